@@ -1,0 +1,274 @@
+//! The well, as ten column bitboards with the cell ids in planes beside them.
+
+use alloc::{format, string::String, vec::Vec};
+use core::fmt;
+
+use crate::{Cell, EarthRow, Invalid, Placement, Turn};
+
+/// Columns are padded so that a piece's four can always be read, and whole planes move as vectors.
+type Plane = [u32; 16];
+
+/// The well. Column 0 is on the left and row 0 at the bottom.
+///
+/// As text it is one line a row, top row first, in the characters of [`Cell::symbol`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Board {
+    filled: Plane,
+    /// Bit `b` of each cell's id is in plane `b`.
+    ids: [Plane; 4],
+    height: u8,
+    ground: u8,
+}
+
+/// What the removal of full rows took out of the board.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Removed {
+    pub(crate) rows: u32,
+    pub(crate) lines: u8,
+    pub(crate) ground_lines: u8,
+    pub(crate) ore: u8,
+    pub(crate) coins: u8,
+}
+
+impl Board {
+    /// The number of columns.
+    pub const WIDTH: usize = 10;
+    /// The most rows that a board can have.
+    pub const MAX_HEIGHT: u8 = 32;
+
+    pub(crate) fn empty(height: u8) -> Self {
+        Self { filled: [0; 16], ids: [[0; 16]; 4], height, ground: 0 }
+    }
+
+    /// Reads a board of the given height from a drawing of its lowest rows.
+    ///
+    /// Blank lines and indentation are ignored. The lowest rows that hold earth are ground.
+    ///
+    /// ```
+    /// use bottomwell_core::{Board, Cell};
+    ///
+    /// let board = Board::from_text(20, "
+    ///     OO........
+    ///     ##*#.##$##")?;
+    /// assert_eq!((board.cell(2, 0), board.ground_rows()), (Cell::Ore, 1));
+    /// # Ok::<(), bottomwell_core::Invalid>(())
+    /// ```
+    pub fn from_text(height: u8, text: &str) -> Result<Self, Invalid> {
+        let refuse = |message: String| Err(Invalid::new("board", message));
+        let rows: Vec<_> = text.split_whitespace().collect();
+        if !(4..=Self::MAX_HEIGHT).contains(&height) {
+            return refuse(format!("the height is {height}; it must be 4 to {}", Self::MAX_HEIGHT));
+        }
+        if rows.len() > height.into() {
+            return refuse(format!("{} rows are drawn, but the height is {height}", rows.len()));
+        }
+        let mut board = Self::empty(height);
+        for (y, row) in rows.iter().rev().enumerate() {
+            let cells: Option<Vec<_>> = row.chars().map(Cell::from_symbol).collect();
+            let Some(cells) = cells.filter(|cells| cells.len() == Self::WIDTH) else {
+                return refuse(format!("the row {row:?} must be ten of the characters .IOTSZJL#%*$"));
+            };
+            if !cells.contains(&Cell::Empty) {
+                return refuse(format!("the row {row:?} is full; every row needs an empty cell"));
+            }
+            if usize::from(board.ground) == y && cells.iter().any(|cell| cell.is_earth()) {
+                board.ground += 1;
+            }
+            for (x, cell) in cells.into_iter().enumerate().filter(|(_, cell)| *cell != Cell::Empty) {
+                board.fill(x, 1 << y, cell);
+            }
+        }
+        Ok(board)
+    }
+
+    /// The number of rows. It never changes in a run.
+    #[inline]
+    pub fn height(&self) -> u8 {
+        self.height
+    }
+
+    /// How many of the lowest rows are ground: inserted, and not yet cleared.
+    #[inline]
+    pub fn ground_rows(&self) -> u8 {
+        self.ground
+    }
+
+    /// The number of rows up to the highest filled cell.
+    #[inline]
+    pub fn stack_height(&self) -> u8 {
+        32 - self.filled.iter().fold(0, |all, column| all | column).leading_zeros() as u8
+    }
+
+    /// The filled cells of each column; bit `y` is row `y`.
+    #[inline]
+    pub fn columns(&self) -> [u32; Self::WIDTH] {
+        core::array::from_fn(|x| self.filled[x])
+    }
+
+    /// The cell at a position; outside the board it is empty.
+    #[inline]
+    pub fn cell(&self, x: usize, y: usize) -> Cell {
+        if x >= Self::WIDTH || y >= self.height.into() {
+            return Cell::Empty;
+        }
+        Cell::ALL[(0..4).map(|bit| (self.ids[bit][x] >> y & 1) << bit).sum::<u32>() as usize]
+    }
+
+    /// One row as text.
+    pub fn row_text(&self, y: usize) -> String {
+        (0..Self::WIDTH).map(|x| self.cell(x, y).symbol()).collect()
+    }
+
+    /// How many ore and coin cells lie in the rows whose bits are set.
+    #[inline]
+    pub fn loot(&self, rows: u32) -> (u32, u32) {
+        let (mut ore, mut coins) = (0, 0);
+        for x in 0..Self::WIDTH {
+            // Only the ids of ore (10) and coin (11) have both bit 3 and bit 1.
+            let loot = self.ids[3][x] & self.ids[1][x] & rows;
+            ore += (loot & !self.ids[0][x]).count_ones();
+            coins += (loot & self.ids[0][x]).count_ones();
+        }
+        (ore, coins)
+    }
+
+    /// Whether every cell of the piece is between the sides, and empty or above the board.
+    #[inline]
+    pub fn fits(&self, at: Placement) -> bool {
+        let print = at.footprint();
+        let (x, y) = (i32::from(at.x) + i32::from(print.left), i32::from(at.y) + i32::from(print.bottom));
+        if x < 0 || x > Self::WIDTH as i32 - i32::from(print.width) || y < 0 {
+            return false;
+        }
+        let overlap = |i: usize| {
+            u64::from(self.filled[(x as usize + i) % 16]) >> y.min(32) & u64::from(print.columns[i])
+        };
+        overlap(0) | overlap(1) | overlap(2) | overlap(3) == 0
+    }
+
+    /// Where a piece comes to rest if it drops straight down. One that does not fit stays put.
+    #[inline]
+    pub fn dropped(&self, at: Placement) -> Placement {
+        if !self.fits(at) {
+            return at;
+        }
+        let print = at.footprint();
+        let (x, y) = ((at.x + print.left) as usize, i32::from(at.y) + i32::from(print.bottom));
+        let mut fall = y;
+        for i in 0..print.width as usize {
+            let lowest = y + print.columns[i % 4].trailing_zeros() as i32;
+            let below = u64::from(self.filled[(x + i) % 16]) & ((1 << lowest.min(32)) - 1);
+            fall = fall.min(lowest - (64 - below.leading_zeros() as i32));
+        }
+        Placement { y: (i32::from(at.y) - fall) as i8, ..at }
+    }
+
+    /// Where a turn takes a piece: the first of its shifts that fits.
+    #[inline]
+    pub fn turned(&self, at: Placement, turn: Turn) -> Option<Placement> {
+        self.kicked(at, turn, true)
+    }
+
+    #[inline]
+    pub(crate) fn kicked(&self, at: Placement, turn: Turn, may_rise: bool) -> Option<Placement> {
+        let turned = Placement { orientation: at.orientation.turned(turn), ..at };
+        let kicks = at.piece.kicks(at.orientation, turn).iter().filter(|(_, dy)| may_rise || *dy <= 0);
+        kicks.map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&to| self.fits(to))
+    }
+
+    /// 64-bit FNV-1a over the cell ids, from the bottom row up and left to right.
+    pub fn hash(&self) -> u64 {
+        const PRIME: u64 = 0x0100_0000_01b3;
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        let stack = self.stack_height();
+        for y in 0..stack {
+            let ids: Plane = core::array::from_fn(|x| (0..4).map(|b| (self.ids[b][x] >> y & 1) << b).sum());
+            hash =
+                ids[..Self::WIDTH].iter().fold(hash, |hash, &id| (hash ^ u64::from(id)).wrapping_mul(PRIME));
+        }
+        // An empty cell only multiplies.
+        hash.wrapping_mul(PRIME.wrapping_pow(u32::from(self.height - stack) * Self::WIDTH as u32))
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, at: Placement) -> bool {
+        let print = at.footprint();
+        at.y + print.bottom + print.height <= self.height as i8
+    }
+
+    #[inline]
+    fn fill(&mut self, x: usize, rows: u32, cell: Cell) {
+        self.filled[x % 16] |= rows;
+        for (bit, plane) in self.ids.iter_mut().enumerate() {
+            plane[x % 16] |= rows * (cell as u32 >> bit & 1);
+        }
+    }
+
+    /// Writes a piece that fits and that the board [holds](Self::holds).
+    #[inline]
+    pub(crate) fn write(&mut self, at: Placement) {
+        let print = at.footprint();
+        for (i, &column) in print.columns.iter().enumerate() {
+            let x = (at.x + print.left) as usize + i;
+            self.fill(x, u32::from(column) << (at.y + print.bottom), at.piece.into());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn remove_full_rows(&mut self) -> Removed {
+        let rows = self.filled[..Self::WIDTH].iter().fold(!0, |all, column| all & column);
+        if rows == 0 {
+            return Removed::default();
+        }
+        let mut removed = Removed { rows, ..Removed::default() };
+        let mut left = rows;
+        while left != 0 {
+            let y = left.ilog2();
+            let below = (1 << y) - 1;
+            for x in 0..Self::WIDTH {
+                let loot = (self.ids[3][x] & self.ids[1][x]) >> y & 1;
+                let coin = self.ids[0][x] >> y & loot;
+                removed.ore += (loot - coin) as u8;
+                removed.coins += coin as u8;
+            }
+            for plane in self.ids.iter_mut().chain([&mut self.filled]) {
+                plane[..12].iter_mut().for_each(|column| *column = *column & below | *column >> 1 & !below);
+            }
+            removed.lines += 1;
+            removed.ground_lines += u8::from(y < self.ground.into());
+            left &= below;
+        }
+        self.ground -= removed.ground_lines;
+        removed
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, row: EarthRow) {
+        let inside = u32::MAX >> (32 - self.height);
+        let push = |plane: &mut Plane, cells: u16| {
+            for (x, column) in plane[..12].iter_mut().enumerate() {
+                *column = (*column << 1 | u32::from(u32::from(cells) & 1 << x != 0)) & inside;
+            }
+        };
+        let solid = !row.holes & EarthRow::COLUMNS;
+        push(&mut self.filled, solid);
+        // Garbage, stone, ore and coin are ids 8 to 11.
+        push(&mut self.ids[0], row.stone | row.coins);
+        push(&mut self.ids[1], row.ore | row.coins);
+        push(&mut self.ids[2], 0);
+        push(&mut self.ids[3], solid);
+        self.ground = self.height.min(self.ground + 1);
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.height.into()).rev().try_for_each(|y| writeln!(f, "{}", self.row_text(y)))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board with {} ground rows:\n{self}", self.ground)
+    }
+}

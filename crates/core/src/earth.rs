@@ -1,0 +1,255 @@
+//! Earth and rubble rows, each made in four passes from its own block of rolls.
+
+use core::fmt::{self, Write};
+
+use crate::{
+    Board, Cell, Setup,
+    rolls::{self, Block, Stream, below},
+};
+
+const CERTAIN: u32 = 10_000;
+
+/// One row of earth or rubble. As text it is ten cell characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EarthRow {
+    pub(crate) holes: u16,
+    pub(crate) stone: u16,
+    pub(crate) ore: u16,
+    pub(crate) coins: u16,
+    pub(crate) first_hole: u8,
+    patched: bool,
+    aligned: bool,
+}
+
+impl EarthRow {
+    pub(crate) const COLUMNS: u16 = (1 << Board::WIDTH) - 1;
+
+    /// Its cells, left to right.
+    pub fn cells(self) -> [Cell; Board::WIDTH] {
+        let kinds = [
+            (self.holes, Cell::Empty),
+            (self.stone, Cell::Stone),
+            (self.ore, Cell::Ore),
+            (self.coins, Cell::Coin),
+        ];
+        core::array::from_fn(|x| {
+            kinds.iter().find(|(mask, _)| mask >> x & 1 == 1).map_or(Cell::Garbage, |kind| kind.1)
+        })
+    }
+
+    /// The number of holes: 1 or 2.
+    #[inline]
+    pub fn holes(self) -> u32 {
+        self.holes.count_ones()
+    }
+
+    /// The number of ore cells.
+    #[inline]
+    pub fn ore(self) -> u32 {
+        self.ore.count_ones()
+    }
+
+    /// The number of coins.
+    #[inline]
+    pub fn coins(self) -> u32 {
+        self.coins.count_ones()
+    }
+
+    /// Whether the patch pass took a second hole away.
+    #[inline]
+    pub fn patched(self) -> bool {
+        self.patched
+    }
+
+    /// Whether the align pass put its first hole under that of the row before.
+    #[inline]
+    pub fn aligned(self) -> bool {
+        self.aligned
+    }
+
+    /// Whether one of its holes lies under a hole of `above`.
+    #[inline]
+    pub fn continues(self, above: EarthRow) -> bool {
+        self.holes & above.holes != 0
+    }
+}
+
+impl fmt::Display for EarthRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cells().iter().try_for_each(|cell| f.write_char(cell.symbol()))
+    }
+}
+
+/// The chances of the three hole passes, in basis points.
+#[derive(Clone, Copy, Debug)]
+struct HoleOdds {
+    two: u32,
+    patch: u32,
+    align: u32,
+}
+
+impl HoleOdds {
+    fn of(setup: &Setup) -> Self {
+        let modifiers = setup.modifiers();
+        let two = setup.rules().earth.two_hole_bp as u32;
+        Self { two, patch: modifiers.hole_patch_bp as u32, align: modifiers.hole_align_bp as u32 }
+    }
+
+    #[inline]
+    fn aligns(self, rolls: &Block) -> bool {
+        below(rolls[4], CERTAIN) < self.align
+    }
+
+    // Written without branches: every one of these rolls is a coin toss to the processor.
+    #[inline]
+    fn row(self, rolls: &Block, above: Option<u8>, fill: FillOdds) -> EarthRow {
+        let base = below(rolls[1], 10);
+        let second = (base + 1 + below(rolls[2], 9)) % 10;
+        let rolled_two = below(rolls[0], CERTAIN) < self.two;
+        let patched = rolled_two & (below(rolls[3], CERTAIN) < self.patch);
+        let aligned = above.is_some() & self.aligns(rolls);
+        let first = core::hint::select_unpredictable(aligned, u32::from(above.unwrap_or(0)), base);
+        let second = core::hint::select_unpredictable(second == first, base, second);
+        let holes = 1 << first | u16::from(rolled_two & !patched) << second;
+        let [coins, ore, stone] = fill.cells(rolls).map(|mask| mask & !holes);
+        EarthRow { holes, stone, ore, coins, first_hole: first as u8, patched, aligned }
+    }
+}
+
+/// The fill pass as limits on the raw words, so that no cell needs a multiplication.
+#[derive(Clone, Copy, Debug)]
+struct FillOdds {
+    coin_below: u32,
+    stone_below: u32,
+    ore_above: u32,
+}
+
+impl FillOdds {
+    fn new(ore: u64, coin: u64, stone: u64) -> Self {
+        // `below(w, 100) < k` exactly when `w < limit(k)`.
+        let limit = |k: u64| (k << 32).div_ceil(100);
+        Self {
+            coin_below: limit(coin) as u32,
+            stone_below: limit(coin + stone) as u32,
+            ore_above: (limit(100 - ore) - 1) as u32,
+        }
+    }
+
+    /// Masks of the coin, ore and stone columns.
+    #[inline]
+    fn cells(self, rolls: &Block) -> [u16; 3] {
+        // Twelve words rather than ten make three whole vectors; the first two are shifted out.
+        const BITS: [u32; 12] = [0, 0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
+        let mut packed = 0;
+        for (&word, bit) in rolls[4..].iter().zip(BITS) {
+            let when = |holds: bool, bit: u32| u32::from(holds).wrapping_neg() & bit;
+            packed |= when(word < self.coin_below, bit)
+                | when(word > self.ore_above, bit << 10)
+                | when(word < self.stone_below, bit << 20);
+        }
+        let [coin, ore, stone] = [0, 10, 20].map(|shift| (packed >> shift) as u16 & EarthRow::COLUMNS);
+        [coin, ore, stone & !coin]
+    }
+}
+
+/// The endless earth under a run: an iterator over its rows, from the top down.
+///
+/// ```
+/// use bottomwell_core::{Earth, Loadout, Rules, Setup};
+///
+/// let setup = Setup::new(&Rules::default().check()?, Loadout::default(), 42);
+/// assert_eq!(Earth::new(&setup).next().unwrap().to_string(), "#%##*##.##");
+/// assert_eq!(Earth::from_row(&setup, 7).next().unwrap().to_string(), "##.##.*#%#");
+/// # Ok::<(), bottomwell_core::Invalid>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Earth {
+    setup: Setup,
+    stream: Stream,
+    holes: HoleOdds,
+    fill: FillOdds,
+    /// The last row that `fill` is right for.
+    band_end: u64,
+    index: u64,
+    above: Option<u8>,
+}
+
+impl Earth {
+    /// The earth from row 0.
+    pub fn new(setup: &Setup) -> Self {
+        Self::from_row(setup, 0)
+    }
+
+    /// The earth from any row, without making the rows before it.
+    pub fn from_row(setup: &Setup, index: u64) -> Self {
+        let (holes, mut stream) = (HoleOdds::of(setup), Stream::new(setup.seed(), rolls::EARTH));
+        let above = index.checked_sub(1).map(|row| Self::first_hole(&mut stream, holes, row));
+        let (fill, band_end) = Self::band(setup, index);
+        Self { setup: setup.clone(), stream, holes, fill, band_end, index, above }
+    }
+
+    /// A row inherits its first hole from the nearest row above it that did not align.
+    fn first_hole(stream: &mut Stream, odds: HoleOdds, row: u64) -> u8 {
+        let mut row = if odds.align == CERTAIN { 0 } else { row };
+        loop {
+            let rolls = stream.block(row);
+            if row == 0 || !odds.aligns(&rolls) {
+                return below(rolls[1], 10) as u8;
+            }
+            row -= 1;
+        }
+    }
+
+    #[cold]
+    fn band(setup: &Setup, row: u64) -> (FillOdds, u64) {
+        let (earth, modifiers) = (&setup.rules().earth, setup.modifiers());
+        let next = earth.bands.partition_point(|band| band.from_row <= row);
+        let band = &earth.bands[next - 1];
+        let ore = (band.ore + modifiers.ore_weight).min(earth.max_ore);
+        let coin = (band.coin + modifiers.coin_weight).min(earth.max_coin);
+        (
+            FillOdds::new(ore, coin, earth.stone),
+            earth.bands.get(next).map_or(u64::MAX, |band| band.from_row - 1),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn dig(&mut self) -> EarthRow {
+        if self.index > self.band_end {
+            (self.fill, self.band_end) = Self::band(&self.setup, self.index);
+        }
+        // Every row owns a whole block, so a skill that skips a roll cannot shift later rows.
+        let row = self.holes.row(&self.stream.block(self.index), self.above, self.fill);
+        self.index = self.index.saturating_add(1);
+        self.above = Some(row.first_hole);
+        row
+    }
+}
+
+impl Iterator for Earth {
+    type Item = EarthRow;
+
+    #[inline]
+    fn next(&mut self) -> Option<EarthRow> {
+        Some(self.dig())
+    }
+}
+
+/// The barren rows that hold the floor up while no earth is revealed.
+#[derive(Clone, Debug)]
+pub(crate) struct Rubble {
+    stream: Stream,
+    holes: HoleOdds,
+    fill: FillOdds,
+}
+
+impl Rubble {
+    pub(crate) fn new(setup: &Setup) -> Self {
+        let fill = FillOdds::new(0, 0, setup.rules().earth.stone);
+        Self { stream: Stream::new(setup.seed(), rolls::RUBBLE), holes: HoleOdds::of(setup), fill }
+    }
+
+    pub(crate) fn row(&mut self, index: u64, last_hole: u8) -> EarthRow {
+        self.holes.row(&self.stream.block(index), Some(last_hole), self.fill)
+    }
+}

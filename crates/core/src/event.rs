@@ -1,0 +1,174 @@
+//! What a run tells those who listen.
+
+use alloc::vec::Vec;
+
+use crate::{Attack, EarthRow, End, Game, Input, Penalty, Piece, Placement};
+
+/// Something that happened in a run. A `wall` is an index into [`Rules::walls`](crate::Rules::walls).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key was pressed, whether or not it will do anything.
+    #[non_exhaustive]
+    Pressed {
+        /// Which.
+        input: Input,
+    },
+    /// A piece came into play.
+    #[non_exhaustive]
+    Spawned {
+        /// Where.
+        at: Placement,
+    },
+    /// The piece in play moved or turned.
+    #[non_exhaustive]
+    Moved {
+        /// Where it is now.
+        to: Placement,
+        /// The input that moved it; none for gravity.
+        by: Option<Input>,
+    },
+    /// The piece in play went to the hold slot.
+    #[non_exhaustive]
+    Held {
+        /// Which.
+        piece: Piece,
+    },
+    /// A piece was written to the board.
+    #[non_exhaustive]
+    Locked {
+        /// Where.
+        at: Placement,
+    },
+    /// Full rows were removed.
+    #[non_exhaustive]
+    Cleared {
+        /// Bit `y` is set for each row `y` that was removed.
+        rows: u32,
+        /// How many.
+        lines: u8,
+        /// How many of them were ground.
+        ground_lines: u8,
+        /// The ore cells in them.
+        ore: u8,
+        /// The coins in them.
+        coins: u8,
+        /// What the clear scored.
+        score: u64,
+    },
+    /// The depth grew by one, or fell in a rollback.
+    #[non_exhaustive]
+    DepthChanged {
+        /// The new depth.
+        depth: u64,
+    },
+    /// A row was inserted under the stack.
+    #[non_exhaustive]
+    RowInserted {
+        /// The row.
+        row: EarthRow,
+        /// Its number in the earth; none for rubble.
+        index: Option<u64>,
+    },
+    /// A wall locked the depth.
+    #[non_exhaustive]
+    WallActivated {
+        /// Which.
+        wall: usize,
+    },
+    /// A clear attacked the active wall.
+    #[non_exhaustive]
+    WallAttacked {
+        /// Which.
+        wall: usize,
+        /// The attack and what it did.
+        attack: Attack,
+    },
+    /// A regen wall got HP back.
+    #[non_exhaustive]
+    WallHealed {
+        /// Which.
+        wall: usize,
+        /// How much.
+        hp: u64,
+    },
+    /// A timed wall's timer ran out.
+    #[non_exhaustive]
+    WallTimedOut {
+        /// Which.
+        wall: usize,
+        /// What that did.
+        penalty: Penalty,
+    },
+    /// The carry at a combo wall expired.
+    #[non_exhaustive]
+    CarryLost {
+        /// Which.
+        wall: usize,
+        /// How much.
+        carry: u64,
+    },
+    /// A wall broke and its reward was granted.
+    #[non_exhaustive]
+    WallBroken {
+        /// Which.
+        wall: usize,
+    },
+    /// The run is over.
+    #[non_exhaustive]
+    Ended {
+        /// Why.
+        end: End,
+    },
+}
+
+/// Hears a run. It is a type parameter of the game's methods, so what it ignores costs nothing.
+///
+/// `()` ignores everything, a `Vec<Event>` collects, and a pair feeds both of its halves.
+pub trait Listener {
+    /// Something happened at time `at`.
+    #[inline]
+    fn event(&mut self, at: u64, event: Event) {
+        let _ = (at, event);
+    }
+
+    /// A lock has had all its effects, and the next piece has not yet spawned.
+    #[inline]
+    fn settled(&mut self, game: &Game) {
+        let _ = game;
+    }
+}
+
+impl Listener for () {}
+
+impl Listener for Vec<Event> {
+    fn event(&mut self, _: u64, event: Event) {
+        self.push(event);
+    }
+}
+
+impl<L: Listener + ?Sized> Listener for &mut L {
+    #[inline]
+    fn event(&mut self, at: u64, event: Event) {
+        (**self).event(at, event);
+    }
+
+    #[inline]
+    fn settled(&mut self, game: &Game) {
+        (**self).settled(game);
+    }
+}
+
+impl<A: Listener, B: Listener> Listener for (A, B) {
+    #[inline]
+    fn event(&mut self, at: u64, event: Event) {
+        self.0.event(at, event);
+        self.1.event(at, event);
+    }
+
+    #[inline]
+    fn settled(&mut self, game: &Game) {
+        self.0.settled(game);
+        self.1.settled(game);
+    }
+}

@@ -1,0 +1,140 @@
+//! A run saved at any moment, as plain versioned data.
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Game, Phase, Recent, Stats,
+    falling::MAX_RISES,
+    puzzle::{read_board, read_pieces},
+};
+use crate::{Board, Invalid, Loadout, Piece, Rules, Setup, WallState};
+
+const VERSION: u32 = 1;
+
+/// A run at one moment, with its rules. Store it with a self-describing serde format such as JSON.
+///
+/// ```
+/// use bottomwell_core::{Game, Input, Loadout, Rules, Setup};
+///
+/// let mut game = Game::new(Setup::new(&Rules::default().check()?, Loadout::default(), 7));
+/// game.apply(250, Input::Cw)?;
+/// let saved = serde_json::to_string(&game.snapshot())?;
+///
+/// let restored = Game::restore(serde_json::from_str(&saved)?)?;
+/// assert_eq!(restored.piece(), game.piece());
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Snapshot {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    /// Text, so that tools which read numbers as doubles cannot round it.
+    seed: String,
+    rules: Rules,
+    loadout: Loadout,
+    now: u64,
+    /// The rows of the stack, top first.
+    board: Vec<String>,
+    last_hole: u8,
+    phase: Phase,
+    held: Option<Piece>,
+    hold_used: bool,
+    pieces: String,
+    next_bag: u64,
+    stats: Stats,
+    walls_broken: usize,
+    wall: Option<WallState>,
+    recent: Recent,
+}
+
+fn known_version<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    crate::problem::read_version(from, "snapshot", VERSION)
+}
+
+impl Game {
+    /// Saves the run. For rollback within one process, [`Clone`] is cheaper.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            version: VERSION,
+            seed: format!("{}", self.setup.seed()),
+            rules: Rules::clone(self.setup.rules()),
+            loadout: self.setup.loadout().clone(),
+            now: self.now,
+            board: (0..self.board.stack_height().into()).rev().map(|y| self.board.row_text(y)).collect(),
+            last_hole: self.last_hole,
+            phase: self.phase,
+            held: self.held,
+            hold_used: self.hold_used,
+            pieces: self.dealer.upcoming().map(Piece::symbol).collect(),
+            next_bag: self.dealer.next_bag,
+            stats: self.stats,
+            walls_broken: self.broken,
+            wall: self.wall,
+            recent: self.recent,
+        }
+    }
+
+    /// Continues a saved run, after checking that the state is one that the game can be in.
+    pub fn restore(snapshot: Snapshot) -> Result<Self, Invalid> {
+        let Snapshot {
+            now,
+            last_hole,
+            phase,
+            held,
+            hold_used,
+            stats,
+            walls_broken: broken,
+            wall,
+            recent,
+            ..
+        } = snapshot;
+        let seed = snapshot.seed.parse().map_err(|_| Invalid::new("seed", "must be a whole number"))?;
+        let setup = Setup::new(&snapshot.rules.check()?, snapshot.loadout, seed);
+        let board = read_board(&setup, &snapshot.board.join("\n"))?;
+        let dealer = read_pieces(&setup, &snapshot.pieces, snapshot.next_bag)?;
+        let next_row = stats.max_depth.saturating_add(setup.floor().into());
+        let blank = Self::unstarted(setup, board, dealer, next_row);
+        let game = Self { now, last_hole, phase, held, hold_used, stats, broken, wall, recent, ..blank };
+        game.check_piece()?;
+        game.check_progress()?;
+        Ok(game)
+    }
+
+    fn check_piece(&self) -> Result<(), Invalid> {
+        let in_time =
+            self.end().is_some() || self.setup.deadline().is_none_or(|deadline| self.now < deadline);
+        Invalid::unless(in_time, "now", "is past the end of the round")?;
+        Invalid::unless(
+            self.next_timer().is_none_or(|due| due >= self.now),
+            "phase",
+            "has a timer in the past",
+        )?;
+        if let Phase::Falling(piece) = self.phase {
+            let reachable =
+                piece.rises <= MAX_RISES && piece.at.y <= (self.board.height() + 2 * piece.rises) as i8;
+            let resting = !self.board.fits(piece.at.shifted(0, -1));
+            let sound = reachable && self.board.fits(piece.at) && piece.resting == resting;
+            Invalid::unless(sound, "phase", "has a piece that cannot be where it is")?;
+        }
+        Ok(())
+    }
+
+    fn check_progress(&self) -> Result<(), Invalid> {
+        Invalid::unless(usize::from(self.last_hole) < Board::WIDTH, "last_hole", "must be a column, 0 to 9")?;
+        Invalid::unless(self.stats.depth <= self.stats.max_depth, "stats.depth", "is above `max_depth`")?;
+        Invalid::unless(
+            self.broken <= self.setup.standing().len(),
+            "walls_broken",
+            "is more than there are",
+        )?;
+        self.check_depth()?;
+        let sound = match (self.next_wall().filter(|wall| wall.depth == self.stats.depth), self.wall) {
+            (Some(wall), Some(state)) => state.is_possible(wall),
+            (wall, state) => wall.is_none() && state.is_none(),
+        };
+        Invalid::unless(sound, "wall", "does not suit the wall at this depth")
+    }
+}

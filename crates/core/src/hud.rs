@@ -1,0 +1,237 @@
+//! What a player is told, as data with default wording.
+
+use alloc::{format, string::String, vec::Vec};
+use core::fmt;
+
+use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Wall, WallStatus};
+
+/// What a front end shows beside the board. Draw [`Hud::lines`], or word the fields yourself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hud<'a> {
+    /// The depth now.
+    pub depth: u64,
+    /// The biome below the deepest wall passed; none at the surface.
+    pub biome: Option<&'a str>,
+    /// Time left in the round, if it has a limit.
+    pub time_left_ms: Option<u64>,
+    /// The wall that locks the depth.
+    pub wall: Option<WallHud<'a>>,
+    /// The next wall ahead, below any active one.
+    pub next_wall: Option<&'a Wall>,
+    /// What the latest lock set off. They stay until the next lock.
+    pub cues: Vec<Cue<'a>>,
+}
+
+/// The active wall, as the HUD shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WallHud<'a> {
+    /// Its name and full HP are here.
+    pub wall: &'a Wall,
+    /// The HP that is left.
+    pub hp: u64,
+    /// Its healing, timer or gate.
+    pub status: WallStatus,
+    /// The latest attack on it.
+    pub last_attack: Option<Attack>,
+}
+
+/// Something to flash or sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cue<'a> {
+    /// This wall has just locked the depth.
+    Reached(&'a Wall),
+    /// The wall regenerated this much HP.
+    Pulse(u64),
+    /// The timer ran out.
+    TimedOut(Penalty),
+    /// This much carry expired.
+    CarryLost(u64),
+    /// This wall broke and paid its reward.
+    Broken(&'a Wall),
+}
+
+/// How a line of the HUD should feel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tone {
+    /// Background information.
+    Plain,
+    /// A wall is in the way.
+    Warning,
+    /// Something went against the player.
+    Bad,
+    /// Something went the player's way.
+    Good,
+}
+
+/// One line of the HUD in the default wording.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HudLine {
+    /// The words.
+    pub text: String,
+    /// How they should feel.
+    pub tone: Tone,
+    /// Whether it is a [`Cue`].
+    pub cue: bool,
+}
+
+impl Game {
+    /// The HUD as it stands.
+    pub fn hud(&self) -> Hud<'_> {
+        let (depth, broken) = (self.stats().depth, self.walls_broken().len());
+        let rules = self.setup().rules();
+        let next = self.next_wall();
+        let passed = rules
+            .walls
+            .iter()
+            .filter(|wall| wall.depth <= depth && next.is_none_or(|next| next.id != wall.id));
+        let wall = self.active_wall().map(|(wall, state)| WallHud {
+            wall,
+            hp: state.hp(),
+            status: state.status(wall),
+            last_attack: self.recent.attack,
+        });
+        let turn = self.recent.turn.unwrap_or_default();
+        let cues = [
+            next.filter(|_| self.recent.activated).map(Cue::Reached),
+            (turn.healed > 0).then_some(Cue::Pulse(turn.healed)),
+            turn.penalty.map(Cue::TimedOut),
+            (turn.carry_lost > 0).then_some(Cue::CarryLost(turn.carry_lost)),
+            self.walls_broken().next_back().filter(|_| turn.broke).map(Cue::Broken),
+        ];
+        Hud {
+            depth,
+            biome: passed.max_by_key(|wall| wall.depth).map(|wall| wall.biome.as_str()),
+            time_left_ms: self.setup().deadline().map(|deadline| deadline.saturating_sub(self.now())),
+            next_wall: self.standing_wall(broken + usize::from(wall.is_some())),
+            wall,
+            cues: cues.into_iter().flatten().collect(),
+        }
+    }
+}
+
+impl Hud<'_> {
+    /// The HUD in the default wording, top line first.
+    pub fn lines(&self) -> Vec<HudLine> {
+        let mut lines = Vec::new();
+        let mut say = |tone, text| lines.push(HudLine { text, tone, cue: false });
+        match self.biome.unwrap_or("surface") {
+            "" => say(Tone::Plain, format!("DEPTH {}", self.depth)),
+            biome => say(Tone::Plain, format!("DEPTH {} ({biome})", self.depth)),
+        }
+        if let Some(WallHud { wall, hp, status, last_attack }) = self.wall {
+            say(Tone::Warning, format!("DEPTH LOCKED: {} {hp}/{} HP", wall.name, wall.hp));
+            status_lines(status).into_iter().flatten().for_each(|text| say(Tone::Warning, text));
+            if let Some(attack) = last_attack {
+                let landed = matches!(attack.outcome, AttackOutcome::Applied { .. });
+                say(if landed { Tone::Good } else { Tone::Bad }, format!("{attack}"));
+            }
+        }
+        if let Some(next) = self.next_wall {
+            say(Tone::Plain, format!("NEXT WALL: {} at depth {}", next.name, next.depth));
+        }
+        lines.extend(self.cues.iter().map(|cue| HudLine {
+            text: format!("{cue}"),
+            tone: cue.tone(),
+            cue: true,
+        }));
+        lines
+    }
+}
+
+fn count(n: u64, clock: Clock) -> String {
+    let unit = match clock {
+        Clock::Locks => "piece",
+        Clock::Clears => "clear",
+        Clock::Rows => "line",
+    };
+    format!("{n} {unit}{}", if n == 1 { "" } else { "s" })
+}
+
+fn pieces(n: u64) -> String {
+    count(n, Clock::Locks)
+}
+
+fn status_lines(status: WallStatus) -> [Option<String>; 2] {
+    match status {
+        WallStatus::Standard => [None, None],
+        WallStatus::Regen { grace: grace @ 1.., .. } => {
+            [Some(format!("REGENERATING: paused for {}", pieces(grace))), None]
+        }
+        WallStatus::Regen { heals, ticks_left, clock, .. } => {
+            [Some(format!("REGENERATING: +{heals} HP in {}", count(ticks_left, clock))), None]
+        }
+        WallStatus::Timed { timer, penalty, clock } => [
+            Some(format!("TIMER: {} left", count(timer, clock))),
+            (penalty > 0).then(|| format!("SEALED: no damage for {}", pieces(penalty))),
+        ],
+        WallStatus::Combo { gate, carry, carry_left } => [
+            Some(format!("COMBO GATE: needs an attack of {gate}")),
+            (carry > 0).then(|| format!("CARRY: {carry}, kept for {}", pieces(carry_left))),
+        ],
+    }
+}
+
+impl Cue<'_> {
+    /// How it should feel.
+    pub fn tone(&self) -> Tone {
+        match self {
+            Self::Reached(_) => Tone::Warning,
+            Self::Pulse(_) | Self::TimedOut(_) | Self::CarryLost(_) => Tone::Bad,
+            Self::Broken(_) => Tone::Good,
+        }
+    }
+}
+
+impl fmt::Display for Cue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reached(wall) => write!(f, "WALL REACHED: {}", wall.name),
+            Self::Pulse(hp) => write!(f, "PULSE: the wall healed {hp} HP"),
+            Self::TimedOut(penalty) => write!(f, "TIMER RAN OUT: {penalty}"),
+            Self::CarryLost(carry) => write!(f, "CARRY LOST: {carry}"),
+            Self::Broken(wall) => write!(f, "WALL BROKEN: {} pays {}", wall.name, wall.reward),
+        }
+    }
+}
+
+impl fmt::Display for Attack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let strength = self.strength;
+        match self.outcome {
+            AttackOutcome::Applied { damage } if damage > strength => {
+                write!(f, "HIT: attack {strength} with the carry took {damage} HP")
+            }
+            AttackOutcome::Applied { damage } => write!(f, "HIT: attack {strength} took {damage} HP"),
+            AttackOutcome::BlockedByComboGate { attack, required } => {
+                write!(f, "COMBO TOO WEAK: attack {attack}, needs {required}")
+            }
+            AttackOutcome::BlockedByLock { .. } => write!(f, "BLOCKED: attack {strength} hit a sealed wall"),
+        }
+    }
+}
+
+impl fmt::Display for Penalty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Restored { hp } => write!(f, "the wall got {hp} HP back"),
+            Self::RolledBack { rows } => write!(f, "depth fell by {rows}"),
+            Self::Sealed { locks } => write!(f, "the wall is sealed for {}", pieces(locks)),
+        }
+    }
+}
+
+impl fmt::Display for Reward {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let amounts =
+            [(self.score, "score"), (self.money, "money"), (self.ore, "ore"), (self.coins, "coins")];
+        let amounts = amounts.into_iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}"));
+        let parts: Vec<_> =
+            amounts.chain(self.buff.iter().map(|effect| format!("next run {effect}"))).collect();
+        if parts.is_empty() { f.write_str("nothing") } else { f.write_str(&parts.join(", ")) }
+    }
+}

@@ -1,0 +1,74 @@
+//! Bottomwell, the game: falling blocks whose cleared lines dig into seeded earth.
+//!
+//! A run is a pure function of its [`Setup`] and its timed [`Input`]s. The crate is `no_std` with
+//! `alloc`, and has no I/O, clock, floats or threads, so a run is the same on every platform.
+//!
+//! ```
+//! use bottomwell_core::{End, Game, Input, Loadout, Rules, Setup};
+//!
+//! let rules = Rules::default().check()?;
+//! let mut game = Game::new(Setup::new(&rules, Loadout::default(), 42));
+//!
+//! game.apply(310, Input::Left)?;
+//! game.apply(395, Input::HardDrop)?;
+//! assert_eq!(game.stats().score, 36); // 18 rows at 2 points each
+//!
+//! game.advance(1_000)?; // once a frame, or in one jump: it makes no difference
+//! game.stop();
+//! assert_eq!(game.end(), Some(End::Stopped));
+//! # Ok::<(), Box<dyn core::error::Error>>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | draw | [`Game::board`], [`Game::piece`], [`Game::ghost`], [`Game::held`], [`Game::queue`], [`Game::hud`] |
+//! | hear what happens | a [`Listener`] of [`Event`]s, given to [`Game::apply_with`] |
+//! | pay out and buy skills | [`Progress`], [`SkillTree`] |
+//! | save in mid-run | [`Game::snapshot`], [`Game::restore`] |
+//! | set up a position | [`Puzzle`] |
+//! | look at the earth without playing | [`Earth`] |
+#![no_std]
+
+extern crate alloc;
+
+mod bag;
+mod board;
+mod cell;
+mod earth;
+mod effect;
+mod event;
+mod game;
+mod hud;
+mod input;
+mod payout;
+mod piece;
+mod problem;
+mod progress;
+mod rolls;
+mod rules;
+mod setup;
+mod skills;
+mod wall;
+
+pub use board::Board;
+pub use cell::Cell;
+pub use earth::{Earth, EarthRow};
+pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
+pub use event::{Event, Listener};
+pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
+pub use hud::{Cue, Hud, HudLine, Tone, WallHud};
+pub use input::{End, Input};
+pub use payout::Payout;
+pub use piece::{Orientation, Piece, Placement, Turn};
+pub use problem::{Invalid, Problem};
+pub use progress::{BuyError, Progress};
+pub use rolls::Noise;
+pub use rules::{
+    AttackRules, Band, BoardRules, DeepShaft, EarthRules, MoneyRules, Reveal, Rules, Ruleset, ScoreRules,
+    TimingRules,
+};
+pub use setup::{Loadout, Setup};
+pub use skills::{Skill, SkillTree};
+pub use wall::{
+    Archetype, Attack, AttackOutcome, Clock, FailMode, Penalty, Reward, Wall, WallState, WallStatus, WallTurn,
+};
