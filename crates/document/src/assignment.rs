@@ -1,0 +1,100 @@
+//! `key.path=value`, as flags and spreadsheets give it, and as it is written back.
+
+use serde_json::Value as Json;
+
+use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value};
+
+/// One value for one dotted key.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    /// The key as it was typed.
+    pub key: String,
+    /// Its parts.
+    pub path: Vec<String>,
+    /// The value.
+    pub value: Node,
+}
+
+impl Assignment {
+    /// Splits a dotted key. A part that holds a dot goes in double quotes.
+    pub fn new(key: &str, value: Node) -> Result<Self> {
+        let unquote = |part: &str| serde_json::from_str(part).unwrap_or_else(|_| part.to_owned());
+        let parts = split_top_level(key, '.');
+        if parts.len() > MAX_NESTING || parts.contains(&"") {
+            return Err(value
+                .at
+                .says(format!("`{key}` is not a key"))
+                .help("a key is names joined by dots, such as `timing.round_ms`")
+                .into());
+        }
+        Ok(Self { key: key.trim().into(), path: parts.into_iter().map(unquote).collect(), value })
+    }
+
+    /// Reads a flag's `KEY=VALUE`.
+    pub fn from_flag(flag: &str, text: &str) -> Result<Self> {
+        let at = Origin::flag(flag, text);
+        let key_len = text.len() - text.trim_start().len() + split_top_level(text, '=')[0].len();
+        match text[key_len..].trim_start().strip_prefix('=') {
+            Some(value) => Self::new(&text[..key_len], Node { value: Value::Bare(value.trim().into()), at }),
+            None => Err(at
+                .says(format!("{flag} needs KEY=VALUE"))
+                .help("for example `timing.round_ms=30000`")
+                .into()),
+        }
+    }
+
+    /// The same change as a tree of tables.
+    pub fn to_node(&self) -> Node {
+        let wrap = |node: Node, key: &String| self.value.with(Value::Table(vec![Entry::new(key, node)]));
+        self.path.iter().rev().fold(self.value.clone(), wrap)
+    }
+}
+
+/// Splits at each separator that is outside brackets, braces and double quotes, and trims the parts.
+pub fn split_top_level(text: &str, separator: char) -> Vec<&str> {
+    let (mut parts, mut start, mut depth, mut quoted, mut escaped) = (Vec::new(), 0, 0usize, false, false);
+    for (i, c) in text.char_indices() {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            _ if quoted => {}
+            '[' | '{' => depth += 1,
+            ']' | '}' => depth = depth.saturating_sub(1),
+            _ if c == separator && depth == 0 => {
+                parts.push(text[start..i].trim());
+                start = i + c.len_utf8();
+            }
+            _ => {}
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+/// Adds a part to a dotted key, in quotes unless TOML would take it bare.
+pub fn join_key(key: &str, part: &str) -> String {
+    let bare = !part.is_empty() && part.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_' || c == b'-');
+    let dot = if key.is_empty() { "" } else { "." };
+    if bare { format!("{key}{dot}{part}") } else { format!("{key}{dot}{}", toml_text(&part.into())) }
+}
+
+/// A value as one line of TOML, which is also how `--set` takes it.
+pub fn toml_text(value: &Json) -> String {
+    match value {
+        Json::Array(items) => format!("[{}]", items.iter().map(toml_text).collect::<Vec<_>>().join(", ")),
+        Json::Object(map) if map.is_empty() => "{}".into(),
+        Json::Object(map) => {
+            let entries: Vec<_> = map
+                .iter()
+                .map(|(key, value)| format!("{} = {}", join_key("", key), toml_text(value)))
+                .collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
+        // JSON's strings are TOML's too, once the control characters that JSON leaves are escaped.
+        scalar => {
+            let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+            scalar.to_string().chars().map(escape).collect()
+        }
+    }
+}

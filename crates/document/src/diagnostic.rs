@@ -1,0 +1,181 @@
+//! Messages that say where, what, and what would be right.
+
+use std::{borrow::Cow, fmt};
+
+use crate::{Origin, fold};
+
+/// A result whose error is a list of diagnostics.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One mistake or doubt.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    message: String,
+    at: Option<Origin>,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    /// A message about no place in particular.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), at: None, help: None }
+    }
+
+    /// Points it at a place.
+    #[must_use]
+    pub fn at(self, at: &Origin) -> Self {
+        Self { at: Some(at.clone()), ..self }
+    }
+
+    /// Adds what would be right.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Puts a few words of context in front of the message.
+    #[must_use]
+    pub fn within(self, context: &str) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+
+    /// The message, without its place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shorten(&self.message, 1000))?;
+        if let Some(at) = &self.at {
+            write!(f, "\n  ┌─ {}", printable(&at.to_string()))?;
+            if !at.excerpt().is_empty() {
+                write!(f, "\n  │ {}", shorten(at.excerpt(), 100))?;
+            }
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\n  = {}", shorten(help, 1000)))
+    }
+}
+
+fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])).into(),
+        None => printable(text),
+    }
+}
+
+/// Text that is safe for a terminal: control characters and direction overrides are spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let hidden = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(hidden) {
+        return text.into();
+    }
+    text.chars()
+        .map(|c| if hidden(c) { c.escape_default().to_string() } else { c.into() })
+        .collect::<String>()
+        .into()
+}
+
+/// Every mistake found in some input, up to a limit.
+#[derive(Clone, Debug, Default)]
+pub struct Error {
+    found: Vec<Diagnostic>,
+    more: bool,
+}
+
+impl Error {
+    const MOST: usize = 50;
+
+    /// An error with one message.
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::new(message).into()
+    }
+
+    /// A failed read or write.
+    pub fn io(doing: &str, path: &std::path::Path, cause: impl fmt::Display) -> Self {
+        Self::new(format!("cannot {doing} {}: {cause}", path.display()))
+    }
+
+    /// Adds a mistake.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        if self.found.len() < Self::MOST {
+            self.found.push(diagnostic);
+        } else {
+            self.more = true;
+        }
+    }
+
+    /// Keeps the mistakes of a result, and gives its value if it has one.
+    pub fn absorb<T>(&mut self, result: Result<T>) -> Option<T> {
+        let keep = |other: Error| {
+            self.more |= other.more;
+            other.found.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        };
+        result.map_err(keep).ok()
+    }
+
+    /// Whether the limit has been passed, so that looking further is wasted.
+    pub fn is_full(&self) -> bool {
+        self.more
+    }
+
+    /// The mistakes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.found
+    }
+
+    /// Puts a few words of context in front of each message.
+    #[must_use]
+    pub fn within(self, context: &str) -> Self {
+        Self { found: self.found.into_iter().map(|found| found.within(context)).collect(), ..self }
+    }
+
+    /// The value if there are no mistakes.
+    pub fn or<T>(self, value: T) -> Result<T> {
+        if self.found.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { found: vec![diagnostic], more: false }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (i, diagnostic) in self.found.iter().enumerate() {
+            write!(f, "{}{diagnostic}", if i == 0 { "" } else { "\nerror: " })?;
+        }
+        if self.more { write!(f, "\nerror: stopped after {} mistakes", Self::MOST) } else { Ok(()) }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The known name that `typed` is most likely a slip for.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed.get(..100).unwrap_or(typed));
+    let likeness = |name: &str| {
+        let name = fold(name);
+        let part = typed.len().min(name.len()) > 2 && (name.contains(&typed) || typed.contains(&name));
+        strsim::normalized_damerau_levenshtein(&typed, &name) + if part { 0.35 } else { 0.0 }
+    };
+    let scored = known.into_iter().filter(|name| name.len() < 100).map(|name| (likeness(name), name));
+    scored.filter(|(likeness, _)| *likeness >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}
+
+/// Help for an unknown name: the nearest known one, or else a list of them.
+pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    match (nearest(typed, known.iter().copied()), known.len()) {
+        (Some(name), _) => format!("did you mean `{name}`?"),
+        (None, 0) => "there are none".into(),
+        (None, count) => format!(
+            "expected one of: {}{}",
+            known[..count.min(30)].join(", "),
+            if count > 30 { ", …" } else { "" }
+        ),
+    }
+}

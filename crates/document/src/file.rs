@@ -1,0 +1,128 @@
+//! Bytes to text, and text to disk.
+
+use std::{
+    fs::{self, File},
+    io::{Read, Write},
+    path::Path,
+    sync::Arc,
+};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Error, Origin, Result};
+
+/// Bytes in a mebibyte, for stating limits.
+pub const MIB: u64 = 1 << 20;
+
+/// A named text: a file, or the value of a flag.
+#[derive(Debug)]
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) is_flag: bool,
+}
+
+impl Source {
+    /// Text that is already in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let mut text = text.into();
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Arc::new(Self { name: name.into(), text, is_flag: false })
+    }
+
+    /// Reads a file of at most `limit` bytes.
+    pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>> {
+        let failed = |cause| Error::io("read", path, cause);
+        let file = File::open(path).map_err(failed)?;
+        let size = file.metadata().map_err(failed)?.len();
+        let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
+        file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+        if bytes.len() as u64 > limit {
+            return Err(Error::new(format!(
+                "{} is larger than the limit of {} MiB",
+                path.display(),
+                limit / MIB
+            )));
+        }
+        Self::decode(&path.display().to_string(), &bytes)
+    }
+
+    /// Decodes UTF-8 or UTF-16. A spreadsheet may also be in Windows-1252, as Excel saves it.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (encoding, skip) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+            [1..=255, 0, ..] => (UTF_16LE, 0),
+            [0, 1..=255, ..] => (UTF_16BE, 0),
+            _ => (UTF_8, 0),
+        });
+        if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(&bytes[skip..]) {
+            return Ok(Self::new(name, text));
+        }
+        if encoding == UTF_8 && is_sheet(name) {
+            return Ok(Self::new(name, WINDOWS_1252.decode_without_bom_handling(bytes).0));
+        }
+        let text = encoding.decode_without_bom_handling(&bytes[skip..]).0;
+        let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
+        Err(Error::new(format!(
+            "{name}:{line}: this is not {} text; save the file as UTF-8",
+            encoding.name()
+        )))
+    }
+
+    /// The name that messages call it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The file's extension, in lower case.
+    pub fn extension(&self) -> String {
+        extension(&self.name)
+    }
+
+    /// Whether it is named as a spreadsheet's export is.
+    pub fn is_sheet(&self) -> bool {
+        is_sheet(&self.name)
+    }
+
+    /// The place at a byte offset.
+    pub fn origin(self: &Arc<Self>, offset: usize) -> Origin {
+        Origin { source: self.clone(), offset }
+    }
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name).extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default()
+}
+
+fn is_sheet(name: &str) -> bool {
+    matches!(extension(name).as_str(), "csv" | "tsv" | "txt")
+}
+
+/// Writes a file whole or not at all, making its folder if need be.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        let existing = fs::metadata(path).ok();
+        // A device or a pipe must be written to, not replaced.
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return fs::write(path, contents);
+        }
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
+}

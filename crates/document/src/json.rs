@@ -1,0 +1,142 @@
+//! JSON, with comments and trailing commas, to the located tree.
+//!
+//! The tree is built straight from jsonc-parser's tokens, so that the limits on nesting and size
+//! apply while a file is read rather than after a second tree has been built.
+
+use std::{collections::HashSet, sync::Arc};
+
+use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
+
+use crate::{Entry, Error, MAX_KEYS, MAX_NESTING, MAX_VALUES, Node, Origin, Result, Source, Value};
+
+const STRICT: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+struct Parser<'a> {
+    source: &'a Arc<Source>,
+    scanner: Scanner<'a>,
+    values: usize,
+}
+
+impl Node {
+    /// Parses a file as JSON.
+    pub fn parse_json(source: &Arc<Source>) -> Result<Self> {
+        let mut parser = Parser { source, scanner: Scanner::new(&source.text, &STRICT), values: 0 };
+        let first = parser.scan()?.ok_or_else(|| Error::new(format!("{} is empty", source.name)))?;
+        let node = parser.value(first, 0)?;
+        parser.scan()?.map_or(Ok(node), |token| Err(parser.unexpected(&token, "the end of the file")))
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn here(&self) -> Origin {
+        self.source.origin(self.scanner.token_start())
+    }
+
+    fn unexpected(&self, token: &Token<'_>, wanted: &str) -> Error {
+        self.here().says(format!("invalid JSON: found `{}` where {wanted} should be", token.as_str())).into()
+    }
+
+    fn scan(&mut self) -> Result<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => {
+                    let message = format!("invalid JSON: {}", error.kind().to_string().to_lowercase());
+                    return Err(self.source.origin(error.range().start).says(message).into());
+                }
+            }
+        }
+    }
+
+    fn next(&mut self) -> Result<Token<'a>> {
+        let end = self.source.text.len();
+        let cut_short = || {
+            self.source
+                .origin(end)
+                .says("invalid JSON: the file ends too soon")
+                .help("was it truncated?")
+                .into()
+        };
+        self.scan()?.ok_or_else(cut_short)
+    }
+
+    fn value(&mut self, token: Token<'a>, depth: usize) -> Result<Node> {
+        let at = self.here();
+        self.values += 1;
+        if depth > MAX_NESTING || self.values > MAX_VALUES {
+            return Err(at
+                .says(format!("past the limits of {MAX_NESTING} levels of nesting and {MAX_VALUES} values"))
+                .into());
+        }
+        let value = match token {
+            Token::Null => Value::Null,
+            Token::Boolean(flag) => Value::Bool(flag),
+            Token::String(text) => Value::Text(text.into_owned()),
+            Token::Number(text) => {
+                Value::Number(text.parse().map_err(|_| at.says("this number is out of range"))?)
+            }
+            Token::OpenBracket => {
+                Value::List(self.sequence(Token::CloseBracket, |it, token| it.value(token, depth + 1))?)
+            }
+            Token::OpenBrace => {
+                let mut seen = HashSet::new();
+                Value::Table(
+                    self.sequence(Token::CloseBrace, |it, token| it.entry(token, &mut seen, depth + 1))?,
+                )
+            }
+            other => return Err(self.unexpected(&other, "a value")),
+        };
+        Ok(Node { value, at })
+    }
+
+    fn entry(
+        &mut self,
+        token: Token<'a>,
+        seen: &mut HashSet<std::borrow::Cow<'a, str>>,
+        depth: usize,
+    ) -> Result<Entry> {
+        let at = self.here();
+        let Token::String(key) = token else { return Err(self.unexpected(&token, "a key in double quotes")) };
+        if !seen.insert(key.clone()) {
+            return Err(at.says(format!("duplicate key `{key}`")).help("keep one of the two").into());
+        }
+        if seen.len() > MAX_KEYS {
+            return Err(at.says(format!("past the limit of {MAX_KEYS} keys in a table")).into());
+        }
+        match self.next()? {
+            Token::Colon => {}
+            other => return Err(self.unexpected(&other, "`:`")),
+        }
+        let token = self.next()?;
+        Ok(Entry { key: key.into_owned(), at, node: self.value(token, depth)? })
+    }
+
+    fn sequence<T>(
+        &mut self,
+        close: Token<'a>,
+        mut item: impl FnMut(&mut Self, Token<'a>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                token if token == close => break,
+                token => items.push(item(self, token)?),
+            }
+            match self.next()? {
+                Token::Comma => {}
+                token if token == close => break,
+                other => return Err(self.unexpected(&other, &format!("`,` or `{}`", close.as_str()))),
+            }
+        }
+        items.shrink_to_fit();
+        Ok(items)
+    }
+}

@@ -1,0 +1,236 @@
+//! The located tree.
+
+use std::{fmt, sync::Arc};
+
+use serde_json::Number;
+
+use crate::{Diagnostic, Result, Source, join_key};
+
+/// Where a value was written.
+#[derive(Clone)]
+pub struct Origin {
+    pub(crate) source: Arc<Source>,
+    pub(crate) offset: usize,
+}
+
+impl Origin {
+    /// The place of a flag's value.
+    pub fn flag(name: &str, value: &str) -> Self {
+        Arc::new(Source { name: name.into(), text: value.into(), is_flag: true }).origin(0)
+    }
+
+    fn split(&self) -> (&str, &str) {
+        self.source.text.split_at(self.source.text.floor_char_boundary(self.offset))
+    }
+
+    /// The line that it is on, or the part of a long line that starts here.
+    pub(crate) fn excerpt(&self) -> &str {
+        let (before, after) = self.split();
+        let start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let start = if before.len() - start > 60 { before.len() } else { start };
+        let end = before.len() + after.find(['\n', '\r']).unwrap_or(after.len());
+        if self.source.is_flag { "" } else { self.source.text[start..end].trim() }
+    }
+
+    /// A mistake at this place.
+    pub fn says(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(self)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.source.is_flag {
+            return write!(
+                f,
+                "{} {}",
+                self.source.name,
+                self.source.text.chars().take(200).collect::<String>()
+            );
+        }
+        let (before, _) = self.split();
+        let newline = if self.source.text.contains('\n') { '\n' } else { '\r' };
+        let column = before.rsplit(newline).next().unwrap_or_default().chars().count() + 1;
+        write!(f, "{}:{}:{column}", self.source.name, before.matches(newline).count() + 1)
+    }
+}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A value and where it was written.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The value.
+    pub value: Value,
+    /// Where it starts.
+    pub at: Origin,
+}
+
+/// A value of any of the formats.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// JSON's `null`: as good as absent.
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A finite number.
+    Number(Number),
+    /// A string.
+    Text(String),
+    /// The value of a flag, whose meaning depends on what its key wants.
+    Bare(String),
+    /// A spreadsheet's cell: like [`Value::Bare`], with numbers as spreadsheets write them.
+    Cell(String),
+    /// A list.
+    List(Vec<Node>),
+    /// Keys and values, in the order written.
+    Table(Vec<Entry>),
+    /// Stands where a mistake has been reported, so that it is not reported again.
+    Mistake,
+}
+
+/// One key of a table.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The key.
+    pub key: String,
+    /// Where the key was written.
+    pub at: Origin,
+    /// Its value.
+    pub node: Node,
+}
+
+impl Entry {
+    /// An entry whose key stands where its value does.
+    pub fn new(key: &str, node: Node) -> Self {
+        Self { key: key.into(), at: node.at.clone(), node }
+    }
+}
+
+/// A key or enum value without its case, `_` and `-`.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+impl Node {
+    /// Parses a file as JSON if it is named or starts like JSON, and otherwise as TOML.
+    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+        let json = matches!(source.extension().as_str(), "json" | "jsonc")
+            || source.text.trim_start().starts_with('{');
+        if json { Self::parse_json(source) } else { crate::toml::parse(source) }
+    }
+
+    /// A value at the same place as this one.
+    pub fn with(&self, value: Value) -> Self {
+        Self { value, at: self.at.clone() }
+    }
+
+    /// The entries of a table; none for anything else.
+    pub fn entries(&self) -> &[Entry] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// The items of a list; none for anything else.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The items of a list, to edit.
+    pub fn items_mut(&mut self) -> &mut [Node] {
+        if let Value::List(items) = &mut self.value { items } else { &mut [] }
+    }
+
+    /// The value of an exact key, or the item at an index.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        match &self.value {
+            Value::List(items) => items.get(key.parse::<usize>().ok()?),
+            _ => self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node),
+        }
+    }
+
+    /// The value of an exact key, to edit.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node)
+    }
+
+    /// The value of a key however it is spelt.
+    pub fn find(&self, key: &str) -> Option<&Node> {
+        let key = fold(key);
+        self.entries().iter().find(|entry| fold(&entry.key) == key).map(|entry| &entry.node)
+    }
+
+    /// Its text, if it is text.
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) | Value::Bare(text) | Value::Cell(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    /// The deepest node along a path, and the path as a user would type it, with ids for indices.
+    pub fn locate(&self, path: &[String]) -> (&Node, String) {
+        let (mut node, mut key) = (self, String::new());
+        for part in path {
+            let child = node.get(part);
+            let id = child.filter(|_| !node.items().is_empty()).and_then(|child| child.get("id")?.text());
+            key = join_key(&key, id.unwrap_or(part));
+            node = child.unwrap_or(node);
+        }
+        (node, key)
+    }
+
+    /// Refuses a file whose `version` is above `known`, before any of its keys are looked at.
+    pub fn check_version(&self, what: &str, known: u32) -> Result<()> {
+        let Some(Node { value: Value::Number(version), at }) = self.find("version") else { return Ok(()) };
+        match version.as_f64().unwrap_or_default() {
+            found if found > known.into() => {
+                let message = format!(
+                    "this {what} has version {version}, which is newer than this release reads ({known})"
+                );
+                Err(at.says(message).help("upgrade bottomwell to open it").into())
+            }
+            found if found < 1.0 => Err(at
+                .says(format!("there is no {what} version {version}"))
+                .help(format!("write {known}"))
+                .into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The plain data.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null | Value::Mistake => serde_json::Value::Null,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Number(number) => number.clone().into(),
+            Value::Text(text) | Value::Bare(text) | Value::Cell(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Table(entries) => {
+                entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect()
+            }
+        }
+    }
+
+    /// Plain data, all said to stand at one place.
+    pub fn from_json(json: &serde_json::Value, at: &Origin) -> Self {
+        let value = match json {
+            serde_json::Value::Null => Value::Null,
+            serde_json::Value::Bool(flag) => Value::Bool(*flag),
+            serde_json::Value::Number(number) => Value::Number(number.clone()),
+            serde_json::Value::String(text) => Value::Text(text.clone()),
+            serde_json::Value::Array(items) => {
+                Value::List(items.iter().map(|item| Self::from_json(item, at)).collect())
+            }
+            serde_json::Value::Object(map) => Value::Table(
+                map.iter().map(|(key, value)| Entry::new(key, Self::from_json(value, at))).collect(),
+            ),
+        };
+        Self { value, at: at.clone() }
+    }
+}

@@ -1,0 +1,212 @@
+//! What data should look like, worked out from the Rust type that it becomes.
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use crate::{Error, Node, Result, Value, join_key};
+
+/// The JSON Schema of a type, with no references in it.
+pub fn schema_of<T: JsonSchema>() -> Json {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// The keys and types that some data may have.
+#[derive(Clone, Debug)]
+pub struct Shape(pub(crate) Kind);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Any,
+    Bool,
+    Whole {
+        min: i128,
+        max: i128,
+    },
+    Real {
+        min: f64,
+        max: f64,
+    },
+    Text,
+    Choice(Vec<String>),
+    List {
+        item: Box<Kind>,
+        len: Option<usize>,
+    },
+    Tuple(Vec<Kind>),
+    Record(Vec<Field>),
+    Map(Box<Kind>),
+    /// Records told apart by their `type`, which is the first field of each.
+    Tagged(Vec<(String, Vec<Field>)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    pub(crate) required: bool,
+}
+
+impl Shape {
+    /// The shape of a type.
+    pub fn of<T: JsonSchema>() -> Self {
+        Self(Kind::from_schema(&schema_of::<T>()))
+    }
+
+    /// Turns a [laid](Shape::lay) tree into its type, if no key is missing and `errors` is empty.
+    pub fn finish<T: DeserializeOwned>(&self, node: &Node, mut errors: Error) -> Result<T> {
+        self.0.require(node, &mut Vec::new(), node, &mut errors);
+        errors.or(())?;
+        serde_json::from_value(node.to_json()).map_err(|error| node.at.says(error.to_string()).into())
+    }
+
+    /// Checks a whole file and turns it into its type. Also gives the tree with its spellings mended.
+    pub fn read<T: DeserializeOwned>(&self, node: &Node) -> Result<(T, Node)> {
+        let mut errors = Error::default();
+        let node = self.lay(None, node, &mut errors);
+        Ok((self.finish(&node, errors)?, node))
+    }
+}
+
+fn list<'a>(schema: &'a Json, key: &str) -> &'a [Json] {
+    schema[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+fn names(schema: &Json) -> Vec<String> {
+    list(schema, "enum").iter().chain([&schema["const"]]).filter_map(Json::as_str).map(String::from).collect()
+}
+
+fn fields(schema: &Json) -> Vec<Field> {
+    let field = |(name, inner): (&String, &Json)| Field {
+        name: name.clone(),
+        kind: Kind::from_schema(inner),
+        required: list(schema, "required").iter().any(|required| required == name),
+    };
+    schema["properties"].as_object().into_iter().flatten().map(field).collect()
+}
+
+impl Kind {
+    fn from_schema(schema: &Json) -> Self {
+        let variants = list(schema, "oneOf");
+        if let [only, optional] = list(schema, "anyOf")
+            && optional["type"] == "null"
+        {
+            return Self::from_schema(only);
+        }
+        if variants.first().is_some_and(|first| first["type"] == "object") {
+            return Self::Tagged(
+                variants.iter().map(|it| (names(&it["properties"]["type"]).concat(), fields(it))).collect(),
+            );
+        }
+        let choices: Vec<_> = variants.iter().chain([schema]).flat_map(names).collect();
+        if !choices.is_empty() {
+            return Self::Choice(choices);
+        }
+        let bound = |key: &str| schema[key].as_f64();
+        match schema["type"].as_str().or(schema["type"][0].as_str()) {
+            Some("boolean") => Self::Bool,
+            Some("string") => Self::Text,
+            Some("integer") => Self::Whole {
+                min: bound("minimum").map_or(0, |min| min as i128),
+                max: bound("maximum").map_or(u64::MAX.into(), |max| max as i128),
+            },
+            Some("number") => Self::Real {
+                min: bound("minimum").unwrap_or(f64::MIN),
+                max: bound("maximum").unwrap_or(f64::MAX),
+            },
+            Some("array") if schema["prefixItems"].is_array() => {
+                Self::Tuple(list(schema, "prefixItems").iter().map(Self::from_schema).collect())
+            }
+            Some("array") => Self::List {
+                item: Self::from_schema(&schema["items"]).into(),
+                len: bound("maxItems").map(|len| len as usize),
+            },
+            Some("object") if schema["properties"].is_object() => Self::Record(fields(schema)),
+            Some("object") => Self::Map(Self::from_schema(&schema["additionalProperties"]).into()),
+            _ => Self::Any,
+        }
+    }
+
+    /// Reports each key that a finished tree still lacks.
+    fn require(&self, node: &Node, path: &mut Vec<String>, root: &Node, errors: &mut Error) {
+        let mut descend = |kind: &Kind, key: String, child: &Node, errors: &mut Error| {
+            path.push(key);
+            kind.require(child, path, root, errors);
+            path.pop();
+        };
+        let fields = match (self, &node.value) {
+            (Self::List { item, .. }, Value::List(items)) if item.has_keys() => {
+                return items
+                    .iter()
+                    .enumerate()
+                    .for_each(|(i, child)| descend(item, i.to_string(), child, errors));
+            }
+            (Self::Map(item), Value::Table(entries)) => {
+                return entries
+                    .iter()
+                    .for_each(|entry| descend(item, entry.key.clone(), &entry.node, errors));
+            }
+            (Self::Record(fields), Value::Table(_)) => fields,
+            (Self::Tagged(variants), Value::Table(_)) => {
+                let tag = node.get("type").and_then(Node::text);
+                let Some((_, fields)) = variants.iter().find(|(name, _)| Some(name.as_str()) == tag) else {
+                    return;
+                };
+                fields
+            }
+            _ => return,
+        };
+        let mut missing = Vec::new();
+        for field in fields {
+            match node.get(&field.name) {
+                Some(child) if field.kind.has_keys() => {
+                    descend(&field.kind, field.name.clone(), child, errors)
+                }
+                None if field.required => missing.push(field),
+                _ => {}
+            }
+        }
+        for field in missing {
+            if !errors.is_full() {
+                let key = join_key(&root.locate(path).1, &field.name);
+                errors.push(
+                    node.at
+                        .says(format!("missing key `{key}`"))
+                        .help(format!("add it: {}", field.kind.wants())),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn has_keys(&self) -> bool {
+        match self {
+            Self::List { item, .. } => item.has_keys(),
+            other => matches!(other, Self::Record(_) | Self::Map(_) | Self::Tagged(_)),
+        }
+    }
+
+    /// What would be right, in words.
+    pub(crate) fn wants(&self) -> String {
+        match self {
+            Self::Any => "any value".into(),
+            Self::Bool => "true or false".into(),
+            Self::Whole { min, max } if *max == u64::MAX.into() => format!("a whole number, {min} or more"),
+            Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
+            Self::Real { min: f64::MIN, .. } => "a number".into(),
+            Self::Real { min, max } => format!("a number from {min} to {max}"),
+            Self::Text => "text in quotes".into(),
+            Self::Choice(names) => format!("one of {}", names.join(", ")),
+            Self::List { len: None, .. } => "a list".into(),
+            Self::List { len: Some(len), .. } => format!("a list of {len} entries"),
+            Self::Tuple(kinds) => format!("a list of {} entries", kinds.len()),
+            Self::Record(_) | Self::Map(_) => "a table".into(),
+            Self::Tagged(variants) => {
+                format!(
+                    "a table whose `type` is one of {}",
+                    variants.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join(", ")
+                )
+            }
+        }
+    }
+}
