@@ -1,0 +1,177 @@
+//! Scores placements in vector lanes: one placement a lane, one vector a column.
+
+use bottomwell_core::Board;
+use fearless_simd::{Simd, prelude::*};
+
+use crate::{
+    outlook::{Outlook, Position},
+    shapes::{Batch, LANES, LIFT},
+};
+
+/// Scores are unsigned, with this added, so that 0 can stand for "no such placement".
+pub(crate) const BIAS: u32 = 1 << 31;
+/// The rows under the ceiling that count as dangerous.
+pub(crate) const DANGER_ROWS: u32 = 10;
+/// The columns where pieces spawn, which count as this much higher.
+pub(crate) const MIDDLE: (std::ops::Range<usize>, u32) = (3..7, 2);
+
+type Columns<S> = [<S as Simd>::u32s; Board::WIDTH];
+
+/// Scores the placements of any piece in one position.
+pub(crate) struct Evaluator<'a, S: Simd> {
+    simd: S,
+    outlook: &'a Outlook<'a>,
+    from: &'a Position,
+    heights: [u32; 16],
+    /// The worth of a lock that clears nothing.
+    quiet: i32,
+    /// The rows, worth and insertions of the last clear that was met: the next is often the same.
+    last_clear: (u32, i32, u8),
+}
+
+impl<'a, S: Simd> Evaluator<'a, S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, outlook: &'a Outlook<'a>, from: &'a Position) -> Self {
+        let columns = from.field.vector(simd);
+        let heights = (columns | (!columns + 1)).count_ones().to_array();
+        let quiet = if from.wall.is_some() { outlook.aftermath(from, 0).worth } else { 0 };
+        Self { simd, outlook, from, heights, quiet, last_clear: (0, 0, 0) }
+    }
+
+    #[inline(always)]
+    fn load(&self, lanes: &[u32; LANES], start: usize) -> S::u32s {
+        S::u32s::from_slice(self.simd, &lanes[start..start + S::u32s::LEN])
+    }
+
+    #[inline(always)]
+    fn splat(&self, value: u32) -> S::u32s {
+        S::u32s::splat(self.simd, value)
+    }
+
+    /// Scores a batch. If it is `dropped` the rows where it lands are written; otherwise they are read.
+    #[inline(always)]
+    pub(crate) fn score(
+        &mut self,
+        batch: &Batch,
+        dropped: bool,
+        rows: &mut [u32; LANES],
+        scores: &mut [u32; LANES],
+    ) {
+        for start in (0..LANES).step_by(S::u32s::LEN) {
+            if start >= batch.count {
+                break;
+            }
+            let y = if dropped { self.landing_rows(batch, start) } else { self.load(rows, start) };
+            y.store_slice(&mut rows[start..start + S::u32s::LEN]);
+            self.score_lanes(batch, start, y).store_slice(&mut scores[start..start + S::u32s::LEN]);
+        }
+    }
+
+    #[inline(always)]
+    fn landing_rows(&self, batch: &Batch, start: usize) -> S::u32s {
+        let mut y = self.splat(LIFT);
+        for (lift, &height) in batch.lift.iter().zip(&self.heights) {
+            y = y.max(self.load(lift, start) + height);
+        }
+        y - LIFT
+    }
+
+    #[inline(always)]
+    fn score_lanes(&mut self, batch: &Batch, start: usize, y: S::u32s) -> S::u32s {
+        let (zero, height) = (self.splat(0), self.load(&batch.height, start));
+        let inside = (y + height).simd_le(self.splat(self.from.ceiling.into()));
+        let (mut columns, mut full) = ([zero; Board::WIDTH], inside.select(!zero, zero));
+        for (x, column) in columns.iter_mut().enumerate() {
+            *column = (self.load(&batch.columns[x], start) >> y.min(self.splat(31))) | self.from.field.0[x];
+            full &= *column;
+        }
+
+        let mut ground = self.splat(!u32::MAX.unbounded_shr(self.from.ground.count_ones()));
+        let (mut worth, mut inserted) = (self.splat(self.quiet as u32), zero);
+        let mut unpriced = full;
+        while unpriced.simd_ne(zero).any_true() {
+            let rows = unpriced.reduce_max();
+            if rows != self.last_clear.0 {
+                let after = self.outlook.aftermath(self.from, rows);
+                self.last_clear = (rows, after.worth, after.inserted);
+            }
+            let alike = unpriced.simd_eq(self.splat(rows));
+            worth = alike.select(self.splat(self.last_clear.1 as u32), worth);
+            inserted = alike.select(self.splat(self.last_clear.2.into()), inserted);
+            unpriced = alike.select(zero, unpriced);
+        }
+        while full.simd_ne(zero).any_true() {
+            // The highest full row and all above it; nothing in a lane that has none.
+            let falling = full.simd_eq(zero).select(zero, full ^ (full - 1));
+            for column in columns.iter_mut().chain([&mut ground]) {
+                *column = *column & !falling | (*column + *column) & falling;
+            }
+            full &= !falling;
+        }
+
+        let landing = (y + y + height) * self.outlook.weights.landing_height as u32;
+        let total = self.board_worth(&columns, ground, inserted)
+            + landing
+            + worth
+            + BIAS.wrapping_add_signed(self.from.gain);
+        inside.select(total, zero)
+    }
+
+    #[inline(always)]
+    fn board_worth(&self, columns: &Columns<S>, ground: S::u32s, inserted: S::u32s) -> S::u32s {
+        let (w, zero) = (self.outlook.weights, self.splat(0));
+        let top_ground = ground & (zero - ground);
+        let above_ground = ground.simd_eq(zero).select(zero, !ground);
+
+        let mut heights = [zero; Board::WIDTH];
+        let [mut row_changes, mut column_changes, mut holes, mut hole_depth, mut cover] = [zero; 5];
+        let [mut holed_rows, mut one_gap, mut two_gaps] = [zero; 3];
+        let mut left = !zero;
+        for (&column, height) in columns.iter().zip(&mut heights) {
+            let under_top = column | (zero - column);
+            let gaps = under_top & !column;
+            let stack_gaps = gaps & !ground;
+            let over_gap = (stack_gaps & (zero - stack_gaps)).max(self.splat(1)) - 1;
+            *height = under_top.count_ones();
+            row_changes += (column ^ left).count_ones();
+            column_changes += (column ^ (column >> 1 | 1u32 << 31)).count_ones();
+            holes += gaps.count_ones();
+            hole_depth += (column & over_gap).count_ones();
+            cover += (column & top_ground).simd_eq(zero).select(column & above_ground, zero).count_ones();
+            holed_rows |= gaps;
+            two_gaps |= one_gap & !column;
+            one_gap |= !column;
+            left = column;
+        }
+        row_changes += (!left).count_ones();
+
+        let [mut twice_wells, mut bumpiness, mut top] = [zero; 3];
+        for (x, &height) in heights.iter().enumerate() {
+            let (left, right) = (heights[x.abs_diff(1)], heights[if x == 9 { 8 } else { x + 1 }]);
+            let depth = left.min(right).max(height) - height;
+            twice_wells += depth * (depth + 1);
+            if x > 0 {
+                bumpiness += left.max(height) - left.min(height);
+            }
+            top = top.max(if MIDDLE.0.contains(&x) { height + MIDDLE.1 } else { height });
+        }
+        let ceiling = self.splat(self.from.ceiling.into());
+        let danger = (top + inserted + DANGER_ROWS).max(ceiling) - ceiling;
+        let ready = (one_gap & !two_gaps & !holed_rows).count_ones();
+        let called_for =
+            if self.from.wall.is_some() && self.outlook.called_for > 1 { self.outlook.called_for } else { 0 };
+
+        // Products wrap, which is the same as signed arithmetic.
+        row_changes * w.row_transitions as u32
+            + column_changes * w.column_transitions as u32
+            + holes * w.holes as u32
+            + (twice_wells >> 1) * w.wells as u32
+            + hole_depth * w.hole_depth as u32
+            + holed_rows.count_ones() * w.rows_with_holes as u32
+            + bumpiness * w.bumpiness as u32
+            + cover * w.cover as u32
+            + danger * danger * w.danger as u32
+            + ready.min(self.splat(4)) * w.ready_rows as u32
+            + ready.min(self.splat(called_for.into())) * w.wall_rows as u32
+    }
+}

@@ -1,0 +1,72 @@
+//! The board that bots search: `Copy`, with no colours.
+
+use bottomwell_core::Board;
+use fearless_simd::{Simd, prelude::*, u32x16};
+
+use crate::shapes::Spot;
+
+/// Ten columns and six lanes of wall, upside down: bit 31 is the bottom row.
+///
+/// That way round a carry runs towards the floor, so `c | -c` fills in under a column's top and an
+/// addition drops a piece any distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Field(pub(crate) [u32; 16]);
+
+impl Field {
+    #[inline(always)]
+    pub(crate) fn of<S: Simd>(simd: S, board: &Board) -> Self {
+        let mut lanes = [!0; 16];
+        lanes[..Board::WIDTH].copy_from_slice(&board.columns());
+        Self(u32x16::load_array(simd, lanes).reverse_bits().to_array())
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> &[u32] {
+        &self.0[..Board::WIDTH]
+    }
+
+    #[inline(always)]
+    pub(crate) fn vector<S: Simd>(&self, simd: S) -> u32x16<S> {
+        u32x16::load_array_ref(simd, &self.0)
+    }
+
+    /// Adds a piece and removes the rows that it fills, which it gives as a mask.
+    #[inline(always)]
+    pub(crate) fn place<S: Simd>(&mut self, simd: S, spot: Spot) -> u32 {
+        let piece = &LAID_OUT[spot.piece as usize][spot.orientation as usize][usize::from(spot.x)];
+        let mut columns = self.vector(simd) | piece.vector(simd) >> u32::from(spot.y);
+        // A row can be full only if every column has a cell in the piece's rows, which is rare.
+        let rows = 0xf000_0000_u32 >> spot.y;
+        if (columns & rows).simd_eq(0).any_true() {
+            self.0 = columns.to_array();
+            return 0;
+        }
+        let full = columns.to_array().into_iter().fold(!0, |all, column| all & column);
+        let mut left = full;
+        while left != 0 {
+            let row = left & left.wrapping_neg();
+            let above = row - 1;
+            columns = columns & !(above | row) | (columns & above) << 1;
+            left ^= row;
+        }
+        self.0 = (columns | WALLS.vector(simd)).to_array();
+        full
+    }
+}
+
+/// The empty field.
+pub(crate) const WALLS: Field = Field([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, !0, !0, !0, !0, !0, !0]);
+
+/// Each piece in each orientation and column, on the floor of a field with no walls.
+static LAID_OUT: [[[Field; Board::WIDTH]; 4]; 7] = {
+    let mut table = [[[Field([0; 16]); Board::WIDTH]; 4]; 7];
+    let mut i = 0;
+    while i < 7 * 4 * Board::WIDTH * 4 {
+        let (piece, orientation, x, column) = (i / 160, i / 40 % 4, i / 4 % 10, i % 4);
+        table[piece][orientation][x].0[x + column] =
+            crate::shapes::SHAPES[piece][orientation].columns[column];
+        i += 1;
+    }
+    table
+};

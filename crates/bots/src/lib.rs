@@ -1,0 +1,43 @@
+//! Players for Bottomwell: models of people, not measurements of them.
+//!
+//! A [`Player`] sees a [`View`], which leads neither to the seed nor to hidden rows, and presses
+//! timed keys in the real game. [`Bot`] is the built-in family; a [`Profile`] is one member of it.
+//!
+//! ```
+//! use bottomwell_bots::{Bot, Profile, play};
+//! use bottomwell_core::{Loadout, Rules, Setup};
+//!
+//! let setup = Setup::new(&Rules::default().check()?, Loadout::default(), 42);
+//! let game = play(setup, &mut Bot::new(&Profile::default())?, &mut ())?;
+//! assert!(game.end().is_some() && game.stats().lines > 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bot;
+mod evaluate;
+mod field;
+mod flood;
+mod moves;
+mod outlook;
+mod pace;
+mod player;
+mod pool;
+mod profile;
+#[cfg(test)]
+mod reference;
+mod route;
+mod search;
+mod shapes;
+mod vectors;
+mod view;
+
+pub use bot::Bot;
+pub use moves::{perft, perft_with, placements};
+pub use player::{Driver, Keys, Player, Unbounded, play};
+pub use profile::{Profile, ProfileError, Weights};
+pub use route::keys_to;
+pub use vectors::Vectors;
+pub use view::View;
+
+/// Grows whenever a [`Bot`] would play the same profile and seed differently.
+pub const PLAYERS_VERSION: u32 = 1;

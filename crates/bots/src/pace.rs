@@ -1,0 +1,108 @@
+//! When keys are pressed, and whether they will work by then.
+
+use bottomwell_core::{Input, Placement};
+
+use crate::{Keys, Profile, View, route};
+
+/// A held soft drop repeats this many times in the time of one key press.
+const SOFT_DROPS_A_KEY: u64 = 8;
+/// A player who has fallen behind makes up at most this many pieces.
+const MOST_BEHIND: u64 = 8;
+/// A player starts moving at least this long before a resting piece would lock.
+const MARGIN_MS: u64 = 40;
+
+/// A beat that locks keep to on average, so that pauses and slow moves are made up for.
+#[derive(Clone, Debug)]
+pub(crate) struct Pace {
+    interval_us: u64,
+    beat_us: u64,
+    react_ms: u64,
+    key_ms: u64,
+}
+
+impl Pace {
+    pub(crate) fn of(profile: &Profile) -> Self {
+        let interval_us = (1e6 / profile.pps).round() as u64;
+        Self { interval_us, beat_us: 0, react_ms: profile.react_ms, key_ms: profile.key_ms }
+    }
+
+    /// When the piece that has just appeared should lock. `jitter`, from 0 to 999, moves that by up
+    /// to a fifth of the interval either way.
+    #[inline]
+    pub(crate) fn next_lock(&mut self, now: u64, jitter: u32) -> u64 {
+        let (now_us, interval) = (now.saturating_mul(1000), self.interval_us);
+        let earliest = now_us.saturating_sub(MOST_BEHIND * interval);
+        self.beat_us =
+            self.beat_us.clamp(earliest, now_us.saturating_add(interval / 2)).saturating_add(interval);
+        (self.beat_us - interval / 5).saturating_add(interval * u64::from(jitter) / 2500) / 1000
+    }
+
+    /// Times the inputs so that the last, a hard drop, comes at `lock_at` if it can. The player
+    /// thinks first, unless in a hurry, when it moves as soon as it can react.
+    #[inline]
+    pub(crate) fn schedule(
+        &self,
+        view: &View<'_>,
+        inputs: &[Input],
+        lock_at: u64,
+        hurry: bool,
+        keys: &mut Keys,
+    ) {
+        let gap = |input: &Input| {
+            if *input == Input::SoftDrop { self.key_ms / SOFT_DROPS_A_KEY } else { self.key_ms }
+        };
+        let moves = &inputs[..inputs.len() - 1];
+        let earliest = view.now().saturating_add(self.react_ms);
+        let mut at = if hurry { earliest } else { lock_at.saturating_sub(moves.iter().map(gap).sum()) };
+        let rests_by = |rows: u8| view.now().saturating_add(u64::from(rows) * view.gravity_ms());
+        let patience = view.rules().timing.lock_delay_ms.saturating_sub(MARGIN_MS);
+        if at > rests_by(clear_rows(view)).saturating_add(patience) {
+            let rows = view.piece().y.abs_diff(view.board().dropped(view.piece()).y);
+            at = at.min(rests_by(rows).saturating_add(patience));
+        }
+        at = at.max(earliest);
+        keys.0.clear();
+        for input in moves {
+            keys.press(at, *input);
+            at = at.saturating_add(gap(input));
+        }
+        keys.press(at.max(lock_at), Input::HardDrop);
+    }
+}
+
+/// How many rows the piece's box can fall before it is level with the stack.
+#[inline]
+fn clear_rows(view: &View<'_>) -> u8 {
+    (view.piece().y - view.board().stack_height() as i8).max(0) as u8
+}
+
+/// Whether these keys are all pressed while the piece is still above the stack.
+#[inline]
+pub(crate) fn in_open_air(view: &View<'_>, keys: &Keys) -> bool {
+    keys.0.last().is_some_and(|&(at, _)| at - view.now() < u64::from(clear_rows(view)) * view.gravity_ms())
+}
+
+/// Where the player expects these keys to leave the piece, allowing for gravity between them.
+pub(crate) fn rehearse(view: &View<'_>, keys: &Keys, swapped_in: Placement) -> Option<Placement> {
+    let (board, gravity) = (view.board(), view.gravity_ms());
+    let (mut piece, mut last_fall) = (view.piece(), view.now());
+    for &(at, input) in &keys.0 {
+        if at - last_fall >= gravity {
+            let (falls, floor) = ((at - last_fall) / gravity, board.dropped(piece));
+            (piece, last_fall) = match i8::try_from(falls) {
+                Ok(rows) if rows < piece.y - floor.y => {
+                    (piece.shifted(0, -rows), last_fall + falls * gravity)
+                }
+                _ => (floor, at),
+            };
+        }
+        if matches!(input, Input::Hold | Input::SoftDrop) {
+            last_fall = at;
+        }
+        piece = match input {
+            Input::Hold => Some(swapped_in).filter(|&spawned| board.fits(spawned))?,
+            _ => route::step(board, piece, input).unwrap_or(piece),
+        };
+    }
+    Some(piece)
+}

@@ -1,0 +1,185 @@
+//! A player as data.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The habits and tastes of one modelled player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The pace that it keeps, in pieces a second, pauses after clears included.
+    pub pps: f64,
+    /// The least time from a piece's spawn to the first key, in milliseconds.
+    pub react_ms: u64,
+    /// The time from one key to the next, in milliseconds. A held soft drop repeats 8 times as fast.
+    pub key_ms: u64,
+    /// Whether it uses the hold slot.
+    pub hold: bool,
+    /// Whether it slides and spins pieces under overhangs, rather than only dropping them straight.
+    pub tucks: bool,
+    /// How many pieces of the queue it plans for.
+    pub lookahead: u64,
+    /// How many lines of play it keeps in mind while looking ahead.
+    pub beam: u64,
+    /// The chance, in basis points, that it plays its second, third or fourth choice.
+    pub mistake_bp: u64,
+    /// The chance, in basis points, that it presses left or right once too often.
+    pub misdrop_bp: u64,
+    /// What it likes and dislikes in a move.
+    pub weights: Weights,
+}
+
+macro_rules! weights {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// What one unit of each feature of a move is worth. Only their ratios matter.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct Weights {
+            $(
+                $(#[$doc])*
+                #[cfg_attr(feature = "schema", schemars(range(min = -Self::LIMIT, max = Self::LIMIT)))]
+                pub $name: i32,
+            )*
+        }
+
+        impl Weights {
+            /// Each weight with its key, for a trainer to edit.
+            pub fn each_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut i32)> {
+                [$((stringify!($name), &mut self.$name)),*].into_iter()
+            }
+        }
+    };
+}
+
+weights! {
+    /// The height of the piece's middle, in half rows.
+    landing_height,
+    /// Lines cleared times the piece's own cells in them.
+    eroded_cells,
+    /// Changes between filled and empty along the rows.
+    row_transitions,
+    /// Changes between filled and empty up the columns.
+    column_transitions,
+    /// Empty cells under the top of their column.
+    holes,
+    /// For each well of depth d, 1 + 2 + ... + d.
+    wells,
+    /// Filled cells over the highest hole of each column, above the ground.
+    hole_depth,
+    /// Rows that have a hole.
+    rows_with_holes,
+    /// Differences in height between neighbouring columns.
+    bumpiness,
+    /// Cells stacked over the holes of the top row of ground.
+    cover,
+    /// The square of how far the stack reaches into the top ten rows, counting the middle higher.
+    danger,
+    /// Rows, up to four, that lack one open cell.
+    ready_rows,
+    /// Rows of ground cleared.
+    ground_lines,
+    /// Rows that the move pushes in under the stack.
+    rows_inserted,
+    /// The money that the clear pays, ore and coins included, in units of a plain single.
+    pay,
+    /// HP taken off the active wall, net of healing and resets, in units of a single's attack.
+    wall_damage,
+    /// Breaking the active wall.
+    wall_break,
+    /// Lines spent on a clear smaller than the active wall calls for.
+    small_clears,
+    /// Ready rows, up to the size of clear that the active wall calls for.
+    wall_rows,
+}
+
+impl Weights {
+    /// The greatest size of a weight, which keeps every sum within 32 bits.
+    pub const LIMIT: i32 = 10_000;
+}
+
+/// A careful one-piece player at 1.2 pieces a second.
+///
+/// Its first eight weights are those of BCTS (Thiery and Scherrer, 2009), times 100.
+impl Default for Profile {
+    fn default() -> Self {
+        let weights = Weights {
+            landing_height: -631,
+            eroded_cells: 660,
+            row_transitions: -922,
+            column_transitions: -1977,
+            holes: -1308,
+            wells: -1049,
+            hole_depth: -161,
+            rows_with_holes: -2404,
+            cover: -500,
+            ground_lines: 1000,
+            pay: 300,
+            wall_damage: 1000,
+            wall_break: 3000,
+            small_clears: -5000,
+            wall_rows: 5000,
+            ..Weights::default()
+        };
+        let (hold, tucks) = (true, false);
+        Self {
+            pps: 1.2,
+            react_ms: 250,
+            key_ms: 70,
+            hold,
+            tucks,
+            lookahead: 0,
+            beam: 1,
+            mistake_bp: 0,
+            misdrop_bp: 0,
+            weights,
+        }
+    }
+}
+
+/// A value of a [`Profile`] that is out of range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProfileError {
+    /// The dotted key within the profile.
+    pub key: String,
+    /// What is wrong, and what would be right.
+    pub message: String,
+}
+
+impl fmt::Display for ProfileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`: {}", self.key, self.message)
+    }
+}
+
+impl std::error::Error for ProfileError {}
+
+impl Profile {
+    /// Every value that is out of range.
+    pub fn problems(&self) -> Vec<ProfileError> {
+        let (mut weights, limit) = (self.weights, f64::from(Weights::LIMIT));
+        let habits = [
+            ("pps", self.pps, 0.01, 1000.0),
+            ("react_ms", self.react_ms as f64, 0.0, 60_000.0),
+            ("key_ms", self.key_ms as f64, 0.0, 60_000.0),
+            ("lookahead", self.lookahead as f64, 0.0, 14.0),
+            ("beam", self.beam as f64, 1.0, 1000.0),
+            ("mistake_bp", self.mistake_bp as f64, 0.0, 10_000.0),
+            ("misdrop_bp", self.misdrop_bp as f64, 0.0, 10_000.0),
+        ];
+        let weights =
+            weights.each_mut().map(|(key, value)| ("weights.", (key, f64::from(*value), -limit, limit)));
+        let all = habits.into_iter().map(|habit| ("", habit)).chain(weights);
+        all.filter(|(_, (_, value, min, max))| !(min..=max).contains(&value))
+            .map(|(table, (key, value, min, max))| ProfileError {
+                key: format!("{table}{key}"),
+                message: format!("is {value}; it must be from {min} to {max}"),
+            })
+            .collect()
+    }
+}

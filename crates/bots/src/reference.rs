@@ -1,0 +1,267 @@
+//! Move generation and evaluation done cell by cell, and the tests that hold the fast paths to them.
+
+use std::collections::BTreeSet;
+
+use bottomwell_core::{
+    Board, Cell, Game, Input, Loadout, Noise, Orientation, Piece, Placement, Puzzle, Reveal, Rules, Setup,
+    Turn,
+};
+use fearless_simd::Simd;
+
+use crate::{
+    Bot, Driver, Profile, Vectors, View, Weights,
+    evaluate::BIAS,
+    keys_to,
+    outlook::{Outlook, Prices, clear_called_for},
+    perft_with, placements,
+    search::{Reach, Search},
+    vectors::at_level,
+};
+
+type Cells = BTreeSet<(i8, i8)>;
+type Grid = Vec<[bool; 10]>;
+
+fn fits(board: &Board, at: Placement) -> bool {
+    at.cells()
+        .iter()
+        .all(|&(x, y)| (0..10).contains(&x) && y >= 0 && board.cell(x as usize, y as usize) == Cell::Empty)
+}
+
+fn plain_placements(board: &Board, piece: Piece) -> BTreeSet<Cells> {
+    let mut seen: Vec<_> =
+        Some(Placement::spawn(piece, board.height())).into_iter().filter(|&at| fits(board, at)).collect();
+    let mut next = 0;
+    while let Some(&at) = seen.get(next) {
+        let turned = [Turn::Clockwise, Turn::Anticlockwise].map(|turn| {
+            let turned = Placement { orientation: at.orientation.turned(turn), ..at };
+            piece
+                .kicks(at.orientation, turn)
+                .iter()
+                .map(|&(dx, dy)| turned.shifted(dx, dy))
+                .find(|&to| fits(board, to))
+        });
+        for to in [at.shifted(-1, 0), at.shifted(1, 0), at.shifted(0, -1)]
+            .into_iter()
+            .chain(turned.into_iter().flatten())
+        {
+            if fits(board, to) && !seen.contains(&to) {
+                seen.push(to);
+            }
+        }
+        next += 1;
+    }
+    let locks = |at: &&Placement| {
+        !fits(board, at.shifted(0, -1)) && at.cells().iter().all(|cell| cell.1 < board.height() as i8)
+    };
+    seen.iter().filter(locks).map(|at| at.cells().into()).collect()
+}
+
+fn plain_board_worth(grid: &Grid, ground: usize, room: i32, called_for: i32, w: &Weights) -> i32 {
+    let filled = |x: i32, y: i32| {
+        !(0..10).contains(&x) || y < 0 || grid.get(y as usize).is_some_and(|row| row[x as usize])
+    };
+    let height = |x: i32| (0..32).filter(|&y| filled(x, y)).map(|y| y + 1).max().unwrap_or(0);
+    let hole = |x: i32, y: i32| !filled(x, y) && y < height(x);
+    let over = |x: i32, row: i32| (row + 1..32).filter(|&y| filled(x, y)).count() as i32;
+    let cells = |test: &dyn Fn(i32, i32) -> bool, width| {
+        (0..32 * width).filter(|i| test(i % width, i / width)).count() as i32
+    };
+    let columns = |value: &dyn Fn(i32) -> i32| (0..10).map(value).sum::<i32>();
+    let ground = ground as i32;
+    let well = |x: i32| {
+        ([x - 1, x + 1].into_iter().filter(|x| (0..10).contains(x)).map(height).min().unwrap() - height(x))
+            .max(0)
+    };
+    let holed = |y: i32| (0..10).any(|x| hole(x, y));
+    let ready =
+        (0..32).filter(|&y| (0..10).filter(|&x| !filled(x, y)).count() == 1 && !holed(y)).count() as i32;
+    let top = (0..10).map(|x| height(x) + if (3..7).contains(&x) { 2 } else { 0 }).max().unwrap();
+    w.row_transitions * cells(&|x, y| filled(x, y) != filled(x - 1, y), 11)
+        + w.column_transitions * cells(&|x, y| filled(x, y) != filled(x, y - 1), 10)
+        + w.holes * cells(&hole, 10)
+        + w.wells * columns(&|x| (1..=well(x)).sum())
+        + w.hole_depth * columns(&|x| (ground..32).rev().find(|&y| hole(x, y)).map_or(0, |y| over(x, y)))
+        + w.rows_with_holes * (0..32).filter(|&y| holed(y)).count() as i32
+        + w.bumpiness * (1..10).map(|x| (height(x) - height(x - 1)).abs()).sum::<i32>()
+        + w.cover * columns(&|x| if filled(x, ground - 1) { 0 } else { over(x, ground - 1) })
+        + w.danger * (top + 10 - room).max(0).pow(2)
+        + w.ready_rows * ready.min(4)
+        + w.wall_rows * if called_for > 1 { ready.min(called_for) } else { 0 }
+}
+
+fn plain_score(outlook: &Outlook<'_>, at: Placement) -> i32 {
+    let (view, w) = (outlook.view, outlook.weights);
+    let (board, ground) = (view.board(), usize::from(view.board().ground_rows()));
+    let row = |y: usize| {
+        std::array::from_fn(|x| board.cell(x, y) != Cell::Empty || at.cells().contains(&(x as i8, y as i8)))
+    };
+    let (full, kept): (Vec<usize>, Vec<usize>) = (0..32).partition(|&y| row(y) == [true; 10]);
+    let (lines, ground_lines) = (full.len() as i64, full.iter().filter(|&&y| y < ground).count() as i64);
+    let count =
+        |kind| full.iter().flat_map(|&y| (0..10).filter(move |&x| board.cell(x, y) == kind)).count() as i64;
+    let revealed = if view.rules().earth.reveal == Reveal::EveryClear { lines } else { ground_lines };
+    let revealed = if view.wall().is_some() { 0 } else { revealed };
+    let inserted = revealed + (i64::from(view.floor()) - (ground as i64 - ground_lines + revealed)).max(0);
+
+    let prices = outlook.prices;
+    let pay = prices.lines[lines as usize] + prices.ore * count(Cell::Ore) + prices.coin * count(Cell::Coin);
+    let mut hundredths = i64::from(w.pay) * pay;
+    let mut whole = i64::from(w.eroded_cells) * lines * count(Cell::Empty)
+        + i64::from(w.ground_lines) * ground_lines
+        + i64::from(w.rows_inserted) * inserted;
+    if let Some((wall, before)) = view.wall() {
+        let mut after = before;
+        let broke = after.take_turn(wall, lines as u8, view.attack(lines as u8)).broke;
+        hundredths += i64::from(w.wall_damage)
+            * ((before.hp() as i64 - after.hp() as i64) * 100 / view.attack(1) as i64);
+        let small = if lines < outlook.called_for.into() { lines } else { 0 };
+        whole += if broke { i64::from(w.wall_break) } else { i64::from(w.small_clears) * small };
+    }
+    let rows = at.cells().map(|cell| i32::from(cell.1));
+    let called_for = view.wall().map_or(0, |_| outlook.called_for.into());
+    let (grid, room) = (kept.into_iter().map(row).collect(), i32::from(board.height()) - inserted as i32);
+    w.landing_height * (rows.iter().min().unwrap() + rows.iter().max().unwrap() + 1)
+        + ((hundredths + 100 * whole) / 100) as i32
+        + plain_board_worth(&grid, ground - ground_lines as usize, room, called_for, w)
+}
+
+/// Ragged boards of every height, full of overhangs and caves.
+fn ragged(seed: u64) -> String {
+    let mut noise = Noise::new(seed, 1);
+    let [rows, density, ..] = noise.rolls(0, [20, 45, 1, 1]);
+    let row = |y: u32| {
+        let gap = noise.rolls(1000 + u64::from(y), [10; 4])[0];
+        let cell = |x| {
+            if x != gap && noise.rolls(u64::from(1 + y * 10 + x), [100; 4])[0] < 12 + density {
+                'J'
+            } else {
+                '.'
+            }
+        };
+        (0..10).map(cell).chain(['\n']).collect::<String>()
+    };
+    (0..=rows).map(row).collect()
+}
+
+fn plain_game(board: &str, piece: Piece) -> Game {
+    let mut rules = Rules::default();
+    (rules.earth.enabled, rules.board.open_rows) = (false, 20);
+    let setup = Setup::new(&rules.check().unwrap(), Loadout::default(), 0);
+    Puzzle::new(board).pieces(&piece.to_string()).start(setup).unwrap()
+}
+
+#[test]
+fn perft_matches_the_counts_of_cobra_movegen_at_every_level() {
+    let queue: Vec<_> = "IOLJSZ".chars().filter_map(Piece::from_symbol).collect();
+    for vectors in Vectors::available() {
+        let counts = [1, 2, 3, 4, 5, 6]
+            .map(|depth| perft_with(vectors, &Board::from_text(24, "").unwrap(), &queue[..depth]));
+        assert_eq!(counts, [17, 153, 5_266, 188_374, 3_497_187, 67_002_200], "{}", vectors.name());
+    }
+}
+
+#[test]
+fn the_flood_finds_what_a_plain_search_finds_and_the_keys_reach_it_in_the_real_game() {
+    let mut tucks = 0;
+    for (seed, piece) in (0..250).flat_map(|seed| Piece::ALL.map(|piece| (seed, piece))) {
+        let game = plain_game(&ragged(seed), piece);
+        let (board, found) = (game.board(), placements(game.board(), piece));
+        let plain = plain_placements(board, piece);
+        assert_eq!(
+            found.iter().map(|at| at.cells().into()).collect::<BTreeSet<Cells>>(),
+            plain,
+            "{piece} on {board:?}"
+        );
+        for vectors in Vectors::available() {
+            assert_eq!(perft_with(vectors, board, &[piece]), plain.len() as u64);
+        }
+        for at in found {
+            let keys = keys_to(board, game.piece().unwrap(), at).unwrap();
+            let (mut game, mut events) = (game.clone(), Vec::new());
+            assert!(keys.iter().all(|&key| game.apply_with(0, key, &mut events).unwrap()));
+            let locked = events.iter().find_map(|event| match event {
+                bottomwell_core::Event::Locked { at, .. } => Some(Cells::from(at.cells())),
+                _ => None,
+            });
+            assert_eq!(locked, Some(at.cells().into()));
+            tucks += usize::from(keys.contains(&Input::SoftDrop));
+        }
+    }
+    assert!(tucks > 5000, "only {tucks} placements needed a tuck");
+}
+
+#[test]
+fn lanes_score_every_placement_as_the_plain_evaluation_does_at_every_level() {
+    let (mut compared, mut at_walls) = (0, 0);
+    for seed in 0..12 {
+        let mut rules = Rules::default();
+        rules.earth.reveal = [Reveal::EveryClear, Reveal::EarthClears][seed as usize % 2];
+        rules.board.open_rows = [20, 26, 12][seed as usize % 3];
+        rules.walls.iter_mut().zip(1..).for_each(|(wall, depth)| (wall.depth, wall.hp) = (depth, 7));
+        let mut game = Game::new(Setup::new(&rules.check().unwrap(), Loadout::default(), seed));
+        let profile = Profile { mistake_bp: 1500, ..Profile::default() };
+        let (mut driver, mut bot, mut noise) =
+            (Driver::new(&game), Bot::new(&profile).unwrap(), Noise::new(seed, 2));
+        let mut weights = Weights::default();
+        weights
+            .each_mut()
+            .zip(0..)
+            .for_each(|((_, weight), i)| *weight = noise.rolls(i, [20_001; 4])[0] as i32 - 10_000);
+        while let Some(view) = View::of(&game) {
+            let wall = view.wall().map(|(wall, _)| wall);
+            let called_for = wall.map_or(1, |wall| clear_called_for(&view, wall));
+            let outlook =
+                Outlook { view: &view, weights: &weights, prices: &Prices::of(&view), wall, called_for };
+            let ranked = Vectors::available().into_iter().map(|vectors| {
+                let (mut search, reach) = (Search::default(), Reach { hold: true, tucks: true, lookahead: 0, beam: 1 });
+                at_level!(vectors, simd => {
+                    search.run(simd, &outlook, reach);
+                    (0..).map_while(|rank| search.choice(simd, rank)).map(|it| (it.spot, it.score)).collect::<Vec<_>>()
+                })
+            });
+            let ranked: Vec<_> = ranked.collect();
+            assert!(ranked.iter().all(|level| *level == ranked[0]));
+            assert!(ranked[0].is_sorted_by(|a, b| a.1 >= b.1));
+            for &(spot, score) in &ranked[0] {
+                assert_eq!(
+                    score.wrapping_sub(BIAS) as i32,
+                    plain_score(&outlook, spot.placement()),
+                    "{spot:?} on {:?}",
+                    view.board()
+                );
+            }
+            (compared, at_walls) = (compared + ranked[0].len(), at_walls + usize::from(wall.is_some()));
+            driver.step(&mut game, &mut bot, &mut ());
+        }
+    }
+    assert!(compared > 20_000 && at_walls > 100, "{compared} placements, {at_walls} positions at walls");
+}
+
+#[test]
+fn prices_follow_what_things_pay() {
+    // A single pays 100 score and 1 money: 200 in score. Ore is 50 and a coin 200, with no money.
+    let game = plain_game("", Piece::T);
+    let prices = Prices::of(&View::of(&game).unwrap());
+    assert_eq!((prices.lines, prices.ore, prices.coin), ([0, 100, 250, 400, 600], 25, 100));
+}
+
+#[test]
+fn a_wall_calls_for_the_smallest_clear_that_can_break_it() {
+    use bottomwell_core::{Archetype, FailMode, Wall};
+    let game = plain_game("", Piece::T);
+    let called_for =
+        |hp, archetype| clear_called_for(&View::of(&game).unwrap(), &Wall::new("w", 1, hp, archetype));
+    // Attacks are 2, 5, 8 and 12, and the plan allows two locks a line.
+    assert_eq!(called_for(1000, Archetype::Standard), 1);
+    assert_eq!([5, 6, 9].map(|gate| called_for(16, Archetype::combo(gate, 0))), [2, 3, 4]);
+    assert_eq!(called_for(16, Archetype::combo(6, 3)), 1);
+    assert_eq!([8, 10, 12].map(|hp| called_for(hp, Archetype::timed(8, FailMode::ResetHp))), [1, 2, 4]);
+}
+
+#[test]
+fn straight_drops_cover_every_column_of_every_distinct_orientation() {
+    let counts =
+        crate::shapes::DROPS.each_ref().map(|batches| batches.iter().map(|batch| batch.count).sum::<usize>());
+    assert_eq!(counts, [17, 9, 34, 17, 17, 34, 34]);
+    assert_eq!(crate::shapes::DROPS[0][0].spots[7].orientation, Orientation::Right);
+}

@@ -1,0 +1,191 @@
+//! Choosing a move: one ply, or a beam over the visible queue.
+
+use bottomwell_core::Piece;
+use fearless_simd::Simd;
+
+use crate::{
+    Profile,
+    evaluate::Evaluator,
+    flood::{Landings, Spots},
+    outlook::{Outlook, Position},
+    pool::{Move, Pool, Source},
+    shapes::{Batch, DROPS, LANES},
+};
+
+/// What a search may do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    pub(crate) hold: bool,
+    pub(crate) tucks: bool,
+    pub(crate) lookahead: usize,
+    pub(crate) beam: usize,
+}
+
+impl Reach {
+    pub(crate) fn of(profile: &Profile) -> Self {
+        Self {
+            hold: profile.hold,
+            tucks: profile.tucks,
+            lookahead: profile.lookahead as usize,
+            beam: profile.beam as usize,
+        }
+    }
+}
+
+/// A search's working memory, kept from one decision to the next so that none allocates.
+#[derive(Clone, Default)]
+pub(crate) struct Search {
+    first_moves: Pool,
+    later_moves: Pool,
+    /// First moves already drawn from their pool, best first.
+    drawn: Vec<Move>,
+    beam: Vec<Position>,
+    next_beam: Vec<Position>,
+}
+
+impl Search {
+    pub(crate) fn evaluated(&self) -> u64 {
+        self.first_moves.evaluated + self.later_moves.evaluated
+    }
+
+    /// Ranks the moves for the piece in play, for [`Search::choice`] to hand out.
+    #[inline(always)]
+    pub(crate) fn run<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach) {
+        let root = Position::of(simd, outlook.view);
+        self.drawn.clear();
+        self.first_moves.clear();
+        let first = Reach { hold: reach.hold && outlook.view.can_hold(), ..reach };
+        expand(simd, outlook, first, &root, 0, &mut self.first_moves);
+        if reach.lookahead > 0 {
+            simd.vectorize(
+                #[inline(always)]
+                || self.look_ahead(simd, outlook, reach, root),
+            );
+        }
+    }
+
+    /// The `rank`-th best move, from 0.
+    #[inline(always)]
+    pub(crate) fn choice<S: Simd>(&mut self, simd: S, rank: usize) -> Option<Move> {
+        while self.drawn.len() <= rank {
+            self.drawn.push(self.first_moves.pop(simd)?);
+        }
+        Some(self.drawn[rank])
+    }
+
+    /// Brings the first move of the best line of play to the front.
+    #[inline(always)]
+    fn look_ahead<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach, root: Position) {
+        let reach = Reach { hold: reach.hold && outlook.view.rules().board.hold, ..reach };
+        self.beam.clear();
+        for rank in 0..reach.beam {
+            let Some(first) = self.choice(simd, rank) else { break };
+            self.beam.push(Position { first_move: rank as u16, ..play(simd, outlook, &root, first) });
+        }
+        let plies = reach.lookahead.min(outlook.view.queue().len());
+        for ply in 1..=plies {
+            self.later_moves.clear();
+            for (parent, position) in self.beam.iter().enumerate() {
+                expand(simd, outlook, reach, position, parent as u16, &mut self.later_moves);
+            }
+            self.next_beam.clear();
+            let mut last_score = 0;
+            while self.next_beam.len() < if ply == plies { 1 } else { reach.beam } {
+                let Some(next) = self.later_moves.pop(simd) else { break };
+                // The same moves in another order score the same, and would crowd the beam.
+                if std::mem::replace(&mut last_score, next.score) != next.score {
+                    self.next_beam.push(play(
+                        simd,
+                        outlook,
+                        &self.beam[usize::from(next.source.parent)],
+                        next,
+                    ));
+                }
+            }
+            if self.next_beam.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut self.beam, &mut self.next_beam);
+        }
+        if let Some(best) = self.beam.first() {
+            self.drawn[..=usize::from(best.first_move)].rotate_right(1);
+        }
+    }
+}
+
+/// The `index`-th piece from the one in play, if it can be seen.
+#[inline(always)]
+fn piece_at(outlook: &Outlook<'_>, index: u8) -> Option<Piece> {
+    if index == 0 {
+        Some(outlook.view.piece().piece)
+    } else {
+        outlook.view.queue().nth(usize::from(index) - 1)
+    }
+}
+
+/// Scores every move from a position. It is a function of its own so that it is compiled once.
+#[inline(never)]
+fn expand<S: Simd>(
+    simd: S,
+    outlook: &Outlook<'_>,
+    reach: Reach,
+    from: &Position,
+    parent: u16,
+    pool: &mut Pool,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let dealt = piece_at(outlook, from.taken);
+            let swapped =
+                if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
+            let mut evaluator = Evaluator::new(simd, outlook, from);
+            for (piece, hold) in [(dealt, false), (swapped.filter(|_| swapped != dealt), true)] {
+                let Some(piece) = piece else { continue };
+                let source = Source { parent, hold };
+                for batch in DROPS[piece as usize].iter().take_while(|batch| batch.count > 0) {
+                    pool.add(simd, &mut evaluator, batch, source, false);
+                }
+                if reach.tucks {
+                    add_tucks(
+                        simd,
+                        &mut evaluator,
+                        Landings::of(simd, &from.field, piece, from.ceiling).tucked(),
+                        source,
+                        pool,
+                    );
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn add_tucks<S: Simd>(
+    simd: S,
+    evaluator: &mut Evaluator<'_, S>,
+    mut spots: Spots,
+    source: Source,
+    pool: &mut Pool,
+) {
+    while let Some(first) = spots.next() {
+        let mut batch = Batch::EMPTY;
+        batch.push(first);
+        spots.by_ref().take(LANES - 1).for_each(|spot| batch.push(spot));
+        pool.add(simd, evaluator, &batch, source, true);
+    }
+}
+
+#[inline(always)]
+fn play<S: Simd>(simd: S, outlook: &Outlook<'_>, from: &Position, next: Move) -> Position {
+    let mut to = *from;
+    let after = outlook.aftermath(from, to.field.place(simd, next.spot));
+    (to.wall, to.ground) = (after.wall, after.ground);
+    (to.unseen, to.ceiling) = (from.unseen + after.inserted, from.ceiling.saturating_sub(after.inserted));
+    to.gain += after.worth + outlook.weights.landing_height * next.spot.landing_height();
+    to.taken += 1 + u8::from(next.source.hold && from.held.is_none());
+    if next.source.hold {
+        to.held = piece_at(outlook, from.taken);
+    }
+    to
+}
