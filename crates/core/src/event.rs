@@ -122,6 +122,21 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// The wall that it is about, if any.
+    pub fn wall(&self) -> Option<usize> {
+        match *self {
+            Self::WallActivated { wall }
+            | Self::WallAttacked { wall, .. }
+            | Self::WallHealed { wall, .. }
+            | Self::WallTimedOut { wall, .. }
+            | Self::CarryLost { wall, .. }
+            | Self::WallBroken { wall } => Some(wall),
+            _ => None,
+        }
+    }
+}
+
 /// Hears a run. It is a type parameter of the game's methods, so what it ignores costs nothing.
 ///
 /// `()` ignores everything, a `Vec<Event>` collects, and a pair feeds both of its halves.

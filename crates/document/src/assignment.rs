@@ -98,3 +98,23 @@ pub fn toml_text(value: &Json) -> String {
         }
     }
 }
+
+/// Every plain value in some data, with the key that `--set` would give it. An empty list is a value.
+pub fn flatten(data: &Json) -> Vec<(String, &Json)> {
+    fn walk<'a>(key: String, data: &'a Json, found: &mut Vec<(String, &'a Json)>) {
+        match data {
+            Json::Object(map) => {
+                map.iter().for_each(|(name, value)| walk(join_key(&key, name), value, found))
+            }
+            Json::Array(items) if !items.is_empty() => {
+                for (i, item) in items.iter().enumerate() {
+                    walk(join_key(&key, item["id"].as_str().unwrap_or(&i.to_string())), item, found);
+                }
+            }
+            _ => found.push((key, data)),
+        }
+    }
+    let mut found = Vec::new();
+    walk(String::new(), data, &mut found);
+    found
+}

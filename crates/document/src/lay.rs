@@ -4,6 +4,7 @@ use serde_json::Number;
 
 use crate::{
     Diagnostic, Entry, Error, Node, Shape, Value, fold, join_key, nearest,
+    node::whole,
     shape::{Field, Kind},
     sheet, suggest, toml,
 };
@@ -39,12 +40,6 @@ fn spelt<'a, T>(typed: &str, known: &'a [T], name: impl Fn(&T) -> &str) -> Optio
 
 fn into_entries(base: Option<Node>) -> Vec<Entry> {
     if let Some(Node { value: Value::Table(entries), .. }) = base { entries } else { Vec::new() }
-}
-
-/// A whole number, also when it is written as `12.0`.
-fn whole(number: &Number) -> Option<i128> {
-    let exact = |float: &f64| float.fract() == 0.0 && float.abs() <= 2f64.powi(53);
-    number.as_i128().or_else(|| number.as_f64().filter(exact).map(|float| float as i128))
 }
 
 impl Layer<'_> {

@@ -16,7 +16,7 @@ mod shape;
 mod sheet;
 mod toml;
 
-pub use assignment::{Assignment, join_key, split_top_level, toml_text};
+pub use assignment::{Assignment, flatten, join_key, split_top_level, toml_text};
 pub use diagnostic::{Diagnostic, Error, Result, nearest, printable, suggest};
 pub use file::{MIB, Source, write_atomically};
 pub use node::{Entry, Node, Origin, Value, fold};

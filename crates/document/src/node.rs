@@ -116,6 +116,12 @@ pub fn fold(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase()).collect()
 }
 
+/// A whole number, also when it is written as `12.0`.
+pub(crate) fn whole(number: &Number) -> Option<i128> {
+    let exact = |float: &f64| float.fract() == 0.0 && float.abs() <= 2f64.powi(53);
+    number.as_i128().or_else(|| number.as_f64().filter(exact).map(|float| float as i128))
+}
+
 impl Node {
     /// Parses a file as JSON if it is named or starts like JSON, and otherwise as TOML.
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
@@ -171,6 +177,17 @@ impl Node {
         } else {
             None
         }
+    }
+
+    /// Its value, if it is a whole number of at least 0.
+    pub fn whole(&self) -> Option<u64> {
+        if let Value::Number(number) = &self.value { whole(number)?.try_into().ok() } else { None }
+    }
+
+    /// A message about the value at a path, placed where that was written.
+    pub fn blame(&self, path: &[String], message: &str) -> Diagnostic {
+        let (node, key) = self.locate(path);
+        node.at.says(format!("`{key}`: {message}"))
     }
 
     /// The deepest node along a path, and the path as a user would type it, with ids for indices.

@@ -1,0 +1,132 @@
+//! What a replay remembers of each lock, and of the end.
+
+use bottomwell_core::{End, Game, Piece};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The state after one lock.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Check {
+    /// Time, score, lines, depth, ore and coins.
+    pub(crate) numbers: [u64; 6],
+    pub(crate) held: Option<Piece>,
+    pub(crate) wall: Vec<u64>,
+    pub(crate) hash: u64,
+    /// The rows of the stack, top first, joined by `/`.
+    pub(crate) board: Option<String>,
+}
+
+impl Check {
+    pub(crate) fn of(game: &Game, with_board: bool) -> Self {
+        let stats = game.stats();
+        let wall = game.active_wall().map(|(wall, state)| [&[state.hp()], state.counters(wall)].concat());
+        Self {
+            numbers: [game.now(), stats.score, stats.lines, stats.depth, stats.ore, stats.coins],
+            held: game.held(),
+            wall: wall.unwrap_or_default(),
+            hash: game.board().hash(),
+            board: with_board.then(|| crate::draw::stack(game.board()).join("/")),
+        }
+    }
+
+    pub(crate) fn time(&self) -> u64 {
+        self.numbers[0]
+    }
+
+    pub(crate) fn held_symbol(&self) -> char {
+        self.held.map_or('.', Piece::symbol)
+    }
+
+    pub(crate) fn rows(&self) -> Option<Vec<String>> {
+        self.board
+            .as_ref()
+            .map(|board| board.split('/').filter(|row| !row.is_empty()).map(String::from).collect())
+    }
+
+    /// Each field by name, as text.
+    pub(crate) fn fields(&self) -> Vec<(&'static str, String)> {
+        let numbers = ["time", "score", "lines", "depth", "ore", "coins"]
+            .into_iter()
+            .zip(self.numbers.map(|n| n.to_string()));
+        let rest = [
+            ("held", self.held_symbol().into()),
+            ("wall", format!("{:?}", self.wall)),
+            ("board hash", format!("{:016x}", self.hash)),
+        ];
+        numbers.chain(rest).chain(self.board.clone().map(|board| ("board", board))).collect()
+    }
+}
+
+/// How a run came out: a replay's `result`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it ended.
+    pub end: End,
+    /// When it ended.
+    pub duration_ms: u64,
+    /// Pieces locked.
+    pub pieces: u64,
+    /// Rows cleared.
+    pub lines: u64,
+    /// The score.
+    pub score: u64,
+    /// The greatest depth.
+    pub depth: u64,
+    /// Ore cells cleared.
+    pub ore: u64,
+    /// Coins cleared.
+    pub coins: u64,
+    /// Ore from walls' rewards.
+    pub bonus_ore: u64,
+    /// Coins from walls' rewards.
+    pub bonus_coins: u64,
+    /// The ids of the walls broken in this run, in order.
+    pub walls_broken: Vec<String>,
+    /// The payout.
+    pub money: u64,
+}
+
+impl Outcome {
+    /// The outcome of a game; one that is still going counts as stopped.
+    pub fn of(game: &Game) -> Self {
+        let stats = game.stats();
+        Self {
+            end: game.end().unwrap_or(End::Stopped),
+            duration_ms: game.now(),
+            pieces: stats.pieces,
+            lines: stats.lines,
+            score: stats.score,
+            depth: stats.max_depth,
+            ore: stats.ore,
+            coins: stats.coins,
+            bonus_ore: stats.bonus_ore,
+            bonus_coins: stats.bonus_coins,
+            walls_broken: game.walls_broken().map(|wall| wall.id.clone()).collect(),
+            money: game.payout().total(),
+        }
+    }
+
+    /// Each field by name, as text.
+    pub fn fields(&self) -> Vec<(&'static str, String)> {
+        let numbers = [
+            ("duration_ms", self.duration_ms),
+            ("pieces", self.pieces),
+            ("lines", self.lines),
+            ("score", self.score),
+            ("depth", self.depth),
+            ("ore", self.ore),
+            ("coins", self.coins),
+            ("bonus_ore", self.bonus_ore),
+            ("bonus_coins", self.bonus_coins),
+            ("money", self.money),
+        ];
+        let numbers = numbers.map(|(name, number)| (name, number.to_string()));
+        [("end", self.end.to_string())]
+            .into_iter()
+            .chain(numbers)
+            .chain([("walls_broken", format!("{:?}", self.walls_broken))])
+            .collect()
+    }
+}

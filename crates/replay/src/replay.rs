@@ -1,0 +1,115 @@
+//! A replay, and playing it back.
+
+use std::ops::ControlFlow;
+
+use bottomwell_core::{Event, Game, Input, Listener, Setup};
+
+use crate::{Outcome, Tape, check::Check};
+
+/// A run's setup and timed inputs, usually with a check of every lock and the result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replay {
+    pub(crate) setup: Setup,
+    pub(crate) meta: serde_json::Value,
+    /// In order of time, and none after `end_ms`.
+    pub(crate) inputs: Vec<(u64, Input)>,
+    pub(crate) end_ms: u64,
+    pub(crate) checks: Option<Vec<Check>>,
+    pub(crate) result: Option<Outcome>,
+}
+
+impl Replay {
+    /// The version of the format that this release writes.
+    pub const VERSION: u32 = 1;
+    /// The most inputs in a replay that is read or saved.
+    pub const MAX_INPUTS: usize = 500_000;
+    /// The most bytes in a replay that is read or saved.
+    pub const MAX_BYTES: u64 = 16 << 20;
+
+    /// The seed, rules and loadout.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The inputs, each with its time.
+    pub fn inputs(&self) -> &[(u64, Input)] {
+        &self.inputs
+    }
+
+    /// When the run is stopped, if it is still going.
+    pub fn end_ms(&self) -> u64 {
+        self.end_ms
+    }
+
+    /// The recorded result, if there is one.
+    pub fn result(&self) -> Option<&Outcome> {
+        self.result.as_ref()
+    }
+
+    /// Whether its checks hold the boards as text.
+    pub fn has_boards(&self) -> bool {
+        self.checks.iter().flatten().any(|check| check.board.is_some())
+    }
+
+    /// A note from `meta`, if it is text.
+    pub fn note(&self, key: &str) -> Option<&str> {
+        self.meta.get(key)?.as_str()
+    }
+
+    /// Adds a note to `meta`. Notes never affect the run.
+    pub fn set_note(&mut self, key: &str, text: &str) {
+        if !self.meta.is_object() {
+            self.meta = serde_json::json!({ "meta": self.meta.take() });
+        }
+        self.meta[key] = text.into();
+    }
+
+    /// The same inputs and the same recorded checks, under another setup: verify it to learn whether
+    /// the change alters play.
+    #[must_use]
+    pub fn under(self, setup: Setup) -> Self {
+        Self { setup, ..self }
+    }
+
+    /// The same inputs and setup with fresh checks and result, and with or without boards.
+    #[must_use]
+    pub fn refreshed(self, boards: bool) -> Self {
+        let mut tape = Tape::new().boards(boards);
+        let game = self.play(&mut tape);
+        let fresh = tape.finish(game);
+        Self { checks: fresh.checks, result: fresh.result, ..self }
+    }
+
+    /// Plays the run and gives the ended game.
+    pub fn play(&self, listener: &mut impl Listener) -> Game {
+        let mut game = Game::new_with(self.setup.clone(), listener);
+        // Times are in order, so none of these calls can fail.
+        for &(at, input) in &self.inputs {
+            let _ = game.apply_with(at, input, listener);
+        }
+        let _ = game.advance_with(self.end_ms, listener);
+        game.stop_with(listener);
+        game
+    }
+
+    /// Plays the run, showing the game and what has just happened at the start, after each timer and
+    /// input, and at the end, until `look` breaks.
+    pub fn watch<B>(&self, mut look: impl FnMut(&Game, &[Event]) -> ControlFlow<B>) -> ControlFlow<B> {
+        let mut events = Vec::new();
+        let mut game = Game::new_with(self.setup.clone(), &mut events);
+        let mut inputs = self.inputs.iter().peekable();
+        loop {
+            look(&game, &events)?;
+            events.clear();
+            let Some(due) = game.next_timer() else { return ControlFlow::Continue(()) };
+            if let Some(&(at, input)) = inputs.next_if(|(at, _)| *at < due) {
+                let _ = game.apply_with(at, input, &mut events);
+            } else {
+                let _ = game.advance_with(due.min(self.end_ms), &mut events);
+                if due > self.end_ms {
+                    game.stop_with(&mut events);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The board timeline: a run as stable text.
+
+use std::{
+    fmt,
+    ops::{Bound, RangeBounds},
+};
+
+use bottomwell_core::{Event, Game, Listener};
+use bottomwell_document::printable;
+
+use crate::{Outcome, Replay, draw};
+
+/// Which locks a timeline shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Only {
+    /// Those that clear lines.
+    Clears,
+    /// Those at which something happens to a wall.
+    Walls,
+}
+
+/// For each lock of a run: the piece, the board, the events and the HUD.
+///
+/// Running totals stand only at the end, so that a changed rule shows as a small diff.
+#[derive(Clone, Debug)]
+pub struct Timeline<'a> {
+    replay: &'a Replay,
+    every: u64,
+    only: Option<Only>,
+    locks: (Bound<u64>, Bound<u64>),
+    color: bool,
+}
+
+impl Replay {
+    /// The timeline of every lock, in plain text. Print it, or give it to `insta::assert_snapshot!`.
+    pub fn timeline(&self) -> Timeline<'_> {
+        Timeline {
+            replay: self,
+            every: 1,
+            only: None,
+            locks: (Bound::Unbounded, Bound::Unbounded),
+            color: false,
+        }
+    }
+}
+
+impl Timeline<'_> {
+    /// Shows only every `n`-th of the locks that would be shown.
+    #[must_use]
+    pub fn every(self, n: u64) -> Self {
+        Self { every: n.max(1), ..self }
+    }
+
+    /// Shows only one kind of lock.
+    #[must_use]
+    pub fn only(self, only: Only) -> Self {
+        Self { only: Some(only), ..self }
+    }
+
+    /// Shows only a range of locks, numbered from 1.
+    #[must_use]
+    pub fn locks(self, range: impl RangeBounds<u64>) -> Self {
+        Self { locks: (range.start_bound().cloned(), range.end_bound().cloned()), ..self }
+    }
+
+    /// Whether to colour the cells with terminal codes.
+    #[must_use]
+    pub fn color(self, color: bool) -> Self {
+        Self { color, ..self }
+    }
+}
+
+struct Printer<'a, 'f> {
+    timeline: &'a Timeline<'a>,
+    out: &'a mut fmt::Formatter<'f>,
+    events: Vec<Event>,
+    matched: u64,
+    status: fmt::Result,
+}
+
+impl Listener for Printer<'_, '_> {
+    fn event(&mut self, _: u64, event: Event) {
+        match event {
+            Event::Pressed { .. } | Event::Moved { .. } | Event::Spawned { .. } => {}
+            // The floor is laid before any lock, and belongs to none.
+            Event::RowInserted { .. } if self.events.is_empty() => {}
+            _ => self.events.push(event),
+        }
+    }
+
+    fn settled(&mut self, game: &Game) {
+        let wanted = |event: &Event| match self.timeline.only {
+            None => true,
+            Some(Only::Clears) => matches!(event, Event::Cleared { .. }),
+            Some(Only::Walls) => event.wall().is_some(),
+        };
+        if self.status.is_ok()
+            && self.timeline.locks.contains(&game.stats().pieces)
+            && self.events.iter().any(wanted)
+        {
+            self.matched += 1;
+            if self.matched.is_multiple_of(self.timeline.every) {
+                self.status = self.print(game);
+            }
+        }
+        self.events.clear();
+    }
+}
+
+impl Printer<'_, '_> {
+    fn print(&mut self, game: &Game) -> fmt::Result {
+        for event in &self.events {
+            if let Event::Locked { at, .. } = event {
+                let (x, y) = at
+                    .cells()
+                    .into_iter()
+                    .fold((i8::MAX, i8::MAX), |(x, y), cell| (x.min(cell.0), y.min(cell.1)));
+                writeln!(
+                    self.out,
+                    "\nlock {} at {} ms: {} at column {x}, row {y}",
+                    game.stats().pieces,
+                    game.now(),
+                    at.piece
+                )?;
+            }
+        }
+        for row in draw::stack(game.board()) {
+            writeln!(self.out, "  |{}|", if self.timeline.color { draw::colored(&row) } else { row })?;
+        }
+        for text in self.events.iter().filter_map(|event| draw::describe(event, game.setup().rules())) {
+            writeln!(self.out, "  - {}", printable(&text))?;
+        }
+        game.hud().lines().iter().try_for_each(|line| writeln!(self.out, "  > {}", printable(&line.text)))
+    }
+}
+
+impl fmt::Display for Timeline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let setup = self.replay.setup();
+        writeln!(f, "seed {}, {} rows, {} of floor", setup.seed(), setup.height(), setup.floor())?;
+        setup.active_effects().try_for_each(|effect| writeln!(f, "effect: {effect}"))?;
+        let mut printer = Printer { timeline: self, out: f, events: Vec::new(), matched: 0, status: Ok(()) };
+        let Outcome { end, duration_ms, pieces, lines, score, depth, ore, coins, money, .. } =
+            Outcome::of(&self.replay.play(&mut printer));
+        printer.status?;
+        write!(f, "\n{end} at {duration_ms} ms: pieces {pieces}, lines {lines}, score {score}, ")?;
+        write!(f, "depth {depth}, ore {ore}, coins {coins}, money {money}")
+    }
+}

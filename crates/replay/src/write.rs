@@ -1,0 +1,90 @@
+//! A replay as JSON, one input or check a line so that git can diff it.
+
+use std::path::Path;
+
+use bottomwell_core::Rules;
+use bottomwell_document::{self as document, write_atomically};
+use serde_json::{Value as Json, json};
+
+use crate::{Error, Replay, check::Check, read::FORMAT};
+
+/// The largest integer that every JSON reader keeps exact.
+const SAFE_INTEGER: u64 = 1 << 53;
+
+impl Replay {
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        let (seed, loadout, rules) =
+            (self.setup.seed(), self.setup.loadout(), json!(Rules::clone(self.setup.rules())));
+        let section = |(key, value): (&String, &Json)| match value.as_array() {
+            Some(walls) => format!("\"{key}\": {}", block("[]", walls.iter().map(inline), 2)),
+            None => format!("\"{key}\": {}", inline(value)),
+        };
+        let inputs = self.inputs.iter().map(|(at, input)| format!("[{at}, \"{input}\"]"));
+        let mut keys = vec![
+            ("format", inline(&json!(FORMAT))),
+            ("version", Self::VERSION.to_string()),
+            ("seed", if seed > SAFE_INTEGER { format!("\"{seed}\"") } else { seed.to_string() }),
+            ("rules", block("{}", rules.as_object().into_iter().flatten().map(section), 1)),
+            ("skills", inline(&json!(loadout.skills))),
+            ("effects", inline(&json!(loadout.effects))),
+            ("buffs", inline(&json!(loadout.buffs))),
+            ("broken_walls", inline(&json!(loadout.broken_walls))),
+            ("meta", inline(&self.meta)),
+            ("inputs", block("[]", inputs, 1)),
+            ("end_ms", self.end_ms.to_string()),
+        ];
+        keys.extend(
+            self.checks.as_ref().map(|checks| ("checks", block("[]", checks.iter().map(check_line), 1))),
+        );
+        keys.extend(self.result.as_ref().map(|result| ("result", inline(&json!(result)))));
+        block("{}", keys.into_iter().map(|(key, value)| format!("\"{key}\": {value}")), 0) + "\n"
+    }
+
+    /// The text of its file, unless that is past the limits and could not be read back.
+    pub fn to_readable_json(&self) -> Result<String, Error> {
+        let text = (self.inputs.len() <= Self::MAX_INPUTS).then(|| self.to_json());
+        text.filter(|text| text.len() as u64 <= Self::MAX_BYTES).ok_or_else(|| {
+            let limits = format!("{} inputs and {} MiB", Self::MAX_INPUTS, Self::MAX_BYTES >> 20);
+            Error(document::Error::new(format!(
+                "this run of {} inputs is past a replay's limits of {limits}",
+                self.inputs.len()
+            )))
+        })
+    }
+
+    /// Writes its file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write_atomically(path.as_ref(), self.to_readable_json()?.as_bytes()).map_err(Error)
+    }
+}
+
+fn check_line(check: &Check) -> String {
+    let [time, score, lines, depth, ore, coins] = check.numbers;
+    let board = check.board.as_ref().map(|board| format!(", {}", json!(board))).unwrap_or_default();
+    let (held, wall, hash) = (check.held_symbol(), &check.wall, check.hash);
+    format!(
+        "[{time}, {score}, {lines}, {depth}, {ore}, {coins}, \"{held}\", {wall:?}, \"{hash:016x}\"{board}]"
+    )
+}
+
+fn block(brackets: &str, lines: impl Iterator<Item = String>, depth: usize) -> String {
+    let ((open, close), indent) = (brackets.split_at(1), "  ".repeat(depth));
+    let lines: Vec<_> = lines.collect();
+    if lines.is_empty() {
+        return brackets.into();
+    }
+    format!("{open}\n{indent}  {}\n{indent}{close}", lines.join(&format!(",\n{indent}  ")))
+}
+
+fn inline(value: &Json) -> String {
+    match value {
+        Json::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Json::Object(map) => {
+            let entries: Vec<_> =
+                map.iter().map(|(key, value)| format!("{}: {}", json!(key), inline(value))).collect();
+            format!("{{{}}}", entries.join(", "))
+        }
+        scalar => scalar.to_string(),
+    }
+}
