@@ -4,7 +4,7 @@
 //!
 //! A file is [read](Source::read) and parsed to a [`Node`]. A [`Shape`], derived from the type that
 //! the data is for, [lays](Shape::lay) it over earlier data, mending spellings and collecting every
-//! mistake. Only a tree that has passed is [deserialised](Shape::finish).
+//! mistake. Only a tree that has passed is [deserialised](Shape::read).
 
 mod assignment;
 mod diagnostic;

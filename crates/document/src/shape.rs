@@ -54,18 +54,18 @@ impl Shape {
         Self(Kind::from_schema(&schema_of::<T>()))
     }
 
-    /// Turns a [laid](Shape::lay) tree into its type, if no key is missing and `errors` is empty.
-    pub fn finish<T: DeserializeOwned>(&self, node: &Node, mut errors: Error) -> Result<T> {
-        self.0.require(node, &mut Vec::new(), node, &mut errors);
-        errors.or(())?;
-        serde_json::from_value(node.to_json()).map_err(|error| node.at.says(error.to_string()).into())
+    /// Reports each key that a [laid](Shape::lay) tree still lacks.
+    pub fn require(&self, node: &Node, errors: &mut Error) {
+        self.0.require(node, &mut Vec::new(), node, errors);
     }
 
     /// Checks a whole file and turns it into its type. Also gives the tree with its spellings mended.
     pub fn read<T: DeserializeOwned>(&self, node: &Node) -> Result<(T, Node)> {
         let mut errors = Error::default();
         let node = self.lay(None, node, &mut errors);
-        Ok((self.finish(&node, errors)?, node))
+        self.require(&node, &mut errors);
+        errors.or(())?;
+        Ok((serde_json::from_value(node.to_json()).map_err(|error| node.at.says(error.to_string()))?, node))
     }
 }
 
@@ -128,7 +128,6 @@ impl Kind {
         }
     }
 
-    /// Reports each key that a finished tree still lacks.
     fn require(&self, node: &Node, path: &mut Vec<String>, root: &Node, errors: &mut Error) {
         let mut descend = |kind: &Kind, key: String, child: &Node, errors: &mut Error| {
             path.push(key);

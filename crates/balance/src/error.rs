@@ -1,0 +1,41 @@
+//! Mistakes and doubts about balance data.
+
+use std::fmt;
+
+use bottomwell_document::{self as document, Diagnostic};
+
+/// Every mistake that was found. Each prints with its file, line and likely fix.
+#[derive(Clone, Debug)]
+pub struct Error(pub(crate) document::Error);
+
+/// Something that is legal but surely unmeant. It prints with its file and line.
+#[derive(Clone, Debug)]
+pub struct Warning(pub(crate) Diagnostic);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[doc(hidden)]
+impl From<Error> for document::Error {
+    fn from(error: Error) -> Self {
+        error.0
+    }
+}
+
+#[doc(hidden)]
+impl From<Warning> for Diagnostic {
+    fn from(warning: Warning) -> Self {
+        warning.0
+    }
+}

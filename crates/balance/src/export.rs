@@ -1,0 +1,111 @@
+//! A balance as text that reads back equal.
+
+use std::fmt::Write;
+
+use bottomwell_core::Rules;
+use bottomwell_document::{flatten, join_key, toml_text};
+use serde_json::{Value as Json, json};
+
+use crate::Balance;
+
+impl Balance {
+    #[doc(hidden)]
+    pub fn data(&self) -> Json {
+        let mut data = json!(Rules::clone(self.rules()));
+        data["skills"] = json!(self.tree().skills());
+        data["players"] = self.players().map(|(name, profile)| (name, json!(profile))).collect();
+        data
+    }
+
+    /// All of it as a JSON balance file.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", self.data())
+    }
+
+    /// All of it as a TOML balance file.
+    pub fn to_toml(&self) -> String {
+        let (data, mut text) = (self.data(), String::new());
+        let sections = || data.as_object().into_iter().flatten();
+        // An empty list has no `[[table]]` form, and plain keys must come before any table.
+        for (key, _) in sections().filter(|(_, section)| **section == json!([])) {
+            let _ = writeln!(text, "{key} = []\n");
+        }
+        for (key, section) in sections() {
+            match section.as_array() {
+                Some(items) => {
+                    items.iter().for_each(|item| write_table(&mut text, &format!("[{key}]"), item))
+                }
+                None => write_table(&mut text, key, section),
+            }
+        }
+        text.trim_end().to_owned() + "\n"
+    }
+
+    /// All of it as a sheet of `key,value` rows.
+    ///
+    /// Each list of tables starts with a row that gives the whole set, so that reading it back over
+    /// other data leaves none of theirs behind.
+    pub fn to_csv(&self) -> String {
+        let data = self.data();
+        let mut rows = vec![("key".to_owned(), "value".to_owned())];
+        sheet_rows(String::new(), &data, &mut rows);
+        let mut sheet = csv::Writer::from_writer(Vec::new());
+        // Writing to memory cannot fail.
+        rows.iter().for_each(|(key, value)| drop(sheet.write_record([key, value])));
+        String::from_utf8_lossy(&sheet.into_inner().unwrap_or_default()).into()
+    }
+
+    /// Each plain value as TOML, with its dotted key.
+    pub fn values(&self) -> Vec<(String, String)> {
+        flatten(&self.data()).into_iter().map(|(key, value)| (key, toml_text(value))).collect()
+    }
+}
+
+fn write_table(text: &mut String, header: &str, table: &Json) {
+    let in_list = header.starts_with('[');
+    let (nested, plain): (Vec<_>, Vec<_>) =
+        table.as_object().into_iter().flatten().partition(|(_, it)| it.is_object() && !in_list);
+    if !plain.is_empty() {
+        let lines: String = plain
+            .iter()
+            .map(|(key, value)| format!("{} = {}\n", join_key("", key), toml_text(value)))
+            .collect();
+        let _ = writeln!(text, "[{header}]\n{lines}");
+    }
+    nested.into_iter().for_each(|(key, value)| write_table(text, &join_key(header, key), value));
+}
+
+fn sheet_rows(key: String, data: &Json, rows: &mut Vec<(String, String)>) {
+    match data {
+        Json::Object(map) => {
+            for (name, value) in map.iter().filter(|(name, _)| *name != "id" || key == "players") {
+                sheet_rows(join_key(&key, name), value, rows);
+            }
+        }
+        Json::Array(items) if items.iter().any(Json::is_object) => {
+            let stub = |item: &Json| {
+                ["id", "type"]
+                    .into_iter()
+                    .filter_map(|key| Some((key, item.get(key)?.clone())))
+                    .collect::<Json>()
+            };
+            rows.push((key.clone(), toml_text(&items.iter().map(stub).collect())));
+            for (i, item) in items.iter().enumerate() {
+                sheet_rows(join_key(&key, item["id"].as_str().unwrap_or(&i.to_string())), item, rows);
+            }
+        }
+        // Anything but plain words is quoted, so that no spreadsheet takes it for a formula or a date.
+        Json::String(text)
+            if text.starts_with(char::is_alphabetic)
+                && text.trim() == text
+                && !text.contains(char::is_control) =>
+        {
+            rows.push((key, text.clone()));
+        }
+        // Three decimals would read as a thousands separator.
+        Json::Number(number) if number.to_string().split('.').nth(1).is_some_and(|it| it.len() == 3) => {
+            rows.push((key, format!("{number}0")))
+        }
+        other => rows.push((key, toml_text(other))),
+    }
+}

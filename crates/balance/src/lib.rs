@@ -1,0 +1,33 @@
+//! Loads Bottomwell's balance data, as people save it, into checked rules, skills and players.
+//!
+//! ```
+//! use bottomwell_balance::Layers;
+//!
+//! let mut layers = Layers::default();
+//! layers.text("tweak.toml", "[walls.roots]\nhp = 20");
+//! layers.set("earth.reveal=earth_clears");
+//! assert_eq!(layers.resolve()?.rules().walls[1].hp, 20);
+//!
+//! layers.set("walls.roots.archetype.regen_per_tik=2");
+//! assert!(layers.resolve().unwrap_err().to_string().contains("did you mean `regen_per_tick`?"));
+//! # Ok::<(), bottomwell_balance::Error>(())
+//! ```
+
+mod balance;
+mod error;
+mod export;
+mod layers;
+mod save;
+mod schema;
+mod spelling;
+
+pub use balance::Balance;
+pub use error::{Error, Warning};
+pub use layers::Layers;
+pub use save::{load_progress, progress_warnings, save_progress};
+pub use schema::{balance_schema, save_schema};
+
+/// The most bytes in a balance file, plan or save.
+pub const MAX_FILE_BYTES: u64 = 2 << 20;
+/// The most players in a balance.
+pub const MAX_PLAYERS: usize = 100;
