@@ -1,0 +1,224 @@
+//! `manifest.json`: enough to make a result again.
+
+use std::{fmt, path::Path};
+
+use bottomwell_document::{Error, MIB, Result, Source};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+/// What a result is, and how it was made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    /// Always [`Manifest::FORMAT`].
+    pub format: String,
+    /// The version of the format.
+    pub version: u32,
+    /// The version of the program.
+    pub program_version: String,
+    /// The version of its players' behaviour.
+    pub players_version: u32,
+    /// The command, word by word.
+    pub command: Vec<String>,
+    /// A heading for the report.
+    pub title: String,
+    /// Which data was used, in words.
+    pub sources: Vec<String>,
+    /// Which part of the games this is, if it is only a part.
+    pub shard: Option<Shard>,
+    /// What was played.
+    pub experiments: Vec<Experiment>,
+    /// What must hold.
+    pub checks: Vec<Check>,
+    /// What looked unmeant.
+    pub warnings: Vec<String>,
+    /// Every other file of the result, relative to it and with `/` between folders.
+    pub files: Vec<String>,
+}
+
+impl Manifest {
+    /// Its name in a result.
+    pub const FILE: &'static str = "manifest.json";
+    /// What marks it as ours.
+    pub const FORMAT: &'static str = "bottomwell-result";
+    /// The version of the format that this release writes.
+    pub const VERSION: u32 = 1;
+
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: String,
+            version: u32,
+        }
+        let source = Source::read(path, 256 * MIB)?;
+        let refuse = |why: &dyn fmt::Display| Error::new(format!("{}: {why}", path.display()));
+        match serde_json::from_str::<Head>(source.text()) {
+            Ok(head) if head.format == Self::FORMAT && head.version > Self::VERSION => Err(refuse(&format!(
+                "this result has version {}, which is newer than this release reads ({})",
+                head.version,
+                Self::VERSION
+            ))),
+            Ok(head) if head.format == Self::FORMAT => {
+                serde_json::from_str(source.text()).map_err(|error| refuse(&error))
+            }
+            _ => Err(refuse(&"this is not the manifest of a Bottomwell result")),
+        }
+    }
+}
+
+/// One of `count` equal parts of the games, numbered from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// Which.
+    pub index: u64,
+    /// Of how many.
+    pub count: u64,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// What an experiment does with its variants.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Kind {
+    /// Single runs.
+    Sweep,
+    /// Careers.
+    Campaign {
+        /// Runs in each.
+        runs: u64,
+    },
+    /// Single runs with and without each skill.
+    Skills {
+        /// A skill is dead if it surely adds less than this share of `repeat_money`.
+        dead_below: f64,
+        /// A skill runs away if it surely pays for itself in fewer runs than this.
+        runaway_below: f64,
+    },
+    /// Earth rows of one seed, with no play.
+    Rows {
+        /// The first row.
+        from: u64,
+    },
+    /// Single runs with each of some numbers nudged.
+    Sensitivity {
+        /// The metric that is watched.
+        metric: String,
+        /// The keys that are nudged.
+        keys: Vec<String>,
+        /// By what share.
+        step: f64,
+    },
+}
+
+/// The seeds of an experiment's games, campaigns or rows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Seeds {
+    /// A numbered sample.
+    Sample {
+        /// `--seed`.
+        seed: u64,
+        /// How many.
+        count: u64,
+    },
+    /// Named outright.
+    Listed {
+        /// Ranges, ends included.
+        ranges: Vec<(u64, u64)>,
+    },
+}
+
+/// One experiment, fully resolved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Experiment {
+    /// Its folder within the result; empty if it is the only one.
+    pub name: String,
+    /// What it does.
+    pub kind: Kind,
+    /// Its seeds.
+    pub seeds: Seeds,
+    /// The columns that tell its variants apart.
+    pub axes: Vec<String>,
+    /// `--keep-replays`.
+    pub keep_replays: Option<String>,
+    /// The resolved balance of its first variant.
+    pub data: Json,
+    /// Its variants.
+    pub variants: Vec<Variant>,
+}
+
+impl Experiment {
+    /// The path of one of its files within the result.
+    pub fn file(&self, name: &str) -> String {
+        if self.name.is_empty() { name.into() } else { format!("{}/{name}", self.name) }
+    }
+
+    /// The resolved balance of one of its variants.
+    pub fn data_of(&self, variant: &Variant) -> Json {
+        let mut data = self.data.clone();
+        for (pointer, value) in &variant.changes {
+            if let Some(place) = data.pointer_mut(pointer) {
+                *place = value.clone();
+            }
+        }
+        data
+    }
+}
+
+/// One variant, fully resolved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    /// Its name in tables.
+    pub label: String,
+    /// Its value on each axis.
+    pub values: Vec<String>,
+    /// The index of the variant that it is compared with.
+    pub baseline: Option<usize>,
+    /// The saved progress that it starts from.
+    pub start: Json,
+    /// How its balance differs from the experiment's, as values at JSON pointers.
+    pub changes: Vec<(String, Json)>,
+}
+
+/// How a check sets one variant against another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    /// This one over the other.
+    Ratio,
+    /// This one less the other.
+    Difference,
+}
+
+/// What a value must lie within, ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The least.
+    pub min: Option<f64>,
+    /// The most.
+    pub max: Option<f64>,
+}
+
+/// One check of one variant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    /// Its name in the plan.
+    pub name: String,
+    /// The index of its experiment.
+    pub experiment: usize,
+    /// The index of its variant there.
+    pub variant: usize,
+    /// What it measures.
+    pub metric: String,
+    /// The variant that it is set against, and how.
+    pub against: Option<(usize, Relation)>,
+    /// What must hold.
+    pub bounds: Bounds,
+    /// Whether that must hold in each game rather than on average.
+    pub every: bool,
+}
