@@ -43,6 +43,21 @@ impl Assignment {
         }
     }
 
+    /// The same change as a line of a TOML file.
+    pub fn to_toml(&self) -> String {
+        let parsed = if let Value::Bare(text) = &self.value.value {
+            crate::toml::parse_value(text, &self.value.at)
+        } else {
+            None
+        };
+        let value = parsed.and_then(Result::ok).unwrap_or_else(|| self.value.clone());
+        format!(
+            "{} = {}",
+            self.path.iter().fold(String::new(), |key, part| join_key(&key, part)),
+            toml_text(&value.to_json())
+        )
+    }
+
     /// The same change as a tree of tables.
     pub fn to_node(&self) -> Node {
         let wrap = |node: Node, key: &String| self.value.with(Value::Table(vec![Entry::new(key, node)]));

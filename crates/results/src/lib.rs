@@ -8,6 +8,6 @@ mod read;
 mod write;
 
 pub use folder::{Draft, abandon_drafts, file_name};
-pub use manifest::{Bounds, Check, Experiment, Kind, Manifest, Relation, Seeds, Shard, Variant};
+pub use manifest::{Bounds, Check, Experiment, Kind, Manifest, Relation, Seeds, Shard, Variant, file_in};
 pub use read::{Record, Results, Table};
 pub use write::{Rows, decimal};

@@ -104,7 +104,7 @@ pub enum Kind {
         /// The first row.
         from: u64,
     },
-    /// Single runs with each of some numbers nudged.
+    /// Play with each of some numbers nudged.
     Sensitivity {
         /// The metric that is watched.
         metric: String,
@@ -112,6 +112,8 @@ pub enum Kind {
         keys: Vec<String>,
         /// By what share.
         step: f64,
+        /// Runs in each career, if careers are played rather than single runs.
+        runs: Option<u64>,
     },
 }
 
@@ -152,10 +154,15 @@ pub struct Experiment {
     pub variants: Vec<Variant>,
 }
 
+/// The path within a result of a file of the experiment with this name.
+pub fn file_in(experiment: &str, name: &str) -> String {
+    if experiment.is_empty() { name.into() } else { format!("{experiment}/{name}") }
+}
+
 impl Experiment {
     /// The path of one of its files within the result.
     pub fn file(&self, name: &str) -> String {
-        if self.name.is_empty() { name.into() } else { format!("{}/{name}", self.name) }
+        file_in(&self.name, name)
     }
 
     /// The resolved balance of one of its variants.

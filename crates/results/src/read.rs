@@ -41,12 +41,17 @@ impl Results {
 
     /// One of its tables; empty if it has no such table.
     pub fn table(&self, file: &str) -> Result<Table> {
-        let mut table = Table::default();
-        table.header = self.scan(file, |record| {
-            table.rows.push(record.cells.clone());
+        self.table_where(file, |_| true)
+    }
+
+    /// Some rows of one of its tables.
+    pub fn table_where(&self, file: &str, keep: impl Fn(Record<'_>) -> bool) -> Result<Table> {
+        let mut rows = Vec::new();
+        let header = self.scan(file, |record| {
+            rows.extend(keep(record).then(|| record.cells.clone()));
             ControlFlow::Continue(())
         })?;
-        Ok(table)
+        Ok(Table { header, rows })
     }
 
     /// Goes through a table of any size, a row at a time. Gives its header.

@@ -48,6 +48,20 @@ impl Rows {
         self
     }
 
+    /// Adds one of the program's own words, which needs no quotes or guard.
+    #[inline]
+    pub fn word(&mut self, word: &'static str) -> &mut Self {
+        self.0.extend_from_slice(word.as_bytes());
+        self.0.push(b',');
+        self
+    }
+
+    /// Adds several whole numbers.
+    #[inline]
+    pub fn wholes(&mut self, values: impl IntoIterator<Item = u64>) -> &mut Self {
+        values.into_iter().fold(self, Self::whole)
+    }
+
     /// Adds several cells of text.
     pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
         texts.into_iter().fold(self, |rows, text| rows.text(text.as_ref()))

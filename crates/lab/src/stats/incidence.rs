@@ -1,0 +1,142 @@
+//! The share of those who reached a wall that have broken it by each time (Aalen and Johansen, 1978).
+
+use serde::{Deserialize, Serialize};
+
+use super::{Counts, Estimate, t_95};
+
+/// How a meeting with a wall ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    /// The wall broke.
+    Broken,
+    /// The run topped out: a competing failure.
+    ToppedOut,
+    /// The run's time or pieces ran out: censoring.
+    RanOut,
+}
+
+impl Fate {
+    pub(crate) fn name(self) -> &'static str {
+        ["broken", "topped_out", "ran_out"][self as usize]
+    }
+}
+
+/// Campaigns are dealt into this many groups for the jackknife.
+const GROUPS: u64 = 32;
+/// Times are packed with their fate and group into one key.
+const LATEST: u64 = u64::MAX / (4 * GROUPS);
+
+/// Times to a fate.
+#[derive(Clone, Debug, Default)]
+pub struct Incidence {
+    keys: Counts,
+    clustered: bool,
+}
+
+/// The curve from one time at which a wall broke.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The time.
+    pub time: u64,
+    /// The share broken by then, with a pointwise interval.
+    pub share: Estimate,
+}
+
+/// The running state of one estimate of the curve.
+#[derive(Clone, Copy)]
+struct Curve {
+    at_risk: f64,
+    unresolved: f64,
+    broken: f64,
+}
+
+impl Curve {
+    fn step(&mut self, [broke, failed, censored]: [f64; 3]) {
+        if self.at_risk > 0.0 {
+            self.broken += self.unresolved * broke / self.at_risk;
+            self.unresolved *= 1.0 - (broke + failed) / self.at_risk;
+            self.at_risk -= broke + failed + censored;
+        }
+    }
+}
+
+impl Incidence {
+    /// Adds one meeting. Meetings of one campaign are not independent, so give its number.
+    pub fn add(&mut self, time: u64, fate: Fate, campaign: Option<u64>) {
+        self.clustered |= campaign.is_some();
+        self.keys.add((time.min(LATEST) * 4 + fate as u64) * GROUPS + campaign.unwrap_or(0) % GROUPS);
+    }
+
+    /// The curve. Its variance is the delta method's (Marubini and Valsecchi, 1995), or for
+    /// campaigns a jackknife that leaves out one group of them at a time.
+    pub fn curve(&self) -> Vec<Step> {
+        let keys = self.keys.sorted();
+        let tally = |keys: &[(u64, u64)], without: Option<u64>| {
+            let mut fates = [0.0; 3];
+            keys.iter()
+                .filter(|(key, _)| Some(key % GROUPS) != without)
+                .for_each(|(key, n)| fates[(key / GROUPS % 4) as usize] += *n as f64);
+            fates
+        };
+        let start =
+            |without| Curve { at_risk: tally(&keys, without).iter().sum(), unresolved: 1.0, broken: 0.0 };
+        let (mut whole, met) = (start(None), start(None).at_risk);
+        let groups = (0..GROUPS).filter(|_| self.clustered).map(|group| (group, start(Some(group))));
+        let mut partial: Vec<_> = groups.filter(|(_, curve)| curve.at_risk < met).collect();
+
+        // The variance is a quadratic in the share broken; these are its coefficients so far.
+        let (mut square, mut linear, mut constant, mut steps) = (0.0, 0.0, 0.0, Vec::new());
+        for tied in keys.chunk_by(|a, b| a.0 / (4 * GROUPS) == b.0 / (4 * GROUPS)) {
+            let (fates, before) = (tally(tied, None), whole);
+            whole.step(fates);
+            partial.iter_mut().for_each(|(group, curve)| curve.step(tally(tied, Some(*group))));
+            let (n, broke, ended, share) = (before.at_risk, fates[0], fates[0] + fates[1], whole.broken);
+            let (greenwood, cross) = (
+                if ended < n { ended / (n * (n - ended)) } else { 0.0 },
+                before.unresolved * broke / (n * n),
+            );
+            square += greenwood;
+            linear -= 2.0 * (greenwood * share + cross);
+            constant += greenwood * share * share
+                + 2.0 * cross * share
+                + before.unresolved.powi(2) * broke * (n - broke) / n.powi(3);
+            if broke > 0.0 {
+                let delta = (square * share + linear) * share + constant;
+                let (variance, most) = if self.clustered { jackknife(&partial) } else { (delta, met) };
+                let trials =
+                    if variance > 1e-12 { (share * (1.0 - share) / variance).min(met) } else { most };
+                steps.push(Step {
+                    time: tied[0].0 / (4 * GROUPS),
+                    share: Estimate::wilson(share.min(1.0), trials.max(1.0)),
+                });
+            }
+        }
+        steps
+    }
+
+    /// The first time by which half have broken the wall. Its interval is where the curve's own
+    /// interval holds a half (Brookmeyer and Crowley, 1982).
+    pub fn median(&self) -> Estimate {
+        let (curve, keys) = (self.curve(), self.keys.sorted());
+        let Some(last) = keys.last().map(|(key, _)| (key / (4 * GROUPS)) as f64) else {
+            return Estimate::UNKNOWN;
+        };
+        let first = |end: fn(Estimate) -> f64| {
+            curve.iter().find(|step| end(step.share) >= 0.5 - 1e-9).map(|step| step.time as f64)
+        };
+        // If the curve stays below a half, all that is known is that the median is past what was seen.
+        let (value, high) =
+            (first(|it| it.value).unwrap_or(f64::INFINITY), first(|it| it.low).unwrap_or(f64::INFINITY));
+        let unseen = if value.is_finite() { value } else { last };
+        let few = keys.iter().map(|key| key.1).sum::<u64>() < 4;
+        Estimate { value, low: if few { f64::NAN } else { first(|it| it.high).unwrap_or(unseen) }, high }
+    }
+}
+
+/// The variance, widened for having few groups, and the number of groups.
+fn jackknife(partial: &[(u64, Curve)]) -> (f64, f64) {
+    let groups = partial.len() as f64;
+    let mean = partial.iter().map(|(_, curve)| curve.broken).sum::<f64>() / groups;
+    let spread: f64 = partial.iter().map(|(_, curve)| (curve.broken - mean).powi(2)).sum();
+    (spread * (groups - 1.0) / groups * (t_95(groups) / super::Z).powi(2), groups)
+}

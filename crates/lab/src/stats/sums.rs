@@ -1,0 +1,142 @@
+//! Means, rates and ratios of sums, alone or paired, from running moments.
+
+use bottomwell_results::Relation;
+use statrs::distribution::ContinuousCDF;
+
+use super::{Estimate, Z, student, t_95};
+
+/// The moments of `[a, b]` for a variant, and of the same for the variant that it is paired with.
+///
+/// The quantity is `Σa / Σb` over independent units: games, or whole campaigns. With `b = 1` that is
+/// a mean. Its variance comes from the delta method.
+#[derive(Clone, Debug, Default)]
+pub struct Sums {
+    n: f64,
+    /// Units with `b > 0`, on each side.
+    present: [f64; 2],
+    /// The first unit. Sums are taken from it, so that large values lose no precision.
+    origin: [f64; 4],
+    sums: [f64; 4],
+    products: [[f64; 4]; 4],
+}
+
+impl Sums {
+    /// Adds one unit, with its partner's terms or zeros.
+    #[inline]
+    pub fn add(&mut self, [a, b]: [f64; 2], [c, d]: [f64; 2]) {
+        if self.n == 0.0 {
+            self.origin = [a, b, c, d];
+        }
+        let x = [a - self.origin[0], b - self.origin[1], c - self.origin[2], d - self.origin[3]];
+        self.n += 1.0;
+        self.present[0] += f64::from(b > 0.0);
+        self.present[1] += f64::from(d > 0.0);
+        for ((sum, products), xi) in self.sums.iter_mut().zip(&mut self.products).zip(x) {
+            *sum += xi;
+            products.iter_mut().zip(x).for_each(|(product, xj)| *product += xi * xj);
+        }
+    }
+
+    /// The number of units.
+    pub fn n(&self) -> u64 {
+        self.n as u64
+    }
+
+    /// `Σa` and `Σb`.
+    pub fn totals(&self) -> [f64; 2] {
+        [self.total(0), self.total(1)]
+    }
+
+    fn total(&self, i: usize) -> f64 {
+        self.origin[i] * self.n + self.sums[i]
+    }
+
+    /// One side's quantity, and how it moves with the mean of each term.
+    fn side(&self, side: usize) -> (f64, [f64; 4]) {
+        let (a, b) = (self.total(2 * side), self.total(2 * side + 1));
+        let (value, mut slope) = (if b > 0.0 { a / b } else { f64::NAN }, [0.0; 4]);
+        (slope[2 * side], slope[2 * side + 1]) = (self.n / b, -value * self.n / b);
+        (value, slope)
+    }
+
+    /// The variance of a quantity with this slope.
+    fn variance(&self, slope: [f64; 4]) -> f64 {
+        let (mut sum, mut size) = (0.0, 0.0);
+        for (i, j) in (0..16).map(|k| (k / 4, k % 4)) {
+            let term = slope[i] * slope[j] * (self.products[i][j] - self.sums[i] * self.sums[j] / self.n);
+            (sum, size) = (sum + term, size + term.abs());
+        }
+        // What is left after terms cancel exactly is rounding, not spread.
+        if sum <= size * 1e-13 { 0.0 } else { sum / (self.n * (self.n - 1.0)) }
+    }
+
+    fn interval(&self, value: f64, variance: f64, units: f64) -> Estimate {
+        let half = t_95(units) * variance.sqrt();
+        Estimate { value, low: value - half, high: value + half }
+    }
+
+    fn estimate_side(&self, side: usize, is_share: bool) -> Estimate {
+        let ((value, slope), units) = (self.side(side), self.present[side]);
+        let variance = self.variance(slope);
+        if units < 2.0 {
+            Estimate::without_interval(value)
+        } else if is_share {
+            // The number of independent trials that would give this variance (Kish).
+            let trials = value * (1.0 - value) / (variance * (self.n - 1.0) / self.n);
+            Estimate::wilson(value, if variance > 0.0 { trials.min(self.total(2 * side + 1)) } else { units })
+        } else {
+            self.interval(value, variance, units)
+        }
+    }
+
+    /// The variant's own quantity. A share gets Wilson's interval, anything else Student's.
+    pub fn estimate(&self, is_share: bool) -> Estimate {
+        self.estimate_side(0, is_share)
+    }
+
+    /// The partner's quantity.
+    pub fn partner(&self) -> f64 {
+        self.side(1).0
+    }
+
+    /// The variant's quantity over its partner's.
+    pub fn ratio(&self, is_share: bool) -> Estimate {
+        let ((own, own_slope), (other, other_slope)) = (self.side(0), self.side(1));
+        if other == 0.0 {
+            return Estimate::UNKNOWN;
+        }
+        let variance = self
+            .variance(std::array::from_fn(|i| own_slope[i] / other - other_slope[i] * own / (other * other)));
+        if is_share && variance == 0.0 {
+            return self.estimate_side(0, true).against(self.estimate_side(1, true), Relation::Ratio);
+        }
+        self.interval(own / other, variance, self.present[0].min(self.present[1]))
+    }
+
+    /// The variant's quantity less its partner's, and the two-sided p-value of that being 0.
+    pub fn difference(&self, is_share: bool) -> (Estimate, f64) {
+        let ((own, own_slope), (other, other_slope)) = (self.side(0), self.side(1));
+        let (value, n) = (own - other, self.present[0].min(self.present[1]));
+        let Some(t) = student(n) else { return (Estimate::without_interval(value), f64::NAN) };
+        let (mut centre, mut variance) =
+            (value, self.variance(std::array::from_fn(|i| own_slope[i] - other_slope[i])));
+        let mut estimate = self.interval(value, variance, n);
+        if is_share {
+            // One more pair of each kind of disagreement (Bonett and Price, 2012), so that seeing
+            // few or none does not pass for certainty.
+            let squares = variance * n * (n - 1.0) + n * value * value;
+            centre = value * n / (n + 2.0);
+            variance = ((squares + 2.0) / (n + 2.0) - centre * centre) / (n + 2.0);
+            let half = Z * variance.sqrt();
+            estimate = Estimate {
+                value,
+                low: (centre - half).clamp(-1.0, value),
+                high: (centre + half).clamp(value, 1.0),
+            };
+        }
+        let score = centre.abs() / variance.sqrt();
+        let p = if score.is_finite() { 2.0 * t.sf(score) } else { f64::from(centre == 0.0) };
+        // However alike n differences are, their signs could agree by chance this often.
+        (estimate, p.max(2f64.powf(1.0 - n)))
+    }
+}
