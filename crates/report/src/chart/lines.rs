@@ -1,0 +1,123 @@
+//! Charts with two numeric axes.
+
+use maud::html;
+use serde_json::json;
+
+use super::{Axis, Chart, WIDTH, px, scale::Scale, series_class};
+use crate::data::Figure;
+
+const HEIGHT: f64 = 262.0;
+const LEFT: f64 = 46.0;
+const RIGHT: f64 = WIDTH - 16.0;
+const TOP: f64 = 26.0;
+const BOTTOM: f64 = HEIGHT - 38.0;
+/// More bands than this hide one another; the intervals then show on hover.
+const MOST_BANDS: usize = 8;
+const MOST_POINTS: usize = 120;
+
+pub(crate) struct Line {
+    pub(crate) name: String,
+    pub(crate) slot: usize,
+    pub(crate) points: Vec<(f64, Figure)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Straight,
+    /// Straight, with a dot at each point.
+    Dotted,
+    /// Level until the next point.
+    Steps,
+}
+
+fn thinned<T: Copy>(points: &[T]) -> Vec<T> {
+    let stride = points.len().div_ceil(MOST_POINTS).max(1);
+    points
+        .iter()
+        .enumerate()
+        .filter(|(i, _)| i % stride == 0 || i + 1 == points.len())
+        .map(|(_, point)| *point)
+        .collect()
+}
+
+fn trace(points: impl Iterator<Item = (f64, f64)>, shape: Shape) -> Vec<(f64, f64)> {
+    let mut corners: Vec<(f64, f64)> = Vec::new();
+    for (x, y) in points {
+        corners.extend(corners.last().filter(|_| shape == Shape::Steps).map(|&(_, level)| (x, level)));
+        corners.push((x, y));
+    }
+    corners
+}
+
+fn path(corners: impl Iterator<Item = (f64, f64)>) -> String {
+    format!("M{}", corners.map(|(x, y)| format!("{x} {y}")).collect::<Vec<_>>().join("L"))
+}
+
+pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) -> Option<Chart> {
+    all.retain(|line| !line.points.is_empty());
+    all.iter_mut().for_each(|line| line.points = thinned(&line.points));
+    let (banded, points) = (all.len() <= MOST_BANDS, all.iter().flat_map(|line| &line.points));
+    let x = Scale::new(x, points.clone().map(|point| point.0), (LEFT, RIGHT), 7.0);
+    let y = Scale::new(
+        y,
+        points.flat_map(|(_, it)| if banded { [it.low(), it.high()] } else { [it.value; 2] }),
+        (BOTTOM, TOP),
+        5.0,
+    );
+    let edge = |line: &Line, end: fn(Figure) -> f64| {
+        trace(line.points.iter().map(|&(at, it)| (x.at(at), y.at(end(it)))), shape)
+    };
+    let values = |line: &Line| {
+        let point = |&(at, it): &(f64, Figure)| {
+            [at, it.value]
+                .into_iter()
+                .chain(it.interval.into_iter().flat_map(|it| [it.0, it.1]))
+                .collect::<Vec<_>>()
+        };
+        json!(line.points.iter().map(point).collect::<Vec<_>>())
+            .to_string()
+            .replace(".0,", ",")
+            .replace(".0]", "]")
+    };
+    let marks = html! {
+        (y.vertical(LEFT, RIGHT))
+        (x.horizontal(BOTTOM, BOTTOM))
+        @for line in all.iter().filter(|line| banded && line.points.iter().any(|point| point.1.interval.is_some())) {
+            @let outline = edge(line, Figure::high).into_iter().chain(edge(line, Figure::low).into_iter().rev());
+            path class={ "band " (series_class(line.slot)) } data-name=(line.name) d={ (path(outline)) "Z" } {}
+        }
+        @for line in &all {
+            path class={ "line " (series_class(line.slot)) } data-name=(line.name) data-points=(values(line)) d=(path(edge(line, |it| it.value).into_iter())) {}
+            @for (cx, cy) in edge(line, |it| it.value).into_iter().filter(|_| (shape == Shape::Dotted && banded) || line.points.len() == 1) {
+                circle class={ "dot " (series_class(line.slot)) } data-name=(line.name) cx=(cx) cy=(cy) r="3" {}
+            }
+        }
+    };
+    let legend = all.iter().map(|line| (line.name.clone(), series_class(line.slot))).collect();
+    (!all.is_empty()).then_some(Chart { size: (WIDTH, HEIGHT), marks, legend })
+}
+
+/// Stacked columns: for each x, one value for each of the parts.
+pub(crate) fn columns(x: Axis<'_>, y: Axis<'_>, parts: &[&str], all: &[(f64, Vec<f64>)]) -> Option<Chart> {
+    let all = thinned(&all.iter().collect::<Vec<_>>());
+    let x = Scale::new(x, all.iter().map(|column| column.0).chain([all.last()?.0 + 1.0]), (LEFT, RIGHT), 8.0);
+    let y = Scale::new(y, all.iter().map(|column| column.1.iter().sum()), (BOTTOM, TOP), 5.0);
+    let width = px((x.at(all[0].0 + 1.0) - x.at(all[0].0)).max((RIGHT - LEFT) / MOST_POINTS as f64) * 0.8);
+    let marks = html! {
+        (y.vertical(LEFT, RIGHT))
+        (x.horizontal(BOTTOM, BOTTOM))
+        @for (at, values) in &all {
+            @for (i, &value) in values.iter().enumerate().filter(|(_, value)| **value > 0.0) {
+                @let below: f64 = values[..i].iter().sum();
+                rect class={ "k" (i) } x=(px(x.at(*at) - width / 2.0)) y=(y.at(below + value)) width=(width) height=(px(y.at(below) - y.at(below + value)))
+                    data-tip={ (x.axis.title) " " (at) ", " (parts[i]) ": " (y.axis.spell(value)) } {}
+            }
+        }
+    };
+    let used = parts.iter().enumerate().filter(|(i, _)| all.iter().any(|column| column.1[*i] > 0.0));
+    Some(Chart {
+        size: (WIDTH, HEIGHT),
+        marks,
+        legend: used.map(|(i, name)| ((*name).into(), format!("k{i}"))).collect(),
+    })
+}

@@ -1,0 +1,74 @@
+//! The skill tree as a graph.
+
+use maud::html;
+
+use super::{
+    Chart, WIDTH,
+    grids::{ramp, ramp_key},
+};
+use crate::words::{plain, shortened};
+
+const NODE: (usize, usize) = (136, 42);
+const PITCH: (usize, usize) = (166, 54);
+
+pub(crate) struct TreeNode {
+    pub(crate) name: String,
+    pub(crate) cost: f64,
+    /// Indices of other nodes.
+    pub(crate) requires: Vec<usize>,
+    /// Money gained in a run for each 100 of cost, if it was measured.
+    pub(crate) value: Option<f64>,
+    pub(crate) caption: String,
+    pub(crate) tip: String,
+}
+
+/// Each node stands one column right of its deepest prerequisite, in that one's row if it is free.
+fn layout(nodes: &[TreeNode]) -> Vec<(usize, usize)> {
+    let mut columns = vec![0; nodes.len()];
+    for _ in nodes {
+        for (i, node) in nodes.iter().enumerate() {
+            columns[i] = node.requires.iter().map(|&it| columns[it] + 1).max().unwrap_or(0).min(nodes.len());
+        }
+    }
+    let mut places: Vec<Option<(usize, usize)>> = vec![None; nodes.len()];
+    let mut rows = 0;
+    for i in 0..nodes.len() {
+        let parent =
+            nodes[i].requires.iter().filter_map(|&it| places[it]).filter(|it| it.0 + 1 == columns[i]).max();
+        let free = parent.map(|it| it.1).filter(|&row| !places.contains(&Some((columns[i], row))));
+        places[i] = Some((columns[i], free.unwrap_or(rows)));
+        rows += usize::from(free.is_none());
+    }
+    places.into_iter().flatten().map(|(column, row)| (2 + column * PITCH.0, 2 + row * PITCH.1)).collect()
+}
+
+pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
+    let places = layout(nodes);
+    let (right, bottom) = places.iter().copied().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))?;
+    let best = nodes
+        .iter()
+        .filter_map(|node| node.value)
+        .filter(|value| value.is_finite())
+        .fold(f64::MIN_POSITIVE, f64::max);
+    let marks = html! {
+        @for (node, &(x, y)) in nodes.iter().zip(&places) {
+            @for (from_x, from_y) in node.requires.iter().map(|&it| (places[it].0 + NODE.0, places[it].1 + NODE.1 / 2)) {
+                path.edge d={ "M" (from_x) " " (from_y) "C" (from_x + 22) " " (from_y) " " (x as i64 - 22) " " (y + NODE.1 / 2) " " (x) " " (y + NODE.1 / 2) } {}
+            }
+        }
+        @for (node, &(x, y)) in nodes.iter().zip(&places) {
+            @let (fill, ink) = node.value.map_or(("#6b7280".into(), "#fff"), |value| ramp((value / best).clamp(0.0, 1.0)));
+            g data-tip=(node.tip) {
+                rect x=(x) y=(y) width=(NODE.0) height=(NODE.1) rx="7" fill=(fill) {}
+                text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, 20)) }
+                text.inside x=(x + 8) y=(y + 33) fill=(ink) { "cost " (plain(node.cost)) (node.caption) }
+            }
+        }
+        (ramp_key(24.0, (bottom + PITCH.1 + 4) as f64, "0", &format!("{} a run, for each 100 of cost", plain((best * 100.0).round() / 100.0))))
+    };
+    Some(Chart {
+        size: (((right + NODE.0 + 4) as f64).max(WIDTH), (bottom + PITCH.1 + 22) as f64),
+        marks,
+        legend: Vec::new(),
+    })
+}
