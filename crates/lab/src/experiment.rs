@@ -41,6 +41,11 @@ pub(crate) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<
     within("runs", unit.runs(), MAX_RUNS)?;
     within("variants", variants as u64, MAX_VARIANTS as u64)?;
     within("variants times runs", variants as u64 * unit.runs(), MOST_VARIANT_RUNS)?;
+    if let Kind::Skills { dead_below, runaway_below } = kind
+        && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
+    {
+        return Err(Error::new("`dead_below` and `runaway_below` must be from 0 to 1000000000"));
+    }
     if unit != Unit::Game && matches!(seeds, Seeds::Listed { .. }) {
         return Err(Error::new(format!("`seeds` names single games; for {} use `seed`", unit.plural())));
     }

@@ -128,9 +128,17 @@ impl Spec {
         }
     }
 
+    /// Whether `./balance` is used, for want of any other.
+    pub fn uses_local_balance(&self) -> bool {
+        self.balance.is_empty() && Path::new(LOCAL_BALANCE).is_dir()
+    }
+
     fn files(&self) -> Vec<PathBuf> {
-        let local = self.balance.is_empty() && Path::new(LOCAL_BALANCE).is_dir();
-        if local { vec![Path::new(".").join(LOCAL_BALANCE)] } else { self.balance.clone() }
+        if self.uses_local_balance() {
+            vec![Path::new(".").join(LOCAL_BALANCE)]
+        } else {
+            self.balance.clone()
+        }
     }
 
     /// Which data is used, in words.

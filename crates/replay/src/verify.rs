@@ -27,6 +27,8 @@ pub struct Divergence {
     pub lock: Option<u64>,
     /// Its time.
     pub time_ms: u64,
+    /// How many locks were compared, this one included.
+    pub compared: u64,
     /// The fields that differ.
     pub mismatches: Vec<Mismatch>,
     /// The rows of the stack as played, top first.
@@ -55,7 +57,14 @@ pub(crate) fn mismatches(
 
 impl Divergence {
     pub(crate) fn at(game: &Game, lock: Option<u64>, mismatches: Vec<Mismatch>) -> Self {
-        Self { lock, time_ms: game.now(), mismatches, board: draw::stack(game.board()), recorded_board: None }
+        Self {
+            lock,
+            time_ms: game.now(),
+            compared: game.stats().pieces,
+            mismatches,
+            board: draw::stack(game.board()),
+            recorded_board: None,
+        }
     }
 }
 

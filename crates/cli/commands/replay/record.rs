@@ -1,0 +1,76 @@
+//! `bottomwell replay record`.
+
+use std::path::PathBuf;
+
+use bottomwell_document::Result;
+use bottomwell_lab::replay_of_row;
+use bottomwell_replay::{Outcome, Replay};
+use bottomwell_results::Results;
+use clap::Args;
+
+use crate::{Exit, console::Console, flags::VariantFlags};
+
+const OWN_SETUP: [&str; 9] =
+    ["balance", "preset", "set", "vary", "variant", "player", "skills", "broken", "save"];
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell replay record --seed 42 --skills all --out game.json
+  bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
+pub(crate) struct Record {
+    /// The game's seed, as in games.csv
+    #[arg(long, default_value = "0")]
+    seed: u64,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Also store each board as text, so that a divergence can show both
+    #[arg(long)]
+    boards: bool,
+    /// Make the game behind a row of this result's games.csv
+    #[arg(long, value_name = "DIR", conflicts_with_all = OWN_SETUP)]
+    from_result: Option<PathBuf>,
+    /// That row's variant
+    #[arg(long, value_name = "VARIANT", requires = "from_result")]
+    label: Option<String>,
+    /// That row's experiment, if several have it
+    #[arg(long, value_name = "NAME", requires = "from_result")]
+    experiment: Option<String>,
+    #[command(flatten)]
+    variant: VariantFlags,
+}
+
+impl Record {
+    pub(crate) fn run(self, console: &Console) -> Result<Exit> {
+        let replay = self.play(console)?;
+        let Some(path) = &self.out else {
+            return console.print(replay.to_readable_json()?).map(|()| Exit::Success);
+        };
+        replay.save(path)?;
+        if let Some(Outcome { end, duration_ms, pieces, depth, money, .. }) = replay.result() {
+            console.print(format_args!(
+                "{end} at {duration_ms} ms: {pieces} pieces, depth {depth}, money {money}\n"
+            ))?;
+        }
+        Ok(Exit::Success)
+    }
+
+    fn play(&self, console: &Console) -> Result<Replay> {
+        let Some(folder) = &self.from_result else {
+            let variant = self.variant.single(console)?;
+            variant.check_bounded(false)?;
+            return variant.record(variant.setup(self.seed), Replay::MAX_INPUTS as u64 + 1, self.boards);
+        };
+        // An experiment's own folder has no manifest; its plan's has.
+        let (whole, name) =
+            (folder.parent().unwrap_or(folder), folder.file_name().and_then(|name| name.to_str()));
+        let (results, experiment) = match Results::open(folder) {
+            Ok(results) => (results, self.experiment.as_deref()),
+            Err(error) => {
+                (Results::open(whole).ok().filter(|_| folder.join("games.csv").exists()).ok_or(error)?, name)
+            }
+        };
+        console.note(format_args!("data: as resolved in {}", folder.display()));
+        replay_of_row(&results, experiment, self.label.as_deref(), self.seed, self.boards)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `bottomwell` command.
+
+fn main() -> std::process::ExitCode {
+    bottomwell::main()
+}
