@@ -1,0 +1,71 @@
+use bottomwell_core::FailMode;
+
+use super::*;
+
+/// The lines below the depth.
+fn says(game: &Game) -> Vec<String> {
+    game.hud().lines().into_iter().skip(1).map(|line| line.text).collect()
+}
+
+#[test]
+fn a_weak_combo_shows_its_attack_the_gate_and_the_carry() {
+    let mut game = at_wall(20, Archetype::combo(6, 1), &[]);
+    drop_piece(&mut game);
+    let gate = ["DEPTH LOCKED: gate 20/20 HP", "COMBO GATE: needs an attack of 6"];
+    assert_eq!(says(&game), [gate[0], gate[1], "CARRY: 5, kept for 1 piece", "COMBO TOO WEAK: attack 5, needs 6"]);
+
+    let mut hit = game.clone();
+    drop_piece(&mut hit);
+    assert_eq!(says(&hit).last().unwrap(), "HIT: attack 5 with the carry took 10 HP");
+    waste(&mut game);
+    assert_eq!(says(&game).last().unwrap(), "CARRY LOST: 5");
+}
+
+#[test]
+fn regen_shows_its_pause_its_countdown_and_a_pulse_for_each_heal() {
+    let mut game = at_wall(20, Archetype::regen(3, 1, 1), &[]);
+    drop_piece(&mut game);
+    assert_eq!(says(&game)[1], "REGENERATING: paused for 1 piece");
+    waste(&mut game);
+    assert_eq!((says(&game)[1].as_str(), game.hud().cues.len()), ("REGENERATING: +3 HP in 1 piece", 0));
+    waste(&mut game);
+    assert_eq!(says(&game).last().unwrap(), "PULSE: the wall healed 3 HP");
+}
+
+#[test]
+fn a_timeout_says_what_the_penalty_did() {
+    let cases = [
+        (FailMode::ResetHp, "the wall got 5 HP back"),
+        (FailMode::PartialReset { percent: 10 }, "the wall got 2 HP back"),
+        (FailMode::DepthRollback { rows: 3 }, "depth fell by 3"),
+        (FailMode::ExtendLock { events: 4 }, "the wall is sealed for 4 pieces"),
+    ];
+    for (mode, words) in cases {
+        let mut game = at_wall(20, Archetype::timed(2, mode), &[]);
+        drop_piece(&mut game);
+        assert_eq!(says(&game)[1], "TIMER: 1 piece left");
+        waste(&mut game);
+        assert_eq!(*says(&game).last().unwrap(), format!("TIMER RAN OUT: {words}"));
+    }
+}
+
+#[test]
+fn a_break_shows_the_reward_the_new_biome_and_the_next_wall() {
+    let mut first = Wall::new("hardpan", 5, 1, Archetype::Standard);
+    (first.biome, first.reward.score, first.reward.money) = ("clay".into(), 500, 20);
+    let setup = setup(|rules| rules.walls = vec![Wall::new("roots", 9, 1, Archetype::Standard), first], &[]);
+    let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
+    assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (surface)");
+    drop_piece(&mut game);
+    assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (clay)");
+    assert_eq!(says(&game), ["NEXT WALL: roots at depth 9", "WALL BROKEN: hardpan pays 500 score, 20 money"]);
+}
+
+#[test]
+fn active_effects_are_listed_in_words_with_their_caps() {
+    let setup = setup(|_| (), &[Effect::AddHolePatchChanceBp { basis_points: 3550 }, Effect::AddDeepShaftRows { rows: 5 }]);
+    assert_eq!(
+        setup.active_effects().map(|effect| effect.to_string()).collect::<Vec<_>>(),
+        ["+3 to the board's height (capped, from +5)", "+35.50% chance to patch a second hole"]
+    );
+}

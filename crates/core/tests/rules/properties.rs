@@ -1,0 +1,166 @@
+use bottomwell_core::{Board, Cell, Clock, DeepShaft, Earth, FailMode, Listener, Placement, Reveal};
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+use super::{reference::PlainBoard, *};
+
+fn archetypes() -> impl Strategy<Value = Archetype> {
+    let modes = vec![
+        FailMode::ResetHp,
+        FailMode::PartialReset { percent: 40 },
+        FailMode::DepthRollback { rows: 2 },
+        FailMode::ExtendLock { events: 3 },
+    ];
+    let any = prop_oneof![
+        Just(Archetype::Standard),
+        (0..3u64, 1..4u64, 0..3u64).prop_map(|(heal, interval, grace)| Archetype::regen(heal, interval, grace)),
+        (1..12u64, select(modes)).prop_map(|(timer, mode)| Archetype::timed(timer, mode)),
+        (0..7u64, 0..5u64).prop_map(|(gate, carry)| Archetype::combo(gate, carry)),
+    ];
+    (any, select(vec![Clock::Locks, Clock::Clears, Clock::Rows])).prop_map(|(it, clock)| it.with_clock(clock))
+}
+
+prop_compose! {
+    fn setups()(
+        seed: u64,
+        (open_rows, floor_rows, shaft) in (8..=24u64, 1..=5u64, 0..=3u64),
+        (gravity, lock_delay, line_clear) in (select(vec![0, 60, 500]), select(vec![0, 200, 500]), select(vec![0, 180])),
+        (reveal, deep_shaft) in (select(vec![Reveal::EveryClear, Reveal::EarthClears]), select(vec![DeepShaft::Headroom, DeepShaft::Earth])),
+        [two, patch, align] in [select(vec![0, 3500, 10_000]), select(vec![0, 3500, 10_000]), select(vec![0, 7500, 10_000])],
+        (stone, points) in (1..=44u64, 0..=6u64),
+        walls in prop::collection::vec((1..9u64, archetypes()), 0..5),
+    ) -> Setup {
+        let effects = [
+            Effect::AddDeepShaftRows { rows: shaft },
+            Effect::AddHolePatchChanceBp { basis_points: patch },
+            Effect::AddHoleAlignChanceBp { basis_points: align },
+            Effect::AddOreWeight { points },
+            Effect::AddCoinWeight { points },
+        ];
+        let edit = |rules: &mut Rules| {
+            let (earth, timing) = (&mut rules.earth, &mut rules.timing);
+            (earth.floor_rows, earth.reveal, earth.deep_shaft, earth.two_hole_bp, earth.stone) = (floor_rows, reveal, deep_shaft, two, stone);
+            (timing.gravity_ms, timing.lock_delay_ms, timing.line_clear_ms) = (gravity, lock_delay, line_clear);
+            rules.board.open_rows = open_rows;
+            for (i, (hp, archetype)) in (0..).zip(walls) {
+                rules.walls.push(Wall::new(&format!("w{i}"), 1 + 2 * i, hp, archetype));
+                rules.walls[i as usize].reward.money = 1 << i;
+            }
+        };
+        setup(edit, &effects).with_seed(seed)
+    }
+}
+
+/// For each piece: a wait, and a stray key now and then.
+fn habits() -> impl Strategy<Value = Vec<(u64, Option<Input>)>> {
+    prop::collection::vec((0..600u64, prop::option::weighted(0.15, select(Input::ALL))), 80)
+}
+
+/// Keys that put the piece low and leave few gaps. Random keys alone would never clear a line.
+fn tidy_keys(game: &Game) -> Vec<Input> {
+    let cost = |board: &Board, at: Placement| {
+        let gap = |&(x, y): &(i8, i8)| y > 0 && board.cell(x as usize, y as usize - 1) == Cell::Empty && !at.cells().contains(&(x, y - 1));
+        at.cells().iter().map(|cell| i32::from(cell.1) + 9 * i32::from(gap(cell))).sum::<i32>()
+    };
+    let keys = |i: usize| [vec![Input::Cw; i / 11], vec![if i % 11 < 5 { Input::Left } else { Input::Right }; (i % 11).abs_diff(5)]].concat();
+    let tried = |keys: &Vec<Input>| {
+        let mut game = game.clone();
+        press(&mut game, keys);
+        game.ghost().map_or(i32::MAX, |at| cost(game.board(), at))
+    };
+    [(0..44).map(keys).min_by_key(tried).unwrap(), vec![Input::HardDrop]].concat()
+}
+
+fn timeline(setup: &Setup, habits: &[(u64, Option<Input>)]) -> Vec<(u64, Input)> {
+    let (mut game, mut inputs, mut now) = (Game::new(setup.clone()), Vec::new(), 0);
+    for &(wait, stray) in habits {
+        now += 180 + wait;
+        game.advance(now).unwrap();
+        for key in stray.map_or_else(|| tidy_keys(&game), |key| vec![key]) {
+            game.apply(now, key).unwrap();
+            inputs.push((now, key));
+        }
+    }
+    inputs
+}
+
+struct Invariants {
+    board: PlainBoard,
+    broken: Vec<usize>,
+}
+
+impl Listener for Invariants {
+    fn event(&mut self, _: u64, event: Event) {
+        match event {
+            Event::Locked { at, .. } => self.board.lock(at),
+            Event::RowInserted { row, index, .. } => {
+                assert!(matches!(row.holes(), 1 | 2), "every row is playable");
+                self.board.insert(index);
+            }
+            Event::WallBroken { wall, .. } => {
+                assert!(!self.broken.contains(&wall), "a wall breaks once");
+                self.broken.push(wall);
+            }
+            _ => {}
+        }
+    }
+
+    fn settled(&mut self, game: &Game) {
+        let (setup, stats) = (game.setup(), game.stats());
+        self.board.assert_is(game.board());
+        assert_eq!(game.board().height(), setup.height());
+        assert!(game.board().ground_rows() >= setup.floor(), "the floor is always present");
+        let mut unbroken = setup.rules().walls.iter().enumerate().filter(|(i, _)| !self.broken.contains(i));
+        assert!(unbroken.all(|(_, wall)| stats.max_depth <= wall.depth), "depth never passes an unbroken wall");
+        assert_eq!(stats.wall_money, self.broken.iter().map(|i| 1 << i).sum::<u64>(), "each reward is paid once");
+    }
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+#[test]
+fn invariants_hold_and_the_board_equals_the_plain_one_at_every_lock() {
+    let walls_broken = std::cell::Cell::new(0);
+    proptest!(config(150), |(setup in setups(), habits in habits())| {
+        let mut invariants = Invariants { board: PlainBoard::new(&setup), broken: Vec::new() };
+        let mut game = Game::new_with(setup.clone(), &mut invariants);
+        for (at, key) in timeline(&setup, &habits) {
+            game.apply_with(at, key, &mut invariants).unwrap();
+            prop_assert_eq!(game.ghost(), game.piece().map(|at| invariants.board.dropped(at)));
+        }
+        walls_broken.set(walls_broken.get() + invariants.broken.len());
+    });
+    assert!(walls_broken.get() > 50, "these games broke only {} walls", walls_broken.get());
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn slicing_time_or_restoring_a_snapshot_changes_nothing(setup in setups(), habits in habits(), frame in 1..50u64) {
+        let (mut jumped, mut sliced) = ((Game::new(setup.clone()), Vec::new()), (Game::new(setup.clone()), Vec::new()));
+        for (at, key) in timeline(&setup, &habits) {
+            for now in (sliced.0.now()..at).step_by(frame as usize) {
+                sliced.0.advance_with(now, &mut sliced.1).unwrap();
+            }
+            sliced.0 = Game::restore(sliced.0.snapshot()).unwrap();
+            for (game, events) in [&mut jumped, &mut sliced] {
+                game.apply_with(at, key, events).unwrap();
+            }
+        }
+        prop_assert_eq!(jumped.1, sliced.1);
+        prop_assert_eq!(jumped.0.snapshot(), sliced.0.snapshot());
+    }
+
+    #[test]
+    fn rows_equal_the_plain_ones_from_the_top_or_from_any_index(setup in setups()) {
+        let mut above = None;
+        for (index, row) in (0..200).zip(Earth::new(&setup)) {
+            let (cells, hole) = reference::row(&setup, false, index, above);
+            prop_assert_eq!(row.cells(), cells);
+            prop_assert_eq!(Earth::from_row(&setup, index).next(), Some(row));
+            above = Some(hole);
+        }
+    }
+}

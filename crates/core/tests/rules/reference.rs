@@ -1,0 +1,97 @@
+//! Rows and the board done cell by cell, as the rules word them, for the fast paths to be held to.
+
+use bottomwell_core::{Board, Cell, Placement, Setup};
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{Rng, SeedableRng},
+};
+
+type Row = [Cell; 10];
+
+/// Earth row `index`, or rubble row `index`, and its first hole. `above` is the hole that it may align to.
+pub(crate) fn row(setup: &Setup, rubble: bool, index: u64, above: Option<u64>) -> (Row, u64) {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&setup.seed().to_le_bytes());
+    let mut rng = ChaCha8Rng::from_seed(key);
+    rng.set_stream(if rubble { 2 } else { 1 });
+    rng.set_word_pos(16 * u128::from(index));
+    let words = [(); 16].map(|()| u64::from(rng.next_u32()));
+    let below = |word: usize, n: u64| (words[word] * n) >> 32;
+    let (earth, skills) = (&setup.rules().earth, setup.modifiers());
+
+    let mut holes = vec![below(1, 10)];
+    if below(0, 10_000) < earth.two_hole_bp {
+        holes.push((holes[0] + 1 + below(2, 9)) % 10);
+    }
+    if below(3, 10_000) < skills.hole_patch_bp {
+        holes.truncate(1);
+    }
+    match above.filter(|_| below(4, 10_000) < skills.hole_align_bp) {
+        Some(p) if holes.get(1) == Some(&p) => holes.swap(0, 1),
+        Some(p) => holes[0] = p,
+        None => {}
+    }
+    let band = earth.bands.iter().rfind(|band| band.from_row <= index).unwrap();
+    let ore = if rubble { 0 } else { (band.ore + skills.ore_weight).min(earth.max_ore) };
+    let coin = if rubble { 0 } else { (band.coin + skills.coin_weight).min(earth.max_coin) };
+    let cell = |x: usize| match below(6 + x, 100) {
+        _ if holes.contains(&(x as u64)) => Cell::Empty,
+        roll if roll < coin => Cell::Coin,
+        roll if roll >= 100 - ore => Cell::Ore,
+        roll if roll < coin + earth.stone => Cell::Stone,
+        _ => Cell::Garbage,
+    };
+    (std::array::from_fn(cell), holes[0])
+}
+
+/// A board as a list of rows, bottom first, that makes its own earth and rubble.
+#[derive(Debug)]
+pub(crate) struct PlainBoard {
+    setup: Setup,
+    rows: Vec<Row>,
+    earth_hole: Option<u64>,
+    last_hole: Option<u64>,
+    rubble_rows: u64,
+}
+
+impl PlainBoard {
+    pub(crate) fn new(setup: &Setup) -> Self {
+        let rows = vec![[Cell::Empty; 10]; setup.height().into()];
+        Self { setup: setup.clone(), rows, earth_hole: None, last_hole: None, rubble_rows: 0 }
+    }
+
+    pub(crate) fn lock(&mut self, at: Placement) {
+        for (x, y) in at.cells() {
+            self.rows[y as usize][x as usize] = at.piece.into();
+        }
+        self.rows.retain(|row| row.contains(&Cell::Empty));
+        self.rows.resize(self.setup.height().into(), [Cell::Empty; 10]);
+    }
+
+    /// Inserts an earth row, or with no index the next rubble row.
+    pub(crate) fn insert(&mut self, index: Option<u64>) {
+        let (cells, hole) = match index {
+            Some(index) => row(&self.setup, false, index, self.earth_hole),
+            None => row(&self.setup, true, self.rubble_rows, self.last_hole),
+        };
+        (self.earth_hole, self.last_hole) = (index.map(|_| hole).or(self.earth_hole), Some(hole));
+        self.rubble_rows += u64::from(index.is_none());
+        self.rows.insert(0, cells);
+        assert_eq!(self.rows.pop(), Some([Cell::Empty; 10]), "only an empty row may be pushed off the top");
+    }
+
+    pub(crate) fn dropped(&self, mut at: Placement) -> Placement {
+        let free = |(x, y): (i8, i8)| y >= 0 && self.rows.get(y as usize).is_none_or(|row| row[x as usize] == Cell::Empty);
+        while at.shifted(0, -1).cells().into_iter().all(free) {
+            at = at.shifted(0, -1);
+        }
+        at
+    }
+
+    pub(crate) fn assert_is(&self, board: &Board) {
+        let rows: Vec<Row> = (0..board.height().into()).map(|y| std::array::from_fn(|x| board.cell(x, y))).collect();
+        assert_eq!(rows, self.rows);
+        let fnv = |hash: u64, &cell: &Cell| (hash ^ cell as u64).wrapping_mul(0x0100_0000_01b3);
+        assert_eq!(board.hash(), rows.as_flattened().iter().fold(0xcbf2_9ce4_8422_2325, fnv));
+    }
+}
