@@ -114,16 +114,16 @@ impl Hands {
     #[inline]
     fn carry_out(&mut self, view: &View<'_>, choice: Move, lock_at: u64, keys: &mut Keys) -> bool {
         let spawned = Placement::spawn(choice.spot.piece, view.board().height());
-        let from = if choice.source.hold { spawned } else { view.piece() };
+        let from = if choice.holds() { spawned } else { view.piece() };
         self.inputs.clear();
-        self.inputs.extend(choice.source.hold.then_some(Input::Hold));
+        self.inputs.extend(choice.holds().then_some(Input::Hold));
         if !choice.tucked {
             route::straight(from, choice.spot.placement(), &mut self.inputs);
             self.pace.schedule(view, &self.inputs, lock_at, false, keys);
             if pace::in_open_air(view, keys) || self.works(view, choice.spot, lock_at, keys) {
                 return true;
             }
-            self.inputs.truncate(choice.source.hold.into());
+            self.inputs.truncate(choice.holds().into());
         }
         self.tucks
             && view.board().fits(from)

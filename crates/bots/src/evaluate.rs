@@ -4,6 +4,7 @@ use bottomwell_core::Board;
 use fearless_simd::{Simd, prelude::*};
 
 use crate::{
+    field::WALLS,
     outlook::{Outlook, Position},
     shapes::{Batch, LANES, LIFT},
 };
@@ -23,6 +24,8 @@ pub(crate) struct Evaluator<'a, S: Simd> {
     outlook: &'a Outlook<'a>,
     from: &'a Position,
     heights: [u32; 16],
+    /// The filled cells once a piece has been added.
+    cells: u32,
     /// The worth of a lock that clears nothing.
     quiet: i32,
     /// The rows, worth and insertions of the last clear that was met: the next is often the same.
@@ -35,7 +38,8 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         let columns = from.field.vector(simd);
         let heights = (columns | (!columns + 1)).count_ones().to_array();
         let quiet = if from.wall.is_some() { outlook.aftermath(from, 0).worth } else { 0 };
-        Self { simd, outlook, from, heights, quiet, last_clear: (0, 0, 0) }
+        let cells = (columns & !WALLS.vector(simd)).count_ones().reduce_sum() + 4;
+        Self { simd, outlook, from, heights, cells, quiet, last_clear: (0, 0, 0) }
     }
 
     #[inline(always)]
@@ -48,23 +52,30 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         S::u32s::splat(self.simd, value)
     }
 
-    /// Scores a batch. If it is `dropped` the rows where it lands are written; otherwise they are read.
+    /// Scores the lanes of a batch that have a piece's height in `heights`, and counts them. If it is
+    /// `dropped` the rows where it lands are written; otherwise they are read.
     #[inline(always)]
     pub(crate) fn score(
         &mut self,
         batch: &Batch,
+        heights: &[u32; LANES],
         dropped: bool,
         rows: &mut [u32; LANES],
         scores: &mut [u32; LANES],
-    ) {
+    ) -> u32 {
+        let mut count = 0;
         for start in (0..LANES).step_by(S::u32s::LEN) {
-            if start >= batch.count {
-                break;
+            let height = self.load(heights, start);
+            let used = height.simd_lt(self.splat(LIFT)).to_bitmask();
+            if used == 0 {
+                continue;
             }
+            count += used.count_ones();
             let y = if dropped { self.landing_rows(batch, start) } else { self.load(rows, start) };
             y.store_slice(&mut rows[start..start + S::u32s::LEN]);
-            self.score_lanes(batch, start, y).store_slice(&mut scores[start..start + S::u32s::LEN]);
+            self.score_lanes(batch, start, y, height).store_slice(&mut scores[start..start + S::u32s::LEN]);
         }
+        count
     }
 
     #[inline(always)]
@@ -77,8 +88,8 @@ impl<'a, S: Simd> Evaluator<'a, S> {
     }
 
     #[inline(always)]
-    fn score_lanes(&mut self, batch: &Batch, start: usize, y: S::u32s) -> S::u32s {
-        let (zero, height) = (self.splat(0), self.load(&batch.height, start));
+    fn score_lanes(&mut self, batch: &Batch, start: usize, y: S::u32s, height: S::u32s) -> S::u32s {
+        let zero = self.splat(0);
         let inside = (y + height).simd_le(self.splat(self.from.ceiling.into()));
         let (mut columns, mut full) = ([zero; Board::WIDTH], inside.select(!zero, zero));
         for (x, column) in columns.iter_mut().enumerate() {
@@ -88,7 +99,7 @@ impl<'a, S: Simd> Evaluator<'a, S> {
 
         let mut ground = self.splat(!u32::MAX.unbounded_shr(self.from.ground.count_ones()));
         let (mut worth, mut inserted) = (self.splat(self.quiet as u32), zero);
-        let mut unpriced = full;
+        let (mut unpriced, mut cells) = (full, self.splat(self.cells));
         while unpriced.simd_ne(zero).any_true() {
             let rows = unpriced.reduce_max();
             if rows != self.last_clear.0 {
@@ -106,11 +117,12 @@ impl<'a, S: Simd> Evaluator<'a, S> {
             for column in columns.iter_mut().chain([&mut ground]) {
                 *column = *column & !falling | (*column + *column) & falling;
             }
+            cells -= full.simd_eq(zero).select(zero, self.splat(Board::WIDTH as u32));
             full &= !falling;
         }
 
         let landing = (y + y + height) * self.outlook.weights.landing_height as u32;
-        let total = self.board_worth(&columns, ground, inserted)
+        let total = self.board_worth(&columns, cells, ground, inserted)
             + landing
             + worth
             + BIAS.wrapping_add_signed(self.from.gain);
@@ -118,13 +130,19 @@ impl<'a, S: Simd> Evaluator<'a, S> {
     }
 
     #[inline(always)]
-    fn board_worth(&self, columns: &Columns<S>, ground: S::u32s, inserted: S::u32s) -> S::u32s {
+    fn board_worth(
+        &self,
+        columns: &Columns<S>,
+        cells: S::u32s,
+        ground: S::u32s,
+        inserted: S::u32s,
+    ) -> S::u32s {
         let (w, zero) = (self.outlook.weights, self.splat(0));
         let top_ground = ground & (zero - ground);
         let above_ground = ground.simd_eq(zero).select(zero, !ground);
 
         let mut heights = [zero; Board::WIDTH];
-        let [mut row_changes, mut column_changes, mut holes, mut hole_depth, mut cover] = [zero; 5];
+        let [mut row_changes, mut column_changes, mut volume, mut hole_depth, mut cover] = [zero; 5];
         let [mut holed_rows, mut one_gap, mut two_gaps] = [zero; 3];
         let mut left = !zero;
         for (&column, height) in columns.iter().zip(&mut heights) {
@@ -135,7 +153,7 @@ impl<'a, S: Simd> Evaluator<'a, S> {
             *height = under_top.count_ones();
             row_changes += (column ^ left).count_ones();
             column_changes += (column ^ (column >> 1 | 1u32 << 31)).count_ones();
-            holes += gaps.count_ones();
+            volume += *height;
             hole_depth += (column & over_gap).count_ones();
             cover += (column & top_ground).simd_eq(zero).select(column & above_ground, zero).count_ones();
             holed_rows |= gaps;
@@ -164,7 +182,7 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         // Products wrap, which is the same as signed arithmetic.
         row_changes * w.row_transitions as u32
             + column_changes * w.column_transitions as u32
-            + holes * w.holes as u32
+            + (volume - cells) * w.holes as u32
             + (twice_wells >> 1) * w.wells as u32
             + hole_depth * w.hole_depth as u32
             + holed_rows.count_ones() * w.rows_with_holes as u32

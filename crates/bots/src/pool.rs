@@ -1,5 +1,6 @@
 //! Scored moves, from which the best are drawn one at a time.
 
+use bottomwell_core::Piece;
 use fearless_simd::{Simd, prelude::*, u32x16};
 
 use crate::{
@@ -7,11 +8,11 @@ use crate::{
     shapes::{Batch, LANES, Spot},
 };
 
-/// Which position a move is made from, and how its piece was come by.
+/// Which position a move is made from, and the piece that was dealt there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source {
     pub(crate) parent: u16,
-    pub(crate) hold: bool,
+    pub(crate) dealt: Option<Piece>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,16 @@ pub(crate) struct Move {
     pub(crate) score: u32,
 }
 
+impl Move {
+    /// Whether its piece comes by the hold key.
+    #[inline(always)]
+    pub(crate) fn holds(&self) -> bool {
+        Some(self.spot.piece) != self.source.dealt
+    }
+}
+
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Scored {
     scores: [u32; LANES],
     rows: [u32; LANES],
@@ -53,16 +63,15 @@ impl Pool {
         &mut self,
         simd: S,
         evaluator: &mut Evaluator<'_, S>,
-        batch: &Batch,
+        (batch, heights): (&Batch, &[u32; LANES]),
         source: Source,
         tucked: bool,
     ) {
         let mut rows = if tucked { batch.spots.map(|spot| spot.y.into()) } else { [0; LANES] };
         let mut scores = [0; LANES];
-        evaluator.score(batch, !tucked, &mut rows, &mut scores);
+        self.evaluated += u64::from(evaluator.score(batch, heights, !tucked, &mut rows, &mut scores));
         self.best.push(u32x16::load_array(simd, scores).reduce_max());
         self.batches.push(Scored { scores, rows, spots: batch.spots, source, tucked });
-        self.evaluated += batch.count as u64;
     }
 
     /// Takes out the best move; of equals, the one that was added first.

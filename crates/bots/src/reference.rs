@@ -145,7 +145,7 @@ fn ragged(seed: u64) -> String {
 
 fn plain_game(board: &str, piece: Piece) -> Game {
     let mut rules = Rules::default();
-    (rules.earth.enabled, rules.board.open_rows) = (false, 20);
+    (rules.earth.enabled, rules.board.open_rows, rules.money.score_divisor) = (false, 20, 100);
     let setup = Setup::new(&rules.check().unwrap(), Loadout::default(), 0);
     Puzzle::new(board).pieces(&piece.to_string()).start(setup).unwrap()
 }
@@ -260,8 +260,10 @@ fn a_wall_calls_for_the_smallest_clear_that_can_break_it() {
 
 #[test]
 fn straight_drops_cover_every_column_of_every_distinct_orientation() {
-    let counts =
-        crate::shapes::DROPS.each_ref().map(|batches| batches.iter().map(|batch| batch.count).sum::<usize>());
+    let drops = &crate::shapes::DROPS;
+    let shared = |piece: usize| drops.shares[piece].iter().filter(|&&height| height <= 4).count();
+    let counts: [usize; 7] =
+        std::array::from_fn(|p| drops.own[p][0].count + drops.own[p][1].count + shared(p));
     assert_eq!(counts, [17, 9, 34, 17, 17, 34, 34]);
-    assert_eq!(crate::shapes::DROPS[0][0].spots[7].orientation, Orientation::Right);
+    assert_eq!(drops.own[0][0].spots[7].orientation, Orientation::Right);
 }

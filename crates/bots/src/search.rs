@@ -140,21 +140,27 @@ fn expand<S: Simd>(
             let swapped =
                 if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
             let mut evaluator = Evaluator::new(simd, outlook, from);
-            for (piece, hold) in [(dealt, false), (swapped.filter(|_| swapped != dealt), true)] {
-                let Some(piece) = piece else { continue };
-                let source = Source { parent, hold };
-                for batch in DROPS[piece as usize].iter().take_while(|batch| batch.count > 0) {
-                    pool.add(simd, &mut evaluator, batch, source, false);
-                }
-                if reach.tucks {
-                    add_tucks(
-                        simd,
-                        &mut evaluator,
-                        Landings::of(simd, &from.field, piece, from.ceiling).tucked(),
-                        source,
-                        pool,
-                    );
-                }
+            let (source, pieces) = (Source { parent, dealt }, [dealt, swapped.filter(|_| swapped != dealt)]);
+            let (mut batches, mut count, mut shared) = ([&DROPS.shared; 5], 0, Batch::EMPTY.height);
+            for piece in pieces.into_iter().flatten().map(|piece| piece as usize) {
+                let [first, second] = &DROPS.own[piece];
+                (batches[count], batches[count + 1]) = (first, second);
+                count += 1 + usize::from(second.count > 0);
+                shared = std::array::from_fn(|lane| shared[lane].min(DROPS.shares[piece][lane]));
+            }
+            batches[count] = &DROPS.shared;
+            for (i, &batch) in batches[..=count].iter().enumerate() {
+                pool.add(
+                    simd,
+                    &mut evaluator,
+                    (batch, if i == count { &shared } else { &batch.height }),
+                    source,
+                    false,
+                );
+            }
+            for piece in pieces.into_iter().flatten().filter(|_| reach.tucks) {
+                let tucks = Landings::of(simd, &from.field, piece, from.ceiling).tucked();
+                add_tucks(simd, &mut evaluator, tucks, source, pool);
             }
         },
     );
@@ -172,7 +178,7 @@ fn add_tucks<S: Simd>(
         let mut batch = Batch::EMPTY;
         batch.push(first);
         spots.by_ref().take(LANES - 1).for_each(|spot| batch.push(spot));
-        pool.add(simd, evaluator, &batch, source, true);
+        pool.add(simd, evaluator, (&batch, &batch.height), source, true);
     }
 }
 
@@ -183,8 +189,8 @@ fn play<S: Simd>(simd: S, outlook: &Outlook<'_>, from: &Position, next: Move) ->
     (to.wall, to.ground) = (after.wall, after.ground);
     (to.unseen, to.ceiling) = (from.unseen + after.inserted, from.ceiling.saturating_sub(after.inserted));
     to.gain += after.worth + outlook.weights.landing_height * next.spot.landing_height();
-    to.taken += 1 + u8::from(next.source.hold && from.held.is_none());
-    if next.source.hold {
+    to.taken += 1 + u8::from(next.holds() && from.held.is_none());
+    if next.holds() {
         to.held = piece_at(outlook, from.taken);
     }
     to

@@ -108,7 +108,7 @@ impl Spot {
     }
 }
 
-/// Up to [`LANES`] placements of one piece, laid out as one array for each column of the board.
+/// Up to [`LANES`] placements, laid out as one array for each column of the board.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Batch {
@@ -146,11 +146,24 @@ impl Batch {
     }
 }
 
-/// Every straight drop of each piece; the batches that a piece does not need are empty.
-pub(crate) static DROPS: [[Batch; 3]; 7] = {
-    let mut table = [[Batch::EMPTY; 3]; 7];
-    let mut p = 0;
-    while p < 7 {
+/// Every straight drop of every piece.
+///
+/// Most pieces have 17 or 34, one or two more than whole batches hold. Those few share one batch,
+/// so that a piece and the one in hold cost one extra pass between them rather than one each.
+pub(crate) struct Drops {
+    /// Each piece's own batches; one that it does not need is empty.
+    pub(crate) own: [[Batch; 2]; 7],
+    pub(crate) shared: Batch,
+    /// For each piece, the shared batch's heights with the other pieces' lanes unused.
+    pub(crate) shares: [[u32; LANES]; 7],
+}
+
+pub(crate) static DROPS: Drops = {
+    let mut drops =
+        Drops { own: [[Batch::EMPTY; 2]; 7], shared: Batch::EMPTY, shares: [Batch::EMPTY.height; 7] };
+    let mut p = 7;
+    while p > 0 {
+        p -= 1;
         let (piece, mut i, mut slot) = (Piece::ALL[p], 0, 0);
         while i < distinct(piece) * Board::WIDTH {
             let spot = Spot {
@@ -160,12 +173,16 @@ pub(crate) static DROPS: [[Batch; 3]; 7] = {
                 y: 0,
             };
             if (spot.x + spot.shape().width) as usize <= Board::WIDTH {
-                table[p][slot / LANES].push(spot);
+                if slot / LANES < distinct(piece).div_ceil(2) {
+                    drops.own[p][slot / LANES].push(spot);
+                } else {
+                    drops.shares[p][drops.shared.count] = spot.shape().height as u32;
+                    drops.shared.push(spot);
+                }
                 slot += 1;
             }
             i += 1;
         }
-        p += 1;
     }
-    table
+    drops
 };

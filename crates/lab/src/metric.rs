@@ -33,15 +33,17 @@ pub(crate) enum WallRatio {
     BlockedHits,
     Healed,
     Timeouts,
+    Pieces,
 }
 
-pub(crate) const WALL_RATIOS: [(&str, WallRatio); 6] = [
+pub(crate) const WALL_RATIOS: [(&str, WallRatio); 7] = [
     ("break_rate", WallRatio::BreakRate),
     ("break_rate_if_reached", WallRatio::BreakRateIfReached),
     ("reached_rate", WallRatio::ReachedRate),
     ("blocked_hits", WallRatio::BlockedHits),
     ("healed", WallRatio::Healed),
     ("timeouts", WallRatio::Timeouts),
+    ("pieces_at_wall", WallRatio::Pieces),
 ];
 
 /// What `economy.csv` follows from run to run.
@@ -174,6 +176,7 @@ impl WallRatio {
             Self::BlockedHits => met.blocked_hits,
             Self::Healed => met.healed,
             Self::Timeouts => met.timeouts,
+            Self::Pieces => met.clear_pieces,
         };
         let [total, met] = meetings.fold([0.0; 2], |[total, n], met| [total + value(met) as f64, n + 1.0]);
         [total, if matches!(self, Self::BreakRate | Self::ReachedRate) { runs as f64 } else { met }]

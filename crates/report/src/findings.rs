@@ -1,5 +1,7 @@
 //! What the tables say, in plain sentences.
 
+use std::collections::HashSet;
+
 use bottomwell_results::{Manifest, Record, Table};
 
 use crate::{
@@ -9,7 +11,9 @@ use crate::{
 
 /// A wall stalls a player who surely breaks it less often than this, having reached it.
 const STALL_RATE: f64 = 0.25;
+/// With fewer meetings, or fewer pieces in each, runs merely came to the wall late.
 const STALL_MEETINGS: f64 = 30.0;
+const STALL_PIECES: f64 = 15.0;
 /// Nothing is being bought in a run after which fewer careers than this buy, this many runs running.
 const IDLE_RATE: f64 = 0.1;
 const IDLE_RUNS: usize = 3;
@@ -90,23 +94,23 @@ fn also(cases: usize) -> String {
 
 fn stalls(data: &Data<'_>) -> Vec<String> {
     let stall = |id: &str| {
+        let tried = |row: &Record<'_>| {
+            row.number("reached") >= Some(STALL_MEETINGS)
+                && row.number("pieces_at_wall") >= Some(STALL_PIECES)
+        };
+        let tried: HashSet<_> =
+            data.walls.having("wall", id).filter(tried).map(|row| row.text("variant")).collect();
         let (rows, column, limit): (Vec<_>, _, _) = match data.is_campaign() {
             true => (
                 data.milestones.having("id", id).filter(|row| row.text("kind") == "wall").collect(),
                 "reached_rate",
                 0.5,
             ),
-            false => (
-                data.walls
-                    .having("wall", id)
-                    .filter(|row| row.number("reached") >= Some(STALL_MEETINGS))
-                    .collect(),
-                "break_rate_if_reached",
-                STALL_RATE,
-            ),
+            false => (data.walls.having("wall", id).collect(), "break_rate_if_reached", STALL_RATE),
         };
         let cases: Vec<_> = rows
             .into_iter()
+            .filter(|row| tried.contains(row.text("variant")))
             .filter_map(|row| Some((row, Figure::named(row, column).filter(|it| it.high() < limit)?)))
             .collect();
         let (row, rate) = cases.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;

@@ -7,7 +7,7 @@ use bottomwell_replay::{Outcome, Replay, describe};
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value as Json, json};
 
-use crate::page::shell;
+use crate::{chart::hex, page::shell};
 
 /// How much of a game a page of its own shows.
 const MOST_LOCKS: u64 = 5000;
@@ -90,9 +90,7 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
         _ => format!("This is only the start of a longer game: its first {locks} locks."),
     };
     let setup = replay.setup();
-    let color = |cell: &Cell| {
-        (cell.symbol().to_string(), format!("#{}", cell.color().map(|it| format!("{it:02x}")).concat()))
-    };
+    let color = |cell: &Cell| (cell.symbol().to_string(), hex(cell.color()));
     json!({
         "title": title,
         "note": format!("Seed {}. {ending}", setup.seed()),

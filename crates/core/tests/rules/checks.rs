@@ -25,10 +25,15 @@ fn each_limit_takes_its_last_good_value_and_names_the_key_of_the_first_bad_one()
         ("money.score_divisor", 1, 0, |r, n| r.money.score_divisor = n),
         ("walls.0.hp", 1, 0, |r, n| wall(r, n, Archetype::Standard)),
         ("walls.0.depth", 1, 0, |r, n| r.walls.push(Wall::new("w", n, 1, Archetype::Standard))),
-        ("walls.1.depth", 6, 5, |r, n| r.walls = [("a", 5), ("b", n)].map(|(id, depth)| Wall::new(id, depth, 1, Archetype::Standard)).into()),
+        ("walls.1.depth", 6, 5, |r, n| {
+            r.walls =
+                [("a", 5), ("b", n)].map(|(id, depth)| Wall::new(id, depth, 1, Archetype::Standard)).into()
+        }),
         ("walls.0.archetype.tick_interval", 1, 0, |r, n| wall(r, 1, Archetype::regen(1, n, 0))),
         ("walls.0.archetype.timer_events", 1, 0, |r, n| wall(r, 1, Archetype::timed(n, FailMode::ResetHp))),
-        ("walls.0.archetype.fail_mode.rows", 1, 0, |r, rows| wall(r, 1, Archetype::timed(1, FailMode::DepthRollback { rows }))),
+        ("walls.0.archetype.fail_mode.rows", 1, 0, |r, rows| {
+            wall(r, 1, Archetype::timed(1, FailMode::DepthRollback { rows }))
+        }),
         // Four lines attack for 12, and wall damage is capped at 10.
         ("walls.0.archetype.combo_gate_damage", 22, 23, |r, n| wall(r, 1, Archetype::combo(n, 0))),
     ];
@@ -64,6 +69,10 @@ fn a_wall_that_only_looks_wrong_earns_a_warning() {
     ];
     for (hp, archetype, words) in cases {
         let warnings = setup(|rules| wall(rules, hp, archetype), &[]).rules().warnings(0);
-        assert_eq!(warnings.first().map(|it| it.message.contains(words.unwrap())), words.map(|_| true), "{archetype:?}");
+        assert_eq!(
+            warnings.first().map(|it| it.message.contains(words.unwrap())),
+            words.map(|_| true),
+            "{archetype:?}"
+        );
     }
 }

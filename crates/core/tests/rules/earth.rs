@@ -37,7 +37,10 @@ fn a_far_row_is_reached_at_once_even_at_certain_alignment() {
 
 #[test]
 fn the_game_counts_the_rows_that_were_patched_and_aligned() {
-    let effects = [Effect::AddHolePatchChanceBp { basis_points: 10_000 }, Effect::AddHoleAlignChanceBp { basis_points: 10_000 }];
+    let effects = [
+        Effect::AddHolePatchChanceBp { basis_points: 10_000 },
+        Effect::AddHoleAlignChanceBp { basis_points: 10_000 },
+    ];
     let game = Game::new(setup(|rules| rules.earth.two_hole_bp = 10_000, &effects));
     assert_eq!((game.stats().rows_patched, game.stats().rows_aligned), (3, 2));
 }
@@ -56,7 +59,9 @@ fn a_band_starts_at_exactly_its_row() {
 fn more_ore_never_takes_a_coin_and_the_maximum_holds() {
     let magnet = [Effect::AddOreWeight { points: 6 }];
     let (bare, rich) = (rows(|_| (), &[]), rows(|_| (), &magnet));
-    assert!(bare.iter().zip(&rich).all(|(bare, rich)| rich.coins() == bare.coins() && rich.ore() >= bare.ore()));
+    assert!(
+        bare.iter().zip(&rich).all(|(bare, rich)| rich.coins() == bare.coins() && rich.ore() >= bare.ore())
+    );
     assert_ne!(bare, rich);
     assert_eq!(rows(|rules| rules.earth.max_ore = 5, &magnet), rows(|rules| rules.earth.max_ore = 5, &[]));
 }

@@ -12,7 +12,10 @@ fn a_weak_combo_shows_its_attack_the_gate_and_the_carry() {
     let mut game = at_wall(20, Archetype::combo(6, 1), &[]);
     drop_piece(&mut game);
     let gate = ["DEPTH LOCKED: gate 20/20 HP", "COMBO GATE: needs an attack of 6"];
-    assert_eq!(says(&game), [gate[0], gate[1], "CARRY: 5, kept for 1 piece", "COMBO TOO WEAK: attack 5, needs 6"]);
+    assert_eq!(
+        says(&game),
+        [gate[0], gate[1], "CARRY: 5, kept for 1 piece", "COMBO TOO WEAK: attack 5, needs 6"]
+    );
 
     let mut hit = game.clone();
     drop_piece(&mut hit);
@@ -63,7 +66,10 @@ fn a_break_shows_the_reward_the_new_biome_and_the_next_wall() {
 
 #[test]
 fn active_effects_are_listed_in_words_with_their_caps() {
-    let setup = setup(|_| (), &[Effect::AddHolePatchChanceBp { basis_points: 3550 }, Effect::AddDeepShaftRows { rows: 5 }]);
+    let setup = setup(
+        |_| (),
+        &[Effect::AddHolePatchChanceBp { basis_points: 3550 }, Effect::AddDeepShaftRows { rows: 5 }],
+    );
     assert_eq!(
         setup.active_effects().map(|effect| effect.to_string()).collect::<Vec<_>>(),
         ["+3 to the board's height (capped, from +5)", "+35.50% chance to patch a second hole"]

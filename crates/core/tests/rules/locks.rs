@@ -6,7 +6,8 @@ use super::*;
 const OVER_THE_FLOOR: &str = "JJJJ..JJJJ JJJJ..JJJJ .######### .######### .#########";
 
 fn dig(reveal: Reveal, board: &str) -> Game {
-    let mut game = Puzzle::new(board).pieces("O").start(setup(|rules| rules.earth.reveal = reveal, &[])).unwrap();
+    let mut game =
+        Puzzle::new(board).pieces("O").start(setup(|rules| rules.earth.reveal = reveal, &[])).unwrap();
     drop_piece(&mut game);
     game
 }
@@ -32,7 +33,10 @@ fn clears_of_each_size_score_from_the_table() {
     for (lines, score) in [(1, 100), (2, 300), (3, 500), (4, 800)] {
         let mut game = plain(|rules| rules.score.hard_drop = 0, &"JJJJJ.JJJJ ".repeat(lines), "I");
         press(&mut game, &[Cw, HardDrop]);
-        assert_eq!((game.stats().lines, game.stats().score, game.stats().clears[lines - 1]), (lines as u64, score, 1));
+        assert_eq!(
+            (game.stats().lines, game.stats().score, game.stats().clears[lines - 1]),
+            (lines as u64, score, 1)
+        );
     }
 }
 
@@ -45,7 +49,8 @@ fn ore_and_coins_score_and_pay_with_their_bonuses() {
         Effect::AddOreMoneyValue { points: 1 },
         Effect::AddCoinMoneyValue { points: 3 },
     ];
-    let setup = setup(|rules| (rules.money.per_depth, rules.money.ore, rules.money.coin) = (4, 2, 10), &effects);
+    let setup =
+        setup(|rules| (rules.money.per_depth, rules.money.ore, rules.money.coin) = (4, 2, 10), &effects);
     let mut game = Puzzle::new("**#%..###$ *###..#### .########*").pieces("O").start(setup).unwrap();
     drop_piece(&mut game);
     // 20 rows of drop, a double, two line bonuses, three ore and a coin.
@@ -75,7 +80,8 @@ fn earth_clears_reveals_only_for_ground() {
 
 #[test]
 fn with_the_earth_off_nothing_is_revealed_and_no_wall_activates() {
-    let mut game = plain(|rules| rules.walls.push(Wall::new("w", 1, 5, Archetype::Standard)), "JJJJ..JJJJ", "O");
+    let mut game =
+        plain(|rules| rules.walls.push(Wall::new("w", 1, 5, Archetype::Standard)), "JJJJ..JJJJ", "O");
     drop_piece(&mut game);
     assert_eq!((game.stats().depth, game.next_wall()), (0, None));
     assert_eq!(stack(&game), ["....OO...."]);

@@ -14,7 +14,9 @@ fn bags_are_those_of_an_independent_implementation() {
         (u64::MAX, "TOJLSZI LTZOISJ LZJTISO OZJSLIT"),
     ];
     for (seed, bags) in vectors {
-        let tall = |rules: &mut Rules| (rules.earth.enabled, rules.board.open_rows, rules.board.next_queue) = (false, 32, 14);
+        let tall = |rules: &mut Rules| {
+            (rules.earth.enabled, rules.board.open_rows, rules.board.next_queue) = (false, 32, 14)
+        };
         let (mut game, mut dealt) = (Game::new(setup(tall, &[]).with_seed(seed)), String::new());
         for _ in 0..13 {
             dealt.push(game.piece().unwrap().piece.symbol());
@@ -56,7 +58,10 @@ fn kicks_are_those_of_the_super_rotation_system() {
     ];
     for (piece, from, kicks) in clockwise {
         assert_eq!(piece.kicks(from, Turn::Clockwise), kicks);
-        assert_eq!(piece.kicks(from.turned(Turn::Clockwise), Turn::Anticlockwise), kicks.map(|(x, y)| (-x, -y)));
+        assert_eq!(
+            piece.kicks(from.turned(Turn::Clockwise), Turn::Anticlockwise),
+            kicks.map(|(x, y)| (-x, -y))
+        );
         assert_eq!(piece.kicks(from, Turn::Half), [(0, 0)]);
         assert_eq!(Piece::O.kicks(from, Turn::Clockwise), [(0, 0)]);
     }
@@ -105,7 +110,8 @@ fn hold_works_once_between_two_locks() {
 
 #[test]
 fn a_player_sees_only_the_next_queue() {
-    let queue = |length| plain(|rules| rules.board.next_queue = length, "", "TSZI").queue().collect::<Vec<_>>();
+    let queue =
+        |length| plain(|rules| rules.board.next_queue = length, "", "TSZI").queue().collect::<Vec<_>>();
     assert_eq!((queue(0), queue(2)), (vec![], vec![Piece::S, Piece::Z]));
 }
 

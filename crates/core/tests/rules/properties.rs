@@ -12,7 +12,8 @@ fn archetypes() -> impl Strategy<Value = Archetype> {
     ];
     let any = prop_oneof![
         Just(Archetype::Standard),
-        (0..3u64, 1..4u64, 0..3u64).prop_map(|(heal, interval, grace)| Archetype::regen(heal, interval, grace)),
+        (0..3u64, 1..4u64, 0..3u64)
+            .prop_map(|(heal, interval, grace)| Archetype::regen(heal, interval, grace)),
         (1..12u64, select(modes)).prop_map(|(timer, mode)| Archetype::timed(timer, mode)),
         (0..7u64, 0..5u64).prop_map(|(gate, carry)| Archetype::combo(gate, carry)),
     ];
@@ -58,10 +59,20 @@ fn habits() -> impl Strategy<Value = Vec<(u64, Option<Input>)>> {
 /// Keys that put the piece low and leave few gaps. Random keys alone would never clear a line.
 fn tidy_keys(game: &Game) -> Vec<Input> {
     let cost = |board: &Board, at: Placement| {
-        let gap = |&(x, y): &(i8, i8)| y > 0 && board.cell(x as usize, y as usize - 1) == Cell::Empty && !at.cells().contains(&(x, y - 1));
+        let gap = |&(x, y): &(i8, i8)| {
+            y > 0
+                && board.cell(x as usize, y as usize - 1) == Cell::Empty
+                && !at.cells().contains(&(x, y - 1))
+        };
         at.cells().iter().map(|cell| i32::from(cell.1) + 9 * i32::from(gap(cell))).sum::<i32>()
     };
-    let keys = |i: usize| [vec![Input::Cw; i / 11], vec![if i % 11 < 5 { Input::Left } else { Input::Right }; (i % 11).abs_diff(5)]].concat();
+    let keys = |i: usize| {
+        [
+            vec![Input::Cw; i / 11],
+            vec![if i % 11 < 5 { Input::Left } else { Input::Right }; (i % 11).abs_diff(5)],
+        ]
+        .concat()
+    };
     let tried = |keys: &Vec<Input>| {
         let mut game = game.clone();
         press(&mut game, keys);
@@ -110,13 +121,25 @@ impl Listener for Invariants {
         assert_eq!(game.board().height(), setup.height());
         assert!(game.board().ground_rows() >= setup.floor(), "the floor is always present");
         let mut unbroken = setup.rules().walls.iter().enumerate().filter(|(i, _)| !self.broken.contains(i));
-        assert!(unbroken.all(|(_, wall)| stats.max_depth <= wall.depth), "depth never passes an unbroken wall");
-        assert_eq!(stats.wall_money, self.broken.iter().map(|i| 1 << i).sum::<u64>(), "each reward is paid once");
+        assert!(
+            unbroken.all(|(_, wall)| stats.max_depth <= wall.depth),
+            "depth never passes an unbroken wall"
+        );
+        assert_eq!(
+            stats.wall_money,
+            self.broken.iter().map(|i| 1 << i).sum::<u64>(),
+            "each reward is paid once"
+        );
     }
 }
 
 fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 #[test]

@@ -81,7 +81,9 @@ impl PlainBoard {
     }
 
     pub(crate) fn dropped(&self, mut at: Placement) -> Placement {
-        let free = |(x, y): (i8, i8)| y >= 0 && self.rows.get(y as usize).is_none_or(|row| row[x as usize] == Cell::Empty);
+        let free = |(x, y): (i8, i8)| {
+            y >= 0 && self.rows.get(y as usize).is_none_or(|row| row[x as usize] == Cell::Empty)
+        };
         while at.shifted(0, -1).cells().into_iter().all(free) {
             at = at.shifted(0, -1);
         }
@@ -89,7 +91,8 @@ impl PlainBoard {
     }
 
     pub(crate) fn assert_is(&self, board: &Board) {
-        let rows: Vec<Row> = (0..board.height().into()).map(|y| std::array::from_fn(|x| board.cell(x, y))).collect();
+        let rows: Vec<Row> =
+            (0..board.height().into()).map(|y| std::array::from_fn(|x| board.cell(x, y))).collect();
         assert_eq!(rows, self.rows);
         let fnv = |hash: u64, &cell: &Cell| (hash ^ cell as u64).wrapping_mul(0x0100_0000_01b3);
         assert_eq!(board.hash(), rows.as_flattened().iter().fold(0xcbf2_9ce4_8422_2325, fnv));

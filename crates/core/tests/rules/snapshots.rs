@@ -36,7 +36,12 @@ fn a_state_that_play_cannot_reach_is_refused_with_its_key() {
 
 #[test]
 fn a_puzzle_that_cannot_be_played_says_why() {
-    let refused = |puzzle: Puzzle| puzzle.start(setup(|rules| rules.walls.push(Wall::new("w", 5, 1, Archetype::Standard)), &[])).unwrap_err().to_string();
+    let refused = |puzzle: Puzzle| {
+        puzzle
+            .start(setup(|rules| rules.walls.push(Wall::new("w", 5, 1, Archetype::Standard)), &[]))
+            .unwrap_err()
+            .to_string()
+    };
     assert!(refused(Puzzle::new("###")).contains("must be ten"));
     assert!(refused(Puzzle::new(&"JJ........ ".repeat(21))).contains("no room for the floor"));
     assert!(refused(Puzzle::new("").depth(6)).contains("past the unbroken wall"));

@@ -18,13 +18,17 @@ fn an_untouched_piece_falls_a_row_each_gravity_and_then_waits_the_lock_delay() {
 
 #[test]
 fn faster_gravity_rounds_down_and_stops_at_the_minimum() {
-    let gravity = |base, percent| setup(|rules| rules.timing.gravity_ms = base, &[Effect::FasterGravity { percent }]).gravity_ms();
+    let gravity = |base, percent| {
+        setup(|rules| rules.timing.gravity_ms = base, &[Effect::FasterGravity { percent }]).gravity_ms()
+    };
     assert_eq!([gravity(333, 10), gravity(520, 95), gravity(400, 95), gravity(0, 0)], [299, 26, 25, 25]);
 }
 
 #[test]
 fn a_pending_fall_keeps_its_time_through_moves_but_not_through_a_soft_drop() {
-    for (key, due) in [(Left, 500), (Right, 500), (Cw, 500), (Ccw, 500), (Flip, 500), (SoftDrop, 800), (Hold, 800)] {
+    for (key, due) in
+        [(Left, 500), (Right, 500), (Cw, 500), (Ccw, 500), (Flip, 500), (SoftDrop, 800), (Hold, 800)]
+    {
         let mut game = plain(|_| (), "", "T");
         game.apply(300, key).unwrap();
         assert_eq!(game.next_timer(), Some(due), "{key}");
@@ -42,7 +46,10 @@ fn moves_put_off_a_lock_up_to_the_longest_delay() {
 #[test]
 fn a_key_that_does_nothing_leaves_the_timer() {
     let mut game = resting_o();
-    assert_eq!((game.apply(400, SoftDrop), game.next_timer(), game.stats().score), (Ok(false), Some(500), 18));
+    assert_eq!(
+        (game.apply(400, SoftDrop), game.next_timer(), game.stats().score),
+        (Ok(false), Some(500), 18)
+    );
 }
 
 #[test]
@@ -75,7 +82,10 @@ fn the_next_piece_waits_only_after_a_clear() {
 #[test]
 fn nothing_happens_at_the_end_of_the_round_or_later() {
     let round = |key_at| {
-        let mut game = Game::new(setup(|rules| rules.timing.round_ms = 1000, &[Effect::AddRoundTimeSeconds { seconds: 2 }]));
+        let mut game = Game::new(setup(
+            |rules| rules.timing.round_ms = 1000,
+            &[Effect::AddRoundTimeSeconds { seconds: 2 }],
+        ));
         game.apply(key_at, HardDrop).unwrap();
         game.advance(99_999).unwrap();
         (game.end(), game.now(), game.stats().pieces)
@@ -85,7 +95,10 @@ fn nothing_happens_at_the_end_of_the_round_or_later() {
 
 #[test]
 fn a_round_of_zero_has_no_limit_even_with_extra_seconds() {
-    assert_eq!(setup(|rules| rules.timing.round_ms = 0, &[Effect::AddRoundTimeSeconds { seconds: 2 }]).deadline(), None);
+    assert_eq!(
+        setup(|rules| rules.timing.round_ms = 0, &[Effect::AddRoundTimeSeconds { seconds: 2 }]).deadline(),
+        None
+    );
 }
 
 #[test]

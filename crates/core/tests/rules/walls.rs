@@ -13,7 +13,9 @@ fn turns<const N: usize>(hp: u64, archetype: Archetype, locks: [u8; N]) -> [[u64
 }
 
 fn outcome(events: &[Event]) -> AttackOutcome {
-    let attack = |event: &Event| if let Event::WallAttacked { attack, .. } = event { Some(attack.outcome) } else { None };
+    let attack = |event: &Event| {
+        if let Event::WallAttacked { attack, .. } = event { Some(attack.outcome) } else { None }
+    };
     events.iter().find_map(attack).unwrap()
 }
 
@@ -29,7 +31,8 @@ fn an_attack_is_its_lines_its_bonus_and_the_wall_damage() {
 
 #[test]
 fn a_wall_stops_the_reveals_of_the_lock_that_reaches_it_and_is_not_attacked_by_it() {
-    let setup = setup(|rules| rules.walls.push(Wall::new("w", 1, 9, Archetype::timed(3, FailMode::ResetHp))), &[]);
+    let setup =
+        setup(|rules| rules.walls.push(Wall::new("w", 1, 9, Archetype::timed(3, FailMode::ResetHp))), &[]);
     let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").start(setup).unwrap();
     drop_piece(&mut game);
     let (wall, state) = game.active_wall().unwrap();
@@ -49,7 +52,9 @@ fn a_wall_breaks_at_zero_and_that_lock_reveals_nothing() {
 
 #[test]
 fn a_gate_of_six_blocks_five_and_lets_six_and_seven_through() {
-    let attack = |points| outcome(&drop_piece(&mut at_wall(20, Archetype::combo(6, 0), &[Effect::AddWallDamage { points }])));
+    let attack = |points| {
+        outcome(&drop_piece(&mut at_wall(20, Archetype::combo(6, 0), &[Effect::AddWallDamage { points }])))
+    };
     assert!(matches!(attack(0), AttackOutcome::BlockedByComboGate { attack: 5, required: 6, .. }));
     assert!(matches!(attack(1), AttackOutcome::Applied { damage: 6, .. }));
     assert!(matches!(attack(2), AttackOutcome::Applied { damage: 7, .. }));
@@ -58,18 +63,27 @@ fn a_gate_of_six_blocks_five_and_lets_six_and_seven_through() {
 #[test]
 fn blocked_attacks_add_up_only_with_a_carry() {
     assert_eq!(turns(20, Archetype::combo(6, 0), [2, 2]), [[20, 0, 0], [20, 0, 0]]);
-    assert_eq!(turns(20, Archetype::combo(6, 2), [1, 0, 1, 1]), [[20, 2, 2], [20, 2, 1], [20, 4, 2], [14, 0, 0]]);
+    assert_eq!(
+        turns(20, Archetype::combo(6, 2), [1, 0, 1, 1]),
+        [[20, 2, 2], [20, 2, 1], [20, 4, 2], [14, 0, 0]]
+    );
 }
 
 #[test]
 fn a_carry_expires_after_its_locks_without_a_clear() {
-    assert_eq!(turns(20, Archetype::combo(6, 2), [2, 0, 0, 1]), [[20, 5, 2], [20, 5, 1], [20, 0, 0], [20, 2, 2]]);
+    assert_eq!(
+        turns(20, Archetype::combo(6, 2), [2, 0, 0, 1]),
+        [[20, 5, 2], [20, 5, 1], [20, 0, 0], [20, 2, 2]]
+    );
 }
 
 #[test]
 fn regen_heals_each_full_interval_but_never_above_full_hp() {
     assert_eq!(turns(9, Archetype::regen(3, 2, 0), [0, 0]), [[9, 0, 1], [9, 0, 0]]);
-    assert_eq!(turns(9, Archetype::regen(3, 2, 0), [2, 0, 0, 0]), [[4, 0, 1], [7, 0, 0], [7, 0, 1], [9, 0, 0]]);
+    assert_eq!(
+        turns(9, Archetype::regen(3, 2, 0), [2, 0, 0, 0]),
+        [[4, 0, 1], [7, 0, 0], [7, 0, 1], [9, 0, 0]]
+    );
 }
 
 #[test]
@@ -80,12 +94,17 @@ fn a_wall_at_full_hp_gives_no_heal_event() {
 
 #[test]
 fn grace_pauses_regen_after_a_hit() {
-    assert_eq!(turns(9, Archetype::regen(1, 1, 2), [1, 0, 0, 0]), [[7, 2, 0], [7, 1, 0], [7, 0, 0], [8, 0, 0]]);
+    assert_eq!(
+        turns(9, Archetype::regen(1, 1, 2), [1, 0, 0, 0]),
+        [[7, 2, 0], [7, 1, 0], [7, 0, 0], [8, 0, 0]]
+    );
 }
 
 #[test]
 fn a_clock_counts_locks_clears_or_rows() {
-    let timers = |clock| turns(99, Archetype::timed(9, FailMode::ResetHp).with_clock(clock), [0, 3, 1]).map(|it| it[1]);
+    let timers = |clock| {
+        turns(99, Archetype::timed(9, FailMode::ResetHp).with_clock(clock), [0, 3, 1]).map(|it| it[1])
+    };
     assert_eq!([Clock::Locks, Clock::Clears, Clock::Rows].map(timers), [[8, 7, 6], [9, 8, 7], [9, 6, 5]]);
     // Four rows are two whole intervals.
     assert_eq!(turns(20, Archetype::regen(1, 2, 0).with_clock(Clock::Rows), [4]), [[10, 0, 0]]);
@@ -106,7 +125,10 @@ fn partial_reset_heals_a_share_of_full_hp_rounded_down() {
 #[test]
 fn extend_lock_seals_the_wall_and_stops_its_timer() {
     let timed = Archetype::timed(2, FailMode::ExtendLock { events: 2 });
-    assert_eq!(turns(20, timed, [0, 1, 4, 4, 1]), [[20, 1, 0], [18, 2, 2], [18, 2, 1], [18, 2, 0], [16, 1, 0]]);
+    assert_eq!(
+        turns(20, timed, [0, 1, 4, 4, 1]),
+        [[20, 1, 0], [18, 2, 2], [18, 2, 1], [18, 2, 0], [16, 1, 0]]
+    );
 }
 
 #[test]
@@ -127,7 +149,8 @@ fn a_rollback_stops_at_the_surface() {
 
 #[test]
 fn a_reward_is_paid_once_and_its_buff_lasts_one_run() {
-    let (mut rules, mut wall, tree) = (rules(), Wall::new("w", 5, 1, Archetype::Standard), SkillTree::new(vec![]).unwrap());
+    let (mut rules, mut wall, tree) =
+        (rules(), Wall::new("w", 5, 1, Archetype::Standard), SkillTree::new(vec![]).unwrap());
     (wall.reward.score, wall.reward.money, wall.reward.ore, wall.reward.coins) = (1000, 30, 5, 2);
     wall.reward.buff = vec![Effect::AddRoundTimeSeconds { seconds: 10 }];
     (rules.walls, rules.money.ore, rules.money.coin) = (vec![wall], 1, 4);
@@ -137,7 +160,8 @@ fn a_reward_is_paid_once_and_its_buff_lasts_one_run() {
         let setup = Setup::new(&rules, progress.loadout(&tree), 0);
         let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
         press(&mut game, &[HardDrop]);
-        let (deadline, score, repeat) = (game.setup().deadline().unwrap(), game.stats().score, game.repeat_payout().total());
+        let (deadline, score, repeat) =
+            (game.setup().deadline().unwrap(), game.stats().score, game.repeat_payout().total());
         (deadline, score, progress.settle(game).total(), repeat)
     };
     // 21 rows of drop and a double score 342. The reward adds 10 for score, 5 ore, 8 for coins and 30.

@@ -40,8 +40,12 @@ pub(crate) fn doubts(experiment: &Experiment, tallies: &[Tally]) -> Vec<Diagnost
         } else {
             String::new()
         };
-        let message =
-            format!("only {reached} runs of `{label}`{others} reached the wall `{id}`: too few to judge it");
+        let runs = match reached {
+            0 => "no run".into(),
+            1 => "only 1 run".into(),
+            _ => format!("only {reached} runs"),
+        };
+        let message = format!("{runs} of `{label}`{others} reached the wall `{id}`: too few to judge it");
         doubts.push(
             Diagnostic::new(message).help("play more games, or start deeper with --broken or --skills"),
         );

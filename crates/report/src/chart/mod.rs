@@ -8,7 +8,7 @@ mod scale;
 mod tree;
 
 pub(crate) use bars::{Dot, Stack, dots, stacks};
-pub(crate) use grids::{cross_section, heat_map};
+pub(crate) use grids::{cross_section, heat_map, hex};
 pub(crate) use lines::{Line, Shape, columns, lines};
 use maud::{Markup, html};
 pub(crate) use scale::Axis;
