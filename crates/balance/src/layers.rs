@@ -12,7 +12,7 @@ use bottomwell_document::{self as document, Assignment, Entry, Node, Origin, Sou
 use serde_json::json;
 
 use crate::{
-    Balance, Error, MAX_FILE_BYTES, MAX_PLAYERS, Warning, balance,
+    BY_ID, Balance, Error, MAX_FILE_BYTES, MAX_PLAYERS, Warning, balance,
     schema::{SHAPE, VERSION},
     spelling,
 };
@@ -78,7 +78,8 @@ impl Layers {
 
     fn source(&mut self, source: &Arc<Source>) {
         if source.is_sheet() {
-            for assignment in self.errors.absorb(Assignment::from_sheet(source)).into_iter().flatten() {
+            for assignment in self.errors.absorb(Assignment::from_sheet(source, &BY_ID)).into_iter().flatten()
+            {
                 self.lay(assignment.to_node(), true);
             }
         } else {

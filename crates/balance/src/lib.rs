@@ -31,3 +31,6 @@ pub use schema::{balance_schema, save_schema};
 pub const MAX_FILE_BYTES: u64 = 2 << 20;
 /// The most players in a balance.
 pub const MAX_PLAYERS: usize = 100;
+/// The tables whose entries are named by exact ids.
+#[doc(hidden)]
+pub const BY_ID: [&str; 4] = ["walls", "skills", "nodes", "players"];

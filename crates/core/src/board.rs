@@ -49,7 +49,7 @@ impl Board {
     ///
     /// let board = Board::from_text(20, "
     ///     OO........
-    ///     ##*#.##$##")?;
+    ///     %#*#.##$##")?;
     /// assert_eq!((board.cell(2, 0), board.ground_rows()), (Cell::Ore, 1));
     /// # Ok::<(), bottomwell_core::Invalid>(())
     /// ```

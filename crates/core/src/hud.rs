@@ -218,6 +218,7 @@ impl fmt::Display for Attack {
 impl fmt::Display for Penalty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::Restored { hp: 0 } => f.write_str("the wall got no HP back"),
             Self::Restored { hp } => write!(f, "the wall got {hp} HP back"),
             Self::RolledBack { rows } => write!(f, "depth fell by {rows}"),
             Self::Sealed { locks } => write!(f, "the wall is sealed for {}", pieces(locks)),
@@ -227,8 +228,8 @@ impl fmt::Display for Penalty {
 
 impl fmt::Display for Reward {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let amounts =
-            [(self.score, "score"), (self.money, "money"), (self.ore, "ore"), (self.coins, "coins")];
+        let coins = if self.coins == 1 { "coin" } else { "coins" };
+        let amounts = [(self.score, "score"), (self.money, "money"), (self.ore, "ore"), (self.coins, coins)];
         let amounts = amounts.into_iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}"));
         let parts: Vec<_> =
             amounts.chain(self.buff.iter().map(|effect| format!("next run {effect}"))).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value};
+use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, fold};
 
 /// One value for one dotted key.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Assignment {
         if parts.len() > MAX_NESTING || parts.contains(&"") {
             return Err(value
                 .at
-                .says(format!("`{key}` is not a key"))
+                .says(format!("this is not a key: `{key}`"))
                 .help("a key is names joined by dots, such as `timing.round_ms`")
                 .into());
         }
@@ -41,6 +41,16 @@ impl Assignment {
                 .help("for example `timing.round_ms=30000`")
                 .into()),
         }
+    }
+
+    /// Its key without the differences of spelling. The entries of the tables `by_id` have ids, which are exact.
+    pub fn identity(&self, by_id: &[&str]) -> Vec<String> {
+        let has_id = by_id.contains(&fold(&self.path[0]).as_str());
+        self.path
+            .iter()
+            .enumerate()
+            .map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) })
+            .collect()
     }
 
     /// The same change as a line of a TOML file.

@@ -31,12 +31,13 @@ struct Table {
 
 impl Assignment {
     /// Reads a spreadsheet's rows, ordered so that the order in the file does not matter.
-    pub fn from_sheet(source: &Arc<Source>) -> Result<Vec<Self>> {
+    /// `by_id` is as for [`Assignment::identity`].
+    pub fn from_sheet(source: &Arc<Source>, by_id: &[&str]) -> Result<Vec<Self>> {
         let table = find_table(source)?;
         let (mut errors, mut found, mut seen) = (Error::default(), Vec::new(), HashMap::new());
         for row in &table.rows {
             let Some(Some(assignment)) = errors.absorb(table.read(row)) else { continue };
-            match seen.insert(assignment.path.clone(), &row.at) {
+            match seen.insert(assignment.identity(by_id), &row.at) {
                 Some(first) => errors.push(
                     row.at
                         .says(format!("duplicate key `{}`", assignment.key))

@@ -1,6 +1,10 @@
 //! Plans: experiments that a designer keeps in git, with what must hold.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::Path,
+    sync::Arc,
+};
 
 use bottomwell_document::{
     Assignment, Error, Node, Origin, Result, Shape, Source, Value, join_key, schema_of, suggest,
@@ -172,13 +176,9 @@ fn assignments(table: Option<&Node>, prefix: &str, found: &mut Vec<Assignment>) 
 fn keyed(node: &Node, key: &str) -> Result<Vec<Assignment>> {
     let mut found = Vec::new();
     assignments(node.get(key), "", &mut found)?;
-    match found
-        .iter()
-        .enumerate()
-        .take(1000)
-        .find(|(i, it)| found[..*i].iter().any(|earlier| earlier.path == it.path))
-    {
-        Some((_, twin)) => Err(twin.value.at.says(format!("duplicate key `{}`", twin.key)).into()),
+    let mut seen = HashSet::new();
+    match found.iter().find(|it| !seen.insert(it.identity(&bottomwell_balance::BY_ID))) {
+        Some(twin) => Err(twin.value.at.says(format!("duplicate key `{}`", twin.key)).into()),
         None => Ok(found),
     }
 }

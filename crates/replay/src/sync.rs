@@ -78,7 +78,7 @@ mod tests {
     fn a_restore_that_changes_the_game_is_caught_at_the_next_lock() {
         let mut recorder =
             Recorder::new(Setup::new(&Rules::default().check().unwrap(), Loadout::default(), 3));
-        (1..=4).for_each(|n| drop(recorder.apply(n * 100, Input::HardDrop)));
+        (1..=4).for_each(|n| assert_eq!(recorder.apply(n * 100, Input::HardDrop), Ok(true)));
         let replay = recorder.finish();
         assert_eq!(replay.sync_test(), Ok(6)); // the start, four locks and the end
 

@@ -146,7 +146,7 @@ fn means(data: &Data<'_>) -> String {
 }
 
 fn walls(data: &Data<'_>) -> String {
-    let columns: Vec<_> = distinct(data.walls.rows(), "wall")
+    let columns: Vec<_> = distinct(data.walls.rows().filter(|row| row.number("reached") > Some(0.0)), "wall")
         .into_iter()
         .filter(|_| !data.is_campaign())
         .take(6)

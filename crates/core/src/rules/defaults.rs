@@ -33,7 +33,7 @@ impl Default for Rules {
                 bands: bands.map(|(from_row, ore, coin)| Band { from_row, ore, coin }).into(),
             },
             score: ScoreRules { lines: [100, 300, 500, 800], soft_drop: 1, hard_drop: 2, ore: 50, coin: 200 },
-            money: MoneyRules { score_divisor: 400, per_line: 1, per_depth: 0, ore: 0, coin: 0 },
+            money: MoneyRules { score_divisor: 500, per_line: 1, per_depth: 0, ore: 0, coin: 0 },
             attack: AttackRules { per_line: 2, multi_clear_bonus: [0, 1, 2, 4] },
             caps: Modifiers {
                 deep_shaft_rows: 3,
@@ -74,6 +74,6 @@ fn walls() -> Vec<Wall> {
             Archetype::timed(16, FailMode::ResetHp),
             pays(1500, 50, 0, 3),
         ),
-        wall(["bedrock", "Bedrock", "magma"], 22, 24, Archetype::combo(6, 0), prize),
+        wall(["bedrock", "Bedrock", "magma"], 22, 28, Archetype::combo(6, 0), prize),
     ]
 }

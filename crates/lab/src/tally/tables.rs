@@ -11,7 +11,7 @@ use crate::{
     metric::{ROW_RATIOS, Ratio},
     run::{Number, RowFact},
     seeds,
-    stats::{holm, t_95},
+    stats::{Estimate, holm, t_95},
     study::Unit,
 };
 
@@ -72,15 +72,20 @@ pub(crate) fn write_tables(experiment: &Experiment, tallies: &[Tally], draft: &m
         .into_iter()
         .chain(ROW_RATIOS.map(|ratio| ratio.0))
         .chain(ends)
+        .chain(["mined_rate_ci_low", "mined_rate_ci_high"])
         .collect();
     table("depth.csv", &columns, &|tally, variant, rows| {
         tally.write_depth(variant, experiment.unit(), rows)
     })?;
     table("endings.csv", &["end", "runs", "rate", "ci_low", "ci_high"], &Tally::write_endings)?;
     let bins = [Number::Money, Number::Score, Number::Depth].map(|number| Bins::across(tallies, number));
-    table("distributions.csv", &["metric", "from", "to", "runs", "rate"], &|tally, variant, rows| {
-        bins.iter().flatten().for_each(|bins| bins.write(tally, variant, rows));
-    })?;
+    table(
+        "distributions.csv",
+        &["metric", "from", "to", "runs", "rate", "rate_ci_low", "rate_ci_high"],
+        &|tally, variant, rows| {
+            bins.iter().flatten().for_each(|bins| bins.write(tally, variant, rows));
+        },
+    )?;
     if experiment.unit().is_career() {
         table("economy.csv", &names(&CareerTally::economy_columns()), &|tally, variant, rows| {
             tally.careers.write_economy(variant, rows)
@@ -122,6 +127,16 @@ fn write_cross_section(experiment: &Experiment, variant: &Variant, rows: &mut Ro
 }
 
 impl Tally {
+    /// A share of the runs. Its interval counts a whole campaign as one trial, which errs on the wide side.
+    fn share(&self, runs: u64) -> Estimate {
+        let (share, units) = (runs as f64 / self.runs as f64, self.ends[0].n());
+        if units < 2 {
+            Estimate { value: share, ..Estimate::UNKNOWN }
+        } else {
+            Estimate::wilson(share, units as f64)
+        }
+    }
+
     fn write_summary(&self, variant: &Variant, verdicts: &[(f64, bool)], rows: &mut Rows) {
         for ((name, ratio, sums), &verdict) in self.metrics.iter().zip(verdicts) {
             sums.estimate(ratio.is_share()).write(rows.cells(&variant.prefix).word(name).whole(sums.n()));
@@ -141,8 +156,8 @@ impl Tally {
         for ((row, totals), squares) in (0..).zip(&self.depth).zip(&self.depth_squares) {
             let total = |fact: RowFact| totals[fact as usize] as f64;
             rows.cells(&variant.prefix).wholes([row, totals[RowFact::Revealed as usize]]);
-            rows.number(total(RowFact::Revealed) / self.runs as f64)
-                .number(total(RowFact::Mined) / self.runs as f64);
+            let mined = self.share(totals[RowFact::Mined as usize]);
+            rows.number(total(RowFact::Revealed) / self.runs as f64).number(mined.value);
             ROW_RATIOS.into_iter().fold(&mut *rows, |rows, (_, a, b)| rows.number(total(a) / total(b)));
             // The runs of one campaign are not independent, so campaigns get no interval here.
             let n = if unit.is_career() { f64::NAN } else { total(RowFact::Revealed) };
@@ -151,7 +166,7 @@ impl Tally {
                 let half = t_95(n) * ((squares as f64 / n - mean * mean).max(0.0) / (n - 1.0)).sqrt();
                 rows.number(mean - half).number(mean + half);
             }
-            rows.end();
+            rows.number(mined.low).number(mined.high).end();
         }
     }
 
@@ -196,7 +211,7 @@ impl Bins {
                 from.saturating_add(self.width - 1),
                 runs,
             ]);
-            rows.number(runs as f64 / tally.runs as f64).end();
+            tally.share(runs).write(rows).end();
         }
     }
 }

@@ -7,12 +7,12 @@ use crate::{
     Variant,
     metric::{Ratio, WALL_RATIOS},
     run::Run,
-    stats::{Estimate, Fate, Incidence, Sums},
+    stats::{Estimate, Fate, Incidence, Step, Sums},
     study::Study,
 };
 
-/// A curve is thinned to at most this many steps.
-const CURVE_POINTS: usize = 30;
+/// A curve is thinned to one step for each of this many parts of its height and of its length.
+const CURVE_POINTS: usize = 25;
 
 pub(super) struct WallTally {
     pub(super) wall: usize,
@@ -105,9 +105,12 @@ impl WallTally {
 
     pub(super) fn write_curve(&self, variant: &Variant, rows: &mut Rows) {
         let (curve, id) = (self.by_ms.curve(), &variant.balance.rules().walls[self.wall].id);
-        let top = curve.last().map_or(0.0, |step| step.share.value);
-        let level = |share: Estimate| (share.value / top * CURVE_POINTS as f64 + 1e-9) as usize;
-        for steps in curve.chunk_by(|a, b| level(a.share) == level(b.share)) {
+        let Some(last) = curve.last() else { return };
+        let part = |of: f64| (of * CURVE_POINTS as f64 + 1e-9) as usize;
+        let place = |step: &Step| {
+            (part(step.share.value / last.share.value), part(step.time as f64 / last.time as f64))
+        };
+        for steps in curve.chunk_by(|a, b| place(a) == place(b)) {
             steps[0].share.write(rows.cells(&variant.prefix).text(id).whole(steps[0].time)).end();
         }
     }

@@ -1,0 +1,25 @@
+//! The binary, from its start to its files.
+
+use std::process::Command;
+
+use criterion::{Criterion, SamplingMode};
+
+pub(crate) fn commands(c: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bottomwell"));
+        assert!(command.current_dir(&folder).args(line.split(' ')).output().unwrap().status.success());
+    };
+    run("sweep --games 5000 --keep-replays all --out kept");
+
+    let mut group = c.benchmark_group("commands");
+    group.sampling_mode(SamplingMode::Flat);
+    for line in [
+        "sweep --games 10000 --threads 1",
+        "sweep --games 10000 --threads 2",
+        "replay verify kept/replays --threads 2",
+        "run --threads 2",
+    ] {
+        group.bench_function(line, |b| b.iter(|| run(line)));
+    }
+}

@@ -1,0 +1,45 @@
+//! The game without a bot: one lock, and whole replays.
+
+use bottomwell_bots::play;
+use bottomwell_core::{Input, Puzzle};
+use bottomwell_replay::{Replay, Tape};
+use criterion::{BatchSize, Criterion, Throughput};
+
+use crate::{bot, setup};
+
+pub(crate) fn lock(c: &mut Criterion) {
+    let mut group = c.benchmark_group("lock");
+    for (name, piece, lines) in [("no clear", "T", 0), ("a double and its reveals", "O", 2)] {
+        let game = Puzzle::new("##*#..#$## ####..#### .#########").pieces(piece).start(setup(false)).unwrap();
+        group.bench_function(name, |b| {
+            let lock = |game: &mut bottomwell_core::Game| {
+                assert!(game.apply(0, Input::HardDrop).is_ok() && game.stats().lines == lines)
+            };
+            b.iter_batched_ref(|| game.clone(), lock, BatchSize::NumIterations(16));
+        });
+    }
+}
+
+/// An element is one piece.
+pub(crate) fn replays(c: &mut Criterion) {
+    let (setup, mut player) = (setup(false), bot("average"));
+    let record = |seed| {
+        let mut tape = Tape::new();
+        let game = play(setup.with_seed(seed), &mut player, &mut tape).unwrap();
+        tape.finish(game)
+    };
+    let replays: Vec<_> = (0..200).map(record).collect();
+    let texts: Vec<_> = replays.iter().map(Replay::to_json).collect();
+    let pieces = replays.iter().map(|replay| replay.result().unwrap().pieces).sum();
+
+    let mut group = c.benchmark_group("replays");
+    group.throughput(Throughput::Elements(pieces));
+    let mut bench = |name, locks: &dyn Fn(usize) -> u64| {
+        group.bench_function(name, |b| {
+            b.iter(|| assert_eq!((0..replays.len()).map(locks).sum::<u64>(), pieces))
+        });
+    };
+    bench("play decoded inputs", &|i| replays[i].play(&mut ()).stats().pieces);
+    bench("verify", &|i| replays[i].verify().unwrap());
+    bench("parse and verify", &|i| Replay::from_json(&texts[i]).unwrap().verify().unwrap());
+}

@@ -1,0 +1,60 @@
+//! Files as version 0.1.0 wrote them. They must open for ever: never regenerate them.
+
+use bottomwell_core::Game;
+
+use crate::harness::*;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    files(&project("tests/compat/0.1.0")).into_iter().for_each(|(name, bytes)| desk.write(&name, bytes));
+    desk
+}
+
+#[test]
+fn a_replay_verifies() {
+    desk().ok("replay verify replay.json result/sweep/samples --sync-test");
+}
+
+#[test]
+fn a_save_opens_whole() {
+    let progress = bottomwell_balance::load_progress(desk().path("save.json")).unwrap();
+    assert_eq!(
+        (progress.money, progress.buffs),
+        (17, vec![bottomwell_core::Effect::AddRoundTimeSeconds { seconds: 10 }])
+    );
+    assert_eq!([progress.unlocked, progress.broken_walls], [["start", "oreMagnet1"], ["hardpan", "bedrock"]]);
+}
+
+#[test]
+fn a_game_saved_in_mid_run_ends_as_its_replay_did() {
+    let desk = desk();
+    let mut game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
+    let (replay, saved_at) = (bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap(), game.now());
+    assert!(game.active_wall().is_some() && game.piece().is_some());
+    for &(at, input) in replay.inputs().iter().filter(|(at, _)| *at > saved_at) {
+        game.apply(at, input).unwrap();
+    }
+    game.advance(replay.end_ms()).unwrap();
+    assert_eq!(Some(&bottomwell_replay::Outcome::of(&game)), replay.result());
+}
+
+#[test]
+fn a_balance_folder_keeps_every_value() {
+    let desk = desk();
+    let now = desk.ok("balance show --format csv --balance balance").out;
+    assert_eq!(desk.read("balance.csv").lines().find(|line| !now.lines().any(|it| it == *line)), None);
+}
+
+#[test]
+fn a_plan_runs_and_passes() {
+    assert_says(&desk().ok("run plan.toml").out, &["checks: 2 pass"]);
+}
+
+#[test]
+fn a_result_is_drawn_again_and_can_be_replaced() {
+    let desk = desk();
+    desk.ok("report result");
+    assert_says(&desk.read("result/report.html"), &["Every check passes (2 of them)", "Income by run"]);
+    desk.ok("sweep --games 2 --out result");
+    assert!(!desk.path("result/campaign").exists());
+}

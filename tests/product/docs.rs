@@ -1,0 +1,84 @@
+//! The commands in the docs, run as a reader would.
+//!
+//! In a `sh` block, each line that starts with `bottomwell` is run, and must exit 0 or as its
+//! `# exits N` says. A block marked `slow` is run only by the ignored test, and one marked
+//! `by-hand` never. A block marked `file=NAME` is saved under that name first.
+
+use crate::harness::*;
+
+fn pages() -> Vec<(String, String)> {
+    let docs = files(&project("docs"))
+        .into_keys()
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"));
+    docs.chain(["README.md".into()])
+        .map(|name| (std::fs::read_to_string(project(&name)).unwrap().replace('\r', ""), name))
+        .collect()
+}
+
+fn run_line(desk: &Desk, line: &str) {
+    let (command, comment) = line.split_once(" #").unwrap_or((line, ""));
+    let (command, file) =
+        command.split_once(" > ").map_or((command, None), |(command, file)| (command, Some(file.trim())));
+    let code = comment.split_once("exits ").map_or(0, |(_, code)| code[..1].parse().unwrap());
+    let said = desk.exits(code, &command.replace(" --open", ""));
+    file.into_iter().for_each(|file| desk.write(file, &said.out));
+}
+
+fn run_pages(slow: bool) -> usize {
+    let mut count = 0;
+    for (page, _) in pages() {
+        let desk = Desk::with(&["balance", "plans", "replays"]);
+        for (info, body) in page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+        {
+            if let Some((_, name)) = info.split_once("file=") {
+                desk.write(name, body);
+            } else if info == "sh" || (slow && info == "sh slow") {
+                let body = body.replace("\\\n", " ").replace("cargo run --release --", "bottomwell");
+                count += body
+                    .lines()
+                    .filter_map(|line| line.strip_prefix("bottomwell "))
+                    .map(|line| run_line(&desk, line))
+                    .count();
+            }
+        }
+    }
+    count
+}
+
+#[test]
+fn the_quick_commands_work() {
+    assert!(run_pages(false) > 20);
+}
+
+#[test]
+#[ignore = "slow: full-size experiments"]
+fn all_commands_work() {
+    assert!(run_pages(true) > 30);
+}
+
+#[test]
+fn links_lead_somewhere() {
+    for (page, name) in pages() {
+        let targets = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(project(&name).parent().unwrap().join(target).exists(), "{name} links to {target}");
+        }
+    }
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let desk = Desk::new();
+    let script = desk.ok("completions bash").out;
+    let commands = "run,sweep,campaign,skills,sensitivity,tune,train,merge,report,rows,play,completions,\
+        replay record,replay verify,replay show,replay diff,replay rerun,replay view,\
+        balance init,balance validate,balance show,balance schema";
+    for command in commands.split(',') {
+        assert_says(
+            &desk.ok(&format!("{command} --help")).out,
+            &["Examples:", &format!("  bottomwell {command}")],
+        );
+        assert_says(&script, &command.split(' ').collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,169 @@
+//! A scratch folder to run the binary in.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_bottomwell");
+
+/// A file of the project.
+pub(crate) fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files under a folder, by their names within it.
+pub(crate) fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            found.extend(
+                files(&entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            );
+        } else {
+            found.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    found
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row(pub(crate) BTreeMap<String, String>);
+
+impl Row {
+    #[track_caller]
+    pub(crate) fn text(&self, column: &str) -> &str {
+        self.0.get(column).unwrap_or_else(|| panic!("no column {column} in {self:?}"))
+    }
+
+    #[track_caller]
+    pub(crate) fn number(&self, column: &str) -> f64 {
+        self.text(column).parse().unwrap_or_else(|_| panic!("no number for {column} in {self:?}"))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Said {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+#[track_caller]
+pub(crate) fn assert_says(text: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "{phrase:?} is not in:\n{text}"));
+}
+
+pub(crate) struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A desk with copies of some of the project's folders.
+    pub(crate) fn with(folders: &[&str]) -> Self {
+        let desk = Self::new();
+        for folder in folders {
+            files(&project(folder))
+                .into_iter()
+                .for_each(|(name, bytes)| desk.write(&format!("{folder}/{name}"), bytes));
+        }
+        desk
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub(crate) fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
+        command
+    }
+
+    /// Runs a command line, which must end with this exit status.
+    #[track_caller]
+    pub(crate) fn exits(&self, code: i32, line: &str) -> Said {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let said = Said { code: output.status.code().unwrap_or(-1), out, err };
+        assert_eq!(said.code, code, "{line}\n{}\n{}", said.out, said.err);
+        said
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, line: &str) -> Said {
+        self.exits(0, line)
+    }
+
+    #[track_caller]
+    pub(crate) fn refuses(&self, line: &str, phrases: &[&str]) {
+        assert_says(&self.exits(2, line).err, phrases);
+    }
+
+    /// The rows of a table that have these values, given as `column=text`.
+    pub(crate) fn rows(&self, name: &str, wanted: &[&str]) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let has = |row: &Row| {
+            wanted.iter().map(|it| it.split_once('=').unwrap()).all(|(column, text)| row.text(column) == text)
+        };
+        reader.deserialize().map(|row| Row(row.unwrap())).filter(has).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn row(&self, name: &str, wanted: &[&str]) -> Row {
+        let [row] = <[Row; 1]>::try_from(self.rows(name, wanted)).unwrap();
+        row
+    }
+
+    pub(crate) fn column(&self, name: &str, wanted: &[&str], column: &str) -> Vec<String> {
+        self.rows(name, wanted).iter().map(|row| row.text(column).into()).collect()
+    }
+
+    /// Asserts that two results have the same tables and replays, byte for byte.
+    #[track_caller]
+    pub(crate) fn assert_same_results(&self, a: &str, b: &str) {
+        let [a, b] = [a, b].map(|folder| {
+            let mut files = files(&self.path(folder));
+            files.retain(|name, _| !["manifest.json", "report.html"].contains(&name.as_str()));
+            files
+        });
+        assert!(a.len() > 1 && a.keys().eq(b.keys()), "{:?} and {:?}", a.keys(), b.keys());
+        a.iter().for_each(|(name, bytes)| assert!(*bytes == b[name], "{name} differs"));
+    }
+}
+
+pub(crate) fn total(rows: &[Row], column: &str) -> f64 {
+    rows.iter().map(|row| row.number(column)).sum()
+}
+
+/// A mean, and the half width of its interval for this multiple of the standard error.
+pub(crate) fn mean_and_margin(values: &[f64], t: f64) -> (f64, f64) {
+    let n = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / n;
+    (mean, t * (values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (n - 1.0) / n).sqrt())
+}
+
+#[track_caller]
+pub(crate) fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-4 * expected.abs().max(1.0), "{found} is not {expected}");
+}

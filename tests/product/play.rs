@@ -1,0 +1,117 @@
+//! `bottomwell play`, through a pseudo-terminal.
+
+use std::{
+    io::{Read, Write},
+    sync::mpsc::{Receiver, channel},
+    time::Duration,
+};
+
+use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
+
+use crate::harness::*;
+
+struct Terminal {
+    screen: vt100::Parser,
+    output: Receiver<Vec<u8>>,
+    keys: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+}
+
+impl Terminal {
+    fn open(desk: &Desk, line: &str) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 40, cols: 110, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.args(shlex::split(line).unwrap());
+        command.env("TERM", "xterm-256color");
+        ["NO_COLOR", "CLICOLOR"].into_iter().for_each(|name| command.env_remove(name));
+        command.cwd(desk.path(""));
+        let (child, mut reader, (sender, output)) =
+            (pty.slave.spawn_command(command).unwrap(), pty.master.try_clone_reader().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        Self {
+            screen: vt100::Parser::new(40, 110, 0),
+            output,
+            keys: pty.master.take_writer().unwrap(),
+            child,
+        }
+    }
+
+    /// Types some keys, and waits until the screen shows a text.
+    #[track_caller]
+    fn types(&mut self, keys: &str, shown: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        while !self.screen.screen().contents().contains(shown) {
+            let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(60)) else {
+                panic!("{shown:?} never showed in:\n{}", self.screen.screen().contents())
+            };
+            self.screen.process(&bytes);
+        }
+    }
+
+    fn exit_code(&mut self) -> u32 {
+        assert!(!self.screen.screen().alternate_screen() && !self.screen.screen().hide_cursor());
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+/// Pieces stay put, so that nothing depends on how fast the test runs.
+const STILL: &str = "--seed 42 --set timing.gravity_ms=1000000 --set timing.round_ms=0";
+
+#[test]
+fn a_run_shows_the_hud_pauses_and_is_saved_as_a_replay() {
+    let desk = Desk::new();
+    let mut terminal =
+        Terminal::open(&desk, &format!("play {STILL} --skills oreMagnet1 --broken hardpan --out run.json"));
+    terminal.types("", "NEXT WALL: Living Roots at depth 10");
+    terminal.types("", "+2% of cells are ore");
+    terminal.types("\x1b[D ", "SCORE 36");
+    terminal.types("p", "PAUSED");
+    terminal.types("  pc", "HOLD Z");
+    terminal.types("q", "replay saved to run.json");
+    assert_eq!(terminal.exit_code(), 0);
+    desk.ok("replay verify run.json");
+    let inputs = desk.json("run.json")["inputs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[1].clone())
+        .collect::<Vec<_>>();
+    assert_eq!(inputs, ["left", "hard_drop", "hold"]);
+}
+
+#[test]
+fn a_career_is_paid_shops_and_is_saved_even_when_interrupted() {
+    let desk = Desk::new();
+    desk.write("career.json", r#"{"unlocked": ["jetpack"]}"#);
+    let mut terminal =
+        Terminal::open(&desk, &format!("play {STILL} --set money.score_divisor=1 --save career.json"));
+    terminal.types("", "SCORE 0");
+    terminal.types(" q", "You have 36 money");
+    terminal.types("\r", "Bought Deep Shaft I.");
+    terminal.types("\r", "needs 54 more money");
+    terminal.types("n", "+1 to the board's height");
+    terminal.types("\x03", "replay saved to out/play-43.json");
+    assert_eq!(terminal.exit_code(), 130);
+    let save = desk.json("career.json");
+    assert_eq!((&save["money"], &save["unlocked"]), (&6.into(), &["jetpack", "deepShaft1"].into()));
+}
+
+#[test]
+fn a_terminal_gets_colour() {
+    let desk = Desk::new();
+    desk.ok("replay record --out game.json");
+    let mut terminal = Terminal::open(&desk, "replay show game.json --locks 1");
+    terminal.types("", "money");
+    assert!(String::from_utf8(terminal.screen.screen().contents_formatted()).unwrap().contains("48;2;"));
+}

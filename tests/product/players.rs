@@ -1,0 +1,106 @@
+use crate::harness::*;
+
+#[test]
+fn lines_and_money_rise_from_novice_to_expert_at_the_pace_asked_for() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 300 --player novice,average,skilled,expert");
+    for metric in ["metric=lines", "metric=money"] {
+        let rows = desk.rows("out/summary.csv", &[metric]);
+        assert!(rows.windows(2).all(|pair| pair[0].number("ci_high") < pair[1].number("ci_low")), "{rows:?}");
+    }
+    for (row, pps) in desk.rows("out/summary.csv", &["metric=pps"]).iter().zip([0.6, 1.2, 2.0, 3.0]) {
+        assert!((row.number("mean") / pps - 1.0).abs() < 0.03, "{row:?}");
+    }
+}
+
+#[test]
+fn fast_gravity_hurts_a_novice() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 200 --player novice --vary timing.gravity_ms=500,25");
+    let [slow, fast] = <[Row; 2]>::try_from(desk.rows("out/summary.csv", &["metric=lines"])).unwrap();
+    assert!(fast.number("ci_high") < 0.8 * slow.number("ci_low"), "{fast:?}");
+}
+
+#[test]
+fn the_average_player_builds_for_a_combo_gate() {
+    let desk = Desk::new();
+    desk.write("gate.toml", "walls = [{ id = 'gate', depth = 5, hp = 16, archetype = { type = 'combo', combo_gate_damage = 6 } }]");
+    desk.write(
+        "unaware.toml",
+        "players.average.weights = { small_clears = 0, wall_rows = 0, wall_damage = 0, wall_break = 0 }",
+    );
+    desk.ok("sweep --games 200 --balance gate.toml --variant aware --variant unaware=unaware.toml");
+    let quick = |design| {
+        desk.rows("out/walls.csv", &[design, "outcome=broken"])
+            .iter()
+            .filter(|row| row.number("clear_pieces") <= 40.0)
+            .count()
+    };
+    let (aware, unaware) = (quick("design=aware"), quick("design=unaware"));
+    println!("of 200, {aware} aware and {unaware} unaware players broke it within 40 pieces");
+    assert!(aware >= 190 && unaware < 150, "{aware} and {unaware}");
+}
+
+#[test]
+fn each_style_is_best_at_what_it_is_named_for() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 200 --player digger,scorer,survivor --skills all --set timing.round_ms=120000");
+    for (metric, style) in
+        [("metric=ground_lines", "digger"), ("metric=quads", "scorer"), ("metric=pieces", "survivor")]
+    {
+        let best = desk
+            .rows("out/summary.csv", &[metric])
+            .into_iter()
+            .max_by(|a, b| a.number("mean").total_cmp(&b.number("mean")));
+        assert_eq!(best.unwrap().text("player"), style, "{metric}");
+    }
+}
+
+#[test]
+fn lookahead_players_decide_alike_at_every_vector_level() {
+    let desk = Desk::new();
+    for player in ["skilled", "expert"] {
+        let record = |vectors: bottomwell_bots::Vectors| {
+            let mut command = desk.command(&format!("replay record --seed 3 --player {player}"));
+            command.env("BOTTOMWELL_VECTORS", vectors.name()).output().unwrap().stdout
+        };
+        let replays: Vec<_> = bottomwell_bots::Vectors::available().into_iter().map(record).collect();
+        assert!(replays[0].len() > 5000 && replays.iter().all(|replay| *replay == replays[0]));
+    }
+}
+
+#[test]
+fn the_expert_weighs_at_least_two_thousand_placements_a_piece() {
+    let balance = bottomwell::layers().resolve().unwrap();
+    let mut bot = bottomwell_bots::Bot::new(balance.player("expert").unwrap()).unwrap();
+    let game = bottomwell_bots::play(
+        bottomwell_core::Setup::new(balance.rules(), Default::default(), 1),
+        &mut bot,
+        &mut (),
+    )
+    .unwrap();
+    assert!(bot.evaluated() / game.stats().pieces >= 2000, "{}", bot.evaluated() / game.stats().pieces);
+}
+
+#[test]
+fn training_mends_a_bad_player_and_gives_the_same_file_on_any_threads() {
+    let desk = Desk::new();
+    desk.write(
+        "bad.toml",
+        "[players.bad.weights]\nholes = 3000\nrows_with_holes = 0\ncolumn_transitions = 0",
+    );
+    let train = "train --balance bad.toml --player bad --metric lines --generations 6 --population 16 --games 4 --test-games 50";
+    assert!(!desk.ok(&format!("{train} --threads 1 --out one.toml")).out.contains("noise"));
+    desk.ok(&format!("{train} --threads 3 --out three.toml"));
+    assert_eq!(desk.read("one.toml"), desk.read("three.toml"));
+    desk.ok("sweep --balance bad.toml --balance one.toml --player bad,trained --games 50 --seed 99");
+    assert!(desk.row("out/summary.csv", &["player=trained", "metric=lines"]).number("diff_ci_low") > 1.0);
+}
+
+#[test]
+#[ignore = "slow: two million pieces of beam search"]
+fn the_expert_survives_a_hundred_thousand_pieces_on_twenty_seeds() {
+    let desk = Desk::new();
+    desk.ok("sweep --player expert --games 20 --set earth.enabled=false --set timing.round_ms=0 --set timing.piece_limit=100000");
+    assert_eq!(desk.column("out/games.csv", &[], "pieces"), ["100000"; 20]);
+}

@@ -1,0 +1,100 @@
+//! Results are whole or absent, and users' text stays text.
+
+use std::{process::Stdio, time::Duration};
+
+use crate::harness::*;
+
+#[test]
+fn a_new_result_leaves_no_stale_table_and_touches_nothing_else() {
+    let desk = Desk::new();
+    desk.write("out/notes.csv", "mine");
+    desk.ok("campaign --campaigns 2 --runs 2 --keep-replays all");
+    desk.ok("sweep --games 2");
+    assert!(!desk.path("out/economy.csv").exists() && !desk.path("out/replays").exists());
+    assert_eq!(desk.read("out/notes.csv"), "mine");
+
+    desk.write("theirs/games.csv", "mine");
+    desk.refuses("sweep --games 2 --out theirs", &["games.csv is in the way"]);
+    assert_eq!(desk.read("theirs/games.csv"), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_a_kill_or_a_second_run_leaves_the_earlier_result_whole() {
+    for (signal, code) in [("-INT", Some(130)), ("-KILL", None)] {
+        let desk = Desk::new();
+        desk.ok("sweep --games 3 --out out");
+        desk.ok("sweep --games 3 --out copy");
+        let mut long = desk.command("sweep --games 100000000 --threads 1 --quiet").spawn().unwrap();
+        while !desk.path("out/.bottomwell-draft/games.csv").exists() {
+            assert_eq!(long.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let second = desk.command("sweep --games 4").output().unwrap();
+        std::process::Command::new("kill").args([signal, &long.id().to_string()]).status().unwrap();
+        assert_eq!(long.wait().unwrap().code(), code);
+        assert_says(&String::from_utf8_lossy(&second.stderr), &["another run is writing"]);
+        assert_eq!(desk.read("out/games.csv"), desk.read("copy/games.csv"));
+
+        desk.ok("sweep --games 3");
+        desk.assert_same_results("out", "copy");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_earlier_result_whole() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 3");
+    let before = files(&desk.path("out"));
+    // A limit on the size of files stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 20; exec \"$0\" sweep --games 500";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, BINARY])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["cannot write"]);
+    assert!(output.status.code() == Some(2) && files(&desk.path("out")) == before);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let desk = Desk::new();
+    let mut child = desk
+        .command("rows --quiet --count 100000000")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn names_cannot_run_as_formulas_colour_a_terminal_or_leave_the_folder() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        r#"
+        title = "\u001b[31mred"
+        [[sweep]]
+        games = 2
+        keep_replays = "all"
+        set = { "walls.hardpan.id" = "@x\u001b]0;title\u0007" }
+        variant = [{ name = "=1+1" }, { name = "../../escape" }, { name = "\u001b[2J" }]"#,
+    );
+    let output = desk.command("run plan.toml --out deep/out").env("CLICOLOR_FORCE", "1").output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(["\x1b[2J", "\x1b]0", "\x1b[31mred"].iter().all(|code| !printed.contains(code)), "{printed}");
+    assert_eq!(
+        desk.column("deep/out/sweep/games.csv", &["seed=0"], "design"),
+        ["'=1+1", "../../escape", "\\u{1b}[2J"]
+    );
+    assert!(desk.column("deep/out/sweep/walls.csv", &[], "wall")[0].starts_with("'@x"));
+    assert!(files(&desk.path("")).keys().all(|name| name == "plan.toml" || name.starts_with("deep/out/")));
+
+    desk.write("plan.toml", "[[sweep]]\nname = '../up'");
+    desk.refuses("run plan.toml", &["cannot be a folder's"]);
+}
