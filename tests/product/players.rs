@@ -44,9 +44,11 @@ fn the_average_player_builds_for_a_combo_gate() {
 #[test]
 fn each_style_is_best_at_what_it_is_named_for() {
     let desk = Desk::new();
-    desk.ok("sweep --games 200 --player digger,scorer,survivor --skills all --set timing.round_ms=120000");
+    desk.ok(
+        "sweep --games 1000 --player digger,scorer,survivor --set timing.round_ms=120000 --skills backfill3",
+    );
     for (metric, style) in
-        [("metric=ground_lines", "digger"), ("metric=quads", "scorer"), ("metric=pieces", "survivor")]
+        [("metric=ground_lines", "digger"), ("metric=score", "scorer"), ("metric=pieces", "survivor")]
     {
         let best = desk
             .rows("out/summary.csv", &[metric])

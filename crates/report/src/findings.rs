@@ -47,7 +47,7 @@ pub(crate) fn findings(manifest: &Manifest, all: &[Data<'_>], checks: &Table) ->
             format!("This is only shard {shard}. Merge all the shards for verdicts and whole figures."),
         );
     }
-    let open: Vec<_> = checks.rows().filter(|row| row.text("verdict") != "pass").collect();
+    let open: Vec<_> = checks.having("verdict", "fail").chain(checks.having("verdict", "unclear")).collect();
     for &row in open.iter().take(10) {
         let verdict = if row.text("verdict") == "fail" { "fails" } else { "is unclear" };
         say(
@@ -314,8 +314,12 @@ fn changes(data: &Data<'_>) -> Vec<String> {
 fn strongest_keys(data: &Data<'_>) -> Vec<String> {
     let sentence = |label: &str| {
         let rows: Vec<_> = data.sensitivity.having("variant", label).collect();
-        let keys: Vec<_> =
-            rows.iter().filter(|row| row.text("changed") == "true").map(|row| row.text("key")).collect();
+        let keys: Vec<_> = rows
+            .iter()
+            .filter(|row| row.text("changed") == "true")
+            .map(|row| row.text("key"))
+            .take(3)
+            .collect();
         match (rows[0].text("metric"), keys.len()) {
             (metric, 0) => format!("No nudge moves {metric} by more than noise for “{label}”."),
             (metric, _) => {

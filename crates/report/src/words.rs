@@ -61,6 +61,25 @@ pub(crate) fn shortened(name: &str, most: usize) -> String {
     chars[..head].iter().chain(&['…']).chain(&chars[chars.len() + head + 1 - most..]).collect()
 }
 
+/// The same for a label made of dotted keys, which first lose the tables that they start with.
+pub(crate) fn shortened_keys(label: &str, most: usize) -> String {
+    let mut words: Vec<_> = label.split(' ').map(String::from).collect();
+    let steps: [fn(&str) -> Option<String>; 2] = [
+        |word| Some(word.replace(".archetype.", ".")),
+        |word| {
+            word.split_once('.')
+                .filter(|(table, _)| table.chars().all(char::is_alphabetic))
+                .map(|it| it.1.into())
+        },
+    ];
+    for step in steps {
+        if words.join(" ").chars().count() > most {
+            words = words.into_iter().map(|word| step(&word).unwrap_or(word)).collect();
+        }
+    }
+    shortened(&words.join(" "), most)
+}
+
 /// The bounds of a row of `checks.csv`.
 pub(crate) fn bounds(row: bottomwell_results::Record<'_>) -> String {
     match (row.text("min"), row.text("max")) {
@@ -108,6 +127,15 @@ mod tests {
             ["0", "0.0123", "12.3", "-1,234", "100", "10"]
         );
         assert_eq!([0.0, 0.0001, 0.456, 0.9999, 1.0].map(percent), ["0%", "0.1%", "46%", "99.9%", "100%"]);
+    }
+
+    #[test]
+    fn a_long_label_loses_its_tables_before_its_values() {
+        let label = "walls.roots.archetype.tick_interval=8 pps=1.5";
+        assert_eq!(
+            [45, 35, 29].map(|most| shortened_keys(label, most)),
+            [label, "walls.roots.tick_interval=8 pps=1.5", "roots.tick_interval=8 pps=1.5"]
+        );
     }
 
     #[test]

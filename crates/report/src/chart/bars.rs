@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Axis, Chart, WIDTH, px, scale::Scale};
-use crate::{data::Figure, words::shortened};
+use crate::{data::Figure, words::shortened_keys};
 
 const LONGEST_LABEL: usize = 32;
 const LETTER_WIDTH: f64 = 6.4;
@@ -18,7 +18,10 @@ struct Lanes {
 
 impl Lanes {
     fn new<'a>(labels: impl ExactSizeIterator<Item = &'a String>) -> Self {
-        let (count, longest) = (labels.len(), labels.map(|label| label.chars().count()).max().unwrap_or(0));
+        let (count, longest) = (
+            labels.len(),
+            labels.map(|label| shortened_keys(label, LONGEST_LABEL).chars().count()).max().unwrap_or(0),
+        );
         let pitch = if count > 12 { 16.0 } else { 26.0 };
         Self {
             left: px(longest.min(LONGEST_LABEL) as f64 * LETTER_WIDTH + 14.0),
@@ -32,7 +35,7 @@ impl Lanes {
     }
 
     fn label(&self, row: usize, text: &str) -> Markup {
-        html! { text.label x=(px(self.left - 8.0)) y=(self.middle(row)) dy="4" text-anchor="end" { (shortened(text, LONGEST_LABEL)) } }
+        html! { text.label x=(px(self.left - 8.0)) y=(self.middle(row)) dy="4" text-anchor="end" { (shortened_keys(text, LONGEST_LABEL)) } }
     }
 
     fn chart(&self, marks: Markup, legend: Vec<(String, String)>) -> Chart {

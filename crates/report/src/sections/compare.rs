@@ -46,7 +46,10 @@ pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
         rest.iter().map(|axis| format!("{axis}={}", row.text(axis))).collect::<Vec<_>>().join(" ")
     };
 
-    let along_keys = metrics(shown).map(|(metric, axis)| {
+    let moves = |(metric, _): &(&str, Axis<'_>)| {
+        *metric != "top_out_rate" || distinct(summary.having("metric", metric), "mean").len() > 1
+    };
+    let along_keys = metrics(shown).into_iter().filter(moves).map(|(metric, axis)| {
         let (rows, source) =
             (summary.having("metric", metric), shown.source("summary", "mean", &format!("metric={metric}")));
         match keys[..] {
@@ -83,7 +86,7 @@ pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
             _ => Markup::default(),
         }
     });
-    let differences = metrics(shown).map(|(metric, axis)| {
+    let differences = metrics(shown).into_iter().filter(moves).map(|(metric, axis)| {
         let rows = summary.having("metric", metric);
         let sure: Vec<_> =
             rows.clone().filter(|row| row.text("changed") == "true").map(|row| row.text("variant")).collect();
@@ -99,7 +102,7 @@ pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
             chart,
         )
     });
-    grid(along_keys.into_iter().chain(differences))
+    grid(along_keys.chain(differences))
 }
 
 /// A line for each group of variants that differ only in the key, in the colour of its first

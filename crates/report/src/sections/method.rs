@@ -43,7 +43,7 @@ const METHODS: [(&str, &str); 8] = [
 
 pub(crate) fn checks(checks: &Table) -> Markup {
     let mut rows: Vec<_> = checks.rows().collect();
-    rows.sort_by_key(|row| row.text("verdict") == "pass");
+    rows.sort_by_key(|row| ["fail", "unclear", "pass"].iter().position(|it| *it == row.text("verdict")));
     let text = |text: &str| shortened(text, 300);
     html! { @if !rows.is_empty() { section #checks {
         h2 { "Checks" }

@@ -36,12 +36,17 @@ pub(super) fn walls(shown: &Shown<'_>) -> Result<Markup> {
             shown.lines(&curves, point),
         );
 
+        // In a career a broken wall is never met again, so most of its runs say nothing about it.
+        let (whole, rate, title, note) = match data.is_campaign() {
+            true => ("reached", "break_rate_if_reached", "share of the runs that reached it", ""),
+            false => ("n", "break_rate", "share of all runs", "A whole bar is the runs that reached it."),
+        };
         let parts = [("broken", 2), ("ran_out", 0), ("topped_out", 3)];
         let stack = |row: &Record<'_>| {
             let share = |(column, _): (&str, usize)| match column {
-                "broken" => Figure::named(*row, "break_rate"),
+                "broken" => Figure::named(*row, rate),
                 _ => Some(Figure {
-                    value: row.number(column)? / row.number("n").filter(|&n| n > 0.0)?,
+                    value: row.number(column)? / row.number(whole).filter(|&n| n > 0.0)?,
                     interval: None,
                 }),
             };
@@ -50,11 +55,7 @@ pub(super) fn walls(shown: &Shown<'_>) -> Result<Markup> {
                 shares: parts.into_iter().map(share).collect::<Option<_>>()?,
             })
         };
-        let funnel = stacks(
-            Axis::share("share of all runs"),
-            &parts,
-            &rows.iter().filter_map(stack).collect::<Vec<_>>(),
-        );
+        let funnel = stacks(Axis::share(title), &parts, &rows.iter().filter_map(stack).collect::<Vec<_>>());
         let defences = [
             ("blocked_hits", "blocked hits", "attacks blocked"),
             ("healed", "heals", "HP healed"),
@@ -79,7 +80,7 @@ pub(super) fn walls(shown: &Shown<'_>) -> Result<Markup> {
             ),
             figure(
                 &format!("{name}: reached and broken"),
-                "A whole bar is the runs that reached it.",
+                note,
                 &shown.source("wall_summary", "", &only),
                 funnel,
             ),
