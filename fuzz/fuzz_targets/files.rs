@@ -16,7 +16,9 @@ fn balance(lay: impl FnOnce(&mut Layers)) -> Result<(), String> {
     lay(&mut layers);
     let balance = layers.resolve().map_err(|error| error.to_string())?;
     layers.warnings(&balance).iter().for_each(|warning| drop(warning.to_string()));
-    for (name, text) in [("a.toml", balance.to_toml()), ("a.json", balance.to_json()), ("a.csv", balance.to_csv())] {
+    for (name, text) in
+        [("a.toml", balance.to_toml()), ("a.json", balance.to_json()), ("a.csv", balance.to_csv())]
+    {
         let mut again = Layers::default();
         again.text(name, &text);
         assert_eq!(again.resolve().unwrap(), balance, "{name}");
@@ -42,20 +44,28 @@ fn snapshot(text: &str) -> Option<()> {
 }
 
 fn flags(text: &str) -> Result<(), String> {
-    drop((parse_seeds(text, &Origin::flag("--seeds", text)), parse_shard(text), Precision::parse(text, None)));
+    drop((
+        parse_seeds(text, &Origin::flag("--seeds", text)),
+        parse_shard(text),
+        Precision::parse(text, None),
+    ));
     drop((Board::from_text(20, text), Assignment::from_flag("--vary", text).and_then(|all| Vary::new(&all))));
     balance(|layers| layers.set(text))
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((kind, bytes)) = data.split_first() else { return };
-    let name = ["a.toml", "a.json", "a.csv", "replay", "plan", "save", "snapshot", "flags"][usize::from(kind % 8)];
+    let name =
+        ["a.toml", "a.json", "a.csv", "replay", "plan", "save", "snapshot", "flags"][usize::from(kind % 8)];
     let Ok(source) = Source::decode(name, bytes) else { return };
     let (text, said) = (source.text(), |error: bottomwell_document::Error| error.to_string());
     let _ = match name {
         "replay" => replay(text),
         "plan" => Plan::parse(&source, Path::new("")).map(drop).map_err(said),
-        "save" => Node::parse_json(&source).and_then(|file| Shape::of::<Progress>().read::<Progress>(&file)).map(drop).map_err(said),
+        "save" => Node::parse_json(&source)
+            .and_then(|file| Shape::of::<Progress>().read::<Progress>(&file))
+            .map(drop)
+            .map_err(said),
         "snapshot" => snapshot(text).ok_or_else(String::new),
         "flags" => flags(text),
         _ => balance(|layers| layers.text(name, text)),

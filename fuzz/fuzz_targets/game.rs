@@ -3,7 +3,9 @@
 #![no_main]
 
 use bottomwell_bots::{Bot, Driver, Profile};
-use bottomwell_core::{Archetype, Clock, DeepShaft, Effect, FailMode, Game, Input, Loadout, Reveal, Rules, Setup, Wall};
+use bottomwell_core::{
+    Archetype, Clock, DeepShaft, Effect, FailMode, Game, Input, Loadout, Reveal, Rules, Setup, Wall,
+};
 use bottomwell_replay::{Replay, Tape};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
@@ -18,9 +20,20 @@ fn number(bytes: &mut Unstructured<'_>) -> Result<u64> {
 
 fn wall(bytes: &mut Unstructured<'_>, depth: u64) -> Result<Wall> {
     let [hp, a, b, c] = [number(bytes)?.max(1), number(bytes)?, number(bytes)?.max(1), number(bytes)?];
-    let modes = [FailMode::ResetHp, FailMode::PartialReset { percent: a % 101 }, FailMode::DepthRollback { rows: a.max(1) }, FailMode::ExtendLock { events: a }];
-    let archetypes = [Archetype::Standard, Archetype::regen(a, b, c), Archetype::timed(b, *bytes.choose(&modes)?), Archetype::combo(a, c)];
-    let archetype = bytes.choose(&archetypes)?.with_clock(*bytes.choose(&[Clock::Locks, Clock::Clears, Clock::Rows])?);
+    let modes = [
+        FailMode::ResetHp,
+        FailMode::PartialReset { percent: a % 101 },
+        FailMode::DepthRollback { rows: a.max(1) },
+        FailMode::ExtendLock { events: a },
+    ];
+    let archetypes = [
+        Archetype::Standard,
+        Archetype::regen(a, b, c),
+        Archetype::timed(b, *bytes.choose(&modes)?),
+        Archetype::combo(a, c),
+    ];
+    let archetype =
+        bytes.choose(&archetypes)?.with_clock(*bytes.choose(&[Clock::Locks, Clock::Clears, Clock::Rows])?);
     let mut wall = Wall::new(&depth.to_string(), depth, hp, archetype);
     (wall.reward.score, wall.reward.ore) = (a, c);
     Ok(wall)
@@ -28,13 +41,30 @@ fn wall(bytes: &mut Unstructured<'_>, depth: u64) -> Result<Wall> {
 
 fn rules(bytes: &mut Unstructured<'_>) -> Result<Rules> {
     let mut r = Rules::default();
-    (r.board.open_rows, r.earth.floor_rows, r.board.next_queue) = (bytes.int_in_range(4..=28)?, bytes.int_in_range(1..=12)?, bytes.int_in_range(0..=14)?);
-    (r.earth.enabled, r.board.hold, r.earth.two_hole_bp) = (!bytes.ratio(1, 8)?, bytes.arbitrary()?, bytes.int_in_range(0..=10_000)?);
+    (r.board.open_rows, r.earth.floor_rows, r.board.next_queue) =
+        (bytes.int_in_range(4..=28)?, bytes.int_in_range(1..=12)?, bytes.int_in_range(0..=14)?);
+    (r.earth.enabled, r.board.hold, r.earth.two_hole_bp) =
+        (!bytes.ratio(1, 8)?, bytes.arbitrary()?, bytes.int_in_range(0..=10_000)?);
     r.earth.reveal = *bytes.choose(&[Reveal::EveryClear, Reveal::EarthClears])?;
     r.earth.deep_shaft = *bytes.choose(&[DeepShaft::Headroom, DeepShaft::Earth])?;
     let (t, s) = (&mut r.timing, &mut r.score);
-    let times = [&mut t.gravity_ms, &mut t.min_gravity_ms, &mut t.lock_delay_ms, &mut t.max_lock_delay_ms, &mut t.line_clear_ms, &mut t.round_ms];
-    let others = [&mut s.hard_drop, &mut s.ore, &mut s.coin, &mut r.money.score_divisor, &mut r.money.per_line, &mut r.money.ore, &mut r.attack.per_line];
+    let times = [
+        &mut t.gravity_ms,
+        &mut t.min_gravity_ms,
+        &mut t.lock_delay_ms,
+        &mut t.max_lock_delay_ms,
+        &mut t.line_clear_ms,
+        &mut t.round_ms,
+    ];
+    let others = [
+        &mut s.hard_drop,
+        &mut s.ore,
+        &mut s.coin,
+        &mut r.money.score_divisor,
+        &mut r.money.per_line,
+        &mut r.money.ore,
+        &mut r.attack.per_line,
+    ];
     for value in times.into_iter().chain(others).chain(&mut s.lines).chain(&mut r.attack.multi_clear_bonus) {
         if bytes.arbitrary()? {
             *value = number(bytes)?;
@@ -52,7 +82,8 @@ fn play(mut bytes: Unstructured<'_>) -> Result<()> {
         Effect::AddHoleAlignChanceBp { basis_points: 10 * number(&mut bytes)? },
         Effect::AddWallDamage { points: number(&mut bytes)? },
     ];
-    (profile.tucks, profile.lookahead, profile.beam) = (bytes.arbitrary()?, bytes.int_in_range(0..=14)?, bytes.int_in_range(1..=3)?);
+    (profile.tucks, profile.lookahead, profile.beam) =
+        (bytes.arbitrary()?, bytes.int_in_range(0..=14)?, bytes.int_in_range(1..=3)?);
     (profile.react_ms, profile.key_ms) = (number(&mut bytes)?.min(60_000), number(&mut bytes)?.min(60_000));
     for (_, weight) in profile.weights.each_mut() {
         *weight = *bytes.choose(&[*weight, *weight, -10_000, 10_000])?;
@@ -63,7 +94,9 @@ fn play(mut bytes: Unstructured<'_>) -> Result<()> {
     let mut driver = Driver::new(&game);
     for step in bytes.take_rest().iter().take(200) {
         match Input::ALL.get(usize::from(step % 32)) {
-            Some(&key) => drop(game.apply_with(game.now() + u64::from(step / 32) * 90, key, &mut tape).unwrap()),
+            Some(&key) => {
+                drop(game.apply_with(game.now() + u64::from(step / 32) * 90, key, &mut tape).unwrap())
+            }
             None => driver.step(&mut game, &mut bot, &mut tape),
         }
         assert!(game.board().ground_rows() >= game.setup().floor());

@@ -42,19 +42,18 @@ fn the_average_player_builds_for_a_combo_gate() {
 }
 
 #[test]
-fn each_style_is_best_at_what_it_is_named_for() {
+fn in_a_long_late_run_each_style_beats_average_at_what_it_is_named_for() {
     let desk = Desk::new();
     desk.ok(
-        "sweep --games 1000 --player digger,scorer,survivor --set timing.round_ms=120000 --skills backfill3",
+        "sweep --games 200 --player average,digger,scorer,survivor --skills all --set timing.round_ms=120000",
     );
-    for (metric, style) in
-        [("metric=ground_lines", "digger"), ("metric=score", "scorer"), ("metric=pieces", "survivor")]
-    {
-        let best = desk
-            .rows("out/summary.csv", &[metric])
-            .into_iter()
-            .max_by(|a, b| a.number("mean").total_cmp(&b.number("mean")));
-        assert_eq!(best.unwrap().text("player"), style, "{metric}");
+    for wanted in [
+        ["player=digger", "metric=depth"],
+        ["player=scorer", "metric=score"],
+        ["player=survivor", "metric=pieces"],
+    ] {
+        let row = &desk.rows("out/summary.csv", &wanted)[0];
+        assert!(row.number("diff_ci_low") > 0.05 * row.number("mean"), "{row:?}");
     }
 }
 

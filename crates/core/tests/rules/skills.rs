@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn each_modifier_is_the_sum_of_skills_and_buffs_up_to_its_cap() {
-    let caps: [(fn(u64) -> Effect, Modifier, u64); 13] = [
+    type Adding = fn(u64) -> Effect;
+    let caps: [(Adding, Modifier, u64); 13] = [
         (|rows| AddDeepShaftRows { rows }, Modifier::DeepShaftRows, 3),
         (|points| AddOreWeight { points }, Modifier::OreWeight, 6),
         (|points| AddCoinWeight { points }, Modifier::CoinWeight, 3),
