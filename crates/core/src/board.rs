@@ -132,48 +132,45 @@ impl Board {
         (ore, coins)
     }
 
-    /// Whether every cell of the piece is between the sides, and empty or above the board.
-    #[inline]
-    pub fn fits(&self, at: Placement) -> bool {
+    /// How many rows a piece can fall; none if it does not fit.
+    #[inline(always)]
+    pub(crate) fn clearance(&self, at: Placement) -> Option<u8> {
         let print = at.footprint();
         let (x, y) = (i32::from(at.x) + i32::from(print.left), i32::from(at.y) + i32::from(print.bottom));
         if x < 0 || x > Self::WIDTH as i32 - i32::from(print.width) || y < 0 {
-            return false;
+            return None;
         }
-        let overlap = |i: usize| {
-            u64::from(self.filled[(x as usize + i) % 16]) >> y.min(32) & u64::from(print.columns[i])
-        };
-        overlap(0) | overlap(1) | overlap(2) | overlap(3) == 0
+        let hits = |&(dx, dy): &(u8, u8)| self.filled[(x as usize + usize::from(dx)) % 16] >> dy;
+        // The rows at which the piece would hit something, up to its own; the floor is row -1.
+        let blocked = u64::from(print.cells.iter().fold(0, |all, cell| all | hits(cell))) << 1 | 1;
+        let rest = (blocked & ((4 << y.min(32)) - 1)).ilog2() as i32;
+        (rest <= y).then_some((y - rest) as u8)
+    }
+
+    /// Whether every cell of the piece is between the sides, and empty or above the board.
+    #[inline]
+    pub fn fits(&self, at: Placement) -> bool {
+        self.clearance(at).is_some()
     }
 
     /// Where a piece comes to rest if it drops straight down. One that does not fit stays put.
     #[inline]
     pub fn dropped(&self, at: Placement) -> Placement {
-        if !self.fits(at) {
-            return at;
-        }
-        let print = at.footprint();
-        let (x, y) = ((at.x + print.left) as usize, i32::from(at.y) + i32::from(print.bottom));
-        let mut fall = y;
-        for i in 0..print.width as usize {
-            let lowest = y + print.columns[i % 4].trailing_zeros() as i32;
-            let below = u64::from(self.filled[(x + i) % 16]) & ((1 << lowest.min(32)) - 1);
-            fall = fall.min(lowest - (64 - below.leading_zeros() as i32));
-        }
-        Placement { y: (i32::from(at.y) - fall) as i8, ..at }
+        Placement { y: at.y.saturating_sub_unsigned(self.clearance(at).unwrap_or(0)), ..at }
     }
 
     /// Where a turn takes a piece: the first of its shifts that fits.
     #[inline]
     pub fn turned(&self, at: Placement, turn: Turn) -> Option<Placement> {
-        self.kicked(at, turn, true)
+        self.kicked(at, turn, true).map(|(to, _)| to)
     }
 
+    /// The same with its clearance, and without upward shifts unless it `may_rise`.
     #[inline]
-    pub(crate) fn kicked(&self, at: Placement, turn: Turn, may_rise: bool) -> Option<Placement> {
+    pub(crate) fn kicked(&self, at: Placement, turn: Turn, may_rise: bool) -> Option<(Placement, u8)> {
         let turned = Placement { orientation: at.orientation.turned(turn), ..at };
         let kicks = at.piece.kicks(at.orientation, turn).iter().filter(|(_, dy)| may_rise || *dy <= 0);
-        kicks.map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&to| self.fits(to))
+        kicks.map(|&(dx, dy)| turned.shifted(dx, dy)).find_map(|to| Some((to, self.clearance(to)?)))
     }
 
     /// 64-bit FNV-1a over the cell ids, from the bottom row up and left to right.
@@ -208,9 +205,9 @@ impl Board {
     #[inline]
     pub(crate) fn write(&mut self, at: Placement) {
         let print = at.footprint();
-        for (i, &column) in print.columns.iter().enumerate() {
-            let x = (at.x + print.left) as usize + i;
-            self.fill(x, u32::from(column) << (at.y + print.bottom), at.piece.into());
+        let (x, y) = ((at.x + print.left) as u8, (at.y + print.bottom) as u8);
+        for (dx, dy) in print.cells {
+            self.fill(usize::from(x + dx), 1 << (y + dy), at.piece.into());
         }
     }
 

@@ -1,13 +1,17 @@
 //! Earth and rubble rows, each made in four passes from its own block of rolls.
 
-use core::fmt::{self, Write};
+use core::{
+    fmt::{self, Write},
+    hint::select_unpredictable,
+};
+
+use wide::u32x4;
 
 use crate::{
     Board, Cell, Setup,
-    rolls::{self, Block, Stream, below},
+    effect::{BASIS_POINTS, PERCENT},
+    rolls::{self, Block, Stream, below, limit},
 };
-
-const CERTAIN: u32 = 10_000;
 
 /// One row of earth or rubble. As text it is ten cell characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,43 +84,46 @@ impl fmt::Display for EarthRow {
     }
 }
 
-/// The chances of the three hole passes, in basis points.
+/// The chances of the three hole passes, as [limits](limit) on the raw words.
 #[derive(Clone, Copy, Debug)]
 struct HoleOdds {
-    two: u32,
-    patch: u32,
-    align: u32,
+    two: u64,
+    patch: u64,
+    align: u64,
 }
 
 impl HoleOdds {
     fn of(setup: &Setup) -> Self {
-        let modifiers = setup.modifiers();
-        let two = setup.rules().earth.two_hole_bp as u32;
-        Self { two, patch: modifiers.hole_patch_bp as u32, align: modifiers.hole_align_bp as u32 }
+        let (earth, modifiers) = (&setup.rules().earth, setup.modifiers());
+        let [two, patch, align] = [earth.two_hole_bp, modifiers.hole_patch_bp, modifiers.hole_align_bp]
+            .map(|chance| limit(chance, BASIS_POINTS));
+        Self { two, patch, align }
     }
 
     #[inline]
     fn aligns(self, rolls: &Block) -> bool {
-        below(rolls[4], CERTAIN) < self.align
+        u64::from(rolls[4]) < self.align
     }
 
     // Written without branches: every one of these rolls is a coin toss to the processor.
-    #[inline]
+    #[inline(always)]
     fn row(self, rolls: &Block, above: Option<u8>, fill: FillOdds) -> EarthRow {
         let base = below(rolls[1], 10);
         let second = (base + 1 + below(rolls[2], 9)) % 10;
-        let rolled_two = below(rolls[0], CERTAIN) < self.two;
-        let patched = rolled_two & (below(rolls[3], CERTAIN) < self.patch);
+        let rolled_two = u64::from(rolls[0]) < self.two;
+        let patched = rolled_two & (u64::from(rolls[3]) < self.patch);
+
         let aligned = above.is_some() & self.aligns(rolls);
-        let first = core::hint::select_unpredictable(aligned, u32::from(above.unwrap_or(0)), base);
-        let second = core::hint::select_unpredictable(second == first, base, second);
+        let first = select_unpredictable(aligned, u32::from(above.unwrap_or(0)), base);
+        let second = select_unpredictable(second == first, base, second);
         let holes = 1 << first | u16::from(rolled_two & !patched) << second;
+
         let [coins, ore, stone] = fill.cells(rolls).map(|mask| mask & !holes);
         EarthRow { holes, stone, ore, coins, first_hole: first as u8, patched, aligned }
     }
 }
 
-/// The fill pass as limits on the raw words, so that no cell needs a multiplication.
+/// The fill pass, as the greatest raw word that is not yet ore and the [limits](limit) of the rest.
 #[derive(Clone, Copy, Debug)]
 struct FillOdds {
     coin_below: u32,
@@ -126,29 +133,26 @@ struct FillOdds {
 
 impl FillOdds {
     fn new(ore: u64, coin: u64, stone: u64) -> Self {
-        // `below(w, 100) < k` exactly when `w < limit(k)`.
-        let limit = |k: u64| (k << 32).div_ceil(100);
         Self {
-            coin_below: limit(coin) as u32,
-            stone_below: limit(coin + stone) as u32,
-            ore_above: (limit(100 - ore) - 1) as u32,
+            coin_below: limit(coin, PERCENT) as u32,
+            stone_below: limit(coin + stone, PERCENT) as u32,
+            ore_above: (limit(PERCENT - ore, PERCENT) - 1) as u32,
         }
     }
 
     /// Masks of the coin, ore and stone columns.
-    #[inline]
+    #[inline(always)]
     fn cells(self, rolls: &Block) -> [u16; 3] {
         // Twelve words rather than ten make three whole vectors; the first two are shifted out.
-        const BITS: [u32; 12] = [0, 0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
-        let mut packed = 0;
-        for (&word, bit) in rolls[4..].iter().zip(BITS) {
-            let when = |holds: bool, bit: u32| u32::from(holds).wrapping_neg() & bit;
-            packed |= when(word < self.coin_below, bit)
-                | when(word > self.ore_above, bit << 10)
-                | when(word < self.stone_below, bit << 20);
-        }
-        let [coin, ore, stone] = [0, 10, 20].map(|shift| (packed >> shift) as u16 & EarthRow::COLUMNS);
-        [coin, ore, stone & !coin]
+        let words = [4, 8, 12].map(|at| u32x4::from_array(core::array::from_fn(|i| rolls[at + i])));
+        let columns = |lanes: [u32x4; 3]| {
+            let [a, b, c] = lanes.map(u32x4::to_bitmask);
+            (a >> 2 | b << 2 | c << 6) as u16
+        };
+        let under = |limit: u32| columns(words.map(|words| words.simd_lt(u32x4::splat(limit))));
+        let ore = columns(words.map(|words| words.simd_gt(u32x4::splat(self.ore_above))));
+        let coins = under(self.coin_below);
+        [coins, ore, under(self.stone_below) & !coins]
     }
 }
 
@@ -190,7 +194,7 @@ impl Earth {
 
     /// A row inherits its first hole from the nearest row above it that did not align.
     fn first_hole(stream: &mut Stream, odds: HoleOdds, row: u64) -> u8 {
-        let mut row = if odds.align == CERTAIN { 0 } else { row };
+        let mut row = if odds.align > u32::MAX.into() { 0 } else { row };
         loop {
             let rolls = stream.block(row);
             if row == 0 || !odds.aligns(&rolls) {
@@ -213,7 +217,7 @@ impl Earth {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn dig(&mut self) -> EarthRow {
         if self.index > self.band_end {
             (self.fill, self.band_end) = Self::band(&self.setup, self.index);
@@ -229,7 +233,7 @@ impl Earth {
 impl Iterator for Earth {
     type Item = EarthRow;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<EarthRow> {
         Some(self.dig())
     }

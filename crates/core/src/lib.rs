@@ -49,6 +49,7 @@ mod rules;
 mod setup;
 mod skills;
 mod wall;
+mod wall_turn;
 
 pub use board::Board;
 pub use cell::Cell;
@@ -69,6 +70,5 @@ pub use rules::{
 };
 pub use setup::{Loadout, Setup};
 pub use skills::{Skill, SkillTree};
-pub use wall::{
-    Archetype, Attack, AttackOutcome, Clock, FailMode, Penalty, Reward, Wall, WallState, WallStatus, WallTurn,
-};
+pub use wall::{Archetype, Clock, FailMode, Reward, Wall, WallState};
+pub use wall_turn::{Attack, AttackOutcome, Penalty, WallStatus, WallTurn};

@@ -141,10 +141,10 @@ impl fmt::Display for Piece {
     }
 }
 
-/// A piece's cells as column masks, cut to their bounding box.
+/// A piece's cells, counted from the corner of their bounding box.
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint {
-    pub(crate) columns: [u8; 4],
+    pub(crate) cells: [(u8, u8); 4],
     pub(crate) left: i8,
     pub(crate) bottom: i8,
     pub(crate) width: i8,
@@ -152,7 +152,7 @@ pub(crate) struct Footprint {
 }
 
 static FOOTPRINTS: [[Footprint; 4]; 7] = {
-    let mut table = [[Footprint { columns: [0; 4], left: 3, bottom: 3, width: 0, height: 0 }; 4]; 7];
+    let mut table = [[Footprint { cells: [(0, 0); 4], left: 3, bottom: 3, width: 0, height: 0 }; 4]; 7];
     let mut i = 0;
     while i < 28 {
         let cells = Piece::ALL[i / 4].cells(Orientation::ALL[i % 4]);
@@ -166,7 +166,7 @@ static FOOTPRINTS: [[Footprint; 4]; 7] = {
         while c > 0 {
             c -= 1;
             let (x, y) = (cells[c].0 - print.left, cells[c].1 - print.bottom);
-            print.columns[x as usize] |= 1 << y;
+            print.cells[c] = (x as u8, y as u8);
             print.width = if x < print.width { print.width } else { x + 1 };
             print.height = if y < print.height { print.height } else { y + 1 };
         }

@@ -21,12 +21,18 @@ pub(crate) fn below(word: u32, n: u32) -> u32 {
     ((u64::from(word) * u64::from(n)) >> 32) as u32
 }
 
-/// One stream, kept open: reading the next block costs a sixth of a seek.
+/// The least word that [`below`] scales to `k` or more, so that a chance needs no multiplication.
+pub(crate) fn limit(k: u64, n: u64) -> u64 {
+    (k << 32).div_ceil(n)
+}
+
+/// One stream, kept open: reading on costs a fraction of a seek.
 #[derive(Clone)]
 pub(crate) struct Stream {
     rng: ChaCha8Rng,
-    /// The position of the generator, in words.
-    next: u128,
+    /// The generator makes blocks four at a time. These are from `4 * (next_batch - 1)` on.
+    batch: [[[u8; 4]; 16]; 4],
+    next_batch: u64,
 }
 
 impl Stream {
@@ -35,24 +41,23 @@ impl Stream {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut rng = ChaCha8Rng::from_seed(key);
         rng.set_stream(id);
-        Self { rng, next: 0 }
+        Self { rng, batch: Default::default(), next_batch: 0 }
     }
 
-    #[inline]
-    fn seek(&mut self, index: u64, words: u128) {
-        let start = u128::from(index) * words;
-        if start != self.next {
-            self.rng.set_word_pos(start);
-        }
-        self.next = start + words;
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn block(&mut self, index: u64) -> Block {
-        self.seek(index, 16);
-        let mut bytes = [[0; 4]; 16];
-        self.rng.fill_bytes(bytes.as_flattened_mut());
-        bytes.map(u32::from_le_bytes)
+        if index / 4 + 1 != self.next_batch {
+            self.load(index / 4);
+        }
+        self.batch[index as usize % 4].map(u32::from_le_bytes)
+    }
+
+    fn load(&mut self, batch: u64) {
+        if batch != self.next_batch {
+            self.rng.set_word_pos(u128::from(batch) * 64);
+        }
+        self.rng.fill_bytes(self.batch.as_flattened_mut().as_flattened_mut());
+        self.next_batch = batch + 1;
     }
 }
 
@@ -79,7 +84,7 @@ impl Noise {
     /// The four rolls that `index` owns, each scaled to `0..` its bound.
     #[inline]
     pub fn rolls(&mut self, index: u64, bounds: [u32; 4]) -> [u32; 4] {
-        self.0.seek(index, 4);
-        bounds.map(|bound| below(self.0.rng.next_u32(), bound))
+        let (words, first) = (self.0.block(index / 4), index as usize % 4 * 4);
+        core::array::from_fn(|i| below(words[first + i], bounds[i]))
     }
 }

@@ -4,6 +4,7 @@
 //!
 //! Everything is drawn from a result's tables, so a page can always be drawn again.
 
+mod change;
 mod chart;
 mod data;
 mod findings;

@@ -6,8 +6,9 @@ use bottomwell_document::{Result, printable};
 use bottomwell_results::{Record, Results};
 
 use crate::{
+    change::changes_of,
     data::{Data, Figure, distinct},
-    findings::{Weight, changes_of, findings},
+    findings::{Weight, findings},
     words::{check_detail, percent, plain, signed},
 };
 

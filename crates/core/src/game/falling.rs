@@ -31,23 +31,21 @@ impl Game {
     #[inline]
     fn spawn(&mut self, piece: Piece, listener: &mut impl Listener) {
         let at = Placement::spawn(piece, self.board.height());
-        if !self.board.fits(at) {
-            return self.finish(End::BlockOut, listener);
-        }
+        let Some(clearance) = self.board.clearance(at) else { return self.finish(End::BlockOut, listener) };
         self.phase =
             Phase::Falling(Falling { at, due: 0, resting: false, first_rest: None, lowest: at.y, rises: 0 });
-        self.come_to(at, false);
+        self.come_to(at, clearance == 0, false);
         listener.event(self.now, Event::Spawned { at });
     }
 
     /// Puts the piece at a position that fits, and sets its one timer.
-    #[inline]
-    fn come_to(&mut self, at: Placement, keep_fall: bool) {
+    #[inline(always)]
+    fn come_to(&mut self, at: Placement, resting: bool, keep_fall: bool) {
         let Phase::Falling(piece) = &mut self.phase else { return };
         if at.y < piece.lowest {
             (piece.lowest, piece.first_rest) = (at.y, None);
         }
-        let resting = !self.board.fits(at.shifted(0, -1));
+
         if resting {
             let timing = &self.setup.rules().timing;
             let latest = piece.first_rest.get_or_insert(self.now).saturating_add(timing.max_lock_delay_ms);
@@ -63,7 +61,7 @@ impl Game {
             Phase::Falling(Falling { at, resting: true, .. }) => self.lock(at, listener),
             Phase::Falling(Falling { at, .. }) => {
                 let to = at.shifted(0, -1);
-                self.come_to(to, false);
+                self.come_to(to, self.board.clearance(to) == Some(0), false);
                 listener.event(self.now, Event::Moved { to, by: None });
             }
             Phase::Spawning { .. } => self.spawn_next(listener),
@@ -76,17 +74,17 @@ impl Game {
     pub(super) fn press(&mut self, input: Input, listener: &mut impl Listener) -> bool {
         let Phase::Falling(piece) = &mut self.phase else { return false };
         let at = piece.at;
-        let to = match input {
+        let tried = |to| Some((to, self.board.clearance(to)?));
+        let landed = match input {
             Input::Hold => return self.hold(at.piece, listener),
-            Input::HardDrop => Some(self.board.dropped(at)),
-            Input::SoftDrop => (!piece.resting).then(|| at.shifted(0, -1)),
-            Input::Left | Input::Right => Some(at.shifted(if input == Input::Left { -1 } else { 1 }, 0))
-                .filter(|&to| self.board.fits(to)),
+            Input::HardDrop => Some((self.board.dropped(at), 0)),
+            Input::SoftDrop => tried(at.shifted(0, -1)),
+            Input::Left | Input::Right => tried(at.shifted(if input == Input::Left { -1 } else { 1 }, 0)),
             Input::Cw | Input::Ccw | Input::Flip => {
                 input.turn().and_then(|turn| self.board.kicked(at, turn, piece.rises < MAX_RISES))
             }
         };
-        let Some(to) = to else { return false };
+        let Some((to, clearance)) = landed else { return false };
         piece.rises += u8::from(to.y > at.y);
         listener.event(self.now, Event::Moved { to, by: Some(input) });
         let score = &self.setup.rules().score;
@@ -97,9 +95,9 @@ impl Game {
             }
             Input::SoftDrop => {
                 self.stats.score = self.stats.score.saturating_add(score.soft_drop);
-                self.come_to(to, false);
+                self.come_to(to, clearance == 0, false);
             }
-            _ => self.come_to(to, true),
+            _ => self.come_to(to, clearance == 0, true),
         }
         true
     }

@@ -1,6 +1,6 @@
 //! Rows and the board done cell by cell, as the rules word them, for the fast paths to be held to.
 
-use bottomwell_core::{Board, Cell, Placement, Setup};
+use bottomwell_core::{Board, Cell, Noise, Orientation, Piece, Placement, Setup};
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
@@ -8,14 +8,18 @@ use rand_chacha::{
 
 type Row = [Cell; 10];
 
+fn block(seed: u64, stream: u64, index: u64) -> [u64; 16] {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    let mut rng = ChaCha8Rng::from_seed(key);
+    rng.set_stream(stream);
+    rng.set_word_pos(16 * u128::from(index));
+    [(); 16].map(|()| u64::from(rng.next_u32()))
+}
+
 /// Earth row `index`, or rubble row `index`, and its first hole. `above` is the hole that it may align to.
 pub(crate) fn row(setup: &Setup, rubble: bool, index: u64, above: Option<u64>) -> (Row, u64) {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&setup.seed().to_le_bytes());
-    let mut rng = ChaCha8Rng::from_seed(key);
-    rng.set_stream(if rubble { 2 } else { 1 });
-    rng.set_word_pos(16 * u128::from(index));
-    let words = [(); 16].map(|()| u64::from(rng.next_u32()));
+    let words = block(setup.seed(), if rubble { 2 } else { 1 }, index);
     let below = |word: usize, n: u64| (words[word] * n) >> 32;
     let (earth, skills) = (&setup.rules().earth, setup.modifiers());
 
@@ -96,5 +100,39 @@ impl PlainBoard {
         assert_eq!(rows, self.rows);
         let fnv = |hash: u64, &cell: &Cell| (hash ^ cell as u64).wrapping_mul(0x0100_0000_01b3);
         assert_eq!(board.hash(), rows.as_flattened().iter().fold(0xcbf2_9ce4_8422_2325, fnv));
+    }
+}
+
+#[test]
+fn noise_is_the_same_in_any_order_of_asking() {
+    let mut noise = Noise::new(9, 2);
+    for index in [0, 1, 5, 15, 16, 3, 64, 63, u64::MAX, 0, 1 << 40] {
+        let words = &block(9, 18, index / 4)[index as usize % 4 * 4..][..4];
+        let plain: Vec<_> = words.iter().map(|word| ((word * 1000) >> 32) as u32).collect();
+        assert_eq!(noise.rolls(index, [1000; 4])[..], plain, "{index}");
+    }
+}
+
+#[test]
+fn a_piece_fits_and_drops_as_its_cells_say_wherever_it_is() {
+    let board = Board::from_text(32, &"J...J..... ......J..J .......... ..J....... ".repeat(8)).unwrap();
+    let fits = |at: Placement| {
+        let free = |(x, y): (i8, i8)| {
+            (0..10).contains(&x) && y >= 0 && board.cell(x as usize, y as usize) == Cell::Empty
+        };
+        at.cells().into_iter().all(free)
+    };
+    for (piece, orientation) in Piece::ALL.into_iter().flat_map(|it| Orientation::ALL.map(|way| (it, way))) {
+        let far = |near: std::ops::Range<i8>| near.chain([i8::MIN, i8::MAX]);
+        for (x, y) in far(-4..12).flat_map(|x| far(-4..38).map(move |y| (x, y))) {
+            let at = Placement { piece, orientation, x, y };
+            let lowest =
+                std::iter::successors(Some(at), |at| Some(at.shifted(0, -1))).take_while(|&at| fits(at));
+            assert_eq!(
+                (board.fits(at), board.dropped(at)),
+                (fits(at), lowest.last().unwrap_or(at)),
+                "{at:?}"
+            );
+        }
     }
 }

@@ -5,14 +5,18 @@
 //! explores each key alone and some random mixes, then climbs from the best so far in strides that
 //! double, which carries it over plateaus.
 
+mod account;
+mod dial;
+
 use std::collections::{BTreeSet, HashSet};
 
 use bottomwell_core::Noise;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result, Value, flatten, fold};
-use bottomwell_results::{Check, Rows, decimal};
+use bottomwell_document::{Diagnostic, Result};
+use bottomwell_results::{Check, Rows};
 
+use self::dial::{Choice, Dial};
 use crate::{
-    BuiltIn, Experiment, Job, Plan, Vary,
+    BuiltIn, Experiment, Job, Plan,
     check::{self, Reading, Verdict},
     seeds,
     study::{Progress, Study},
@@ -24,20 +28,6 @@ const CONFIRMING_SAMPLE: u64 = 1000;
 
 /// An index into the choices of each key.
 type Point = Vec<usize>;
-
-struct Choice {
-    label: String,
-    /// None for today's value.
-    change: Option<Assignment>,
-    /// How big a change it is: a share of the key's range, or 1 for a value that is not a number.
-    distance: f64,
-}
-
-struct Dial {
-    key: String,
-    choices: Vec<Choice>,
-    today: usize,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -103,55 +93,6 @@ pub fn tune(
     tuner.explore()?;
     tuner.climb()?;
     tuner.finish()
-}
-
-impl Dial {
-    fn new(range: &Vary, plan: &Plan, built_in: &BuiltIn) -> Result<Self> {
-        let layers = plan.specs[0].layers(built_in)?;
-        let today = layers.resolve()?;
-        let with = |change: &Assignment| {
-            let mut layers = layers.clone();
-            layers.assign(change);
-            layers.resolve()
-        };
-        // A value may only be legal together with another key's change, but one must be legal alone.
-        let resolved: Vec<_> = range.values.iter().map(|(_, change)| with(change)).collect();
-        if let [Err(error), ..] = &resolved[..]
-            && resolved.iter().all(Result::is_err)
-        {
-            return Err(Error::from(error.clone()));
-        }
-        let data = today.data();
-        let now =
-            flatten(&data).into_iter().find(|(key, _)| fold(key) == fold(&range.key)).map(|(_, value)| value);
-        let number = |label: &str| label.parse::<f64>().ok();
-        let mut choices = vec![Choice {
-            label: now.map_or("as it is".into(), |it| it.as_str().map_or(it.to_string(), String::from)),
-            change: None,
-            distance: 0.0,
-        }];
-        for ((label, change), _) in
-            range.values.iter().zip(&resolved).filter(|(_, it)| it.as_ref().map_or(true, |it| *it != today))
-        {
-            choices.push(Choice { label: label.clone(), change: Some(change.clone()), distance: 1.0 });
-        }
-        if let Some(numbers) = choices.iter().map(|choice| number(&choice.label)).collect::<Option<Vec<_>>>()
-        {
-            let span = numbers.iter().copied().fold(f64::MIN, f64::max)
-                - numbers.iter().copied().fold(f64::MAX, f64::min);
-            choices.iter_mut().zip(&numbers).for_each(|(choice, it)| {
-                choice.distance = (it - numbers[0]).abs() / span.max(f64::MIN_POSITIVE)
-            });
-            choices.sort_by(|a, b| {
-                number(&a.label).partial_cmp(&number(&b.label)).unwrap_or(std::cmp::Ordering::Equal)
-            });
-        }
-        Ok(Self {
-            key: range.key.clone(),
-            today: choices.iter().position(|it| it.change.is_none()).unwrap_or(0),
-            choices,
-        })
-    }
 }
 
 impl Tuner<'_> {
@@ -331,137 +272,6 @@ impl Tuner<'_> {
             });
         }
         Ok(readings.into_iter().flatten().collect())
-    }
-
-    fn check_name(&self, index: usize) -> String {
-        let check = &self.job.checks[index];
-        let alone = self.job.checks.iter().filter(|other| other.name == check.name).count() == 1;
-        if alone {
-            check.name.clone()
-        } else {
-            format!(
-                "{} [{}]",
-                check.name, self.job.experiments[check.experiment].variants[check.variant].label
-            )
-        }
-    }
-
-    fn table(&self) -> Rows {
-        let mut rows = Rows::default();
-        let checks = (0..self.job.checks.len())
-            .flat_map(|i| [self.check_name(i), format!("{}: verdict", self.check_name(i))]);
-        rows.word("trial")
-            .texts(self.dials.iter().map(|dial| &dial.key))
-            .texts(["stage", "change", "shortfall"])
-            .texts(checks)
-            .end();
-        for (number, trial) in (1..).zip(&self.trials) {
-            let stage = ["invalid", "screened", "played", "unconfirmed", "confirmed"][trial.stage as usize];
-            rows.whole(number)
-                .texts(self.choices(&trial.point).map(|choice| &choice.label))
-                .word(stage)
-                .number(trial.distance)
-                .number(trial.shortfall);
-            for reading in (0..self.job.checks.len()).map(|i| trial.readings.get(i)) {
-                rows.number(reading.map(|it| it.estimate.value))
-                    .word(reading.map_or("", Reading::verdict_name));
-            }
-            rows.end();
-        }
-        rows
-    }
-
-    /// Which checks no trial met, and which pairs no trial met together.
-    fn conflicts(&self, nearest: &Trial) -> Vec<String> {
-        let checks = 0..self.job.checks.len();
-        let passes =
-            |trial: &Trial, i: usize| trial.readings.get(i).is_some_and(|it| it.verdict == Verdict::Pass);
-        let ever =
-            |wanted: &[usize]| self.trials.iter().any(|trial| wanted.iter().all(|&i| passes(trial, i)));
-        let mut lines = Vec::new();
-        for i in checks.clone().filter(|&i| !ever(&[i])) {
-            let readings = self.trials.iter().filter_map(|trial| trial.readings.get(i));
-            let shortfall = |it: &Reading| it.shortfall(self.job.checks[i].bounds, 1.0);
-            let best = readings
-                .min_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))
-                .map(|it| it.estimate.value)
-                .filter(|it| it.is_finite());
-            lines.push(format!(
-                "  no trial met \"{}\"; the nearest value was {}",
-                self.check_name(i),
-                best.map_or("none".into(), decimal)
-            ));
-        }
-        let pairs = checks
-            .clone()
-            .flat_map(|i| (0..i).map(move |j| (j, i)))
-            .filter(|&(i, j)| ever(&[i]) && ever(&[j]) && !ever(&[i, j]));
-        lines.extend(pairs.take(10).map(|(i, j)| {
-            format!(
-                "  \"{}\" conflicts with \"{}\": each was met, never both",
-                self.check_name(i),
-                self.check_name(j)
-            )
-        }));
-        if lines.is_empty() {
-            let missed: Vec<_> = checks
-                .filter(|&i| !passes(nearest, i))
-                .map(|i| format!("\"{}\"", self.check_name(i)))
-                .collect();
-            lines.push(format!(
-                "  no two checks conflict alone; the nearest trial missed {}",
-                missed.join(", ")
-            ));
-        }
-        lines
-    }
-
-    fn finish(self) -> Result<Tuned> {
-        let best = *self.ranked().first().ok_or_else(|| Error::new("no candidate could be played"))?;
-        let (met, count) = (best.stage == Stage::Confirmed, self.trials.len());
-        let changes: Vec<_> = self
-            .dials
-            .iter()
-            .zip(self.choices(&best.point))
-            .filter_map(|(dial, it)| Some((dial, it, it.change.as_ref()?)))
-            .collect();
-        let mut lines = match (met, changes.is_empty()) {
-            (true, true) => {
-                vec!["Today's numbers already meet every check, confirmed on another sample.".into()]
-            }
-            (true, false) => vec![format!(
-                "The smallest change found in {count} trials that meets every check, confirmed on another sample:"
-            )],
-            (false, _) => [
-                vec![format!("None of {count} trials met every check.")],
-                self.conflicts(best),
-                vec!["The nearest miss:".into()],
-            ]
-            .concat(),
-        };
-        lines.extend(changes.iter().map(|(dial, choice, _)| {
-            format!("  {}: {} -> {}", dial.key, dial.choices[dial.today].label, choice.label)
-        }));
-        lines.extend((!met && changes.is_empty()).then(|| "  today's numbers".into()));
-        let heading = if met {
-            "# Meets every check of the plan."
-        } else {
-            "# The nearest miss: this does NOT meet every check of the plan."
-        };
-        let assignments = changes
-            .iter()
-            .filter(|it| !matches!(it.2.value.value, Value::Null))
-            .map(|it| it.2.to_toml() + "\n");
-        let account =
-            lines.iter().map(|line| bottomwell_document::printable(line)).collect::<Vec<_>>().join("\n");
-        let toml = format!("{heading}\n{}", assignments.collect::<String>());
-        Ok(Tuned {
-            met,
-            toml,
-            trials: self.table(),
-            account,
-            plan: self.changed_plan(&best.point, best.sample),
-        })
     }
 }
 

@@ -1,0 +1,131 @@
+//! The keys of a plan's file. Their comments are the descriptions in its schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+/// Keys, as `--set` names them, with values.
+type Keyed = BTreeMap<String, Json>;
+
+/// Experiments on Bottomwell, and what must hold. Paths are relative to the plan.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "Bottomwell plan")]
+pub(super) struct File {
+    /// The version of the format.
+    pub(super) version: Option<u32>,
+    /// A heading for the report.
+    pub(super) title: Option<String>,
+    /// Balance files or folders for every experiment.
+    pub(super) balance: Vec<String>,
+    /// A built-in preset for every experiment.
+    pub(super) preset: Option<String>,
+    /// Experiments of single runs.
+    pub(super) sweep: Vec<Entry>,
+    /// Experiments of careers.
+    pub(super) campaign: Vec<Entry>,
+    /// Experiments that value each skill.
+    pub(super) skills: Vec<Entry>,
+    /// Experiments on earth rows, with no play.
+    pub(super) rows: Vec<Entry>,
+    /// What must hold.
+    pub(super) check: Vec<CheckEntry>,
+    /// What `tune` may change: keys, each with a range such as "1..4" or a list.
+    pub(super) tune: Keyed,
+}
+
+/// One experiment. Its keys are the flags of the same names.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Entry {
+    /// Its folder in the result, and its name in checks.
+    pub(super) name: Option<String>,
+    /// Games for each variant.
+    pub(super) games: Option<u64>,
+    /// The number of the sample; for rows, the game's seed.
+    pub(super) seed: Option<u64>,
+    /// The games' seeds outright: "7,100..199", or a list.
+    pub(super) seeds: Option<Json>,
+    /// Players; several make an axis.
+    pub(super) player: Vec<String>,
+    /// Loadouts: "none", "all", or ids joined by commas; several make an axis.
+    pub(super) skills: Vec<String>,
+    /// Walls broken before the run: ids, or "all".
+    pub(super) broken: Vec<String>,
+    /// A save to take skills, walls and money from.
+    pub(super) save: Option<String>,
+    /// Balance files or folders.
+    pub(super) balance: Vec<String>,
+    /// A built-in preset.
+    pub(super) preset: Option<String>,
+    /// Single values.
+    pub(super) set: Keyed,
+    /// Axes: keys, each with a list or a range such as "10..20:5".
+    pub(super) vary: Keyed,
+    /// An axis of named designs.
+    pub(super) variant: Vec<DesignEntry>,
+    /// What variants are compared with: "AXIS=VALUE".
+    pub(super) baseline: Option<Json>,
+    /// "all", "best:N", "worst:N" or a way to end.
+    pub(super) keep_replays: Option<String>,
+    /// Works out the number of games: "money=1%".
+    pub(super) precision: Option<String>,
+    /// The most games that `precision` may choose.
+    pub(super) max_games: Option<u64>,
+    /// Campaigns for each variant.
+    pub(super) campaigns: Option<u64>,
+    /// Runs in each campaign.
+    pub(super) runs: Option<u64>,
+    /// Purchase policies; several make an axis.
+    pub(super) policy: Vec<String>,
+    /// The first row.
+    pub(super) from: Option<u64>,
+    /// The number of rows.
+    pub(super) count: Option<u64>,
+    /// A skill is dead if it surely adds less than this percent of `repeat_money`.
+    pub(super) dead_below: Option<f64>,
+    /// A skill runs away if it surely pays for itself in fewer runs than this.
+    pub(super) runaway_below: Option<f64>,
+}
+
+/// One named design.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DesignEntry {
+    /// Its name.
+    pub(super) name: String,
+    /// A balance file or folder to lay over the rest.
+    pub(super) path: Option<String>,
+    /// The same as `path`.
+    pub(super) balance: Option<String>,
+    /// Single values.
+    #[expect(dead_code, reason = "read from the tree, which knows its lines")]
+    set: Option<Keyed>,
+}
+
+/// Something that must hold.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CheckEntry {
+    /// What it promises, in words.
+    pub(super) name: Option<String>,
+    /// The name of its experiment; it may be left out if there is one.
+    pub(super) experiment: Option<String>,
+    /// What it measures: "ore", "walls.roots.break_rate", "milestones.all_walls.run_p90".
+    pub(super) metric: String,
+    /// Values of axes that choose the variants to check.
+    #[expect(dead_code, reason = "read from the tree, which knows its lines")]
+    r#where: Option<Keyed>,
+    /// Take the ratio to the variant that differs only by these values.
+    pub(super) relative_to: Option<Keyed>,
+    /// Take the difference from the variant that differs only by these values.
+    pub(super) minus: Option<Keyed>,
+    /// The least that it may be.
+    pub(super) min: Option<f64>,
+    /// The most that it may be.
+    pub(super) max: Option<f64>,
+    /// Whether the bounds apply to each game or row, rather than to the average.
+    pub(super) every: Option<bool>,
+}
