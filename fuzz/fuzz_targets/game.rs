@@ -95,7 +95,7 @@ fn play(mut bytes: Unstructured<'_>) -> Result<()> {
     for step in bytes.take_rest().iter().take(200) {
         match Input::ALL.get(usize::from(step % 32)) {
             Some(&key) => {
-                drop(game.apply_with(game.now() + u64::from(step / 32) * 90, key, &mut tape).unwrap())
+                _ = game.apply_with(game.now() + u64::from(step / 32) * 90, key, &mut tape).unwrap()
             }
             None => driver.step(&mut game, &mut bot, &mut tape),
         }

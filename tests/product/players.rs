@@ -1,3 +1,6 @@
+use bottomwell_bots::{Bot, Driver};
+use bottomwell_core::{Game, Loadout, Puzzle, Setup};
+
 use crate::harness::*;
 
 #[test]
@@ -39,6 +42,48 @@ fn the_average_player_builds_for_a_combo_gate() {
     let (aware, unaware) = (quick("design=aware"), quick("design=unaware"));
     println!("of 200, {aware} aware and {unaware} unaware players broke it within 40 pieces");
     assert!(aware >= 190 && unaware < 150, "{aware} and {unaware}");
+}
+
+#[test]
+fn better_players_need_fewer_pieces_for_the_last_wall() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 100 --player average,skilled,expert --preset endless --set timing.round_ms=100000 --set walls.bedrock.depth=3");
+    let rows = desk.rows("out/wall_summary.csv", &["wall=bedrock"]);
+    let pieces: Vec<_> = rows.iter().map(|row| row.number("median_clear_pieces")).collect();
+    assert!(pieces.len() == 3 && pieces.is_sorted_by(|a, b| a > b), "{pieces:?}");
+}
+
+#[test]
+fn in_the_same_positions_players_take_more_coins_when_coins_pay_more() {
+    let priced = |coin: u64| {
+        let mut layers = bottomwell::layers();
+        layers.text(
+            "coins.toml",
+            &format!(
+                "walls = []\nscore.coin = {coin}\nearth.bands = [{{ from_row = 0, ore = 0, coin = 20 }}]"
+            ),
+        );
+        layers.resolve().unwrap()
+    };
+    let (cheap, dear) = (priced(0), priced(10_000));
+    for (name, profile) in cheap.players() {
+        let (mut bot, mut taken) = (Bot::new(profile).unwrap(), [0; 2]);
+        for seed in 0..20 {
+            let setups = [&cheap, &dear].map(|it| Setup::new(it.rules(), Loadout::default(), seed));
+            let mut game = Game::new(setups[0].clone());
+            let mut driver = Driver::new(&game);
+            while let Some(at) = game.piece().filter(|_| game.stats().pieces < 30) {
+                let position = Puzzle::new(&game.board().to_string()).pieces(&at.piece.to_string());
+                for (setup, taken) in setups.iter().zip(&mut taken) {
+                    let mut trial = position.start(setup.clone()).unwrap();
+                    Driver::new(&trial).step(&mut trial, &mut bot.clone(), &mut ());
+                    *taken += trial.stats().coins;
+                }
+                driver.step(&mut game, &mut bot, &mut ());
+            }
+        }
+        assert!(taken[0] < taken[1], "{name}: {taken:?}");
+    }
 }
 
 #[test]
