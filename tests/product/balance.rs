@@ -190,6 +190,16 @@ fn a_duplicate_or_an_ambiguous_number_is_an_error() {
 }
 
 #[test]
+fn a_pasted_space_or_quote_that_breaks_toml_is_named() {
+    let desk = Desk::new();
+    for (line, code) in [("board.open_rows =\u{a0}20", "U+00A0"), ("earth.reveal = “earth_clears”", "U+201C")]
+    {
+        desk.write("pasted.toml", line);
+        assert_says(&desk.exits(2, "balance validate pasted.toml").err, &["pasted.toml:1:", code]);
+    }
+}
+
+#[test]
 fn init_writes_a_copy_that_changes_nothing_and_never_overwrites() {
     let desk = Desk::new();
     let before = shown(&desk, "");

@@ -12,7 +12,14 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
         let span = error.span().unwrap_or_default();
         let culprit = source.text.get(span.clone()).filter(|_| error.message().contains("duplicate"));
         let culprit = culprit.map(|key| format!(" `{key}`")).unwrap_or_default();
-        source.origin(span.start).says(format!("invalid TOML: {}{culprit}", error.message()))
+        let mistake = source.origin(span.start).says(format!("invalid TOML: {}{culprit}", error.message()));
+        // What a word processor puts in a line looks just like what TOML wants.
+        let pasted = |c: &char| !c.is_ascii() && (c.is_whitespace() || "‘’“”".contains(*c));
+        match source.origin(span.start).excerpt().chars().find(pasted) {
+            Some(c) => mistake
+                .help(format!("the line has U+{:04X}; retype it with plain spaces and quotes", u32::from(c))),
+            None => mistake,
+        }
     })?;
     convert(&DeValue::Table(table.into_inner()), 0, &|offset| source.origin(offset), 0)
 }
