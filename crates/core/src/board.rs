@@ -3,19 +3,19 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use crate::{Cell, EarthRow, Invalid, Placement, Turn};
+use wide::u32x4;
 
-/// Columns are padded so that a piece's four can always be read, and whole planes move as vectors.
-type Plane = [u32; 16];
+use crate::{Cell, EarthRow, Invalid, Placement, Turn};
 
 /// The well. Column 0 is on the left and row 0 at the bottom.
 ///
 /// As text it is one line a row, top row first, in the characters of [`Cell::symbol`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Board {
-    filled: Plane,
-    /// Bit `b` of each cell's id is in plane `b`.
-    ids: [Plane; 4],
+    /// Padded, so that it moves as whole vectors and an index needs no check.
+    filled: [u32; 16],
+    /// For each column, lane `b` holds bit `b` of its cells' ids.
+    ids: [u32x4; Board::WIDTH],
     height: u8,
     ground: u8,
 }
@@ -37,7 +37,7 @@ impl Board {
     pub const MAX_HEIGHT: u8 = 32;
 
     pub(crate) fn empty(height: u8) -> Self {
-        Self { filled: [0; 16], ids: [[0; 16]; 4], height, ground: 0 }
+        Self { filled: [0; 16], ids: [u32x4::ZERO; Self::WIDTH], height, ground: 0 }
     }
 
     /// Reads a board of the given height from a drawing of its lowest rows.
@@ -75,7 +75,7 @@ impl Board {
                 board.ground += 1;
             }
             for (x, cell) in cells.into_iter().enumerate().filter(|(_, cell)| *cell != Cell::Empty) {
-                board.fill(x, 1 << y, cell);
+                board.fill(x, y as u32, cell);
             }
         }
         Ok(board)
@@ -111,7 +111,12 @@ impl Board {
         if x >= Self::WIDTH || y >= self.height.into() {
             return Cell::Empty;
         }
-        Cell::ALL[(0..4).map(|bit| (self.ids[bit][x] >> y & 1) << bit).sum::<u32>() as usize]
+        Cell::ALL[self.id(x, y as u32) as usize]
+    }
+
+    #[inline]
+    fn id(&self, x: usize, y: u32) -> u32 {
+        (self.ids[x] << (31 - y)).to_bitmask()
     }
 
     /// One row as text.
@@ -123,11 +128,12 @@ impl Board {
     #[inline]
     pub fn loot(&self, rows: u32) -> (u32, u32) {
         let (mut ore, mut coins) = (0, 0);
-        for x in 0..Self::WIDTH {
+        for column in &self.ids {
             // Only the ids of ore (10) and coin (11) have both bit 3 and bit 1.
-            let loot = self.ids[3][x] & self.ids[1][x] & rows;
-            ore += (loot & !self.ids[0][x]).count_ones();
-            coins += (loot & self.ids[0][x]).count_ones();
+            let [odd, bit_1, _, bit_3] = column.to_array();
+            let loot = bit_3 & bit_1 & rows;
+            ore += (loot & !odd).count_ones();
+            coins += (loot & odd).count_ones();
         }
         (ore, coins)
     }
@@ -179,9 +185,8 @@ impl Board {
         let mut hash = 0xcbf2_9ce4_8422_2325_u64;
         let stack = self.stack_height();
         for y in 0..stack {
-            let ids: Plane = core::array::from_fn(|x| (0..4).map(|b| (self.ids[b][x] >> y & 1) << b).sum());
-            hash =
-                ids[..Self::WIDTH].iter().fold(hash, |hash, &id| (hash ^ u64::from(id)).wrapping_mul(PRIME));
+            let ids = (0..Self::WIDTH).map(|x| self.id(x, y.into()));
+            hash = ids.fold(hash, |hash, id| (hash ^ u64::from(id)).wrapping_mul(PRIME));
         }
         // An empty cell only multiplies.
         hash.wrapping_mul(PRIME.wrapping_pow(u32::from(self.height - stack) * Self::WIDTH as u32))
@@ -194,11 +199,10 @@ impl Board {
     }
 
     #[inline]
-    fn fill(&mut self, x: usize, rows: u32, cell: Cell) {
-        self.filled[x % 16] |= rows;
-        for (bit, plane) in self.ids.iter_mut().enumerate() {
-            plane[x % 16] |= rows * (cell as u32 >> bit & 1);
-        }
+    fn fill(&mut self, x: usize, y: u32, cell: Cell) {
+        self.filled[x] |= 1 << y;
+        let bits = (u32x4::splat(cell as u32) & u32x4::from_array([1, 2, 4, 8])).simd_ne(u32x4::ZERO);
+        self.ids[x] |= bits & u32x4::splat(1 << y);
     }
 
     /// Writes a piece that fits and that the board [holds](Self::holds).
@@ -207,7 +211,7 @@ impl Board {
         let print = at.footprint();
         let (x, y) = ((at.x + print.left) as u8, (at.y + print.bottom) as u8);
         for (dx, dy) in print.cells {
-            self.fill(usize::from(x + dx), 1 << (y + dy), at.piece.into());
+            self.fill(usize::from(x + dx), u32::from(y + dy), at.piece.into());
         }
     }
 
@@ -222,15 +226,15 @@ impl Board {
         while left != 0 {
             let y = left.ilog2();
             let below = (1 << y) - 1;
-            for x in 0..Self::WIDTH {
-                let loot = (self.ids[3][x] & self.ids[1][x]) >> y & 1;
-                let coin = self.ids[0][x] >> y & loot;
-                removed.ore += (loot - coin) as u8;
-                removed.coins += coin as u8;
-            }
-            for plane in self.ids.iter_mut().chain([&mut self.filled]) {
-                plane[..12].iter_mut().for_each(|column| *column = *column & below | *column >> 1 & !below);
-            }
+            // Four bits for each id count the row's cells of that kind.
+            let counts: u64 = (0..Self::WIDTH).map(|x| 1 << (4 * self.id(x, y))).sum();
+            removed.ore += (counts >> (4 * Cell::Ore as u32) & 15) as u8;
+            removed.coins += (counts >> (4 * Cell::Coin as u32) & 15) as u8;
+            self.filled[..12].iter_mut().for_each(|column| *column = *column & below | *column >> 1 & !below);
+            let below_each = u32x4::splat(below);
+            self.ids
+                .iter_mut()
+                .for_each(|column| *column = *column & below_each | *column >> 1 & !below_each);
             removed.lines += 1;
             removed.ground_lines += u8::from(y < self.ground.into());
             left &= below;
@@ -242,18 +246,15 @@ impl Board {
     #[inline]
     pub(crate) fn insert(&mut self, row: EarthRow) {
         let inside = u32::MAX >> (32 - self.height);
-        let push = |plane: &mut Plane, cells: u16| {
-            for (x, column) in plane[..12].iter_mut().enumerate() {
-                *column = (*column << 1 | u32::from(u32::from(cells) & 1 << x != 0)) & inside;
-            }
-        };
         let solid = !row.holes & EarthRow::COLUMNS;
-        push(&mut self.filled, solid);
+        for (x, column) in self.filled[..12].iter_mut().enumerate() {
+            *column = (*column << 1 | u32::from(u32::from(solid) & 1 << x != 0)) & inside;
+        }
         // Garbage, stone, ore and coin are ids 8 to 11.
-        push(&mut self.ids[0], row.stone | row.coins);
-        push(&mut self.ids[1], row.ore | row.coins);
-        push(&mut self.ids[2], 0);
-        push(&mut self.ids[3], solid);
+        let bits = u32x4::from_array([row.stone | row.coins, row.ore | row.coins, 0, solid].map(u32::from));
+        for (x, column) in (0u32..).zip(&mut self.ids) {
+            *column = (*column << 1 | bits >> x & u32x4::ONE) & u32x4::splat(inside);
+        }
         self.ground = self.height.min(self.ground + 1);
     }
 }

@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Game, Phase};
-use crate::{End, Event, Input, Listener, Piece, Placement};
+use crate::{End, Event, Input, Listener, Orientation, Piece, Placement};
 
 /// After this many upward kicks a piece gets no more, so it cannot be kept in the air for ever.
 pub(super) const MAX_RISES: u8 = 15;
+
+/// The shift and the clockwise quarters that each input tries first, in the order of [`Input::ALL`].
+const STEPS: [(i8, i8, u8); 8] =
+    [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0), (0, 0, 0), (0, 0, 0)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,30 +78,36 @@ impl Game {
     pub(super) fn press(&mut self, input: Input, listener: &mut impl Listener) -> bool {
         let Phase::Falling(piece) = &mut self.phase else { return false };
         let at = piece.at;
-        let tried = |to| Some((to, self.board.clearance(to)?));
-        let landed = match input {
-            Input::Hold => return self.hold(at.piece, listener),
-            Input::HardDrop => Some((self.board.dropped(at), 0)),
-            Input::SoftDrop => tried(at.shifted(0, -1)),
-            Input::Left | Input::Right => tried(at.shifted(if input == Input::Left { -1 } else { 1 }, 0)),
-            Input::Cw | Input::Ccw | Input::Flip => {
-                input.turn().and_then(|turn| self.board.kicked(at, turn, piece.rises < MAX_RISES))
+        if input == Input::Hold {
+            return self.hold(at.piece, listener);
+        }
+        // Which key comes next is hard for a processor to guess, so they all share one path.
+        let (dx, dy, quarters) = STEPS[input as usize];
+        let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
+        let plain = Placement { orientation, x: at.x + dx, y: at.y + dy, ..at };
+        let (to, clearance) = match self.board.clearance(plain) {
+            Some(clearance) => (plain, clearance),
+            None => {
+                let kicked =
+                    input.turn().and_then(|turn| self.board.kicked(at, turn, piece.rises < MAX_RISES));
+                let Some(kicked) = kicked else { return false };
+                piece.rises += u8::from(kicked.0.y > at.y);
+                kicked
             }
         };
-        let Some((to, clearance)) = landed else { return false };
-        piece.rises += u8::from(to.y > at.y);
-        listener.event(self.now, Event::Moved { to, by: Some(input) });
+
         let score = &self.setup.rules().score;
-        match input {
-            Input::HardDrop => {
-                self.stats.score = self.stats.score.saturating_add((at.y - to.y) as u64 * score.hard_drop);
-                self.lock(to, listener);
-            }
-            Input::SoftDrop => {
+        if input == Input::HardDrop {
+            let to = Placement { y: to.y - clearance as i8, ..to };
+            listener.event(self.now, Event::Moved { to, by: Some(input) });
+            self.stats.score = self.stats.score.saturating_add(u64::from(clearance) * score.hard_drop);
+            self.lock(to, listener);
+        } else {
+            listener.event(self.now, Event::Moved { to, by: Some(input) });
+            if input == Input::SoftDrop {
                 self.stats.score = self.stats.score.saturating_add(score.soft_drop);
-                self.come_to(to, clearance == 0, false);
             }
-            _ => self.come_to(to, clearance == 0, true),
+            self.come_to(to, clearance == 0, input != Input::SoftDrop);
         }
         true
     }

@@ -184,8 +184,17 @@ impl Game {
     }
 
     /// [`Game::advance`], heard by a listener.
-    #[inline]
+    #[inline(always)]
     pub fn advance_with(&mut self, to: u64, listener: &mut impl Listener) -> Result<(), TimeError> {
+        let quiet_until = self.next_timer().unwrap_or(0).min(self.setup.deadline().unwrap_or(u64::MAX));
+        if (self.now..quiet_until).contains(&to) {
+            self.now = to;
+            return Ok(());
+        }
+        self.advance_through_timers(to, listener)
+    }
+
+    fn advance_through_timers(&mut self, to: u64, listener: &mut impl Listener) -> Result<(), TimeError> {
         if to < self.now && self.end().is_none() {
             return Err(TimeError { at: to, now: self.now });
         }
