@@ -99,6 +99,18 @@ fn tune_finds_the_smallest_change_and_writes_a_balance_file_that_meets_the_plan(
 }
 
 #[test]
+fn tune_refuses_a_key_that_a_flag_would_override() {
+    let desk = Desk::new();
+    desk.write("plan.toml", TUNABLE);
+    for flag in ["--set walls.hardpan.Reward.money=5", "--vary walls.hardpan.reward.money=5,6"] {
+        assert_says(
+            &desk.exits(2, &format!("tune plan.toml {flag}")).err,
+            &["cannot be tuned", "plan.toml:"],
+        );
+    }
+}
+
+#[test]
 fn tune_says_which_checks_conflict() {
     let desk = Desk::new();
     desk.write("plan.toml", format!("{TUNABLE}[[check]]\nname = 'mean'\nmetric = 'money_walls'\nmax = 60"));

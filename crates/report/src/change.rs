@@ -7,8 +7,8 @@ use crate::{
     words::signed,
 };
 
-/// The metrics that a change is told by first.
-const HEADLINES: [&str; 7] = ["money", "top_out_rate", "depth", "ore", "coins", "lines", "score"];
+/// The metrics that a change is told by first; `walls` stands for each wall's.
+const HEADLINES: [&str; 8] = ["money", "top_out_rate", "walls", "depth", "ore", "coins", "lines", "score"];
 
 /// One metric that moved against the baseline by more than noise.
 pub(crate) struct Change {
@@ -32,7 +32,7 @@ impl Change {
     }
 }
 
-/// What surely moved in a variant: the headline metrics, then walls, then the rest.
+/// What surely moved in a variant: the headline metrics, and then the rest.
 pub(crate) fn changes_of(data: &Data<'_>, label: &str) -> Vec<Change> {
     let change = |row: Record<'_>, metric: String, value: &str, diff: &str| {
         let diff = Figure::named(row, diff).filter(|_| row.text("changed") == "true")?;
@@ -52,7 +52,10 @@ pub(crate) fn changes_of(data: &Data<'_>, label: &str) -> Vec<Change> {
         .filter_map(|row| change(row, row.text("metric").into(), "mean", "diff"));
     let mut changes: Vec<_> = walls.chain(metrics).collect();
     changes.sort_by_key(|change| {
-        HEADLINES.iter().position(|name| *name == change.metric).unwrap_or(HEADLINES.len())
+        HEADLINES
+            .iter()
+            .position(|name| change.metric.split('.').next() == Some(name))
+            .unwrap_or(HEADLINES.len())
     });
     changes
 }

@@ -1,8 +1,9 @@
 //! The values that one key may take, in order, around today's.
 
+use bottomwell_balance::BY_ID;
 use bottomwell_document::{Assignment, Error, Result, flatten, fold};
 
-use crate::{BuiltIn, Plan, Vary};
+use crate::{BuiltIn, Plan, Spec, Vary};
 
 pub(super) struct Choice {
     pub(super) label: String,
@@ -18,8 +19,27 @@ pub(super) struct Dial {
     pub(super) today: usize,
 }
 
+/// A tuned value is laid under `set` and `vary`, so it is wasted on a key that they give in every experiment.
+fn refuse_if_fixed(range: &Vary, plan: &Plan) -> Result<()> {
+    let Some((_, tuned)) = range.values.first() else { return Ok(()) };
+    let fixes = |spec: &Spec| {
+        let varied = spec.vary.iter().flat_map(|vary| vary.values.first()).map(|(_, set)| set);
+        spec.plan_sets
+            .iter()
+            .chain(&spec.sets)
+            .chain(varied)
+            .any(|set| tuned.identity(&BY_ID).starts_with(&set.identity(&BY_ID)))
+    };
+    if !plan.specs.iter().all(fixes) {
+        return Ok(());
+    }
+    let message = format!("`{}` cannot be tuned while `set` or `vary` gives its value", range.key);
+    Err(tuned.value.at.says(message).help("to start from another value, put it in a --balance file").into())
+}
+
 impl Dial {
     pub(super) fn new(range: &Vary, plan: &Plan, built_in: &BuiltIn) -> Result<Self> {
+        refuse_if_fixed(range, plan)?;
         let layers = plan.specs[0].layers(built_in)?;
         let today = layers.resolve()?;
         let with = |change: &Assignment| {
