@@ -90,10 +90,9 @@ fn prepare(threads: Option<u16>) -> Result<()> {
     }
     // Without a handler an interrupt still leaves no false result, only a hidden draft.
     let _ = ctrlc::set_handler(|| {
-        bottomwell_results::abandon_drafts(|| {
-            commands::restore_terminal();
-            std::process::exit(Exit::Interrupted as i32)
-        });
+        bottomwell_results::abandon_drafts();
+        commands::restore_terminal();
+        std::process::exit(Exit::Interrupted as i32)
     });
     Ok(())
 }

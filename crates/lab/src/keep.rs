@@ -178,7 +178,9 @@ pub(crate) fn write_replays(
         for setups in wanted.chunks(4 * rayon::current_num_threads()) {
             let replays: Vec<_> = setups
                 .par_iter()
-                .map(|setup| record(variant, setup, u64::MAX, false).map(|it| it.to_readable_json()))
+                .map(|setup| {
+                    record(variant, setup, Variant::WHOLE_GAME, false).map(|it| it.to_readable_json())
+                })
                 .collect();
             for (setup, text) in setups.iter().zip(replays) {
                 let name =

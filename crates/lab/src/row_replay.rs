@@ -7,7 +7,7 @@ use bottomwell_replay::Replay;
 use bottomwell_results::Results;
 
 use crate::{
-    Experiment,
+    Experiment, Variant,
     keep::{record, setups},
     run::Number,
 };
@@ -103,5 +103,5 @@ pub fn replay_of_row(
             .help(help)
             .into());
     }
-    record(variant, &setup, u64::MAX, boards)
+    record(variant, &setup, Variant::WHOLE_GAME, boards)
 }

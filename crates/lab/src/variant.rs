@@ -33,6 +33,9 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// Recording more locks than this is wasted: no replay within the limits can hold them.
+    pub const WHOLE_GAME: u64 = Replay::MAX_INPUTS as u64 + 1;
+
     pub(crate) fn new(
         label: String,
         values: Vec<String>,

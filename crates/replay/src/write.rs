@@ -46,10 +46,7 @@ impl Replay {
         let text = (self.inputs.len() <= Self::MAX_INPUTS).then(|| self.to_json());
         text.filter(|text| text.len() as u64 <= Self::MAX_BYTES).ok_or_else(|| {
             let limits = format!("{} inputs and {} MiB", Self::MAX_INPUTS, Self::MAX_BYTES >> 20);
-            Error(document::Error::new(format!(
-                "this run of {} inputs is past a replay's limits of {limits}",
-                self.inputs.len()
-            )))
+            Error(document::Error::new(format!("this run is past a replay's limits of {limits}")))
         })
     }
 

@@ -9,8 +9,11 @@ use std::{
     collections::HashSet,
     fs::{self, File, TryLockError},
     io::{self, ErrorKind},
+    mem,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+    time::Duration,
 };
 
 use bottomwell_document::{Error, Result};
@@ -22,18 +25,25 @@ const DRAFT: &str = ".bottomwell-draft";
 const COMMITTED: &str = ".bottomwell-committed";
 const OLD_MANIFEST: &str = ".old-manifest";
 
-/// The drafts of this process. Holding it keeps an interrupt from landing in the middle of a commit.
+/// The drafts of this process. Holding it keeps an interrupt from deleting a draft that is in use.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Deletes every unfinished draft and then calls `exit`, while no draft can be written or committed.
-pub fn abandon_drafts(exit: impl FnOnce()) {
-    let drafts = drafts();
-    drafts.iter().for_each(|draft| drop(fs::remove_dir_all(draft)));
-    exit();
+/// For a process that is about to exit: stops all writing for good, and deletes unfinished drafts.
+///
+/// It waits only half a second. What it has not deleted by then, the folder's next writer does.
+pub fn abandon_drafts() {
+    let (done, finished) = mpsc::channel();
+    thread::spawn(move || {
+        let drafts = drafts();
+        drafts.iter().for_each(|draft| drop(fs::remove_dir_all(draft)));
+        mem::forget(drafts);
+        done.send(())
+    });
+    let _ = finished.recv_timeout(Duration::from_millis(500));
 }
 
 /// A name made safe to be one part of a path.

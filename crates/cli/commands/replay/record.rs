@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::replay_of_row;
+use bottomwell_lab::{Variant, replay_of_row};
 use bottomwell_replay::{Outcome, Replay};
 use bottomwell_results::Results;
 use clap::Args;
@@ -59,7 +59,7 @@ impl Record {
         let Some(folder) = &self.from_result else {
             let variant = self.variant.single(console)?;
             variant.check_bounded(false)?;
-            return variant.record(variant.setup(self.seed), Replay::MAX_INPUTS as u64 + 1, self.boards);
+            return variant.record(variant.setup(self.seed), Variant::WHOLE_GAME, self.boards);
         };
         // An experiment's own folder has no manifest; its plan's has.
         let (whole, name) =
