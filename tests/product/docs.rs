@@ -82,3 +82,24 @@ fn every_command_has_examples_and_completions() {
         assert_says(&script, &command.split(' ').collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn every_table_and_column_is_documented() {
+    let (desk, page) = (Desk::new(), std::fs::read_to_string(project("docs/results.md")).unwrap());
+    desk.write("plan.toml", "[[campaign]]\ncampaigns = 2\nruns = 2\n[[skills]]\ngames = 2");
+    desk.ok("run plan.toml --out out/plan");
+    desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");
+    let tables: Vec<_> =
+        files(&desk.path("out")).into_iter().filter(|(name, _)| name.ends_with(".csv")).collect();
+    assert!(tables.len() > 10);
+    for (name, bytes) in tables {
+        let header = str::from_utf8(&bytes).unwrap().lines().next().unwrap();
+        for word in header.split(',').chain(name.rsplit('/').next()) {
+            let wanted = match word.strip_suffix("_ci_low").or(word.strip_suffix("_ci_high")) {
+                Some(column) => format!("`{column}`†"),
+                None => format!("`{word}`"),
+            };
+            assert!(page.contains(&wanted), "{wanted} of {name}");
+        }
+    }
+}
