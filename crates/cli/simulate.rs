@@ -72,7 +72,7 @@ impl Simulation {
 
 /// Resolves a plan, says which data it uses, and warns of what looks unmeant.
 pub(crate) fn resolve(plan: &Plan, shard: Option<Shard>, console: &Console) -> Result<Job> {
-    let job = Job::new(plan, &built_in(), shard, &|_| ())?;
+    let job = Job::new(plan, &built_in(), shard)?;
     console.note_data(job.sources());
     console.warn(&job.doubts).map(|()| job)
 }
@@ -129,11 +129,6 @@ impl OutputFlags {
             Format::Text => console.print(summary_text(results)?)?,
             Format::Json => console.print(format_args!("{:#}\n", summary_json(results)?))?,
         }
-        self.finish(results, console)
-    }
-
-    /// Does what remains once the summary has been printed.
-    pub(crate) fn finish(&self, results: &Results, console: &Console) -> Result<()> {
         if let Some(path) = self.junit.as_ref().filter(|_| results.manifest.shard.is_none()) {
             write_atomically(path, junit(&results.manifest.title, &checks_as_cases(results)?).as_bytes())?;
         }

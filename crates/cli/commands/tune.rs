@@ -52,7 +52,7 @@ impl Tune {
         draft.write("tuned.toml", tuned.toml.as_bytes())?;
         draft.write("trials.csv", tuned.trials.bytes())?;
         let (results, passed) =
-            self.output.write(&Job::new(&tuned.plan, &built_in, None, &|_| ())?, draft, &[], console)?;
+            self.output.write(&Job::new(&tuned.plan, &built_in, None)?, draft, &[], console)?;
         self.output.sum_up(&results, console)?;
         if self.output.format == Format::Text {
             console.print(format_args!("\n{}\n", tuned.account))?;

@@ -6,7 +6,6 @@ use bottomwell_results::{Bounds, Check, Relation, Rows, decimal};
 use crate::{
     Experiment,
     metric::Metric,
-    seeds,
     stats::Estimate,
     watch::{Every, Watch},
 };
@@ -76,7 +75,7 @@ impl Reading {
         // Intervals shrink with the root of the count; doubling that gives a four in five chance.
         let bound = if (value - min).abs() < (value - max).abs() { min } else { max };
         let reach = if bound < value { value - low } else { high - value };
-        let needed = 2.0 * seeds::count(&experiment.seeds) as f64 * (reach / (value - bound)).powi(2);
+        let needed = 2.0 * experiment.seeds.count() as f64 * (reach / (value - bound)).powi(2);
         let needed =
             (verdict == Verdict::Unclear && needed.is_finite() && needed < 1e12).then(|| round_up(needed));
         let units = experiment.unit().plural();
@@ -94,8 +93,7 @@ impl Reading {
     }
 
     fn of_every(every: &Every) -> Self {
-        let estimate =
-            Estimate { value: every.worst.map_or(f64::NAN, |(value, _)| value), ..Estimate::UNKNOWN };
+        let estimate = Estimate::without_interval(every.worst.map_or(f64::NAN, |(value, _)| value));
         let (verdict, note) = match &every.first_failure {
             Some((place, value)) => (
                 Verdict::Fail,

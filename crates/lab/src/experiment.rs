@@ -5,7 +5,7 @@ use bottomwell_document::{Error, Result};
 use bottomwell_results::{self as results, Kind, Rows, Seeds};
 use serde_json::{Value as Json, json};
 
-use crate::{MAX_CAMPAIGNS, MAX_GAMES, MAX_RUNS, MAX_VARIANTS, Variant, policy::Policy, seeds, study::Unit};
+use crate::{MAX_CAMPAIGNS, MAX_GAMES, MAX_RUNS, MAX_VARIANTS, Variant, policy::Policy, study::Unit};
 
 /// One campaign of every variant is in memory at once, and each has a row for each run.
 const MOST_VARIANT_RUNS: u64 = 100_000;
@@ -32,7 +32,7 @@ pub(crate) fn unit_of(kind: &Kind) -> Unit {
 }
 
 pub(crate) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<()> {
-    let (unit, count) = (unit_of(kind), seeds::count(seeds));
+    let (unit, count) = (unit_of(kind), seeds.count());
     let within = |what: &str, value: u64, most: u64| match value {
         1.. if value <= most => Ok(()),
         _ => Err(Error::new(format!("the number of {what} is {value}; it must be from 1 to {most}"))),
@@ -90,7 +90,7 @@ impl Experiment {
             if self.unit().is_career() { format!(" of {} runs", self.unit().runs()) } else { String::new() };
         let variants =
             format!("{} variant{}", self.variants.len(), if self.variants.len() == 1 { "" } else { "s" });
-        format!("{variants} x {} {}{runs}", seeds::count(&self.seeds), self.unit().plural())
+        format!("{variants} x {} {}{runs}", self.seeds.count(), self.unit().plural())
     }
 
     pub(crate) fn file(&self, name: &str) -> String {

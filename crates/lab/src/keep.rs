@@ -57,7 +57,7 @@ impl Keep {
             .flatten()
             .next()
             .ok_or_else(|| Diagnostic::new(format!("cannot keep the replays `{text}`")).help(help))?;
-        let runs = seeds::count(&experiment.seeds) * experiment.unit().runs();
+        let runs = experiment.seeds.count() * experiment.unit().runs();
         let each = match keep {
             Self::All => runs,
             Self::Best(count) | Self::Worst(count) => count.min(runs),

@@ -117,7 +117,7 @@ impl Ratio {
         ];
         let played = Number::ALL.map(|number| (number.name(), Self::Mean(number))).into_iter().chain(rates);
         played
-            .filter(|_| !matches!(unit, Unit::Row { .. }))
+            .filter(|_| unit.is_played())
             .chain(ROW_RATIOS.map(|(name, a, b)| (name, Self::Rows(a, b))))
             .collect()
     }

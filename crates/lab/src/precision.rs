@@ -3,12 +3,7 @@
 use bottomwell_document::{Diagnostic, Error, Result};
 
 use crate::{
-    Experiment, MAX_CAMPAIGNS, MAX_GAMES,
-    check::round_up,
-    metric::Metric,
-    seeds,
-    study::{Progress, Study},
-    watch::Watch,
+    Experiment, MAX_CAMPAIGNS, MAX_GAMES, check::round_up, metric::Metric, seeds, study::Study, watch::Watch,
 };
 
 const PILOT: u64 = 200;
@@ -57,17 +52,13 @@ impl Precision {
     }
 
     /// Plays a pilot and sets the experiment's number of games. Gives a doubt if that is not enough.
-    pub(crate) fn apply(
-        &self,
-        experiment: &mut Experiment,
-        progress: Progress<'_>,
-    ) -> Result<Option<Diagnostic>> {
+    pub(crate) fn apply(&self, experiment: &mut Experiment) -> Result<Option<Diagnostic>> {
         let (unit, variants) = (experiment.unit(), &experiment.variants);
         let watch =
             |(index, variant)| Ok(Watch::of(Metric::parse_ratio(&self.metric, variant, unit)?, index));
         let mut watches: Vec<_> = variants.iter().enumerate().map(watch).collect::<Result<_>>()?;
         Study { variants, unit, seeds: &seeds::another(&experiment.seeds, PILOT_SAMPLE, PILOT) }
-            .measure(&mut watches, progress)?;
+            .measure(&mut watches, &|_| ())?;
 
         let needs = |watch: &Watch| {
             let it = watch.estimate();

@@ -32,20 +32,10 @@ pub fn parse_seeds(text: &str, at: &Origin) -> Result<Seeds> {
             .into());
     }
     let seeds = Seeds::Listed { ranges };
-    if count(&seeds) > MAX_GAMES {
+    if seeds.count() > MAX_GAMES {
         Err(at.says(format!("past the limit of {MAX_GAMES} games")).into())
     } else {
         Ok(seeds)
-    }
-}
-
-pub(crate) fn count(seeds: &Seeds) -> u64 {
-    match seeds {
-        Seeds::Sample { count, .. } => *count,
-        Seeds::Listed { ranges } => ranges
-            .iter()
-            .map(|(first, last)| last.saturating_sub(*first).saturating_add(1))
-            .fold(0, u64::saturating_add),
     }
 }
 

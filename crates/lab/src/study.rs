@@ -37,6 +37,16 @@ impl Unit {
         matches!(self, Self::Career { .. })
     }
 
+    /// Whether a bot plays it. Rows are only generated.
+    pub(crate) fn is_played(self) -> bool {
+        !matches!(self, Self::Row { .. })
+    }
+
+    /// Refuses variants whose games might not end in good time.
+    pub(crate) fn check_bounded(self, variants: &[Variant]) -> Result<()> {
+        variants.iter().filter(|_| self.is_played()).try_for_each(|it| it.check_bounded(self.is_career()))
+    }
+
     pub(crate) fn plural(self) -> &'static str {
         match self {
             Self::Game => "games",
@@ -137,6 +147,6 @@ impl Study<'_> {
             watches.par_iter_mut().for_each(|watch| watch.add(self, batch));
             Ok(())
         };
-        self.stream(0..seeds::count(self.seeds), |units| self.play(units, progress), consume)
+        self.stream(0..self.seeds.count(), |units| self.play(units, progress), consume)
     }
 }

@@ -66,20 +66,18 @@ fn normal(noise: &mut Noise, next: &mut u64) -> f64 {
 impl Training {
     /// The number of games that it will play.
     pub fn games(&self, experiment: &Experiment) -> u64 {
-        let each = self
-            .generations
-            .saturating_mul(self.population + 1)
-            .saturating_mul(seeds::count(&experiment.seeds));
+        let each =
+            self.generations.saturating_mul(self.population + 1).saturating_mul(experiment.seeds.count());
         each.saturating_add(2 * self.test_games).saturating_mul(experiment.variants.len() as u64)
     }
 
     /// Trains the experiment's one player. Each candidate plays the experiment's number of games.
     pub fn run(&self, experiment: &Experiment, progress: Progress<'_>) -> Result<Trained> {
-        let (bases, games) = (&experiment.variants, seeds::count(&experiment.seeds));
+        let (bases, games) = (&experiment.variants, experiment.seeds.count());
         if bases.iter().any(|base| base.profile != bases[0].profile || base.player() != bases[0].player()) {
             return Err(Error::new("training starts from one player, who must be the same in every variant"));
         }
-        bases.iter().try_for_each(|base| base.check_bounded(false))?;
+        Unit::Game.check_bounded(bases)?;
         crate::experiment::check_size(
             &experiment.kind,
             &experiment.seeds,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bottomwell_document::{Result, printable};
-use bottomwell_results::{Experiment, Kind, Record, Results, Seeds, Table};
+use bottomwell_results::{Experiment, Kind, Record, Results, Table};
 
 /// The most variants that charts with a mark for each variant show.
 pub(crate) const MOST_SHOWN: usize = 50;
@@ -102,12 +102,7 @@ impl<'a> Data<'a> {
 
     /// `2 variants, 1,000 games each`.
     pub(crate) fn size(&self) -> String {
-        let count = match &self.experiment.seeds {
-            Seeds::Sample { count, .. } => *count as f64,
-            Seeds::Listed { ranges } => {
-                ranges.iter().map(|(first, last)| last.saturating_sub(*first) as f64 + 1.0).sum()
-            }
-        };
+        let count = self.experiment.seeds.count() as f64;
         let units = match self.experiment.kind {
             Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => {
                 format!("campaigns of {runs} runs")
@@ -125,6 +120,11 @@ impl<'a> Data<'a> {
     pub(crate) fn baseline_of(&self, label: &str) -> Option<&str> {
         let index = self.experiment.variants[self.labels.iter().position(|it| it == label)?].baseline?;
         self.labels.get(index).map(String::as_str)
+    }
+
+    /// A variant's rows of `skills.csv` for the metric that skills are valued on.
+    pub(crate) fn skill_values<'s>(&'s self, label: &'s str) -> Vec<Record<'s>> {
+        self.skills.having("variant", label).filter(|row| row.text("metric") == "repeat_money").collect()
     }
 
     /// What the HUD calls the wall or skill with this id.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use bottomwell_core::SkillTree;
 use bottomwell_results::{Manifest, Record, Table};
 
 use crate::{
@@ -149,7 +150,7 @@ fn top_outs(data: &Data<'_>) -> Option<String> {
 fn idle_stretch(data: &Data<'_>) -> Option<String> {
     let skills = data.experiment.data["skills"]
         .as_array()
-        .map_or(0, |skills| skills.iter().filter(|it| it["id"] != "start").count());
+        .map_or(0, |skills| skills.iter().filter(|it| it["id"] != SkillTree::START).count());
     let longest = |label: &String| {
         let rows: Vec<_> =
             data.economy.having("variant", label).filter(|row| row.text("policy") != "none").collect();
@@ -180,8 +181,7 @@ fn idle_stretch(data: &Data<'_>) -> Option<String> {
 fn skills(data: &Data<'_>) -> Vec<String> {
     let mut texts = Vec::new();
     for label in distinct(data.skills.rows(), "variant").into_iter().take(4) {
-        let rows: Vec<_> =
-            data.skills.having("variant", label).filter(|row| row.text("metric") == "repeat_money").collect();
+        let rows = data.skill_values(label);
         let names = |test: &dyn Fn(&[Record<'_>]) -> bool| {
             let skills =
                 rows.chunk_by(|a, b| a.text("skill") == b.text("skill")).filter(|contexts| test(contexts));

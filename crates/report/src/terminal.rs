@@ -188,8 +188,7 @@ fn careers(data: &Data<'_>) -> String {
 
 fn skills(data: &Data<'_>) -> String {
     let variant = |label: &str| {
-        let rows: Vec<_> =
-            data.skills.having("variant", label).filter(|row| row.text("metric") == "repeat_money").collect();
+        let rows = data.skill_values(label);
         let line = |contexts: &[Record<'_>]| {
             let cells = contexts.iter().flat_map(|&row| {
                 [

@@ -32,7 +32,7 @@ pub(crate) fn percent(share: f64) -> String {
 
 impl Figure {
     /// `12.3 (11.9 to 12.7)`.
-    pub(crate) fn spelt(self, number: fn(f64) -> String) -> String {
+    pub(crate) fn spelt(self, number: impl Fn(f64) -> String) -> String {
         match self.interval {
             Some((low, high)) => format!("{} ({} to {})", number(self.value), number(low), number(high)),
             None => number(self.value),

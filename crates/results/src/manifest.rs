@@ -135,6 +135,19 @@ pub enum Seeds {
     },
 }
 
+impl Seeds {
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        match self {
+            Self::Sample { count, .. } => *count,
+            Self::Listed { ranges } => ranges
+                .iter()
+                .map(|(first, last)| last.saturating_sub(*first).saturating_add(1))
+                .fold(0, u64::saturating_add),
+        }
+    }
+}
+
 /// One experiment, fully resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Experiment {

@@ -5,11 +5,7 @@ mod round;
 mod screen;
 mod shop;
 
-use std::{
-    io::IsTerminal,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::{io::IsTerminal, path::PathBuf, time::SystemTime};
 
 use bottomwell_balance::{load_progress, progress_warnings, save_progress};
 use bottomwell_core::{Progress, Setup};
@@ -18,7 +14,7 @@ use bottomwell_lab::Spec;
 use clap::Args;
 pub(crate) use screen::restore_terminal;
 
-use self::screen::{Key, Screen};
+use self::screen::{Key, Screen, failed};
 use crate::{Exit, built_in::built_in, console::Console, flags::DataFlags};
 
 #[derive(Args)]
@@ -82,7 +78,6 @@ impl Play {
             return Err(Error::new("play needs a terminal; `replay record` plays a game without one"));
         }
 
-        let failed = |cause| Error::io("use", Path::new("the terminal"), cause);
         let mut screen = Screen::open().map_err(failed)?;
         loop {
             let seed = next.seed();

@@ -2,10 +2,12 @@
 
 use std::{
     io::{self, Write},
+    path::Path,
     sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
+use bottomwell_document::Error;
 use crossterm::{
     cursor::{Hide, MoveTo, Show},
     event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
@@ -17,6 +19,10 @@ use crossterm::{
 };
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn failed(cause: io::Error) -> Error {
+    Error::io("use", Path::new("the terminal"), cause)
+}
 
 /// Gives the terminal back, if a [`Screen`] has it.
 pub(crate) fn restore_terminal() {

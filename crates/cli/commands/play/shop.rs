@@ -4,10 +4,10 @@ use std::path::Path;
 
 use bottomwell_balance::save_progress;
 use bottomwell_core::{Progress, SkillTree};
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::{Result, printable};
 use crossterm::event::KeyCode;
 
-use super::screen::{Key, Screen};
+use super::screen::{Key, Screen, failed};
 
 /// Sells skills, saving after each, until the player leaves. Gives the key that they left with.
 pub(super) fn visit(
@@ -17,7 +17,6 @@ pub(super) fn visit(
     progress: &mut Progress,
     save: &Path,
 ) -> Result<Key> {
-    let failed = |cause| Error::io("use", Path::new("the terminal"), cause);
     let (mut chosen, mut message) = (0, String::new());
     loop {
         let for_sale = progress.for_sale(tree);

@@ -10,13 +10,7 @@ use std::{
 use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_results::{Check, Kind, Manifest, Results, Shard};
 
-use crate::{
-    BuiltIn, Experiment, Plan, Variant,
-    keep::Keep,
-    seeds, sensitivity, shard, skills,
-    study::{Progress, Unit},
-    watch::Watch,
-};
+use crate::{BuiltIn, Experiment, Plan, Variant, keep::Keep, sensitivity, shard, skills, watch::Watch};
 
 /// Resolved experiments and their checks.
 #[derive(Clone, Debug)]
@@ -67,12 +61,7 @@ fn distinct(doubts: impl IntoIterator<Item = Diagnostic>) -> Vec<String> {
 
 impl Job {
     /// Resolves and checks a plan. No game is played, except the pilots that `precision` needs.
-    pub fn new(
-        plan: &Plan,
-        built_in: &BuiltIn,
-        shard: Option<Shard>,
-        progress: Progress<'_>,
-    ) -> Result<Self> {
+    pub fn new(plan: &Plan, built_in: &BuiltIn, shard: Option<Shard>) -> Result<Self> {
         if shard.is_some() && plan.specs.iter().any(|spec| spec.precision.is_some()) {
             let help = "run it with --dry-run and no --shard to learn the number, then give that as --games";
             return Err(Diagnostic::new(
@@ -116,7 +105,7 @@ impl Job {
         let checks = plan.resolve_checks(&experiments)?;
         for (spec, experiment) in plan.specs.iter().zip(&mut experiments) {
             if let Some(precision) = &spec.precision {
-                doubts.extend(precision.apply(experiment, progress)?);
+                doubts.extend(precision.apply(experiment)?);
                 Keep::of(experiment)?;
             }
         }
@@ -151,8 +140,7 @@ impl Job {
         {
             return Err(Error::new("only sweeps and campaigns keep replays"));
         }
-        let played = probes.variants.iter().filter(|_| !matches!(experiment.unit(), Unit::Row { .. }));
-        played.into_iter().try_for_each(|variant| variant.check_bounded(experiment.unit().is_career()))
+        experiment.unit().check_bounded(&probes.variants)
     }
 
     /// The variants to play. Those of the experiment come first, if they are wanted.
@@ -173,12 +161,17 @@ impl Job {
         Ok(Probes { variants, watches, table })
     }
 
+    /// The checks of one experiment, each with its position among all.
+    pub(crate) fn checks_of(&self, experiment: usize) -> Vec<(usize, &Check)> {
+        self.checks.iter().enumerate().filter(|(_, check)| check.experiment == experiment).collect()
+    }
+
     fn probes_at(&self, index: usize) -> Result<Probes> {
-        Self::probes(&self.experiments[index], self.checks.iter().any(|check| check.experiment == index))
+        Self::probes(&self.experiments[index], !self.checks_of(index).is_empty())
     }
 
     fn units(&self, experiment: &Experiment) -> std::ops::Range<u64> {
-        shard::units(self.shard, seeds::count(&experiment.seeds))
+        shard::units(self.shard, experiment.seeds.count())
     }
 
     /// Which data is used, in words.
@@ -205,8 +198,7 @@ impl Job {
     pub fn estimate(&self) -> Result<Duration> {
         const LOCKS: u64 = 300;
         let mut seconds = 0.0;
-        for (index, experiment) in
-            self.experiments.iter().enumerate().filter(|(_, it)| !matches!(it.unit(), Unit::Row { .. }))
+        for (index, experiment) in self.experiments.iter().enumerate().filter(|(_, it)| it.unit().is_played())
         {
             let variants = self.probes_at(index)?.variants;
             let (mut total, mut timed) = (0.0, 0u32);

@@ -12,7 +12,7 @@ use crate::{
     check::{self, Reading, Verdict},
     keep::{Keep, Keeper, write_replays},
     run::Run,
-    seeds, sensitivity, shard, skills,
+    sensitivity, shard, skills,
     study::{Batch, Progress, Study, Unit},
     tally::{self, Streams, Tally},
     watch::Watch,
@@ -23,8 +23,7 @@ impl Job {
     pub fn run(&self, draft: &mut Draft, shards: &[Results], progress: Progress<'_>) -> Result<Outcome> {
         let (mut doubts, mut readings) = (Vec::new(), vec![None; self.checks.len()]);
         for (index, experiment) in self.experiments.iter().enumerate() {
-            let own: Vec<_> =
-                self.checks.iter().enumerate().filter(|(_, check)| check.experiment == index).collect();
+            let own = self.checks_of(index);
             let mut watches: Vec<_> = own
                 .iter()
                 .map(|(_, check)| check::watch(check, experiment, |it| it))
@@ -73,7 +72,7 @@ impl Job {
         let Probes { variants, mut watches, table } = self.probes_at(index)?;
         let study = Study { variants: &variants, unit: experiment.unit(), seeds: &experiment.seeds };
         let (keep, summed) = (Keep::of(experiment)?, matches!(table, Table::None));
-        let played = summed && !matches!(study.unit, Unit::Row { .. });
+        let played = summed && study.unit.is_played();
         let tallied = 0..if summed { variants.len() } else { 0 };
         let mut tallies: Vec<_> =
             tallied.map(|i| Tally::new(&study, i, Keeper::new(keep, experiment, i))).collect();
@@ -81,7 +80,7 @@ impl Job {
         let shard_file = experiment.file(shard::FILE);
         let mut streams = played.then(|| Streams::open(experiment, draft)).transpose()?;
         let mut stored = self.shard.map(|_| draft.create(&shard_file)).transpose()?;
-        let mut reader = shard::Reader::new(shards, &shard_file, seeds::count(study.seeds), variants.len())?;
+        let mut reader = shard::Reader::new(shards, &shard_file, study.seeds.count(), variants.len())?;
         let make = |units: std::ops::Range<u64>| match shards {
             [] => study.play(units, progress),
             _ => {

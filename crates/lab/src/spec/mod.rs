@@ -101,7 +101,7 @@ impl Spec {
     pub fn sample(&mut self, seed: Option<u64>, count: Option<u64>) {
         if seed.is_some() || count.is_some() {
             let seed = seed.unwrap_or(crate::seeds::sample_number(&self.seeds));
-            self.seeds = Seeds::Sample { seed, count: count.unwrap_or(crate::seeds::count(&self.seeds)) };
+            self.seeds = Seeds::Sample { seed, count: count.unwrap_or(self.seeds.count()) };
         }
     }
 

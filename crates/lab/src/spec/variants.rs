@@ -185,7 +185,7 @@ impl Spec {
     pub(crate) fn idle_sets(&self, built_in: &BuiltIn, experiment: &Experiment) -> Vec<&Assignment> {
         let careers = experiment.unit().is_career() || matches!(self.kind, Kind::Skills { .. });
         let idle = |&i: &usize| {
-            let mut without = Self { sets: self.sets.clone(), ..self.clone() };
+            let mut without = self.clone();
             without.sets.remove(i);
             let alike = |(a, b): (&Variant, &Variant)| a.plays_like(b, careers);
             without

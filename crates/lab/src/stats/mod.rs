@@ -30,8 +30,14 @@ impl Estimate {
     /// Nothing is known.
     pub const UNKNOWN: Self = Self::without_interval(f64::NAN);
 
-    const fn without_interval(value: f64) -> Self {
+    pub(crate) const fn without_interval(value: f64) -> Self {
         Self { value, low: f64::NAN, high: f64::NAN }
+    }
+
+    /// Student's interval for a value from `n` units, given the variance of that value.
+    pub(crate) fn student(value: f64, variance: f64, n: f64) -> Self {
+        let half = t_95(n) * variance.sqrt();
+        Self { value, low: value - half, high: value + half }
     }
 
     /// Wilson's score interval for a share of `n` trials.

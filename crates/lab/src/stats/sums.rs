@@ -3,7 +3,7 @@
 use bottomwell_results::Relation;
 use statrs::distribution::ContinuousCDF;
 
-use super::{Estimate, Z, student, t_95};
+use super::{Estimate, Z, student};
 
 /// The moments of `[a, b]` for a variant, and of the same for the variant that it is paired with.
 ///
@@ -70,11 +70,6 @@ impl Sums {
         if sum <= size * 1e-13 { 0.0 } else { sum / (self.n * (self.n - 1.0)) }
     }
 
-    fn interval(&self, value: f64, variance: f64, units: f64) -> Estimate {
-        let half = t_95(units) * variance.sqrt();
-        Estimate { value, low: value - half, high: value + half }
-    }
-
     fn estimate_side(&self, side: usize, is_share: bool) -> Estimate {
         let ((value, slope), units) = (self.side(side), self.present[side]);
         let variance = self.variance(slope);
@@ -85,7 +80,7 @@ impl Sums {
             let trials = value * (1.0 - value) / (variance * (self.n - 1.0) / self.n);
             Estimate::wilson(value, if variance > 0.0 { trials.min(self.total(2 * side + 1)) } else { units })
         } else {
-            self.interval(value, variance, units)
+            Estimate::student(value, variance, units)
         }
     }
 
@@ -110,7 +105,7 @@ impl Sums {
         if is_share && variance == 0.0 {
             return self.estimate_side(0, true).against(self.estimate_side(1, true), Relation::Ratio);
         }
-        self.interval(own / other, variance, self.present[0].min(self.present[1]))
+        Estimate::student(own / other, variance, self.present[0].min(self.present[1]))
     }
 
     /// The variant's quantity less its partner's, and the two-sided p-value of that being 0.
@@ -120,7 +115,7 @@ impl Sums {
         let Some(t) = student(n) else { return (Estimate::without_interval(value), f64::NAN) };
         let (mut centre, mut variance) =
             (value, self.variance(std::array::from_fn(|i| own_slope[i] - other_slope[i])));
-        let mut estimate = self.interval(value, variance, n);
+        let mut estimate = Estimate::student(value, variance, n);
         if is_share {
             // One more pair of each kind of disagreement (Bonett and Price, 2012), so that seeing
             // few or none does not pass for certainty.

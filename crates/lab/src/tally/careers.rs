@@ -8,7 +8,7 @@ use crate::{
     metric::Standing,
     milestone::Milestone,
     run::{Number, Run},
-    stats::{Counts, Estimate, NEVER, Sums, t_95},
+    stats::{Counts, Estimate, NEVER, Sums},
     study::Unit,
 };
 
@@ -64,7 +64,7 @@ impl CareerTally {
     }
 
     pub(super) fn write_economy(&self, variant: &Variant, rows: &mut Rows) {
-        let (n, t) = (self.careers, t_95(self.careers));
+        let n = self.careers;
         for (run, (money, means)) in (1..).zip(&self.economy).filter(|_| n > 0.0) {
             rows.cells(&variant.prefix).whole(run).whole(n as u64);
             money
@@ -72,8 +72,7 @@ impl CareerTally {
                 .into_iter()
                 .for_each(|value| _ = rows.number(value.map(|it| it as f64)));
             for (it, &standing) in means.iter().zip(&self.standings) {
-                let half = t * (it.squares / (n - 1.0) / n).sqrt();
-                let student = Estimate { value: it.mean, low: it.mean - half, high: it.mean + half };
+                let student = Estimate::student(it.mean, it.squares / (n - 1.0) / n, n);
                 if standing == Standing::Shopped && n > 1.0 { Estimate::wilson(it.mean, n) } else { student }
                     .write(rows);
             }

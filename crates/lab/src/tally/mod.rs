@@ -17,7 +17,7 @@ use crate::{
     metric::Ratio,
     run::{Number, RowFact, Run},
     stats::{Counts, Sums},
-    study::{Batch, Study, Unit},
+    study::{Batch, Study},
 };
 
 const LOOT: [RowFact; 2] = [RowFact::Ore, RowFact::Coins];
@@ -43,7 +43,7 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(study: &Study<'_>, index: usize, keeper: Keeper) -> Self {
         let variant = &study.variants[index];
-        let played = !matches!(study.unit, Unit::Row { .. });
+        let played = study.unit.is_played();
         let walls = variant.balance.rules().walls.iter().filter(|_| played);
         Self {
             index,

@@ -11,7 +11,7 @@ use crate::{
     metric::{ROW_RATIOS, Ratio},
     run::{Number, RowFact},
     seeds,
-    stats::{Estimate, holm, t_95},
+    stats::{Estimate, holm},
     study::Unit,
 };
 
@@ -56,7 +56,7 @@ pub(crate) fn write_tables(experiment: &Experiment, tallies: &[Tally], draft: &m
     table("earth.csv", &["seed", "row", "cells"], &|_, variant, rows| {
         write_cross_section(experiment, variant, rows)
     })?;
-    if matches!(experiment.unit(), Unit::Row { .. }) {
+    if !experiment.unit().is_played() {
         return Ok(());
     }
     table("wall_summary.csv", &names(&WallTally::summary_columns()), &|tally, variant, rows| {
@@ -130,11 +130,7 @@ impl Tally {
     /// A share of the runs. Its interval counts a whole campaign as one trial, which errs on the wide side.
     fn share(&self, runs: u64) -> Estimate {
         let (share, units) = (runs as f64 / self.runs as f64, self.ends[0].n());
-        if units < 2 {
-            Estimate { value: share, ..Estimate::UNKNOWN }
-        } else {
-            Estimate::wilson(share, units as f64)
-        }
+        if units < 2 { Estimate::without_interval(share) } else { Estimate::wilson(share, units as f64) }
     }
 
     fn write_summary(&self, variant: &Variant, verdicts: &[(f64, bool)], rows: &mut Rows) {
@@ -163,8 +159,9 @@ impl Tally {
             let n = if unit.is_career() { f64::NAN } else { total(RowFact::Revealed) };
             for (fact, &squares) in LOOT.into_iter().zip(squares) {
                 let mean = total(fact) / n;
-                let half = t_95(n) * ((squares as f64 / n - mean * mean).max(0.0) / (n - 1.0)).sqrt();
-                rows.number(mean - half).number(mean + half);
+                let variance = (squares as f64 / n - mean * mean).max(0.0) / (n - 1.0);
+                let Estimate { low, high, .. } = Estimate::student(mean, variance, n);
+                rows.number(low).number(high);
             }
             rows.number(mined.low).number(mined.high).end();
         }

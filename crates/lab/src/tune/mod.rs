@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use bottomwell_core::Noise;
 use bottomwell_document::{Diagnostic, Result};
-use bottomwell_results::{Check, Rows};
+use bottomwell_results::Rows;
 
 use self::dial::{Choice, Dial};
 use crate::{
@@ -230,7 +230,7 @@ impl Tuner<'_> {
             spec.seeds = if sample == 0 {
                 experiment.seeds.clone()
             } else {
-                seeds::another(&experiment.seeds, sample, seeds::count(&experiment.seeds))
+                seeds::another(&experiment.seeds, sample, experiment.seeds.count())
             };
         }
         plan
@@ -244,8 +244,7 @@ impl Tuner<'_> {
     fn read(&self, experiments: &[Experiment], sample: u64, share: u64) -> Result<Vec<Reading>> {
         let mut readings = vec![None; self.job.checks.len()];
         for (index, experiment) in experiments.iter().enumerate() {
-            let own: Vec<(usize, &Check)> =
-                self.job.checks.iter().enumerate().filter(|(_, check)| check.experiment == index).collect();
+            let own = self.job.checks_of(index);
             let used: BTreeSet<_> = own
                 .iter()
                 .flat_map(|(_, check)| check.against.map(|it| it.0).into_iter().chain([check.variant]))
@@ -256,11 +255,8 @@ impl Tuner<'_> {
                 .map(|(_, check)| check::watch(check, experiment, position))
                 .collect::<Result<_>>()?;
             let variants: Vec<_> = used.iter().map(|&i| experiment.variants[i].clone()).collect();
-            let (unit, all) = (experiment.unit(), seeds::count(&experiment.seeds));
-            variants
-                .iter()
-                .filter(|_| !matches!(unit, crate::study::Unit::Row { .. }))
-                .try_for_each(|it| it.check_bounded(unit.is_career()))?;
+            let (unit, all) = (experiment.unit(), experiment.seeds.count());
+            unit.check_bounded(&variants)?;
             let seeds = if (sample, share) == (0, 1) {
                 experiment.seeds.clone()
             } else {

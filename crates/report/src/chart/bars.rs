@@ -2,11 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::{Axis, Chart, WIDTH, px, scale::Scale};
+use super::{Axis, Chart, LETTER_WIDTH, WIDTH, px, scale::Scale};
 use crate::{data::Figure, words::shortened_keys};
 
 const LONGEST_LABEL: usize = 32;
-const LETTER_WIDTH: f64 = 6.4;
 const TOP: f64 = 4.0;
 
 /// The layout of labelled rows.
@@ -65,9 +64,8 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
     let marks = html! {
         (x.horizontal(TOP, lanes.bottom))
         @for (row, Dot { label, variant, class, figure, faint }) in all.iter().enumerate() {
-            @let (y, spell) = (lanes.middle(row), |value| axis.spell(value));
-            @let interval = figure.interval.map(|(low, high)| format!(" ({} to {})", spell(low), spell(high))).unwrap_or_default();
-            g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip={ (label) ": " (spell(figure.value)) (interval) } {
+            @let y = lanes.middle(row);
+            g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip={ (label) ": " (figure.spelt(|value| axis.spell(value))) } {
                 rect.hit x="0" y=(y - lanes.pitch / 2.0) width=(WIDTH) height=(lanes.pitch) {}
                 (lanes.label(row, label))
                 path class={ "whisker " (class) } d={ "M" (x.at(figure.low())) " " (y) "H" (x.at(figure.high())) } {}

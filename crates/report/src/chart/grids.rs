@@ -3,7 +3,7 @@
 use bottomwell_core::Cell;
 use maud::{Markup, html};
 
-use super::{Chart, WIDTH, px};
+use super::{Chart, LETTER_WIDTH, WIDTH, px};
 use crate::{
     data::Figure,
     words::{plain, shortened},
@@ -44,7 +44,7 @@ pub(crate) fn heat_map(
 ) -> Option<Chart> {
     let (low, high) =
         cells.iter().map(|cell| (cell.3.value, cell.3.value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    let left = 14.0 + 6.4 * y.1.iter().map(|value| value.chars().count().min(14)).max()? as f64;
+    let left = 14.0 + LETTER_WIDTH * y.1.iter().map(|value| value.chars().count().min(14)).max()? as f64;
     let (width, height) = ((WIDTH - left - 8.0) / x.1.len() as f64, (260.0 / y.1.len() as f64).min(34.0));
     let longest = x.1.iter().map(|value| value.chars().count().min(14)).max()? as f64;
     let (bottom, every) =
@@ -59,7 +59,7 @@ pub(crate) fn heat_map(
                 text.inside x=(px(at.0 + width / 2.0)) y=(px(at.1 + height / 2.0)) dy="4" text-anchor="middle" fill=(ink) { (plain(figure.value)) }
             }
         }
-        @for (i, value) in x.1.iter().enumerate().step_by(every(width, 6.4 * longest + 8.0)) {
+        @for (i, value) in x.1.iter().enumerate().step_by(every(width, LETTER_WIDTH * longest + 8.0)) {
             text.tick x=(px(left + width * (i as f64 + 0.5))) y=(px(bottom + 14.0)) text-anchor="middle" { (shortened(value, 14)) }
         }
         @for (i, value) in y.1.iter().enumerate().step_by(every(height, 14.0)) {

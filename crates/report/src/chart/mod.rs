@@ -16,8 +16,10 @@ pub(crate) use tree::{TreeNode, skill_tree};
 
 /// The width of a drawing, which is about that of a phone.
 const WIDTH: f64 = 440.0;
+/// About how wide a letter of a label is.
+const LETTER_WIDTH: f64 = 6.4;
 /// The palette has this many colours; beyond them, lines are also dashed.
-const COLORS: usize = 8;
+pub(crate) const COLORS: usize = 8;
 
 /// The class that gives a series its colour and dash.
 pub(crate) fn series_class(slot: usize) -> String {

@@ -7,7 +7,7 @@ use maud::Markup;
 
 use super::{Shown, grid};
 use crate::{
-    chart::{Axis, Dot, Line, Shape, dots, figure, heat_map, lines},
+    chart::{Axis, COLORS, Dot, Line, Shape, dots, figure, heat_map, lines},
     data::{Figure, distinct},
 };
 
@@ -128,7 +128,7 @@ fn lines_along<'a>(
         all[at].points.extend(row.number(key).zip(Figure::mean(row)));
     }
     all.truncate(shown.labels.len());
-    let looks: std::collections::HashSet<_> = all.iter().map(|line| line.slot % 8).collect();
+    let looks: std::collections::HashSet<_> = all.iter().map(|line| line.slot % COLORS).collect();
     if looks.len() < all.len() {
         all.iter_mut().enumerate().for_each(|(slot, line)| line.slot = slot);
     }

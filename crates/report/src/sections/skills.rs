@@ -22,7 +22,7 @@ pub(super) fn values(shown: &Shown<'_>) -> Markup {
         .filter(|_| !data.skills.is_empty())
         .take(MOST_VARIANTS);
     grid(variants.flat_map(|(label, variant)| {
-        let rows: Vec<_> = data.skills.having("variant", label).filter(|row| row.text("metric") == "repeat_money").collect();
+        let rows = data.skill_values(label);
         let balance = data.experiment.data_of(variant);
         let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
         let tree = skill_tree(&skills.iter().map(|skill| node(skill, skills, &rows)).collect::<Vec<_>>());
