@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use bottomwell_core::{Board, Cell, Event, Game, Orientation, Piece, Placement, Tone};
-use bottomwell_replay::{Outcome, Replay, describe};
+use bottomwell_replay::{Replay, describe};
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value as Json, json};
 
@@ -55,8 +55,8 @@ fn hud(game: &Game) -> Json {
 /// A game as the data that `viewer.js` describes as a `Film`.
 pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
     let (mut boards, mut huds, mut scenes) = (Series::default(), Series::default(), Series::default());
-    let (mut frames, mut marks, mut locks) = (Vec::new(), Vec::new(), 0);
-    let flow = replay.watch(|game, events| {
+    let (mut frames, mut marks, mut locks, mut end) = (Vec::new(), Vec::new(), 0, None);
+    let _ = replay.watch(|game, events| {
         let (stats, board) = (game.stats(), game.board());
         let board = boards
             .index((0..board.stack_height().into()).map(|y| board.row_text(y)).collect::<String>().into());
@@ -81,12 +81,12 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
             };
             marks.push(json!([frames.len() - 1, kind, describe(event, game.setup().rules())]));
         }
-        locks = stats.pieces;
+        (locks, end) = (stats.pieces, game.end());
         let enough = locks >= most_locks || frames.len() > most_locks as usize * FRAMES_A_LOCK;
-        if enough && game.end().is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if enough && end.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let ending = match (flow.is_break(), replay.note("cut")) {
-        (false, None) => format!("The run ends as {}.", Outcome::of(&replay.play(&mut ())).end),
+    let ending = match (end, replay.note("cut")) {
+        (Some(end), None) => format!("The run ends as {end}."),
         _ => format!("This is only the start of a longer game: its first {locks} locks."),
     };
     let setup = replay.setup();

@@ -1,8 +1,12 @@
 //! `bottomwell replay rerun`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
 
-use bottomwell_core::{Progress, Setup};
+use bottomwell_balance::Balance;
+use bottomwell_core::{Progress, Rules, Setup};
 use bottomwell_document::{Error, Result, printable, write_atomically};
 use bottomwell_lab::{BuiltIn, Spec};
 use bottomwell_replay::Replay;
@@ -45,6 +49,30 @@ pub(crate) struct Rerun {
     data: DataFlags,
 }
 
+/// The data that replays are rerun under.
+struct Data {
+    spec: Spec,
+    built_in: BuiltIn,
+    current: bool,
+    /// What `--current` resolves to, which is the same for every replay.
+    today: OnceCell<Result<(Balance, bool)>>,
+}
+
+impl Data {
+    /// The balance for a replay with these rules, and whether its skills are to be valued afresh.
+    fn balance(&self, own: &Rules) -> Result<(Balance, bool)> {
+        let Self { spec, built_in, current, today } = self;
+        let resolve = || {
+            let layers = if *current { spec.layers(built_in)? } else { spec.layers_over(own, built_in)? };
+            let (balance, untouched) = (layers.resolve()?, Spec::new(spec.kind.clone()).layers(built_in)?);
+            let tree_was_laid = layers.origin("skills") != untouched.origin("skills")
+                || balance.tree() != untouched.resolve()?.tree();
+            Ok((balance, *current || tree_was_laid))
+        };
+        if *current { today.get_or_init(resolve).clone() } else { resolve() }
+    }
+}
+
 impl Rerun {
     pub(crate) fn run(self, console: &Console) -> Result<Exit> {
         let files = self.paths.iter().map(|path| replay_files(path)).collect::<Result<Vec<_>>>()?.concat();
@@ -54,7 +82,7 @@ impl Rerun {
                 files.len()
             )));
         }
-        let (spec, built_in) = (Spec { broken: self.broken.clone(), ..self.data.spec()? }, built_in());
+        let spec = Spec { broken: self.broken.clone(), ..self.data.spec()? };
         let own = (!self.current).then(|| "the replay's own rules".to_owned());
         let laid = spec.sources().into_iter().skip(if self.current {
             0
@@ -62,11 +90,11 @@ impl Rerun {
             1 + usize::from(spec.uses_local_balance())
         });
         console.note_data(&own.into_iter().chain(laid).collect::<Vec<_>>());
+        let data = Data { spec, built_in: built_in(), current: self.current, today: OnceCell::new() };
 
         // Every file is rerun before any is written, so that one bad file leaves all as they were.
         let mut errors = Error::default();
-        let reruns: Vec<_> =
-            files.iter().filter_map(|path| errors.absorb(self.rerun(path, &spec, &built_in))).collect();
+        let reruns: Vec<_> = files.iter().filter_map(|path| errors.absorb(self.rerun(path, &data))).collect();
         let mut rewritten = 0;
         for (path, (account, text, changed)) in files.iter().zip(errors.or(reruns)?) {
             if let Some(target) = self.out.as_ref().or((self.in_place && changed).then_some(path)) {
@@ -84,28 +112,22 @@ impl Rerun {
     }
 
     /// An account of the change, the new file, and whether it differs from the old.
-    fn rerun(&self, path: &Path, spec: &Spec, built_in: &BuiltIn) -> Result<(String, String, bool)> {
+    fn rerun(&self, path: &Path, data: &Data) -> Result<(String, String, bool)> {
         let old = Replay::load(path)?;
-        let setup = self
-            .setup(old.setup(), spec, built_in)
-            .map_err(|error| error.within(&path.display().to_string()))?;
+        let setup =
+            self.setup(old.setup(), data).map_err(|error| error.within(&path.display().to_string()))?;
         let new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
         Ok((account(&old, &new), new.to_readable_json()?, new != old))
     }
 
-    fn setup(&self, old: &Setup, spec: &Spec, built_in: &BuiltIn) -> Result<Setup> {
+    fn setup(&self, old: &Setup, data: &Data) -> Result<Setup> {
         if !self.current && self.data.is_empty() && self.skills.is_none() && self.broken.is_none() {
             return Ok(old.clone());
         }
-        let layers =
-            if self.current { spec.layers(built_in)? } else { spec.layers_over(old.rules(), built_in)? };
-        let (balance, untouched) = (layers.resolve()?, Spec::new(spec.kind.clone()).layers(built_in)?);
-        let tree_was_laid = layers.origin("skills") != untouched.origin("skills")
-            || balance.tree() != untouched.resolve()?.tree();
-        let mut loadout =
-            if self.current || tree_was_laid { revalued(old, &balance) } else { old.loadout().clone() };
+        let (balance, revalue) = data.balance(old.rules())?;
+        let mut loadout = if revalue { revalued(old, &balance) } else { old.loadout().clone() };
         let asked =
-            spec.start(&Progress::default(), self.skills.as_deref(), &balance)?.loadout(balance.tree());
+            data.spec.start(&Progress::default(), self.skills.as_deref(), &balance)?.loadout(balance.tree());
         if self.skills.is_some() {
             (loadout.skills, loadout.effects) = (asked.skills, asked.effects);
         }
