@@ -3,9 +3,13 @@
 use std::sync::Arc;
 
 use bottomwell_bots::Profile;
-use bottomwell_core::{Invalid, Modifier, Modifiers, Rules, Ruleset, Skill, SkillTree};
-use bottomwell_document::{self as document, Diagnostic, Node, nearest};
-use serde::Deserialize;
+use bottomwell_core::{Invalid, Rules, Ruleset, Skill, SkillTree};
+use bottomwell_document::{self as document, Node, nearest};
+use serde::{Deserialize, de::value::MapDeserializer};
+use serde_json::Value as Json;
+
+/// The top-level keys of balance data that are not part of the rules.
+const NOT_RULES: [&str; 3] = ["skills", "players", "version"];
 
 /// Rules, a skill tree and players, all checked. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +40,30 @@ impl Balance {
         self.players().find(|(known, _)| *known == name).map(|(_, profile)| profile)
     }
 
+    /// The same balance with one of its three parts taken from plain data: the one that holds the
+    /// top-level key `table`. None if the data is not allowed.
+    #[doc(hidden)]
+    pub fn with_part_of(&self, data: &Json, table: &str) -> Option<Self> {
+        let mut changed = self.clone();
+        match table {
+            "skills" => changed.tree = SkillTree::new(Vec::deserialize(&data["skills"]).ok()?).ok()?.into(),
+            "players" => {
+                let profile = |(name, profile): (&String, &Json)| {
+                    let profile = Profile::deserialize(profile).ok()?;
+                    profile.problems().is_empty().then(|| (name.clone(), profile))
+                };
+                changed.players = data["players"].as_object()?.iter().map(profile).collect::<Option<_>>()?;
+            }
+            _ => {
+                let rules = data.as_object()?.iter().filter(|(key, _)| !NOT_RULES.contains(&key.as_str()));
+                let rules =
+                    MapDeserializer::<_, serde_json::Error>::new(rules.map(|(key, it)| (key.as_str(), it)));
+                changed.rules = Rules::deserialize(rules).ok()?.check().ok()?;
+            }
+        }
+        Some(changed)
+    }
+
     /// The same balance, sharing its memory with `other` wherever the two are equal.
     #[doc(hidden)]
     #[must_use]
@@ -53,8 +81,8 @@ impl Balance {
 /// Checks every part that can still be read, even after mistakes of shape, to report all at once.
 pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Result<Balance> {
     let mut json = data.to_json();
-    let mut take = |key: &str| json.as_object_mut().and_then(|map| map.shift_remove(key)).unwrap_or_default();
-    let (skills, players, _) = (take("skills"), take("players"), take("version"));
+    let take = |key: &str| json.as_object_mut().and_then(|map| map.shift_remove(key)).unwrap_or_default();
+    let [skills, players, _] = NOT_RULES.map(take);
     let walls = std::mem::replace(&mut json["walls"], serde_json::json!([]));
 
     let rules = Rules::deserialize(&json).ok().and_then(|mut rules| {
@@ -99,35 +127,4 @@ fn report(invalid: &Invalid, data: &Node, errors: &mut document::Error) {
             None => mistake,
         });
     }
-}
-
-pub(crate) fn doubts(balance: &Balance, data: &Node) -> Vec<Diagnostic> {
-    let (rules, tree) = (balance.rules(), balance.tree());
-    let path = |parts: &[&str]| parts.iter().map(|&part| part.to_owned()).collect::<Vec<_>>();
-    let owned = Modifiers::sum(tree.skills().iter().flat_map(|skill| skill.effects.iter().copied()));
-    let buffs = Modifiers::sum(rules.walls.iter().flat_map(|wall| wall.reward.buff.iter().copied()));
-    let walls = rules.warnings(owned.wall_damage.saturating_add(buffs.wall_damage));
-    let mut doubts: Vec<_> =
-        walls.iter().map(|doubt| data.locate(&doubt.path).0.at.says(&doubt.message)).collect();
-
-    for &modifier in Modifier::ALL {
-        let (key, cap) = (modifier.key(), rules.caps.get(modifier));
-        for (who, sum) in [("skills", owned.get(modifier)), ("walls' buffs", buffs.get(modifier))] {
-            if sum > cap {
-                let message =
-                    format!("is {cap}, but the {who} add up to {sum}; the cap swallows {}", sum - cap);
-                doubts.push(data.blame(&path(&["caps", key]), &message));
-            }
-        }
-    }
-    for (i, skill) in tree.skills().iter().enumerate().filter(|_| tree.get(SkillTree::START).is_some()) {
-        if tree.with_prerequisites([skill.id.as_str()]).iter().all(|needed| needed.id != SkillTree::START) {
-            let help = "it can be bought all the same; add `start` to a `requires` to join it to the tree";
-            doubts.push(
-                data.blame(&path(&["skills", &i.to_string()]), "no path from `start` reaches this skill")
-                    .help(help),
-            );
-        }
-    }
-    doubts
 }

@@ -1,9 +1,7 @@
 //! A balance as text that reads back equal.
 
-use std::fmt::Write;
-
 use bottomwell_core::Rules;
-use bottomwell_document::{flatten, join_key, toml_text};
+use bottomwell_document::{join_key, leaves, toml_file, toml_text};
 use serde_json::{Value as Json, json};
 
 use crate::Balance;
@@ -24,21 +22,7 @@ impl Balance {
 
     /// All of it as a TOML balance file.
     pub fn to_toml(&self) -> String {
-        let (data, mut text) = (self.data(), String::new());
-        let sections = || data.as_object().into_iter().flatten();
-        // An empty list has no `[[table]]` form, and plain keys must come before any table.
-        for (key, _) in sections().filter(|(_, section)| **section == json!([])) {
-            let _ = writeln!(text, "{key} = []\n");
-        }
-        for (key, section) in sections() {
-            match section.as_array() {
-                Some(items) => {
-                    items.iter().for_each(|item| write_table(&mut text, &format!("[{key}]"), item))
-                }
-                None => write_table(&mut text, key, section),
-            }
-        }
-        text.trim_end().to_owned() + "\n"
+        toml_file(&self.data())
     }
 
     /// All of it as a sheet of `key,value` rows.
@@ -57,22 +41,8 @@ impl Balance {
 
     /// Each plain value as TOML, with its dotted key.
     pub fn values(&self) -> Vec<(String, String)> {
-        flatten(&self.data()).into_iter().map(|(key, value)| (key, toml_text(value))).collect()
+        leaves(&self.data()).into_iter().map(|leaf| (leaf.key, toml_text(leaf.value))).collect()
     }
-}
-
-fn write_table(text: &mut String, header: &str, table: &Json) {
-    let in_list = header.starts_with('[');
-    let (nested, plain): (Vec<_>, Vec<_>) =
-        table.as_object().into_iter().flatten().partition(|(_, it)| it.is_object() && !in_list);
-    if !plain.is_empty() {
-        let lines: String = plain
-            .iter()
-            .map(|(key, value)| format!("{} = {}\n", join_key("", key), toml_text(value)))
-            .collect();
-        let _ = writeln!(text, "[{header}]\n{lines}");
-    }
-    nested.into_iter().for_each(|(key, value)| write_table(text, &join_key(header, key), value));
 }
 
 fn sheet_rows(key: String, data: &Json, rows: &mut Vec<(String, String)>) {

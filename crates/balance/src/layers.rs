@@ -8,13 +8,16 @@ use std::{
 
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
-use bottomwell_document::{self as document, Assignment, Entry, Node, Origin, Source, Value, fold, suggest};
+use bottomwell_document::{
+    self as document, Assignment, Diagnostic, Entry, Keys, Node, Origin, Source, Value, fold, suggest,
+};
 use serde_json::json;
 
 use crate::{
     BY_ID, Balance, Error, MAX_FILE_BYTES, MAX_PLAYERS, Warning, balance,
-    schema::{SHAPE, VERSION},
+    schema::{SHAPE, TABLES, VERSION},
     spelling,
+    warnings::{self, KeysSet},
 };
 
 /// In a folder these hold whole sets, so they are laid before the files that edit them.
@@ -28,6 +31,10 @@ const EXTENSIONS: [&str; 5] = ["toml", "json", "jsonc", "csv", "tsv"];
 pub struct Layers {
     data: Node,
     errors: document::Error,
+    /// What was legal when it was laid, but surely unmeant.
+    warnings: Vec<Warning>,
+    /// What may be meant, but is easy to do by mistake.
+    notes: Vec<Diagnostic>,
 }
 
 /// The core's default rules, no skills, and the bots' default profile as `average`.
@@ -38,6 +45,8 @@ impl Default for Layers {
         Self {
             data: Node::from_json(&data, &Origin::flag("built-in", "data")),
             errors: document::Error::default(),
+            warnings: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }
@@ -45,13 +54,20 @@ impl Default for Layers {
 impl Layers {
     /// Lays a file, or the balance files of a folder (not its subfolders) in order of name.
     pub fn path(&mut self, path: impl AsRef<Path>) {
-        let path = path.as_ref();
-        let files = if path.is_dir() { folder_files(path) } else { Ok(vec![path.into()]) };
-        for file in self.errors.absorb(files).into_iter().flatten() {
-            if let Some(source) = self.errors.absorb(Source::read(&file, MAX_FILE_BYTES)) {
-                self.source(&source);
-            }
+        let mut keys_set = KeysSet::default();
+        for file in self.errors.absorb(Self::files(path.as_ref())).into_iter().flatten() {
+            let Some(source) = self.errors.absorb(Source::read(&file, MAX_FILE_BYTES)) else { continue };
+            let walls_before = warnings::wall_ids(&self.data);
+            let layers = self.source(&source);
+            self.notes.extend(keys_set.overridden_by(source.name(), &layers));
+            self.notes.extend(warnings::dropped_walls(source.name(), &walls_before, &self.data));
         }
+    }
+
+    /// The files that [`Layers::path`] reads.
+    #[doc(hidden)]
+    pub fn files(path: &Path) -> document::Result<Vec<PathBuf>> {
+        if path.is_dir() { folder_files(path) } else { Ok(vec![path.into()]) }
     }
 
     /// Lays the text of a file. Its name gives the format: TOML, JSON or CSV.
@@ -76,19 +92,19 @@ impl Layers {
         self.lay(assignment.to_node(), false);
     }
 
-    fn source(&mut self, source: &Arc<Source>) {
-        if source.is_sheet() {
-            for assignment in self.errors.absorb(Assignment::from_sheet(source, &BY_ID)).into_iter().flatten()
-            {
-                self.lay(assignment.to_node(), true);
-            }
+    /// Lays a file, and gives the layers that it held.
+    fn source(&mut self, source: &Arc<Source>) -> Vec<Node> {
+        let layers = if source.is_sheet() {
+            let keys = Keys { tables: &TABLES, by_id: &BY_ID };
+            Assignment::from_sheet(source, keys).map(|rows| rows.iter().map(Assignment::to_node).collect())
         } else {
-            let file = Node::parse(source)
-                .and_then(|file| file.check_version("balance file", VERSION).map(|()| file));
-            if let Some(file) = self.errors.absorb(file) {
-                self.lay(file, true);
-            }
+            Node::parse(source).map(|file| vec![file])
+        };
+        let layers: Vec<Node> = self.errors.absorb(layers).unwrap_or_default();
+        for layer in &layers {
+            self.lay(layer.clone(), true);
         }
+        layers
     }
 
     fn lay(&mut self, file: Node, adds_players: bool) {
@@ -121,6 +137,7 @@ impl Layers {
             if players.len() >= MAX_PLAYERS {
                 return Err(new.at.says(format!("past the limit of {MAX_PLAYERS} players")).into());
             }
+            self.warnings.extend(warnings::misspelt_player(new, players));
             players.push(Entry { node: players[0].node.clone(), ..new.clone() });
         }
         Ok(())
@@ -136,7 +153,25 @@ impl Layers {
 
     /// What is legal in the balance that these layers gave, but surely unmeant.
     pub fn warnings(&self, balance: &Balance) -> Vec<Warning> {
-        balance::doubts(balance, &self.data).into_iter().map(Warning).collect()
+        [self.warnings.clone(), warnings::about(balance, &self.data)].concat()
+    }
+
+    /// What may be meant in the files that were laid, but is easy to do by mistake.
+    #[doc(hidden)]
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
+    }
+
+    /// The file or flag that set each value of a top-level table.
+    #[doc(hidden)]
+    pub fn origins_under(&self, table: &str) -> Vec<String> {
+        let mut waiting = Vec::from_iter(self.data.get(table));
+        let mut origins = Vec::new();
+        while let Some(node) = waiting.pop() {
+            origins.push(node.at.source_name().to_owned());
+            waiting.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)));
+        }
+        origins
     }
 
     /// Where the value of a dotted key was set: a file and line, or a flag. None if it was left out.

@@ -12,6 +12,10 @@
 //! assert!(layers.resolve().unwrap_err().to_string().contains("did you mean `regen_per_tick`?"));
 //! # Ok::<(), bottomwell_balance::Error>(())
 //! ```
+//!
+//! [`Layers::default`] holds the core's default rules, no skills and one player. The `bottomwell`
+//! command starts from its built-in skill tree and players instead: `bottomwell::load(path)` gives a
+//! program just what the command gets.
 
 mod balance;
 mod error;
@@ -20,9 +24,10 @@ mod layers;
 mod save;
 mod schema;
 mod spelling;
+mod warnings;
 
 pub use balance::Balance;
-pub use error::{Error, Warning};
+pub use error::{Cause, Error, Warning};
 pub use layers::Layers;
 pub use save::{load_progress, progress_warnings, save_progress};
 pub use schema::{balance_schema, save_schema};

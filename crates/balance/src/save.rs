@@ -28,10 +28,10 @@ pub fn progress_warnings(progress: &Progress, balance: &Balance) -> Vec<Warning>
     let skills = progress.unlocked.iter().filter(|id| !known_skill(id)).map(|id| ("skill", id));
     let walls =
         progress.broken_walls.iter().filter(|id| balance.rules().walls.iter().all(|wall| wall.id != **id));
-    let doubt = |(kind, id)| {
-        Warning(Diagnostic::new(format!(
+    let warning = |(kind, id)| {
+        Warning::new(Diagnostic::new(format!(
             "the save has the {kind} `{id}`, which this data does not; it is kept"
         )))
     };
-    skills.chain(walls.map(|id| ("wall", id))).take(50).map(doubt).collect()
+    skills.chain(walls.map(|id| ("wall", id))).map(warning).collect()
 }

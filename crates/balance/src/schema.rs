@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use bottomwell_bots::Profile;
 use bottomwell_core::{Progress, Rules, Skill};
-use bottomwell_document::{Shape, schema_of};
+use bottomwell_document::{Shape, file_schema};
 use schemars::JsonSchema;
 use serde_json::{Value as Json, json};
 
@@ -28,9 +28,12 @@ struct Data {
 
 pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Data>);
 
+/// The top-level keys of a balance file, without their differences of spelling.
+pub(crate) static TABLES: LazyLock<Vec<&str>> = LazyLock::new(|| SHAPE.keys().chain(["nodes"]).collect());
+
 /// The JSON Schema of a balance file or skill tree, as text.
 pub fn balance_schema() -> String {
-    let mut schema = schema_of::<Data>();
+    let mut schema = file_schema::<Data>();
     let node = &mut schema["properties"]["skills"]["items"]["properties"];
     node["effect"] = node["effects"]["items"].clone();
     for key in crate::spelling::EDITOR_KEYS {
@@ -38,13 +41,13 @@ pub fn balance_schema() -> String {
     }
     loosen(&mut schema);
     schema["properties"]["nodes"] = schema["properties"]["skills"].clone();
-    schema["properties"]["$schema"] = json!({ "type": "string" });
+    allow_other_spellings(&mut schema);
     format!("{schema:#}")
 }
 
 /// The JSON Schema of saved progress, as text.
 pub fn save_schema() -> String {
-    format!("{:#}", schema_of::<Progress>())
+    format!("{:#}", file_schema::<Progress>())
 }
 
 /// A file is laid over other data, so no key is required and a table may edit a list.
@@ -64,4 +67,44 @@ fn loosen(schema: &mut Json) {
         }
         _ => {}
     }
+}
+
+/// Adds the spellings that a game's own files use: `camelCase`, `PascalCase` and `kebab-case`.
+fn allow_other_spellings(schema: &mut Json) {
+    match schema {
+        Json::Array(items) => items.iter_mut().for_each(allow_other_spellings),
+        Json::Object(map) => {
+            map.values_mut().for_each(allow_other_spellings);
+            let names: Vec<_> = [map.get("const"), map.get("enum")]
+                .into_iter()
+                .flatten()
+                .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))
+                .filter_map(Json::as_str)
+                .flat_map(spellings)
+                .collect();
+            if !names.is_empty() {
+                map.shift_remove("const");
+                map.insert("enum".into(), json!(names));
+            }
+            // Only small schemas are repeated, which are the ones with keys of several words.
+            let properties = map.get("properties").and_then(Json::as_object).into_iter().flatten();
+            let patterns: serde_json::Map<_, _> = properties
+                .filter(|(key, _)| key.contains('_'))
+                .map(|(key, inner)| (format!("^({})$", spellings(key)[1..].join("|")), inner.clone()))
+                .collect();
+            if !patterns.is_empty() {
+                map.insert("patternProperties".into(), patterns.into());
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A name in `snake_case`, and then its other spellings.
+fn spellings(name: &str) -> Vec<String> {
+    let pascal: String = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    let camel = name[..1].to_owned() + &pascal[1..];
+    let mut all = vec![name.into(), name.replace('_', "-"), camel, pascal];
+    all.dedup();
+    all
 }

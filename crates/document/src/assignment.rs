@@ -1,8 +1,6 @@
 //! `key.path=value`, as flags and spreadsheets give it, and as it is written back.
 
-use serde_json::Value as Json;
-
-use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, fold};
+use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, fold, join_key, toml_text};
 
 /// One value for one dotted key.
 #[derive(Clone, Debug)]
@@ -53,19 +51,15 @@ impl Assignment {
             .collect()
     }
 
-    /// The same change as a line of a TOML file.
-    pub fn to_toml(&self) -> String {
-        let parsed = if let Value::Bare(text) = &self.value.value {
-            crate::toml::parse_value(text, &self.value.at)
-        } else {
-            None
+    /// Its key and its value, each as TOML writes it.
+    pub fn to_toml(&self) -> (String, String) {
+        let parsed = match &self.value.value {
+            Value::Bare(text) => crate::toml::parse_value(text, &self.value.at),
+            _ => None,
         };
         let value = parsed.and_then(Result::ok).unwrap_or_else(|| self.value.clone());
-        format!(
-            "{} = {}",
-            self.path.iter().fold(String::new(), |key, part| join_key(&key, part)),
-            toml_text(&value.to_json())
-        )
+        let key = self.path.iter().fold(String::new(), |key, part| join_key(&key, part));
+        (key, toml_text(&value.to_json()))
     }
 
     /// The same change as a tree of tables.
@@ -95,51 +89,4 @@ pub fn split_top_level(text: &str, separator: char) -> Vec<&str> {
     }
     parts.push(text[start..].trim());
     parts
-}
-
-/// Adds a part to a dotted key, in quotes unless TOML would take it bare.
-pub fn join_key(key: &str, part: &str) -> String {
-    let bare = !part.is_empty() && part.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_' || c == b'-');
-    let dot = if key.is_empty() { "" } else { "." };
-    if bare { format!("{key}{dot}{part}") } else { format!("{key}{dot}{}", toml_text(&part.into())) }
-}
-
-/// A value as one line of TOML, which is also how `--set` takes it.
-pub fn toml_text(value: &Json) -> String {
-    match value {
-        Json::Array(items) => format!("[{}]", items.iter().map(toml_text).collect::<Vec<_>>().join(", ")),
-        Json::Object(map) if map.is_empty() => "{}".into(),
-        Json::Object(map) => {
-            let entries: Vec<_> = map
-                .iter()
-                .map(|(key, value)| format!("{} = {}", join_key("", key), toml_text(value)))
-                .collect();
-            format!("{{ {} }}", entries.join(", "))
-        }
-        // JSON's strings are TOML's too, once the control characters that JSON leaves are escaped.
-        scalar => {
-            let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-            scalar.to_string().chars().map(escape).collect()
-        }
-    }
-}
-
-/// Every plain value in some data, with the key that `--set` would give it. An empty list is a value.
-pub fn flatten(data: &Json) -> Vec<(String, &Json)> {
-    fn walk<'a>(key: String, data: &'a Json, found: &mut Vec<(String, &'a Json)>) {
-        match data {
-            Json::Object(map) => {
-                map.iter().for_each(|(name, value)| walk(join_key(&key, name), value, found))
-            }
-            Json::Array(items) if !items.is_empty() => {
-                for (i, item) in items.iter().enumerate() {
-                    walk(join_key(&key, item["id"].as_str().unwrap_or(&i.to_string())), item, found);
-                }
-            }
-            _ => found.push((key, data)),
-        }
-    }
-    let mut found = Vec::new();
-    walk(String::new(), data, &mut found);
-    found
 }

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, fmt};
 
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
+
 use crate::{Origin, fold};
 
 /// A result whose error is a list of diagnostics.
@@ -47,15 +49,28 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&shorten(&self.message, 1000))?;
-        if let Some(at) = &self.at {
-            write!(f, "\n  ┌─ {}", printable(&at.to_string()))?;
-            if !at.excerpt().is_empty() {
-                write!(f, "\n  │ {}", shorten(at.excerpt(), 100))?;
-            }
-        }
-        self.help.iter().try_for_each(|help| write!(f, "\n  = {}", shorten(help, 1000)))
+        // Whoever prints it says whether it is an error, a warning or a note.
+        let title = Level::ERROR.no_name().primary_title(shorten(&self.message, 1000));
+        let help = self.help.iter().map(|help| Level::HELP.message(shorten(help, 1000)));
+        let group = Group::with_title(title).elements(self.at.as_ref().map(excerpt)).elements(help);
+        let text = Renderer::plain().render(&[group]);
+        f.write_str(&text.lines().map(printable).collect::<Vec<_>>().join("\n"))
     }
+}
+
+/// The line that a place is on, with the word there underlined.
+fn excerpt(at: &Origin) -> Element<'_> {
+    const LONGEST_LINE: usize = 2000;
+    let (before, after) = at.line();
+    if at.source.is_flag || !(1..=LONGEST_LINE).contains(&(before.len() + after.len())) {
+        return annotate_snippets::Origin::path(printable(&at.to_string()).into_owned()).into();
+    }
+    let word = after.find(|c: char| c.is_whitespace() || ",;=".contains(c)).unwrap_or(after.len());
+    Snippet::source(format!("{before}{after}"))
+        .path(printable(&at.source.name))
+        .line_start(at.line_number())
+        .annotation(AnnotationKind::Primary.span(before.len()..before.len() + word))
+        .into()
 }
 
 fn shorten(text: &str, most: usize) -> Cow<'_, str> {
@@ -120,15 +135,16 @@ impl Error {
         self.more
     }
 
-    /// The mistakes.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.found
-    }
-
     /// Puts a few words of context in front of each message.
     #[must_use]
     pub fn within(self, context: &str) -> Self {
         Self { found: self.found.into_iter().map(|found| found.within(context)).collect(), ..self }
+    }
+
+    /// Points each message at a place.
+    #[must_use]
+    pub fn at(self, at: &Origin) -> Self {
+        Self { found: self.found.into_iter().map(|found| found.at(at)).collect(), ..self }
     }
 
     /// The value if there are no mistakes.
@@ -164,6 +180,13 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     };
     let scored = known.into_iter().filter(|name| name.len() < 100).map(|name| (likeness(name), name));
     scored.filter(|(likeness, _)| *likeness >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}
+
+/// Whether `typed` is `known` with one slip of the fingers, and not a name made by adding to it.
+pub fn is_slip_for(typed: &str, known: &str) -> bool {
+    let is_numbered = typed.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == known;
+    let slips = || strsim::damerau_levenshtein(&fold(typed), &fold(known));
+    !is_numbered && typed.len() < 100 && known.len() > 4 && slips() <= 1
 }
 
 /// Help for an unknown name: the nearest known one, or else a list of them.

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     io::{Read, Write},
     path::Path,
-    sync::Arc,
+    sync::{Arc, PoisonError, RwLock},
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -34,6 +34,12 @@ impl Source {
 
     /// Reads a file of at most `limit` bytes.
     pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>> {
+        if ["xlsx", "xls", "xlsm", "ods", "numbers"].contains(&extension(&path.to_string_lossy()).as_str()) {
+            return Err(Error::new(format!(
+                "{} is a workbook; save its sheet as CSV, and name that file",
+                path.display()
+            )));
+        }
         let failed = |cause| Error::io("read", path, cause);
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
@@ -104,25 +110,41 @@ fn is_sheet(name: &str) -> bool {
     matches!(extension(name).as_str(), "csv" | "tsv" | "txt")
 }
 
+/// Shared by the writes that are under way, and taken for good by a process that is about to exit.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Makes a change on disk that [`finish_writing`] waits for. Such changes must not nest.
+pub fn uninterrupted<T>(change: impl FnOnce() -> T) -> T {
+    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
+    change()
+}
+
+/// For a process that is about to exit: waits for the changes under way, and lets no other begin.
+pub fn finish_writing() {
+    std::mem::forget(WRITING.write());
+}
+
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || {
-        let existing = fs::metadata(path).ok();
+    let existing = fs::metadata(path).ok();
+    let written = match &existing {
         // A device or a pipe must be written to, not replaced.
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            return fs::write(path, contents);
-        }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft =
-            tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(target).map(drop).map_err(|failed| failed.error)
+        Some(other) if !other.is_file() => fs::write(path, contents),
+        _ => uninterrupted(|| replace(path, existing, contents)),
     };
-    write().map_err(|cause| Error::io("write", path, cause))
+    written.map_err(|cause| Error::io("write", path, cause))
+}
+
+fn replace(path: &Path, existing: Option<fs::Metadata>, contents: &[u8]) -> std::io::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(target).map(drop).map_err(|failed| failed.error)
 }

@@ -3,10 +3,10 @@
 use serde_json::Number;
 
 use crate::{
-    Diagnostic, Entry, Error, Node, Shape, Value, fold, join_key, nearest,
+    Diagnostic, Entry, Error, Node, Shape, Value, cell, fold, join_key, nearest,
     node::whole,
     shape::{Field, Kind},
-    sheet, suggest, toml,
+    suggest, toml,
 };
 
 impl Shape {
@@ -144,9 +144,16 @@ impl Layer<'_> {
     /// A flag's or cell's value is TOML, or else a bare string.
     fn bare(&mut self, kind: &Kind, base: Option<Node>, over: &Node) -> Node {
         let typed = over.text().unwrap_or_default();
+        if let Value::Cell(cell) = &over.value
+            && let Some(readings) = cell.split_readings(kind)
+        {
+            let next = cell.next.as_deref().unwrap_or_default();
+            let message = format!("{}: a comma has split {typed},{next} into two cells", self.subject());
+            return self.refuse(base, over, over.at.says(message).help(readings));
+        }
         let text = match (kind, &over.value) {
             (Kind::Bool, _) => typed.to_lowercase(),
-            (Kind::Whole { .. } | Kind::Real { .. }, Value::Cell(_)) => match sheet::plain_number(typed) {
+            (Kind::Whole { .. } | Kind::Real { .. }, Value::Cell(_)) => match cell::plain_number(typed) {
                 Ok(text) => text,
                 Err(help) => {
                     return self.refuse(
@@ -221,6 +228,7 @@ impl Layer<'_> {
                     self.errors.push(entry.at.says(message).help("it is spelt in two ways; keep one"));
                 }
                 Some(field) if !field.required && matches!(entry.node.value, Value::Null) => {
+                    seen.push(&field.name);
                     merged.retain(|old| old.key != field.name)
                 }
                 Some(field) => {

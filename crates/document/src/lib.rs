@@ -7,20 +7,29 @@
 //! mistake. Only a tree that has passed is [deserialised](Shape::read).
 
 mod assignment;
+mod cell;
 mod diagnostic;
 mod file;
 mod json;
 mod lay;
+mod leaves;
 mod node;
 mod shape;
 mod sheet;
+mod shell;
 mod toml;
+mod write_toml;
 
-pub use assignment::{Assignment, flatten, join_key, split_top_level, toml_text};
-pub use diagnostic::{Diagnostic, Error, Result, nearest, printable, suggest};
-pub use file::{MIB, Source, write_atomically};
+pub use assignment::{Assignment, split_top_level};
+pub use cell::Cell;
+pub use diagnostic::{Diagnostic, Error, Result, is_slip_for, nearest, printable, suggest};
+pub use file::{MIB, Source, finish_writing, uninterrupted, write_atomically};
+pub use leaves::{Leaf, join_pointer, leaves};
 pub use node::{Entry, Node, Origin, Value, fold};
-pub use shape::{Shape, schema_of};
+pub use shape::{Shape, file_schema, schema_of};
+pub use sheet::Keys;
+pub use shell::shell_line;
+pub use write_toml::{join_key, toml_file, toml_text};
 
 /// The deepest that lists and tables may nest.
 pub const MAX_NESTING: usize = 32;

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde_json::Number;
 
-use crate::{Diagnostic, Result, Source, join_key};
+use crate::{Cell, Diagnostic, Result, Source, join_key};
 
 /// Where a value was written.
 #[derive(Clone)]
@@ -23,13 +23,31 @@ impl Origin {
         self.source.text.split_at(self.source.text.floor_char_boundary(self.offset))
     }
 
-    /// The line that it is on, or the part of a long line that starts here.
-    pub(crate) fn excerpt(&self) -> &str {
+    /// The name of its file or flag.
+    pub fn source_name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The parts of its line that lie before and after it.
+    pub(crate) fn line(&self) -> (&str, &str) {
         let (before, after) = self.split();
         let start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let start = if before.len() - start > 60 { before.len() } else { start };
-        let end = before.len() + after.find(['\n', '\r']).unwrap_or(after.len());
-        if self.source.is_flag { "" } else { self.source.text[start..end].trim() }
+        let end = after.find(['\n', '\r']).unwrap_or(after.len());
+        (&before[start..], &after[..end])
+    }
+
+    /// The number of its line, from 1.
+    pub(crate) fn line_number(&self) -> usize {
+        let newline = if self.source.text.contains('\n') { '\n' } else { '\r' };
+        self.split().0.matches(newline).count() + 1
+    }
+
+    /// Whether a number was written here with just these characters.
+    pub fn spells(&self, number: &str) -> bool {
+        let in_number = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_');
+        let mut words = self.split().1.split(|c| !in_number(c));
+        // The values in a flag all stand at its start.
+        if self.source.is_flag { words.any(|word| word == number) } else { words.next() == Some(number) }
     }
 
     /// A mistake at this place.
@@ -48,10 +66,8 @@ impl fmt::Display for Origin {
                 self.source.text.chars().take(200).collect::<String>()
             );
         }
-        let (before, _) = self.split();
-        let newline = if self.source.text.contains('\n') { '\n' } else { '\r' };
-        let column = before.rsplit(newline).next().unwrap_or_default().chars().count() + 1;
-        write!(f, "{}:{}:{column}", self.source.name, before.matches(newline).count() + 1)
+        let column = self.line().0.chars().count() + 1;
+        write!(f, "{}:{}:{column}", self.source.name, self.line_number())
     }
 }
 
@@ -84,7 +100,7 @@ pub enum Value {
     /// The value of a flag, whose meaning depends on what its key wants.
     Bare(String),
     /// A spreadsheet's cell: like [`Value::Bare`], with numbers as spreadsheets write them.
-    Cell(String),
+    Cell(Box<Cell>),
     /// A list.
     List(Vec<Node>),
     /// Keys and values, in the order written.
@@ -172,10 +188,10 @@ impl Node {
 
     /// Its text, if it is text.
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) | Value::Bare(text) | Value::Cell(text) = &self.value {
-            Some(text)
-        } else {
-            None
+        match &self.value {
+            Value::Text(text) | Value::Bare(text) => Some(text),
+            Value::Cell(cell) => Some(&cell.text),
+            _ => None,
         }
     }
 
@@ -226,7 +242,7 @@ impl Node {
             Value::Null | Value::Mistake => serde_json::Value::Null,
             Value::Bool(flag) => (*flag).into(),
             Value::Number(number) => number.clone().into(),
-            Value::Text(text) | Value::Bare(text) | Value::Cell(text) => text.as_str().into(),
+            Value::Text(_) | Value::Bare(_) | Value::Cell(_) => self.text().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
             Value::Table(entries) => {
                 entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect()

@@ -12,6 +12,13 @@ pub fn schema_of<T: JsonSchema>() -> Json {
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
+/// The JSON Schema of a file that holds a type. The file may name its schema, in `$schema`.
+pub fn file_schema<T: JsonSchema>() -> Json {
+    let mut schema = schema_of::<T>();
+    schema["properties"]["$schema"] = serde_json::json!({ "type": "string" });
+    schema
+}
+
 /// The keys and types that some data may have.
 #[derive(Clone, Debug)]
 pub struct Shape(pub(crate) Kind);
@@ -52,6 +59,12 @@ impl Shape {
     /// The shape of a type.
     pub fn of<T: JsonSchema>() -> Self {
         Self(Kind::from_schema(&schema_of::<T>()))
+    }
+
+    /// Its top-level keys.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let fields = if let Kind::Record(fields) = &self.0 { &fields[..] } else { &[] };
+        fields.iter().map(|field| field.name.as_str())
     }
 
     /// Reports each key that a [laid](Shape::lay) tree still lacks.

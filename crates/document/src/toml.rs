@@ -15,7 +15,9 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
         let mistake = source.origin(span.start).says(format!("invalid TOML: {}{culprit}", error.message()));
         // What a word processor puts in a line looks just like what TOML wants.
         let pasted = |c: &char| !c.is_ascii() && (c.is_whitespace() || "‘’“”".contains(*c));
-        match source.origin(span.start).excerpt().chars().find(pasted) {
+        let place = source.origin(span.start);
+        let (before, after) = place.line();
+        match before.chars().chain(after.chars()).find(pasted) {
             Some(c) => mistake
                 .help(format!("the line has U+{:04X}; retype it with plain spaces and quotes", u32::from(c))),
             None => mistake,

@@ -1,8 +1,10 @@
 //! What a replay remembers of each lock, and of the end.
 
-use bottomwell_core::{End, Game, Piece};
+use bottomwell_core::{Archetype, End, Game, Piece, Wall};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::{Mismatch, verify::mismatches};
 
 /// The state after one lock.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,14 +45,30 @@ impl Check {
             .map(|board| board.split('/').filter(|row| !row.is_empty()).map(String::from).collect())
     }
 
-    /// Each field by name, as text.
-    pub(crate) fn fields(&self) -> Vec<(&'static str, String)> {
+    /// The fields in which another differs, with the wall's counters named as `wall` has them.
+    pub(crate) fn mismatches(&self, other: &Self, wall: Option<&Wall>) -> Vec<Mismatch> {
+        mismatches(self.fields(wall), other.fields(wall))
+    }
+
+    fn wall_in_words(&self, wall: Option<&Wall>) -> String {
+        let names = match wall.map(|wall| &wall.archetype) {
+            Some(Archetype::Regen { .. }) => ["hp", "grace", "counter"],
+            Some(Archetype::Timed { .. }) => ["hp", "timer", "penalty"],
+            Some(Archetype::Combo { .. }) => ["hp", "carry", "carry_left"],
+            _ => ["hp", "first counter", "second counter"],
+        };
+        let counters: Vec<_> =
+            names.iter().zip(&self.wall).map(|(name, value)| format!("{name} {value}")).collect();
+        if counters.is_empty() { "none".into() } else { format!("[{}]", counters.join(", ")) }
+    }
+
+    fn fields(&self, wall: Option<&Wall>) -> Vec<(&'static str, String)> {
         let numbers = ["time", "score", "lines", "depth", "ore", "coins"]
             .into_iter()
             .zip(self.numbers.map(|n| n.to_string()));
         let rest = [
             ("held", self.held_symbol().into()),
-            ("wall", format!("{:?}", self.wall)),
+            ("wall", self.wall_in_words(wall)),
             ("board hash", format!("{:016x}", self.hash)),
         ];
         numbers.chain(rest).chain(self.board.clone().map(|board| ("board", board))).collect()

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use bottomwell_core::{Event, Game, Listener, Modifier, Placement, Rules, Setup};
-use bottomwell_document::{flatten, printable};
+use bottomwell_core::{Event, Game, Listener, Modifier, Placement, Rules, Setup, Wall};
+use bottomwell_document::{leaves, printable};
 use serde_json::json;
 
 use crate::{Mismatch, Outcome, Replay, check::Check, draw, verify::mismatches};
@@ -26,7 +26,7 @@ pub fn setup_changes(a: &Setup, b: &Setup) -> Vec<Change> {
         let (mut rules, loadout) = (json!(Rules::clone(setup.rules())), setup.loadout());
         rules["seed"] = setup.seed().into();
         let mut keys: Vec<_> =
-            flatten(&rules).into_iter().map(|(key, value)| (key, value.to_string())).collect();
+            leaves(&rules).into_iter().map(|leaf| (leaf.key, leaf.value.to_string())).collect();
         let sums = loadout.uncapped();
         keys.extend(
             Modifier::ALL.iter().map(|&it| (format!("effects.{}", it.key()), sums.get(it).to_string())),
@@ -91,6 +91,8 @@ pub struct Diff {
 #[derive(Default)]
 struct Locks {
     checks: Vec<Check>,
+    /// The wall that stood after each lock.
+    walls: Vec<Option<Wall>>,
     /// Where each piece locked, and the rows that it cleared.
     moves: Vec<(Placement, u32)>,
 }
@@ -106,6 +108,7 @@ impl Listener for Locks {
 
     fn settled(&mut self, game: &Game) {
         self.checks.push(Check::of(game, true));
+        self.walls.push(game.active_wall().map(|(wall, _)| wall.clone()));
     }
 }
 
@@ -118,8 +121,8 @@ fn parting(runs: &[Locks; 2], index: usize) -> Parting {
     let when = |check: Option<&Check>| {
         vec![("lock", check.map_or("none".into(), |check| format!("one at {} ms", check.time())))]
     };
-    let fields =
-        a.zip(b).map_or_else(|| mismatches(when(a), when(b)), |(a, b)| mismatches(a.fields(), b.fields()));
+    let wall = runs.iter().find_map(|run| run.walls.get(index)?.as_ref());
+    let fields = a.zip(b).map_or_else(|| mismatches(when(a), when(b)), |(a, b)| a.mismatches(b, wall));
     let boards = runs
         .each_ref()
         .map(|run| run.checks.get(index).or(run.checks.last()).and_then(Check::rows).unwrap_or_default());

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anstyle::{AnsiColor, RgbColor};
 use bottomwell_core::{Board, Cell, Event, Rules};
 use bottomwell_document::printable;
 
@@ -13,7 +14,10 @@ pub(crate) fn stack(board: &Board) -> Vec<String> {
 pub(crate) fn colored(row: &str) -> String {
     let paint =
         |symbol: char| match Cell::from_symbol(symbol).filter(|&cell| cell != Cell::Empty).map(Cell::color) {
-            Some([r, g, b]) => format!("\x1b[30;48;2;{r};{g};{b}m{symbol}\x1b[0m"),
+            Some([r, g, b]) => {
+                let style = AnsiColor::Black.on(RgbColor(r, g, b));
+                format!("{style}{symbol}{style:#}")
+            }
             None => symbol.into(),
         };
     row.chars().map(paint).collect()

@@ -76,7 +76,7 @@ impl Replay {
 
     /// The JSON Schema of the format, as text.
     pub fn schema() -> String {
-        format!("{:#}", document::schema_of::<File>())
+        format!("{:#}", document::file_schema::<File>())
     }
 }
 

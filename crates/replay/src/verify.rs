@@ -93,7 +93,8 @@ impl Listener for Verifier<'_> {
         };
         let played = Check::of(game, recorded.board.is_some());
         if played != *recorded {
-            let divergence = Divergence::at(game, lock, mismatches(recorded.fields(), played.fields()));
+            let wall = game.active_wall().map(|(wall, _)| wall);
+            let divergence = Divergence::at(game, lock, recorded.mismatches(&played, wall));
             self.found = Some(Divergence { recorded_board: recorded.rows(), ..divergence });
         }
     }

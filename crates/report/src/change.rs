@@ -1,11 +1,8 @@
 //! What moved against the baseline by more than noise.
 
-use bottomwell_results::Record;
+use bottomwell_results::{Figures, rows::Comparison};
 
-use crate::{
-    data::{Data, Figure},
-    words::signed,
-};
+use crate::{data::Figure, words::signed};
 
 /// The metrics that a change is told by first; `walls` stands for each wall's.
 const HEADLINES: [&str; 8] = ["money", "top_out_rate", "walls", "depth", "ore", "coins", "lines", "score"];
@@ -13,49 +10,50 @@ const HEADLINES: [&str; 8] = ["money", "top_out_rate", "walls", "depth", "ore", 
 /// One metric that moved against the baseline by more than noise.
 pub(crate) struct Change {
     pub(crate) metric: String,
-    pub(crate) diff: Figure,
-    /// The difference as a share of the baseline.
-    pub(crate) relative: Option<f64>,
+    pub(crate) difference: Figure,
+    /// The baseline's value.
+    base: f64,
 }
 
 impl Change {
-    fn is_rate(&self) -> bool {
-        self.metric.ends_with("_rate")
+    fn of(metric: String, value: f64, comparison: &Comparison) -> Option<Self> {
+        let difference = Figure::of(comparison.difference).filter(|_| comparison.is_change())?;
+        Some(Self { metric, difference, base: value - difference.value })
     }
 
+    /// In points for a rate; otherwise in percent, unless the baseline is as good as 0.
     pub(crate) fn size(&self) -> String {
-        match self.relative.filter(|_| !self.is_rate()) {
-            Some(relative) => format!("{}%", signed(100.0 * relative)),
-            None if self.is_rate() => format!("{} points", signed(100.0 * self.diff.value)),
-            None => signed(self.diff.value),
+        let by = self.difference.value;
+        if self.metric.ends_with("_rate") {
+            format!("{} points", signed(100.0 * by))
+        } else if self.base.abs() > 1e-5 * by.abs() {
+            format!("{}%", signed(100.0 * (by / self.base)))
+        } else {
+            signed(by)
         }
+    }
+
+    /// `money +25%`.
+    pub(crate) fn in_words(&self) -> String {
+        format!("{} {}", self.metric, self.size())
     }
 }
 
 /// What surely moved in a variant: the headline metrics, and then the rest.
-pub(crate) fn changes_of(data: &Data<'_>, label: &str) -> Vec<Change> {
-    let change = |row: Record<'_>, metric: String, value: &str, diff: &str| {
-        let diff = Figure::named(row, diff).filter(|_| row.text("changed") == "true")?;
-        let base = row.number(value)? - diff.value;
-        Some(Change {
-            metric,
-            diff,
-            relative: (base.abs() > 1e-5 * diff.value.abs()).then(|| diff.value / base),
-        })
-    };
-    let walls = data.walls.having("variant", label).filter_map(|row| {
-        change(row, format!("walls.{}.break_rate", row.text("wall")), "break_rate", "break_rate_diff")
-    });
-    let metrics = data
-        .summary
-        .having("variant", label)
-        .filter_map(|row| change(row, row.text("metric").into(), "mean", "diff"));
-    let mut changes: Vec<_> = walls.chain(metrics).collect();
-    changes.sort_by_key(|change| {
-        HEADLINES
-            .iter()
-            .position(|name| change.metric.split('.').next() == Some(name))
-            .unwrap_or(HEADLINES.len())
-    });
+pub(crate) fn changes_of(figures: &Figures) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for row in &figures.wall_summary {
+        changes.extend(Change::of(
+            format!("walls.{}.break_rate", row.wall),
+            row.break_rate.value,
+            &row.against_baseline,
+        ));
+    }
+    for row in &figures.summary {
+        changes.extend(Change::of(row.metric.clone(), row.mean.value, &row.against_baseline));
+    }
+    let rank =
+        |change: &Change| HEADLINES.iter().position(|name| change.metric.split('.').next() == Some(name));
+    changes.sort_by_key(|change| rank(change).unwrap_or(HEADLINES.len()));
     changes
 }

@@ -1,14 +1,16 @@
-//! One experiment's tables, loaded for reading.
+//! One experiment of a result, arranged for reading.
 
 use std::collections::HashSet;
 
-use bottomwell_document::{Result, printable};
-use bottomwell_results::{Experiment, Kind, Record, Results, Table};
+use bottomwell_document::printable;
+use bottomwell_results::{self as results, Estimate, Experiment, Figures, Kind, Outcome, rows::SkillValue};
 
-/// The most variants that charts with a mark for each variant show.
-pub(crate) const MOST_SHOWN: usize = 50;
+use crate::words::plain;
 
-/// A value from a table, with its interval if it has one.
+/// The metric that skills are valued on.
+pub(crate) const SKILL_METRIC: &str = "repeat_money";
+
+/// A value that is known, with its interval if it has one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Figure {
     pub(crate) value: f64,
@@ -16,79 +18,85 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    /// Reads a column, and the ends from `ENDS_low` and `ENDS_high`.
-    pub(crate) fn of(row: Record<'_>, column: &str, ends: &str) -> Option<Self> {
-        Some(Self {
-            value: row.number(column)?,
-            interval: row.number(&format!("{ends}_low")).zip(row.number(&format!("{ends}_high"))),
-        })
-    }
-
-    /// Reads a column whose ends are `COLUMN_ci_low` and `COLUMN_ci_high`.
-    pub(crate) fn named(row: Record<'_>, column: &str) -> Option<Self> {
-        Self::of(row, column, &format!("{column}_ci"))
-    }
-
-    pub(crate) fn mean(row: Record<'_>) -> Option<Self> {
-        Self::of(row, "mean", "ci")
+    pub(crate) fn of(Estimate { value, low, high }: Estimate) -> Option<Self> {
+        let interval = (low.is_finite() && high.is_finite()).then_some((low, high));
+        value.is_finite().then_some(Self { value, interval })
     }
 
     pub(crate) fn low(self) -> f64 {
-        self.interval.map_or(self.value, |it| it.0)
+        self.interval.map_or(self.value, |(low, _)| low)
     }
 
     pub(crate) fn high(self) -> f64 {
-        self.interval.map_or(self.value, |it| it.1)
+        self.interval.map_or(self.value, |(_, high)| high)
+    }
+
+    /// `12.3 (11.9 to 12.7)`.
+    pub(crate) fn spelt(self, number: impl Fn(f64) -> String) -> String {
+        match self.interval {
+            Some((low, high)) => format!("{} ({} to {})", number(self.value), number(low), number(high)),
+            None => number(self.value),
+        }
+    }
+}
+
+/// A number, if it is known.
+pub(crate) fn known(value: f64) -> Option<f64> {
+    value.is_finite().then_some(value)
+}
+
+pub(crate) struct Variant<'a> {
+    /// As the tables spell it.
+    pub(crate) label: String,
+    pub(crate) stored: &'a results::Variant,
+    pub(crate) figures: &'a Figures,
+    experiment: &'a Experiment,
+}
+
+impl<'a> Variant<'a> {
+    /// Its value on an axis, as the tables spell it.
+    pub(crate) fn value_on(&self, axis: &str) -> String {
+        printable(self.experiment.value_on(axis, self.stored).unwrap_or_default()).into()
+    }
+
+    pub(crate) fn player(&self) -> String {
+        self.value_on("player")
+    }
+
+    pub(crate) fn mean(&self, metric: &str) -> Option<Figure> {
+        Figure::of(self.figures.metric(metric)?.mean)
+    }
+
+    /// Its skills' values in the metric that they are judged on: for each skill, one for each context.
+    pub(crate) fn skill_values(&self) -> Vec<&'a SkillValue> {
+        self.figures.skills.iter().filter(|row| row.metric == SKILL_METRIC).collect()
     }
 }
 
 pub(crate) struct Data<'a> {
     /// Its position in the result.
-    pub(crate) index: usize,
+    index: usize,
     pub(crate) experiment: &'a Experiment,
-    /// Each variant's label as the tables spell it.
-    pub(crate) labels: Vec<String>,
-    pub(crate) summary: Table,
-    pub(crate) walls: Table,
-    pub(crate) milestones: Table,
-    pub(crate) skills: Table,
-    pub(crate) sensitivity: Table,
-    /// Only of the variants that can be shown.
-    pub(crate) economy: Table,
-    results: &'a Results,
+    pub(crate) variants: Vec<Variant<'a>>,
 }
 
 impl<'a> Data<'a> {
-    pub(crate) fn all(results: &'a Results) -> Result<Vec<Self>> {
-        let load = |(index, experiment): (usize, &'a Experiment)| {
-            let table = |name: &str| results.table(&experiment.file(name));
-            let mut data = Self {
+    pub(crate) fn all(outcome: &'a Outcome) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (index, (experiment, figures)) in outcome.experiments().enumerate() {
+            let variant = |(stored, figures): (&'a results::Variant, &'a Figures)| Variant {
+                label: printable(&stored.label).into(),
+                stored,
+                figures,
+                experiment,
+            };
+            all.push(Self {
                 index,
                 experiment,
-                labels: experiment.variants.iter().map(|variant| printable(&variant.label).into()).collect(),
-                summary: table("summary.csv")?,
-                walls: table("wall_summary.csv")?,
-                milestones: table("milestones.csv")?,
-                skills: table("skills.csv")?,
-                sensitivity: table("sensitivity.csv")?,
-                economy: Table::default(),
-                results,
-            };
-            data.economy = data.table_of_shown("economy.csv")?;
-            Ok(data)
-        };
-        results.manifest.experiments.iter().enumerate().map(load).collect()
-    }
-
-    /// The rows of a large table that belong to variants which can be shown.
-    pub(crate) fn table_of_shown(&self, name: &str) -> Result<Table> {
-        let shown: HashSet<_> = self.labels.iter().take(MOST_SHOWN).map(String::as_str).collect();
-        self.results.table_where(&self.experiment.file(name), |row| shown.contains(row.text("variant")))
-    }
-
-    /// The path of one of its files, if it has that file.
-    pub(crate) fn path(&self, name: &str) -> Option<std::path::PathBuf> {
-        self.results.path(&self.experiment.file(name))
+                variants: experiment.variants.iter().zip(figures).map(variant).collect(),
+            });
+        }
+        all
     }
 
     /// The id of one of its parts of the page.
@@ -100,9 +108,18 @@ impl<'a> Data<'a> {
         matches!(self.experiment.kind, Kind::Campaign { .. })
     }
 
+    pub(crate) fn is_rows(&self) -> bool {
+        matches!(self.experiment.kind, Kind::Rows { .. })
+    }
+
+    /// Whether it sums up its own variants, rather than probing them.
+    pub(crate) fn has_summary(&self) -> bool {
+        !matches!(self.experiment.kind, Kind::Skills { .. } | Kind::Sensitivity { .. })
+    }
+
     /// `2 variants, 1,000 games each`.
     pub(crate) fn size(&self) -> String {
-        let count = self.experiment.seeds.count() as f64;
+        let count = plain(self.experiment.seeds.count() as f64);
         let units = match self.experiment.kind {
             Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => {
                 format!("campaigns of {runs} runs")
@@ -110,21 +127,25 @@ impl<'a> Data<'a> {
             Kind::Rows { .. } => "rows".into(),
             _ => "games".into(),
         };
-        match self.labels.len() {
-            1 => format!("{} {units}", crate::plain(count)),
-            variants => format!("{variants} variants, {} {units} each", crate::plain(count)),
+        match self.variants.len() {
+            1 => format!("{count} {units}"),
+            variants => format!("{variants} variants, {count} {units} each"),
         }
     }
 
-    /// The label of the variant that this one is compared with.
-    pub(crate) fn baseline_of(&self, label: &str) -> Option<&str> {
-        let index = self.experiment.variants[self.labels.iter().position(|it| it == label)?].baseline?;
-        self.labels.get(index).map(String::as_str)
+    /// Each variant that is compared with another, and that other.
+    pub(crate) fn compared(&self) -> Vec<(&Variant<'a>, &Variant<'a>)> {
+        let with_baseline = |variant: &'_ Variant<'a>| variant.stored.baseline.filter(|_| self.has_summary());
+        self.variants
+            .iter()
+            .filter_map(|variant| Some((variant, &self.variants[with_baseline(variant)?])))
+            .collect()
     }
 
-    /// A variant's rows of `skills.csv` for the metric that skills are valued on.
-    pub(crate) fn skill_values<'s>(&'s self, label: &'s str) -> Vec<Record<'s>> {
-        self.skills.having("variant", label).filter(|row| row.text("metric") == "repeat_money").collect()
+    /// The ids of the walls that some run has reached.
+    pub(crate) fn walls_met(&self) -> Vec<&'a str> {
+        let rows = self.variants.iter().flat_map(|variant| &variant.figures.wall_summary);
+        distinct(rows.filter(|row| row.reached > 0).map(|row| row.wall.as_str()))
     }
 
     /// What the HUD calls the wall or skill with this id.
@@ -134,8 +155,8 @@ impl<'a> Data<'a> {
     }
 }
 
-/// The texts of a column, each once, in order.
-pub(crate) fn distinct<'a>(rows: impl Iterator<Item = Record<'a>>, column: &str) -> Vec<&'a str> {
+/// Each value once, in order.
+pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
-    rows.map(|row| row.text(column)).filter(|text| seen.insert(*text)).collect()
+    values.filter(|value| seen.insert(value.clone())).collect()
 }

@@ -1,8 +1,10 @@
 //! JUnit XML, for CI.
 
-use bottomwell_document::{Result, printable};
-use bottomwell_results::Results;
-use maud::html;
+use std::{collections::HashSet, time::Duration};
+
+use bottomwell_document::printable;
+use bottomwell_results::{Outcome, rows::Verdict};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::words::check_detail;
 
@@ -13,6 +15,8 @@ pub struct Case {
     pub name: String,
     /// How it went.
     pub outcome: CaseOutcome,
+    /// How long it took.
+    pub time: Duration,
 }
 
 /// How a test case went. A message may have several lines.
@@ -24,44 +28,59 @@ pub enum CaseOutcome {
     Failed(String),
     /// It could not be run.
     Broken(String),
+    /// It was not meant to be run, for this reason.
+    Skipped(String),
 }
 
-/// A result's checks. An unclear one fails.
-pub fn checks_as_cases(results: &Results) -> Result<Vec<Case>> {
-    let case = |row: bottomwell_results::Record<'_>| Case {
-        name: format!("{} [{}]", row.text("check"), row.text("variant")),
-        outcome: match row.text("verdict") {
-            "pass" => CaseOutcome::Passed,
-            verdict => CaseOutcome::Failed(format!("{verdict}: {}", check_detail(row))),
-        },
-    };
-    Ok(results.table("checks.csv")?.rows().map(case).collect())
+/// A result's checks. An unclear one fails. They are judged on the same games, so they share the time.
+pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
+    if let Some(shard) = outcome.manifest.shard {
+        let why = "a shard gives no verdicts; the merge does".into();
+        return vec![Case { name: format!("shard {shard}"), outcome: CaseOutcome::Skipped(why), time }];
+    }
+    let time = time.checked_div(outcome.checks.len() as u32).unwrap_or_default();
+    let mut cases = Vec::new();
+    for check in &outcome.checks {
+        let outcome = match check.verdict {
+            Verdict::Pass => CaseOutcome::Passed,
+            verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(check))),
+        };
+        cases.push(Case { name: format!("{} [{}]", check.check, check.variant), outcome, time });
+    }
+    cases
 }
 
-/// One suite of cases.
-pub fn junit(suite: &str, cases: &[Case]) -> String {
-    // XML cannot hold control characters or the last two of the basic plane, even escaped.
-    let clean = |text: &str| {
-        text.lines().map(printable).collect::<Vec<_>>().join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
+/// One suite of cases. Cases with one name are numbered, since a CI shows only the first of them.
+pub fn junit(title: &str, cases: &[Case]) -> String {
+    let mut suite = TestSuite::new(clean(title));
+    let mut names = HashSet::new();
+    for case in cases {
+        let numbered = (2..).map(|nth| format!("{} ({nth})", case.name));
+        let name = [case.name.clone()].into_iter().chain(numbered).find(|name| names.insert(clean(name)));
+        let mut test = TestCase::new(clean(&name.unwrap_or_default()), status(&case.outcome));
+        test.set_classname(clean(title)).set_time(case.time);
+        suite.add_test_case(test);
+    }
+    let time = cases.iter().map(|case| case.time).sum();
+    suite.set_time(time);
+    let mut report = Report::new(clean(title));
+    report.set_time(time).add_test_suite(suite);
+    // Writing to memory cannot fail.
+    report.to_string().unwrap_or_default()
+}
+
+fn status(outcome: &CaseOutcome) -> TestCaseStatus {
+    let (mut status, why) = match outcome {
+        CaseOutcome::Passed => return TestCaseStatus::success(),
+        CaseOutcome::Failed(why) => (TestCaseStatus::non_success(NonSuccessKind::Failure), why),
+        CaseOutcome::Broken(why) => (TestCaseStatus::non_success(NonSuccessKind::Error), why),
+        CaseOutcome::Skipped(why) => (TestCaseStatus::skipped(), why),
     };
-    let headline = |text: &str| clean(text.lines().next().unwrap_or_default());
-    let failures = cases.iter().filter(|case| matches!(case.outcome, CaseOutcome::Failed(_))).count();
-    let errors = cases.iter().filter(|case| matches!(case.outcome, CaseOutcome::Broken(_))).count();
-    let xml = html! {
-        testsuites {
-            testsuite name=(clean(suite)) tests=(cases.len()) failures=(failures) errors=(errors) {
-                @for case in cases {
-                    "\n"
-                    testcase classname=(clean(suite)) name=(clean(&case.name)) {
-                        @match &case.outcome {
-                            CaseOutcome::Passed => {}
-                            CaseOutcome::Failed(why) => failure message=(headline(why)) { (clean(why)) },
-                            CaseOutcome::Broken(why) => error message=(headline(why)) { (clean(why)) },
-                        }
-                    }
-                }
-            }
-        }
-    };
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", xml.into_string())
+    status.set_message(clean(why.lines().next().unwrap_or_default())).set_description(clean(why));
+    status
+}
+
+/// XML cannot hold control characters or the last two of the basic plane, even escaped.
+fn clean(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
 }

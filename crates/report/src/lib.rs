@@ -1,14 +1,14 @@
-//! Results as terminal text, JSON and one self-contained HTML page; and the replay viewer.
+//! Results as terminal text, JUnit and one self-contained HTML page; and the replay viewer.
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 //!
-//! Everything is drawn from a result's tables, so a page can always be drawn again.
+//! Everything is drawn from an [`Outcome`](bottomwell_results::Outcome) alone, so a page can always
+//! be drawn again from its folder.
 
 mod change;
 mod chart;
 mod data;
 mod findings;
-mod json;
 mod junit;
 mod page;
 mod sections;
@@ -16,12 +16,11 @@ mod terminal;
 mod viewer;
 mod words;
 
-pub use json::summary_json;
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
-pub use page::report_html;
-pub use terminal::summary_text;
+pub use page::{PAGE_MARK, report_html};
+pub use terminal::{summary_text, text_table};
 pub use viewer::viewer_html;
-pub use words::{plain, signed};
+pub use words::{listed, percent, plain, signed};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

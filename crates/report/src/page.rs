@@ -3,22 +3,28 @@
 use std::collections::HashMap;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Results, Table};
+use bottomwell_results::{Outcome, Sample};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
-    data::{Data, MOST_SHOWN},
+    data::Data,
     findings::{Finding, Weight, findings},
-    sections::{self, Room},
+    sections::{self, Part, Room},
+    words::shortened,
 };
 
 const MOST_BYTES: usize = 2_000_000;
 const MOST_FINDINGS: usize = 30;
+const NO_REQUESTS: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+/// Every page that Bottomwell has ever written has this in it.
+pub const PAGE_MARK: &str = r#"<p class="brand">Bottomwell "#;
 
 /// Ever less generous, until the page fits.
 const ROOMS: [Room; 7] = [
-    Room { variants: MOST_SHOWN, sampled: 4 },
-    Room { variants: MOST_SHOWN, sampled: 1 },
+    Room { variants: 50, sampled: Sample::VARIANTS },
+    Room { variants: 50, sampled: 1 },
     Room { variants: 24, sampled: 1 },
     Room { variants: 12, sampled: 1 },
     Room { variants: 12, sampled: 0 },
@@ -33,7 +39,7 @@ pub(crate) fn shell(title: &str, body: &Markup) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+                meta http-equiv="Content-Security-Policy" content=(NO_REQUESTS);
                 link rel="icon" href="data:,";
                 title { (title) }
                 style { (PreEscaped(include_str!("../web/page.css"))) }
@@ -49,13 +55,13 @@ pub(crate) fn shell(title: &str, body: &Markup) -> String {
     page.into_string()
 }
 
-/// Draws a result's report from its tables.
-pub fn report_html(results: &Results) -> Result<String> {
-    let (all, checks) = (Data::all(results)?, results.table("checks.csv")?);
-    let findings = findings(&results.manifest, &all, &checks);
+/// Draws a result's report.
+pub fn report_html(outcome: &Outcome) -> Result<String> {
+    let all = Data::all(outcome);
+    let findings = findings(outcome, &all);
     let mut page = String::new();
     for room in ROOMS {
-        page = draw(results, &all, &checks, &findings, room)?;
+        page = draw(outcome, &all, &findings, room)?;
         if page.len() < MOST_BYTES {
             break;
         }
@@ -63,66 +69,88 @@ pub fn report_html(results: &Results) -> Result<String> {
     Ok(page)
 }
 
-fn draw(
-    results: &Results,
-    all: &[Data<'_>],
-    checks: &Table,
-    findings: &[Finding],
-    room: Room,
-) -> Result<String> {
-    let manifest = &results.manifest;
+fn draw(outcome: &Outcome, all: &[Data<'_>], findings: &[Finding], room: Room) -> Result<String> {
     let mut colors = HashMap::new();
-    for label in all.iter().flat_map(|data| data.labels.iter().take(room.variants)) {
+    for variant in all.iter().flat_map(|data| data.variants.iter().take(room.variants)) {
         let next = colors.len();
-        colors.entry(label.as_str()).or_insert(next);
+        colors.entry(variant.label.as_str()).or_insert(next);
     }
-    let experiments =
-        all.iter().map(|data| sections::experiment(data, &colors, room)).collect::<Result<Vec<_>>>()?;
-    let title = crate::words::shortened(&manifest.title, 200);
-    let kind = |weight| match weight {
-        Weight::Failure => ("failure", "Check"),
-        Weight::Concern => ("concern", "Look at"),
-        Weight::Change => ("change", "Effect"),
-        Weight::Note => ("fact", "In short"),
-    };
+    let parts: Vec<_> =
+        all.iter().map(|data| sections::experiment(data, &colors, room)).collect::<Result<_>>()?;
+    let title = shortened(&outcome.manifest.title, 200);
     let body = html! {
         header {
             p.brand { "Bottomwell report" }
             h1 { (title) }
             p.note { "Played by modelled players, not people. Intervals are 95%." }
             nav {
-                @if !checks.is_empty() { a href="#checks" { "Checks" } }
-                @for (data, parts) in all.iter().zip(&experiments) {
-                    @if all.len() > 1 { a href={ "#" (data.anchor("top")) } { (data.experiment.name) } }
-                    @else { @for part in parts { a href={ "#" (data.anchor(part.id)) } { (part.title) } } }
-                }
+                @if !outcome.checks.is_empty() { a href="#checks" { "Checks" } }
+                (links(all, &parts))
                 a href="#method" { "Method" }
             }
         }
         main {
-            section #findings {
-                h2 { "Findings" }
-                ul.findings {
-                    @for finding in findings.iter().take(MOST_FINDINGS) {
-                        @let (class, word) = kind(finding.weight);
-                        li class=(class) { span.tag { (word) } a href={ "#" (finding.anchor) } { (crate::words::shortened(&finding.text, 1000)) } }
-                    }
-                }
-                @if findings.is_empty() { p { "Nothing stands out." } }
-                @if findings.len() > MOST_FINDINGS { p.note { (findings.len() - MOST_FINDINGS) " lesser findings are left out." } }
-            }
-            (sections::checks(checks))
-            @for (data, parts) in all.iter().zip(&experiments) {
-                section id=(data.anchor("top")) {
-                    h2 { @if data.experiment.name.is_empty() { "Results" } @else { (data.experiment.name) } " " small { (data.size()) } }
-                    @if data.labels.len() > room.variants {
-                        p.note { "To keep this page small, charts by variant show the first " (room.variants) " of " (data.labels.len()) ". The tables have all." }
-                    }
-                    @for part in parts { section.part id=(data.anchor(part.id)) { h3 { (part.title) } (part.body) } }
-                }
-            }
-            (sections::method(manifest))
+            (list_of(findings))
+            (sections::checks(&outcome.checks))
+            @for (data, parts) in all.iter().zip(&parts) { (experiment(data, parts, room)) }
+            (sections::method(&outcome.manifest))
         }
     };
     Ok(shell(&title, &body))
+}
+
+/// To each experiment, or to each part of the only one.
+fn links(all: &[Data<'_>], parts: &[Vec<Part>]) -> Markup {
+    html! {
+        @if let ([data], [parts]) = (all, parts) {
+            @for part in parts { a href={ "#" (data.anchor(part.id)) } { (part.title) } }
+        } @else {
+            @for data in all { a href={ "#" (data.anchor("top")) } { (data.experiment.name) } }
+        }
+    }
+}
+
+fn list_of(findings: &[Finding]) -> Markup {
+    let class_and_tag = |weight| match weight {
+        Weight::Failure => ("failure", "Check"),
+        Weight::Concern => ("concern", "Look at"),
+        Weight::Change => ("change", "Effect"),
+        Weight::Note => ("fact", "In short"),
+    };
+    html! {
+        section #findings {
+            h2 { "Findings" }
+            ul.findings {
+                @for finding in findings.iter().take(MOST_FINDINGS) {
+                    @let (class, tag) = class_and_tag(finding.weight);
+                    li class=(class) {
+                        span.tag { (tag) }
+                        a href={ "#" (finding.anchor) } { (shortened(&finding.text, 1000)) }
+                    }
+                }
+            }
+            @if findings.is_empty() { p { "Nothing stands out." } }
+            @if findings.len() > MOST_FINDINGS {
+                p.note { (findings.len() - MOST_FINDINGS) " lesser findings are left out." }
+            }
+        }
+    }
+}
+
+fn experiment(data: &Data<'_>, parts: &[Part], room: Room) -> Markup {
+    let name = if data.experiment.name.is_empty() { "Results" } else { &data.experiment.name };
+    html! {
+        section id=(data.anchor("top")) {
+            h2 { (name) " " small { (data.size()) } }
+            @if data.variants.len() > room.variants {
+                p.note {
+                    "To keep this page small, charts by variant show the first " (room.variants)
+                    " of " (data.variants.len()) ". The tables have all."
+                }
+            }
+            @for part in parts {
+                section.part id=(data.anchor(part.id)) { h3 { (part.title) } (part.body) }
+            }
+        }
+    }
 }

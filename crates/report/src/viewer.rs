@@ -54,14 +54,18 @@ fn hud(game: &Game) -> Json {
 
 /// A game as the data that `viewer.js` describes as a `Film`.
 pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
-    let (mut boards, mut huds, mut scenes) = (Series::default(), Series::default(), Series::default());
-    let (mut frames, mut marks, mut locks, mut end) = (Vec::new(), Vec::new(), 0, None);
+    let [mut boards, mut huds, mut scenes]: [Series; 3] = Default::default();
+    let mut frames = Vec::new();
+    let mut marks = Vec::new();
+    let mut locks = 0;
+    let mut end = None;
     let _ = replay.watch(|game, events| {
-        let (stats, board) = (game.stats(), game.board());
+        let stats = game.stats();
+        let board = game.board();
         let board = boards
             .index((0..board.stack_height().into()).map(|y| board.row_text(y)).collect::<String>().into());
-        let (held, queue) =
-            (game.held().map(|it| it.to_string()), game.queue().map(Piece::symbol).collect::<String>());
+        let held = game.held().map(|piece| piece.to_string());
+        let queue: String = game.queue().map(Piece::symbol).collect();
         let totals = [stats.score, stats.lines, stats.ore, stats.coins, game.payout().total()]
             .map(|total| total.to_string());
         let scene = scenes.index(json!([board, huds.index(hud(game)), held, queue, stats.pieces, totals]));
@@ -81,7 +85,8 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
             };
             marks.push(json!([frames.len() - 1, kind, describe(event, game.setup().rules())]));
         }
-        (locks, end) = (stats.pieces, game.end());
+        locks = stats.pieces;
+        end = game.end();
         let enough = locks >= most_locks || frames.len() > most_locks as usize * FRAMES_A_LOCK;
         if enough && end.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
@@ -91,6 +96,7 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
     };
     let setup = replay.setup();
     let color = |cell: &Cell| (cell.symbol().to_string(), hex(cell.color()));
+    let shape = |piece: &Piece| (piece.to_string(), json!(piece.cells(Orientation::Spawn)));
     json!({
         "title": title,
         "note": format!("Seed {}. {ending}", setup.seed()),
@@ -98,7 +104,7 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
         "deadline": setup.deadline(),
         "effects": setup.active_effects().map(|effect| effect.to_string()).collect::<Vec<_>>(),
         "colors": Cell::ALL.iter().map(color).collect::<Json>(),
-        "shapes": Piece::ALL.iter().map(|piece| (piece.to_string(), json!(piece.cells(Orientation::Spawn)))).collect::<Json>(),
+        "shapes": Piece::ALL.iter().map(shape).collect::<Json>(),
         "boards": boards.0, "huds": huds.0, "scenes": scenes.0, "frames": frames, "marks": marks,
     })
 }
@@ -111,7 +117,9 @@ pub(crate) fn player(id: &str, films: &[Json]) -> Markup {
         div.viewer id=(id) tabindex="0" aria-label="Replay viewer" {
             script type="application/json" { (PreEscaped(data)) }
             div.films hidden[films.len() < 2] {
-                @for (i, film) in films.iter().enumerate() { button type="button" data-film=(i) { (film["title"].as_str().unwrap_or_default()) } }
+                @for (i, film) in films.iter().enumerate() {
+                    button type="button" data-film=(i) { (film["title"].as_str().unwrap_or_default()) }
+                }
             }
             div.stage {
                 div.tray { h5 { "Hold" } div.hold {} }
@@ -124,30 +132,40 @@ pub(crate) fn player(id: &str, films: &[Json]) -> Markup {
                     ul.effects {}
                 }
             }
-            div.timeline { div.marks {} input.scrub type="range" min="0" value="0" step="1" aria-label="Time"; }
+            div.timeline {
+                div.marks {}
+                input.scrub type="range" min="0" value="0" step="1" aria-label="Time";
+            }
             div.controls {
                 button type="button" data-act="back" title="Previous lock (Left)" { "‹ Lock" }
                 button.primary type="button" data-act="play" title="Play or pause (Space)" { "Play" }
                 button type="button" data-act="on" title="Next lock (Right)" { "Lock ›" }
                 select.speed aria-label="Speed" {
-                    @for speed in ["0.25", "0.5", "1", "2", "4", "8"] { option value=(speed) selected[speed == "1"] { (speed) "×" } }
+                    @for speed in ["0.25", "0.5", "1", "2", "4", "8"] {
+                        option value=(speed) selected[speed == "1"] { (speed) "×" }
+                    }
                 }
                 output.clock {}
             }
             p.note.about {}
             p.note {
-                "Marks: " span.mark.clear {} " a clear, " span.mark.wall {} " a wall event, " span.mark.broken {} " a wall broken. "
-                "Keys: Space plays; ← → step a lock, or with Shift a move; ↑ ↓ change speed; Page Up and Page Down jump 5 s; Home and End."
+                "Marks: " span.mark.clear {} " a clear, " span.mark.wall {} " a wall event, "
+                span.mark.broken {} " a wall broken. "
+                "Keys: Space plays; ← → step a lock, or with Shift a move; ↑ ↓ change speed; "
+                "Page Up and Page Down jump 5 s; Home and End."
             }
         }
     }
 }
 
-/// A page that plays one replay.
-pub fn viewer_html(replay: &Replay, title: &str) -> String {
+/// A page that plays one replay, under some warnings about it.
+pub fn viewer_html(replay: &Replay, title: &str, warnings: &[String]) -> String {
     let body = html! {
         header { p.brand { "Bottomwell replay" } h1 { (title) } }
-        main.alone { (player("replay", &[film(replay, title, MOST_LOCKS)])) }
+        main.alone {
+            @for warning in warnings { pre.warning role="alert" { (warning) } }
+            (player("replay", &[film(replay, title, MOST_LOCKS)]))
+        }
     };
     shell(title, &body)
 }

@@ -1,6 +1,8 @@
 //! Numbers and names as people read them.
 
-use crate::data::Figure;
+use bottomwell_results::{decimal, rows::Checked};
+
+use crate::data::{Figure, known};
 
 /// A number to about three significant digits, with thousands grouped.
 pub fn plain(value: f64) -> String {
@@ -21,7 +23,7 @@ pub fn signed(value: f64) -> String {
 }
 
 /// A share as a percentage, never rounded to all or nothing.
-pub(crate) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     let extreme = (share > 0.0 && share < 0.01) || (share > 0.99 && share < 1.0);
     if extreme {
         format!("{:.1}%", (100.0 * share).clamp(0.1, 99.9))
@@ -30,18 +32,13 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
-impl Figure {
-    /// `12.3 (11.9 to 12.7)`.
-    pub(crate) fn spelt(self, number: impl Fn(f64) -> String) -> String {
-        match self.interval {
-            Some((low, high)) => format!("{} ({} to {})", number(self.value), number(low), number(high)),
-            None => number(self.value),
-        }
-    }
+/// How a metric's values are spelt.
+pub(crate) fn number_of(metric: &str) -> fn(f64) -> String {
+    if metric.ends_with("_rate") { percent } else { plain }
 }
 
 /// `a, b and c`, or `a, b, c and 4 more`.
-pub(crate) fn listed(names: &[impl AsRef<str>], most: usize) -> String {
+pub fn listed(names: &[impl AsRef<str>], most: usize) -> String {
     let mut names: Vec<_> = names.iter().map(|name| name.as_ref().to_owned()).collect();
     if names.len() > most + 1 {
         let more = names.split_off(most).len();
@@ -80,40 +77,35 @@ pub(crate) fn shortened_keys(label: &str, most: usize) -> String {
     shortened(&words.join(" "), most)
 }
 
-/// The bounds of a row of `checks.csv`.
-pub(crate) fn bounds(row: bottomwell_results::Record<'_>) -> String {
-    match (row.text("min"), row.text("max")) {
-        (min, "") => format!("at least {min}"),
-        ("", max) => format!("at most {max}"),
-        (min, max) => format!("{min} to {max}"),
+/// What a check's value must be.
+pub(crate) fn check_bounds(check: &Checked) -> String {
+    match [check.min, check.max].map(|bound| known(bound).map(decimal)) {
+        [Some(min), Some(max)] => format!("{min} to {max}"),
+        [Some(min), None] => format!("at least {min}"),
+        [None, Some(max)] => format!("at most {max}"),
+        [None, None] => "anything".into(),
     }
 }
 
-/// What a row of `checks.csv` measured, against what was needed.
-pub(crate) fn check_detail(row: bottomwell_results::Record<'_>) -> String {
-    let value = Figure::of(row, "value", "ci").map_or("no value".into(), |it| it.spelt(precise));
-    let subject = [row.text("metric"), "in", row.text("variant"), row.text("against")].join(" ");
-    let note = if row.text("note").is_empty() { String::new() } else { format!("; {}", row.text("note")) };
-    format!("{} is {value}, and must be {}{note}", subject.trim_end(), bounds(row))
+/// What a check measures.
+pub(crate) fn check_subject(check: &Checked) -> String {
+    format!("{} in {} {}", check.metric, check.variant, check.against).trim_end().into()
+}
+
+/// What a check measured, against what was needed.
+pub(crate) fn check_detail(check: &Checked) -> String {
+    let value = Figure::of(check.value).map_or("no value".into(), |value| value.spelt(precise));
+    let note = if check.note.is_empty() { String::new() } else { format!("; {}", check.note) };
+    format!("{} is {value}, and must be {}{note}", check_subject(check), check_bounds(check))
 }
 
 /// One more digit than [`plain`], for values that are read against a bound.
 pub(crate) fn precise(value: f64) -> String {
     if (1.0..100.0).contains(&value.abs()) {
-        bottomwell_results::decimal((value * 1000.0).round() / 1000.0)
+        decimal((value * 1000.0).round() / 1000.0)
     } else {
         plain(value)
     }
-}
-
-/// A command as a shell would take it.
-pub(crate) fn shell_line(words: &[String]) -> String {
-    let bare = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,/:+%@".contains(c))
-    };
-    let quoted =
-        |word: &String| if bare(word) { word.clone() } else { format!("'{}'", word.replace('\'', r"'\''")) };
-    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -136,10 +128,5 @@ mod tests {
             [45, 35, 29].map(|most| shortened_keys(label, most)),
             [label, "walls.roots.tick_interval=8 pps=1.5", "roots.tick_interval=8 pps=1.5"]
         );
-    }
-
-    #[test]
-    fn a_command_stays_text_in_a_shell() {
-        assert_eq!(shell_line(&["--set".into(), "a=$(b) 'c'".into()]), r"--set 'a=$(b) '\''c'\'''");
     }
 }

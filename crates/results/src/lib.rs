@@ -1,13 +1,28 @@
-//! A result folder: tidy tables and a manifest, written whole or not at all, and read back.
+//! A result: as a value in memory, and as a folder of tidy tables.
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.** The files that it writes are.
+//!
+//! An [`Outcome`] is a [`Manifest`] and the [`Figures`] of each variant. Each kind of [`Row`] names
+//! its columns once, and that list serves to write it, read it back and print it as JSON. Only the
+//! `csv` module knows CSV, and only `folder` knows how a result replaces another.
 
+mod columns;
+mod csv;
+mod estimate;
+mod figures;
 mod folder;
+mod json;
 mod manifest;
-mod read;
-mod write;
+mod outcome;
+pub mod rows;
 
-pub use folder::{Draft, abandon_drafts, file_name};
-pub use manifest::{Bounds, Check, Experiment, Kind, Manifest, Relation, Seeds, Shard, Variant, file_in};
-pub use read::{Record, Results, Table};
-pub use write::{Rows, decimal};
+pub use columns::{Columns, Row, decimal};
+pub use estimate::Estimate;
+pub use figures::{Figures, Sample, SampleKind};
+pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
+pub use manifest::{
+    Bounds, Check, Experiment, Kind, Manifest, Relation, Seeds, Shard, Topic, Variant, Warning, file_in,
+};
+pub use outcome::Outcome;
+
+pub use crate::csv::{Csv, unguard};

@@ -1,6 +1,6 @@
 //! `manifest.json`: enough to make a result again.
 
-use std::{fmt, path::Path};
+use std::{collections::BTreeMap, fmt, path::Path};
 
 use bottomwell_document::{Error, MIB, Result, Source};
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,14 @@ pub struct Manifest {
     pub checks: Vec<Check>,
     /// What looked unmeant.
     pub warnings: Vec<String>,
+    /// What each warning is about.
+    pub warning_topics: Vec<Topic>,
+    /// What may be meant, but is worth knowing.
+    pub notes: Vec<String>,
+    /// The CRC-32 of each file of a shard's runs.
+    pub checksums: BTreeMap<String, u32>,
+    /// The number of rows in each table that is read back.
+    pub row_counts: BTreeMap<String, usize>,
     /// Every other file of the result, relative to it and with `/` between folders.
     pub files: Vec<String>,
 }
@@ -59,10 +67,79 @@ impl Manifest {
                 Self::VERSION
             ))),
             Ok(head) if head.format == Self::FORMAT => {
-                serde_json::from_str(source.text()).map_err(|error| refuse(&error))
+                let manifest: Self = serde_json::from_str(source.text()).map_err(|error| refuse(&error))?;
+                manifest
+                    .is_sound()
+                    .then(|| manifest.with_topics())
+                    .ok_or_else(|| refuse(&"the manifest is damaged"))
             }
             _ => Err(refuse(&"this is not the manifest of a Bottomwell result")),
         }
+    }
+
+    /// Whether every index in it leads somewhere.
+    fn is_sound(&self) -> bool {
+        let fits = |experiment: &Experiment| {
+            let count = experiment.variants.len();
+            let fits = |variant: &Variant| {
+                variant.values.len() == experiment.axes.len() && variant.baseline.is_none_or(|it| it < count)
+            };
+            count > 0 && experiment.variants.iter().all(fits)
+        };
+        let leads_somewhere = |check: &Check| {
+            let count = self.experiments.get(check.experiment).map_or(0, |it| it.variants.len());
+            check.variant < count && check.against.is_none_or(|(other, _)| other < count)
+        };
+        self.experiments.iter().all(fits) && self.checks.iter().all(leads_somewhere)
+    }
+
+    /// Release 0.1.0 stored no topics, so its warnings are known by their words.
+    fn with_topics(mut self) -> Self {
+        for warning in self.warnings.iter().skip(self.warning_topics.len()) {
+            let topic = if warning.contains("the cap swallows") { Topic::CapSwallows } else { Topic::Other };
+            self.warning_topics.push(topic);
+        }
+        self
+    }
+
+    /// Adds some warnings.
+    pub fn add_warnings(&mut self, warnings: &[Warning]) {
+        self.warnings.extend(warnings.iter().map(|warning| warning.text.clone()));
+        self.warning_topics.extend(warnings.iter().map(|warning| warning.topic));
+    }
+
+    /// Its warnings, with their topics.
+    pub fn typed_warnings(&self) -> impl Iterator<Item = Warning> {
+        self.warning_topics
+            .iter()
+            .zip(&self.warnings)
+            .map(|(&topic, text)| Warning { topic, text: text.clone() })
+    }
+}
+
+/// What a warning is about, as far as a report needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// Effects add up to more than their cap.
+    CapSwallows,
+    /// Anything else.
+    #[serde(other)]
+    Other,
+}
+
+/// Something that looked unmeant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// What it is about.
+    pub topic: Topic,
+    /// What it says, and where.
+    pub text: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }
 
@@ -176,6 +253,11 @@ impl Experiment {
     /// The path of one of its files within the result.
     pub fn file(&self, name: &str) -> String {
         file_in(&self.name, name)
+    }
+
+    /// A variant's value on the axis with this name.
+    pub fn value_on<'a>(&self, axis: &str, variant: &'a Variant) -> Option<&'a str> {
+        variant.values.get(self.axes.iter().position(|it| it == axis)?).map(String::as_str)
     }
 
     /// The resolved balance of one of its variants.

@@ -1,137 +1,171 @@
-//! Playing a job, or merging its shards, into a result.
+//! Running a job: runs from a source, a result as a value.
 
-use std::io::Write;
+use std::ops::ControlFlow;
 
-use bottomwell_document::{Diagnostic, Result};
-use bottomwell_results::{Draft, Kind, Manifest, Results};
+use bottomwell_document::Result;
+use bottomwell_results::{Figures, Outcome, rows::Checked};
 use rayon::prelude::*;
 
-use super::{Job, Outcome, Probes, Table, distinct};
+use super::{Job, Part, warnings};
 use crate::{
-    Experiment, Variant,
-    check::{self, Reading, Verdict},
-    keep::{Keep, Keeper, write_replays},
-    run::Run,
-    sensitivity, shard, skills,
-    study::{Batch, Progress, Study, Unit},
-    tally::{self, Streams, Tally},
-    watch::Watch,
+    design::{Experiment, Remarks},
+    measure::{Kept, Reading, Tally, Watch, figures_of},
+    output::units_of,
+    play::{Batch, Source},
 };
 
-impl Job {
-    /// Plays everything, or reads it from `shards` if there are any, and writes the tables.
-    pub fn run(&self, draft: &mut Draft, shards: &[Results], progress: Progress<'_>) -> Result<Outcome> {
-        let (mut doubts, mut readings) = (Vec::new(), vec![None; self.checks.len()]);
-        for (index, experiment) in self.experiments.iter().enumerate() {
-            let own = self.checks_of(index);
-            let mut watches: Vec<_> = own
-                .iter()
-                .map(|(_, check)| check::watch(check, experiment, |it| it))
-                .collect::<Result<_>>()?;
-            let found = self.run_experiment(index, &mut watches, draft, shards, progress)?;
-            doubts.extend(found.into_iter().map(|it| {
-                if experiment.name.is_empty() { it } else { it.within(&format!("in `{}`", experiment.name)) }
-            }));
-            for ((slot, check), watch) in own.into_iter().zip(&watches) {
-                readings[slot] = Some(Reading::of(watch, check.bounds, experiment));
-            }
-        }
-        // A shard has seen only part of the evidence.
-        let readings: Vec<_> = readings.into_iter().flatten().filter(|_| self.shard.is_none()).collect();
-        if self.shard.is_none() && self.experiments.iter().any(|it| !it.name.is_empty()) {
-            draft.write("checks.csv", check::table(&self.experiments, &self.checks, &readings).bytes())?;
-        }
-        let doubts = distinct(doubts);
-        let manifest = Manifest {
-            program_version: env!("CARGO_PKG_VERSION").into(),
-            players_version: bottomwell_bots::PLAYERS_VERSION,
-            title: self.title.clone(),
-            sources: self.sources.clone(),
-            shard: self.shard,
-            experiments: self.experiments.iter().map(Experiment::to_manifest).collect(),
-            checks: self.checks.clone(),
-            warnings: [&self.doubts[..], &doubts].concat(),
-            ..Manifest::default()
-        };
-        Ok(Outcome {
-            manifest,
-            doubts,
-            passed: readings.iter().all(|reading| reading.verdict == Verdict::Pass),
-        })
+/// What a job came to.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// The result. Its manifest has no command yet.
+    pub outcome: Outcome,
+    /// What the games showed to be unmeant. The manifest has these too.
+    pub remarks: Remarks,
+    /// For each experiment and variant, the runs whose replays were asked for.
+    pub(super) kept: Vec<Vec<Kept>>,
+}
+
+/// Where a job stands after one batch.
+pub struct Partial<'a> {
+    /// The position of the experiment that is being played.
+    pub index: usize,
+    /// How many of the job's runs have been made.
+    pub runs_done: u64,
+    pub(super) batch: &'a Batch,
+    sums: &'a Sums<'a>,
+}
+
+impl Partial<'_> {
+    /// The experiment that is being played.
+    pub fn experiment(&self) -> &Experiment {
+        &self.sums.part.experiment
     }
 
-    fn run_experiment(
-        &self,
-        index: usize,
-        checks: &mut [Watch],
-        draft: &mut Draft,
-        shards: &[Results],
-        progress: Progress<'_>,
-    ) -> Result<Vec<Diagnostic>> {
-        let experiment = &self.experiments[index];
-        let Probes { variants, mut watches, table } = self.probes_at(index)?;
-        let study = Study { variants: &variants, unit: experiment.unit(), seeds: &experiment.seeds };
-        let (keep, summed) = (Keep::of(experiment)?, matches!(table, Table::None));
-        let played = summed && study.unit.is_played();
-        let tallied = 0..if summed { variants.len() } else { 0 };
-        let mut tallies: Vec<_> =
-            tallied.map(|i| Tally::new(&study, i, Keeper::new(keep, experiment, i))).collect();
+    /// The figures of each of its variants so far.
+    pub fn figures(&self) -> Vec<Figures> {
+        self.sums.figures()
+    }
 
-        let shard_file = experiment.file(shard::FILE);
-        let mut streams = played.then(|| Streams::open(experiment, draft)).transpose()?;
-        let mut stored = self.shard.map(|_| draft.create(&shard_file)).transpose()?;
-        let mut reader = shard::Reader::new(shards, &shard_file, study.seeds.count(), variants.len())?;
-        let make = |units: std::ops::Range<u64>| match shards {
-            [] => study.play(units, progress),
-            _ => {
-                progress(variants.len() as u64 * (units.end - units.start) * study.unit.runs());
-                units
-                    .flat_map(|_| &variants)
-                    .map(|variant| reader.next(|runs| fits(runs, variant, study.unit)))
-                    .collect()
-            }
-        };
-        let consume = |batch: &Batch| {
-            tallies.par_iter_mut().for_each(|tally| tally.add(&study, batch));
-            watches.par_iter_mut().chain(&mut *checks).for_each(|watch| watch.add(&study, batch));
-            if let Some(file) = &mut stored {
-                shard::encode(batch)
-                    .and_then(|bytes| file.write_all(&bytes))
-                    .map_err(|cause| draft.failed(&shard_file, cause))?;
-            }
-            streams.as_mut().map_or(Ok(()), |streams| streams.add(batch, draft))
-        };
-        study.stream(self.units(experiment), make, consume)?;
-
-        match (table, &experiment.kind) {
-            (Table::Skills(valuations), &Kind::Skills { dead_below, runaway_below }) => {
-                draft.write(
-                    &experiment.file("skills.csv"),
-                    skills::table(experiment, &valuations, &watches, dead_below, runaway_below).bytes(),
-                )?;
-            }
-            (Table::Sensitivity(nudges), Kind::Sensitivity { metric, .. }) => {
-                draft.write(
-                    &experiment.file("sensitivity.csv"),
-                    sensitivity::table(experiment, metric, &nudges, &watches).bytes(),
-                )?;
-            }
-            _ => tally::write_tables(experiment, &tallies, draft)?,
-        }
-        if self.shard.is_some() || !summed {
-            return Ok(Vec::new());
-        }
-        let kept = if played { write_replays(experiment, &tallies, draft)? } else { Vec::new() };
-        Ok([tally::doubts(experiment, &tallies), kept].concat())
+    /// What its checks come to so far.
+    pub fn checks(&self) -> Vec<Checked> {
+        self.sums.checks().into_iter().map(|(_, checked)| checked).collect()
     }
 }
 
-/// Whether stored runs could be those of this variant.
-fn fits(runs: &[Run], variant: &Variant, unit: Unit) -> bool {
-    let (walls, skills) = (variant.balance.rules().walls.len(), variant.balance.tree().skills().len());
-    let sound = |run: &Run| {
-        run.meetings.iter().all(|met| met.wall < walls)
-            && run.career.bought.iter().all(|&skill| skill < skills)
-    };
-    runs.len() as u64 == unit.runs() && runs.iter().all(sound)
+/// All that is kept of one experiment's runs.
+struct Sums<'a> {
+    job: &'a Job,
+    index: usize,
+    part: &'a Part,
+    units: u64,
+    /// One for each variant, unless a probe is played instead.
+    tallies: Vec<Tally>,
+    of_probe: Vec<Watch>,
+    of_pilot: Vec<Watch>,
+    of_checks: Vec<Watch>,
+}
+
+impl<'a> Sums<'a> {
+    fn new(job: &'a Job, index: usize) -> Result<Self> {
+        let part = &job.parts[index];
+        let experiment = &part.experiment;
+        let tallied = if part.probe.is_some() { 0 } else { experiment.variants.len() };
+        let of_checks = job.checks_of(index).map(|(_, check)| experiment.watch(check, |variant| variant));
+        Ok(Self {
+            job,
+            index,
+            part,
+            units: 0,
+            tallies: (0..tallied)
+                .map(|variant| Tally::new(&part.study(), variant, experiment.keep_replays))
+                .collect(),
+            of_probe: part.probe.as_ref().map(|probe| probe.watches.clone()).unwrap_or_default(),
+            of_pilot: part.pilot.as_ref().map(|pilot| pilot.watches.clone()).unwrap_or_default(),
+            of_checks: of_checks.collect::<Result<_>>()?,
+        })
+    }
+
+    fn add(&mut self, batch: &Batch) {
+        let study = self.part.study();
+        self.units += batch.units().count() as u64;
+        self.tallies.par_iter_mut().for_each(|tally| tally.add(&study, batch));
+        for watches in [&mut self.of_probe, &mut self.of_pilot, &mut self.of_checks] {
+            Watch::add_to_all(watches, &study, batch);
+        }
+    }
+
+    fn figures(&self) -> Vec<Figures> {
+        let figures = match &self.part.probe {
+            Some(probe) => probe.figures(&self.part.experiment, &self.of_probe),
+            None => figures_of(&self.part.study(), &self.tallies),
+        };
+        figures.into_par_iter().map(Figures::rounded).collect()
+    }
+
+    /// Each check's row, with its position among all the job's.
+    fn checks(&self) -> Vec<(usize, Checked)> {
+        let experiment = &self.part.experiment;
+        let mut rows = Vec::new();
+        for ((position, check), watch) in self.job.checks_of(self.index).zip(&self.of_checks) {
+            let reading = Reading::of(watch, check.bounds, experiment.unit(), self.units);
+            rows.push((position, experiment.checked(check, reading)));
+        }
+        rows
+    }
+
+    fn remarks(&self, figures: &[Figures]) -> Remarks {
+        let experiment = &self.part.experiment;
+        let mut remarks = warnings::about_games(experiment, &self.tallies, figures);
+        if let Some(miss) = self.part.pilot.as_ref().and_then(|pilot| pilot.miss(experiment, &self.of_pilot))
+        {
+            remarks.note(miss);
+        }
+        remarks
+    }
+}
+
+impl Job {
+    /// Takes every run from `source`, and shows each batch to `observe`. None if that stops it.
+    pub fn run(
+        &self,
+        source: &mut dyn Source,
+        observe: &mut (dyn FnMut(&Partial<'_>) -> Result<ControlFlow<()>> + Send),
+    ) -> Result<Option<Finished>> {
+        let mut runs_done = 0;
+        let mut all_figures = Vec::new();
+        let mut checks = Vec::new();
+        let mut kept = Vec::new();
+        let mut remarks = Remarks::default();
+        for (index, part) in self.parts.iter().enumerate() {
+            let study = part.study();
+            let mut sums = Sums::new(self, index)?;
+            let mut take = |batch: &Batch| {
+                sums.add(batch);
+                runs_done += batch.runs_made;
+                observe(&Partial { index, runs_done, batch, sums: &sums })
+            };
+            if study.stream(source, units_of(self.head.shard, study.seeds.count()), &mut take)?.is_break() {
+                return Ok(None);
+            }
+
+            let mut figures = sums.figures();
+            // A shard has seen only part of the evidence, so it judges nothing.
+            if self.head.shard.is_none() {
+                for (figures, tally) in figures.iter_mut().zip(&sums.tallies) {
+                    figures.samples = tally.samples(&study)?;
+                }
+                checks.extend(sums.checks());
+                kept.push(sums.tallies.iter().map(Tally::kept).collect());
+                remarks.append_about(study.name, sums.remarks(&figures));
+            }
+            all_figures.push(figures);
+        }
+
+        checks.sort_by_key(|(position, _)| *position);
+        let mut manifest = self.manifest();
+        remarks.add_to(&mut manifest);
+        let outcome =
+            Outcome::new(manifest, all_figures, checks.into_iter().map(|(_, checked)| checked).collect());
+        Ok(Some(Finished { outcome, remarks, kept }))
+    }
 }

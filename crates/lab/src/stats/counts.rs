@@ -73,14 +73,20 @@ impl Counts {
         };
         let Ok(below) = Binomial::new(percent as f64 / 100.0, n) else { return Estimate::UNKNOWN };
         let first_reaching = |share: f64| {
-            let (mut low, mut high) = (0, n);
+            let mut low = 0;
+            let mut high = n;
             while low < high {
                 let middle = low.midpoint(high);
-                (low, high) = if below.cdf(middle) >= share { (low, middle) } else { (middle + 1, high) };
+                if below.cdf(middle) >= share {
+                    high = middle;
+                } else {
+                    low = middle + 1;
+                }
             }
             low
         };
-        let (low, high) = (value(first_reaching(0.025)), value(first_reaching(0.975) + 1));
+        let low = value(first_reaching(0.025));
+        let high = value(first_reaching(0.975) + 1);
         let value = value((n * percent).div_ceil(100)).unwrap_or(f64::NAN);
         Estimate { value, low: low.unwrap_or(f64::NEG_INFINITY), high: high.unwrap_or(f64::INFINITY) }
     }

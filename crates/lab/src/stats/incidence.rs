@@ -2,22 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Estimate, t_95};
+use super::{Counts, Estimate, t_95, wilson};
 
 /// How a meeting with a wall ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     /// The wall broke.
     Broken,
     /// The run topped out: a competing failure.
     ToppedOut,
     /// The run's time or pieces ran out: censoring.
+    #[default]
     RanOut,
 }
 
 impl Fate {
     pub(crate) fn name(self) -> &'static str {
-        ["broken", "topped_out", "ran_out"][self as usize]
+        match self {
+            Self::Broken => "broken",
+            Self::ToppedOut => "topped_out",
+            Self::RanOut => "ran_out",
+        }
     }
 }
 
@@ -73,28 +78,34 @@ impl Incidence {
         let keys = self.keys.sorted();
         let tally = |keys: &[(u64, u64)], without: Option<u64>| {
             let mut fates = [0.0; 3];
-            keys.iter()
-                .filter(|(key, _)| Some(key % GROUPS) != without)
-                .for_each(|(key, n)| fates[(key / GROUPS % 4) as usize] += *n as f64);
+            for (key, n) in keys.iter().filter(|(key, _)| Some(key % GROUPS) != without) {
+                fates[(key / GROUPS % 4) as usize] += *n as f64;
+            }
             fates
         };
         let start =
             |without| Curve { at_risk: tally(&keys, without).iter().sum(), unresolved: 1.0, broken: 0.0 };
-        let (mut whole, met) = (start(None), start(None).at_risk);
+        let mut whole = start(None);
+        let met = whole.at_risk;
         let groups = (0..GROUPS).filter(|_| self.clustered).map(|group| (group, start(Some(group))));
         let mut partial: Vec<_> = groups.filter(|(_, curve)| curve.at_risk < met).collect();
 
         // The variance is a quadratic in the share broken; these are its coefficients so far.
-        let (mut square, mut linear, mut constant, mut steps) = (0.0, 0.0, 0.0, Vec::new());
+        let [mut square, mut linear, mut constant] = [0.0; 3];
+        let mut steps = Vec::new();
         for tied in keys.chunk_by(|a, b| a.0 / (4 * GROUPS) == b.0 / (4 * GROUPS)) {
-            let (fates, before) = (tally(tied, None), whole);
+            let fates = tally(tied, None);
+            let before = whole;
             whole.step(fates);
-            partial.iter_mut().for_each(|(group, curve)| curve.step(tally(tied, Some(*group))));
-            let (n, broke, ended, share) = (before.at_risk, fates[0], fates[0] + fates[1], whole.broken);
-            let (greenwood, cross) = (
-                if ended < n { ended / (n * (n - ended)) } else { 0.0 },
-                before.unresolved * broke / (n * n),
-            );
+            for (group, curve) in &mut partial {
+                curve.step(tally(tied, Some(*group)));
+            }
+            let [broke, failed, _] = fates;
+            let n = before.at_risk;
+            let ended = broke + failed;
+            let share = whole.broken;
+            let greenwood = if ended < n { ended / (n * (n - ended)) } else { 0.0 };
+            let cross = before.unresolved * broke / (n * n);
             square += greenwood;
             linear -= 2.0 * (greenwood * share + cross);
             constant += greenwood * share * share
@@ -107,7 +118,7 @@ impl Incidence {
                     if variance > 1e-12 { (share * (1.0 - share) / variance).min(met) } else { most };
                 steps.push(Step {
                     time: tied[0].0 / (4 * GROUPS),
-                    share: Estimate::wilson(share.min(1.0), trials.max(1.0)),
+                    share: wilson(share.min(1.0), trials.max(1.0)),
                 });
             }
         }
@@ -117,7 +128,8 @@ impl Incidence {
     /// The first time by which half have broken the wall. Its interval is where the curve's own
     /// interval holds a half (Brookmeyer and Crowley, 1982).
     pub fn median(&self) -> Estimate {
-        let (curve, keys) = (self.curve(), self.keys.sorted());
+        let curve = self.curve();
+        let keys = self.keys.sorted();
         let Some(last) = keys.last().map(|(key, _)| (key / (4 * GROUPS)) as f64) else {
             return Estimate::UNKNOWN;
         };
@@ -125,8 +137,8 @@ impl Incidence {
             curve.iter().find(|step| end(step.share) >= 0.5 - 1e-9).map(|step| step.time as f64)
         };
         // If the curve stays below a half, all that is known is that the median is past what was seen.
-        let (value, high) =
-            (first(|it| it.value).unwrap_or(f64::INFINITY), first(|it| it.low).unwrap_or(f64::INFINITY));
+        let value = first(|it| it.value).unwrap_or(f64::INFINITY);
+        let high = first(|it| it.low).unwrap_or(f64::INFINITY);
         let unseen = if value.is_finite() { value } else { last };
         let few = keys.iter().map(|key| key.1).sum::<u64>() < 4;
         Estimate { value, low: if few { f64::NAN } else { first(|it| it.high).unwrap_or(unseen) }, high }

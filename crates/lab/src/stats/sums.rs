@@ -3,7 +3,7 @@
 use bottomwell_results::Relation;
 use statrs::distribution::ContinuousCDF;
 
-use super::{Estimate, Z, student};
+use super::{Estimate, Z, against, interval::t_distribution, student, wilson};
 
 /// The moments of `[a, b]` for a variant, and of the same for the variant that it is paired with.
 ///
@@ -33,13 +33,20 @@ impl Sums {
         self.present[1] += f64::from(d > 0.0);
         for ((sum, products), xi) in self.sums.iter_mut().zip(&mut self.products).zip(x) {
             *sum += xi;
-            products.iter_mut().zip(x).for_each(|(product, xj)| *product += xi * xj);
+            for (product, xj) in products.iter_mut().zip(x) {
+                *product += xi * xj;
+            }
         }
     }
 
     /// The number of units.
     pub fn n(&self) -> u64 {
         self.n as u64
+    }
+
+    /// The number of units in which the variant's quantity is defined.
+    pub(crate) fn units_with_a_value(&self) -> f64 {
+        self.present[0]
     }
 
     /// `Σa` and `Σb`.
@@ -53,34 +60,40 @@ impl Sums {
 
     /// One side's quantity, and how it moves with the mean of each term.
     fn side(&self, side: usize) -> (f64, [f64; 4]) {
-        let (a, b) = (self.total(2 * side), self.total(2 * side + 1));
-        let (value, mut slope) = (if b > 0.0 { a / b } else { f64::NAN }, [0.0; 4]);
-        (slope[2 * side], slope[2 * side + 1]) = (self.n / b, -value * self.n / b);
+        let a = self.total(2 * side);
+        let b = self.total(2 * side + 1);
+        let value = if b > 0.0 { a / b } else { f64::NAN };
+        let mut slope = [0.0; 4];
+        slope[2 * side] = self.n / b;
+        slope[2 * side + 1] = -value * self.n / b;
         (value, slope)
     }
 
     /// The variance of a quantity with this slope.
     fn variance(&self, slope: [f64; 4]) -> f64 {
-        let (mut sum, mut size) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut size = 0.0;
         for (i, j) in (0..16).map(|k| (k / 4, k % 4)) {
             let term = slope[i] * slope[j] * (self.products[i][j] - self.sums[i] * self.sums[j] / self.n);
-            (sum, size) = (sum + term, size + term.abs());
+            sum += term;
+            size += term.abs();
         }
         // What is left after terms cancel exactly is rounding, not spread.
         if sum <= size * 1e-13 { 0.0 } else { sum / (self.n * (self.n - 1.0)) }
     }
 
     fn estimate_side(&self, side: usize, is_share: bool) -> Estimate {
-        let ((value, slope), units) = (self.side(side), self.present[side]);
+        let (value, slope) = self.side(side);
+        let units = self.present[side];
         let variance = self.variance(slope);
         if units < 2.0 {
             Estimate::without_interval(value)
         } else if is_share {
             // The number of independent trials that would give this variance (Kish).
             let trials = value * (1.0 - value) / (variance * (self.n - 1.0) / self.n);
-            Estimate::wilson(value, if variance > 0.0 { trials.min(self.total(2 * side + 1)) } else { units })
+            wilson(value, if variance > 0.0 { trials.min(self.total(2 * side + 1)) } else { units })
         } else {
-            Estimate::student(value, variance, units)
+            student(value, variance, units)
         }
     }
 
@@ -96,26 +109,29 @@ impl Sums {
 
     /// The variant's quantity over its partner's.
     pub fn ratio(&self, is_share: bool) -> Estimate {
-        let ((own, own_slope), (other, other_slope)) = (self.side(0), self.side(1));
+        let (own, own_slope) = self.side(0);
+        let (other, other_slope) = self.side(1);
         if other == 0.0 {
             return Estimate::UNKNOWN;
         }
         let variance = self
             .variance(std::array::from_fn(|i| own_slope[i] / other - other_slope[i] * own / (other * other)));
         if is_share && variance == 0.0 {
-            return self.estimate_side(0, true).against(self.estimate_side(1, true), Relation::Ratio);
+            return against(self.estimate_side(0, true), self.estimate_side(1, true), Relation::Ratio);
         }
-        Estimate::student(own / other, variance, self.present[0].min(self.present[1]))
+        student(own / other, variance, self.present[0].min(self.present[1]))
     }
 
     /// The variant's quantity less its partner's, and the two-sided p-value of that being 0.
     pub fn difference(&self, is_share: bool) -> (Estimate, f64) {
-        let ((own, own_slope), (other, other_slope)) = (self.side(0), self.side(1));
-        let (value, n) = (own - other, self.present[0].min(self.present[1]));
-        let Some(t) = student(n) else { return (Estimate::without_interval(value), f64::NAN) };
-        let (mut centre, mut variance) =
-            (value, self.variance(std::array::from_fn(|i| own_slope[i] - other_slope[i])));
-        let mut estimate = Estimate::student(value, variance, n);
+        let (own, own_slope) = self.side(0);
+        let (other, other_slope) = self.side(1);
+        let value = own - other;
+        let n = self.present[0].min(self.present[1]);
+        let Some(t) = t_distribution(n) else { return (Estimate::without_interval(value), f64::NAN) };
+        let mut centre = value;
+        let mut variance = self.variance(std::array::from_fn(|i| own_slope[i] - other_slope[i]));
+        let mut estimate = student(value, variance, n);
         if is_share {
             // One more pair of each kind of disagreement (Bonett and Price, 2012), so that seeing
             // few or none does not pass for certainty.

@@ -3,7 +3,10 @@
 use maud::{Markup, html};
 
 use super::{Axis, Chart, LETTER_WIDTH, WIDTH, px, scale::Scale};
-use crate::{data::Figure, words::shortened_keys};
+use crate::{
+    data::Figure,
+    words::{percent, shortened_keys},
+};
 
 const LONGEST_LABEL: usize = 32;
 const TOP: f64 = 4.0;
@@ -17,10 +20,9 @@ struct Lanes {
 
 impl Lanes {
     fn new<'a>(labels: impl ExactSizeIterator<Item = &'a String>) -> Self {
-        let (count, longest) = (
-            labels.len(),
-            labels.map(|label| shortened_keys(label, LONGEST_LABEL).chars().count()).max().unwrap_or(0),
-        );
+        let count = labels.len();
+        let longest =
+            labels.map(|label| shortened_keys(label, LONGEST_LABEL).chars().count()).max().unwrap_or(0);
         let pitch = if count > 12 { 16.0 } else { 26.0 };
         Self {
             left: px(longest.min(LONGEST_LABEL) as f64 * LETTER_WIDTH + 14.0),
@@ -34,7 +36,11 @@ impl Lanes {
     }
 
     fn label(&self, row: usize, text: &str) -> Markup {
-        html! { text.label x=(px(self.left - 8.0)) y=(self.middle(row)) dy="4" text-anchor="end" { (shortened_keys(text, LONGEST_LABEL)) } }
+        html! {
+            text.label x=(px(self.left - 8.0)) y=(self.middle(row)) dy="4" text-anchor="end" {
+                (shortened_keys(text, LONGEST_LABEL))
+            }
+        }
     }
 
     fn chart(&self, marks: Markup, legend: Vec<(String, String)>) -> Chart {
@@ -65,11 +71,14 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
         (x.horizontal(TOP, lanes.bottom))
         @for (row, Dot { label, variant, class, figure, faint }) in all.iter().enumerate() {
             @let y = lanes.middle(row);
-            g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip={ (label) ": " (figure.spelt(|value| axis.spell(value))) } {
+            @let tip = format!("{label}: {}", figure.spelt(|value| axis.spell(value)));
+            @let whisker = format!("M{} {y}H{}", x.at(figure.low()), x.at(figure.high()));
+            g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip=(tip) {
                 rect.hit x="0" y=(y - lanes.pitch / 2.0) width=(WIDTH) height=(lanes.pitch) {}
                 (lanes.label(row, label))
-                path class={ "whisker " (class) } d={ "M" (x.at(figure.low())) " " (y) "H" (x.at(figure.high())) } {}
-                circle class={ "dot " (class) @if *faint { " faint" } } cx=(x.at(figure.value)) cy=(y) r="4" {}
+                path class={ "whisker " (class) } d=(whisker) {}
+                circle class={ "dot " (class) @if *faint { " faint" } }
+                    cx=(x.at(figure.value)) cy=(y) r="4" {}
             }
         }
     };
@@ -92,10 +101,11 @@ pub(crate) fn stacks(axis: Axis<'_>, parts: &[(&str, usize)], all: &[Stack]) -> 
             (lanes.label(row, &stack.label))
             @for (i, share) in stack.shares.iter().enumerate().filter(|(_, share)| share.value > 0.0) {
                 @let before: f64 = stack.shares[..i].iter().map(|it| it.value).sum();
-                rect class={ "k" (parts[i].1) } x=(x.at(before)) y=(px(lanes.middle(row) - lanes.pitch * 0.36))
+                rect class={ "k" (parts[i].1) } x=(x.at(before))
+                    y=(px(lanes.middle(row) - lanes.pitch * 0.36))
                     width=(px(x.at(before + share.value) - x.at(before))) height=(px(lanes.pitch * 0.72))
                     data-label=(stack.label) data-part=(parts[i].0) data-value=(share.value)
-                    data-tip={ (stack.label) ", " (parts[i].0) ": " (share.spelt(crate::words::percent)) } {}
+                    data-tip={ (stack.label) ", " (parts[i].0) ": " (share.spelt(percent)) } {}
             }
         }
     };

@@ -1,7 +1,6 @@
 //! Charts with two numeric axes.
 
 use maud::html;
-use serde_json::json;
 
 use super::{Axis, Chart, WIDTH, px, scale::Scale, series_class};
 use crate::data::Figure;
@@ -19,6 +18,21 @@ pub(crate) struct Line {
     pub(crate) name: String,
     pub(crate) slot: usize,
     pub(crate) points: Vec<(f64, Figure)>,
+}
+
+impl Line {
+    fn has_intervals(&self) -> bool {
+        self.points.iter().any(|(_, figure)| figure.interval.is_some())
+    }
+
+    /// Its points as JSON, for the tooltip: x, y, and the ends of the interval if there is one.
+    fn values(&self) -> String {
+        let point = |(x, Figure { value, interval }): &(f64, Figure)| match interval {
+            Some((low, high)) => format!("[{x},{value},{low},{high}]"),
+            None => format!("[{x},{value}]"),
+        };
+        format!("[{}]", self.points.iter().map(point).collect::<Vec<_>>().join(","))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,8 +69,11 @@ fn path(corners: impl Iterator<Item = (f64, f64)>) -> String {
 
 pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) -> Option<Chart> {
     all.retain(|line| !line.points.is_empty());
-    all.iter_mut().for_each(|line| line.points = thinned(&line.points));
-    let (banded, points) = (all.len() <= MOST_BANDS, all.iter().flat_map(|line| &line.points));
+    for line in &mut all {
+        line.points = thinned(&line.points);
+    }
+    let banded = all.len() <= MOST_BANDS;
+    let points = all.iter().flat_map(|line| &line.points);
     let x = Scale::new(x, points.clone().map(|point| point.0), (LEFT, RIGHT), 7.0);
     let y = Scale::new(
         y,
@@ -67,31 +84,30 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
     let edge = |line: &Line, end: fn(Figure) -> f64| {
         trace(line.points.iter().map(|&(at, it)| (x.at(at), y.at(end(it)))), shape)
     };
-    let values = |line: &Line| {
-        let point = |&(at, it): &(f64, Figure)| {
-            [at, it.value]
-                .into_iter()
-                .chain(it.interval.into_iter().flat_map(|it| [it.0, it.1]))
-                .collect::<Vec<_>>()
-        };
-        json!(line.points.iter().map(point).collect::<Vec<_>>())
-            .to_string()
-            .replace(".0,", ",")
-            .replace(".0]", "]")
+    let band = |line: &Line| {
+        let outline = edge(line, Figure::high).into_iter().chain(edge(line, Figure::low).into_iter().rev());
+        let class = format!("band {}", series_class(line.slot));
+        html! { path class=(class) data-name=(line.name) d={ (path(outline)) "Z" } {} }
+    };
+    let stroke = |line: &Line| {
+        let class = series_class(line.slot);
+        let corners = edge(line, |figure| figure.value);
+        let has_dots = (shape == Shape::Dotted && banded) || line.points.len() == 1;
+        html! {
+            path class={ "line " (class) } data-name=(line.name) data-points=(line.values())
+                d=(path(corners.iter().copied())) {}
+            @if has_dots {
+                @for (cx, cy) in corners {
+                    circle class={ "dot " (class) } data-name=(line.name) cx=(cx) cy=(cy) r="3" {}
+                }
+            }
+        }
     };
     let marks = html! {
         (y.vertical(LEFT, RIGHT))
         (x.horizontal(BOTTOM, BOTTOM))
-        @for line in all.iter().filter(|line| banded && line.points.iter().any(|point| point.1.interval.is_some())) {
-            @let outline = edge(line, Figure::high).into_iter().chain(edge(line, Figure::low).into_iter().rev());
-            path class={ "band " (series_class(line.slot)) } data-name=(line.name) d={ (path(outline)) "Z" } {}
-        }
-        @for line in &all {
-            path class={ "line " (series_class(line.slot)) } data-name=(line.name) data-points=(values(line)) d=(path(edge(line, |it| it.value).into_iter())) {}
-            @for (cx, cy) in edge(line, |it| it.value).into_iter().filter(|_| (shape == Shape::Dotted && banded) || line.points.len() == 1) {
-                circle class={ "dot " (series_class(line.slot)) } data-name=(line.name) cx=(cx) cy=(cy) r="3" {}
-            }
-        }
+        @for line in all.iter().filter(|line| banded && line.has_intervals()) { (band(line)) }
+        @for line in &all { (stroke(line)) }
     };
     let legend = all.iter().map(|line| (line.name.clone(), series_class(line.slot))).collect();
     (!all.is_empty()).then_some(Chart { size: (WIDTH, HEIGHT), marks, legend })
@@ -109,7 +125,8 @@ pub(crate) fn columns(x: Axis<'_>, y: Axis<'_>, parts: &[&str], all: &[(f64, Vec
         @for (at, values) in &all {
             @for (i, &value) in values.iter().enumerate().filter(|(_, value)| **value > 0.0) {
                 @let below: f64 = values[..i].iter().sum();
-                rect class={ "k" (i) } x=(px(x.at(*at) - width / 2.0)) y=(y.at(below + value)) width=(width) height=(px(y.at(below) - y.at(below + value)))
+                rect class={ "k" (i) } x=(px(x.at(*at) - width / 2.0)) y=(y.at(below + value))
+                    width=(width) height=(px(y.at(below) - y.at(below + value)))
                     data-tip={ (x.axis.title) " " (at) ", " (parts[i]) ": " (y.axis.spell(value)) } {}
             }
         }

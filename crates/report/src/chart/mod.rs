@@ -8,7 +8,7 @@ mod scale;
 mod tree;
 
 pub(crate) use bars::{Dot, Stack, dots, stacks};
-pub(crate) use grids::{cross_section, heat_map, hex};
+pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map, hex};
 pub(crate) use lines::{Line, Shape, columns, lines};
 use maud::{Markup, html};
 pub(crate) use scale::Axis;
@@ -42,13 +42,27 @@ pub(crate) struct Chart {
 /// The card around a chart, or nothing if there is no chart. `source` is `FILE:COLUMN`.
 pub(crate) fn figure(title: &str, note: &str, source: &str, chart: Option<Chart>) -> Markup {
     let Some(Chart { size: (width, height), marks, legend }) = chart else { return html! {} };
-    let keys = html! { ul.legend { @for (name, class) in &legend { li data-name=(name) { svg viewBox="0 0 22 8" aria-hidden="true" { path class={ "key " (class) } d="M0 4H22" {} } (name) } } } };
+    let keys = html! {
+        ul.legend { @for (name, class) in &legend {
+            li data-name=(name) {
+                svg viewBox="0 0 22 8" aria-hidden="true" { path class={ "key " (class) } d="M0 4H22" {} }
+                (name)
+            }
+        } }
+    };
     html! {
         figure.wide[width > WIDTH] data-source=(source) {
             figcaption { h4 { (title) } button.save type="button" title="Save this chart as SVG" { "SVG" } }
             @if !note.is_empty() { p.note { (note) } }
-            div.drawing { svg.chart viewBox={ "0 0 " (width) " " (height) } style={ "--width:" (width) "px" } role="img" aria-label=(title) { (marks) } }
-            @if legend.len() > 12 { details { summary { "Key to " (legend.len()) " lines" } (keys) } } @else if !legend.is_empty() { (keys) }
+            div.drawing {
+                svg.chart viewBox={ "0 0 " (width) " " (height) } style={ "--width:" (width) "px" }
+                    role="img" aria-label=(title) { (marks) }
+            }
+            @if legend.len() > 12 {
+                details { summary { "Key to " (legend.len()) " lines" } (keys) }
+            } @else if !legend.is_empty() {
+                (keys)
+            }
         }
     }
 }

@@ -91,23 +91,26 @@ impl<'a> Scale<'a> {
 
     /// Draws it along the bottom, with grid lines from `top`.
     pub(super) fn horizontal(&self, top: f64, bottom: f64) -> Markup {
-        html! { g.x-axis data-factor=(self.axis.factor) data-title=(self.axis.title) data-suffix=(self.axis.suffix) {
+        let Axis { title, factor, suffix, .. } = self.axis;
+        let middle = px(self.pixels.0.midpoint(self.pixels.1));
+        html! { g.x-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
             @for (x, text, zero) in self.ticks() {
                 path.grid.zero[zero] d={ "M" (x) " " (top) "V" (bottom) } {}
                 text.tick x=(x) y=(bottom + 15.0) text-anchor="middle" { (text) }
             }
-            text.title x=(px(self.pixels.0.midpoint(self.pixels.1))) y=(bottom + 32.0) text-anchor="middle" { (self.axis.title) }
+            text.title x=(middle) y=(bottom + 32.0) text-anchor="middle" { (title) }
         } }
     }
 
     /// Draws it up the left, with grid lines to `right`.
     pub(super) fn vertical(&self, left: f64, right: f64) -> Markup {
-        html! { g.y-axis data-factor=(self.axis.factor) data-title=(self.axis.title) data-suffix=(self.axis.suffix) {
+        let Axis { title, factor, suffix, .. } = self.axis;
+        html! { g.y-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
             @for (y, text, zero) in self.ticks() {
                 path.grid.zero[zero] d={ "M" (left) " " (y) "H" (right) } {}
                 text.tick x=(left - 6.0) y=(y) dy="4" text-anchor="end" { (text) }
             }
-            text.title x="2" y="12" { (self.axis.title) }
+            text.title x="2" y="12" { (title) }
         } }
     }
 }

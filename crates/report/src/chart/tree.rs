@@ -50,21 +50,29 @@ pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
         .filter_map(|node| node.value)
         .filter(|value| value.is_finite())
         .fold(f64::MIN_POSITIVE, f64::max);
+    let edge = |(from_x, from_y): (usize, usize), (to_x, to_y): (usize, usize)| {
+        let start = from_x + NODE.0;
+        let [y1, y2] = [from_y, to_y].map(|y| y + NODE.1 / 2);
+        format!("M{start} {y1}C{} {y1} {} {y2} {to_x} {y2}", start + 22, to_x as i64 - 22)
+    };
+    let colors = |node: &TreeNode| match node.value {
+        Some(value) => ramp((value / best).clamp(0.0, 1.0)),
+        None => ("#6b7280".into(), "#fff"),
+    };
+    let top_of_key = format!("{} a run, for each 100 of cost", plain((best * 100.0).round() / 100.0));
     let marks = html! {
-        @for (node, &(x, y)) in nodes.iter().zip(&places) {
-            @for (from_x, from_y) in node.requires.iter().map(|&it| (places[it].0 + NODE.0, places[it].1 + NODE.1 / 2)) {
-                path.edge d={ "M" (from_x) " " (from_y) "C" (from_x + 22) " " (from_y) " " (x as i64 - 22) " " (y + NODE.1 / 2) " " (x) " " (y + NODE.1 / 2) } {}
-            }
+        @for (node, &place) in nodes.iter().zip(&places) {
+            @for &required in &node.requires { path.edge d=(edge(places[required], place)) {} }
         }
         @for (node, &(x, y)) in nodes.iter().zip(&places) {
-            @let (fill, ink) = node.value.map_or(("#6b7280".into(), "#fff"), |value| ramp((value / best).clamp(0.0, 1.0)));
+            @let (fill, ink) = colors(node);
             g data-tip=(node.tip) {
                 rect x=(x) y=(y) width=(NODE.0) height=(NODE.1) rx="7" fill=(fill) {}
                 text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, 20)) }
                 text.inside x=(x + 8) y=(y + 33) fill=(ink) { "cost " (plain(node.cost)) (node.caption) }
             }
         }
-        (ramp_key(24.0, (bottom + PITCH.1 + 4) as f64, "0", &format!("{} a run, for each 100 of cost", plain((best * 100.0).round() / 100.0))))
+        (ramp_key(24.0, (bottom + PITCH.1 + 4) as f64, "0", &top_of_key))
     };
     Some(Chart {
         size: (((right + NODE.0 + 4) as f64).max(WIDTH), (bottom + PITCH.1 + 22) as f64),

@@ -1,57 +1,68 @@
 //! The economy, run by run, and when things happen in a career.
 
-use bottomwell_results::Record;
+use bottomwell_results::{
+    Estimate,
+    rows::{Economy, Milestone, MilestoneKind},
+};
 use maud::Markup;
 
 use super::{Shown, grid};
 use crate::{
     chart::{Axis, Shape, columns, dots, figure, lines},
-    data::Figure,
+    data::{Figure, Variant},
 };
 
-/// Charts that hold one variant each are drawn for this many.
-const MOST_ALONE: usize = 4;
 const MOST_MILESTONES: usize = 60;
-const SOURCES: [&str; 6] = ["score", "lines", "depth", "ore", "coins", "walls"];
 
 pub(super) fn careers(shown: &Shown<'_>) -> Markup {
-    let data = shown.data;
-    let curves = [
-        ("Income by run", "money_mean", "money earned in the run"),
-        ("Skills owned", "skills_owned_mean", "skills owned after shopping"),
-        ("Wallet", "wallet_mean", "money left after shopping"),
-        ("Walls broken", "walls_broken_mean", "walls broken so far"),
-    ];
-    let curves = curves.map(|(title, column, unit)| {
-        let all = shown.lines(&data.economy, |row| row.number("run").zip(Figure::named(row, column)));
+    let curve = |title: &str, column: &str, unit: &str, value: fn(&Economy) -> Estimate| {
+        let all = shown.lines(|figures| &figures.economy, |row| Some((row.run as f64, value(row))));
         figure(
             title,
             "",
             &shown.source("economy", column, ""),
             lines(Axis::new("run"), Axis::new(unit), Shape::Straight, all),
         )
-    });
-    let alone = shown.labels.iter().take(MOST_ALONE).flat_map(|label| {
-        let titled = |title: &str| if shown.labels.len() > 1 { format!("{title}: {label}") } else { title.into() };
-        let column = |row: Record<'_>| Some((row.number("run")?, SOURCES.iter().map(|it| row.number(&format!("money_{it}_mean"))).collect::<Option<_>>()?));
-        let income = columns(Axis::new("run"), Axis::new("mean money"), &SOURCES, &data.economy.having("variant", label).filter_map(column).collect::<Vec<_>>());
+    };
+    let mut figures = vec![
+        curve("Income by run", "money_mean", "money earned in the run", |row| row.money),
+        curve("Skills owned", "skills_owned_mean", "skills owned after shopping", |row| row.skills_owned),
+        curve("Wallet", "wallet_mean", "money left after shopping", |row| row.wallet),
+        curve("Walls broken", "walls_broken_mean", "walls broken so far", |row| row.walls_broken),
+    ];
+    figures.extend(shown.each_alone(|variant| vec![income(shown, variant), timeline(shown, variant)]));
+    grid(figures)
+}
 
-        let dot = |row: Record<'_>| {
-            let (id, value) = (row.text("id"), row.number("run_p50")?);
-            let name = match row.text("kind") {
-                "skill" => data.name_of("skills", id),
-                "wall" => format!("{} falls", data.name_of("walls", id)),
-                _ => return None,
-            };
-            Some(shown.dot(&name, label, Figure { value, interval: row.number("run_p10").zip(row.number("run_p90")) }))
+fn titled(shown: &Shown<'_>, title: &str, variant: &Variant<'_>) -> String {
+    if shown.variants.len() > 1 { format!("{title}: {}", variant.label) } else { title.into() }
+}
+
+fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    let column = |row: &Economy| (row.run as f64, row.income.iter().map(|mean| mean.value).collect());
+    let all: Vec<_> = variant.figures.economy.iter().map(column).collect();
+    let chart = columns(Axis::new("run"), Axis::new("mean money"), &Economy::SOURCES, &all);
+    figure(&titled(shown, "Income by source", variant), "", &shown.source("economy", "", ""), chart)
+}
+
+fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    let dot = |row: &Milestone| {
+        let name = match row.kind {
+            MilestoneKind::Skill => shown.data.name_of("skills", &row.id),
+            MilestoneKind::Wall => format!("{} falls", shown.data.name_of("walls", &row.id)),
+            MilestoneKind::Goal => return None,
         };
-        let mut milestones: Vec<_> = data.milestones.having("variant", label).filter_map(dot).take(MOST_MILESTONES).collect();
-        milestones.sort_by(|a, b| a.figure.value.total_cmp(&b.figure.value));
-        let note = "The median run, with a line from the 10th to the 90th percentile. What most careers never reach is left out.";
-        [
-            figure(&titled("Income by source"), "", &shown.source("economy", "", ""), income),
-            figure(&titled("When skills are bought and walls fall"), note, &shown.source("milestones", "run_p50", ""), dots(Axis::new("run"), &milestones)),
-        ]
-    });
-    grid(curves.into_iter().chain(alone))
+        let spread = Estimate { value: row.run_p50.value, low: row.run_p10.value, high: row.run_p90.value };
+        Some(shown.dot(&name, variant, Figure::of(spread)?))
+    };
+    let mut all: Vec<_> = variant.figures.milestones.iter().filter_map(dot).collect();
+    all.sort_by(|a, b| a.figure.value.total_cmp(&b.figure.value));
+    let mut note = String::from("The median run, with a line from the 10th to the 90th percentile.");
+    note += " What most careers never reach is left out.";
+    if all.len() > MOST_MILESTONES {
+        note += &format!(" These are the first {MOST_MILESTONES} of {}.", all.len());
+        all.truncate(MOST_MILESTONES);
+    }
+    let title = titled(shown, "When skills are bought and walls fall", variant);
+    figure(&title, &note, &shown.source("milestones", "run_p50", ""), dots(Axis::new("run"), &all))
 }

@@ -1,23 +1,32 @@
 //! The parts of a report. Each draws only what its experiment has data for.
 
 mod careers;
+mod checks;
 mod compare;
+mod earth;
+mod games;
 mod method;
 mod runs;
+mod sensitivity;
 mod skills;
+mod summary;
 mod walls;
 
 use std::collections::HashMap;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Record, Table};
+use bottomwell_results::{Estimate, Figures};
+pub(crate) use checks::checks;
 use maud::{Markup, html};
-pub(crate) use method::{checks, method};
+pub(crate) use method::method;
 
 use crate::{
     chart::{Dot, Line, series_class},
-    data::{Data, Figure},
+    data::{Data, Figure, Variant},
 };
+
+/// Charts that hold one variant each are drawn for this many.
+const MOST_ALONE: usize = 4;
 
 /// How much there is room for.
 #[derive(Clone, Copy)]
@@ -36,51 +45,59 @@ pub(crate) struct Part {
 /// An experiment, as much of it as is shown.
 struct Shown<'a> {
     data: &'a Data<'a>,
-    labels: &'a [String],
+    variants: &'a [Variant<'a>],
     colors: &'a HashMap<&'a str, usize>,
     room: Room,
 }
 
 impl Shown<'_> {
-    fn slot(&self, label: &str) -> usize {
-        self.colors.get(label).copied().unwrap_or(0)
+    fn slot(&self, variant: &Variant<'_>) -> usize {
+        self.colors.get(variant.label.as_str()).copied().unwrap_or(0)
     }
 
-    /// `FILE:COLUMN`, and the `COLUMN=TEXT` that picks the rows.
+    /// Where a chart's values stand: `FILE:COLUMN`, and the `COLUMN=TEXT` that picks the rows.
     fn source(&self, table: &str, column: &str, only: &str) -> String {
         format!("{}:{column}:{only}", self.data.experiment.file(&format!("{table}.csv")))
     }
 
-    fn dot(&self, label: &str, variant: &str, figure: Figure) -> Dot {
-        Dot {
-            label: label.into(),
-            variant: variant.into(),
-            class: series_class(self.slot(variant)),
-            figure,
-            faint: false,
-        }
+    fn dot(&self, label: &str, variant: &Variant<'_>, figure: Figure) -> Dot {
+        let class = series_class(self.slot(variant));
+        Dot { label: label.into(), variant: variant.label.clone(), class, figure, faint: false }
     }
 
-    /// A dot for each shown variant among some rows.
-    fn dots<'r>(
-        &self,
-        rows: impl Iterator<Item = Record<'r>>,
-        figure: impl Fn(Record<'r>) -> Option<Figure>,
-    ) -> Vec<Dot> {
-        let shown = rows.filter(|row| self.labels.iter().any(|label| label == row.text("variant")));
-        shown
-            .filter_map(|row| Some(self.dot(row.text("variant"), row.text("variant"), figure(row)?)))
-            .collect()
-    }
-
-    /// A line for each shown variant, through the rows of a table that give a point.
-    fn lines(&self, table: &Table, point: impl Fn(Record<'_>) -> Option<(f64, Figure)>) -> Vec<Line> {
-        let line = |label: &String| Line {
-            name: label.clone(),
-            slot: self.slot(label),
-            points: table.having("variant", label).filter_map(&point).collect(),
+    /// A dot for each variant that has a value.
+    fn dots(&self, value: impl Fn(&Figures) -> Option<Estimate>) -> Vec<Dot> {
+        let dot = |variant: &Variant<'_>| {
+            Some(self.dot(&variant.label, variant, Figure::of(value(variant.figures)?)?))
         };
-        self.labels.iter().map(line).collect()
+        self.variants.iter().filter_map(dot).collect()
+    }
+
+    /// A line for each variant, through those of its rows that give a point.
+    fn lines<R>(
+        &self,
+        rows: fn(&Figures) -> &[R],
+        point: impl Fn(&R) -> Option<(f64, Estimate)>,
+    ) -> Vec<Line> {
+        let known_point = |row: &R| point(row).and_then(|(x, y)| Some((x, Figure::of(y)?)));
+        let line = |variant: &Variant<'_>| Line {
+            name: variant.label.clone(),
+            slot: self.slot(variant),
+            points: rows(variant.figures).iter().filter_map(known_point).collect(),
+        };
+        self.variants.iter().map(line).collect()
+    }
+
+    /// Charts that hold one variant each, for the first few, and a word on the rest.
+    fn each_alone(&self, charts: impl Fn(&Variant<'_>) -> Vec<Markup>) -> Vec<Markup> {
+        let mut all: Vec<_> = self.variants.iter().take(MOST_ALONE).flat_map(charts).collect();
+        let count = self.data.variants.len();
+        if count > MOST_ALONE && all.iter().any(|chart| !chart.0.is_empty()) {
+            all.push(html! {
+                p.note { "Charts of one variant are drawn for the first " (MOST_ALONE) " of " (count) ". The tables have all." }
+            });
+        }
+        all
     }
 }
 
@@ -98,21 +115,20 @@ pub(crate) fn experiment<'a>(
     if room.variants == 0 {
         return Ok(Vec::new());
     }
-    let shown = Shown { data, labels: &data.labels[..data.labels.len().min(room.variants)], colors, room };
-    let parts = [
-        ("summary", "Summary", runs::summary(&shown)),
-        ("compare", "Comparisons", compare::comparisons(&shown)),
-        ("sensitivity", "Sensitivity", compare::sensitivity(&shown)),
-        ("skills", "Skills", skills::values(&shown)),
-        ("careers", "Careers", careers::careers(&shown)),
-        ("runs", "Runs", runs::outcomes(&shown)?),
-        ("earth", "Ore and earth", runs::earth(&shown)?),
-        ("walls", "Walls", walls::walls(&shown)?),
-        ("games", "Games", runs::games(&shown)?),
+    let variants = &data.variants[..data.variants.len().min(room.variants)];
+    let shown = Shown { data, variants, colors, room };
+    let part = |id, title, body| Part { id, title, body };
+    let mut parts = vec![
+        part("summary", "Summary", summary::summary(&shown)),
+        part("compare", "Comparisons", compare::comparisons(&shown)),
+        part("sensitivity", "Sensitivity", sensitivity::sensitivity(&shown)),
+        part("skills", "Skills", skills::values(&shown)),
+        part("careers", "Careers", careers::careers(&shown)),
+        part("runs", "Runs", runs::outcomes(&shown)),
+        part("earth", "Ore and earth", earth::earth(&shown)),
+        part("walls", "Walls", walls::walls(&shown)),
+        part("games", "Games", games::games(&shown)?),
     ];
-    Ok(parts
-        .into_iter()
-        .filter(|part| !part.2.0.is_empty())
-        .map(|(id, title, body)| Part { id, title, body })
-        .collect())
+    parts.retain(|part| !part.body.0.is_empty());
+    Ok(parts)
 }

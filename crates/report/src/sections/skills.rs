@@ -1,69 +1,90 @@
 //! What each skill is worth.
 
-use bottomwell_results::Record;
+use bottomwell_results::rows::{Context, SkillValue};
 use maud::Markup;
 use serde_json::Value as Json;
 
 use super::{Shown, grid};
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
-    data::Figure,
+    data::{Figure, SKILL_METRIC, Variant, known},
     words::{plain, signed},
 };
 
-const MOST_VARIANTS: usize = 4;
-
 pub(super) fn values(shown: &Shown<'_>) -> Markup {
-    let data = shown.data;
-    let variants = shown
-        .labels
-        .iter()
-        .zip(&data.experiment.variants)
-        .filter(|_| !data.skills.is_empty())
-        .take(MOST_VARIANTS);
-    grid(variants.flat_map(|(label, variant)| {
-        let rows = data.skill_values(label);
-        let balance = data.experiment.data_of(variant);
-        let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
-        let tree = skill_tree(&skills.iter().map(|skill| node(skill, skills, &rows)).collect::<Vec<_>>());
-        let note = "Coloured by the repeat money that each adds for its cost, when it is bought as early as it can be.";
-        let gains = [("first", "with only its prerequisites"), ("last", "with everything that does not need it")].map(|(context, meaning)| {
-            let dot = |&row: &Record<'_>| {
-                let figure = Figure::named(row, "gain").filter(|_| row.text("context") == context)?;
-                Some(Dot { faint: figure.low() <= 0.0 && figure.high() >= 0.0, ..shown.dot(&data.name_of("skills", row.text("skill")), label, figure) })
-            };
-            let chart = dots(Axis::new("repeat money gained in a run"), &rows.iter().filter_map(dot).collect::<Vec<_>>());
-            let source = shown.source("skills", "gain", &format!("metric=repeat_money&context={context}"));
-            figure(&format!("Bought {context}: {label}"), &format!("Each skill {meaning}. A hollow dot may be zero."), &source, chart)
-        });
-        [figure(&format!("The skill tree: {label}"), note, &shown.source("skills", "", ""), tree)].into_iter().chain(gains)
+    grid(shown.each_alone(|variant| {
+        if variant.figures.skills.is_empty() {
+            return Vec::new();
+        }
+        vec![
+            tree(shown, variant),
+            gains(shown, variant, Context::First),
+            gains(shown, variant, Context::Last),
+        ]
     }))
 }
 
-fn node(skill: &Json, all: &[Json], rows: &[Record<'_>]) -> TreeNode {
-    let (name, cost) =
-        (skill["name"].as_str().unwrap_or_default(), skill["cost"].as_f64().unwrap_or_default());
-    let row = rows.iter().find(|row| skill["id"] == row.text("skill") && row.text("context") == "first");
-    let gain = row.and_then(|&row| Figure::named(row, "gain"));
-    let payback = row
-        .and_then(|row| row.number("payback_runs"))
-        .map(|runs| format!("; pays back in {} runs", plain(runs)));
-    TreeNode {
+fn tree(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    let values = variant.skill_values();
+    let balance = shown.data.experiment.data_of(variant.stored);
+    let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
+    let nodes: Vec<_> = skills.iter().map(|skill| node(skill, skills, &values)).collect();
+    let note =
+        "Coloured by the repeat money that each adds for its cost, when it is bought as early as it can be.";
+    figure(
+        &format!("The skill tree: {}", variant.label),
+        note,
+        &shown.source("skills", "", ""),
+        skill_tree(&nodes),
+    )
+}
+
+fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
+    let name = skill["name"].as_str().unwrap_or_default();
+    let cost = skill["cost"].as_f64().unwrap_or_default();
+    let position = |id: &Json| all.iter().position(|other| other["id"] == *id);
+    let mut node = TreeNode {
         name: name.into(),
         cost,
-        requires: skill["requires"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|id| all.iter().position(|it| it["id"] == *id))
-            .collect(),
-        value: gain.map(|gain| if gain.value > 0.0 { 100.0 * gain.value / cost } else { 0.0 }),
-        caption: gain
-            .map_or(String::new(), |gain| format!(", {} a run", signed((gain.value * 10.0).round() / 10.0))),
-        tip: format!(
-            "{name}{}{}",
-            gain.map_or(String::new(), |gain| format!(": {} a run", gain.spelt(signed))),
-            payback.unwrap_or_default()
-        ),
+        requires: skill["requires"].as_array().into_iter().flatten().filter_map(position).collect(),
+        value: None,
+        caption: String::new(),
+        tip: name.into(),
+    };
+    let Some(row) = values.iter().find(|row| skill["id"] == row.skill && row.context == Context::First)
+    else {
+        return node;
+    };
+    if let Some(gain) = Figure::of(row.gain) {
+        node.value = Some(if gain.value > 0.0 { 100.0 * gain.value / cost } else { 0.0 });
+        node.caption = format!(", {} a run", signed((gain.value * 10.0).round() / 10.0));
+        node.tip += &format!(": {} a run", gain.spelt(signed));
     }
+    if let Some(runs) = known(row.payback_runs) {
+        node.tip += &format!("; pays back in {} runs", plain(runs));
+    }
+    node
+}
+
+fn gains(shown: &Shown<'_>, variant: &Variant<'_>, context: Context) -> Markup {
+    let dot = |row: &SkillValue| {
+        let gain = Figure::of(row.gain)?;
+        let may_be_zero = gain.low() <= 0.0 && gain.high() >= 0.0;
+        Some(Dot {
+            faint: may_be_zero,
+            ..shown.dot(&shown.data.name_of("skills", &row.skill), variant, gain)
+        })
+    };
+    let all: Vec<_> =
+        variant.skill_values().into_iter().filter(|row| row.context == context).filter_map(dot).collect();
+    let meaning = match context {
+        Context::First => "with only its prerequisites",
+        Context::Last => "with everything that does not need it",
+    };
+    figure(
+        &format!("Bought {}: {}", context.name(), variant.label),
+        &format!("Each skill {meaning}. A hollow dot may be zero."),
+        &shown.source("skills", "gain", &format!("metric={SKILL_METRIC}&context={}", context.name())),
+        dots(Axis::new("repeat money gained in a run"), &all),
+    )
 }

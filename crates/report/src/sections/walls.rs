@@ -1,97 +1,102 @@
 //! Each wall: who reaches it, who breaks it, how soon, and what it does to them.
 
-use bottomwell_document::Result;
-use bottomwell_results::Record;
+use bottomwell_results::{
+    Estimate,
+    rows::{CurvePoint, WallSummary},
+};
 use maud::{Markup, html};
 
 use super::{Shown, grid};
 use crate::{
     chart::{Axis, Shape, Stack, dots, figure, lines, stacks},
-    data::{Figure, distinct},
+    data::{Figure, Variant, distinct},
 };
 
 const MOST_WALLS: usize = 12;
+/// How a meeting can end, with its colour.
+const FATES: [(&str, usize); 3] = [("broken", 2), ("ran_out", 0), ("topped_out", 3)];
 
-pub(super) fn walls(shown: &Shown<'_>) -> Result<Markup> {
-    let (data, curves) = (shown.data, shown.data.table_of_shown("wall_curves.csv")?);
-    let met = distinct(data.walls.rows().filter(|row| row.number("reached") > Some(0.0)), "wall");
-    let wall = |id: &str| {
-        let (name, only) = (data.name_of("walls", id), format!("wall={id}"));
-        let rows: Vec<_> = data
-            .walls
-            .having("wall", id)
-            .filter(|row| shown.labels.iter().any(|label| label == row.text("variant")))
-            .collect();
-        let point = |row: Record<'_>| {
-            Some((
-                row.number("ms")?,
-                Figure::of(row, "broken_rate", "ci").filter(|_| row.text("wall") == id)?,
-            ))
-        };
-        let seconds = Axis { factor: 0.001, ..Axis::new("seconds since reaching it") };
-        let curve = lines(
-            seconds,
-            Axis::share("broken, of those who reached it"),
-            Shape::Steps,
-            shown.lines(&curves, point),
-        );
-
-        // In a career a broken wall is never met again, so most of its runs say nothing about it.
-        let (whole, rate, title, note) = match data.is_campaign() {
-            true => ("reached", "break_rate_if_reached", "share of the runs that reached it", ""),
-            false => ("n", "break_rate", "share of all runs", "A whole bar is the runs that reached it."),
-        };
-        let parts = [("broken", 2), ("ran_out", 0), ("topped_out", 3)];
-        let stack = |row: &Record<'_>| {
-            let share = |(column, _): (&str, usize)| match column {
-                "broken" => Figure::named(*row, rate),
-                _ => Some(Figure {
-                    value: row.number(column)? / row.number(whole).filter(|&n| n > 0.0)?,
-                    interval: None,
-                }),
-            };
-            Some(Stack {
-                label: row.text("variant").into(),
-                shares: parts.into_iter().map(share).collect::<Option<_>>()?,
-            })
-        };
-        let funnel = stacks(Axis::share(title), &parts, &rows.iter().filter_map(stack).collect::<Vec<_>>());
-        let defences = [
-            ("blocked_hits", "blocked hits", "attacks blocked"),
-            ("healed", "heals", "HP healed"),
-            ("timeouts", "timeouts", "timeouts"),
-        ];
-        let defences = defences
-            .into_iter()
-            .filter(|(column, ..)| rows.iter().any(|row| row.number(column) > Some(0.0)))
-            .map(|(column, title, unit)| {
-                let chart = dots(
-                    Axis::new(&format!("{unit} in a meeting")),
-                    &shown.dots(rows.iter().copied(), |row| Figure::named(row, column)),
-                );
-                figure(&format!("{name}: {title}"), "", &shown.source("wall_summary", column, &only), chart)
-            });
-        let figures = [
-            figure(
-                &format!("{name}: broken over time"),
-                "",
-                &shown.source("wall_curves", "broken_rate", &only),
-                curve,
-            ),
-            figure(
-                &format!("{name}: reached and broken"),
-                note,
-                &shown.source("wall_summary", "", &only),
-                funnel,
-            ),
-        ];
-        html! {
-            h4.wall { (name) " " small { (distinct(rows.iter().copied(), "archetype").join(", ")) } }
-            (grid(figures.into_iter().chain(defences)))
+pub(super) fn walls(shown: &Shown<'_>) -> Markup {
+    let met = shown.data.walls_met();
+    html! {
+        @for id in met.iter().take(MOST_WALLS) {
+            (Wall { shown, id, name: shown.data.name_of("walls", id) }.charts())
         }
-    };
-    Ok(html! {
-        @for id in met.iter().take(MOST_WALLS) { (wall(id)) }
-        @if met.len() > MOST_WALLS { p.note { (met.len() - MOST_WALLS) " more walls are in wall_summary.csv." } }
-    })
+        @if met.len() > MOST_WALLS {
+            p.note { (met.len() - MOST_WALLS) " more walls are in wall_summary.csv." }
+        }
+    }
+}
+
+struct Wall<'a> {
+    shown: &'a Shown<'a>,
+    id: &'a str,
+    name: String,
+}
+
+impl Wall<'_> {
+    fn rows(&self) -> impl Iterator<Item = &WallSummary> {
+        self.shown.variants.iter().filter_map(|variant| variant.figures.wall(self.id))
+    }
+
+    fn source(&self, table: &str, column: &str) -> String {
+        self.shown.source(table, column, &format!("wall={}", self.id))
+    }
+
+    fn charts(&self) -> Markup {
+        let archetypes = distinct(self.rows().map(|row| row.archetype.as_str())).join(", ");
+        let charts = grid([
+            self.over_time(),
+            self.fates(),
+            self.defence("blocked_hits", "blocked hits", "attacks blocked", |row| row.blocked_hits),
+            self.defence("healed", "heals", "HP healed", |row| row.healed),
+            self.defence("timeouts", "timeouts", "timeouts", |row| row.timeouts),
+        ]);
+        html! { h4.wall { (self.name) " " small { (archetypes) } } (charts) }
+    }
+
+    fn over_time(&self) -> Markup {
+        let point = |row: &CurvePoint| (row.wall == self.id).then_some((row.ms as f64, row.broken_rate));
+        let seconds = Axis { factor: 0.001, ..Axis::new("seconds since reaching it") };
+        let all = self.shown.lines(|figures| &figures.wall_curves, point);
+        let chart = lines(seconds, Axis::share("broken, of those who reached it"), Shape::Steps, all);
+        let note = "An estimate for a round that never runs out, so it can end above the share that really broke it.";
+        figure(
+            &format!("{}: broken over time", self.name),
+            note,
+            &self.source("wall_curves", "broken_rate"),
+            chart,
+        )
+    }
+
+    fn fates(&self) -> Markup {
+        // In a career a broken wall is never met again, so most of its runs say nothing about it.
+        let of_meetings = self.shown.data.is_campaign();
+        let stack = |variant: &Variant<'_>| {
+            let row = variant.figures.wall(self.id)?;
+            let (whole, broken) =
+                if of_meetings { (row.reached, row.break_rate_if_reached) } else { (row.n, row.break_rate) };
+            let share = |count: u64| Estimate::without_interval(count as f64 / whole as f64);
+            let shares = [broken, share(row.ran_out), share(row.topped_out)].into_iter().map(Figure::of);
+            Some(Stack { label: variant.label.clone(), shares: shares.collect::<Option<_>>()? })
+        };
+        let (axis, note) = if of_meetings {
+            ("share of the runs that reached it", "")
+        } else {
+            ("share of all runs", "A whole bar is the runs that reached it.")
+        };
+        let all: Vec<_> = self.shown.variants.iter().filter_map(stack).collect();
+        let chart = stacks(Axis::share(axis), &FATES, &all);
+        figure(&format!("{}: reached and broken", self.name), note, &self.source("wall_summary", ""), chart)
+    }
+
+    /// Nothing, unless the wall has defended itself in this way.
+    fn defence(&self, column: &str, title: &str, unit: &str, mean: fn(&WallSummary) -> Estimate) -> Markup {
+        if !self.rows().any(|row| mean(row).value > 0.0) {
+            return Markup::default();
+        }
+        let all = self.shown.dots(|figures| figures.wall(self.id).map(mean));
+        let chart = dots(Axis::new(&format!("{unit} in a meeting")), &all);
+        figure(&format!("{}: {title}", self.name), "", &self.source("wall_summary", column), chart)
+    }
 }

@@ -1,0 +1,143 @@
+//! What is legal in balance data, but unmeant or easy to do by mistake.
+
+use std::collections::HashMap;
+
+use bottomwell_core::{Modifier, Modifiers, SkillTree};
+use bottomwell_document::{Diagnostic, Entry, Node, Value, fold, is_slip_for, join_key};
+
+use crate::{BY_ID, Balance, Cause, Warning};
+
+/// The warnings about a balance, placed where its `data` was written.
+pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
+    let skills = balance.tree().skills().iter().flat_map(|skill| skill.effects.iter().copied());
+    let buffs = balance.rules().walls.iter().flat_map(|wall| wall.reward.buff.iter().copied());
+    let skills = Modifiers::sum(skills);
+    let buffs = Modifiers::sum(buffs);
+
+    let mut warnings = Vec::new();
+    for problem in balance.rules().warnings(skills.wall_damage.saturating_add(buffs.wall_damage)) {
+        warnings.push(Warning::new(data.locate(&problem.path).0.at.says(&problem.message)));
+    }
+    for &modifier in Modifier::ALL {
+        let cap = balance.rules().caps.get(modifier);
+        for (who, sum) in [("skills", skills.get(modifier)), ("walls' buffs", buffs.get(modifier))] {
+            if sum > cap {
+                let message =
+                    format!("is {cap}, but the {who} add up to {sum}; the cap swallows {}", sum - cap);
+                let path = ["caps".into(), modifier.key().into()];
+                warnings.push(Warning(data.blame(&path, &message), Cause::CapSwallows));
+            }
+        }
+    }
+    warnings.extend(unreachable_skills(balance.tree(), data));
+    find_dotted_thousands(data, &mut warnings);
+    warnings
+}
+
+fn unreachable_skills(tree: &SkillTree, data: &Node) -> Vec<Warning> {
+    if tree.get(SkillTree::START).is_none() {
+        return Vec::new();
+    }
+    let mut warnings = Vec::new();
+    for (i, skill) in tree.skills().iter().enumerate() {
+        if tree.with_prerequisites([skill.id.as_str()]).iter().all(|needed| needed.id != SkillTree::START) {
+            let found =
+                data.blame(&["skills".into(), i.to_string()], "no path from `start` reaches this skill");
+            let help = "it can be bought all the same; add `start` to a `requires` to join it to the tree";
+            warnings.push(Warning::new(found.help(help)));
+        }
+    }
+    warnings
+}
+
+/// In much of the world `60.000` is sixty thousand. Nobody writes sixty that way.
+fn find_dotted_thousands(node: &Node, warnings: &mut Vec<Warning>) {
+    if let Value::Number(number) = &node.value
+        && let Some(whole) = number.as_i64().map(i64::unsigned_abs).filter(|whole| (1..1000).contains(whole))
+        && node.at.spells(&format!("{whole}.000"))
+    {
+        let found = node.at.says(format!("{whole}.000 means {whole} here, not {whole} thousand"));
+        warnings.push(Warning::new(found.help(format!("write {whole}000 for thousands, or else {whole}"))));
+    }
+    for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)) {
+        find_dotted_thousands(child, warnings);
+    }
+}
+
+/// A warning if a new player's name is a slip for a known one.
+pub(crate) fn misspelt_player(new: &Entry, known: &[Entry]) -> Option<Warning> {
+    let meant = &known.iter().find(|known| is_slip_for(&new.key, &known.key))?.key;
+    let found = new.at.says(format!("`{}` is a new player, so `{meant}` is not changed", new.key));
+    Some(Warning(found.help(format!("did you mean `{meant}`?")), Cause::MisspeltPlayer(new.key.clone())))
+}
+
+pub(crate) fn wall_ids(data: &Node) -> Vec<String> {
+    let walls = data.get("walls").into_iter().flat_map(Node::items);
+    walls.filter_map(|wall| wall.get("id")?.text()).map(String::from).collect()
+}
+
+/// A note if a file's list of walls has dropped earlier ones. An empty list is plainly meant.
+pub(crate) fn dropped_walls(file: &str, before: &[String], data: &Node) -> Option<Diagnostic> {
+    let now = wall_ids(data);
+    let dropped: Vec<_> = before.iter().filter(|id| !now.contains(id)).map(String::as_str).collect();
+    if dropped.is_empty() || now.is_empty() || now.len() >= before.len() {
+        return None;
+    }
+    let message = format!("the list of walls in {file} is the whole set, so it drops {}", dropped.join(", "));
+    Some(Diagnostic::new(message).help("to edit one wall and keep the rest, write [walls.ID]"))
+}
+
+/// Which file of a folder last set each key.
+#[derive(Default)]
+pub(crate) struct KeysSet(HashMap<String, String>);
+
+impl KeysSet {
+    /// Takes in the next file, and gives a note for each earlier one that it overrides.
+    pub(crate) fn overridden_by(&mut self, file: &str, layers: &[Node]) -> Vec<Diagnostic> {
+        let mut keys = Vec::new();
+        for layer in layers {
+            find_keys(&mut Vec::new(), layer, &mut keys);
+        }
+        let mut overridden: Vec<(String, Vec<String>)> = Vec::new();
+        for (identity, key) in keys {
+            let Some(earlier) = self.0.insert(identity, file.into()).filter(|earlier| earlier != file) else {
+                continue;
+            };
+            match overridden.iter_mut().find(|(name, _)| *name == earlier) {
+                Some((_, keys)) => keys.push(key),
+                None => overridden.push((earlier, vec![key])),
+            }
+        }
+        let note = |(earlier, keys): (String, Vec<String>)| {
+            let more = match keys.len() - 1 {
+                0 => String::new(),
+                1 => " and 1 more key".into(),
+                others => format!(" and {others} more keys"),
+            };
+            Diagnostic::new(format!("{earlier} and {file} both set `{}`{more}; {file} wins", keys[0]))
+        };
+        overridden.into_iter().map(note).collect()
+    }
+}
+
+/// Each plain value's key, without the differences of spelling and as it was written.
+fn find_keys(path: &mut Vec<String>, node: &Node, found: &mut Vec<(String, String)>) {
+    let entries = node.entries().iter().map(|entry| (entry.key.clone(), &entry.node));
+    let items =
+        node.items().iter().enumerate().map(|(i, item)| {
+            (item.find("id").and_then(Node::text).map_or(i.to_string(), String::from), item)
+        });
+    for (part, child) in entries.chain(items) {
+        path.push(if path.is_empty() && fold(&part) == "nodes" { "skills".into() } else { part });
+        find_keys(path, child, found);
+        path.pop();
+    }
+    let is_plain = !matches!(node.value, Value::Table(_) | Value::List(_));
+    if is_plain && path.len() > 1 {
+        let has_id = BY_ID.contains(&fold(&path[0]).as_str());
+        let parts =
+            path.iter().enumerate().map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) });
+        let key = path.iter().fold(String::new(), |key, part| join_key(&key, part));
+        found.push((parts.collect::<Vec<_>>().join("\n"), key));
+    }
+}

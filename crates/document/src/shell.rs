@@ -1,0 +1,20 @@
+//! Commands, as text to copy.
+
+/// A command as a shell would take it.
+pub fn shell_line(words: &[String]) -> String {
+    let is_bare = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,/:+%@".contains(c))
+    };
+    let quoted = |word: &String| {
+        if is_bare(word) { word.clone() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_command_stays_text_in_a_shell() {
+        assert_eq!(super::shell_line(&["--set".into(), "a=$(b) 'c'".into()]), r"--set 'a=$(b) '\''c'\'''");
+    }
+}

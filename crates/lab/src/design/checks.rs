@@ -1,0 +1,48 @@
+//! How an experiment follows a check, and what it says of it.
+
+use bottomwell_document::{Error, Result};
+use bottomwell_results::{Check, Relation, rows::Checked};
+
+use super::Experiment;
+use crate::measure::{Metric, Reading, Watch};
+
+impl Experiment {
+    /// The watch for a check, with its variants at the positions that `position` gives.
+    pub(crate) fn watch(&self, check: &Check, position: impl Fn(usize) -> usize) -> Result<Watch> {
+        let metric_of = |index: usize| Metric::parse(&check.metric, &self.variants[index], self.unit());
+        let metric = metric_of(check.variant)?;
+        if let Some((other, _)) = check.against {
+            metric_of(other)?;
+        }
+        if check.every && !matches!(metric, Metric::Ratio(_)) {
+            let name = &check.metric;
+            return Err(Error::new(format!(
+                "`{name}` is a percentile of all games, so `every` cannot apply to it"
+            )));
+        }
+        let against = check.against.map(|(other, relation)| (position(other), relation));
+        let watch = Watch::new(metric, position(check.variant), against);
+        Ok(if check.every { watch.with_every(check.bounds) } else { watch })
+    }
+
+    /// A check's row of the result.
+    pub(crate) fn checked(&self, check: &Check, reading: Reading) -> Checked {
+        let against = |(other, relation): (usize, Relation)| match relation {
+            Relation::Ratio => format!("relative to {}", self.variants[other].label),
+            Relation::Difference => format!("minus {}", self.variants[other].label),
+        };
+        Checked {
+            variant: self.variants[check.variant].label.clone(),
+            check: check.name.clone(),
+            value: reading.estimate,
+            min: check.bounds.min.unwrap_or(f64::NAN),
+            max: check.bounds.max.unwrap_or(f64::NAN),
+            verdict: reading.verdict,
+            experiment: self.name.clone(),
+            metric: check.metric.clone(),
+            against: check.against.map(against).unwrap_or_default(),
+            games_needed: reading.needed,
+            note: reading.note,
+        }
+    }
+}

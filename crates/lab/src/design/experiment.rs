@@ -1,0 +1,97 @@
+//! A resolved experiment.
+
+use bottomwell_balance::Balance;
+use bottomwell_document::{Error, Result};
+use bottomwell_results::{Kind, Seeds, file_in};
+
+use super::Axis;
+use crate::{
+    measure::Keep,
+    play::{Choice, Policy, Study, Unit, Variant},
+};
+
+/// Variants, and what to do with them.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    /// Its folder within the result; empty if it is the only one.
+    pub name: String,
+    pub(crate) kind: Kind,
+    pub(crate) seeds: Seeds,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) keep_replays: Option<Keep>,
+    /// Its variants.
+    pub variants: Vec<Variant>,
+}
+
+impl Experiment {
+    pub(super) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<()> {
+        let unit = Unit::of(kind);
+        unit.check_size(seeds.count(), variants)?;
+        if let Kind::Skills { dead_below, runaway_below } = kind
+            && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
+        {
+            return Err(Error::new("`dead_below` and `runaway_below` must be from 0 to 1000000000"));
+        }
+        if unit != Unit::Game && matches!(seeds, Seeds::Listed { .. }) {
+            return Err(Error::new(format!("`seeds` names single games; for {} use `seed`", unit.plural())));
+        }
+        Ok(())
+    }
+
+    /// Refuses what its variants cannot do.
+    pub(crate) fn check(&self) -> Result<()> {
+        if let Some(keep) = self.keep_replays {
+            keep.check_count(&self.study())?;
+            if !matches!(self.kind, Kind::Sweep | Kind::Campaign { .. }) {
+                return Err(Error::new("only sweeps and campaigns keep replays"));
+            }
+        }
+        if !self.unit().is_played() {
+            self.variants.iter().try_for_each(Variant::check_has_earth)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn unit(&self) -> Unit {
+        Unit::of(&self.kind)
+    }
+
+    /// Its own variants, on its own seeds.
+    pub(crate) fn study(&self) -> Study<'_> {
+        Study { name: &self.name, variants: &self.variants, unit: self.unit(), seeds: &self.seeds }
+    }
+
+    /// Its size in words: `2 variants x 1000 games`.
+    pub fn size(&self) -> String {
+        let variants = if self.variants.len() == 1 { "variant" } else { "variants" };
+        let size =
+            format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit().plural());
+        match self.unit() {
+            Unit::Career { runs } => format!("{size} of {runs} runs"),
+            Unit::Game | Unit::Row { .. } => size,
+        }
+    }
+
+    /// The path of one of its files within the result.
+    pub(crate) fn file(&self, name: &str) -> String {
+        file_in(&self.name, name)
+    }
+
+    pub(crate) fn axis_names(&self) -> Vec<String> {
+        self.axes.iter().map(|axis| axis.name().into()).collect()
+    }
+
+    /// The one of a variant's `values` that lies on an axis.
+    pub(super) fn value_on<'a>(&self, axis: &Axis, values: &'a [String]) -> Option<&'a str> {
+        values.get(self.axes.iter().position(|it| it == axis)?).map(String::as_str)
+    }
+
+    /// Reads the player and the policy that a variant's `values` name.
+    pub(super) fn choice(&self, values: &[String], balance: &Balance) -> Result<Choice> {
+        let policy = self.value_on(&Axis::Policy, values).map(|text| Policy::parse(text, balance.tree()));
+        Ok(Choice {
+            player: self.value_on(&Axis::Player, values).unwrap_or_default().into(),
+            policy: policy.transpose()?.unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! What is to be played.
+
+mod axis;
+mod checks;
+mod data;
+mod experiment;
+mod plan;
+mod precision;
+mod remarks;
+mod sampling;
+mod spec;
+mod start;
+mod stored;
+mod variants;
+mod vary;
+
+pub(crate) use axis::Axis;
+pub use data::{BuiltIn, Data};
+pub use experiment::Experiment;
+pub use plan::Plan;
+pub use precision::Precision;
+pub use remarks::{Remarks, Warning};
+pub use sampling::Sampling;
+pub use spec::{Design, Spec};
+pub use start::Start;
+pub use vary::Vary;

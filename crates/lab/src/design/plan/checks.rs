@@ -1,0 +1,102 @@
+//! A plan's checks, matched to experiments and variants.
+
+use bottomwell_document::{Node, Result, suggest};
+use bottomwell_results::{Bounds, Check, Relation};
+
+use super::{file::CheckEntry, keyed};
+use crate::design::{Axis, Experiment, Spec, vary::label};
+
+/// A check as a plan has it, which may stand for several variants.
+#[derive(Clone, Debug)]
+pub(super) struct PlannedCheck {
+    entry: CheckEntry,
+    /// Where it was written.
+    pub(super) node: Node,
+    pub(super) experiment: usize,
+}
+
+impl PlannedCheck {
+    /// Checks what can be checked without the variants.
+    pub(super) fn new(entry: CheckEntry, node: &Node, specs: &[Spec]) -> Result<Self> {
+        let refuse = |fault: &str| Err(node.at.says(fault).into());
+        match (entry.min, entry.max) {
+            (None, None) => return refuse("a check needs `min`, `max` or both"),
+            (Some(min), Some(max)) if min > max => return refuse("this check's `min` is above its `max`"),
+            _ => {}
+        }
+        if entry.relative_to.is_some() && entry.minus.is_some() {
+            return refuse("a check has `relative_to` or `minus`, not both");
+        }
+        let name = entry.experiment.as_deref();
+        let Some(experiment) =
+            specs.iter().position(|spec| name.map_or(specs.len() == 1, |name| spec.name == name))
+        else {
+            let message = match name {
+                Some(name) => format!("unknown experiment `{name}`"),
+                None => "say which `experiment` this checks".into(),
+            };
+            let help = suggest(name.unwrap_or_default(), specs.iter().map(|spec| spec.name.as_str()));
+            return Err(node.get("experiment").unwrap_or(node).at.says(message).help(help).into());
+        };
+        Ok(Self { entry, node: node.clone(), experiment })
+    }
+
+    /// One check for each variant that its `where` matches.
+    pub(super) fn resolve(&self, experiment: &Experiment) -> Result<Vec<Check>> {
+        let Self { entry, node, .. } = self;
+        let (key, relation) = match entry.minus {
+            Some(_) => ("minus", Relation::Difference),
+            None => ("relative_to", Relation::Ratio),
+        };
+        let wanted = self.values_in("where", experiment)?;
+        let of_other = self.values_in(key, experiment)?;
+
+        let mut checks = Vec::new();
+        for (index, variant) in experiment.variants.iter().enumerate() {
+            if wanted.iter().any(|&(axis, value)| variant.values[axis] != value) {
+                continue;
+            }
+            let mut values = variant.values.clone();
+            for &(axis, value) in &of_other {
+                values[axis] = value.into();
+            }
+            let other =
+                node.get(key).and_then(|_| experiment.variants.iter().position(|it| it.values == values));
+            if other == Some(index) {
+                continue;
+            }
+            let check = Check {
+                name: entry.name.clone().unwrap_or_else(|| entry.metric.clone()),
+                experiment: self.experiment,
+                variant: index,
+                metric: entry.metric.clone(),
+                against: other.map(|other| (other, relation)),
+                bounds: Bounds { min: entry.min, max: entry.max },
+                every: entry.every == Some(true),
+            };
+            let metric_at = &node.get("metric").unwrap_or(node).at;
+            experiment.watch(&check, |index| index).map_err(|error| error.at(metric_at))?;
+            checks.push(check);
+        }
+        if checks.is_empty() {
+            return Err(node
+                .at
+                .says("this check matches no variant but the one that it is set against")
+                .into());
+        }
+        Ok(checks)
+    }
+
+    /// The axes that one of its tables names, each with its value as the variants spell it.
+    fn values_in<'a>(&self, table: &str, experiment: &'a Experiment) -> Result<Vec<(usize, &'a str)>> {
+        let mut found = Vec::new();
+        for wanted in keyed(&self.node, table)? {
+            let here = |error: bottomwell_document::Error| error.at(&wanted.value.at);
+            let axis = Axis::find(&wanted.key, &experiment.axes).map_err(here)?;
+            let values = experiment.variants.iter().map(|variant| variant.values[axis].as_str()).collect();
+            found
+                .push((axis, experiment.axes[axis].find_value(&label(&wanted.value), values).map_err(here)?));
+        }
+        Ok(found)
+    }
+}

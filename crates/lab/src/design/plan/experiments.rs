@@ -1,0 +1,174 @@
+//! A plan's experiments, turned into what the flags would have made.
+
+use std::{path::Path, str::FromStr};
+
+use bottomwell_document::{Error, Node, Origin, Result, Value};
+use bottomwell_results::{Kind, Seeds};
+
+use super::{
+    file::{DesignEntry, Entry, File},
+    keyed,
+};
+use crate::{
+    design::{Data, Design, Sampling, Spec, Vary, vary::label},
+    play::parse_seeds,
+};
+
+/// The lists of experiments in a plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Section {
+    Sweep,
+    Campaign,
+    Skills,
+    Rows,
+}
+
+impl Section {
+    pub(super) fn named(key: &str) -> Option<Self> {
+        [Self::Sweep, Self::Campaign, Self::Skills, Self::Rows]
+            .into_iter()
+            .find(|section| section.key() == key)
+    }
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Sweep => "sweep",
+            Self::Campaign => "campaign",
+            Self::Skills => "skills",
+            Self::Rows => "rows",
+        }
+    }
+
+    pub(super) fn entries(self, file: &File) -> &[Entry] {
+        match self {
+            Self::Sweep => &file.sweep,
+            Self::Campaign => &file.campaign,
+            Self::Skills => &file.skills,
+            Self::Rows => &file.rows,
+        }
+    }
+
+    fn has_key(self, key: &str) -> bool {
+        match key {
+            "games" | "seeds" => matches!(self, Self::Sweep | Self::Skills),
+            "keep_replays" => matches!(self, Self::Sweep | Self::Campaign),
+            "campaigns" | "runs" | "policy" => self == Self::Campaign,
+            "dead_below" | "runaway_below" => self == Self::Skills,
+            "from" | "count" => self == Self::Rows,
+            _ => true,
+        }
+    }
+}
+
+/// A name becomes a folder, on any system.
+pub(super) fn check_name(name: &str, earlier: &[Spec], at: &Origin) -> Result<()> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || " _-+.,()".contains(c))
+        && !name.starts_with('.')
+        && !name.ends_with(['.', ' ']);
+    let is_ours = [".csv", ".json", ".html", ".toml"].iter().any(|end| name.to_lowercase().ends_with(end));
+    if !is_plain || is_ours || !(1..=100).contains(&name.len()) {
+        let unfit = at.says(format!("the experiment's name `{name}` cannot be a folder's"));
+        return Err(unfit.help("use letters, digits, spaces, `_` and `-`").into());
+    }
+    if earlier.iter().any(|spec| spec.name.to_lowercase() == name.to_lowercase()) {
+        return Err(at
+            .says(format!("another experiment is called `{name}`"))
+            .help("give each its own `name`")
+            .into());
+    }
+    Ok(())
+}
+
+impl Entry {
+    pub(super) fn to_spec(&self, section: Section, node: &Node, plan: &File, folder: &Path) -> Result<Spec> {
+        if let Some(entry) = node.entries().iter().find(|entry| !section.has_key(&entry.key)) {
+            return Err(entry
+                .at
+                .says(format!("`{}` is not a key of [[{}]]", entry.key, section.key()))
+                .into());
+        }
+        let kind = match section {
+            Section::Sweep => Kind::Sweep,
+            Section::Campaign => Kind::Campaign { runs: Spec::RUNS },
+            Section::Skills => Spec::skills_kind(self.dead_below, self.runaway_below),
+            Section::Rows => Kind::Rows { from: self.from.unwrap_or(0) },
+        };
+        let data = Data {
+            balance: plan.balance.iter().chain(&self.balance).map(|path| folder.join(path)).collect(),
+            preset: self.preset.clone().or(plan.preset.clone()),
+            ..Data::default()
+        };
+        let designs = self.variant.iter().zip(node.get("variant").into_iter().flat_map(Node::items));
+        let mut spec = Spec {
+            name: self.name.clone().unwrap_or_else(|| section.key().into()),
+            data,
+            plan_sets: keyed(node, "set")?,
+            vary: keyed(node, "vary")?.iter().map(Vary::new).collect::<Result<_>>()?,
+            designs: designs.map(|(entry, node)| entry.to_design(node, folder)).collect::<Result<_>>()?,
+            players: self
+                .player
+                .iter()
+                .flat_map(|list| list.split(','))
+                .map(|name| name.trim().into())
+                .collect(),
+            skills: self.skills.clone(),
+            broken: (!self.broken.is_empty()).then(|| self.broken.join(",")),
+            save: self.save.as_ref().map(|path| folder.join(path)),
+            baseline: node.get("baseline").map(baseline).transpose()?,
+            keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
+            ..Spec::new(kind)
+        };
+        self.sampling(node)?.apply(&mut spec);
+        Ok(spec)
+    }
+
+    fn sampling(&self, node: &Node) -> Result<Sampling> {
+        let sampling = Sampling {
+            seed: self.seed,
+            seeds: node.get("seeds").map(listed_seeds).transpose()?,
+            games: self.games,
+            campaigns: self.campaigns,
+            count: self.count,
+            runs: self.runs,
+            policy: self.policy.clone(),
+            precision: parsed(self.precision.as_deref(), node, "precision")?,
+            max_games: self.max_games,
+        };
+        let culprit = ["seeds", "max_games", "precision"].into_iter().find_map(|key| node.get(key));
+        sampling.check(|key| format!("`{key}`")).map_err(|error| error.at(&culprit.unwrap_or(node).at))?;
+        Ok(sampling)
+    }
+}
+
+impl DesignEntry {
+    fn to_design(&self, node: &Node, folder: &Path) -> Result<Design> {
+        if self.path.is_some() && self.balance.is_some() {
+            return Err(node.at.says("a variant has `path` or `balance`, not both").into());
+        }
+        let path = self.path.as_ref().or(self.balance.as_ref()).map(|path| folder.join(path));
+        Ok(Design { name: self.name.clone(), path, sets: keyed(node, "set")? })
+    }
+}
+
+/// Reads the text of a key as the flag of that name is read.
+fn parsed<T: FromStr<Err = Error>>(text: Option<&str>, node: &Node, key: &str) -> Result<Option<T>> {
+    text.map(str::parse).transpose().map_err(|error: Error| error.at(&node.get(key).unwrap_or(node).at))
+}
+
+fn listed_seeds(node: &Node) -> Result<Seeds> {
+    let parts = match &node.value {
+        Value::List(items) => items.iter().map(label).collect(),
+        _ => vec![label(node)],
+    };
+    parse_seeds(&parts.join(","), &node.at)
+}
+
+fn baseline(node: &Node) -> Result<String> {
+    let mut values = Vec::new();
+    super::find_assignments(node, "", &mut values)?;
+    match &values[..] {
+        [] => Ok(label(node)),
+        [only] => Ok(format!("{}={}", only.key, label(&only.value))),
+        [_, second, ..] => Err(second.value.at.says("a baseline is one value of one axis").into()),
+    }
+}

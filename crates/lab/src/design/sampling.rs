@@ -1,0 +1,104 @@
+//! Which games to play, and how many. Flags and plans both say it through this.
+
+use bottomwell_document::{Error, Result};
+use bottomwell_results::{Kind, Seeds};
+
+use super::{Precision, Remarks, Spec, Warning};
+use crate::{
+    limits::MAX_GAMES,
+    play::{Unit, seeds},
+};
+
+/// What was given; the rest stays as it was.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "each field is the flag, or the plan's key, of the same name")]
+pub struct Sampling {
+    pub seed: Option<u64>,
+    pub seeds: Option<Seeds>,
+    pub games: Option<u64>,
+    pub campaigns: Option<u64>,
+    pub count: Option<u64>,
+    pub runs: Option<u64>,
+    pub policy: Vec<String>,
+    pub precision: Option<Precision>,
+    pub max_games: Option<u64>,
+}
+
+impl Sampling {
+    /// Refuses what cannot go together. `spelt` gives a key as its reader wrote it.
+    pub fn check(&self, spelt: fn(&str) -> String) -> Result<()> {
+        let counts = [("games", self.games), ("campaigns", self.campaigns), ("count", self.count)];
+        let count = counts.into_iter().find(|(_, given)| given.is_some()).map(|(key, _)| key);
+        let refuse = |key: &str, does: &str, other: &str| {
+            Err(Error::new(format!("{} {does}, so it cannot go with {}", spelt(key), spelt(other))))
+        };
+        if self.seeds.is_some() {
+            let others = [
+                ("games", self.games.is_some()),
+                ("seed", self.seed.is_some()),
+                ("precision", self.precision.is_some()),
+            ];
+            if let Some((other, _)) = others.into_iter().find(|(_, given)| *given) {
+                return refuse("seeds", "names the games outright", other);
+            }
+        }
+        if let Some(count) = count.filter(|_| self.precision.is_some()) {
+            return refuse("precision", "chooses how many to play", count);
+        }
+        match self.max_games {
+            Some(_) if self.precision.is_none() => {
+                Err(Error::new(format!("{} needs {}", spelt("max_games"), spelt("precision"))))
+            }
+            Some(most) if !(2..=MAX_GAMES).contains(&most) => {
+                Err(Error::new(format!("{} must be from 2 to {MAX_GAMES}", spelt("max_games"))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Lays over an experiment whatever suits its kind.
+    pub fn apply(&self, spec: &mut Spec) {
+        if let Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } = &mut spec.kind {
+            *runs = self.runs.unwrap_or(*runs);
+            if !self.policy.is_empty() {
+                spec.policies = self.policy.clone();
+            }
+        }
+        let (count, listed) = match Unit::of(&spec.kind) {
+            Unit::Game => (self.games, self.seeds.clone()),
+            Unit::Career { .. } => (self.campaigns, None),
+            Unit::Row { .. } => (self.count, None),
+        };
+        if count.is_some() || listed.is_some() {
+            spec.precision = None;
+        }
+        if count.is_some() || self.seed.is_some() {
+            let seed = self.seed.unwrap_or(seeds::sample_number(&spec.seeds));
+            spec.seeds = Seeds::Sample { seed, count: count.unwrap_or(spec.seeds.count()) };
+        }
+        spec.seeds = listed.unwrap_or(spec.seeds.clone());
+        spec.precision = self.precision.clone().or(spec.precision.take());
+        spec.max_games = self.max_games.or(spec.max_games);
+    }
+
+    /// A warning for each flag that suits none of these experiments.
+    pub fn idle_flags(&self, specs: &[Spec]) -> Remarks {
+        let has = |is_kind: fn(Unit) -> bool| specs.iter().any(|spec| is_kind(Unit::of(&spec.kind)));
+        let of_games = [("--games", self.games.is_some()), ("--seeds", self.seeds.is_some())];
+        let of_careers = [
+            ("--campaigns", self.campaigns.is_some()),
+            ("--runs", self.runs.is_some()),
+            ("--policy", !self.policy.is_empty()),
+        ];
+        let mut remarks = Remarks::default();
+        for (flags, is_used, why) in [
+            (&of_games[..], has(|unit| unit == Unit::Game), "no experiment plays single games"),
+            (&of_careers[..], has(Unit::is_career), "no experiment plays careers"),
+        ] {
+            for (flag, _) in flags.iter().filter(|(_, given)| *given && !is_used) {
+                remarks.warn(Warning::IdleOption { option: (*flag).into(), why });
+            }
+        }
+        remarks
+    }
+}

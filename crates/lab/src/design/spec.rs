@@ -1,0 +1,93 @@
+//! An experiment as flags or a plan describe it.
+
+use std::path::PathBuf;
+
+use bottomwell_document::Assignment;
+use bottomwell_results::{Kind, Seeds};
+
+use super::{Data, Precision, Vary};
+use crate::{measure::Keep, play::Unit};
+
+/// One named design on the axis of `--variant`.
+#[derive(Clone, Debug)]
+pub struct Design {
+    /// Its name.
+    pub name: String,
+    /// A balance file or folder, laid over the rest.
+    pub path: Option<PathBuf>,
+    /// Values of its own.
+    pub sets: Vec<Assignment>,
+}
+
+/// An experiment, not yet checked. An empty list stands for the default.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "each field is the flag of the same name")]
+pub struct Spec {
+    pub name: String,
+    pub kind: Kind,
+    pub seeds: Seeds,
+    pub data: Data,
+    /// A plan's `set`, which its variants' own values override.
+    pub plan_sets: Vec<Assignment>,
+    pub vary: Vec<Vary>,
+    pub designs: Vec<Design>,
+    pub players: Vec<String>,
+    pub skills: Vec<String>,
+    /// Each may be a list, which is split once the skills' ids are known.
+    pub policies: Vec<String>,
+    pub broken: Option<String>,
+    pub save: Option<PathBuf>,
+    pub baseline: Option<String>,
+    pub keep_replays: Option<Keep>,
+    pub precision: Option<Precision>,
+    pub max_games: Option<u64>,
+}
+
+impl Spec {
+    /// The runs in a campaign, unless another number is given.
+    pub const RUNS: u64 = 30;
+
+    /// Valuing skills. By default a skill is dead below 1% and runs away below 2 runs.
+    pub fn skills_kind(dead_below_percent: Option<f64>, runaway_below: Option<f64>) -> Kind {
+        Kind::Skills {
+            dead_below: dead_below_percent.unwrap_or(1.0) / 100.0,
+            runaway_below: runaway_below.unwrap_or(2.0),
+        }
+    }
+
+    /// An experiment of this kind with every default.
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            name: String::new(),
+            seeds: Seeds::Sample { seed: 0, count: Unit::of(&kind).usual_count() },
+            kind,
+            data: Data::default(),
+            plan_sets: Vec::new(),
+            vary: Vec::new(),
+            designs: Vec::new(),
+            players: Vec::new(),
+            skills: Vec::new(),
+            policies: Vec::new(),
+            broken: None,
+            save: None,
+            baseline: None,
+            keep_replays: None,
+            precision: None,
+            max_games: None,
+        }
+    }
+
+    /// The files and folders that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let designs = self.designs.iter().filter_map(|design| design.path.as_ref());
+        self.data.paths().chain(designs).chain(&self.save)
+    }
+
+    /// The number of its variants, which is known without resolving any.
+    pub(crate) fn variant_count(&self) -> usize {
+        let policies = self.policies.iter().map(|list| list.split(',').count()).sum();
+        let fixed = [self.players.len(), self.skills.len(), policies, self.designs.len()];
+        let sizes = self.vary.iter().map(|vary| vary.values.len()).chain(fixed);
+        sizes.fold(1, |count: usize, size| count.saturating_mul(size.max(1)))
+    }
+}

@@ -1,0 +1,52 @@
+//! The progress that a player starts with.
+
+use bottomwell_balance::Balance;
+use bottomwell_core::{Progress, SkillTree};
+use bottomwell_document::{Diagnostic, Result, suggest};
+
+use crate::play::split_names;
+
+/// Skills and broken walls to add to saved progress: each `none`, `all`, or ids joined by commas.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Start<'a> {
+    /// One `--skills`. Prerequisites come along.
+    pub skills: Option<&'a str>,
+    /// `--broken`.
+    pub broken: Option<&'a str>,
+}
+
+impl Start<'_> {
+    /// Saved progress with these added.
+    pub fn added_to(self, saved: &Progress, balance: &Balance) -> Result<Progress> {
+        let tree = balance.tree();
+        let mut skill_ids: Vec<_> = tree.skills().iter().map(|skill| skill.id.as_str()).collect();
+        skill_ids.push(SkillTree::START);
+        let wall_ids: Vec<_> = balance.rules().walls.iter().map(|wall| wall.id.as_str()).collect();
+
+        let mut progress = saved.clone();
+        for skill in tree.with_prerequisites(chosen("skill", self.skills, &skill_ids)?) {
+            if !progress.owns(&skill.id) {
+                progress.unlocked.push(skill.id.clone());
+            }
+        }
+        for id in chosen("wall", self.broken, &wall_ids)? {
+            if !progress.broken_walls.iter().any(|broken| broken == id) {
+                progress.broken_walls.push(id.into());
+            }
+        }
+        Ok(progress)
+    }
+}
+
+fn chosen<'a>(what: &str, typed: Option<&'a str>, known: &[&'a str]) -> Result<Vec<&'a str>> {
+    let ids = match typed {
+        None | Some("none") => return Ok(Vec::new()),
+        Some("all") => return Ok(known.into()),
+        Some(list) => split_names(list, ',', known),
+    };
+    if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
+        let help = suggest(unknown, known.iter().copied().chain(["all", "none"]));
+        return Err(Diagnostic::new(format!("unknown {what} `{unknown}`")).help(help).into());
+    }
+    Ok(ids)
+}

@@ -1,0 +1,314 @@
+//! Multiplying a spec's axes out into variants.
+
+use std::collections::HashSet;
+
+use bottomwell_balance::{Balance, Layers, load_progress, progress_warnings};
+use bottomwell_core::Progress;
+use bottomwell_document::{Assignment, Diagnostic, Error, Result, fold};
+use bottomwell_results::Kind;
+use rayon::prelude::*;
+
+use super::{Axis, BuiltIn, Experiment, Remarks, Spec, Start, Warning};
+use crate::{
+    limits::MAX_VARIANTS,
+    play::{Unit, Variant, seeds, split_names},
+};
+
+/// All variants' data together may be about this large, as JSON.
+const MOST_DATA_BYTES: usize = 100 << 20;
+/// R, spreadsheets and JavaScript keep every digit of a number up to this.
+const LONGEST_SAFE_SEED: u64 = 999_999_999_999_999;
+
+/// Every combination of the values of some axes. The last axis changes fastest.
+#[derive(Default)]
+struct Grid {
+    axes: Vec<Axis>,
+    values: Vec<Vec<String>>,
+}
+
+impl Grid {
+    fn add(&mut self, axis: Axis, values: Vec<String>) -> Result<()> {
+        let name = axis.name();
+        if self.axes.iter().any(|earlier| fold(earlier.name()) == fold(name)) {
+            return Err(Error::new(format!("`{name}` is an axis twice; give all its values at once")));
+        }
+        let mut seen = HashSet::new();
+        if let Some(value) = values.iter().find(|value| value.is_empty() || !seen.insert(*value)) {
+            return Err(Error::new(format!("the axis `{name}` has an empty or repeated value: `{value}`")));
+        }
+        self.axes.push(axis);
+        self.values.push(values);
+        Ok(())
+    }
+
+    fn count(&self) -> usize {
+        self.values.iter().map(Vec::len).product()
+    }
+
+    /// How many combinations lie between two that differ by one step along an axis.
+    fn stride(&self, axis: usize) -> usize {
+        self.values[axis + 1..].iter().map(Vec::len).product()
+    }
+
+    fn index_on(&self, axis: usize, nth: usize) -> usize {
+        nth / self.stride(axis) % self.values[axis].len()
+    }
+
+    fn values_of(&self, nth: usize) -> Vec<String> {
+        self.values
+            .iter()
+            .enumerate()
+            .map(|(axis, values)| values[self.index_on(axis, nth)].clone())
+            .collect()
+    }
+
+    /// The combination that is the `nth` but for one value of one axis.
+    fn moved(&self, nth: usize, axis: usize, index: usize) -> usize {
+        nth - self.index_on(axis, nth) * self.stride(axis) + index * self.stride(axis)
+    }
+
+    /// Names a combination by the axes that have more than one value, or else by its player.
+    fn label(&self, nth: usize) -> String {
+        let mut player = String::new();
+        let mut parts = Vec::new();
+        for ((axis, all), value) in self.axes.iter().zip(&self.values).zip(self.values_of(nth)) {
+            match axis {
+                Axis::Design => parts.push(value),
+                Axis::Player if all.len() == 1 => player = value,
+                Axis::Player => parts.push(value),
+                _ if all.len() == 1 => {}
+                _ => parts.push(format!("{}={value}", axis.name())),
+            }
+        }
+        if parts.is_empty() { player } else { parts.join(" ") }
+    }
+
+    /// The axis, and the index of the value, that variants are compared with.
+    fn baseline(&self, typed: Option<&str>) -> Result<Option<(usize, usize)>> {
+        let Some(typed) = typed else {
+            return Ok(self.values.iter().rposition(|values| values.len() > 1).map(|axis| (axis, 0)));
+        };
+        let unreadable = || Error::new(format!("the baseline `{typed}` must be AXIS=VALUE"));
+        let (name, value) = typed.split_once('=').ok_or_else(unreadable)?;
+        let axis = Axis::find(name.trim(), &self.axes)?;
+        let values = &self.values[axis];
+        let value = self.axes[axis].find_value(value.trim(), values.iter().map(String::as_str).collect())?;
+        Ok(values.iter().position(|it| it == value).map(|index| (axis, index)))
+    }
+}
+
+impl Spec {
+    /// The variants, and what looks unmeant in their data.
+    pub fn resolve(&self, built_in: &BuiltIn) -> Result<(Experiment, Remarks)> {
+        self.check()?;
+        let mut remarks = self.remarks();
+        let balances = self.balances(built_in, &mut remarks)?;
+        let saved = self.saved(&balances[0], &mut remarks)?;
+        let grid = self.grid(&balances[0])?;
+        let baseline = grid.baseline(self.baseline.as_deref()).map_err(|error| error.within("baseline"))?;
+
+        let mut experiment = Experiment {
+            name: self.name.clone(),
+            kind: self.kind.clone(),
+            seeds: self.seeds.clone(),
+            axes: grid.axes.clone(),
+            keep_replays: self.keep_replays,
+            variants: Vec::new(),
+        };
+        let mut labels = HashSet::new();
+        for nth in 0..grid.count() {
+            let label = grid.label(nth);
+            if !labels.insert(label.clone()) {
+                return Err(Error::new(format!("two variants would both be called `{label}`; rename one")));
+            }
+            // The axes of the data come last, so the balances go round and round.
+            let balance = &balances[nth % balances.len()];
+            let values = grid.values_of(nth);
+            let skills = experiment.value_on(&Axis::Skills, &values).filter(|_| !self.skills.is_empty());
+            let start = Start { skills, broken: self.broken.as_deref() }.added_to(&saved, balance)?;
+            let choice = experiment.choice(&values, balance)?;
+            let baseline =
+                baseline.map(|(axis, index)| grid.moved(nth, axis, index)).filter(|&other| other != nth);
+            experiment
+                .variants
+                .push(Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline));
+        }
+        Ok((experiment, remarks))
+    }
+
+    /// Refuses what can be refused without reading any data.
+    pub(crate) fn check(&self) -> Result<()> {
+        let count = self.variant_count();
+        if count > MAX_VARIANTS {
+            return Err(Error::new(format!(
+                "these axes multiply to {count} variants; the limit is {MAX_VARIANTS}"
+            )));
+        }
+        Experiment::check_size(&self.kind, &self.seeds, count)?;
+        if matches!(self.kind, Kind::Skills { .. }) && !self.skills.is_empty() {
+            return Err(Error::new("valuing skills chooses its own loadouts, so `skills` cannot be given"));
+        }
+        Ok(())
+    }
+
+    fn remarks(&self) -> Remarks {
+        let mut remarks = Remarks::default();
+        for note in self.vary.iter().flat_map(|vary| &vary.notes) {
+            remarks.note(note.clone());
+        }
+        let seed = seeds::of_game(&self.seeds, self.seeds.count() - 1);
+        if seed > LONGEST_SAFE_SEED && Unit::of(&self.kind).is_played() {
+            let long = Diagnostic::new(format!(
+                "seeds such as {seed} are too long for R, spreadsheets and JavaScript, which round them"
+            ));
+            remarks.note(long.help("read the `seed` column as text, or use a --seed below 1000000"));
+        }
+        if let Some(local) =
+            self.data.local.as_ref().filter(|_| self.designs.iter().any(|it| it.path.is_some()))
+        {
+            let under = Diagnostic::new(format!(
+                "{} lies under every variant, and gives each key that a variant's files leave out",
+                local.display()
+            ));
+            remarks
+                .note(under.help("to lay each over the built-in data alone, run this from another folder"));
+        }
+        if self.baseline.is_some() && matches!(self.kind, Kind::Skills { .. } | Kind::Sensitivity { .. }) {
+            remarks.warn(Warning::IdleOption {
+                option: "a baseline".into(),
+                why: "here each variant is compared with itself",
+            });
+        }
+        remarks
+    }
+
+    fn saved(&self, balance: &Balance, remarks: &mut Remarks) -> Result<Progress> {
+        let Some(path) = &self.save else { return Ok(Progress::default()) };
+        let saved = load_progress(path)?;
+        if matches!(self.kind, Kind::Skills { .. })
+            && saved.loadout(balance.tree()) != without_skills(&saved).loadout(balance.tree())
+        {
+            let owns = Diagnostic::new(format!(
+                "valuing skills chooses its own loadouts, so it cannot start from the skills in {}",
+                path.display()
+            ));
+            return Err(owns
+                .help("to value skills behind that save's walls, name them with --broken")
+                .into());
+        }
+        for warning in progress_warnings(&saved, balance) {
+            remarks.warn(Warning::Data(warning));
+        }
+        Ok(saved)
+    }
+
+    fn grid(&self, balance: &Balance) -> Result<Grid> {
+        let or = |values: &[String], default: &str| {
+            if values.is_empty() { vec![default.into()] } else { values.to_vec() }
+        };
+        let mut grid = Grid::default();
+        grid.add(Axis::Player, or(&self.players, "average"))?;
+        grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
+        if Unit::of(&self.kind).is_career() {
+            let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();
+            let policies: Vec<_> = self
+                .policies
+                .iter()
+                .flat_map(|list| split_names(list, ',', &ids))
+                .map(String::from)
+                .collect();
+            grid.add(Axis::Policy, or(&policies, "cheapest"))?;
+        }
+        for vary in &self.vary {
+            grid.add(
+                Axis::Key(vary.key.clone()),
+                vary.values.iter().map(|(label, _)| label.clone()).collect(),
+            )?;
+        }
+        if !self.designs.is_empty() {
+            grid.add(Axis::Design, self.designs.iter().map(|design| design.name.clone()).collect())?;
+        }
+        Ok(grid)
+    }
+
+    /// One balance for each combination of varied keys and designs.
+    fn balances(&self, built_in: &BuiltIn, remarks: &mut Remarks) -> Result<Vec<Balance>> {
+        let base = self.data.layers_under_sets(built_in, None)?;
+        let count =
+            self.vary.iter().map(|vary| vary.values.len()).product::<usize>() * self.designs.len().max(1);
+        let (first, about_first) = self.balance(&base, 0)?;
+        let resolve = |nth: usize| {
+            let (balance, remarks) = self.balance(&base, nth)?;
+            if count > 10 && balance.to_json().len() * count > MOST_DATA_BYTES {
+                let limit = MOST_DATA_BYTES >> 20;
+                return Err(Error::new(format!(
+                    "{count} variants of data this large are past the limit of {limit} MiB"
+                )));
+            }
+            Ok((balance.sharing(&first), remarks))
+        };
+        remarks.append(about_first);
+        let mut balances = vec![first.clone()];
+        // Going block by block reports the first mistake in order, without resolving all the rest.
+        for start in (1..count).step_by(32) {
+            let block: Vec<Result<_>> = (start..count.min(start + 32)).into_par_iter().map(resolve).collect();
+            for resolved in block {
+                let (balance, about_it) = resolved?;
+                balances.push(balance);
+                remarks.append(about_it);
+            }
+        }
+        Ok(balances)
+    }
+
+    fn balance(&self, base: &Layers, nth: usize) -> Result<(Balance, Remarks)> {
+        let designs = self.designs.len().max(1);
+        let design = self.designs.get(nth % designs);
+        let mut rest = nth / designs;
+        let mut varied = Vec::new();
+        for vary in self.vary.iter().rev() {
+            varied.insert(0, &vary.values[rest % vary.values.len()].1);
+            rest /= vary.values.len();
+        }
+
+        let mut layers = base.clone();
+        if let Some(path) = design.and_then(|design| design.path.as_ref()) {
+            layers.path(path);
+        }
+        let own = design.into_iter().flat_map(|design| &design.sets);
+        for set in self.plan_sets.iter().chain(own).chain(&self.data.sets).chain(varied) {
+            layers.assign(set);
+        }
+        let balance = layers.resolve()?;
+        let remarks = Remarks::about(&layers, &balance, &self.players);
+        Ok((balance, remarks))
+    }
+
+    /// The `--set`s without which every variant would play just the same. Each costs a resolving of
+    /// all the variants, so a large experiment is not searched.
+    pub(crate) fn idle_sets(&self, built_in: &BuiltIn, experiment: &Experiment) -> Vec<&Assignment> {
+        let sets = &self.data.sets;
+        if sets.len() > 50 || sets.len() * experiment.variants.len() > MAX_VARIANTS {
+            return Vec::new();
+        }
+        let whole_tree_matters = experiment.unit().is_career() || matches!(self.kind, Kind::Skills { .. });
+        let is_idle = |&index: &usize| {
+            let mut without = self.clone();
+            without.data.sets.remove(index);
+            without.resolve(built_in).is_ok_and(|(other, _)| {
+                other
+                    .variants
+                    .iter()
+                    .zip(&experiment.variants)
+                    .all(|(a, b)| a.plays_like(b, whole_tree_matters))
+            })
+        };
+        (0..sets.len()).filter(is_idle).map(|index| &sets[index]).collect()
+    }
+}
+
+fn without_skills(progress: &Progress) -> Progress {
+    let mut bare = progress.clone();
+    bare.unlocked.clear();
+    bare
+}

@@ -1,0 +1,121 @@
+//! From a row of `games.csv` back to the game behind it.
+
+use bottomwell_bots::PLAYERS_VERSION;
+use bottomwell_core::Setup;
+use bottomwell_document::{Diagnostic, Error, Result, printable, suggest};
+use bottomwell_replay::Replay;
+use bottomwell_results::{self as results, Folder, rows::Game, unguard};
+
+use crate::{
+    design::Experiment,
+    output::{game_row, scan_games},
+    play::Variant,
+};
+
+/// A row of `games.csv`, and the variant that played it.
+struct Found {
+    experiment: Experiment,
+    variant: usize,
+    row: Game,
+}
+
+/// Plays the game behind one row of a `games.csv`, and refuses if it does not come out as that row.
+///
+/// The label may be left out if there is one variant, and the experiment if one has the label.
+pub fn replay_of_row(
+    folder: &Folder,
+    experiment: Option<&str>,
+    label: Option<&str>,
+    seed: u64,
+    boards: bool,
+) -> Result<Replay> {
+    let is_wanted = |stored: &&results::Experiment| experiment.is_none_or(|name| stored.name == name);
+    let experiments: Vec<_> = folder.manifest.experiments.iter().filter(is_wanted).collect();
+    let label = chosen_label(&experiments, label)?;
+    let found = find_row(folder, &experiments, label, seed)?;
+    let variant = &found.experiment.variants[found.variant];
+    variant.check_bounded(found.experiment.unit().is_career())?;
+    let setup = found.setup()?;
+    check_same(folder, &found.row, &game_row(&variant.play(setup.clone())?))?;
+    variant.record_labelled(setup, Variant::WHOLE_GAME, boards)
+}
+
+/// A label may be typed as it is, or as it stands in a table.
+fn chosen_label<'a>(experiments: &[&'a results::Experiment], typed: Option<&str>) -> Result<&'a str> {
+    let labels: Vec<_> =
+        experiments.iter().flat_map(|it| &it.variants).map(|variant| variant.label.as_str()).collect();
+    let found = match typed {
+        None => labels.first().filter(|first| labels.iter().all(|label| label == *first)),
+        Some(typed) => {
+            let as_in_a_table = || labels.iter().find(|label| printable(label) == unguard(typed));
+            labels.iter().find(|label| **label == typed).or_else(as_in_a_table)
+        }
+    };
+    found.copied().ok_or_else(|| {
+        let message = match typed {
+            Some(typed) => format!("the result has no variant `{typed}`"),
+            None => "say which variant, with --label".into(),
+        };
+        Diagnostic::new(message).help(suggest(typed.unwrap_or_default(), labels.iter().copied())).into()
+    })
+}
+
+fn find_row(folder: &Folder, experiments: &[&results::Experiment], label: &str, seed: u64) -> Result<Found> {
+    let mut found = Vec::new();
+    for stored in experiments.iter().filter(|stored| folder.path(&stored.file(Game::FILE)).is_some()) {
+        let Some(variant) = stored.variants.iter().position(|variant| variant.label == label) else {
+            continue;
+        };
+        let experiment = Experiment::from_manifest(stored)?;
+        for row in scan_games(folder, &experiment.study())? {
+            let (of_variant, row) = row?;
+            if row.seed == seed && of_variant == printable(label) {
+                found.push(Found { experiment, variant, row });
+                break;
+            }
+        }
+    }
+    if found.len() > 1 {
+        let names: Vec<_> = found.iter().map(|found| found.experiment.name.as_str()).collect();
+        let help = format!("choose with --experiment: {}", names.join(", "));
+        return Err(Diagnostic::new("several experiments have that row").help(help).into());
+    }
+    found
+        .pop()
+        .ok_or_else(|| Error::new(format!("no row of games.csv has the variant `{label}` and seed {seed}")))
+}
+
+impl Found {
+    fn setup(&self) -> Result<Setup> {
+        let variant = &self.experiment.variants[self.variant];
+        let study = self.experiment.study();
+        let Some((place, _)) = self.row.career else { return Ok(variant.setup(self.row.seed)) };
+        if place.campaign >= study.seeds.count() || !(1..=study.unit.runs()).contains(&place.run) {
+            return Err(Error::new("that row's `campaign` and `run` are not of this result; was it edited?"));
+        }
+        Ok(study.setups(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
+    }
+}
+
+fn check_same(folder: &Folder, then: &Game, now: &Game) -> Result<()> {
+    let mut wrong = Vec::new();
+    for ((name, then), (_, now)) in then.numbers.iter().zip(&now.numbers).filter(|(then, now)| then != now) {
+        wrong.push(format!("{name} is {now}, not {then}"));
+    }
+    if now.end != then.end {
+        wrong.push(format!("end is {}, not {}", now.end, then.end));
+    }
+    if now.seed != then.seed {
+        wrong.push(format!("seed is {}, not {}", now.seed, then.seed));
+    }
+    if wrong.is_empty() {
+        return Ok(());
+    }
+    let help = match folder.manifest.players_version {
+        PLAYERS_VERSION => "was the result edited?".into(),
+        version => format!("its players were version {version}; this release has {PLAYERS_VERSION}"),
+    };
+    Err(Diagnostic::new(format!("this seed no longer gives that row: {}", wrong.join(", ")))
+        .help(help)
+        .into())
+}

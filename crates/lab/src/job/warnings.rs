@@ -1,0 +1,77 @@
+//! What the games themselves show to be unmeant.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bottomwell_results::Figures;
+
+use crate::{
+    design::{Experiment, Remarks, Warning},
+    measure::Tally,
+};
+
+/// A wall that fewer runs than this reach cannot be judged.
+const ENOUGH_MEETINGS: u64 = 30;
+/// The measured pace may be this far from the one asked for.
+const PACE_TOLERANCE: f64 = 0.03;
+
+pub(super) fn about_games(experiment: &Experiment, tallies: &[Tally], figures: &[Figures]) -> Remarks {
+    let found =
+        [idle_axes(experiment, tallies), rare_walls(experiment, figures), off_pace(experiment, figures)];
+    let mut remarks = Remarks::default();
+    for warning in found.into_iter().flatten() {
+        remarks.warn(warning);
+    }
+    remarks
+}
+
+fn idle_axes(experiment: &Experiment, tallies: &[Tally]) -> Vec<Warning> {
+    let is_idle = |axis: usize| {
+        let mut fingerprints = HashMap::new();
+        for (tally, variant) in tallies.iter().zip(&experiment.variants) {
+            let other_values = (&variant.values[..axis], &variant.values[axis + 1..]);
+            if *fingerprints.entry(other_values).or_insert(tally.fingerprint) != tally.fingerprint {
+                return false;
+            }
+        }
+        fingerprints.len() < tallies.len()
+    };
+    let idle = experiment.axes.iter().enumerate().filter(|(position, _)| is_idle(*position));
+    idle.map(|(_, axis)| Warning::IdleAxis { axis: axis.name().into(), units: experiment.unit().plural() })
+        .collect()
+}
+
+/// One warning for each wall, about the first variant in which it is rare.
+fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+    let mut by_wall = BTreeMap::new();
+    for (variant, figures) in experiment.variants.iter().zip(figures) {
+        let rules = variant.balance.rules();
+        for (wall, row) in rules.walls.iter().zip(&figures.wall_summary) {
+            let stands = rules.earth.enabled && !variant.start.broken_walls.contains(&wall.id);
+            if stands && row.reached < ENOUGH_MEETINGS {
+                by_wall.entry(&wall.id).or_insert_with(Vec::new).push((&variant.label, row.reached));
+            }
+        }
+    }
+    let warning = |(wall, cases): (&String, Vec<(&String, u64)>)| {
+        let (variant, reached) = cases[0];
+        Warning::RareWall { wall: wall.clone(), variant: variant.clone(), reached, others: cases.len() - 1 }
+    };
+    by_wall.into_iter().map(warning).collect()
+}
+
+/// One warning for each player, about the first variant in which it is off its pace.
+fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+    let mut by_player = BTreeMap::new();
+    for (variant, figures) in experiment.variants.iter().zip(figures) {
+        let Some(pace) = figures.metric("pps") else { continue };
+        let asked = variant.profile.pps;
+        let played = pace.mean.value;
+        if (played / asked - 1.0).abs() > PACE_TOLERANCE {
+            let player = variant.player();
+            let warning =
+                Warning::OffPace { player: player.into(), variant: variant.label.clone(), asked, played };
+            by_player.entry(player).or_insert(warning);
+        }
+    }
+    by_player.into_values().collect()
+}

@@ -1,0 +1,18 @@
+//! How large an experiment may be. `docs/formats.md` lists these.
+
+/// The most variants in one experiment.
+pub(crate) const MAX_VARIANTS: usize = 2_000;
+/// The most variants in all the experiments of one command.
+pub(crate) const MAX_VARIANTS_IN_ALL: usize = 10_000;
+/// The most games, or rows, for one variant.
+pub const MAX_GAMES: u64 = 100_000_000;
+/// The most campaigns for one variant, which keeps their games' seeds within one sample.
+pub(crate) const MAX_CAMPAIGNS: u64 = 100_000;
+/// The most runs in one campaign, which keeps two campaigns from sharing a seed.
+pub(crate) const MAX_RUNS: u64 = 10_000;
+/// One campaign of every variant is in memory at once, and each has a row for each run.
+pub(crate) const MAX_VARIANT_RUNS: u64 = 100_000;
+/// The most pieces that the rules may allow in one bot game.
+pub(crate) const MAX_PIECES: u64 = 2_000_000;
+/// The most replays that one experiment keeps.
+pub(crate) const MAX_REPLAYS: u64 = 100_000;

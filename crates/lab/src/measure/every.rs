@@ -1,0 +1,74 @@
+//! Bounds on each single game or row.
+
+use bottomwell_results::{Bounds, Relation};
+
+use super::{Ratio, Side};
+use crate::play::Unit;
+
+#[derive(Clone, Debug)]
+pub(super) struct Every {
+    bounds: Bounds,
+    pub(super) seen: u64,
+    pub(super) failed: u64,
+    /// The value that is furthest outside the bounds, or nearest to them.
+    pub(super) worst: f64,
+    /// Where the bounds first failed, and with what value.
+    pub(super) first_failure: Option<(String, f64)>,
+}
+
+impl Every {
+    pub(super) fn new(bounds: Bounds) -> Self {
+        Self { bounds, seen: 0, failed: 0, worst: f64::NAN, first_failure: None }
+    }
+
+    /// Takes in each run of one unit, or the whole career if the metric is of a whole one.
+    pub(super) fn add(
+        &mut self,
+        ratio: &Ratio,
+        own: Side<'_>,
+        other: Option<(Side<'_>, Relation)>,
+        unit: Unit,
+        number: u64,
+    ) {
+        let size = if ratio.is_per_run() { 1 } else { own.runs.len().max(1) };
+        for start in (0..own.runs.len()).step_by(size) {
+            let value_of =
+                |side: Side<'_>| match ratio.terms(Side { runs: &side.runs[start..start + size], ..side }) {
+                    [_, 0.0] => f64::NAN,
+                    [a, b] => a / b,
+                };
+            let value = match other {
+                None => value_of(own),
+                Some((other, Relation::Ratio)) => value_of(own) / value_of(other),
+                Some((other, Relation::Difference)) => value_of(own) - value_of(other),
+            };
+            let seed = own.runs[start].seed;
+            self.add_value(value, || match unit {
+                Unit::Row { from } => format!("seed {seed}, row {}", from.saturating_add(number)),
+                Unit::Career { .. } => format!("seed {seed} (campaign {number}, run {})", start + 1),
+                Unit::Game => format!("seed {seed}"),
+            });
+        }
+    }
+
+    fn add_value(&mut self, value: f64, place: impl FnOnce() -> String) {
+        if value.is_nan() {
+            return;
+        }
+        if self.seen == 0 || self.outside(value) > self.outside(self.worst) {
+            self.worst = value;
+        }
+        self.seen += 1;
+        if self.outside(value) > 0.0 {
+            self.failed += 1;
+            self.first_failure.get_or_insert_with(|| (place(), value));
+        }
+    }
+
+    /// How far a value is outside the bounds; below 0 if it is within them.
+    fn outside(&self, value: f64) -> f64 {
+        let below = self.bounds.min.map_or(f64::NEG_INFINITY, |min| min - value);
+        let above = self.bounds.max.map_or(f64::NEG_INFINITY, |max| value - max);
+        below.max(above)
+    }
+}

@@ -1,0 +1,92 @@
+//! The moments of a career that designers pace.
+
+use bottomwell_core::SkillTree;
+use bottomwell_results::rows::MilestoneKind;
+
+use super::Side;
+use crate::{
+    play::{Run, Variant},
+    stats::Fate,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Milestone {
+    Skill(String),
+    Wall(String),
+    FirstSkill,
+    AllSkills,
+    AllWalls,
+}
+
+/// When a milestone was reached. Both are 0 if the career started with it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reached {
+    /// The number of the run in or after which it was.
+    pub(super) run: u64,
+    /// The time played by the end of that run.
+    pub(super) ms: u64,
+}
+
+impl Milestone {
+    /// Every milestone that a variant has.
+    pub(super) fn all(variant: &Variant) -> Vec<Self> {
+        let skills = variant.balance.tree().skills().iter().filter(|skill| skill.id != SkillTree::START);
+        let walls = &variant.balance.rules().walls;
+        let mut all: Vec<_> = skills.map(|skill| Self::Skill(skill.id.clone())).collect();
+        let has_skills = !all.is_empty();
+        all.extend(walls.iter().map(|wall| Self::Wall(wall.id.clone())));
+        if has_skills {
+            all.extend([Self::FirstSkill, Self::AllSkills]);
+        }
+        if !walls.is_empty() {
+            all.push(Self::AllWalls);
+        }
+        all
+    }
+
+    pub(super) fn kind(&self) -> MilestoneKind {
+        match self {
+            Self::Skill(_) => MilestoneKind::Skill,
+            Self::Wall(_) => MilestoneKind::Wall,
+            Self::FirstSkill | Self::AllSkills | Self::AllWalls => MilestoneKind::Goal,
+        }
+    }
+
+    pub(super) fn id(&self) -> &str {
+        match self {
+            Self::Skill(id) | Self::Wall(id) => id,
+            Self::FirstSkill => "first_skill",
+            Self::AllSkills => "all_skills",
+            Self::AllWalls => "all_walls",
+        }
+    }
+
+    pub(super) fn reached(&self, Side { variant, runs }: Side<'_>) -> Option<Reached> {
+        let skills = variant.balance.tree().skills();
+        let walls = &variant.balance.rules().walls;
+        let first = |at_start: bool, reaches: &dyn Fn(&Run) -> bool| {
+            if at_start {
+                return Some(Reached::default());
+            }
+            let index = runs.iter().position(reaches)?;
+            Some(Reached { run: index as u64 + 1, ms: runs[index].career.played_ms })
+        };
+        match self {
+            Self::Skill(id) => {
+                first(variant.start.owns(id), &|run| run.career.bought.iter().any(|&i| skills[i].id == *id))
+            }
+            Self::Wall(id) => first(variant.start.broken_walls.contains(id), &|run| {
+                run.meetings.iter().any(|met| met.fate == Fate::Broken && walls[met.wall].id == *id)
+            }),
+            Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
+            Self::AllSkills => {
+                let all = skills.iter().filter(|skill| skill.id != SkillTree::START).count() as u64;
+                first(variant.skills_at_start() == all, &|run| run.career.skills_owned == all)
+            }
+            Self::AllWalls => {
+                let all = walls.len() as u64;
+                first(variant.walls_at_start() == all, &|run| run.career.walls_broken == all)
+            }
+        }
+    }
+}

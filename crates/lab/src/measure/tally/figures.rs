@@ -1,0 +1,73 @@
+//! Tallies, turned into the figures of a result.
+
+use bottomwell_results::{
+    Figures,
+    rows::{Comparison, EarthRow},
+};
+use rayon::prelude::*;
+
+use super::{Tally, spread::Bins};
+use crate::{
+    play::{Number, Shaft, Study, Unit, Variant},
+    stats::holm,
+};
+
+const CROSS_SECTION_ROWS: usize = 36;
+
+/// The figures of each variant, from the runs that it has had so far.
+pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
+    let bins = |number| Bins::across(tallies.iter().map(|tally| &tally.spread), number);
+    let bins: Vec<_> = [Number::Money, Number::Score, Number::Depth].into_iter().filter_map(bins).collect();
+    let mut all: Vec<_> = tallies.par_iter().map(|tally| tally.figures(study, &bins)).collect();
+    mark_changes(all.iter_mut().flat_map(comparisons).collect());
+    all
+}
+
+impl Tally {
+    fn figures(&self, study: &Study<'_>, bins: &[Bins]) -> Figures {
+        let variant = &study.variants[self.index];
+        let of_earth = Figures {
+            summary: self.metrics.rows(&self.spread),
+            earth: cross_section(study, variant),
+            ..Figures::default()
+        };
+        if !study.unit.is_played() {
+            return of_earth;
+        }
+        Figures {
+            wall_summary: self.walls.iter().map(|wall| wall.summary(variant)).collect(),
+            wall_curves: self.walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
+            depth: self.depth.rows(&self.spread, study.unit),
+            endings: self.spread.endings(),
+            distributions: bins.iter().flat_map(|bins| bins.rows(&self.spread)).collect(),
+            economy: self.careers.economy(),
+            milestones: self.careers.milestones(),
+            ..of_earth
+        }
+    }
+}
+
+fn comparisons(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
+    let metrics = figures.summary.iter_mut().map(|row| &mut row.against_baseline);
+    metrics.chain(figures.wall_summary.iter_mut().map(|row| &mut row.against_baseline))
+}
+
+/// Marks the comparisons that survive the correction for their number.
+fn mark_changes(comparisons: Vec<&mut Comparison>) {
+    let p_values: Vec<_> = comparisons.iter().map(|comparison| comparison.p_value).collect();
+    for (comparison, survives) in comparisons.into_iter().zip(holm(&p_values)) {
+        comparison.changed = (!comparison.p_value.is_nan()).then_some(survives);
+    }
+}
+
+fn cross_section(study: &Study<'_>, variant: &Variant) -> Vec<EarthRow> {
+    if !variant.balance.rules().earth.enabled {
+        return Vec::new();
+    }
+    let seed = study.seeds_of(0)[0];
+    let from = if let Unit::Row { from } = study.unit { from } else { 0 };
+    let rows = (from..=u64::MAX).zip(Shaft::from_row(&variant.setup(seed), from));
+    rows.take(CROSS_SECTION_ROWS)
+        .map(|(row, (cells, _))| EarthRow { seed, row, cells: cells.to_string() })
+        .collect()
+}

@@ -1,0 +1,78 @@
+//! What is kept of a variant's runs, in memory that does not grow with their number.
+
+mod careers;
+mod depth;
+mod figures;
+mod spread;
+mod summary;
+mod walls;
+
+use bottomwell_document::Result;
+use bottomwell_results::Sample;
+pub(crate) use figures::figures_of;
+
+use self::{careers::CareerTally, depth::DepthTally, spread::Spread, summary::MetricTally, walls::WallTally};
+use super::{Keep, Kept, Place, Side, keeper::Keeper};
+use crate::play::{Batch, Number, Run, Study};
+
+pub(crate) struct Tally {
+    /// Its variant's position in the study.
+    index: usize,
+    metrics: MetricTally,
+    walls: Vec<WallTally>,
+    careers: CareerTally,
+    spread: Spread,
+    depth: DepthTally,
+    keeper: Keeper,
+    /// Equal for two variants whose every game came out alike.
+    pub(crate) fingerprint: u64,
+}
+
+impl Tally {
+    pub(crate) fn new(study: &Study<'_>, index: usize, keep: Option<Keep>) -> Self {
+        Self {
+            index,
+            metrics: MetricTally::new(study.unit),
+            walls: WallTally::of_each_wall(study, index),
+            careers: CareerTally::new(&study.variants[index], study.unit),
+            spread: Spread::new(),
+            depth: DepthTally::default(),
+            keeper: Keeper::new(keep, study, index),
+            fingerprint: 0,
+        }
+    }
+
+    pub(crate) fn add(&mut self, study: &Study<'_>, batch: &Batch) {
+        for (unit, cells) in batch.units() {
+            let own = Side::of(study, cells, self.index);
+            let baseline = own.variant.baseline.map(|index| Side::of(study, cells, index));
+            self.metrics.add(own, baseline);
+            for wall in &mut self.walls {
+                wall.add(own, baseline, study.unit.is_career().then_some(unit));
+            }
+            self.careers.add(own);
+            self.spread.add(own.runs);
+            for (nth, run) in own.runs.iter().enumerate() {
+                self.depth.add(run);
+                self.keeper.add(Place { unit, run: nth }, run);
+                self.fingerprint = fingerprint_with(self.fingerprint, run);
+            }
+        }
+    }
+
+    pub(crate) fn kept(&self) -> Kept {
+        self.keeper.kept()
+    }
+
+    pub(crate) fn samples(&self, study: &Study<'_>) -> Result<Vec<Sample>> {
+        let [median] = self.spread.of(Number::Money).percentiles([50]);
+        self.keeper.samples(study, self.index, median)
+    }
+}
+
+fn fingerprint_with(fingerprint: u64, run: &Run) -> u64 {
+    let numbers = run.numbers.iter().map(|(_, value)| value);
+    let walls = run.meetings.iter().flat_map(|met| [met.hp_left, met.healed, met.timeouts, met.blocked_hits]);
+    let all = numbers.chain(run.row_totals.0).chain(walls).chain([run.career.wallet]);
+    all.fold(fingerprint, |hash, value| (hash.rotate_left(7) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}

@@ -1,0 +1,102 @@
+//! How one wall fared.
+
+use bottomwell_results::rows::{CurvePoint, WallSummary};
+
+use super::summary::comparison;
+use crate::{
+    measure::{Side, metric::WallRatio},
+    play::{Meeting, Study, Variant},
+    stats::{Fate, Incidence, Step, Sums},
+};
+
+/// A curve is thinned to one step for each of this many parts of its height and of its length.
+const CURVE_POINTS: f64 = 25.0;
+
+#[derive(Default)]
+pub(super) struct WallTally {
+    wall: usize,
+    /// The index of the same wall in the baseline's rules.
+    twin: Option<usize>,
+    ratios: [Sums; WallRatio::ALL.len()],
+    runs: u64,
+    broken: u64,
+    topped_out: u64,
+    ran_out: u64,
+    by_ms: Incidence,
+    by_pieces: Incidence,
+}
+
+fn meetings(side: Side<'_>, wall: usize) -> impl Iterator<Item = &Meeting> {
+    side.runs.iter().flat_map(|run| &run.meetings).filter(move |met| met.wall == wall)
+}
+
+impl WallTally {
+    pub(super) fn of_each_wall(study: &Study<'_>, variant: usize) -> Vec<Self> {
+        if !study.unit.is_played() {
+            return Vec::new();
+        }
+        let walls = |index: usize| &study.variants[index].balance.rules().walls;
+        let baseline = study.variants[variant].baseline;
+        let twin = |id: &str| walls(baseline?).iter().position(|wall| wall.id == id);
+        let ids = walls(variant).iter().map(|wall| &wall.id);
+        ids.enumerate().map(|(wall, id)| Self { wall, twin: twin(id), ..Self::default() }).collect()
+    }
+
+    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>, campaign: Option<u64>) {
+        self.runs += own.runs.len() as u64;
+        for (sums, (_, ratio)) in self.ratios.iter_mut().zip(WallRatio::ALL) {
+            let terms = |side: Side<'_>, wall: usize| ratio.terms(meetings(side, wall), side.runs.len());
+            let other = baseline.zip(self.twin).map_or([0.0; 2], |(side, twin)| terms(side, twin));
+            sums.add(terms(own, self.wall), other);
+        }
+        for met in meetings(own, self.wall) {
+            match met.fate {
+                Fate::Broken => self.broken += 1,
+                Fate::ToppedOut => self.topped_out += 1,
+                Fate::RanOut => self.ran_out += 1,
+            }
+            self.by_ms.add(met.clear_ms, met.fate, campaign);
+            self.by_pieces.add(met.clear_pieces, met.fate, campaign);
+        }
+    }
+
+    pub(super) fn summary(&self, variant: &Variant) -> WallSummary {
+        let wall = &variant.balance.rules().walls[self.wall];
+        let sums = |ratio: WallRatio| &self.ratios[ratio as usize];
+        let estimate = |ratio: WallRatio| sums(ratio).estimate(ratio.is_share());
+        WallSummary {
+            wall: wall.id.clone(),
+            archetype: wall.archetype.name().into(),
+            n: self.runs,
+            reached: self.broken + self.topped_out + self.ran_out,
+            broken: self.broken,
+            topped_out: self.topped_out,
+            ran_out: self.ran_out,
+            break_rate: estimate(WallRatio::BreakRate),
+            break_rate_if_reached: estimate(WallRatio::BreakRateIfReached),
+            reached_rate: estimate(WallRatio::ReachedRate),
+            blocked_hits: estimate(WallRatio::BlockedHits),
+            healed: estimate(WallRatio::Healed),
+            timeouts: estimate(WallRatio::Timeouts),
+            pieces_at_wall: estimate(WallRatio::Pieces),
+            median_clear_ms: self.by_ms.median().if_finite(),
+            median_clear_pieces: self.by_pieces.median().if_finite(),
+            against_baseline: comparison(sums(WallRatio::BreakRate), true),
+        }
+    }
+
+    pub(super) fn curve(&self, variant: &Variant) -> Vec<CurvePoint> {
+        let curve = self.by_ms.curve();
+        let Some(last) = curve.last() else { return Vec::new() };
+        let part = |share: f64| (share * CURVE_POINTS + 1e-9) as usize;
+        let place = |step: &Step| {
+            (part(step.share.value / last.share.value), part(step.time as f64 / last.time as f64))
+        };
+        let point = |steps: &[Step]| CurvePoint {
+            wall: variant.balance.rules().walls[self.wall].id.clone(),
+            ms: steps[0].time,
+            broken_rate: steps[0].share,
+        };
+        curve.chunk_by(|a, b| place(a) == place(b)).map(point).collect()
+    }
+}

@@ -1,0 +1,30 @@
+//! Whether two manifests are of the same games.
+
+use bottomwell_document::leaves;
+use bottomwell_results::Manifest;
+
+/// What two jobs differ in, in words. Which shard each is does not count.
+pub(super) fn mismatch(a: &Manifest, b: &Manifest) -> Option<String> {
+    let pairs = || a.experiments.iter().zip(&b.experiments);
+    if let Some((a, b)) = pairs().find(|(a, b)| a.data != b.data) {
+        let mut values = leaves(&a.data).into_iter().zip(leaves(&b.data));
+        return Some(match values.find(|(a, b)| a.key != b.key || a.value != b.value) {
+            Some((leaf, _)) => format!("their data, at `{}`", leaf.key),
+            None => "their data".into(),
+        });
+    }
+    let what = if a.program_version != b.program_version || a.players_version != b.players_version {
+        "the version of the program"
+    } else if a.shard.map(|shard| shard.count) != b.shard.map(|shard| shard.count) {
+        "the number of shards"
+    } else if pairs().any(|(a, b)| a.seeds != b.seeds) {
+        "their seeds or number of games"
+    } else if a.experiments != b.experiments {
+        "their experiments or variants"
+    } else if a.checks != b.checks {
+        "their checks"
+    } else {
+        return None;
+    };
+    Some(what.into())
+}

@@ -1,0 +1,16 @@
+//! Runs on disk: as rows of tables, as replays, and stored to be read back in order.
+
+mod journal;
+mod mismatch;
+mod record;
+mod replays;
+mod rows;
+mod runs;
+mod shard;
+
+pub use journal::Journal;
+pub(crate) use replays::{is_replay_of, write_replays};
+pub use rows::{RowStats, write_rows};
+pub(crate) use runs::{RunTables, game_row, scan_games};
+pub(crate) use shard::{ShardFile, units_of};
+pub use shard::{Shards, parse_shard};

@@ -1,0 +1,93 @@
+//! Earth rows with no play: as text, as CSV, or their statistics.
+
+use std::{fmt, io};
+
+use bottomwell_core::Setup;
+use bottomwell_results::{
+    Csv,
+    rows::{RowFigure, ShaftRow},
+};
+
+use crate::{
+    measure::{ROW_RATIOS, Ratio},
+    play::{RowFact, Shaft},
+    stats::{Estimate, Sums},
+};
+
+/// Writes rows one a line: the index and the cells, and as CSV also what each holds.
+pub fn write_rows(
+    out: &mut dyn io::Write,
+    setup: &Setup,
+    from: u64,
+    count: u64,
+    as_csv: bool,
+) -> io::Result<()> {
+    if as_csv {
+        out.write_all(Csv::header(ShaftRow::default()).bytes())?;
+    }
+    let mut line = Csv::default();
+    for (row, (cells, facts)) in (from..=u64::MAX).zip(Shaft::from_row(setup, from)).take(count as usize) {
+        if !as_csv {
+            writeln!(out, "{row} {cells}")?;
+            continue;
+        }
+        line.clear();
+        line.row(&mut ShaftRow {
+            row,
+            cells: cells.to_string(),
+            holes: facts.get(RowFact::Holes),
+            ore: facts.get(RowFact::Ore),
+            coins: facts.get(RowFact::Coins),
+            patched: facts.get(RowFact::Patched),
+            aligned: facts.get(RowFact::Aligned),
+            continues: (row > 0).then(|| facts.get(RowFact::Continues)),
+        });
+        out.write_all(line.bytes())?;
+    }
+    Ok(())
+}
+
+/// The statistics of a stretch of earth. It prints as a small table.
+#[derive(Clone, Debug)]
+pub struct RowStats(Vec<RowFigure>);
+
+impl RowStats {
+    /// Measures `count` rows.
+    pub fn of(setup: &Setup, from: u64, count: u64) -> Self {
+        let mut sums = ROW_RATIOS.map(|_| Sums::default());
+        for (_, (_, facts)) in (from..=u64::MAX).zip(Shaft::from_row(setup, from)).take(count as usize) {
+            for (sums, (_, a, b)) in sums.iter_mut().zip(ROW_RATIOS) {
+                sums.add([facts.get(a) as f64, facts.get(b) as f64], [0.0; 2]);
+            }
+        }
+        let figure = |(sums, (name, a, b)): (&Sums, (&str, RowFact, RowFact))| RowFigure {
+            metric: name.into(),
+            n: sums.n(),
+            mean: sums.estimate(Ratio::Rows(a, b).is_share()),
+        };
+        Self(sums.iter().zip(ROW_RATIOS).map(figure).collect())
+    }
+
+    /// The same table as CSV.
+    pub fn to_csv(mut self) -> Csv {
+        let mut csv = Csv::header(RowFigure::default());
+        for figure in &mut self.0 {
+            csv.row(figure);
+        }
+        csv
+    }
+}
+
+impl fmt::Display for RowStats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} rows, with 95% intervals", self.0[0].n)?;
+        for RowFigure { metric, mean: Estimate { value, low, high }, .. } in &self.0 {
+            match (value.is_finite(), low.is_finite()) {
+                (true, true) => write!(f, "\n{metric:<14} {value:.4}  ({low:.4} to {high:.4})")?,
+                (true, false) => write!(f, "\n{metric:<14} {value:.4}")?,
+                (false, _) => write!(f, "\n{metric}")?,
+            }
+        }
+        Ok(())
+    }
+}

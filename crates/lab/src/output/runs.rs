@@ -1,0 +1,133 @@
+//! The tables with a row for each run, written as the batches come.
+
+use std::{fs::File, io::Write};
+
+use bottomwell_document::Result;
+use bottomwell_results::{
+    Csv, Draft, Folder, Scan, file_in,
+    rows::{Game, Meeting, Place},
+};
+use rayon::prelude::*;
+
+use crate::{
+    design::Experiment,
+    play::{Batch, Cell, Number, Run, Study, Variant},
+};
+
+/// A run's row, as far as the run alone gives it.
+pub(crate) fn game_row(run: &Run) -> Game {
+    let numbers = run.numbers.iter().map(|(number, value)| (number.name(), value)).collect();
+    Game { seed: run.seed, end: run.end.name().into(), numbers, career: None }
+}
+
+/// A row that has the columns of a study's games.
+fn blank_game(study: &Study<'_>) -> Game {
+    let numbers = Number::ALL.map(|number| (number.name(), 0)).into();
+    Game { numbers, career: study.unit.is_career().then(Default::default), ..Game::default() }
+}
+
+/// Goes through the games of a study that a result holds.
+pub(crate) fn scan_games(folder: &Folder, study: &Study<'_>) -> Result<Scan<Game>> {
+    folder.scan(&file_in(study.name, Game::FILE), blank_game(study))
+}
+
+struct Stream {
+    name: String,
+    file: File,
+}
+
+impl Stream {
+    fn create(name: String, header: &Csv, draft: &mut Draft) -> Result<Self> {
+        let mut stream = Self { file: draft.create(&name)?, name };
+        stream.add(header, draft)?;
+        Ok(stream)
+    }
+
+    fn add(&mut self, rows: &Csv, draft: &Draft) -> Result<()> {
+        self.file.write_all(rows.bytes()).map_err(|cause| draft.failed(&self.name, cause))
+    }
+}
+
+/// Some rows of each of the two tables.
+#[derive(Default)]
+struct Rows {
+    games: Csv,
+    walls: Csv,
+}
+
+/// `games.csv` and `walls.csv`.
+pub(crate) struct RunTables<'a> {
+    experiment: &'a Experiment,
+    /// The cells that begin each variant's rows.
+    starts: Vec<Csv>,
+    games: Stream,
+    walls: Stream,
+}
+
+impl<'a> RunTables<'a> {
+    pub(crate) fn create(experiment: &'a Experiment, draft: &mut Draft) -> Result<Self> {
+        let axes = experiment.axis_names();
+        let game = blank_game(&experiment.study());
+        let meeting =
+            Meeting { place: experiment.unit().is_career().then(Place::default), ..Meeting::default() };
+        Ok(Self {
+            experiment,
+            starts: experiment.variants.iter().map(|it| Csv::variant_cells(&it.label, &it.values)).collect(),
+            games: Stream::create(experiment.file(Game::FILE), &Csv::variant_header(&axes, game), draft)?,
+            walls: Stream::create(
+                experiment.file(Meeting::FILE),
+                &Csv::variant_header(&axes, meeting),
+                draft,
+            )?,
+        })
+    }
+
+    pub(crate) fn add(&mut self, batch: &Batch, draft: &Draft) -> Result<()> {
+        const CELLS_A_TASK: usize = 256;
+        let format = |(task, cells): (usize, &[Cell])| {
+            let mut rows = Rows::default();
+            for (nth, runs) in (task * CELLS_A_TASK..).zip(cells) {
+                let unit = batch.first_unit + (nth / batch.variants) as u64;
+                self.format(unit, nth % batch.variants, runs, &mut rows);
+            }
+            rows
+        };
+        let parts: Vec<_> = batch.cells.par_chunks(CELLS_A_TASK).enumerate().map(format).collect();
+        for rows in parts {
+            self.games.add(&rows.games, draft)?;
+            self.walls.add(&rows.walls, draft)?;
+        }
+        Ok(())
+    }
+
+    fn format(&self, unit: u64, index: usize, runs: &[Run], rows: &mut Rows) {
+        let variant = &self.experiment.variants[index];
+        for (run, number) in runs.iter().zip(1..) {
+            let place = self.experiment.unit().is_career().then_some(Place { campaign: unit, run: number });
+            let career = place.map(|place| (place, bought(variant, run)));
+            rows.games.append(&self.starts[index]).row(&mut Game { career, ..game_row(run) });
+            for met in &run.meetings {
+                let wall = &variant.balance.rules().walls[met.wall];
+                rows.walls.append(&self.starts[index]).row(&mut Meeting {
+                    seed: run.seed,
+                    wall: wall.id.clone(),
+                    archetype: wall.archetype.name().into(),
+                    reached_ms: met.reached_ms,
+                    outcome: met.fate.name().into(),
+                    clear_ms: met.clear_ms,
+                    clear_pieces: met.clear_pieces,
+                    hp_left: met.hp_left,
+                    blocked_hits: met.blocked_hits,
+                    healed: met.healed,
+                    timeouts: met.timeouts,
+                    place,
+                });
+            }
+        }
+    }
+}
+
+fn bought(variant: &Variant, run: &Run) -> String {
+    let skills = variant.balance.tree().skills();
+    run.career.bought.iter().map(|&index| skills[index].id.as_str()).collect::<Vec<_>>().join("+")
+}

@@ -1,0 +1,230 @@
+//! Shards. Each stores its runs, so that a merge can feed the tables exactly what one run would.
+
+use std::{
+    collections::VecDeque,
+    fs::File,
+    io::{BufRead, BufReader, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_results::{Draft, Folder, Manifest, Scan, Shard, file_in, rows::Game};
+
+use super::{game_row, mismatch::mismatch, record, scan_games};
+use crate::{
+    design::Experiment,
+    play::{Batch, Cell, Source, Study},
+};
+
+const FILE: &str = "shard.bin";
+const MOST_SHARDS: u64 = 10_000;
+/// So many cells of a shard that has neither a checksum nor a table of games are played again.
+const CELLS_REPLAYED: u64 = 64;
+
+/// Reads `I/N`.
+pub fn parse_shard(text: &str) -> Result<Shard, String> {
+    let read = || {
+        let (index, count) = text.split_once('/')?;
+        Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+    };
+    read()
+        .filter(is_possible)
+        .ok_or_else(|| format!("write I/N, with I from 1 to N and N at most {MOST_SHARDS}"))
+}
+
+fn is_possible(shard: &Shard) -> bool {
+    (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS
+}
+
+/// The units that a shard plays, out of `count`.
+pub(crate) fn units_of(shard: Option<Shard>, count: u64) -> Range<u64> {
+    shard.map_or(0..count, |shard| count * (shard.index - 1) / shard.count..count * shard.index / shard.count)
+}
+
+/// The runs of one experiment in one shard, being written.
+pub(crate) struct ShardFile {
+    name: String,
+    file: File,
+    checksum: crc32fast::Hasher,
+}
+
+impl ShardFile {
+    pub(crate) fn name(experiment: &Experiment) -> String {
+        experiment.file(FILE)
+    }
+
+    pub(crate) fn create(experiment: &Experiment, draft: &mut Draft) -> Result<Self> {
+        let name = Self::name(experiment);
+        Ok(Self { file: draft.create(&name)?, name, checksum: crc32fast::Hasher::new() })
+    }
+
+    pub(crate) fn add(&mut self, batch: &Batch, draft: &Draft) -> Result<()> {
+        for bytes in record::encode(&batch.cells) {
+            self.checksum.update(&bytes);
+            self.file.write_all(&bytes).map_err(|cause| draft.failed(&self.name, cause))?;
+        }
+        Ok(())
+    }
+
+    /// Ties the file to its manifest, so that no other can pass for it.
+    pub(crate) fn finish(self, manifest: &mut Manifest) {
+        manifest.checksums.insert(self.name, self.checksum.finalize());
+    }
+}
+
+/// All the shards of one result, as a source of its runs.
+pub struct Shards {
+    /// What the first one says.
+    pub(crate) manifest: Manifest,
+    /// In order.
+    folders: Vec<Folder>,
+    /// The shards of the experiment being read that have not been opened yet.
+    waiting: VecDeque<usize>,
+    open: Option<Reader>,
+}
+
+impl Shards {
+    /// Opens them, or says which are missing, repeated or from another experiment.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut errors = Error::default();
+        let mut first: Option<(&PathBuf, Manifest)> = None;
+        let mut found: Vec<(Shard, &PathBuf, Folder)> = Vec::new();
+        for path in paths {
+            let Some(mut folder) = errors.absorb(Folder::open(path)) else { continue };
+            let name = path.display();
+            let Some(shard) = folder.manifest.shard.filter(is_possible) else {
+                errors.push(Diagnostic::new(format!("{name} is a whole result, not a shard")));
+                continue;
+            };
+            let (first_path, first_manifest) = first.get_or_insert_with(|| (path, folder.manifest.clone()));
+            if let Some(what) = mismatch(first_manifest, &folder.manifest) {
+                errors.push(Diagnostic::new(format!(
+                    "{name} does not match {}: they differ in {what}",
+                    first_path.display()
+                )));
+            } else if let Some((_, twin, _)) = found.iter().find(|(other, ..)| *other == shard) {
+                errors.push(Diagnostic::new(format!(
+                    "shard {shard} is repeated: {} and {name}",
+                    twin.display()
+                )));
+            } else {
+                // They equal the first shard's, and can be large.
+                folder.manifest.experiments = Vec::new();
+                found.push((shard, path, folder));
+            }
+        }
+        found.sort_by_key(|(shard, ..)| shard.index);
+        let count = found.first().map_or(0, |(shard, ..)| shard.count);
+        for index in
+            (1..=count).filter(|index| found.binary_search_by_key(index, |(shard, ..)| shard.index).is_err())
+        {
+            errors.push(Diagnostic::new(format!("shard {index}/{count} is missing")));
+        }
+        errors.or(())?;
+        let (_, mut manifest) = first.ok_or_else(|| Error::new("there are no shards to merge"))?;
+        manifest.command = found[0].2.manifest.command.clone();
+        let folders = found.into_iter().map(|(.., folder)| folder).collect();
+        Ok(Self { manifest, folders, waiting: VecDeque::new(), open: None })
+    }
+
+    /// The command that played the first.
+    pub fn command(&self) -> &[String] {
+        &self.manifest.command
+    }
+
+    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<Cell> {
+        if cell == 0 {
+            self.waiting = (0..self.folders.len()).collect();
+            self.open = None;
+        }
+        loop {
+            if let Some(reader) = self.open.as_mut().filter(|reader| reader.cells.contains(&cell)) {
+                return reader.read(study, cell);
+            }
+            let index =
+                self.waiting.pop_front().ok_or_else(|| Error::new("the shards hold too few games"))?;
+            self.open = Some(Reader::open(&self.folders[index], study)?);
+        }
+    }
+}
+
+impl Source for Shards {
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+        cells.map(|cell| self.read(study, cell)).collect()
+    }
+}
+
+/// How a shard's runs are known to be its own.
+enum Proof {
+    Checksum,
+    /// Release 0.1.0 stored no checksum, so its runs are held to the shard's table of games;
+    Games(Box<Scan<Game>>),
+    /// or, where there is none, the first of them are played again.
+    Replay,
+}
+
+struct Reader {
+    path: PathBuf,
+    file: BufReader<File>,
+    cells: Range<u64>,
+    proof: Proof,
+}
+
+fn not_its_own(path: &Path) -> Error {
+    Error::io("read", path, "it is damaged, cut short or another shard's; run that shard again")
+}
+
+impl Reader {
+    fn open(folder: &Folder, study: &Study<'_>) -> Result<Self> {
+        let name = file_in(study.name, FILE);
+        let path = folder
+            .path(&name)
+            .ok_or_else(|| Error::new(format!("a shard's manifest does not list {name}")))?;
+        let open = || File::open(&path).map(BufReader::new).map_err(|cause| Error::io("read", &path, cause));
+        let has_games = folder.path(&file_in(study.name, Game::FILE)).is_some_and(|games| games.exists());
+        let proof = match folder.manifest.checksums.get(&name) {
+            Some(&stored) if checksum(open()?) == Some(stored) => Proof::Checksum,
+            Some(_) => return Err(not_its_own(&path)),
+            None if has_games => Proof::Games(Box::new(scan_games(folder, study)?)),
+            None => Proof::Replay,
+        };
+        let units = units_of(folder.manifest.shard, study.seeds.count());
+        let width = study.variants.len() as u64;
+        Ok(Self { file: open()?, cells: units.start * width..units.end * width, proof, path })
+    }
+
+    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<Cell> {
+        let frame = record::read_frame(&mut self.file).unwrap_or_default();
+        let decode =
+            if matches!(self.proof, Proof::Checksum) { record::decode } else { record::decode_first_release };
+        let runs =
+            decode(&frame).filter(|runs| study.fits(cell, runs)).ok_or_else(|| not_its_own(&self.path))?;
+        let is_own = match &mut self.proof {
+            Proof::Checksum => true,
+            Proof::Games(rows) => {
+                let listed: Vec<_> = rows.take(runs.len()).collect::<Result<_>>()?;
+                let is_listed =
+                    |((_, row), run): (&(String, Game), _)| game_row(run).numbers.starts_with(&row.numbers);
+                listed.len() == runs.len() && listed.iter().zip(&runs).all(is_listed)
+            }
+            Proof::Replay => {
+                cell >= self.cells.start + CELLS_REPLAYED || study.play(cell..cell + 1)?[0] == runs
+            }
+        };
+        if is_own { Ok(runs) } else { Err(not_its_own(&self.path)) }
+    }
+}
+
+fn checksum(mut file: impl BufRead) -> Option<u32> {
+    let mut checksum = crc32fast::Hasher::new();
+    loop {
+        let bytes = file.fill_buf().ok()?;
+        let count = bytes.len();
+        if count == 0 {
+            return Some(checksum.finalize());
+        }
+        checksum.update(bytes);
+        file.consume(count);
+    }
+}

@@ -1,0 +1,66 @@
+//! Careers: run, get paid, shop, and again.
+
+use bottomwell_core::{Setup, SkillTree};
+use bottomwell_document::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Number, Run, Variant};
+
+/// Where a career stands after a run and its shopping.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Career {
+    /// Indices into the skill tree.
+    pub(crate) bought: Vec<usize>,
+    pub(crate) wallet: u64,
+    pub(crate) earned: u64,
+    pub(crate) played_ms: u64,
+    pub(crate) skills_owned: u64,
+    pub(crate) walls_broken: u64,
+}
+
+impl Variant {
+    /// Plays a run on each seed. Each run's setup is shown to `note`.
+    pub(crate) fn play_career(&self, seeds: &[u64], mut note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
+        let tree = self.balance.tree();
+        let mut progress = self.start.clone();
+        let mut bot = self.bot()?;
+        let mut setup = self.setup(0);
+        let mut career = Career {
+            skills_owned: self.skills_at_start(),
+            walls_broken: self.walls_at_start(),
+            ..Career::default()
+        };
+        let mut runs = Vec::with_capacity(seeds.len());
+        for &seed in seeds {
+            setup = setup.with_seed(seed);
+            note(&setup);
+            let (run, game) = Run::play(setup.clone(), &mut bot)?;
+            let paid = progress.settle(game).total();
+            let bought = self.choice.policy.shop(&mut progress, tree, seed);
+            let walls_broken = run.numbers[Number::WallsBroken];
+            if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
+                setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
+            }
+            career = Career {
+                skills_owned: career.skills_owned + bought.len() as u64,
+                walls_broken: career.walls_broken + walls_broken,
+                played_ms: career.played_ms.saturating_add(run.numbers[Number::Duration]),
+                wallet: progress.money,
+                earned: career.earned.saturating_add(paid),
+                bought,
+            };
+            runs.push(Run { career: career.clone(), ..run });
+        }
+        Ok(runs)
+    }
+
+    /// The skills owned before the first run, not counting `start`.
+    pub(crate) fn skills_at_start(&self) -> u64 {
+        self.setup(0).loadout().skills.iter().filter(|id| *id != SkillTree::START).count() as u64
+    }
+
+    pub(crate) fn walls_at_start(&self) -> u64 {
+        let walls = self.balance.rules().walls.iter();
+        walls.filter(|wall| self.start.broken_walls.contains(&wall.id)).count() as u64
+    }
+}

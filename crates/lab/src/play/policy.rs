@@ -1,0 +1,91 @@
+//! What a player buys between runs.
+
+use bottomwell_core::{Progress, Skill, SkillTree};
+use bottomwell_document::{Diagnostic, Error, Result, fold, suggest};
+
+use super::{Luck, split_names};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Policy {
+    #[default]
+    Cheapest,
+    Random,
+    /// These ids in this order, saving up for each, and then nothing.
+    InOrder(Vec<String>),
+    /// The cheapest of these ids until all are owned, and then the cheapest of the rest.
+    First(Vec<String>),
+}
+
+fn ids(skills: Vec<&Skill>) -> Vec<String> {
+    skills.into_iter().map(|skill| skill.id.clone()).collect()
+}
+
+impl Policy {
+    pub(crate) fn parse(text: &str, tree: &SkillTree) -> Result<Self> {
+        let name = fold(text);
+        let is_in_branch =
+            |skill: &&Skill| skill.branch.as_deref().is_some_and(|branch| fold(branch) == name);
+        let in_branch: Vec<_> =
+            tree.skills().iter().filter(is_in_branch).map(|skill| skill.id.as_str()).collect();
+        match name.as_str() {
+            "cheapest" => Ok(Self::Cheapest),
+            "random" => Ok(Self::Random),
+            "none" => Ok(Self::InOrder(Vec::new())),
+            _ if in_branch.is_empty() => Self::parse_order(text, tree),
+            _ => Ok(Self::First(ids(tree.with_prerequisites(in_branch)))),
+        }
+    }
+
+    fn parse_order(text: &str, tree: &SkillTree) -> Result<Self> {
+        let known: Vec<_> = tree.skills().iter().map(|skill| skill.id.as_str()).collect();
+        let mut order = Vec::new();
+        for id in split_names(text, '+', &known) {
+            if tree.get(id).is_none() {
+                return Err(Self::unknown(id, tree));
+            }
+            order.extend(ids(tree.with_prerequisites([id])));
+        }
+        Ok(Self::InOrder(order))
+    }
+
+    fn unknown(typed: &str, tree: &SkillTree) -> Error {
+        let mut known = vec!["cheapest", "random", "none"];
+        known.extend(tree.skills().iter().filter_map(|skill| skill.branch.as_deref()));
+        known.dedup();
+        known.extend(tree.skills().iter().map(|skill| skill.id.as_str()));
+        Diagnostic::new(format!("unknown policy, branch or skill `{typed}`"))
+            .help(suggest(typed, known))
+            .into()
+    }
+
+    /// Spends money after the run with this seed. Gives what was bought, as indices into the tree.
+    pub(crate) fn shop(&self, progress: &mut Progress, tree: &SkillTree, seed: u64) -> Vec<usize> {
+        let mut bought = Vec::new();
+        while let Some(skill) = self.wish(progress, tree, seed, bought.len() as u64)
+            && progress.buy(tree, &skill.id).is_ok()
+        {
+            bought.extend(tree.skills().iter().position(|it| it.id == skill.id));
+        }
+        bought
+    }
+
+    fn wish<'a>(&self, progress: &Progress, tree: &'a SkillTree, seed: u64, nth: u64) -> Option<&'a Skill> {
+        let for_sale = progress.for_sale(tree);
+        let cheapest_of = |wanted: &dyn Fn(&Skill) -> bool| {
+            for_sale.iter().copied().filter(|skill| wanted(skill)).min_by_key(|skill| skill.cost)
+        };
+        match self {
+            Self::Cheapest => cheapest_of(&|_| true),
+            Self::First(ids) => {
+                cheapest_of(&|skill| ids.contains(&skill.id)).or_else(|| cheapest_of(&|_| true))
+            }
+            Self::InOrder(ids) => tree.get(ids.iter().find(|id| !progress.owns(id))?),
+            Self::Random => {
+                let affordable: Vec<_> =
+                    for_sale.iter().filter(|skill| skill.cost <= progress.money).collect();
+                let [roll, ..] = Luck::Shopping.of(seed).rolls(nth, [affordable.len() as u32; 4]);
+                affordable.get(roll as usize).map(|skill| **skill)
+            }
+        }
+    }
+}

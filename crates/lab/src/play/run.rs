@@ -1,0 +1,58 @@
+//! One run as the lab records it.
+
+use bottomwell_bots::{Bot, play};
+use bottomwell_core::{End, Game, Setup};
+use bottomwell_document::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Career, Meeting, Numbers, RowFacts, RowTotals, notes::Notes};
+
+/// Everything that any table needs from one run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    pub(crate) seed: u64,
+    pub(crate) end: End,
+    pub(crate) numbers: Numbers,
+    pub(crate) last_lock_ms: u64,
+    pub(crate) meetings: Vec<Meeting>,
+    pub(crate) rows: Vec<RowFacts>,
+    pub(crate) row_totals: RowTotals,
+    pub(crate) career: Career,
+}
+
+impl Run {
+    /// Stands for one row of earth that nobody played.
+    pub(super) fn of_row(seed: u64, facts: RowFacts) -> Self {
+        Self {
+            seed,
+            end: End::Stopped,
+            numbers: Numbers::starting_with(&[]),
+            last_lock_ms: 0,
+            meetings: Vec::new(),
+            rows: Vec::new(),
+            row_totals: RowTotals::of(&[facts]),
+            career: Career::default(),
+        }
+    }
+
+    /// Plays a game, and gives it back beside its run.
+    pub(super) fn play(setup: Setup, bot: &mut Bot) -> Result<(Self, Game)> {
+        let mut notes = Notes::new();
+        let game = play(setup, bot, &mut notes).map_err(|unbounded| Error::new(unbounded.to_string()))?;
+        Ok((Self::of(&game, notes), game))
+    }
+
+    fn of(game: &Game, mut notes: Notes) -> Self {
+        notes.finish(game);
+        Self {
+            seed: game.setup().seed(),
+            end: game.end().unwrap_or(End::Stopped),
+            numbers: Numbers::of(game),
+            last_lock_ms: notes.last_lock_ms,
+            meetings: notes.meetings,
+            row_totals: RowTotals::of(&notes.rows),
+            rows: notes.rows,
+            career: Career::default(),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Variants on the same seeds. Their cells are numbered unit by unit, and within a unit variant by
+//! variant.
+
+use std::{collections::HashMap, ops::Range};
+
+use bottomwell_core::Setup;
+use bottomwell_document::Result;
+use bottomwell_results::Seeds;
+
+use super::{Run, Shaft, Unit, Variant, seeds};
+
+/// The runs of one variant in one unit: a game, a career or a row.
+pub(crate) type Cell = Vec<Run>;
+
+/// Variants to play on the same seeds.
+#[derive(Clone, Copy)]
+pub struct Study<'a> {
+    /// The name of its experiment.
+    pub(crate) name: &'a str,
+    pub(crate) variants: &'a [Variant],
+    pub(crate) unit: Unit,
+    pub(crate) seeds: &'a Seeds,
+}
+
+/// The runs of every variant in some consecutive units. There may be none, while a long unit is
+/// still being played.
+pub(crate) struct Batch {
+    pub(crate) first_unit: u64,
+    pub(crate) variants: usize,
+    pub(crate) cells: Vec<Cell>,
+    /// How many runs have been made since the batch before, whether or not their unit is whole.
+    pub(crate) runs_made: u64,
+}
+
+impl Batch {
+    /// Each unit's number, with the runs of each variant in it.
+    pub(crate) fn units(&self) -> impl Iterator<Item = (u64, &[Cell])> {
+        (self.first_unit..).zip(self.cells.chunks(self.variants))
+    }
+}
+
+impl Study<'_> {
+    /// Refuses variants whose games might not end in good time.
+    pub(crate) fn check_bounded(&self) -> Result<()> {
+        if !self.unit.is_played() {
+            return Ok(());
+        }
+        self.variants.iter().try_for_each(|variant| variant.check_bounded(self.unit.is_career()))
+    }
+
+    /// The unit of a cell, and the index of its variant.
+    fn place_of(&self, cell: u64) -> (u64, usize) {
+        let width = self.variants.len() as u64;
+        (cell / width, (cell % width) as usize)
+    }
+
+    /// The seed of each run of a unit.
+    pub(crate) fn seeds_of(&self, unit: u64) -> Vec<u64> {
+        match self.unit {
+            Unit::Game => vec![seeds::of_game(self.seeds, unit)],
+            Unit::Career { runs } => (0..runs).map(|run| seeds::of_run(self.seeds, unit, run)).collect(),
+            Unit::Row { .. } => vec![seeds::sample_number(self.seeds)],
+        }
+    }
+
+    /// Plays some cells, one after another.
+    pub(crate) fn play(&self, cells: Range<u64>) -> Result<Vec<Cell>> {
+        let mut shafts = HashMap::new();
+        let play = |cell: u64| {
+            let (unit, index) = self.place_of(cell);
+            let variant = &self.variants[index];
+            let seeds = self.seeds_of(unit);
+            match self.unit {
+                Unit::Game => Ok(vec![variant.play(variant.setup(seeds[0]))?]),
+                Unit::Career { .. } => variant.play_career(&seeds, |_| ()),
+                Unit::Row { from } => {
+                    let open = || Shaft::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
+                    let row = shafts.entry(index).or_insert_with(open).next();
+                    Ok(row.map(|(_, facts)| Run::of_row(seeds[0], facts)).into_iter().collect())
+                }
+            }
+        };
+        cells.map(play).collect()
+    }
+
+    /// Whether stored runs could be those of a cell.
+    pub(crate) fn fits(&self, cell: u64, runs: &[Run]) -> bool {
+        let (unit, index) = self.place_of(cell);
+        let balance = &self.variants[index].balance;
+        let is_sound = |run: &Run| {
+            run.meetings.iter().all(|met| met.wall < balance.rules().walls.len())
+                && run.career.bought.iter().all(|&skill| skill < balance.tree().skills().len())
+        };
+        runs.iter().map(|run| run.seed).eq(self.seeds_of(unit)) && runs.iter().all(is_sound)
+    }
+
+    /// The setup of each of the first `runs` runs of a variant's unit.
+    pub(crate) fn setups(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<Setup>> {
+        let seeds = self.seeds_of(unit);
+        if !self.unit.is_career() {
+            return Ok(vec![variant.setup(seeds[0])]);
+        }
+        let mut setups = Vec::new();
+        variant.play_career(&seeds[..runs], |setup| setups.push(setup.clone()))?;
+        Ok(setups)
+    }
+}

@@ -1,0 +1,175 @@
+//! One point of an experiment, ready to play.
+
+use bottomwell_balance::Balance;
+use bottomwell_bots::{Bot, Driver, Profile, Unbounded};
+use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup};
+use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_replay::{Replay, Tape};
+
+use super::{Policy, Run};
+use crate::limits::MAX_PIECES;
+
+/// Who plays, and how they shop.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub(crate) player: String,
+    pub(crate) policy: Policy,
+}
+
+/// A balance, a player, and the progress that the player starts with.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// Its name in tables.
+    pub label: String,
+    /// Its value on each axis, as tables show it.
+    pub(crate) values: Vec<String>,
+    /// The index of the variant that it is compared with.
+    pub(crate) baseline: Option<usize>,
+    pub(crate) balance: Balance,
+    pub(crate) start: Progress,
+    pub(crate) choice: Choice,
+    pub(crate) profile: Profile,
+    setup: Setup,
+}
+
+impl Variant {
+    /// Recording more locks than this is wasted: no replay within the limits can hold them.
+    pub const WHOLE_GAME: u64 = Replay::MAX_INPUTS as u64 + 1;
+
+    /// A variant that stands on no axis yet.
+    pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: Choice) -> Result<Self> {
+        let unknown = || {
+            let known = balance.players().map(|(name, _)| name);
+            Diagnostic::new(format!("unknown player `{}`", choice.player))
+                .help(suggest(&choice.player, known))
+        };
+        Ok(Self {
+            label: label.into(),
+            values: Vec::new(),
+            baseline: None,
+            profile: balance.player(&choice.player).ok_or_else(unknown)?.clone(),
+            setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
+            balance,
+            start,
+            choice,
+        })
+    }
+
+    /// The same with its place among the others.
+    pub(crate) fn placed(self, values: Vec<String>, baseline: Option<usize>) -> Self {
+        Self { values, baseline, ..self }
+    }
+
+    /// The same player and policy with other data or progress.
+    pub(crate) fn altered(&self, balance: Balance, start: Progress) -> Result<Self> {
+        Self::new(&self.label, balance, start, self.choice.clone())
+    }
+
+    /// The player's name.
+    pub fn player(&self) -> &str {
+        &self.choice.player
+    }
+
+    /// The setup of its game on a seed.
+    pub fn setup(&self, seed: u64) -> Setup {
+        self.setup.with_seed(seed)
+    }
+
+    /// Whether the two must give the same games, or the same careers.
+    pub(crate) fn plays_like(&self, other: &Self, careers: bool) -> bool {
+        self.profile == other.profile
+            && self.what_matters(careers) == other.what_matters(careers)
+            && (!careers || self.balance.tree() == other.balance.tree())
+    }
+
+    fn what_matters(&self, careers: bool) -> (Rules, Modifiers) {
+        let mut rules = Rules::clone(self.balance.rules());
+        if !careers {
+            rules.caps = Modifiers::default();
+            rules.walls.retain(|wall| rules.earth.enabled && !self.start.broken_walls.contains(&wall.id));
+        }
+        (rules, *self.setup.modifiers())
+    }
+
+    /// About the most pieces that one of its games can have.
+    pub(crate) fn most_pieces(&self, careers: bool) -> u64 {
+        let rules = self.balance.rules();
+        let mut loadout = self.setup.loadout().clone();
+        if careers {
+            loadout.effects.extend(self.balance.tree().skills().iter().flat_map(|skill| &skill.effects));
+            loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
+        }
+        let deadline = Setup::new(rules, loadout, 0).deadline();
+        let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * self.profile.pps / 1000.0) as u64);
+        match rules.timing.piece_limit {
+            0 => by_time,
+            limit => limit.min(by_time),
+        }
+    }
+
+    /// Refuses rules under which a bot's game might not end in good time.
+    pub fn check_bounded(&self, careers: bool) -> Result<()> {
+        Unbounded::check(&self.setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
+        let most = self.most_pieces(careers);
+        if most > MAX_PIECES {
+            let long = Diagnostic::new(format!(
+                "a game could last {most} pieces; the limit for a bot is {MAX_PIECES}"
+            ));
+            return Err(long.help("lower `timing.round_ms`, or set `timing.piece_limit`").into());
+        }
+        Ok(())
+    }
+
+    /// Refuses rules that have no earth rows.
+    pub fn check_has_earth(&self) -> Result<()> {
+        if self.balance.rules().earth.enabled {
+            Ok(())
+        } else {
+            Err(Error::new("there are no rows: `earth.enabled` is false"))
+        }
+    }
+
+    pub(super) fn bot(&self) -> Result<Bot> {
+        Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))
+    }
+
+    pub(crate) fn play(&self, setup: Setup) -> Result<Run> {
+        Run::play(setup, &mut self.bot()?).map(|(run, _)| run)
+    }
+
+    /// Plays a game until it ends or has so many locks.
+    pub(crate) fn play_up_to(
+        &self,
+        setup: Setup,
+        most_locks: u64,
+        listener: &mut impl Listener,
+    ) -> Result<Game> {
+        let mut bot = self.bot()?;
+        let mut game = Game::new_with(setup, listener);
+        let mut driver = Driver::new(&game);
+        while game.end().is_none() && game.stats().pieces < most_locks {
+            driver.step(&mut game, &mut bot, listener);
+        }
+        Ok(game)
+    }
+
+    /// Records its player's game from a setup, stopping it after `most_locks` if it lasts longer.
+    pub fn record(&self, setup: Setup, most_locks: u64, boards: bool) -> Result<Replay> {
+        let mut tape = Tape::new().boards(boards);
+        let game = self.play_up_to(setup, most_locks, &mut tape)?;
+        let is_cut = game.end().is_none();
+        let mut replay = tape.finish(game);
+        replay.set_note("player", self.player());
+        if is_cut {
+            replay.set_note("cut", &format!("only the first {most_locks} locks of a longer game"));
+        }
+        Ok(replay)
+    }
+
+    /// The same for a game of a result, whose replay names its variant.
+    pub(crate) fn record_labelled(&self, setup: Setup, most_locks: u64, boards: bool) -> Result<Replay> {
+        let mut replay = self.record(setup, most_locks, boards)?;
+        replay.set_note("variant", &self.label);
+        Ok(replay)
+    }
+}

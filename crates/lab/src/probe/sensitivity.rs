@@ -1,0 +1,187 @@
+//! Which numbers move a metric most.
+
+use bottomwell_document::{Diagnostic, Leaf, Result, fold, join_key, leaves, suggest};
+use bottomwell_results::{Figures, decimal, rows};
+use rayon::prelude::*;
+use serde_json::Value as Json;
+
+use crate::{
+    design::Experiment,
+    measure::{Metric, Watch},
+    play::Variant,
+    stats::{Estimate, holm},
+};
+
+/// A value of 0 turns these off, so a nudge would be a different game.
+const SWITCHES: [&str; 2] = ["timing.round_ms", "timing.piece_limit"];
+
+/// What becomes of a nudge. `T` is first the variant to play, and then the index of its watch.
+#[derive(Clone, Copy, Debug)]
+enum Effect<T> {
+    /// The nudged value is not allowed.
+    Refused,
+    /// The nudge cannot change any game, so none is played for it.
+    Nothing,
+    Played(T),
+}
+
+/// One number of one variant.
+#[derive(Clone, Debug)]
+struct Nudged {
+    variant: usize,
+    /// The watch of the metric with no nudge.
+    base: usize,
+    key: String,
+    value: f64,
+    /// Down, then up.
+    tried: Vec<(f64, Effect<usize>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Nudges {
+    metric: String,
+    all: Vec<Nudged>,
+}
+
+impl Nudges {
+    /// Adds a variant and a watch for each nudge that could matter.
+    pub(super) fn new(
+        experiment: &Experiment,
+        metric_name: &str,
+        keys: &[String],
+        step: f64,
+        played: &mut Vec<Variant>,
+        watches: &mut Vec<Watch>,
+    ) -> Result<Self> {
+        let unit = experiment.unit();
+        let check_size = |count: usize| {
+            let size = unit.check_size(experiment.seeds.count(), count);
+            size.map_err(|error| error.within("counting each nudge (choose fewer with --keys)"))
+        };
+        let mut all = Vec::new();
+        for (index, variant) in experiment.variants.iter().enumerate() {
+            let metric = Metric::parse(metric_name, variant, unit)?;
+            let data = variant.balance.data();
+            let numbers = chosen_numbers(&data, keys, variant)?;
+            check_size(all.len() + numbers.len() + 1)?;
+            let origin = played.len();
+            let base = watches.len();
+            played.push(variant.clone());
+            watches.push(Watch::new(metric.clone(), origin, None));
+
+            // Block by block, so that too many are refused before they have all been made.
+            for block in numbers.chunks(128) {
+                let nudge =
+                    |data: &mut Json, number| nudge_both_ways(variant, data, number, step, unit.is_career());
+                let nudges: Vec<_> =
+                    block.par_iter().with_min_len(16).map_init(|| data.clone(), nudge).collect();
+                for (number, both) in block.iter().zip(nudges) {
+                    check_size(played.len() + 2)?;
+                    let watch = |(value, effect): (f64, Effect<Variant>)| match effect {
+                        Effect::Refused => (value, Effect::Refused),
+                        Effect::Nothing => (value, Effect::Nothing),
+                        Effect::Played(other) => {
+                            watches.push(Watch::difference(metric.clone(), played.len(), origin));
+                            played.push(other);
+                            (value, Effect::Played(watches.len() - 1))
+                        }
+                    };
+                    let tried = both.into_iter().map(watch).collect();
+                    let value = number.value.as_f64().unwrap_or_default();
+                    all.push(Nudged { variant: index, base, key: number.key.clone(), value, tried });
+                }
+            }
+        }
+        Ok(Self { metric: metric_name.into(), all })
+    }
+
+    pub(super) fn fill(&self, watches: &[Watch], figures: &mut [Figures]) {
+        let p_value = |(_, effect): &(f64, Effect<usize>)| match effect {
+            Effect::Played(watch) => watches[*watch].p_value(),
+            Effect::Refused | Effect::Nothing => f64::NAN,
+        };
+        let result = |(value, effect): (f64, Effect<usize>)| match effect {
+            Effect::Refused => rows::Nudge { value: f64::NAN, difference: Estimate::UNKNOWN },
+            Effect::Nothing => {
+                rows::Nudge { value, difference: Estimate { value: 0.0, low: 0.0, high: 0.0 } }
+            }
+            Effect::Played(watch) => rows::Nudge { value, difference: watches[watch].estimate() },
+        };
+        let p_values: Vec<_> = self.all.iter().flat_map(|nudged| nudged.tried.iter().map(p_value)).collect();
+        for (nudged, changed) in self.all.iter().zip(holm(&p_values).chunks(2)) {
+            let down = result(nudged.tried[0]);
+            let up = result(nudged.tried[1]);
+            figures[nudged.variant].sensitivity.push(rows::Sensitivity {
+                rank: 0,
+                key: nudged.key.clone(),
+                value: nudged.value,
+                metric: self.metric.clone(),
+                base: watches[nudged.base].estimate().value,
+                effect: [down, up].iter().map(|nudge| nudge.difference.value.abs()).fold(0.0, f64::max),
+                changed: Some(changed.contains(&true)),
+                down,
+                up,
+            });
+        }
+        for figures in figures {
+            figures.sensitivity.sort_by(|a, b| b.effect.total_cmp(&a.effect));
+            for (row, rank) in figures.sensitivity.iter_mut().zip(1..) {
+                row.rank = rank;
+            }
+        }
+    }
+}
+
+/// Whether `chosen` is the key or a table that holds it.
+fn covers(chosen: &str, key: &str) -> bool {
+    let chosen = fold(chosen.trim_end_matches(".*"));
+    fold(key).strip_prefix(&chosen).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// The numbers that `--keys` names; with none, all those of the rules and the skills.
+fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> Result<Vec<Leaf<'a>>> {
+    let mut numbers = leaves(data);
+    numbers.retain(|leaf| leaf.value.is_number());
+    if let Some(unknown) = chosen.iter().find(|chosen| numbers.iter().all(|leaf| !covers(chosen, &leaf.key)))
+    {
+        let help = suggest(unknown, numbers.iter().map(|leaf| leaf.key.as_str()));
+        return Err(Diagnostic::new(format!("`{unknown}` is not a number or a table of numbers"))
+            .help(help)
+            .into());
+    }
+    let own_player = join_key("players", variant.player());
+    numbers.retain(|Leaf { key, value, .. }| {
+        let is_of_a_player = covers("players", key);
+        if chosen.is_empty() {
+            let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
+            return !is_of_a_player && !is_switched_off;
+        }
+        chosen.iter().any(|chosen| covers(chosen, key)) && (!is_of_a_player || covers(&own_player, key))
+    });
+    Ok(numbers)
+}
+
+/// `data` is a scratch copy of the variant's, and is left as it was.
+fn nudge_both_ways(
+    variant: &Variant,
+    data: &mut Json,
+    number: &Leaf<'_>,
+    step: f64,
+    careers: bool,
+) -> [(f64, Effect<Variant>); 2] {
+    let value = number.value.as_f64().unwrap_or_default();
+    let change = if number.value.is_f64() { value * step } else { (value.abs() * step).round().max(1.0) };
+    let table = number.key.split('.').next().unwrap_or_default();
+    let mut variant_with = |nudged: f64| {
+        *data.pointer_mut(&number.pointer)? = serde_json::from_str(&decimal(nudged)).ok()?;
+        let balance = variant.balance.with_part_of(data, table);
+        *data.pointer_mut(&number.pointer)? = number.value.clone();
+        let other = variant.altered(balance?, variant.start.clone()).ok()?;
+        other.check_bounded(careers).is_ok().then_some(other)
+    };
+    [value - change, value + change].map(|nudged| match variant_with(nudged) {
+        None => (nudged, Effect::Refused),
+        Some(other) if other.plays_like(variant, careers) => (nudged, Effect::Nothing),
+        Some(other) => (nudged, Effect::Played(other)),
+    })
+}

@@ -1,0 +1,232 @@
+//! Fitting a player's weights by the noisy cross-entropy method (Szita and Lőrincz, 2006).
+
+use bottomwell_bots::Weights;
+use bottomwell_core::Noise;
+use bottomwell_document::{Error, Result, printable, toml_file};
+use bottomwell_results::Seeds;
+use serde_json::json;
+
+use crate::{
+    design::Experiment,
+    measure::{Metric, Ratio, Watch, measure},
+    play::{Live, Luck, Study, Unit, Variant, seeds},
+    stats::Estimate,
+};
+
+/// The spread of each weight at the start, and the noise that is added back while training is young.
+const FIRST_SPREAD: f64 = 700.0;
+const ADDED_NOISE: f64 = 200.0;
+
+/// How to train.
+#[derive(Clone, Debug)]
+pub struct Training {
+    /// What to fit the player to. With several, or several variants, each counts equally.
+    pub metrics: Vec<String>,
+    /// Whether less is better.
+    pub minimize: bool,
+    /// Rounds of selection.
+    pub generations: u64,
+    /// Candidates in each.
+    pub population: u64,
+    /// Games for the final judgement, in each variant.
+    pub test_games: u64,
+    /// The trained player's name.
+    pub name: String,
+}
+
+/// A trained player.
+#[derive(Clone, Debug)]
+pub struct Trained {
+    /// A players file.
+    pub toml: String,
+    /// For each variant and metric, on seeds that training never saw: its name, the value before
+    /// training, and the paired gain.
+    pub judgement: Vec<(String, f64, Estimate)>,
+}
+
+impl Trained {
+    /// How its file begins.
+    pub const HEADING: &str = "# A model trained to ";
+}
+
+/// One metric in one of the experiment's variants.
+struct Goal {
+    variant: usize,
+    ratio: Ratio,
+    name: String,
+}
+
+/// Where one weight's candidates are drawn from.
+struct Bell {
+    mean: f64,
+    spread: f64,
+}
+
+impl Bell {
+    fn fitted_to(values: &[f64], added_noise: f64) -> Self {
+        let limit = f64::from(Weights::LIMIT);
+        let count = values.len() as f64;
+        let mean = (values.iter().sum::<f64>() / count).clamp(-limit, limit);
+        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        Self { mean, spread: (variance + added_noise * added_noise).sqrt() }
+    }
+}
+
+/// Standard normal values, each the sum of twelve uniform ones: no library's logarithm can vary them.
+struct Normals {
+    noise: Noise,
+    next: u64,
+}
+
+impl Normals {
+    fn draw(&mut self) -> f64 {
+        const RANGE: u32 = 1 << 24;
+        let indices = self.next..self.next + 3;
+        self.next = indices.end;
+        let sum: f64 = indices.flat_map(|index| self.noise.rolls(index, [RANGE; 4])).map(f64::from).sum();
+        sum / f64::from(RANGE) - 6.0
+    }
+}
+
+fn to_weights(values: impl Iterator<Item = f64>) -> Weights {
+    let mut weights = Weights::default();
+    for ((_, weight), value) in weights.each_mut().zip(values) {
+        *weight = (value.round() as i32).clamp(-Weights::LIMIT, Weights::LIMIT);
+    }
+    weights
+}
+
+impl Training {
+    /// Trains the experiment's one player. Each candidate plays the experiment's number of games.
+    /// `progress` is told how many generations are done.
+    pub fn run(&self, experiment: &Experiment, progress: &dyn Fn(u64)) -> Result<Trained> {
+        let goals = self.goals(experiment)?;
+        let base = &experiment.variants[0];
+        let mut first = base.profile.weights;
+        let mut bells: Vec<_> = first
+            .each_mut()
+            .map(|(_, weight)| Bell { mean: f64::from(*weight), spread: FIRST_SPREAD })
+            .collect();
+        let mut normals =
+            Normals { noise: Luck::Training.of(seeds::sample_number(&experiment.seeds)), next: 0 };
+        for generation in 0..self.generations {
+            let draw = |_| bells.iter().map(|bell| bell.mean + bell.spread * normals.draw()).collect();
+            let candidates: Vec<Vec<f64>> = (0..self.population).map(draw).collect();
+            let sample = seeds::another(&experiment.seeds, 1 + generation, experiment.seeds.count());
+            let scores = self.scores(experiment, &goals, &candidates, &sample)?;
+            bells = self.selected(scores, &candidates, generation);
+            progress(generation + 1);
+        }
+        let weights = to_weights(bells.iter().map(|bell| bell.mean));
+        Ok(Trained {
+            toml: self.players_file(base, weights),
+            judgement: self.judge(experiment, &goals, weights)?,
+        })
+    }
+
+    fn goals(&self, experiment: &Experiment) -> Result<Vec<Goal>> {
+        let bases = &experiment.variants;
+        if bases.iter().any(|base| base.profile != bases[0].profile || base.player() != bases[0].player()) {
+            return Err(Error::new("training starts from one player, who must be the same in every variant"));
+        }
+        if self.name.is_empty() || self.name.contains(',') || self.name.trim() != self.name {
+            return Err(Error::new(format!(
+                "--player could not name `{}`; leave out commas and outer spaces",
+                self.name
+            )));
+        }
+        experiment.study().check_bounded()?;
+        let size =
+            Unit::Game.check_size(experiment.seeds.count(), bases.len() * (self.population as usize + 1));
+        size.map_err(|error| error.within("counting each candidate"))?;
+        let mut goals = Vec::new();
+        for (variant, base) in bases.iter().enumerate() {
+            for metric in &self.metrics {
+                let ratio = Metric::parse_ratio(metric, base, Unit::Game)?;
+                goals.push(Goal { variant, ratio, name: format!("{metric} in `{}`", base.label) });
+            }
+        }
+        Ok(goals)
+    }
+
+    /// Each candidate's results as multiples of the untrained player's on the same seeds, summed.
+    fn scores(
+        &self,
+        experiment: &Experiment,
+        goals: &[Goal],
+        candidates: &[Vec<f64>],
+        seeds: &Seeds,
+    ) -> Result<Vec<f64>> {
+        let width = experiment.variants.len();
+        let watches_of = |nth: usize| {
+            goals.iter().map(move |goal| Watch::of(goal.ratio.clone(), nth * width + goal.variant))
+        };
+        let mut watches: Vec<_> = (0..=candidates.len()).flat_map(watches_of).collect();
+        let weights: Vec<_> = candidates.iter().map(|values| to_weights(values.iter().copied())).collect();
+        play(experiment, &weights, seeds, &mut watches)?;
+
+        let value_or_zero =
+            |watch: &Watch| Some(watch.estimate().value).filter(|it| !it.is_nan()).unwrap_or(0.0);
+        let values: Vec<_> = watches.iter().map(value_or_zero).collect();
+        let (untrained, tried) = values.split_at(goals.len());
+        let multiple = |(value, base): (&f64, &f64)| if *base > 0.0 { value / base } else { *value };
+        let sign = if self.minimize { -1.0 } else { 1.0 };
+        Ok(tried
+            .chunks(goals.len())
+            .map(|values| sign * values.iter().zip(untrained).map(multiple).sum::<f64>())
+            .collect())
+    }
+
+    /// The bells of the best fifth of the candidates.
+    fn selected(&self, scores: Vec<f64>, candidates: &[Vec<f64>], generation: u64) -> Vec<Bell> {
+        let mut ranked: Vec<_> = scores.into_iter().zip(candidates).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.truncate((candidates.len() / 5).max(2));
+        let youth = (1.0 - generation as f64 / (0.8 * self.generations as f64)).max(0.0);
+        let bell = |weight: usize| {
+            let values: Vec<_> = ranked.iter().map(|(_, candidate)| candidate[weight]).collect();
+            Bell::fitted_to(&values, ADDED_NOISE * youth)
+        };
+        (0..candidates[0].len()).map(bell).collect()
+    }
+
+    fn judge(
+        &self,
+        experiment: &Experiment,
+        goals: &[Goal],
+        weights: Weights,
+    ) -> Result<Vec<(String, f64, Estimate)>> {
+        let width = experiment.variants.len();
+        let gain = |goal: &Goal| {
+            Watch::difference(Metric::Ratio(goal.ratio.clone()), width + goal.variant, goal.variant)
+        };
+        let mut watches: Vec<_> = goals.iter().map(gain).collect();
+        play(experiment, &[weights], &seeds::another(&experiment.seeds, 0, self.test_games), &mut watches)?;
+        Ok(goals
+            .iter()
+            .zip(&watches)
+            .map(|(goal, watch)| (goal.name.clone(), watch.partner(), watch.estimate()))
+            .collect())
+    }
+
+    fn players_file(&self, base: &Variant, weights: Weights) -> String {
+        let mut profile = base.profile.clone();
+        profile.weights = weights;
+        let direction = if self.minimize { "lower" } else { "raise" };
+        let aim = format!("{direction} {}, starting from {}", self.metrics.join(" and "), base.player());
+        let data = json!({ "players": { &self.name: profile } });
+        format!("{}{}.\n{}", Trained::HEADING, printable(&aim), toml_file(&data))
+    }
+}
+
+/// Plays the untrained variants, and after them the same with each set of weights.
+fn play(experiment: &Experiment, weights: &[Weights], seeds: &Seeds, watches: &mut [Watch]) -> Result<()> {
+    let mut variants = experiment.variants.clone();
+    for &weights in weights {
+        for mut variant in experiment.variants.iter().cloned() {
+            variant.profile.weights = weights;
+            variants.push(variant);
+        }
+    }
+    measure(&Study { variants: &variants, seeds, ..experiment.study() }, &mut Live::default(), watches)
+}

@@ -1,0 +1,73 @@
+//! Findings about single runs and walls.
+
+use bottomwell_results::rows::MilestoneKind;
+
+use super::and_others;
+use crate::{
+    data::{Data, Figure, Variant},
+    words::{percent, plain},
+};
+
+/// A wall stalls a player who surely breaks it less often than this, having reached it;
+const STALL_RATE: f64 = 0.25;
+/// or, in a campaign, in fewer careers than this.
+const STALL_CAREERS: f64 = 0.5;
+/// With fewer meetings, or fewer pieces in each, runs merely came to the wall late.
+const STALL_MEETINGS: u64 = 30;
+const STALL_PIECES: f64 = 15.0;
+
+pub(super) fn stalls(data: &Data<'_>) -> Vec<String> {
+    data.walls_met().into_iter().filter_map(|wall| stall_at(data, wall)).collect()
+}
+
+fn stall_at(data: &Data<'_>, wall: &str) -> Option<String> {
+    let rate_if_stalled = |variant: &Variant<'_>| {
+        let row = variant.figures.wall(wall)?;
+        let was_tried = row.reached >= STALL_MEETINGS && row.pieces_at_wall.value >= STALL_PIECES;
+        let (rate, limit) = if data.is_campaign() {
+            (variant.figures.milestone(MilestoneKind::Wall, wall)?.reached_rate, STALL_CAREERS)
+        } else {
+            (row.break_rate_if_reached, STALL_RATE)
+        };
+        Figure::of(rate).filter(|rate| was_tried && rate.high() < limit)
+    };
+    let cases: Vec<_> =
+        data.variants.iter().filter_map(|variant| Some((variant, rate_if_stalled(variant)?))).collect();
+    let (variant, rate) = cases.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+
+    let name = data.name_of("walls", wall);
+    let player = variant.player();
+    let place = if variant.label == player { String::new() } else { format!(" in “{}”", variant.label) };
+    let whose =
+        if data.is_campaign() { "of careers ever break it" } else { "of the runs that reach it break it" };
+    Some(format!(
+        "{name} stalls the {player} player{place}: {} {whose}.{}",
+        rate.spelt(percent),
+        and_others(cases.len())
+    ))
+}
+
+pub(super) fn top_outs(data: &Data<'_>) -> Option<String> {
+    let rate_if_most = |variant: &Variant<'_>| variant.mean("top_out_rate").filter(|rate| rate.low() > 0.5);
+    let cases: Vec<_> =
+        data.variants.iter().filter_map(|variant| Some((variant, rate_if_most(variant)?))).collect();
+    let (variant, rate) = cases.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+    Some(format!(
+        "Most runs of “{}” end by topping out: {}.{}",
+        variant.label,
+        rate.spelt(percent),
+        and_others(cases.len())
+    ))
+}
+
+pub(super) fn overview(data: &Data<'_>) -> Option<String> {
+    let variant = data.variants.first()?;
+    let label = &variant.label;
+    let money = variant.mean("money")?.spelt(plain);
+    let depth = plain(variant.mean("depth")?.value);
+    let ore = plain(variant.mean("ore_per_min")?.value);
+    let coins = plain(variant.mean("coins_per_min")?.value);
+    Some(format!(
+        "A run of “{label}” pays {money} and reaches depth {depth}, mining {ore} ore and {coins} coins a minute."
+    ))
+}

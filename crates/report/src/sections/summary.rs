@@ -1,0 +1,65 @@
+//! The table of means.
+
+use maud::{Markup, html};
+
+use super::{Shown, games::samples};
+use crate::{chart::series_class, data::Figure, words::number_of};
+
+/// Metrics, with their headings.
+const OF_GAMES: [(&str, &str); 6] = [
+    ("money", "Money"),
+    ("score", "Score"),
+    ("lines", "Lines"),
+    ("depth", "Depth"),
+    ("walls_broken", "Walls broken"),
+    ("top_out_rate", "Top-outs"),
+];
+const OF_ROWS: [(&str, &str); 4] = [
+    ("ore_per_row", "Ore a row"),
+    ("coins_per_row", "Coins a row"),
+    ("holes_per_row", "Holes a row"),
+    ("continuity", "Continuity"),
+];
+
+pub(super) fn summary(shown: &Shown<'_>) -> Markup {
+    if !shown.data.has_summary() {
+        return Markup::default();
+    }
+    let columns = if shown.data.is_rows() { &OF_ROWS[..] } else { &OF_GAMES };
+    let samples = samples(shown);
+    let links = |label: &str| {
+        html! {
+            @for (film, (variant, sample)) in samples.iter().enumerate() {
+                @if variant.label == label {
+                    a href={ "#" (shown.data.anchor("viewer")) } data-watch=(film) { (sample.kind.name()) } " "
+                }
+            }
+        }
+    };
+    html! {
+        div.scroll { table.means {
+            thead { tr {
+                th { "Variant" }
+                @for (_, heading) in columns { th { (heading) } }
+                @if !samples.is_empty() { th { "Watch a game" } }
+            } }
+            tbody { @for variant in shown.variants {
+                tr data-name=(variant.label) {
+                    th { span class={ "chip " (series_class(shown.slot(variant))) } {} (variant.label) }
+                    @for (metric, _) in columns { (cell(variant.mean(metric), number_of(metric))) }
+                    @if !samples.is_empty() { td.watch { (links(&variant.label)) } }
+                }
+            } }
+        } }
+    }
+}
+
+/// A figure over its interval.
+pub(super) fn cell(figure: Option<Figure>, spell: fn(f64) -> String) -> Markup {
+    html! {
+        td { @if let Some(figure) = figure {
+            (spell(figure.value))
+            @if let Some((low, high)) = figure.interval { small { (spell(low)) " – " (spell(high)) } }
+        } }
+    }
+}

@@ -1,0 +1,101 @@
+//! Tables with a row for each variant.
+
+use bottomwell_results::{Figures, rows::MilestoneKind};
+
+use super::{
+    MOST_ROWS, left_out,
+    table::{captioned, or_dash, text_table, with_margin},
+};
+use crate::{
+    data::{Data, Figure, known},
+    words::{percent, plain},
+};
+
+const MOST_WALLS: usize = 6;
+
+/// Headings, with the metrics or ids that they stand for.
+type Columns<'a> = [(&'a str, &'a str)];
+
+const OF_GAMES: &Columns<'_> = &[
+    ("money", "money"),
+    ("lines", "lines"),
+    ("depth", "depth"),
+    ("ore/min", "ore_per_min"),
+    ("coins/min", "coins_per_min"),
+    ("top-outs", "top_out_rate"),
+];
+const OF_ROWS: &Columns<'_> = &[
+    ("ore/row", "ore_per_row"),
+    ("coins/row", "coins_per_row"),
+    ("holes/row", "holes_per_row"),
+    ("continuity", "continuity"),
+];
+const GOALS: &Columns<'_> =
+    &[("first skill", "first_skill"), ("all walls", "all_walls"), ("all skills", "all_skills")];
+
+fn by_variant(
+    data: &Data<'_>,
+    columns: &Columns<'_>,
+    cell: impl Fn(&Figures, &str) -> Option<String>,
+) -> String {
+    if columns.is_empty() || !data.has_summary() {
+        return String::new();
+    }
+    let row = |name: &str, figures: &Figures| {
+        let cells = columns.iter().map(|(_, wanted)| or_dash(cell(figures, wanted)));
+        [name.to_owned()].into_iter().chain(cells).collect()
+    };
+    let mut rows = Vec::new();
+    for variant in data.variants.iter().take(MOST_ROWS) {
+        rows.push(row(&variant.label, variant.figures));
+    }
+    let header: Vec<_> = ["variant"].into_iter().chain(columns.iter().map(|(heading, _)| *heading)).collect();
+    text_table(&header, &rows) + &left_out(data.variants.len(), MOST_ROWS)
+}
+
+pub(super) fn means(data: &Data<'_>) -> String {
+    by_variant(data, if data.is_rows() { OF_ROWS } else { OF_GAMES }, |figures, metric| {
+        let mean = Figure::of(figures.metric(metric)?.mean)?;
+        Some(if metric == "top_out_rate" { percent(mean.value) } else { with_margin(mean) })
+    })
+}
+
+pub(super) fn walls(data: &Data<'_>) -> String {
+    if data.is_campaign() {
+        return String::new();
+    }
+    let met = data.walls_met();
+    let columns: Vec<_> = met.iter().take(MOST_WALLS).map(|&id| (id, id)).collect();
+    let table = by_variant(data, &columns, |figures, id| {
+        let row = figures.wall(id).filter(|row| row.reached > 0)?;
+        let median = known(row.median_clear_ms.value).map(|ms| format!(", {:.1} s", ms / 1000.0));
+        Some(percent(row.break_rate.value) + &median.unwrap_or_default())
+    });
+    let which = if met.len() > MOST_WALLS {
+        format!(" (the first {MOST_WALLS} of {})", met.len())
+    } else {
+        String::new()
+    };
+    captioned(
+        &format!("Walls{which}: the share of all runs that broke each, and the median time to break it"),
+        table,
+    )
+}
+
+pub(super) fn milestones(data: &Data<'_>) -> String {
+    if data.variants.iter().all(|variant| variant.figures.milestones.is_empty()) {
+        return String::new();
+    }
+    let table = by_variant(data, GOALS, |figures, id| {
+        let row = figures.milestone(MilestoneKind::Goal, id)?;
+        let [early, median, late] =
+            [row.run_p10, row.run_p50, row.run_p90].map(|run| known(run.value).map(plain));
+        Some(match median {
+            Some(median) => {
+                format!("{median} ({} to {})", or_dash(early), late.unwrap_or_else(|| "never".into()))
+            }
+            None => format!("{} get there", percent(known(row.reached_rate.value)?)),
+        })
+    });
+    captioned("Milestones: the median run (10th to 90th percentile)", table)
+}

@@ -1,0 +1,100 @@
+//! One of our own tables, read back. A cell that is not what we write is an error, never a blank.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use bottomwell_document::{Diagnostic, Error, Result};
+use csv::StringRecord;
+
+use super::{VARIANT, unguard};
+use crate::{Columns, columns::Field};
+
+pub(crate) struct Reader {
+    path: PathBuf,
+    reader: csv::Reader<File>,
+    /// Where the variant's label is, and each column of the row.
+    variant: usize,
+    positions: Vec<usize>,
+    record: StringRecord,
+}
+
+impl Reader {
+    /// Opens a table that must have these columns.
+    pub(crate) fn open(path: &Path, names: &[String]) -> Result<Self> {
+        let failed = |cause| Error::io("read", path, cause);
+        let mut reader = csv::Reader::from_path(path).map_err(failed)?;
+        let header: Vec<_> = reader.headers().map_err(failed)?.iter().map(String::from).collect();
+        // From the right, as release 0.1.0 could give an axis the name of a later column.
+        let position = |name: &str| {
+            let missing = || changed(path, 1, &format!("there is no column `{name}`"));
+            header.iter().rposition(|it| it == name).ok_or_else(missing)
+        };
+        let variant = position(VARIANT)?;
+        let positions = names.iter().map(|name| position(name)).collect::<Result<_>>()?;
+        Ok(Self { path: path.into(), reader, variant, positions, record: StringRecord::new() })
+    }
+
+    /// Moves to the next row that is not blank, and says whether there is one.
+    pub(crate) fn advance(&mut self) -> Result<bool> {
+        while self
+            .reader
+            .read_record(&mut self.record)
+            .map_err(|cause| Error::io("read", &self.path, cause))?
+        {
+            if self.record.iter().any(|cell| !cell.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The label of this row's variant.
+    pub(crate) fn variant(&self) -> &str {
+        unguard(&self.record[self.variant])
+    }
+
+    /// Fills a row's fields from this one.
+    pub(crate) fn fill(&self, row: impl FnOnce(&mut Columns<'_>)) -> Result<()> {
+        let mut cells = self.positions.iter().map(|&position| &self.record[position]);
+        let mut mistake = None;
+        row(&mut Columns(&mut |name, field| {
+            let cell = cells.next().unwrap_or_default();
+            if let Err(wanted) = read_cell(cell, field) {
+                mistake.get_or_insert(format!("`{}` is `{cell}`, and must be {wanted}", name.concat()));
+            }
+        }));
+        mistake.map_or(Ok(()), |mistake| Err(self.refuse(&mistake)))
+    }
+
+    /// An error about this row.
+    pub(crate) fn refuse(&self, mistake: &str) -> Error {
+        changed(&self.path, self.record.position().map_or(1, csv::Position::line), mistake)
+    }
+}
+
+fn changed(path: &Path, line: u64, mistake: &str) -> Error {
+    Diagnostic::new(format!("{}:{line}: {mistake}", path.display()))
+        .help("the table is not as it was written: save it with commas and decimal points, or make the result again")
+        .into()
+}
+
+/// Fails with what the cell should have been.
+fn read_cell(cell: &str, field: Field<'_>) -> Result<(), &'static str> {
+    let whole = || cell.parse().map_err(|_| "a whole number");
+    match field {
+        Field::Text(text) => *text = unguard(cell).into(),
+        Field::Word(word) => word.read(cell).then_some(()).ok_or("one of this column's words")?,
+        Field::Whole(value) => *value = whole()?,
+        Field::OptionalWhole(value) if cell.is_empty() => *value = None,
+        Field::OptionalWhole(value) => *value = Some(whole()?),
+        Field::Number(value) if cell.is_empty() => *value = f64::NAN,
+        Field::Number(value) => {
+            *value = cell.parse().ok().filter(|it: &f64| it.is_finite()).ok_or("a number")?
+        }
+        Field::Flag(flag) if cell.is_empty() => *flag = None,
+        Field::Flag(flag) => *flag = Some(cell.to_lowercase().parse().map_err(|_| "true or false")?),
+    }
+    Ok(())
+}

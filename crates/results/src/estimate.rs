@@ -1,0 +1,40 @@
+//! A value with its 95% interval.
+
+/// A value and its interval. NaN is "unknown"; infinity is "later than anything that was played".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The value.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// Nothing is known.
+    pub const UNKNOWN: Self = Self::without_interval(f64::NAN);
+
+    /// A value whose interval is unknown.
+    pub const fn without_interval(value: f64) -> Self {
+        Self { value, low: f64::NAN, high: f64::NAN }
+    }
+
+    /// The value and both ends, through a function that keeps their order.
+    #[must_use]
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        Self { value: function(self.value), low: function(self.low), high: function(self.high) }
+    }
+
+    /// Itself, unless its value lies beyond what was played.
+    #[must_use]
+    pub fn if_finite(self) -> Self {
+        if self.value.is_finite() { self } else { Self::UNKNOWN }
+    }
+}
+
+impl Default for Estimate {
+    fn default() -> Self {
+        Self::UNKNOWN
+    }
+}

@@ -1,0 +1,220 @@
+//! Everything that was measured of one variant.
+
+use serde_json::Value as Json;
+
+use crate::{
+    Columns, Estimate, Experiment, Kind, Row,
+    columns::{estimate_in, names_of, round, words},
+    rows::{
+        Bin, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, Sensitivity, SkillValue,
+        Summary, WallSummary,
+    },
+};
+
+/// The rows of one table, whatever their kind.
+pub(crate) trait Rows {
+    fn names(&self) -> Vec<String>;
+    fn count(&self) -> usize;
+    /// Shows a copy of one row.
+    fn show(&self, index: usize, columns: &mut Columns<'_>);
+    /// Adds a row, for `columns` to fill in.
+    fn add(&mut self, columns: &mut Columns<'_>);
+    fn edit_each(&mut self, columns: &mut Columns<'_>);
+}
+
+impl<R: Row + Default> Rows for Vec<R> {
+    fn names(&self) -> Vec<String> {
+        names_of(R::default())
+    }
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn show(&self, index: usize, columns: &mut Columns<'_>) {
+        self[index].clone().columns(columns);
+    }
+
+    fn add(&mut self, columns: &mut Columns<'_>) {
+        self.push_mut(R::default()).columns(columns);
+    }
+
+    fn edit_each(&mut self, columns: &mut Columns<'_>) {
+        for row in self {
+            row.columns(columns);
+        }
+    }
+}
+
+macro_rules! tables {
+    ($($table:ident $field:ident: $row:ty,)*) => {
+        /// One variant's rows of each table that sums it up, and some of its games.
+        #[derive(Clone, Debug, Default)]
+        pub struct Figures {
+            $(
+                #[doc = concat!("Its rows of `", stringify!($field), ".csv`.")]
+                pub $field: Vec<$row>,
+            )*
+            /// Games for the report to play.
+            pub samples: Vec<Sample>,
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Table {
+            $($table,)*
+        }
+
+        impl Table {
+            const ALL: &[Self] = &[$(Self::$table),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$table => stringify!($field),)*
+                }
+            }
+        }
+
+        impl Figures {
+            pub(crate) fn rows(&self, table: Table) -> &dyn Rows {
+                match table {
+                    $(Table::$table => &self.$field,)*
+                }
+            }
+
+            pub(crate) fn rows_mut(&mut self, table: Table) -> &mut dyn Rows {
+                match table {
+                    $(Table::$table => &mut self.$field,)*
+                }
+            }
+        }
+    };
+}
+
+tables! {
+    Summary summary: Summary,
+    Earth earth: EarthRow,
+    WallSummary wall_summary: WallSummary,
+    WallCurves wall_curves: CurvePoint,
+    Depth depth: Depth,
+    Endings endings: Ending,
+    Distributions distributions: Bin,
+    Milestones milestones: Milestone,
+    Economy economy: Economy,
+    Skills skills: SkillValue,
+    Sensitivity sensitivity: Sensitivity,
+}
+
+impl Table {
+    /// The tables that an experiment has.
+    pub(crate) fn of(experiment: &Experiment) -> impl Iterator<Item = Self> {
+        let kind = &experiment.kind;
+        let is_campaign = matches!(kind, Kind::Campaign { .. });
+        let is_played = is_campaign || *kind == Kind::Sweep;
+        Self::ALL.iter().copied().filter(move |table| match table {
+            Self::Summary | Self::Earth => is_played || matches!(kind, Kind::Rows { .. }),
+            Self::WallSummary | Self::WallCurves | Self::Depth | Self::Endings | Self::Distributions => {
+                is_played
+            }
+            Self::Milestones | Self::Economy => is_campaign,
+            Self::Skills => matches!(kind, Kind::Skills { .. }),
+            Self::Sensitivity => matches!(kind, Kind::Sensitivity { .. }),
+        })
+    }
+
+    pub(crate) fn file(self, experiment: &Experiment) -> String {
+        experiment.file(&format!("{}.csv", self.name()))
+    }
+}
+
+words! {
+    /// Which of a variant's games a sample is, by its money.
+    SampleKind {
+        /// The median.
+        Typical = "typical",
+        /// The most.
+        Best = "best",
+        /// The least.
+        Worst = "worst",
+    }
+}
+
+impl SampleKind {
+    /// The name of this sample of the variant with this index.
+    pub(crate) fn file(self, experiment: &Experiment, variant: usize) -> String {
+        experiment.file(&format!("samples/{}-{}.json", variant + 1, self.name()))
+    }
+}
+
+/// One game of a variant.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// Which.
+    pub kind: SampleKind,
+    /// Its replay, as JSON.
+    pub replay: String,
+}
+
+impl Sample {
+    /// Only this many of an experiment's variants have samples.
+    pub const VARIANTS: usize = 4;
+}
+
+impl Figures {
+    /// Its row of the summary for a metric.
+    pub fn metric(&self, name: &str) -> Option<&Summary> {
+        self.summary.iter().find(|row| row.metric == name)
+    }
+
+    /// Its row for the wall with this id.
+    pub fn wall(&self, id: &str) -> Option<&WallSummary> {
+        self.wall_summary.iter().find(|row| row.wall == id)
+    }
+
+    /// Its row for a milestone.
+    pub fn milestone(&self, kind: MilestoneKind, id: &str) -> Option<&Milestone> {
+        self.milestones.iter().find(|row| row.kind == kind && row.id == id)
+    }
+
+    /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN` or `economy.RUN.COLUMN`.
+    pub fn estimate(&self, name: &str) -> Option<Estimate> {
+        let Some((table, rest)) = name.split_once('.') else { return Some(self.metric(name)?.mean) };
+        let (id, column) = rest.rsplit_once('.')?;
+        match table {
+            "walls" => estimate_in(self.wall(id)?.clone(), column),
+            "milestones" => estimate_in(self.milestones.iter().find(|row| row.id == id)?.clone(), column),
+            "economy" => {
+                estimate_in(self.economy.iter().find(|row| id.parse() == Ok(row.run))?.clone(), column)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same with the digits that tables keep, so that it is equal in memory and on disk.
+    #[must_use]
+    pub fn rounded(mut self) -> Self {
+        for &table in Table::ALL {
+            self.rows_mut(table).edit_each(&mut Columns(&mut round));
+        }
+        self
+    }
+
+    /// Undoes any sorting that a spreadsheet has done. `data` is the variant's balance.
+    pub(crate) fn put_in_order(&mut self, data: &Json) {
+        let position = |list: &str, id: &str| data[list].as_array()?.iter().position(|item| item["id"] == id);
+        self.earth.sort_by_key(|row| row.row);
+        self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
+        self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
+        self.depth.sort_by_key(|row| row.row);
+        for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {
+            bins.sort_by_key(|bin| bin.from);
+        }
+        self.milestones.sort_by_cached_key(|row| match row.kind {
+            MilestoneKind::Skill => (row.kind, position("skills", &row.id)),
+            MilestoneKind::Wall => (row.kind, position("walls", &row.id)),
+            MilestoneKind::Goal => (row.kind, None),
+        });
+        self.economy.sort_by_key(|row| row.run);
+        self.skills.sort_by_cached_key(|row| (position("skills", &row.skill), row.context));
+        self.sensitivity.sort_by_key(|row| row.rank);
+    }
+}

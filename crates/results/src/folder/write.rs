@@ -1,0 +1,75 @@
+//! An outcome, written as files.
+
+use bottomwell_document::Result;
+
+use super::{CHECKS, Draft};
+use crate::{
+    Csv, Experiment, Figures, Kind, Manifest, Outcome, Sample, SampleKind,
+    figures::Table,
+    rows::{Checked, Game, Meeting},
+};
+
+impl Manifest {
+    /// Whether its result has a table of checks. Only a plan's has, and no shard's.
+    pub(super) fn has_checks(&self) -> bool {
+        self.shard.is_none() && self.experiments.iter().any(|experiment| !experiment.name.is_empty())
+    }
+
+    /// The tables and samples that its result will have, so that they can be checked before any work.
+    pub fn expected_files(&self) -> Vec<String> {
+        let mut files = Vec::new();
+        for experiment in &self.experiments {
+            files.extend(Table::of(experiment).map(|table| table.file(experiment)));
+            if !matches!(experiment.kind, Kind::Sweep | Kind::Campaign { .. }) {
+                continue;
+            }
+            files.extend([Game::FILE, Meeting::FILE].map(|name| experiment.file(name)));
+            let sampled = if self.shard.is_some() { 0 } else { Sample::VARIANTS };
+            for variant in 0..experiment.variants.len().min(sampled) {
+                files.extend(SampleKind::ALL.iter().map(|kind| kind.file(experiment, variant)));
+            }
+        }
+        files.extend(self.has_checks().then(|| CHECKS.into()));
+        files
+    }
+}
+
+impl Draft {
+    /// Writes an outcome's tables and samples.
+    pub fn write_outcome(&mut self, outcome: &Outcome) -> Result<()> {
+        for (experiment, figures) in outcome.experiments() {
+            for table in Table::of(experiment) {
+                self.write_table(experiment, figures, table)?;
+            }
+            for (variant, figures) in figures.iter().enumerate() {
+                for sample in &figures.samples {
+                    self.write(&sample.kind.file(experiment, variant), sample.replay.as_bytes())?;
+                }
+            }
+        }
+        if outcome.manifest.has_checks() {
+            let (axes, values) = outcome.axes_of_checks();
+            let mut csv = Csv::variant_header(&axes, Checked::default());
+            for (check, values) in outcome.checks.iter().zip(&values) {
+                csv.append(&Csv::variant_cells(&check.variant, values)).row(&mut check.clone());
+            }
+            self.write(CHECKS, csv.bytes())?;
+        }
+        Ok(())
+    }
+
+    fn write_table(&mut self, experiment: &Experiment, figures: &[Figures], table: Table) -> Result<()> {
+        let mut csv = Csv::variant_header_of(&experiment.axes, Figures::default().rows(table).names());
+        let mut count = 0;
+        for (variant, figures) in experiment.variants.iter().zip(figures) {
+            let start = Csv::variant_cells(&variant.label, &variant.values);
+            let rows = figures.rows(table);
+            for index in 0..rows.count() {
+                csv.append(&start).row_with(|columns| rows.show(index, columns));
+            }
+            count += rows.count();
+        }
+        self.row_counts.insert(table.file(experiment), count);
+        self.write(&table.file(experiment), csv.bytes())
+    }
+}

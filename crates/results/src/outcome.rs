@@ -1,0 +1,61 @@
+//! A result as a value.
+
+use bottomwell_document::printable;
+
+use crate::{
+    Columns, Experiment, Figures, Manifest,
+    columns::round,
+    figures::Rows,
+    rows::{Checked, Verdict},
+};
+
+/// What some experiments came to. It is the same whether it was just played or read from a folder.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// What was played, and how.
+    pub manifest: Manifest,
+    /// For each of the manifest's experiments, the figures of each variant.
+    pub figures: Vec<Vec<Figures>>,
+    /// What each of the manifest's checks came to. A shard has seen too little to give any.
+    pub checks: Vec<Checked>,
+}
+
+impl Outcome {
+    /// Puts a result together from figures that are already [rounded](Figures::rounded).
+    pub fn new(manifest: Manifest, figures: Vec<Vec<Figures>>, mut checks: Vec<Checked>) -> Self {
+        checks.edit_each(&mut Columns(&mut round));
+        for check in &mut checks {
+            check.variant = printable(&check.variant).into();
+        }
+        Self { manifest, figures, checks }
+    }
+
+    /// Each experiment with the figures of its variants.
+    pub fn experiments(&self) -> impl Iterator<Item = (&Experiment, &[Figures])> {
+        self.manifest.experiments.iter().zip(self.figures.iter().map(Vec::as_slice))
+    }
+
+    /// Whether every check passed.
+    pub fn passed(&self) -> bool {
+        self.checks.iter().all(|check| check.verdict == Verdict::Pass)
+    }
+
+    /// The axes of all the experiments that are checked, and each check's variant's value on them.
+    pub(crate) fn axes_of_checks(&self) -> (Vec<String>, Vec<Vec<String>>) {
+        let Manifest { experiments, checks, .. } = &self.manifest;
+        let mut axes = Vec::new();
+        for axis in checks.iter().flat_map(|check| &experiments[check.experiment].axes) {
+            if !axes.contains(axis) {
+                axes.push(axis.clone());
+            }
+        }
+        let mut values = Vec::new();
+        for check in checks {
+            let experiment = &experiments[check.experiment];
+            let variant = &experiment.variants[check.variant];
+            let value = |axis: &String| experiment.value_on(axis, variant).unwrap_or_default().to_owned();
+            values.push(axes.iter().map(value).collect());
+        }
+        (axes, values)
+    }
+}

@@ -1,0 +1,83 @@
+//! Careers, run by run and milestone by milestone.
+
+use crate::{Columns, Estimate, Row, columns::words};
+
+/// A row of `economy.csv`. Each estimate is a mean over careers.
+#[derive(Clone, Debug, Default)]
+pub struct Economy {
+    pub run: u64,
+    pub n: u64,
+    /// The 10th, 50th and 90th.
+    pub money_percentiles: [Option<u64>; 3],
+    pub money: Estimate,
+    pub depth: Estimate,
+    /// Money from each of [`Economy::SOURCES`].
+    pub income: [Estimate; Economy::SOURCES.len()],
+    pub wallet: Estimate,
+    pub earned: Estimate,
+    pub skills_owned: Estimate,
+    pub walls_broken: Estimate,
+    pub bought_rate: Estimate,
+}
+
+impl Economy {
+    /// Where money comes from.
+    pub const SOURCES: [&str; 6] = ["score", "lines", "depth", "ore", "coins", "walls"];
+}
+
+impl Row for Economy {
+    fn columns(&mut self, columns: &mut Columns<'_>) {
+        columns.whole("run", &mut self.run);
+        columns.whole("n", &mut self.n);
+        for (name, value) in
+            ["money_p10", "money_p50", "money_p90"].into_iter().zip(&mut self.money_percentiles)
+        {
+            columns.optional_whole(name, value);
+        }
+        columns.estimate("money_mean", &mut self.money);
+        columns.estimate("depth_mean", &mut self.depth);
+        for (source, mean) in Self::SOURCES.into_iter().zip(&mut self.income) {
+            columns.estimate(&format!("money_{source}_mean"), mean);
+        }
+        columns.estimate("wallet_mean", &mut self.wallet);
+        columns.estimate("earned_mean", &mut self.earned);
+        columns.estimate("skills_owned_mean", &mut self.skills_owned);
+        columns.estimate("walls_broken_mean", &mut self.walls_broken);
+        columns.estimate("bought_rate", &mut self.bought_rate);
+    }
+}
+
+words! {
+    /// What a milestone marks.
+    MilestoneKind {
+        Skill = "skill",
+        Wall = "wall",
+        Goal = "goal",
+    }
+}
+
+/// A row of `milestones.csv`.
+#[derive(Clone, Debug, Default)]
+pub struct Milestone {
+    pub kind: MilestoneKind,
+    pub id: String,
+    pub n: u64,
+    pub reached_rate: Estimate,
+    pub run_p10: Estimate,
+    pub run_p50: Estimate,
+    pub run_p90: Estimate,
+    pub minutes_p50: Estimate,
+}
+
+impl Row for Milestone {
+    fn columns(&mut self, columns: &mut Columns<'_>) {
+        columns.word("kind", &mut self.kind);
+        columns.text("id", &mut self.id);
+        columns.whole("n", &mut self.n);
+        columns.estimate("reached_rate", &mut self.reached_rate);
+        columns.estimate("run_p10", &mut self.run_p10);
+        columns.estimate("run_p50", &mut self.run_p50);
+        columns.estimate("run_p90", &mut self.run_p90);
+        columns.estimate("minutes_p50", &mut self.minutes_p50);
+    }
+}

@@ -1,0 +1,19 @@
+//! The rows of each table. `docs/results.md` says what every column means.
+
+#![expect(missing_docs, reason = "each field is the column that it is named for")]
+
+mod careers;
+mod checks;
+mod earth;
+mod probes;
+mod runs;
+mod summary;
+mod walls;
+
+pub use careers::{Economy, Milestone, MilestoneKind};
+pub use checks::{Checked, Verdict};
+pub use earth::{Depth, EarthRow, RowFigure, ShaftRow};
+pub use probes::{Context, Nudge, Sensitivity, SkillValue, SkillVerdict};
+pub use runs::{Game, Meeting, Place};
+pub use summary::{Bin, Comparison, Ending, Summary};
+pub use walls::{CurvePoint, WallSummary};

@@ -1,0 +1,49 @@
+//! The data that is compiled in, so that the program works in any folder.
+
+use std::path::Path;
+
+use bottomwell_balance::{Balance, Layers};
+use bottomwell_lab::BuiltIn;
+
+pub(crate) const FILES: [(&str, &str); 3] = [
+    ("rules.toml", include_str!("../balance/rules.toml")),
+    ("skilltree.json", include_str!("../balance/skilltree.json")),
+    ("players.toml", include_str!("../balance/players.toml")),
+];
+
+const PRESETS: [(&str, &str); 3] = [
+    ("arcade", include_str!("../balance/presets/arcade.toml")),
+    ("classic", include_str!("../balance/presets/classic.toml")),
+    ("endless", include_str!("../balance/presets/endless.toml")),
+];
+
+/// The built-in rules, skill tree and players, ready for more layers.
+///
+/// ```
+/// let balance = bottomwell::layers().resolve()?;
+/// assert_eq!(balance.player("expert").unwrap().pps, 3.0);
+/// # Ok::<(), bottomwell_balance::Error>(())
+/// ```
+pub fn layers() -> Layers {
+    let mut layers = Layers::default();
+    for (name, text) in FILES {
+        layers.text(&format!("built-in {name}"), text);
+    }
+    layers
+}
+
+/// A balance file or folder laid over the built-in data: what the command gets from `--balance`.
+pub fn load(path: impl AsRef<Path>) -> Result<Balance, bottomwell_balance::Error> {
+    let mut layers = layers();
+    layers.path(path);
+    layers.resolve()
+}
+
+/// Each built-in preset's name and TOML, for [`Layers::text`].
+pub fn presets() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PRESETS.into_iter()
+}
+
+pub(crate) fn built_in() -> BuiltIn {
+    BuiltIn { layers: layers(), presets: &PRESETS }
+}

@@ -1,0 +1,78 @@
+//! Commands as lists of words: this one, and those that we tell the user to run next.
+
+use std::{fmt, path::Path};
+
+use bottomwell_document::{printable, shell_line};
+
+/// The flags without a value that a command may have to drop.
+const SWITCHES: [&str; 3] = ["--resume", "--open", "--minimize"];
+
+#[derive(Clone, Debug)]
+pub(super) struct CommandLine(pub(super) Vec<String>);
+
+impl CommandLine {
+    /// The one that is being run.
+    pub(super) fn own() -> Self {
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into());
+        Self(["bottomwell".into()].into_iter().chain(words).collect())
+    }
+
+    /// The same without some flags and their values.
+    pub(super) fn without(self, flags: &[&str]) -> Self {
+        let mut kept = Vec::new();
+        let mut words = self.0.into_iter();
+        while let Some(word) = words.next() {
+            let (name, has_value) =
+                word.split_once('=').map_or((word.as_str(), false), |(name, _)| (name, true));
+            if !flags.contains(&name) {
+                kept.push(word);
+            } else if !has_value && !SWITCHES.contains(&name) {
+                words.next();
+            }
+        }
+        Self(kept)
+    }
+
+    /// The same flags for another command.
+    pub(super) fn renamed(mut self, old: &str, new: &str) -> Self {
+        if let Some(word) = self.0.iter_mut().find(|word| *word == old) {
+            *word = new.into();
+        }
+        self
+    }
+
+    /// Adds a flag.
+    pub(super) fn with(mut self, flag: &str, value: &str) -> Self {
+        let at = self.0.iter().position(|word| word == "--").unwrap_or(self.0.len());
+        let words = if value.starts_with('-') {
+            vec![format!("{flag}={value}")]
+        } else {
+            vec![flag.into(), value.into()]
+        };
+        self.0.splice(at..at, words);
+        self
+    }
+
+    /// Adds a `--balance`. That turns the `local` folder off, so it is named too.
+    pub(super) fn with_balance(self, local: Option<&Path>, file: &Path) -> Self {
+        local
+            .into_iter()
+            .chain([file])
+            .fold(self, |line, path| line.with("--balance", &path.to_string_lossy()))
+    }
+
+    /// The last value of a flag.
+    pub(super) fn value_of(&self, flag: &str) -> Option<&str> {
+        let value_at = |index: usize| match self.0[index].strip_prefix(flag)? {
+            "" => self.0.get(index + 1).map(String::as_str),
+            rest => rest.strip_prefix('='),
+        };
+        (0..self.0.len()).rev().find_map(value_at)
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&shell_line(&self.0)))
+    }
+}

@@ -1,0 +1,30 @@
+//! `bottomwell campaign`.
+
+use bottomwell_document::Result;
+use bottomwell_lab::{Plan, Spec};
+use bottomwell_results::Kind;
+use clap::Args;
+
+use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell campaign --policy cheapest,extraction,excavation
+  bottomwell campaign --player novice --runs 60 --vary money.per_line=1..3")]
+pub(crate) struct Campaign {
+    #[command(flatten)]
+    career: CareerFlags,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Campaign {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        self.simulation.sample.refuse_games()?;
+        self.simulation.run(
+            Plan::of("Campaigns", Spec::new(Kind::Campaign { runs: Spec::RUNS })),
+            &self.career,
+            console,
+        )
+    }
+}

@@ -1,0 +1,77 @@
+//! The commands, one file each.
+
+mod balance;
+mod campaign;
+mod completions;
+mod merge;
+mod play;
+mod replay;
+mod report;
+mod rows;
+mod run;
+mod sensitivity;
+mod skills;
+mod sweep;
+mod train;
+mod tune;
+
+use bottomwell_document::Result;
+use clap::Subcommand;
+pub(crate) use play::restore_terminal;
+
+use crate::cli::{Exit, console::Console};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run plans and their checks; with none, the built-in overview
+    Run(run::Run),
+    /// Play many single runs, over variants
+    Sweep(sweep::Sweep),
+    /// Play many careers: run, get paid, buy skills, run again
+    Campaign(campaign::Campaign),
+    /// Find what each skill is worth, and how soon it pays for itself
+    Skills(skills::Skills),
+    /// Find which numbers move a metric most
+    Sensitivity(sensitivity::Sensitivity),
+    /// Search for numbers that meet a plan's checks
+    Tune(tune::Tune),
+    /// Fit a player to a balance
+    Train(train::Train),
+    /// Join shards into one result
+    Merge(merge::Merge),
+    /// Draw report.html again from a result
+    Report(report::Report),
+    /// Show earth rows: as text, as CSV, or their statistics
+    Rows(rows::Rows),
+    /// Play in the terminal
+    Play(play::Play),
+    /// Record, verify, show, compare, rerun and view replays
+    #[command(subcommand)]
+    Replay(replay::Command),
+    /// Start, check and print balance data
+    #[command(subcommand)]
+    Balance(balance::Command),
+    /// Print a shell's completion script
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        match self {
+            Self::Run(it) => it.run(console),
+            Self::Sweep(it) => it.run(console),
+            Self::Campaign(it) => it.run(console),
+            Self::Skills(it) => it.run(console),
+            Self::Sensitivity(it) => it.run(console),
+            Self::Tune(it) => it.run(console),
+            Self::Train(it) => it.run(console),
+            Self::Merge(it) => it.run(console),
+            Self::Report(it) => it.run(console),
+            Self::Rows(it) => it.run(console),
+            Self::Play(it) => it.run(console),
+            Self::Replay(it) => it.run(console),
+            Self::Balance(it) => it.run(console),
+            Self::Completions(it) => it.run(console),
+        }
+    }
+}

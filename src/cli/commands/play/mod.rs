@@ -1,0 +1,163 @@
+//! `bottomwell play`: a front end on the public API of the core, the replays and the loader.
+
+mod career;
+mod draw;
+mod round;
+mod screen;
+mod shop;
+
+use std::{io::IsTerminal, path::PathBuf, time::SystemTime};
+
+use bottomwell_balance::{Balance, load_progress, progress_warnings};
+use bottomwell_core::{Progress, Setup};
+use bottomwell_document::{Error, Result, printable};
+use bottomwell_lab::Start;
+use clap::Args;
+pub(crate) use screen::restore_terminal;
+
+use self::{
+    career::Career,
+    screen::{Key, Screen, failed},
+};
+use crate::cli::{
+    Exit,
+    console::Console,
+    flags::{DataFlags, load},
+    gate::{FileKind, Gate},
+    signals,
+};
+
+#[derive(Args)]
+#[command(
+    after_help = "Keys: left and right move; up or X turns, Z turns back, A flips; down and space drop; C holds;
+P pauses; Q ends the run.
+
+Examples:
+  bottomwell play --skills all --set timing.round_ms=0
+  bottomwell play --save career.json"
+)]
+pub(crate) struct Play {
+    /// The game's seed; each later run takes the next [default: from the clock]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Skills to play with: none, all, or ids joined by commas. They are not added to a save
+    #[arg(long, value_name = "LOADOUT")]
+    skills: Option<String>,
+    /// Walls broken before the run: ids joined by commas, or all
+    #[arg(long, value_name = "IDS")]
+    broken: Option<String>,
+    /// Keep a career in this file: pay out, offer skills, and write the progress back
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The replay to write; later runs add their seed to the name [default: out/play-SEED.json]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataFlags,
+}
+
+/// The runs of one sitting.
+struct Sitting<'a> {
+    flags: &'a Play,
+    balance: Balance,
+    gate: Gate,
+    career: Option<Career>,
+    first_seed: u64,
+    /// What to print once the screen is given back.
+    log: Vec<String>,
+}
+
+impl Play {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let mut sitting = self.sit_down(console)?;
+        let exit = sitting.play();
+        let printed =
+            sitting.log.iter().try_for_each(|line| console.print(format_args!("{}\n", printable(line))));
+        // With its window gone, the terminal fails before or after the signal comes.
+        match signals::caught() {
+            Some(signal) => Ok(Exit::Interrupted(signal)),
+            None => printed.and(exit),
+        }
+    }
+
+    fn sit_down(&self, console: &Console) -> Result<Sitting<'_>> {
+        let data = self.data.data()?;
+        let balance = load(&data, console)?;
+        let mut gate = Gate::reading(data.paths());
+        if let Some(path) = &self.save {
+            // A mistake in a save is better told by its line than by the gate.
+            if path.is_file() {
+                console.warn(&progress_warnings(&load_progress(path)?, &balance))?;
+            }
+            gate.file(path, FileKind::Save)?;
+        }
+        let from_the_clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+        let first_seed = self.seed.unwrap_or_else(from_the_clock);
+        let mut sitting = Sitting { flags: self, balance, gate, career: None, first_seed, log: Vec::new() };
+        sitting.gate.file(&sitting.replay_path(first_seed), FileKind::Replay)?;
+        sitting.setup(first_seed)?;
+        if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
+            return Err(Error::new("play needs a terminal; `replay record` plays a game without one"));
+        }
+        sitting.career = self.save.as_deref().map(Career::open).transpose()?;
+        Ok(sitting)
+    }
+}
+
+impl Sitting<'_> {
+    /// Plays runs until the player leaves.
+    fn play(&mut self) -> Result<Exit> {
+        signals::defer();
+        let mut screen = Screen::open().map_err(failed)?;
+        let mut seed = self.first_seed;
+        loop {
+            let (mut replay, left_with) = round::play(&mut screen, self.setup(seed)?);
+            let game = replay.play(&mut ());
+            let mut summary = draw::ending(&game);
+            self.log.push(summary.join("; "));
+
+            // Each is kept even if the other cannot be.
+            let paid = self.career.as_mut().map_or(Ok(()), |career| {
+                career.progress.settle(game);
+                career.save()
+            });
+            let path = self.replay_path(seed);
+            replay.set_note("player", "person");
+            replay.save(&path)?;
+            let saved = format!("replay saved to {}", path.display());
+            self.log.push(saved.clone());
+            summary.push(saved);
+            paid?;
+
+            let left_with = match (left_with.map_err(failed)?, &mut self.career) {
+                (Some(key @ Key::Interrupt(_)), _) => key,
+                (_, Some(career)) => shop::visit(&mut screen, &summary, self.balance.tree(), career)?,
+                (_, None) => Key::Quit,
+            };
+            match left_with {
+                Key::Interrupt(signal) => return Ok(Exit::Interrupted(signal)),
+                Key::Quit => return Ok(Exit::Success),
+                Key::Resumed | Key::Other(_) => seed = seed.wrapping_add(1),
+            }
+            self.gate.file(&self.replay_path(seed), FileKind::Replay)?;
+        }
+    }
+
+    fn setup(&self, seed: u64) -> Result<Setup> {
+        let saved = self.career.as_ref().map_or_else(Progress::default, |career| career.progress.clone());
+        let start = Start { skills: self.flags.skills.as_deref(), broken: self.flags.broken.as_deref() };
+        let loadout = start.added_to(&saved, &self.balance)?.loadout(self.balance.tree());
+        Ok(Setup::new(self.balance.rules(), loadout, seed))
+    }
+
+    fn replay_path(&self, seed: u64) -> PathBuf {
+        match &self.flags.out {
+            Some(path) if seed == self.first_seed => path.clone(),
+            Some(path) => path.with_file_name(format!(
+                "{}-{seed}.json",
+                path.file_stem().unwrap_or_default().to_string_lossy()
+            )),
+            None => format!("out/play-{seed}.json").into(),
+        }
+    }
+}

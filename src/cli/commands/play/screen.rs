@@ -1,0 +1,135 @@
+//! The terminal in raw mode: whole frames out, keys in.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
+    time::Duration,
+};
+
+use bottomwell_document::Error;
+use crossterm::{
+    cursor::{Hide, MoveTo, Show},
+    event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
+    execute, queue,
+    style::Print,
+    terminal::{
+        self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+    },
+};
+
+use crate::cli::signals;
+
+const FRAME: Duration = Duration::from_millis(16);
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn failed(cause: io::Error) -> Error {
+    Error::io("use", Path::new("the terminal"), cause)
+}
+
+fn take_terminal() -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    TAKEN.store(true, Ordering::SeqCst);
+    execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, Hide)
+}
+
+/// Gives the terminal back, if a [`Screen`] has it.
+pub(crate) fn restore_terminal() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        // If the terminal has gone, there is nothing to restore.
+        let _ = execute!(io::stdout(), Show, EnableLineWrap, LeaveAlternateScreen)
+            .and(terminal::disable_raw_mode());
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Key {
+    Quit,
+    /// Ctrl-C, or the signal with this number.
+    Interrupt(u8),
+    /// The process is back from Ctrl-Z.
+    Resumed,
+    /// Letters are in lower case.
+    Other(KeyCode),
+}
+
+pub(super) struct Screen {
+    shown: Vec<String>,
+    events: Receiver<io::Result<Event>>,
+    pub(super) color: bool,
+}
+
+impl Screen {
+    pub(super) fn open() -> io::Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let screen = Self { shown: Vec::new(), events, color };
+        take_terminal()?;
+        // A read never returns once the window has closed, and the run must still be saved.
+        std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
+        Ok(screen)
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        terminal::size().ok().map(|(_, rows)| rows.into()).filter(|&rows| rows > 0).unwrap_or(40)
+    }
+
+    pub(super) fn show(&mut self, lines: Vec<String>) -> io::Result<()> {
+        if lines != self.shown {
+            let mut frame = Vec::new();
+            for (row, line) in (0..).zip(lines.iter().take(self.rows())) {
+                queue!(frame, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
+            }
+            queue!(frame, Clear(ClearType::FromCursorDown))?;
+            io::stdout().write_all(&frame).and_then(|()| io::stdout().flush())?;
+            self.shown = lines;
+        }
+        Ok(())
+    }
+
+    /// The next key, if one comes within a frame.
+    pub(super) fn key(&mut self) -> io::Result<Option<Key>> {
+        if let Some(signal) = signals::caught() {
+            return Ok(Some(Key::Interrupt(signal)));
+        }
+        match self.events.recv_timeout(FRAME) {
+            Ok(Ok(Event::Key(key))) if key.kind == KeyEventKind::Release => Ok(None),
+            Ok(Ok(Event::Key(key))) => self.read(key),
+            Ok(Ok(_)) => {
+                self.shown.clear();
+                Ok(None)
+            }
+            Ok(Err(cause)) => Err(cause),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(gone) => Err(io::Error::other(gone)),
+        }
+    }
+
+    fn read(&mut self, key: KeyEvent) -> io::Result<Option<Key>> {
+        let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        Ok(match key.code {
+            KeyCode::Char('c') if with_control => Some(Key::Interrupt(signals::INTERRUPT)),
+            KeyCode::Char('z') if with_control => {
+                restore_terminal();
+                signals::suspend();
+                take_terminal()?;
+                self.shown.clear();
+                Some(Key::Resumed)
+            }
+            KeyCode::Char(_) if with_control || key.modifiers.contains(KeyModifiers::ALT) => None,
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => Some(Key::Quit),
+            KeyCode::Char(letter) => Some(Key::Other(KeyCode::Char(letter.to_ascii_lowercase()))),
+            code => Some(Key::Other(code)),
+        })
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore_terminal();
+    }
+}

@@ -1,0 +1,88 @@
+//! `bottomwell replay record`.
+
+use std::path::PathBuf;
+
+use bottomwell_document::Result;
+use bottomwell_lab::{Variant, replay_of_row};
+use bottomwell_replay::{Outcome, Replay};
+use bottomwell_results::{Folder, rows::Game};
+use clap::Args;
+
+use crate::cli::{
+    Exit,
+    console::Console,
+    flags::{VariantFlags, only_variant},
+    gate::{FileKind, Gate},
+};
+
+const OWN_SETUP: [&str; 10] =
+    ["baseline", "balance", "preset", "set", "vary", "variant", "player", "skills", "broken", "save"];
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell replay record --seed 42 --skills all --out game.json
+  bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
+pub(crate) struct Record {
+    /// The game's seed, as in games.csv
+    #[arg(long, default_value = "0")]
+    seed: u64,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Also store each board as text, so that a divergence can show both
+    #[arg(long)]
+    boards: bool,
+    /// Make the game behind a row of this result's games.csv
+    #[arg(long, value_name = "DIR", conflicts_with_all = OWN_SETUP)]
+    from_result: Option<PathBuf>,
+    /// That row's variant
+    #[arg(long, value_name = "VARIANT", requires = "from_result")]
+    label: Option<String>,
+    /// That row's experiment, if several have it
+    #[arg(long, value_name = "NAME", requires = "from_result")]
+    experiment: Option<String>,
+    #[command(flatten)]
+    variant: VariantFlags,
+}
+
+impl Record {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let replay = self.play(console)?;
+        let Some(path) = &self.out else {
+            return console.print(replay.to_readable_json()?).map(|()| Exit::Success);
+        };
+        replay.save(path)?;
+        if let Some(Outcome { end, duration_ms, pieces, depth, money, .. }) = replay.result() {
+            console.print(format_args!(
+                "{end} at {duration_ms} ms: {pieces} pieces, depth {depth}, money {money}\n"
+            ))?;
+        }
+        Ok(Exit::Success)
+    }
+
+    fn play(&self, console: &Console) -> Result<Replay> {
+        let Some(folder) = &self.from_result else {
+            let spec = self.variant.sweep()?;
+            let variant = only_variant(&spec, console)?;
+            self.check_output(Gate::reading(spec.inputs()))?;
+            variant.check_bounded(false)?;
+            return variant.record(variant.setup(self.seed), Variant::WHOLE_GAME, self.boards);
+        };
+        self.check_output(Gate::default())?;
+        let (result, experiment) = match Folder::open(folder) {
+            Ok(result) => (result, self.experiment.as_deref()),
+            // An experiment's own folder has no manifest; its plan's has.
+            Err(error) => {
+                let whole = Folder::open(folder.parent().unwrap_or(folder)).ok();
+                let whole = whole.filter(|_| folder.join(Game::FILE).exists()).ok_or(error)?;
+                (whole, folder.file_name().and_then(|name| name.to_str()))
+            }
+        };
+        console.note(format_args!("data: as resolved in {}", folder.display()));
+        replay_of_row(&result, experiment, self.label.as_deref(), self.seed, self.boards)
+    }
+
+    fn check_output(&self, mut gate: Gate) -> Result<()> {
+        self.out.as_ref().map_or(Ok(()), |path| gate.file(path, FileKind::Replay))
+    }
+}

@@ -1,0 +1,56 @@
+//! `bottomwell replay show`.
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use bottomwell_document::Result;
+use bottomwell_replay::{Only, Replay};
+use clap::{Args, ValueEnum};
+
+use super::if_diverged;
+use crate::cli::{Exit, console::Console};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell replay show game.json --only walls
+  bottomwell replay show game.json --locks 10..14")]
+pub(crate) struct Show {
+    /// A replay
+    file: PathBuf,
+    /// Show only every N-th lock
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    /// Show only the locks that clear lines, or at which something happens to a wall
+    #[arg(long, value_enum)]
+    only: Option<Kind>,
+    /// Show only these locks, from 1: 12, 10..20, 10.. or ..20
+    #[arg(long, value_name = "FROM..TO", default_value = "..", hide_default_value = true, value_parser = lock_range)]
+    locks: RangeInclusive<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    Clears,
+    Walls,
+}
+
+fn lock_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = end(first, 1).zip(end(last, u64::MAX)).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or("write a lock or a rising range, such as 12 or 10..20")
+}
+
+impl Show {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let replay = Replay::load(&self.file)?;
+        console.warn(&Vec::from_iter(if_diverged(&replay, &self.file)))?;
+        let color = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
+        let timeline = replay.timeline().every(self.every).locks(self.locks).color(color);
+        let timeline = match self.only {
+            Some(Kind::Clears) => timeline.only(Only::Clears),
+            Some(Kind::Walls) => timeline.only(Only::Walls),
+            None => timeline,
+        };
+        console.print(format_args!("{timeline}\n")).map(|()| Exit::Success)
+    }
+}

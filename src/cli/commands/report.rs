@@ -1,0 +1,37 @@
+//! `bottomwell report`.
+
+use std::path::PathBuf;
+
+use bottomwell_document::{Result, write_atomically};
+use bottomwell_report::{REPORT_FILE, report_html};
+use bottomwell_results::Folder;
+use clap::Args;
+
+use crate::cli::{
+    Exit,
+    console::Console,
+    gate::{FileKind, Gate},
+    output::open_page,
+};
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  bottomwell report out --open")]
+pub(crate) struct Report {
+    /// A result's folder
+    #[arg(default_value = "out")]
+    dir: PathBuf,
+    /// Open the report in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+impl Report {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let path = self.dir.join(REPORT_FILE);
+        let outcome = Folder::open(&self.dir)?.read()?;
+        Gate::default().file(&path, FileKind::Page)?;
+        write_atomically(&path, report_html(&outcome)?.as_bytes())?;
+        console.note(format_args!("the report is {}", path.display()));
+        if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
+    }
+}

@@ -1,0 +1,41 @@
+//! `bottomwell run`.
+
+use std::path::{Path, PathBuf};
+
+use bottomwell_document::{Result, Source};
+use bottomwell_lab::Plan;
+use clap::Args;
+
+use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+
+const OVERVIEW: &str = include_str!("../../../plans/overview.toml");
+
+#[derive(Args)]
+#[command(after_help = "Flags that are given override the plans' own keys.
+
+Examples:
+  bottomwell run
+  bottomwell run plans/pacing.toml --set money.per_line=2 --junit checks.xml")]
+pub(crate) struct Run {
+    /// Plan files; their experiments and checks make one result
+    #[arg(value_name = "PLAN")]
+    plans: Vec<PathBuf>,
+    #[command(flatten)]
+    simulation: Simulation,
+    #[command(flatten)]
+    career: CareerFlags,
+}
+
+impl Run {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let mut plan = if self.plans.is_empty() {
+            Plan::parse(&Source::new("overview.toml", OVERVIEW), Path::new(""))?
+        } else {
+            Plan::default()
+        };
+        for path in &self.plans {
+            plan.append(Plan::load(path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
+        }
+        self.simulation.run(plan, &self.career, console)
+    }
+}

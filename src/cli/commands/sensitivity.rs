@@ -1,0 +1,54 @@
+//! `bottomwell sensitivity`.
+
+use bottomwell_document::{Result, fold};
+use bottomwell_lab::{Plan, Spec};
+use bottomwell_results::Kind;
+use clap::Args;
+
+use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+
+#[derive(Args)]
+#[command(
+    after_help = "A metric of milestones or the economy, or any campaign flag, plays careers rather than single runs.
+
+Examples:
+  bottomwell sensitivity --metric walls.roots.break_rate --keys walls.roots,attack
+  bottomwell sensitivity --metric milestones.all_skills.by_run_25 --keys money,score"
+)]
+pub(crate) struct Sensitivity {
+    /// The metric to rank by
+    #[arg(long, default_value = "money")]
+    metric: String,
+    /// Keys or whole tables to nudge [default: every number of the rules and the skills]
+    #[arg(long, alias = "key", value_name = "A,B", value_delimiter = ',')]
+    keys: Vec<String>,
+    /// How far to nudge, in percent; a whole number moves by at least 1
+    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
+    step: f64,
+    #[command(flatten)]
+    simulation: Simulation,
+    #[command(flatten)]
+    career: CareerFlags,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').parse().ok().filter(|&it: &f64| it > 0.0 && it <= 100.0);
+    percent.map(|percent| percent / 100.0).ok_or("write a percent above 0 and at most 100")
+}
+
+impl Sensitivity {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let careers = !self.career.is_empty()
+            || ["milestones.", "economy."].iter().any(|table| fold(&self.metric).starts_with(table));
+        if careers {
+            self.simulation.sample.refuse_games()?;
+        }
+        let kind = Kind::Sensitivity {
+            metric: self.metric,
+            keys: self.keys,
+            step: self.step,
+            runs: careers.then_some(Spec::RUNS),
+        };
+        self.simulation.run(Plan::of("Sensitivity", Spec::new(kind)), &self.career, console)
+    }
+}

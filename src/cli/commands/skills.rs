@@ -1,0 +1,29 @@
+//! `bottomwell skills`.
+
+use bottomwell_document::Result;
+use bottomwell_lab::{Plan, Spec};
+use clap::Args;
+
+use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell skills --player novice,average
+  bottomwell skills --preset endless --broken all")]
+pub(crate) struct Skills {
+    /// Call a skill dead if it surely adds less than this percent of repeat_money [default: 1]
+    #[arg(long, value_name = "PERCENT")]
+    dead_below: Option<f64>,
+    /// Call a skill runaway if it surely pays for itself in fewer runs than this [default: 2]
+    #[arg(long, value_name = "RUNS")]
+    runaway_below: Option<f64>,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Skills {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let spec = Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below));
+        self.simulation.run(Plan::of("Skill values", spec), &CareerFlags::default(), console)
+    }
+}

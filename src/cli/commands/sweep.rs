@@ -1,0 +1,24 @@
+//! `bottomwell sweep`.
+
+use bottomwell_document::Result;
+use bottomwell_lab::{Plan, Spec};
+use bottomwell_results::Kind;
+use clap::Args;
+
+use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bottomwell sweep --skills none --skills all --player novice,expert
+  bottomwell sweep --vary walls.roots.hp=10..22:4 --precision money=1%
+  bottomwell sweep --variant today --variant mine=tweak.toml")]
+pub(crate) struct Sweep {
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Sweep {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        self.simulation.run(Plan::of("Sweep", Spec::new(Kind::Sweep)), &CareerFlags::default(), console)
+    }
+}

@@ -1,0 +1,223 @@
+//! The flags that commands share, and how they shape an experiment.
+
+use std::path::PathBuf;
+
+use bottomwell_balance::Balance;
+use bottomwell_document::{Assignment, Error, Origin, Result};
+use bottomwell_lab::{Data, Design, Experiment, Plan, Sampling, Spec, Variant, Vary, parse_seeds};
+use bottomwell_results::Kind;
+use clap::{Args, ValueEnum};
+
+use super::console::Console;
+use crate::built_in::built_in;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Data")]
+pub(super) struct DataFlags {
+    /// A balance file or folder to lay over the built-in data; later wins [default: ./balance, if it is there]
+    #[arg(long, value_name = "PATH")]
+    pub(super) balance: Vec<PathBuf>,
+    /// A built-in preset to lay over that: arcade, classic or endless
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// One value, last of all, such as walls.roots.hp=20
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl DataFlags {
+    pub(super) fn is_empty(&self) -> bool {
+        self.balance.is_empty() && self.preset.is_none() && self.set.is_empty()
+    }
+
+    /// Lays the flags over a plan's own data.
+    fn apply(&self, data: &mut Data) -> Result<()> {
+        data.balance.extend(self.balance.iter().cloned());
+        data.default_to_local_folder();
+        data.preset = self.preset.clone().or(data.preset.take());
+        data.sets =
+            self.set.iter().map(|text| Assignment::from_flag("--set", text)).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    pub(super) fn data(&self) -> Result<Data> {
+        let mut data = Data::default();
+        self.apply(&mut data)?;
+        Ok(data)
+    }
+}
+
+/// Checks some data and says which it is. What looks unmeant in it is mentioned, and fails nothing.
+pub(super) fn load(data: &Data, console: &Console) -> Result<Balance> {
+    let (balance, remarks) = data.load(&built_in())?;
+    console.note_data(&data.sources());
+    console.mention(&remarks);
+    Ok(balance)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Variants")]
+pub(super) struct VariantFlags {
+    /// An axis: KEY=A,B,C or KEY=FROM..TO[:STEP]; axes multiply
+    #[arg(long, value_name = "KEY=VALUES")]
+    vary: Vec<String>,
+    /// A named design: a balance file laid over the rest, or the data unchanged; repeat it for an axis
+    #[arg(long, value_name = "NAME[=PATH]")]
+    variant: Vec<String>,
+    /// novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: average]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    player: Vec<String>,
+    /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]
+    #[arg(long, value_name = "LOADOUT")]
+    skills: Vec<String>,
+    /// Walls broken before the run: ids joined by commas, or all
+    #[arg(long, value_name = "IDS")]
+    broken: Option<String>,
+    /// Take skills, walls and money from saved progress
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// What each variant is compared with [default: the first value of the last axis]
+    #[arg(long, value_name = "AXIS=VALUE")]
+    baseline: Option<String>,
+    #[command(flatten)]
+    data: DataFlags,
+}
+
+fn replace_unless_empty<T>(list: &mut Vec<T>, with: Vec<T>) {
+    if !with.is_empty() {
+        *list = with;
+    }
+}
+
+impl VariantFlags {
+    /// Lays the flags that were given over an experiment.
+    fn apply(&self, spec: &mut Spec) -> Result<()> {
+        self.data.apply(&mut spec.data)?;
+        for text in &self.vary {
+            spec.vary.push(Vary::new(&Assignment::from_flag("--vary", text)?)?);
+        }
+        let design = |text: &String| {
+            let (name, path) =
+                text.split_once('=').map_or((text.as_str(), None), |(name, path)| (name, Some(path.into())));
+            Design { name: name.into(), path, sets: Vec::new() }
+        };
+        replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
+        replace_unless_empty(&mut spec.players, self.player.iter().map(|name| name.trim().into()).collect());
+        replace_unless_empty(&mut spec.skills, self.skills.clone());
+        spec.broken = self.broken.clone().or(spec.broken.take());
+        spec.save = self.save.clone().or(spec.save.take());
+        spec.baseline = self.baseline.clone().or(spec.baseline.take());
+        Ok(())
+    }
+
+    pub(super) fn apply_to_plan(&self, plan: &mut Plan) -> Result<()> {
+        plan.specs.iter_mut().try_for_each(|spec| self.apply(spec))
+    }
+
+    /// The single games that the flags describe.
+    pub(super) fn sweep(&self) -> Result<Spec> {
+        let mut spec = Spec::new(Kind::Sweep);
+        self.apply(&mut spec)?;
+        Ok(spec)
+    }
+}
+
+/// Resolves an experiment, says which data it uses, and warns of what looks unmeant.
+pub(super) fn resolve_spec(spec: &Spec, console: &Console) -> Result<Experiment> {
+    let (experiment, remarks) = spec.resolve(&built_in())?;
+    console.note_data(&spec.data.sources());
+    console.remark(&remarks)?;
+    Ok(experiment)
+}
+
+/// The same for a command that is about one game.
+pub(super) fn only_variant(spec: &Spec, console: &Console) -> Result<Variant> {
+    match <[Variant; 1]>::try_from(resolve_spec(spec, console)?.variants) {
+        Ok([only]) => Ok(only),
+        Err(all) => {
+            Err(Error::new(format!("these flags make {} variants, but this command takes one", all.len())))
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Sample")]
+pub(super) struct SampleFlags {
+    /// Games for each variant [default: 1000]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// The sample: game g plays seed S * 10^9 + g, so another S is independent [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The games' seeds outright, such as 7,100..199
+    #[arg(long, value_name = "LIST")]
+    seeds: Option<String>,
+    /// Play a pilot, then enough games for an interval this narrow, such as money=1%
+    #[arg(long, value_name = "METRIC=WIDTH")]
+    precision: Option<String>,
+    /// The most games that --precision may choose [default: 100000]
+    #[arg(long, value_name = "N")]
+    max_games: Option<u64>,
+    /// Finish the interrupted run that was writing to --out; with none there, start afresh
+    #[arg(long)]
+    pub(super) resume: bool,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Campaigns")]
+pub(super) struct CareerFlags {
+    /// Careers for each variant [default: 200]
+    #[arg(long, value_name = "N")]
+    campaigns: Option<u64>,
+    /// Runs in each career [default: 30]
+    #[arg(long, value_name = "N")]
+    runs: Option<u64>,
+    /// What to buy: cheapest, random, none, a branch, or id+id+id; several make an axis [default: cheapest]
+    #[arg(long, value_name = "A,B")]
+    policy: Vec<String>,
+}
+
+impl CareerFlags {
+    pub(super) fn is_empty(&self) -> bool {
+        self.campaigns.is_none() && self.runs.is_none() && self.policy.is_empty()
+    }
+}
+
+impl SampleFlags {
+    /// Lays the flags that were given over each experiment that they suit, and warns of those that suit none.
+    pub(super) fn apply(&self, career: &CareerFlags, plan: &mut Plan, console: &Console) -> Result<()> {
+        let listed = |text: &str| parse_seeds(text, &Origin::flag("--seeds", text));
+        let sampling = Sampling {
+            seed: self.seed,
+            seeds: self.seeds.as_deref().map(listed).transpose()?,
+            games: self.games,
+            campaigns: career.campaigns,
+            count: None,
+            runs: career.runs,
+            policy: career.policy.clone(),
+            precision: self.precision.as_deref().map(str::parse).transpose()?,
+            max_games: self.max_games,
+        };
+        sampling.check(|key| format!("--{}", key.replace('_', "-")))?;
+        for spec in &mut plan.specs {
+            sampling.apply(spec);
+        }
+        console.remark(&sampling.idle_flags(&plan.specs))
+    }
+
+    /// Refuses the flags that count single games, for a command that plays only careers.
+    pub(super) fn refuse_games(&self) -> Result<()> {
+        if self.games.is_some() || self.seeds.is_some() {
+            return Err(Error::new(
+                "--games and --seeds count single runs; for careers use --campaigns, --runs and --seed",
+            ));
+        }
+        Ok(())
+    }
+}

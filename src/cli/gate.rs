@@ -1,0 +1,190 @@
+//! The one check on every output, made before any work: it can be written, it is no input of the
+//! command, and it replaces only a file of its own kind.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use bottomwell_balance::{Layers, load_progress};
+use bottomwell_document::{Diagnostic, Error, MIB, Result, Source};
+use bottomwell_lab::{Job, Trained};
+use bottomwell_report::{PAGE_MARK, REPORT_FILE};
+use bottomwell_results::{Draft, Manifest};
+
+/// What a command writes to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FileKind {
+    Junit,
+    Page,
+    Replay,
+    Save,
+    TrainedPlayer,
+    /// Something that replaces nothing.
+    New,
+}
+
+impl FileKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Junit => "JUnit XML",
+            Self::Page => "a page that Bottomwell drew",
+            Self::Replay => "a replay",
+            Self::Save => "a save",
+            Self::TrainedPlayer => "a file that `train` wrote",
+            Self::New => "to be overwritten",
+        }
+    }
+
+    /// Whether an existing file is one.
+    pub(super) fn is_kind_of(self, path: &Path) -> bool {
+        let Ok(source) = Source::read(path, 256 * MIB) else { return false };
+        let text = source.text().trim_start();
+        match self {
+            Self::Junit => text.starts_with('<') && text.contains("<testsuite"),
+            Self::Page => text.contains(PAGE_MARK),
+            Self::Replay => text.starts_with(['{', '/']) && text.contains("\"bottomwell-replay\""),
+            Self::Save => load_progress(path).is_ok(),
+            Self::TrainedPlayer => text.starts_with(Trained::HEADING),
+            Self::New => false,
+        }
+    }
+}
+
+/// A command's inputs, and the outputs that it has been allowed so far.
+#[derive(Default)]
+pub(super) struct Gate {
+    inputs: Vec<PathBuf>,
+    outputs: Vec<PathBuf>,
+}
+
+impl Gate {
+    /// For a command that reads these files, and the balance files in these folders.
+    pub(super) fn reading<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
+        let mut gate = Self::default();
+        for path in paths {
+            gate.inputs.push(real(path));
+            if path.is_dir() {
+                gate.inputs.extend(Layers::files(path).unwrap_or_default().iter().map(|file| real(file)));
+            }
+        }
+        gate
+    }
+
+    /// Allows a file to be written.
+    pub(super) fn file(&mut self, path: &Path, kind: FileKind) -> Result<()> {
+        let existing = fs::metadata(path).ok();
+        let names_a_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+        if names_a_folder || path.file_name().is_none() || existing.as_ref().is_some_and(fs::Metadata::is_dir)
+        {
+            return Err(refuse(path, "it is a folder", "name a file"));
+        }
+        // A device or a pipe takes anything, and loses nothing.
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return Ok(());
+        }
+        let place = real(path);
+        if self.inputs.contains(&place) {
+            return Err(refuse(path, "it is an input of this command", "name another file"));
+        }
+        if self.outputs.iter().any(|other| other.starts_with(&place) || place.starts_with(other)) {
+            return Err(refuse(
+                path,
+                "this command writes something else there",
+                "give each output its own name",
+            ));
+        }
+        if existing.is_some_and(|it| it.len() > 0 || kind == FileKind::New) && !kind.is_kind_of(path) {
+            let why = format!("it already exists, and is not {}", kind.name());
+            return Err(refuse(path, &why, "choose another name, or move that file"));
+        }
+        check_writable(path, place.parent().unwrap_or(&place))?;
+        self.outputs.push(place);
+        Ok(())
+    }
+
+    /// Allows a job's result to be written, with some `other_files`, and claims its folder.
+    pub(super) fn result(
+        &mut self,
+        out: &Path,
+        job: &Job,
+        manifest: &Manifest,
+        other_files: &[&str],
+    ) -> Result<Draft> {
+        let mut names = manifest.expected_files();
+        names.extend(other_files.iter().chain(&[REPORT_FILE, Manifest::FILE]).map(|&name| name.into()));
+        let draft = self.folder(out, &names, |name| job.may_also_write(name))?;
+        job.check_other_files(&draft)?;
+        Ok(draft)
+    }
+
+    fn folder(
+        &mut self,
+        out: &Path,
+        names: &[String],
+        may_also_write: impl Fn(&str) -> bool,
+    ) -> Result<Draft> {
+        const HELP: &str = "choose another --out";
+        let place = real(out);
+        if self.inputs.contains(&place) {
+            return Err(refuse(out, "it is an input of this command", HELP));
+        }
+        if out.exists() && !out.is_dir() {
+            return Err(refuse(out, "it is a file, and a result is a folder", HELP));
+        }
+        let name_within = |path: &Path| {
+            let parts = path.strip_prefix(&place).ok()?.iter().map(|part| part.to_string_lossy());
+            Some(parts.collect::<Vec<_>>().join("/"))
+        };
+        for other in &self.outputs {
+            let clashes = |name: String| {
+                may_also_write(&name) || names.iter().any(|ours| Path::new(ours).starts_with(&name))
+            };
+            if place.starts_with(other) || name_within(other).is_some_and(clashes) {
+                return Err(refuse(other, "the result needs that name", "give each output its own name"));
+            }
+        }
+        check_writable(out, &place)?;
+
+        let draft = Draft::begin(out)?;
+        if let Some(lost) =
+            self.inputs.iter().filter_map(|input| name_within(input)).find(|name| draft.replaces(name))
+        {
+            let why = format!(
+                "the new result would replace {}, which is an input of this command",
+                out.join(lost).display()
+            );
+            return Err(refuse(out, &why, HELP));
+        }
+        names.iter().try_for_each(|name| draft.check_free(name))?;
+        Ok(draft)
+    }
+}
+
+fn refuse(path: &Path, why: &str, help: &str) -> Error {
+    Diagnostic::new(format!("cannot write {}: {why}", path.display())).help(help).into()
+}
+
+/// Where a path leads, through any links, whether or not it exists yet.
+fn real(path: &Path) -> PathBuf {
+    let mut place = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        if part == Component::ParentDir {
+            place.pop();
+        } else {
+            place.push(part);
+            place = place.canonicalize().unwrap_or(place);
+        }
+    }
+    place
+}
+
+/// Whether `output` can be made in `folder`, or in as much of that as exists.
+pub(super) fn check_writable(output: &Path, folder: &Path) -> Result<()> {
+    let existing = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+    if !existing.is_dir() {
+        let name = existing.file_name().unwrap_or_default().to_string_lossy();
+        return Err(refuse(output, &format!("{name} is not a folder"), "choose another path"));
+    }
+    tempfile::tempfile_in(existing).map(drop).map_err(|cause| Error::io("write", output, cause))
+}

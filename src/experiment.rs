@@ -1,0 +1,151 @@
+//! Experiments for programs: what `sweep` and `campaign` play, with no files written.
+
+use std::{fmt, ops::ControlFlow, path::PathBuf};
+
+use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
+use bottomwell_lab::{Job, Live, Partial, Plan, Sampling, Spec, Vary};
+use bottomwell_results::Kind;
+
+use crate::{Results, built_in::built_in};
+
+/// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
+#[derive(Clone, Debug)]
+pub struct Error(document::Error);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Variants of the built-in data, to play on the same seeds.
+///
+/// Each method is the flag of the same name, with the same default. Unlike the command, it reads
+/// `./balance` only if told to. Mistakes are reported when it is run.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Experiment {
+    spec: Spec,
+    sampling: Sampling,
+    errors: document::Error,
+}
+
+impl Experiment {
+    /// Single runs.
+    pub fn sweep() -> Self {
+        Self::of(Kind::Sweep)
+    }
+
+    /// Careers of so many runs.
+    pub fn campaign(runs: u64) -> Self {
+        Self::of(Kind::Campaign { runs })
+    }
+
+    fn of(kind: Kind) -> Self {
+        Self { spec: Spec::new(kind), sampling: Sampling::default(), errors: document::Error::default() }
+    }
+
+    /// Lays a balance file or folder over the data so far.
+    pub fn balance(mut self, path: impl Into<PathBuf>) -> Self {
+        self.spec.data.balance.push(path.into());
+        self
+    }
+
+    /// Lays a built-in preset over the files.
+    pub fn preset(mut self, name: &str) -> Self {
+        self.spec.data.preset = Some(name.into());
+        self
+    }
+
+    /// Sets one value, such as `walls.roots.hp`, in every variant.
+    pub fn set(mut self, key: &str, value: impl fmt::Display) -> Self {
+        let set = Assignment::from_flag("set", &format!("{key}={value}"));
+        self.spec.data.sets.extend(self.errors.absorb(set));
+        self
+    }
+
+    /// Adds an axis. The first value of the last axis is the baseline.
+    pub fn vary(mut self, key: &str, values: impl IntoIterator<Item = impl fmt::Display>) -> Self {
+        let at = Origin::flag("vary", key);
+        let node = |value| Node { value, at: at.clone() };
+        let values = values.into_iter().map(|value| node(Value::Bare(value.to_string())));
+        let vary = Assignment::new(key, node(Value::List(values.collect()))).and_then(|all| Vary::new(&all));
+        self.spec.vary.extend(self.errors.absorb(vary));
+        self
+    }
+
+    /// Adds a player or a crowd. Several make an axis.
+    pub fn player(mut self, name: &str) -> Self {
+        self.spec.players.push(name.into());
+        self
+    }
+
+    /// Adds a loadout: `none`, `all`, or ids joined by commas. Several make an axis.
+    pub fn skills(mut self, loadout: &str) -> Self {
+        self.spec.skills.push(loadout.into());
+        self
+    }
+
+    /// The number of games, or of careers, for each variant.
+    pub fn count(mut self, count: u64) -> Self {
+        self.sampling.games = Some(count);
+        self.sampling.campaigns = Some(count);
+        self
+    }
+
+    /// Which sample to play. Another is independent of it.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.sampling.seed = Some(seed);
+        self
+    }
+
+    /// Plays it on every core.
+    pub fn run(&self) -> Result<Results, Error> {
+        self.play(None)
+    }
+
+    /// The same, showing the results so far to `observe` about twice a second. If that breaks, those
+    /// are what is returned.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let experiment = bottomwell::Experiment::sweep().count(100_000_000);
+    /// let results = experiment.run_while(|so_far| match so_far.count() {
+    ///     ..100 => ControlFlow::Continue(()),
+    ///     _ => ControlFlow::Break(()),
+    /// })?;
+    /// assert!((100..100_000).contains(&results.count()));
+    /// # Ok::<(), bottomwell::Error>(())
+    /// ```
+    pub fn run_while(
+        &self,
+        mut observe: impl FnMut(&Results) -> ControlFlow<()> + Send,
+    ) -> Result<Results, Error> {
+        self.play(Some(&mut observe))
+    }
+
+    fn play(
+        &self,
+        mut observe: Option<&mut (dyn FnMut(&Results) -> ControlFlow<()> + Send)>,
+    ) -> Result<Results, Error> {
+        let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
+        self.sampling.apply(&mut spec);
+        let (job, _) = Job::new(&Plan::of("Experiment", spec), &built_in(), None).map_err(Error)?;
+        let manifest = job.manifest();
+
+        let mut stopped_at = None;
+        let mut after_batch = |partial: &Partial<'_>| {
+            let Some(observe) = &mut observe else { return Ok(ControlFlow::Continue(())) };
+            let so_far = Results::new(&manifest, partial.figures());
+            let next = observe(&so_far);
+            stopped_at = next.is_break().then_some(so_far);
+            Ok(next)
+        };
+        let finished = job.run(&mut Live::default(), &mut after_batch).map_err(Error)?;
+        let whole = finished.map(|mut it| Results::new(&it.outcome.manifest, it.outcome.figures.remove(0)));
+        whole.or(stopped_at).ok_or_else(|| Error(document::Error::new("the run was stopped")))
+    }
+}

@@ -1,0 +1,92 @@
+//! What an experiment came to.
+
+use bottomwell_results::{self as stored, Figures, Manifest, rows::Comparison};
+
+/// A value and its 95% interval. The ends are NaN if there were too few games for one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The value.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+fn if_known(stored::Estimate { value, low, high }: stored::Estimate) -> Option<Estimate> {
+    value.is_finite().then_some(Estimate { value, low, high })
+}
+
+/// The figures of each variant: the same as the command's tables have.
+#[derive(Clone, Debug)]
+pub struct Results {
+    variants: Vec<Variant>,
+    warnings: Vec<String>,
+}
+
+impl Results {
+    pub(crate) fn new(manifest: &Manifest, figures: Vec<Figures>) -> Self {
+        let labels = manifest.experiments.iter().flat_map(|it| &it.variants).map(|it| it.label.clone());
+        let variants = labels.zip(figures).map(|(label, figures)| Variant { label, figures }).collect();
+        Self { variants, warnings: manifest.warnings.clone() }
+    }
+
+    /// Every combination of the axes; the last axis changes fastest.
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// The variant with this [label](Variant::label).
+    pub fn variant(&self, label: &str) -> Option<&Variant> {
+        self.variants.iter().find(|variant| variant.label == label)
+    }
+
+    /// The number of games, or of careers, that each variant has played.
+    pub fn count(&self) -> u64 {
+        self.variants.first().and_then(|variant| variant.figures.summary.first()).map_or(0, |row| row.n)
+    }
+
+    /// What looked unmeant.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// One variant's figures.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    label: String,
+    figures: Figures,
+}
+
+impl Variant {
+    /// Its values on the axes that have more than one, such as `novice walls.roots.hp=28`.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// A metric such as `money`, or a column of the tables: `walls.ID.COLUMN`, `milestones.ID.COLUMN`
+    /// or `economy.RUN.COLUMN`. None if there is no such metric, or it has no value.
+    pub fn estimate(&self, metric: &str) -> Option<Estimate> {
+        if_known(self.figures.estimate(metric)?)
+    }
+
+    /// Its paired difference from the baseline, in a metric such as `money` or in `walls.ID.break_rate`.
+    /// None for the baseline itself.
+    pub fn difference(&self, metric: &str) -> Option<Estimate> {
+        if_known(self.comparison(metric)?.difference)
+    }
+
+    /// Whether that difference is more than noise, allowing for the number of comparisons.
+    pub fn changed(&self, metric: &str) -> Option<bool> {
+        self.comparison(metric)?.changed
+    }
+
+    fn comparison(&self, metric: &str) -> Option<Comparison> {
+        match metric.strip_prefix("walls.").and_then(|rest| rest.strip_suffix(".break_rate")) {
+            Some(id) => Some(self.figures.wall(id)?.against_baseline),
+            None => Some(self.figures.metric(metric)?.against_baseline),
+        }
+    }
+}
