@@ -32,6 +32,8 @@ pub struct Experiment {
     errors: document::Error,
 }
 
+type Observer<'a> = dyn FnMut(&Results) -> ControlFlow<()> + Send + 'a;
+
 impl Experiment {
     /// Single runs.
     pub fn sweep() -> Self {
@@ -127,10 +129,7 @@ impl Experiment {
         self.play(Some(&mut observe))
     }
 
-    fn play(
-        &self,
-        mut observe: Option<&mut (dyn FnMut(&Results) -> ControlFlow<()> + Send)>,
-    ) -> Result<Results, Error> {
+    fn play(&self, mut observe: Option<&mut Observer<'_>>) -> Result<Results, Error> {
         let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
         self.sampling.apply(&mut spec);
         let (job, _) = Job::new(&Plan::of("Experiment", spec), &built_in(), None).map_err(Error)?;

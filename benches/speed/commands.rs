@@ -7,7 +7,8 @@ use criterion::{Criterion, SamplingMode};
 pub(crate) fn commands(c: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     let run = |line: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bottomwell"));
+        let mut command =
+            Command::new(std::env::var_os("BOTTOMWELL").unwrap_or(env!("CARGO_BIN_EXE_bottomwell").into()));
         assert!(command.current_dir(&folder).args(line.split(' ')).output().unwrap().status.success());
     };
     run("sweep --games 5000 --keep-replays all --out kept");

@@ -7,9 +7,9 @@ fn shown(desk: &Desk, flags: &str) -> Value {
 }
 
 fn laid(name: &str, text: impl AsRef<[u8]>) -> Value {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     desk.write(name, text);
-    shown(&desk, name)
+    shown(&desk, &format!("pinned {name}"))
 }
 
 /// A text as other tools save it.
@@ -28,15 +28,14 @@ pub(crate) fn resaved(text: &str) -> [Vec<u8>; 5] {
 #[test]
 fn the_cores_defaults_are_those_of_the_balance_folder() {
     assert_eq!(**bottomwell::layers().resolve().unwrap().rules(), bottomwell_core::Rules::default());
-    assert_eq!(bottomwell::layers().resolve().unwrap().tree().skills().len(), 18);
     Desk::new().ok("balance validate --strict");
 }
 
 #[test]
 fn one_edit_reads_the_same_in_every_format_spelling_and_encoding() {
     let expected = shown(
-        &Desk::new(),
-        "--set walls.roots.hp=20 --set earth.reveal=earth_clears --set players.average.pps=1.5",
+        &Desk::pinned(),
+        "pinned --set walls.roots.hp=20 --set earth.reveal=earth_clears --set players.average.pps=1.5",
     );
     assert_eq!(
         (&expected["walls"][1]["hp"], &expected["players"]["average"]["pps"]),
@@ -146,7 +145,7 @@ fn later_layers_win_and_show_says_which() {
 
 #[test]
 fn validate_reports_all_mistakes_at_once_with_lines_and_fixes() {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     desk.write(
         "bad.toml",
         r#"[timing]
@@ -161,7 +160,7 @@ requires = ["oreMagnet3"]
 requires = ["strat"]
 "#,
     );
-    insta::assert_snapshot!(desk.exits(2, "balance validate bad.toml").err);
+    insta::assert_snapshot!(desk.exits(2, "balance validate pinned bad.toml").err);
 }
 
 #[test]

@@ -8,9 +8,9 @@ walls = [{ id = "floor", depth = 1, hp = 1000000, archetype = "standard" }]
 "#;
 
 fn flat_pay(flags: &str) -> Desk {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     desk.write("flat.toml", FLAT_PAY);
-    desk.ok(&format!("campaign --balance flat.toml {flags}"));
+    desk.ok(&format!("campaign {PINNED} --balance flat.toml {flags}"));
     desk
 }
 
@@ -62,8 +62,8 @@ fn the_random_policy_differs_between_careers_and_buys_only_what_it_can_pay_for()
 
 #[test]
 fn runs_have_their_own_seeds_and_a_wall_is_broken_once_in_a_career() {
-    let desk = Desk::new();
-    desk.ok("campaign --campaigns 2 --runs 3 --seed 1 --policy cheapest,none");
+    let desk = Desk::pinned();
+    desk.ok(&format!("campaign {PINNED} --campaigns 2 --runs 3 --seed 1 --policy cheapest,none"));
     for policy in ["policy=cheapest", "policy=none"] {
         let seeds = ["1000000000", "1000000001", "1000000002", "1000010000", "1000010001", "1000010002"];
         assert_eq!(desk.column("out/games.csv", &[policy], "seed"), seeds);
@@ -76,8 +76,8 @@ fn runs_have_their_own_seeds_and_a_wall_is_broken_once_in_a_career() {
 
 #[test]
 fn intervals_count_campaigns_and_not_runs() {
-    let desk = Desk::new();
-    desk.ok("campaign --campaigns 10 --runs 8");
+    let desk = Desk::pinned();
+    desk.ok(&format!("campaign {PINNED} --campaigns 10 --runs 8"));
     let means: Vec<_> =
         desk.rows("out/games.csv", &[]).chunks(8).map(|career| total(career, "money") / 8.0).collect();
     let ((mean, margin), money) =

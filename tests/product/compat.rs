@@ -58,3 +58,40 @@ fn a_result_is_drawn_again_and_can_be_replaced() {
     desk.ok("sweep --games 2 --out result");
     assert!(!desk.path("result/campaign").exists());
 }
+
+#[test]
+fn shards_merge_to_the_tables_that_they_did() {
+    let desk = desk();
+    desk.ok("merge shards/1 shards/2");
+    let tables = files(&desk.path("shards/merged"));
+    assert!(tables.len() > 10);
+    for (name, bytes) in tables {
+        assert!(std::fs::read(desk.path(&format!("out/{name}"))).unwrap() == bytes, "{name}");
+    }
+}
+
+#[test]
+fn skill_values_and_sensitivities_are_drawn_again() {
+    let desk = desk();
+    for (folder, words) in [("skills", "oreMagnet1"), ("sensitivity", "money.")] {
+        desk.ok(&format!("report {folder}"));
+        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
+    }
+}
+
+/// If this fails, the change must go into a new player or a parameter that is off when absent.
+/// `merge` trusts `PLAYERS_VERSION` to say that these games are the same.
+#[test]
+fn each_released_player_presses_the_keys_that_it_did() {
+    let desk = desk();
+    let players = files(&desk.path("players"));
+    assert_eq!((players.len(), bottomwell_bots::PLAYERS_VERSION), (7, 1));
+    for name in players.keys().map(|file| file.trim_end_matches(".json")) {
+        let flags = "--balance balance/rules.toml --seed 11 --set timing.piece_limit=70";
+        desk.ok(&format!("replay record {flags} --player {name} --out now.json"));
+        assert!(
+            desk.json("now.json")["inputs"] == desk.json(&format!("players/{name}.json"))["inputs"],
+            "{name}"
+        );
+    }
+}

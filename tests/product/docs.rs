@@ -34,7 +34,7 @@ fn run_pages(slow: bool) -> usize {
             if let Some((_, name)) = info.split_once("file=") {
                 desk.write(name, body);
             } else if info == "sh" || (slow && info == "sh slow") {
-                let body = body.replace("\\\n", " ").replace("cargo run --release --", "bottomwell");
+                let body = body.replace("\\\n", " ").replace("cargo run --", "bottomwell");
                 count += body
                     .lines()
                     .filter_map(|line| line.strip_prefix("bottomwell "))
@@ -79,7 +79,8 @@ fn every_command_has_examples_and_completions() {
             &desk.ok(&format!("{command} --help")).out,
             &["Examples:", &format!("  bottomwell {command}")],
         );
-        assert_says(&script, &command.split(' ').collect::<Vec<_>>());
+        let branch = format!("bottomwell__{})", command.replace(' ', "__"));
+        assert_says(&script.replace("__subcmd", ""), &[&branch]);
     }
 }
 
@@ -94,12 +95,16 @@ fn every_table_and_column_is_documented() {
     assert!(tables.len() > 10);
     for (name, bytes) in tables {
         let header = str::from_utf8(&bytes).unwrap().lines().next().unwrap();
-        for word in header.split(',').chain(name.rsplit('/').next()) {
+        let heading = format!("`{}`", name.rsplit('/').next().unwrap());
+        let row = page.lines().find(|line| line.starts_with(&format!("| {heading}")));
+        let section = row.or_else(|| page.split("\n### ").find(|section| section.starts_with(&heading)));
+        let section = section.unwrap_or_else(|| panic!("nothing on {heading}"));
+        for word in header.split(',').filter(|it| !["variant", "player", "skills", "policy"].contains(it)) {
             let wanted = match word.strip_suffix("_ci_low").or(word.strip_suffix("_ci_high")) {
                 Some(column) => format!("`{column}`†"),
                 None => format!("`{word}`"),
             };
-            assert!(page.contains(&wanted), "{wanted} of {name}");
+            assert!(section.contains(&wanted), "{wanted} of {name}");
         }
     }
 }

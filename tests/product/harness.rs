@@ -7,7 +7,13 @@ use std::{
     process::Command,
 };
 
-pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_bottomwell");
+/// The command under test: this build's, or the one that `BOTTOMWELL` names.
+pub(crate) fn binary() -> String {
+    std::env::var("BOTTOMWELL").unwrap_or_else(|_| env!("CARGO_BIN_EXE_bottomwell").into())
+}
+
+/// Flags for a desk made by [`Desk::pinned`].
+pub(crate) const PINNED: &str = "--balance pinned";
 
 /// A file of the project.
 pub(crate) fn project(path: &str) -> PathBuf {
@@ -57,10 +63,25 @@ pub(crate) fn assert_says(text: &str, phrases: &[&str]) {
     phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "{phrase:?} is not in:\n{text}"));
 }
 
+/// Tests that run in the background start with signals ignored, and would hand that on to the
+/// command. A signal that is handled here has its default action there.
+#[cfg(unix)]
+fn hear_signals() {
+    use signal_hook::{consts, flag::register_conditional_default};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [consts::SIGINT, consts::SIGHUP] {
+            register_conditional_default(signal, std::sync::Arc::new(true.into())).unwrap();
+        }
+    });
+}
+
 pub(crate) struct Desk(tempfile::TempDir);
 
 impl Desk {
     pub(crate) fn new() -> Self {
+        #[cfg(unix)]
+        hear_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -71,6 +92,15 @@ impl Desk {
             files(&project(folder))
                 .into_iter()
                 .for_each(|(name, bytes)| desk.write(&format!("{folder}/{name}"), bytes));
+        }
+        desk
+    }
+
+    /// A desk with a balance in `pinned/` that no designer's edit changes.
+    pub(crate) fn pinned() -> Self {
+        let desk = Self::new();
+        for (name, bytes) in files(&project("tests/compat/0.1.0/balance")) {
+            desk.write(&format!("pinned/{name}"), bytes);
         }
         desk
     }
@@ -95,7 +125,7 @@ impl Desk {
     }
 
     pub(crate) fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(binary());
         command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
         command
     }

@@ -90,9 +90,10 @@ fn tune_finds_the_smallest_change_and_writes_a_balance_file_that_meets_the_plan(
     desk.write("plan.toml", TUNABLE);
     desk.exits(1, "run plan.toml");
     desk.ok("tune plan.toml --out tuned");
+    // Games that all pay just the 77 asked for could hide a few that pay less.
     assert_eq!(
         desk.read("tuned/tuned.toml").lines().skip(1).collect::<Vec<_>>(),
-        ["walls.hardpan.reward.money = 77"]
+        ["walls.hardpan.reward.money = 78"]
     );
     assert!(desk.rows("tuned/trials.csv", &[]).len() > 5);
     desk.ok("run plan.toml --balance tuned/tuned.toml --seed 5");
@@ -116,7 +117,7 @@ fn tune_says_which_checks_conflict() {
     desk.write("plan.toml", format!("{TUNABLE}[[check]]\nname = 'mean'\nmetric = 'money_walls'\nmax = 60"));
     assert_says(
         &desk.exits(1, "tune plan.toml --trials 30").out,
-        &["\"generous\" conflicts with \"mean\"", "The nearest miss"],
+        &["\"generous\" and \"mean\" were each met, but by no one trial together", "The nearest miss"],
     );
     assert_says(&desk.read("out/tuned.toml"), &["does NOT meet"]);
 }

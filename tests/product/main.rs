@@ -2,19 +2,26 @@
 
 mod balance;
 mod campaigns;
+mod claims;
 mod compat;
 mod coverage;
 mod docs;
 mod goldens;
 mod harness;
 mod lab;
+mod library;
 mod limits;
+mod options;
 mod plans;
 #[cfg(unix)]
 mod play;
 mod players;
+mod reading;
 mod replays;
 mod report;
+#[cfg(unix)]
+mod resume;
 mod safety;
 mod shards;
 mod sweeps;
+mod writing;

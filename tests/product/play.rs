@@ -8,7 +8,7 @@ use std::{
 
 use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 
-use crate::harness::*;
+use crate::{harness::*, resume::signal};
 
 struct Terminal {
     screen: vt100::Parser,
@@ -19,8 +19,12 @@ struct Terminal {
 
 impl Terminal {
     fn open(desk: &Desk, line: &str) -> Self {
-        let pty = native_pty_system().openpty(PtySize { rows: 40, cols: 110, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(BINARY);
+        Self::sized(desk, line, 40, 110)
+    }
+
+    fn sized(desk: &Desk, line: &str, rows: u16, cols: u16) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(binary());
         command.args(shlex::split(line).unwrap());
         command.env("TERM", "xterm-256color");
         ["NO_COLOR", "CLICOLOR"].into_iter().for_each(|name| command.env_remove(name));
@@ -34,7 +38,7 @@ impl Terminal {
             }
         });
         Self {
-            screen: vt100::Parser::new(40, 110, 0),
+            screen: vt100::Parser::new(rows, cols, 0),
             output,
             keys: pty.master.take_writer().unwrap(),
             child,
@@ -66,11 +70,11 @@ impl Drop for Terminal {
 }
 
 /// Pieces stay put, so that nothing depends on how fast the test runs.
-const STILL: &str = "--seed 42 --set timing.gravity_ms=1000000 --set timing.round_ms=0";
+const STILL: &str = "--balance pinned --seed 42 --set timing.gravity_ms=1000000 --set timing.round_ms=0";
 
 #[test]
 fn a_run_shows_the_hud_pauses_and_is_saved_as_a_replay() {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     let mut terminal =
         Terminal::open(&desk, &format!("play {STILL} --skills oreMagnet1 --broken hardpan --out run.json"));
     terminal.types("", "NEXT WALL: Living Roots at depth 10");
@@ -92,7 +96,7 @@ fn a_run_shows_the_hud_pauses_and_is_saved_as_a_replay() {
 
 #[test]
 fn a_career_is_paid_shops_and_is_saved_even_when_interrupted() {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     desk.write("career.json", r#"{"unlocked": ["jetpack"]}"#);
     let mut terminal =
         Terminal::open(&desk, &format!("play {STILL} --set money.score_divisor=1 --save career.json"));
@@ -109,9 +113,56 @@ fn a_career_is_paid_shops_and_is_saved_even_when_interrupted() {
 
 #[test]
 fn a_terminal_gets_colour() {
-    let desk = Desk::new();
+    let desk = Desk::pinned();
     desk.ok("replay record --out game.json");
     let mut terminal = Terminal::open(&desk, "replay show game.json --locks 1");
     terminal.types("", "money");
     assert!(String::from_utf8(terminal.screen.screen().contents_formatted()).unwrap().contains("48;2;"));
+}
+
+#[test]
+fn a_signal_costs_neither_the_replay_nor_the_pay() {
+    for (name, code) in [("-TERM", 143), ("-HUP", 129)] {
+        let desk = Desk::pinned();
+        let mut terminal = Terminal::open(
+            &desk,
+            &format!("play {STILL} --set money.score_divisor=1 --save c.json --out a.json"),
+        );
+        terminal.types("", "SCORE 0");
+        terminal.types(" ", "SCORE 36");
+        signal(name, terminal.child.process_id().unwrap());
+        assert_eq!(terminal.child.wait().unwrap().exit_code(), code);
+        desk.ok("replay verify a.json");
+        assert_eq!(desk.json("c.json")["money"], 36);
+    }
+}
+
+#[test]
+fn a_save_is_no_other_output_and_is_played_by_one_at_a_time() {
+    let desk = Desk::pinned();
+    Terminal::open(&desk, "play --save c.json --out c.json").types("", "writes something else there");
+    let mut first = Terminal::open(&desk, &format!("play {STILL} --save c.json"));
+    first.types("", "SCORE 0");
+    let mut second = Terminal::open(&desk, &format!("play {STILL} --save c.json"));
+    second.types("", "another");
+    assert_eq!(second.exit_code(), 2);
+}
+
+#[test]
+fn a_small_terminal_shows_the_piece_and_ctrl_z_does_not_turn_it() {
+    let desk = Desk::pinned();
+    let mut terminal = Terminal::sized(&desk, &format!("play {STILL} --skills all --out a.json"), 24, 80);
+    terminal.types("", "SCORE 0");
+    let screen = terminal.screen.screen().clone();
+    let is_painted = |(row, column)| screen.cell(row, column).unwrap().bgcolor() != vt100::Color::Default;
+    assert!(
+        (0..3).flat_map(|row| (7..15).map(move |column| (row, column))).any(is_painted),
+        "{}",
+        screen.contents()
+    );
+
+    // With no shell to stop it for, the game only pauses.
+    terminal.types("\x1a", "PAUSED");
+    terminal.types("p q", "replay saved");
+    assert_eq!(desk.json("a.json")["inputs"].as_array().unwrap().len(), 1);
 }

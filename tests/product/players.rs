@@ -136,7 +136,9 @@ fn training_mends_a_bad_player_and_gives_the_same_file_on_any_threads() {
         "[players.bad.weights]\nholes = 3000\nrows_with_holes = 0\ncolumn_transitions = 0",
     );
     let train = "train --balance bad.toml --player bad --metric lines --generations 6 --population 16 --games 4 --test-games 50";
-    assert!(!desk.ok(&format!("{train} --threads 1 --out one.toml")).out.contains("noise"));
+    let judged = desk.ok(&format!("{train} --threads 1 --out one.toml")).out;
+    let lines = judged.lines().find(|line| line.contains("lines")).unwrap();
+    assert!(lines.contains(" (+") && !lines.contains("may be noise"), "{judged}");
     desk.ok(&format!("{train} --threads 3 --out three.toml"));
     assert_eq!(desk.read("one.toml"), desk.read("three.toml"));
     desk.ok("sweep --balance bad.toml --balance one.toml --player bad,trained --games 50 --seed 99");

@@ -32,7 +32,7 @@ fn verify_names_the_first_bad_lock_draws_it_and_goes_on() {
             "2 files",
         ],
     );
-    assert_says(&desk.read("out.xml"), &["tests=\"2\" failures=\"1\""]);
+    assert_says(&desk.read("out.xml"), &["tests=\"2\"", "failures=\"1\""]);
 
     desk.write("games/0.json", "");
     let json: serde_json::Value =

@@ -25,7 +25,7 @@ fn an_interrupt_a_kill_or_a_second_run_leaves_the_earlier_result_whole() {
         let desk = Desk::new();
         desk.ok("sweep --games 3 --out out");
         desk.ok("sweep --games 3 --out copy");
-        let mut long = desk.command("sweep --games 100000000 --threads 1 --quiet").spawn().unwrap();
+        let mut long = desk.command("sweep --games 1000000 --threads 1 --quiet").spawn().unwrap();
         while !desk.path("out/.bottomwell-draft/games.csv").exists() {
             assert_eq!(long.try_wait().unwrap(), None);
             std::thread::sleep(Duration::from_millis(10));
@@ -50,7 +50,7 @@ fn a_write_that_fails_half_way_leaves_the_earlier_result_whole() {
     // A limit on the size of files stands in for a full disk.
     let script = "trap '' XFSZ; ulimit -f 20; exec \"$0\" sweep --games 500";
     let output = std::process::Command::new("sh")
-        .args(["-c", script, BINARY])
+        .args(["-c", script, &binary()])
         .current_dir(desk.path(""))
         .output()
         .unwrap();

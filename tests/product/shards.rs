@@ -43,3 +43,17 @@ fn merge_refuses_missing_repeated_mismatched_and_damaged_shards_by_name() {
     desk.refuses("merge a b", &["shard.bin", "damaged"]);
     assert!(!desk.path("out/manifest.json").exists());
 }
+
+#[test]
+fn merge_refuses_runs_that_are_not_the_shards_own() {
+    let desk = Desk::new();
+    for (out, flags) in
+        [("1", "--shard 1/2"), ("2", "--shard 2/2"), ("other", "--shard 2/2 --set score.ore=1")]
+    {
+        desk.ok(&format!("sweep --games 8 {flags} --out {out}"));
+    }
+    for from in ["1", "other"] {
+        std::fs::copy(desk.path(&format!("{from}/shard.bin")), desk.path("2/shard.bin")).unwrap();
+        desk.refuses("merge 1 2", &["2/shard.bin"]);
+    }
+}

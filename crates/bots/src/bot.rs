@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use bottomwell_core::{Input, Noise, Placement};
+use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset};
 use fearless_simd::Simd;
 
 use crate::{
     Keys, Player, Profile, ProfileError, Vectors, View,
+    evaluate::BIAS,
+    luck::Luck,
     outlook::{Outlook, Prices, clear_called_for},
     pace::{self, Pace},
     pool::Move,
@@ -14,20 +16,54 @@ use crate::{
     search::{Reach, Search},
     shapes::Spot,
     vectors::at_level,
+    waver::Waver,
 };
-
-const CERTAIN: u32 = 10_000;
 
 /// A player made from a [`Profile`]. It can play any number of games, one after another.
 #[derive(Clone)]
 pub struct Bot {
     profile: Profile,
     vectors: Vectors,
-    prices: Option<Prices>,
-    /// The depth of the last wall studied, and the size of clear that it calls for.
-    studied: Option<(u64, u8)>,
+    stock: Option<Stock>,
     search: Search,
     hands: Hands,
+}
+
+/// What a bot has learnt about the game in hand.
+#[derive(Clone)]
+struct Stock {
+    rules: Ruleset,
+    modifiers: Modifiers,
+    /// How many pieces had locked when it last looked.
+    pieces: u64,
+    prices: Prices,
+    /// The depth of the last wall studied, and the size of clear that it calls for.
+    studied: Option<(u64, u8)>,
+}
+
+impl Stock {
+    fn of(view: &View<'_>) -> Self {
+        let (rules, modifiers) = (view.ruleset().clone(), *view.modifiers());
+        Self { rules, modifiers, pieces: 0, prices: Prices::of(view), studied: None }
+    }
+
+    /// Whether a view could be of the same game, further on.
+    #[inline]
+    fn leads_to(&self, view: &View<'_>) -> bool {
+        view.stats().pieces >= self.pieces.max(1)
+            && std::ptr::eq::<Rules>(&*self.rules, view.rules())
+            && self.modifiers == *view.modifiers()
+    }
+}
+
+/// A move as a bot sees it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Ranked {
+    pub at: Placement,
+    pub holds: bool,
+    pub tucked: bool,
+    pub score: i32,
 }
 
 /// Turns moves into timed keys.
@@ -47,8 +83,7 @@ impl Bot {
         Ok(Self {
             profile: profile.clone(),
             vectors: Vectors::detect(),
-            prices: None,
-            studied: None,
+            stock: None,
             search: Search::default(),
             hands: Hands { pace: Pace::of(profile), inputs: Vec::new(), tucks: profile.tucks },
         })
@@ -65,36 +100,65 @@ impl Bot {
         self.search.evaluated()
     }
 
-    /// Learns the prices of a new game, and what a new wall calls for.
+    /// Every move that it can see, best first.
+    #[doc(hidden)]
+    pub fn rank(&mut self, view: &View<'_>) -> Vec<Ranked> {
+        self.take_stock(view);
+        let ranked = |it: Move| Ranked {
+            at: it.spot.placement(),
+            holds: it.holds(),
+            tucked: it.tucked,
+            score: it.score.wrapping_sub(BIAS) as i32,
+        };
+        at_level!(self.vectors, simd => {
+            self.look(simd, view, Reach::of(&self.profile));
+            (0..).map_while(|rank| self.search.choice(simd, rank)).map(ranked).collect()
+        })
+    }
+
+    /// Learns the prices of a new game, and what a new wall calls for. True if the game is new.
     #[inline]
-    fn take_stock(&mut self, view: &View<'_>) {
-        if view.stats().pieces == 0 || self.prices.is_none() {
-            (self.prices, self.studied, self.hands.pace) =
-                (Some(Prices::of(view)), None, Pace::of(&self.profile));
+    fn take_stock(&mut self, view: &View<'_>) -> bool {
+        let is_new = !self.stock.as_ref().is_some_and(|stock| stock.leads_to(view));
+        if is_new {
+            self.stock = None;
         }
+        let stock = self.stock.get_or_insert_with(|| Stock::of(view));
+        stock.pieces = view.stats().pieces;
         if let Some((wall, _)) = view.wall()
-            && self.studied.is_none_or(|(depth, _)| depth != wall.depth)
+            && stock.studied.is_none_or(|(depth, _)| depth != wall.depth)
         {
-            self.studied = Some((wall.depth, clear_called_for(view, wall)));
+            stock.studied = Some((wall.depth, clear_called_for(view, wall)));
         }
+        is_new
     }
 
     #[inline(always)]
-    fn decide<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &View<'_>,
-        [mistake, misdrop, which, jitter]: [u32; 4],
-        keys: &mut Keys,
-    ) {
-        let (weights, prices) = (&self.profile.weights, &self.prices.unwrap_or_default());
-        let called_for = self.studied.map_or(1, |(_, lines)| lines);
-        let outlook = Outlook { view, weights, prices, wall: view.wall().map(|(wall, _)| wall), called_for };
-        self.search.run(simd, &outlook, Reach::of(&self.profile));
+    fn look<S: Simd>(&mut self, simd: S, view: &View<'_>, reach: Reach) {
+        let Some(Stock { prices, studied, .. }) = &self.stock else { return };
+        let called_for = studied.map_or(1, |(_, lines)| lines);
+        let wall = view.wall().map(|(wall, _)| wall);
+        self.search.run(
+            simd,
+            &Outlook { view, weights: &self.profile.weights, prices, wall, called_for },
+            reach,
+        );
+    }
 
-        let lock_at = self.hands.pace.next_lock(view.now(), jitter);
-        let slip = if u64::from(mistake) < self.profile.mistake_bp { 1 + which as usize / 2 } else { 0 };
-        let mut rank = if self.search.choice(simd, slip).is_some() { slip } else { 0 };
+    #[inline(always)]
+    fn decide<S: Simd>(&mut self, simd: S, view: &View<'_>, luck: Luck, keys: &mut Keys) {
+        let tucks = self.profile.tucks && u64::from(luck.overlook) >= self.profile.overlook_bp;
+        self.look(simd, view, Reach { tucks, ..Reach::of(&self.profile) });
+
+        let lock_at = self.hands.pace.next_lock(view.now(), &luck);
+        let meant = if u64::from(luck.mistake) < self.profile.mistake_bp {
+            1 + luck.which as usize / 2
+        } else if let Some(waver) = Waver::of(&self.profile) {
+            waver.choose(simd, &mut self.search, luck.whim)
+        } else {
+            0
+        };
+        let mut rank = if self.search.choice(simd, meant).is_some() { meant } else { 0 };
         loop {
             match self.search.choice(simd, rank) {
                 Some(choice) if self.hands.carry_out(view, choice, lock_at, keys) => break,
@@ -102,9 +166,12 @@ impl Bot {
                 None => return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys),
             }
         }
-        if u64::from(misdrop) < self.profile.misdrop_bp {
+        if u64::from(luck.misdrop) < self.profile.misdrop_bp {
             let last = keys.0.len() - 1;
-            keys.0.insert(last, (keys.0[last].0, if which % 2 == 0 { Input::Left } else { Input::Right }));
+            keys.0.insert(
+                last,
+                (keys.0[last].0, if luck.which.is_multiple_of(2) { Input::Left } else { Input::Right }),
+            );
         }
     }
 }
@@ -142,9 +209,14 @@ impl Hands {
 
 impl Player for Bot {
     fn play(&mut self, view: &View<'_>, noise: &mut Noise, keys: &mut Keys) {
-        self.take_stock(view);
-        let rolls = noise.rolls(view.stats().pieces, [CERTAIN, CERTAIN, 6, 1000]);
-        at_level!(self.vectors, simd => self.decide(simd, view, rolls, keys));
+        if self.take_stock(view) {
+            self.hands.pace = Pace::of(&self.profile);
+            if self.profile.day_spread > 0.0 {
+                self.hands.pace.have_day(self.profile.day_spread, Luck::of_day(noise));
+            }
+        }
+        let luck = Luck::of_piece(noise, view.stats().pieces);
+        at_level!(self.vectors, simd => self.decide(simd, view, luck, keys));
     }
 }
 

@@ -17,6 +17,7 @@ mod bot;
 mod evaluate;
 mod field;
 mod flood;
+mod luck;
 mod moves;
 mod outlook;
 mod pace;
@@ -30,8 +31,9 @@ mod search;
 mod shapes;
 mod vectors;
 mod view;
+mod waver;
 
-pub use bot::Bot;
+pub use bot::{Bot, Ranked};
 pub use moves::{perft, perft_with, placements};
 pub use player::{Driver, Keys, Player, Unbounded, play};
 pub use profile::{Profile, ProfileError, Weights};

@@ -2,7 +2,11 @@
 
 use bottomwell_core::{Input, Placement};
 
-use crate::{Keys, Profile, View, route};
+use crate::{
+    Keys, Profile, View,
+    luck::{Luck, Stretch},
+    route,
+};
 
 /// A held soft drop repeats this many times in the time of one key press.
 const SOFT_DROPS_A_KEY: u64 = 8;
@@ -11,6 +15,11 @@ const MOST_BEHIND: u64 = 8;
 /// A player starts moving at least this long before a resting piece would lock.
 const MARGIN_MS: u64 = 40;
 
+/// The part of a piece's time that is not thought: 1 in this many.
+const HANDS_SHARE: u64 = 3;
+/// A player with uneven timing makes up 1 in this many of its lateness with each piece.
+const CATCH_UP: u64 = 8;
+
 /// A beat that locks keep to on average, so that pauses and slow moves are made up for.
 #[derive(Clone, Debug)]
 pub(crate) struct Pace {
@@ -18,23 +27,40 @@ pub(crate) struct Pace {
     beat_us: u64,
     react_ms: u64,
     key_ms: u64,
+    /// How much its thinking varies, if it does not keep an even beat.
+    thought: Option<Stretch>,
 }
 
 impl Pace {
     pub(crate) fn of(profile: &Profile) -> Self {
         let interval_us = (1e6 / profile.pps).round() as u64;
-        Self { interval_us, beat_us: 0, react_ms: profile.react_ms, key_ms: profile.key_ms }
+        let thought_spread = profile.gap_spread * HANDS_SHARE as f64 / (HANDS_SHARE - 1) as f64;
+        let thought = (profile.gap_spread > 0.0).then(|| Stretch::with_spread(thought_spread));
+        Self { interval_us, beat_us: 0, react_ms: profile.react_ms, key_ms: profile.key_ms, thought }
     }
 
-    /// When the piece that has just appeared should lock. `jitter`, from 0 to 999, moves that by up
-    /// to a fifth of the interval either way.
+    /// Makes a whole game slower or quicker.
+    pub(crate) fn have_day(&mut self, spread: f64, rolls: [u8; 4]) {
+        let speed = Stretch::with_spread(spread).apply(Stretch::ONE as u64, rolls);
+        self.interval_us = self.interval_us * Stretch::ONE as u64 / speed.max(1);
+    }
+
+    /// When the piece that has just appeared should lock.
     #[inline]
-    pub(crate) fn next_lock(&mut self, now: u64, jitter: u32) -> u64 {
+    pub(crate) fn next_lock(&mut self, now: u64, luck: &Luck) -> u64 {
         let (now_us, interval) = (now.saturating_mul(1000), self.interval_us);
         let earliest = now_us.saturating_sub(MOST_BEHIND * interval);
-        self.beat_us =
-            self.beat_us.clamp(earliest, now_us.saturating_add(interval / 2)).saturating_add(interval);
-        (self.beat_us - interval / 5).saturating_add(interval * u64::from(jitter) / 2500) / 1000
+        let last_beat = self.beat_us.clamp(earliest, now_us.saturating_add(interval / 2));
+        let Some(thought) = self.thought else {
+            // An even beat, give or take a fifth.
+            self.beat_us = last_beat.saturating_add(interval);
+            return (self.beat_us - interval / 5).saturating_add(interval * u64::from(luck.jitter) / 2500)
+                / 1000;
+        };
+        let hands = interval / HANDS_SHARE;
+        self.beat_us = last_beat.saturating_add(hands + thought.apply(interval - hands, luck.thought));
+        let lateness = now_us.saturating_sub(last_beat);
+        self.beat_us.saturating_add(lateness - lateness / CATCH_UP) / 1000
     }
 
     /// Times the inputs so that the last, a hard drop, comes at `lock_at` if it can. The player

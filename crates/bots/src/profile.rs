@@ -28,8 +28,29 @@ pub struct Profile {
     pub mistake_bp: u64,
     /// The chance, in basis points, that it presses left or right once too often.
     pub misdrop_bp: u64,
+    /// How unevenly it takes its time: the standard deviation of the time from lock to lock, over its
+    /// mean. Most pieces are then quick, and a few take long. Absent, it keeps an even beat.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub gap_spread: f64,
+    /// Good and bad days: the standard deviation of its pace from game to game, over its mean.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub day_spread: f64,
+    /// A move that scores this much less than another is half as likely to be played. Absent, it
+    /// plays its first choice.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub waver: u64,
+    /// Its reluctance to hold: how much it takes off the score of a move that needs the hold key.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub hold_cost: u64,
+    /// The chance, in basis points, that it does not look for tucks with a piece.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub overlook_bp: u64,
     /// What it likes and dislikes in a move.
     pub weights: Weights,
+}
+
+fn is_off<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 macro_rules! weights {
@@ -136,6 +157,11 @@ impl Default for Profile {
             beam: 1,
             mistake_bp: 0,
             misdrop_bp: 0,
+            gap_spread: 0.0,
+            day_spread: 0.0,
+            waver: 0,
+            hold_cost: 0,
+            overlook_bp: 0,
             weights,
         }
     }
@@ -160,6 +186,11 @@ impl fmt::Display for ProfileError {
 impl std::error::Error for ProfileError {}
 
 impl Profile {
+    /// The greatest [`gap_spread`](Self::gap_spread).
+    pub const MOST_GAP_SPREAD: f64 = 0.9;
+    /// The greatest [`day_spread`](Self::day_spread).
+    pub const MOST_DAY_SPREAD: f64 = 0.3;
+
     /// Every value that is out of range.
     pub fn problems(&self) -> Vec<ProfileError> {
         let (mut weights, limit) = (self.weights, f64::from(Weights::LIMIT));
@@ -171,6 +202,11 @@ impl Profile {
             ("beam", self.beam as f64, 1.0, 1000.0),
             ("mistake_bp", self.mistake_bp as f64, 0.0, 10_000.0),
             ("misdrop_bp", self.misdrop_bp as f64, 0.0, 10_000.0),
+            ("gap_spread", self.gap_spread, 0.0, Self::MOST_GAP_SPREAD),
+            ("day_spread", self.day_spread, 0.0, Self::MOST_DAY_SPREAD),
+            ("waver", self.waver as f64, 0.0, 1_000_000.0),
+            ("hold_cost", self.hold_cost as f64, 0.0, 1_000_000.0),
+            ("overlook_bp", self.overlook_bp as f64, 0.0, 10_000.0),
         ];
         let weights =
             weights.each_mut().map(|(key, value)| ("weights.", (key, f64::from(*value), -limit, limit)));

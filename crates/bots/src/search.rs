@@ -108,7 +108,12 @@ impl Search {
             std::mem::swap(&mut self.beam, &mut self.next_beam);
         }
         if let Some(best) = self.beam.first() {
-            self.drawn[..=usize::from(best.first_move)].rotate_right(1);
+            // Scores stay with their ranks, so that the move it has planned for also looks best.
+            for rank in (0..usize::from(best.first_move)).rev() {
+                let (ahead, behind) = (self.drawn[rank], self.drawn[rank + 1]);
+                self.drawn[rank] = Move { score: ahead.score, ..behind };
+                self.drawn[rank + 1] = Move { score: behind.score, ..ahead };
+            }
         }
     }
 }

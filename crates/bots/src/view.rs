@@ -1,6 +1,8 @@
 //! What a player may know.
 
-use bottomwell_core::{Board, Game, Hud, Modifiers, Piece, Placement, Rules, Stats, Wall, WallState};
+use bottomwell_core::{
+    Board, Game, Hud, Modifiers, Piece, Placement, Rules, Ruleset, Stats, Wall, WallState,
+};
 
 /// The game as it shows on a screen, and its public rules.
 #[derive(Clone, Copy)]
@@ -72,6 +74,11 @@ impl<'a> View<'a> {
     /// The rules.
     #[inline]
     pub fn rules(&self) -> &'a Rules {
+        self.game.setup().rules()
+    }
+
+    #[inline]
+    pub(crate) fn ruleset(&self) -> &'a Ruleset {
         self.game.setup().rules()
     }
 

@@ -59,7 +59,7 @@ enum Under {
     /// Today's balance, which is the same for every replay.
     Today(Balance),
     /// Some data laid over each replay's own rules. Its skills are valued afresh if that has skills.
-    OwnAnd { data: Data, built_in: BuiltIn, has_skills: bool },
+    OwnAnd { data: Data, built_in: Box<BuiltIn>, has_skills: bool },
 }
 
 /// One replay, played again.
@@ -128,7 +128,7 @@ impl Rerun {
         let laid = data.layers(&built_in, None)?;
         let untouched = Data { local: data.local.clone(), ..Data::default() }.layers(&built_in, None)?;
         let has_skills = laid.origins_under("skills") != untouched.origins_under("skills");
-        Ok(Under::OwnAnd { data, built_in, has_skills })
+        Ok(Under::OwnAnd { data, built_in: built_in.into(), has_skills })
     }
 
     fn again(&self, path: &Path, under: &Under) -> Result<Again> {

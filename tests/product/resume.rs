@@ -1,0 +1,87 @@
+//! A run that is stopped can be finished.
+
+use std::{
+    process::{Child, Command, Stdio},
+    time::Duration,
+};
+
+use crate::harness::*;
+
+/// Long enough to stop half-way in any build.
+const SWEEP: &str = "sweep --games 1500 --player skilled --vary money.per_line=1,2 --keep-replays best:1";
+
+/// Starts a command, and waits until its journal holds some play.
+pub(crate) fn under_way(desk: &Desk, mut command: Command) -> Child {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let journal = desk.path("out/.bottomwell-journal");
+    let size = || std::fs::metadata(&journal).map_or(0, |it| it.len());
+    let mut first = 0;
+    while first == 0 || size() < first + 2000 {
+        assert_eq!(child.try_wait().unwrap(), None, "it ended too soon");
+        if first == 0 {
+            first = size();
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child
+}
+
+pub(crate) fn signal(name: &str, process: u32) {
+    assert!(Command::new("kill").args([name, &process.to_string()]).status().unwrap().success());
+}
+
+#[test]
+fn an_interrupted_or_killed_run_finishes_to_the_bytes_of_an_unbroken_one() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SWEEP} --out whole"));
+    for (name, code) in [("-INT", Some(130)), ("-TERM", Some(143)), ("-KILL", None)] {
+        let _ = std::fs::remove_dir_all(desk.path("out"));
+        let child = under_way(&desk, desk.command(&format!("{SWEEP} --threads 1")));
+        signal(name, child.id());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), code);
+        if code.is_some() {
+            assert_says(&String::from_utf8_lossy(&output.stderr), &["--resume"]);
+        }
+        desk.refuses("report out", &["--resume"]);
+
+        let journal = std::fs::read(desk.path("out/.bottomwell-journal")).unwrap();
+        desk.refuses(&format!("{SWEEP} --resume --seed 1"), &["seeds"]);
+        desk.refuses(&format!("{SWEEP} --resume --set score.ore=1"), &["score.ore"]);
+        assert!(std::fs::read(desk.path("out/.bottomwell-journal")).unwrap() == journal);
+
+        assert_says(&desk.ok(&format!("{SWEEP} --resume")).err, &["resuming"]);
+        desk.assert_same_results("whole", "out");
+    }
+}
+
+#[test]
+fn a_journal_that_was_cut_in_mid_write_loses_only_its_end() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SWEEP} --out whole"));
+    let mut child = under_way(&desk, desk.command(&format!("{SWEEP} --threads 1")));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let journal = std::fs::read(desk.path("out/.bottomwell-journal")).unwrap();
+    desk.write("out/.bottomwell-journal", &journal[..journal.len() - 7]);
+    desk.ok(&format!("{SWEEP} --resume"));
+    desk.assert_same_results("whole", "out");
+}
+
+#[test]
+fn with_nothing_to_finish_a_run_starts_afresh() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 5 --out whole");
+    assert!(!desk.ok("sweep --games 5 --resume").err.contains("resuming"));
+    desk.assert_same_results("whole", "out");
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let desk = Desk::new();
+    let mut command = Command::new("sh");
+    command.current_dir(desk.path(""));
+    command.args(["-c", &format!("trap '' HUP; exec \"$0\" {SWEEP} --threads 1"), &binary()]);
+    let mut child = under_way(&desk, command);
+    signal("-HUP", child.id());
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
