@@ -29,6 +29,7 @@ pub fn layers() -> Layers {
     for (name, text) in FILES {
         layers.text(&format!("built-in {name}"), text);
     }
+    layers.end_built_in();
     layers
 }
 

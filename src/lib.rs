@@ -1,6 +1,6 @@
 //! Bottomwell's built-in data, experiments on it, and the `bottomwell` command.
 //!
-//! How much harder is the second wall with twice the HP?
+//! What does it cost a player if the second wall has twice the HP?
 //!
 //! ```
 //! use bottomwell::Experiment;
@@ -9,7 +9,7 @@
 //! let harder = results.variant("walls.roots.hp=28").unwrap();
 //!
 //! // Both variants played the same seeds, so the difference is paired.
-//! let change = harder.difference("walls.roots.break_rate").unwrap();
+//! let change = harder.difference("money").unwrap();
 //! assert!(change.high < 0.0);
 //! println!("{:+.2} ({:+.2} to {:+.2})", change.value, change.low, change.high);
 //! # Ok::<(), bottomwell::Error>(())

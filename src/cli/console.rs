@@ -102,6 +102,11 @@ impl Console {
         Ok(())
     }
 
+    /// Warns of inputs that are passed over. That is said even under `--quiet`.
+    pub(super) fn left_out(&self, warnings: &[String]) -> Result<()> {
+        Self { quiet: false, ..*self }.warn(warnings)
+    }
+
     pub(super) fn error(&self, error: &impl Display) {
         tell_as("error", AnsiColor::Red, error);
     }

@@ -70,7 +70,7 @@ pub(super) struct VariantFlags {
     /// A named design: a balance file laid over the rest, or the data unchanged; repeat it for an axis
     #[arg(long, value_name = "NAME[=PATH]")]
     variant: Vec<String>,
-    /// novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: average]
+    /// crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: average]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     player: Vec<String>,
     /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]

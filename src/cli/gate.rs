@@ -12,6 +12,8 @@ use bottomwell_lab::{Job, Trained};
 use bottomwell_report::{PAGE_MARK, REPORT_FILE};
 use bottomwell_results::{Draft, Manifest};
 
+use super::commands::FIT_HEADING;
+
 /// What a command writes to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FileKind {
@@ -20,6 +22,7 @@ pub(super) enum FileKind {
     Replay,
     Save,
     TrainedPlayer,
+    FittedPlayers,
     /// Something that replaces nothing.
     New,
 }
@@ -32,6 +35,7 @@ impl FileKind {
             Self::Replay => "a replay",
             Self::Save => "a save",
             Self::TrainedPlayer => "a file that `train` wrote",
+            Self::FittedPlayers => "a file that `fit` wrote",
             Self::New => "to be overwritten",
         }
     }
@@ -46,6 +50,7 @@ impl FileKind {
             Self::Replay => text.starts_with(['{', '/']) && text.contains("\"bottomwell-replay\""),
             Self::Save => load_progress(path).is_ok(),
             Self::TrainedPlayer => text.starts_with(Trained::HEADING),
+            Self::FittedPlayers => text.starts_with(FIT_HEADING),
             Self::New => false,
         }
     }
@@ -118,7 +123,8 @@ impl Gate {
         Ok(draft)
     }
 
-    fn folder(
+    /// The same for a result that has just these files, and any that `may_also_write` allows.
+    pub(super) fn folder(
         &mut self,
         out: &Path,
         names: &[String],

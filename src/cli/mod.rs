@@ -7,6 +7,7 @@ mod flags;
 mod gate;
 mod junit;
 mod output;
+mod playtest;
 mod signals;
 mod simulate;
 

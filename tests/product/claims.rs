@@ -84,7 +84,7 @@ fn a_divergence_at_a_wall_names_the_counter() {
     let desk = Desk::new();
     desk.ok("replay record --seed 1 --out a.json");
     let said =
-        desk.exits(1, "replay verify a.json --current --set walls.roots.archetype.regen_grace_events=9");
+        desk.exits(1, "replay verify a.json --current --set walls.roots.archetype.damage_grace_events=9");
     assert_says(&said.out, &["wall: recorded [hp ", "grace 9"]);
 }
 

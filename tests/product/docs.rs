@@ -71,8 +71,8 @@ fn links_lead_somewhere() {
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
-    let commands = "run,sweep,campaign,skills,sensitivity,tune,train,merge,report,rows,play,completions,\
-        replay record,replay verify,replay show,replay diff,replay rerun,replay view,\
+    let commands = "run,sweep,campaign,skills,sensitivity,tune,train,fit,merge,report,rows,play,completions,\
+        replay record,replay verify,replay show,replay diff,replay rerun,replay view,replay stats,\
         balance init,balance validate,balance show,balance schema";
     for command in commands.split(',') {
         assert_says(
@@ -87,9 +87,13 @@ fn every_command_has_examples_and_completions() {
 #[test]
 fn every_table_and_column_is_documented() {
     let (desk, page) = (Desk::new(), std::fs::read_to_string(project("docs/results.md")).unwrap());
-    desk.write("plan.toml", "[[campaign]]\ncampaigns = 2\nruns = 2\n[[skills]]\ngames = 2");
+    desk.write(
+        "plan.toml",
+        "[[campaign]]\ncampaigns = 2\nruns = 2\nplayer = ['crowd']\n[[skills]]\ngames = 2",
+    );
     desk.ok("run plan.toml --out out/plan");
     desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");
+    desk.ok("replay stats out/plan/campaign/samples --out out/stats");
     let tables: Vec<_> =
         files(&desk.path("out")).into_iter().filter(|(name, _)| name.ends_with(".csv")).collect();
     assert!(tables.len() > 10);

@@ -5,6 +5,7 @@ mod campaigns;
 mod claims;
 mod compat;
 mod coverage;
+mod crowds;
 mod docs;
 mod goldens;
 mod harness;
@@ -16,6 +17,7 @@ mod plans;
 #[cfg(unix)]
 mod play;
 mod players;
+mod playtests;
 mod reading;
 mod replays;
 mod report;

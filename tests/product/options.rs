@@ -28,7 +28,7 @@ fn a_precision_is_read_through_spaces_and_met_or_its_miss_is_said() {
         let said = desk.ok(&format!("sweep --precision money=2% --seed {seed}"));
         let money = desk.row("out/summary.csv", &["metric=money"]);
         let is_met = money.number("ci_high") / money.number("mean") - 1.0 <= 0.02;
-        assert_eq!(is_met, !said.err.contains("wider than"), "{money:?}\n{}", said.err);
+        assert_eq!(is_met, !said.err.contains("the precision was missed"), "{money:?}\n{}", said.err);
     }
 }
 
@@ -68,7 +68,7 @@ fn any_valid_skill_and_any_label_in_a_table_can_be_named() {
     desk.ok("run plan.toml");
     let label = &desk.column("out/sweep/games.csv", &[], "variant")[0];
     assert_eq!(label, "'+20% hp");
-    desk.ok(&format!("replay record --from out/sweep --label \"{label}\" --seed 0 --out a.json"));
+    desk.ok(&format!("replay record --from-result out/sweep --label \"{label}\" --seed 0 --out a.json"));
 }
 
 #[test]

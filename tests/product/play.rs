@@ -75,8 +75,10 @@ const STILL: &str = "--balance pinned --seed 42 --set timing.gravity_ms=1000000 
 #[test]
 fn a_run_shows_the_hud_pauses_and_is_saved_as_a_replay() {
     let desk = Desk::pinned();
-    let mut terminal =
-        Terminal::open(&desk, &format!("play {STILL} --skills oreMagnet1 --broken hardpan --out run.json"));
+    let mut terminal = Terminal::open(
+        &desk,
+        &format!("play {STILL} --skills oreMagnet1 --broken hardpan --name Ana --out run.json"),
+    );
     terminal.types("", "NEXT WALL: Living Roots at depth 10");
     terminal.types("", "+2% of cells are ore");
     terminal.types("\x1b[D ", "SCORE 36");
@@ -85,6 +87,7 @@ fn a_run_shows_the_hud_pauses_and_is_saved_as_a_replay() {
     terminal.types("q", "replay saved to run.json");
     assert_eq!(terminal.exit_code(), 0);
     desk.ok("replay verify run.json");
+    assert_eq!(desk.json("run.json")["meta"]["player"], "Ana");
     let inputs = desk.json("run.json")["inputs"]
         .as_array()
         .unwrap()

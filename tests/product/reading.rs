@@ -35,13 +35,11 @@ fn a_table_that_a_spreadsheet_saved_again_gives_the_same_report_or_is_named() {
     let desk = Desk::new();
     desk.ok("sweep --games 300 --vary money.per_line=1,2");
     let (table, report) = (desk.read("out/summary.csv"), desk.read("out/report.html"));
-    for resaved in [table.replace("true", "TRUE").replace("false", "FALSE"), table.replace(',', ";")] {
-        desk.write("out/summary.csv", resaved);
-        desk.ok("report out");
-        assert!(desk.read("out/report.html") == report);
-    }
+    desk.write("out/summary.csv", table.replace("true", "TRUE").replace("false", "FALSE"));
+    desk.ok("report out");
+    assert!(desk.read("out/report.html") == report);
     let without_last_row = table.trim_end().rsplit_once('\n').unwrap().0;
-    for damaged in [&table.replacen("diff_ci_low", "low", 1), without_last_row] {
+    for damaged in [&table.replace(',', ";"), &table.replacen("diff_ci_low", "low", 1), without_last_row] {
         desk.write("out/summary.csv", damaged);
         desk.refuses("report out", &["summary.csv"]);
     }
@@ -102,5 +100,5 @@ fn schemas_allow_what_the_readers_do() {
         desk.write("schema.json", desk.ok(&format!("balance schema {kind}")).out);
         assert!(desk.json("schema.json")["properties"]["$schema"].is_object(), "{kind}");
     }
-    assert_says(&desk.ok("balance schema balance").out, &["addOreChance", "roundMs"]);
+    assert_says(&desk.ok("balance schema balance").out, &["addOreWeight", "roundMs"]);
 }

@@ -8,8 +8,10 @@ use bottomwell_document::{self as document, Node, nearest};
 use serde::{Deserialize, de::value::MapDeserializer};
 use serde_json::Value as Json;
 
+use crate::Crowd;
+
 /// The top-level keys of balance data that are not part of the rules.
-const NOT_RULES: [&str; 3] = ["skills", "players", "version"];
+const NOT_RULES: [&str; 4] = ["skills", "players", "crowds", "version"];
 
 /// Rules, a skill tree and players, all checked. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,7 @@ pub struct Balance {
     rules: Ruleset,
     tree: Arc<SkillTree>,
     players: Arc<[(String, Profile)]>,
+    crowds: Arc<[(String, Crowd)]>,
 }
 
 impl Balance {
@@ -40,7 +43,17 @@ impl Balance {
         self.players().find(|(known, _)| *known == name).map(|(_, profile)| profile)
     }
 
-    /// The same balance with one of its three parts taken from plain data: the one that holds the
+    /// The crowds with their names. No player has the same name as a crowd.
+    pub fn crowds(&self) -> impl Iterator<Item = (&str, &Crowd)> {
+        self.crowds.iter().map(|(name, crowd)| (name.as_str(), crowd))
+    }
+
+    /// The crowd with this name.
+    pub fn crowd(&self, name: &str) -> Option<&Crowd> {
+        self.crowds().find(|(known, _)| *known == name).map(|(_, crowd)| crowd)
+    }
+
+    /// The same balance with one of its parts taken from plain data: the one that holds the
     /// top-level key `table`. None if the data is not allowed.
     #[doc(hidden)]
     pub fn with_part_of(&self, data: &Json, table: &str) -> Option<Self> {
@@ -53,6 +66,12 @@ impl Balance {
                     profile.problems().is_empty().then(|| (name.clone(), profile))
                 };
                 changed.players = data["players"].as_object()?.iter().map(profile).collect::<Option<_>>()?;
+            }
+            "crowds" => {
+                let crowd = |(name, crowd): (&String, &Json)| {
+                    Some((name.clone(), Crowd::from_data(crowd).filter(Crowd::is_weighed)?))
+                };
+                changed.crowds = data["crowds"].as_object()?.iter().map(crowd).collect::<Option<_>>()?;
             }
             _ => {
                 let rules = data.as_object()?.iter().filter(|(key, _)| !NOT_RULES.contains(&key.as_str()));
@@ -82,7 +101,7 @@ impl Balance {
 pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Result<Balance> {
     let mut json = data.to_json();
     let take = |key: &str| json.as_object_mut().and_then(|map| map.shift_remove(key)).unwrap_or_default();
-    let [skills, players, _] = NOT_RULES.map(take);
+    let [skills, players, crowds, _] = NOT_RULES.map(take);
     let walls = std::mem::replace(&mut json["walls"], serde_json::json!([]));
 
     let rules = Rules::deserialize(&json).ok().and_then(|mut rules| {
@@ -103,9 +122,17 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
         }
         profiles.push((name.clone(), profile));
     }
+    let mut mixes = Vec::new();
+    for (name, crowd) in crowds.as_object().into_iter().flatten() {
+        let Some(crowd) = Crowd::from_data(crowd) else { continue };
+        for mistake in crowd.mistakes(name, &profiles, data) {
+            errors.push(mistake);
+        }
+        mixes.push((name.clone(), crowd));
+    }
     errors.or(())?;
     let (rules, tree) = rules.zip(tree).ok_or_else(|| data.at.says("this is not balance data"))?;
-    Ok(Balance { rules, tree: tree.into(), players: profiles.into() })
+    Ok(Balance { rules, tree: tree.into(), players: profiles.into(), crowds: mixes.into() })
 }
 
 fn report(invalid: &Invalid, data: &Node, errors: &mut document::Error) {

@@ -1,5 +1,6 @@
 //! A balance as text that reads back equal.
 
+use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
 use bottomwell_document::{join_key, leaves, toml_file, toml_text};
 use serde_json::{Value as Json, json};
@@ -11,7 +12,21 @@ impl Balance {
     pub fn data(&self) -> Json {
         let mut data = json!(Rules::clone(self.rules()));
         data["skills"] = json!(self.tree().skills());
-        data["players"] = self.players().map(|(name, profile)| (name, json!(profile))).collect();
+        // A habit that is off is left out, unless the player would then take it over from `average`.
+        let average = json!(self.players().next().map(|(_, profile)| profile));
+        let whole = |profile: &Profile| {
+            let mut profile = json!(profile);
+            for key in average.as_object().into_iter().flat_map(|habits| habits.keys()) {
+                if profile[key].is_null() {
+                    profile[key] = 0.into();
+                }
+            }
+            profile
+        };
+        data["players"] = self.players().map(|(name, profile)| (name, whole(profile))).collect();
+        if self.crowds().next().is_some() {
+            data["crowds"] = self.crowds().map(|(name, crowd)| (name, crowd.to_data())).collect();
+        }
         data
     }
 
@@ -48,7 +63,9 @@ impl Balance {
 fn sheet_rows(key: String, data: &Json, rows: &mut Vec<(String, String)>) {
     match data {
         Json::Object(map) => {
-            for (name, value) in map.iter().filter(|(name, _)| *name != "id" || key == "players") {
+            for (name, value) in
+                map.iter().filter(|(name, _)| *name != "id" || key == "players" || key.starts_with("crowds"))
+            {
                 sheet_rows(join_key(&key, name), value, rows);
             }
         }

@@ -8,13 +8,12 @@ use std::{
 
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
-use bottomwell_document::{
-    self as document, Assignment, Diagnostic, Entry, Keys, Node, Origin, Source, Value, fold, suggest,
-};
+use bottomwell_document::{self as document, Assignment, Diagnostic, Keys, Node, Origin, Source, Value};
 use serde_json::json;
 
 use crate::{
-    BY_ID, Balance, Error, MAX_FILE_BYTES, MAX_PLAYERS, Warning, balance,
+    ADDED_NAMES, BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, balance,
+    roster::{Roster, Writer, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
     spelling,
     warnings::{self, KeysSet},
@@ -31,8 +30,7 @@ const EXTENSIONS: [&str; 5] = ["toml", "json", "jsonc", "csv", "tsv"];
 pub struct Layers {
     data: Node,
     errors: document::Error,
-    /// What was legal when it was laid, but surely unmeant.
-    warnings: Vec<Warning>,
+    roster: Roster,
     /// What may be meant, but is easy to do by mistake.
     notes: Vec<Diagnostic>,
 }
@@ -42,10 +40,11 @@ impl Default for Layers {
     fn default() -> Self {
         let mut data = json!(Rules::default());
         (data["skills"], data["players"]) = (json!([]), json!({ "average": Profile::default() }));
+        data["crowds"] = json!({});
         Self {
             data: Node::from_json(&data, &Origin::flag("built-in", "data")),
             errors: document::Error::default(),
-            warnings: Vec::new(),
+            roster: Roster::default(),
             notes: Vec::new(),
         }
     }
@@ -84,12 +83,18 @@ impl Layers {
 
     /// Lays whole rules, such as a replay's, in place of those so far.
     pub fn rules(&mut self, rules: &Rules) {
-        self.lay(Node::from_json(&json!(rules), &Origin::flag("the replay's", "rules")), false);
+        self.lay(Node::from_json(&json!(rules), &Origin::flag("the replay's", "rules")));
+    }
+
+    /// Says that the layers so far are the built-in data.
+    #[doc(hidden)]
+    pub fn end_built_in(&mut self) {
+        self.roster.ours = ADDED_NAMES.into();
     }
 
     #[doc(hidden)]
     pub fn assign(&mut self, assignment: &Assignment) {
-        self.lay(assignment.to_node(), false);
+        self.lay_all(vec![assignment.to_node()], Writer::Flag);
     }
 
     /// Lays a file, and gives the layers that it held.
@@ -101,46 +106,35 @@ impl Layers {
             Node::parse(source).map(|file| vec![file])
         };
         let layers: Vec<Node> = self.errors.absorb(layers).unwrap_or_default();
-        for layer in &layers {
-            self.lay(layer.clone(), true);
-        }
+        self.lay_all(layers.clone(), Writer::File);
+        self.roster.note_members_kept(&self.data, &layers);
         layers
     }
 
-    fn lay(&mut self, file: Node, adds_players: bool) {
-        let checked = file
-            .check_version("balance file", VERSION)
-            .and_then(|()| self.admit_players(&file, adds_players));
-        if self.errors.absorb(checked).is_none() {
-            return;
+    /// Lays all that one file or flag holds.
+    fn lay_all(&mut self, mut layers: Vec<Node>, writer: Writer) {
+        layers.retain(|layer| self.errors.absorb(layer.check_version("balance file", VERSION)).is_some());
+        let heirs = take_heirs(&mut layers);
+        for layer in layers {
+            if self.errors.absorb(self.roster.admit(&mut self.data, &layer, writer)).is_some() {
+                self.lay(layer);
+            }
         }
+        for heir in &heirs {
+            if self.errors.absorb(self.roster.start_like(&mut self.data, &heir.like)).is_some() {
+                for layer in &heir.layers {
+                    self.lay(layer.clone());
+                }
+            }
+        }
+        self.roster.settle(&self.data, &heirs, writer);
+    }
+
+    fn lay(&mut self, file: Node) {
         for layer in spelling::split_layers(file, &mut self.errors) {
             let base = std::mem::replace(&mut self.data, layer.with(Value::Mistake));
             self.data = SHAPE.lay(Some(base), &layer, &mut self.errors);
         }
-    }
-
-    /// A file may name a new player, who starts as `average`; a flag may not, as it would be a slip.
-    fn admit_players(&mut self, file: &Node, adds_players: bool) -> document::Result<()> {
-        let Some(Node { value: Value::Table(players), .. }) = self.data.get_mut("players") else {
-            return Ok(());
-        };
-        let named = file.entries().iter().filter(|entry| fold(&entry.key) == "players");
-        for new in named.flat_map(|entry| entry.node.entries()) {
-            if players.iter().any(|known| known.key == new.key) {
-                continue;
-            }
-            if !adds_players {
-                let help = suggest(&new.key, players.iter().map(|known| known.key.as_str()));
-                return Err(new.at.says(format!("unknown player `{}`", new.key)).help(help).into());
-            }
-            if players.len() >= MAX_PLAYERS {
-                return Err(new.at.says(format!("past the limit of {MAX_PLAYERS} players")).into());
-            }
-            self.warnings.extend(warnings::misspelt_player(new, players));
-            players.push(Entry { node: players[0].node.clone(), ..new.clone() });
-        }
-        Ok(())
     }
 
     /// The checked balance, or every mistake in the layers.
@@ -153,13 +147,13 @@ impl Layers {
 
     /// What is legal in the balance that these layers gave, but surely unmeant.
     pub fn warnings(&self, balance: &Balance) -> Vec<Warning> {
-        [self.warnings.clone(), warnings::about(balance, &self.data)].concat()
+        [self.roster.warnings.clone(), warnings::about(balance, &self.data)].concat()
     }
 
     /// What may be meant in the files that were laid, but is easy to do by mistake.
     #[doc(hidden)]
-    pub fn notes(&self) -> &[Diagnostic] {
-        &self.notes
+    pub fn notes(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.notes.iter().chain(&self.roster.notes)
     }
 
     /// The file or flag that set each value of a top-level table.

@@ -18,15 +18,18 @@
 //! program just what the command gets.
 
 mod balance;
+mod crowd;
 mod error;
 mod export;
 mod layers;
+mod roster;
 mod save;
 mod schema;
 mod spelling;
 mod warnings;
 
 pub use balance::Balance;
+pub use crowd::Crowd;
 pub use error::{Cause, Error, Warning};
 pub use layers::Layers;
 pub use save::{load_progress, progress_warnings, save_progress};
@@ -34,8 +37,12 @@ pub use schema::{balance_schema, save_schema};
 
 /// The most bytes in a balance file, plan or save.
 pub const MAX_FILE_BYTES: u64 = 2 << 20;
-/// The most players in a balance.
+/// The most players in a balance, besides `casual`, `regular` and `keen`.
 pub const MAX_PLAYERS: usize = 100;
 /// The tables whose entries are named by exact ids.
 #[doc(hidden)]
-pub const BY_ID: [&str; 4] = ["walls", "skills", "nodes", "players"];
+pub const BY_ID: [&str; 5] = ["walls", "skills", "nodes", "players", "crowds"];
+/// The built-in players and the crowd that release 0.1.0 did not have. A stored file may use these
+/// names for players of its own, so a file that names one takes it over.
+#[doc(hidden)]
+pub const ADDED_NAMES: [&str; 4] = ["casual", "regular", "keen", "crowd"];

@@ -24,6 +24,17 @@ struct Data {
     skills: Vec<Skill>,
     /// The modelled players, by name. A new name starts as a copy of `average`.
     players: BTreeMap<String, Profile>,
+    /// Mixes of players, by name. A crowd goes wherever a player's name does.
+    crowds: BTreeMap<String, Crowd>,
+}
+
+/// A mix of players. One member plays a whole game, or a whole career.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Crowd {
+    /// Each player's weight. Only their ratios matter, and 0 leaves a player out.
+    members: BTreeMap<String, u64>,
 }
 
 pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Data>);
@@ -39,6 +50,8 @@ pub fn balance_schema() -> String {
     for key in crate::spelling::EDITOR_KEYS {
         node[key] = json!({ "description": "Ignored: it belongs to a game's editor." });
     }
+    schema["properties"]["players"]["additionalProperties"]["properties"][crate::roster::LIKE] =
+        json!({ "type": "string", "description": "The player that this one starts as a copy of." });
     loosen(&mut schema);
     schema["properties"]["nodes"] = schema["properties"]["skills"].clone();
     allow_other_spellings(&mut schema);

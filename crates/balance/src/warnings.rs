@@ -65,7 +65,7 @@ fn find_dotted_thousands(node: &Node, warnings: &mut Vec<Warning>) {
 }
 
 /// A warning if a new player's name is a slip for a known one.
-pub(crate) fn misspelt_player(new: &Entry, known: &[Entry]) -> Option<Warning> {
+pub(crate) fn misspelt_player(new: &Entry, known: &[&Entry]) -> Option<Warning> {
     let meant = &known.iter().find(|known| is_slip_for(&new.key, &known.key))?.key;
     let found = new.at.says(format!("`{}` is a new player, so `{meant}` is not changed", new.key));
     Some(Warning(found.help(format!("did you mean `{meant}`?")), Cause::MisspeltPlayer(new.key.clone())))

@@ -18,7 +18,7 @@ const MARGIN_MS: u64 = 40;
 /// The part of a piece's time that is not thought: 1 in this many.
 const HANDS_SHARE: u64 = 3;
 /// A player with uneven timing makes up 1 in this many of its lateness with each piece.
-const CATCH_UP: u64 = 8;
+const CATCH_UP: u64 = 4;
 
 /// A beat that locks keep to on average, so that pauses and slow moves are made up for.
 #[derive(Clone, Debug)]

@@ -54,7 +54,10 @@ impl fmt::Display for Diagnostic {
         let help = self.help.iter().map(|help| Level::HELP.message(shorten(help, 1000)));
         let group = Group::with_title(title).elements(self.at.as_ref().map(excerpt)).elements(help);
         let text = Renderer::plain().render(&[group]);
-        f.write_str(&text.lines().map(printable).collect::<Vec<_>>().join("\n"))
+        // With no excerpt there is nothing for a rule to set apart.
+        let has_excerpt = self.at.as_ref().is_some_and(|at| matches!(excerpt(at), Element::Cause(_)));
+        let lines = text.lines().filter(|line| has_excerpt || line.trim() != "|");
+        f.write_str(&lines.map(printable).collect::<Vec<_>>().join("\n"))
     }
 }
 

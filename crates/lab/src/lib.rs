@@ -25,6 +25,6 @@ pub use design::{
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use measure::Keep;
-pub use output::{Journal, RowStats, Shards, parse_shard, write_rows};
-pub use play::{Live, Source, Variant, parse_seeds};
+pub use output::{Journal, RecordedTables, RowStats, Shards, parse_shard, write_rows};
+pub use play::{Deal, Live, Source, Variant, parse_seeds};
 pub use search::{Trained, Training, Tuned, Tuning};

@@ -33,6 +33,12 @@ impl Change {
         }
     }
 
+    /// Its place among the headlines, after which come all other metrics.
+    pub(crate) fn rank(&self) -> usize {
+        let is_named = |name: &&str| self.metric.split('.').next() == Some(name);
+        HEADLINES.iter().position(is_named).unwrap_or(HEADLINES.len())
+    }
+
     /// `money +25%`.
     pub(crate) fn in_words(&self) -> String {
         format!("{} {}", self.metric, self.size())
@@ -52,8 +58,6 @@ pub(crate) fn changes_of(figures: &Figures) -> Vec<Change> {
     for row in &figures.summary {
         changes.extend(Change::of(row.metric.clone(), row.mean.value, &row.against_baseline));
     }
-    let rank =
-        |change: &Change| HEADLINES.iter().position(|name| change.metric.split('.').next() == Some(name));
-    changes.sort_by_key(|change| rank(change).unwrap_or(HEADLINES.len()));
+    changes.sort_by_key(Change::rank);
     changes
 }

@@ -45,11 +45,32 @@ pub(crate) fn known(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
+/// One member of a crowd.
+pub(crate) struct Member {
+    /// As the tables spell it.
+    pub(crate) name: String,
+    pub(crate) share: f64,
+    pub(crate) figures: Figures,
+}
+
+impl Member {
+    /// None for a single player, or where figures are not kept by member.
+    fn all(stored: &results::Variant, figures: &Figures) -> Vec<Self> {
+        let total: f64 = stored.members.iter().map(|(_, weight)| *weight as f64).sum();
+        let member = |(name, weight): &(String, u64)| {
+            let name = String::from(printable(name));
+            Self { share: *weight as f64 / total, figures: figures.of_member(&name), name }
+        };
+        stored.members.iter().filter(|_| !figures.members.is_empty()).map(member).collect()
+    }
+}
+
 pub(crate) struct Variant<'a> {
     /// As the tables spell it.
     pub(crate) label: String,
     pub(crate) stored: &'a results::Variant,
     pub(crate) figures: &'a Figures,
+    pub(crate) members: Vec<Member>,
     experiment: &'a Experiment,
 }
 
@@ -61,6 +82,15 @@ impl<'a> Variant<'a> {
 
     pub(crate) fn player(&self) -> String {
         self.value_on("player")
+    }
+
+    /// Whether its games start with this wall unbroken, in earth that leads to it.
+    pub(crate) fn has_standing(&self, wall: &str) -> bool {
+        let has_earth = !self.figures.earth.is_empty();
+        has_earth
+            && !self.stored.start["broken_walls"]
+                .as_array()
+                .is_some_and(|ids| ids.iter().any(|id| id == wall))
     }
 
     pub(crate) fn mean(&self, metric: &str) -> Option<Figure> {
@@ -88,6 +118,7 @@ impl<'a> Data<'a> {
                 label: printable(&stored.label).into(),
                 stored,
                 figures,
+                members: Member::all(stored, figures),
                 experiment,
             };
             all.push(Self {

@@ -6,8 +6,8 @@ use crate::{
     Columns, Estimate, Experiment, Kind, Row,
     columns::{estimate_in, names_of, round, words},
     rows::{
-        Bin, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, Sensitivity, SkillValue,
-        Summary, WallSummary,
+        Bin, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, OfMember, Sensitivity,
+        SkillValue, Summary, WallSummary,
     },
 };
 
@@ -100,6 +100,9 @@ tables! {
     Distributions distributions: Bin,
     Milestones milestones: Milestone,
     Economy economy: Economy,
+    Members members: OfMember<Summary>,
+    MemberWalls member_walls: OfMember<WallSummary>,
+    MemberMilestones member_milestones: OfMember<Milestone>,
     Skills skills: SkillValue,
     Sensitivity sensitivity: Sensitivity,
 }
@@ -110,12 +113,15 @@ impl Table {
         let kind = &experiment.kind;
         let is_campaign = matches!(kind, Kind::Campaign { .. });
         let is_played = is_campaign || *kind == Kind::Sweep;
+        let has_crowd = experiment.variants.iter().any(|variant| !variant.members.is_empty());
         Self::ALL.iter().copied().filter(move |table| match table {
             Self::Summary | Self::Earth => is_played || matches!(kind, Kind::Rows { .. }),
             Self::WallSummary | Self::WallCurves | Self::Depth | Self::Endings | Self::Distributions => {
                 is_played
             }
             Self::Milestones | Self::Economy => is_campaign,
+            Self::Members | Self::MemberWalls => has_crowd && is_played,
+            Self::MemberMilestones => has_crowd && is_campaign,
             Self::Skills => matches!(kind, Kind::Skills { .. }),
             Self::Sensitivity => matches!(kind, Kind::Sensitivity { .. }),
         })
@@ -175,6 +181,19 @@ impl Figures {
         self.milestones.iter().find(|row| row.kind == kind && row.id == id)
     }
 
+    /// The summary, walls and milestones of one member of its crowd.
+    pub fn of_member(&self, name: &str) -> Self {
+        fn of<R: Clone>(name: &str, rows: &[OfMember<R>]) -> Vec<R> {
+            rows.iter().filter(|it| it.member == name).map(|it| it.row.clone()).collect()
+        }
+        Self {
+            summary: of(name, &self.members),
+            wall_summary: of(name, &self.member_walls),
+            milestones: of(name, &self.member_milestones),
+            ..Self::default()
+        }
+    }
+
     /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN` or `economy.RUN.COLUMN`.
     pub fn estimate(&self, name: &str) -> Option<Estimate> {
         let Some((table, rest)) = name.split_once('.') else { return Some(self.metric(name)?.mean) };
@@ -204,6 +223,7 @@ impl Figures {
         self.earth.sort_by_key(|row| row.row);
         self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
         self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
+        self.member_walls.sort_by_cached_key(|it| position("walls", &it.row.wall));
         self.depth.sort_by_key(|row| row.row);
         for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {
             bins.sort_by_key(|bin| bin.from);

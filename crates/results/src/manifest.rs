@@ -285,6 +285,9 @@ pub struct Variant {
     pub start: Json,
     /// How its balance differs from the experiment's, as values at JSON pointers.
     pub changes: Vec<(String, Json)>,
+    /// If a crowd plays it: each member's name and weight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<(String, u64)>,
 }
 
 /// How a check sets one variant against another.

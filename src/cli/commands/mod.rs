@@ -3,6 +3,7 @@
 mod balance;
 mod campaign;
 mod completions;
+mod fit;
 mod merge;
 mod play;
 mod replay;
@@ -17,7 +18,9 @@ mod tune;
 
 use bottomwell_document::Result;
 use clap::Subcommand;
+pub(in crate::cli) use fit::HEADING as FIT_HEADING;
 pub(crate) use play::restore_terminal;
+pub(in crate::cli) use replay::replay_files;
 
 use crate::cli::{Exit, console::Console};
 
@@ -35,8 +38,10 @@ pub(crate) enum Command {
     Sensitivity(sensitivity::Sensitivity),
     /// Search for numbers that meet a plan's checks
     Tune(tune::Tune),
-    /// Fit a player to a balance
+    /// Train a player to do well under a balance
     Train(train::Train),
+    /// Make a player for each person of a playtest, from their replays
+    Fit(fit::Fit),
     /// Join shards into one result
     Merge(merge::Merge),
     /// Draw report.html again from a result
@@ -45,7 +50,7 @@ pub(crate) enum Command {
     Rows(rows::Rows),
     /// Play in the terminal
     Play(play::Play),
-    /// Record, verify, show, compare, rerun and view replays
+    /// Record, verify, show, compare, rerun, view and sum up replays
     #[command(subcommand)]
     Replay(replay::Command),
     /// Start, check and print balance data
@@ -65,6 +70,7 @@ impl Command {
             Self::Sensitivity(it) => it.run(console),
             Self::Tune(it) => it.run(console),
             Self::Train(it) => it.run(console),
+            Self::Fit(it) => it.run(console),
             Self::Merge(it) => it.run(console),
             Self::Report(it) => it.run(console),
             Self::Rows(it) => it.run(console),

@@ -20,6 +20,7 @@ impl Experiment {
                 baseline: variant.baseline,
                 start: json!(variant.start),
                 changes,
+                members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
             }
         };
         results::Experiment {

@@ -43,7 +43,7 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
     let mut seconds = 0.0;
     for seed in 0..SEEDS {
         let start = Instant::now();
-        let game = variant.play_up_to(variant.setup(seed), LOCKS, &mut ())?;
+        let game = variant.play_up_to(&variant.deal(seed), LOCKS, &mut ())?;
         let scale = if game.end().is_none() { variant.most_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
         seconds += start.elapsed().as_secs_f64() * scale;
     }

@@ -70,6 +70,13 @@ impl Job {
         for set in job.idle_sets(plan, built_in) {
             remarks.warn(Warning::IdleSet(set.clone()));
         }
+        let is_by_default = |(spec, part): (&Spec, &Part)| {
+            let has_crowd = part.experiment.variants[0].balance.crowd("crowd").is_some();
+            spec.players.is_empty() && part.experiment.unit().is_played() && has_crowd
+        };
+        if plan.specs.iter().zip(&job.parts).any(is_by_default) {
+            remarks.note(Diagnostic::new("the player is `average`; `--player crowd` is more lifelike"));
+        }
         job.head.shard = shard;
         remarks.add_to(&mut job.head);
         Ok((job, remarks))
@@ -188,11 +195,18 @@ impl Job {
 
     /// Its manifest so far.
     pub fn manifest(&self) -> Manifest {
+        Self::signed(Manifest {
+            experiments: self.experiments().map(Experiment::to_manifest).collect(),
+            ..self.head.clone()
+        })
+    }
+
+    /// A manifest with the versions of this program and of its players.
+    pub fn signed(manifest: Manifest) -> Manifest {
         Manifest {
             program_version: env!("CARGO_PKG_VERSION").into(),
             players_version: PLAYERS_VERSION,
-            experiments: self.experiments().map(Experiment::to_manifest).collect(),
-            ..self.head.clone()
+            ..manifest
         }
     }
 }

@@ -1,7 +1,6 @@
 //! From a row of `games.csv` back to the game behind it.
 
 use bottomwell_bots::PLAYERS_VERSION;
-use bottomwell_core::Setup;
 use bottomwell_document::{Diagnostic, Error, Result, printable, suggest};
 use bottomwell_replay::Replay;
 use bottomwell_results::{self as results, Folder, rows::Game, unguard};
@@ -9,7 +8,7 @@ use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 use crate::{
     design::Experiment,
     output::{game_row, scan_games},
-    play::Variant,
+    play::{Deal, Variant},
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -35,9 +34,9 @@ pub fn replay_of_row(
     let found = find_row(folder, &experiments, label, seed)?;
     let variant = &found.experiment.variants[found.variant];
     variant.check_bounded(found.experiment.unit().is_career())?;
-    let setup = found.setup()?;
-    check_same(folder, &found.row, &game_row(&variant.play(setup.clone())?))?;
-    variant.record_labelled(setup, Variant::WHOLE_GAME, boards)
+    let deal = found.deal()?;
+    check_same(folder, &found.row, &game_row(&variant.play(deal.clone())?))?;
+    variant.record_labelled(&deal, Variant::WHOLE_GAME, boards)
 }
 
 /// A label may be typed as it is, or as it stands in a table.
@@ -86,14 +85,14 @@ fn find_row(folder: &Folder, experiments: &[&results::Experiment], label: &str, 
 }
 
 impl Found {
-    fn setup(&self) -> Result<Setup> {
+    fn deal(&self) -> Result<Deal> {
         let variant = &self.experiment.variants[self.variant];
         let study = self.experiment.study();
-        let Some((place, _)) = self.row.career else { return Ok(variant.setup(self.row.seed)) };
+        let Some((place, _)) = self.row.career else { return Ok(variant.deal(self.row.seed)) };
         if place.campaign >= study.seeds.count() || !(1..=study.unit.runs()).contains(&place.run) {
             return Err(Error::new("that row's `campaign` and `run` are not of this result; was it edited?"));
         }
-        Ok(study.setups(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
+        Ok(study.deals(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
     }
 }
 

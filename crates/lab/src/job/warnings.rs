@@ -7,6 +7,7 @@ use bottomwell_results::Figures;
 use crate::{
     design::{Experiment, Remarks, Warning},
     measure::Tally,
+    play::Member,
 };
 
 /// A wall that fewer runs than this reach cannot be judged.
@@ -63,14 +64,23 @@ fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
 fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
     let mut by_player = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
-        let Some(pace) = figures.metric("pps") else { continue };
-        let asked = variant.profile.pps;
-        let played = pace.mean.value;
-        if (played / asked - 1.0).abs() > PACE_TOLERANCE {
-            let player = variant.player();
-            let warning =
-                Warning::OffPace { player: player.into(), variant: variant.label.clone(), asked, played };
-            by_player.entry(player).or_insert(warning);
+        for Member { name, profile, .. } in &variant.cast.members {
+            let of_member = figures.of_member(name);
+            let own = if variant.cast.is_crowd { &of_member } else { figures };
+            let Some(pace) = own.metric("pps").map(|row| row.mean) else { continue };
+            // Uneven timing makes a few games a poor measure of pace.
+            let is_even = profile.gap_spread == 0.0 && profile.day_spread == 0.0;
+            let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };
+            let asked = profile.pps;
+            if low / asked - 1.0 > PACE_TOLERANCE || 1.0 - high / asked > PACE_TOLERANCE {
+                let (player, variant) = (name.clone(), variant.label.clone());
+                by_player.entry(name).or_insert(Warning::OffPace {
+                    player,
+                    variant,
+                    asked,
+                    played: pace.value,
+                });
+            }
         }
     }
     by_player.into_values().collect()

@@ -164,10 +164,10 @@ impl Keeper {
                 SampleKind::Worst => by_money.values().next(),
             };
             let Some(place) = place else { continue };
-            let setup = study.setups(variant, place.unit, place.run + 1)?.swap_remove(place.run);
+            let deal = study.deals(variant, place.unit, place.run + 1)?.swap_remove(place.run);
             samples.push(Sample {
                 kind,
-                replay: variant.record_labelled(setup, SAMPLE_LOCKS, false)?.to_json(),
+                replay: variant.record_labelled(&deal, SAMPLE_LOCKS, false)?.to_json(),
             });
         }
         Ok(samples)

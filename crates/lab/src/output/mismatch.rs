@@ -5,6 +5,7 @@ use bottomwell_results::Manifest;
 
 /// What two jobs differ in, in words. Which shard each is does not count.
 pub(super) fn mismatch(a: &Manifest, b: &Manifest) -> Option<String> {
+    let (a, b) = (&without_strangers(a, b), &without_strangers(b, a));
     let pairs = || a.experiments.iter().zip(&b.experiments);
     if let Some((a, b)) = pairs().find(|(a, b)| a.data != b.data) {
         let mut values = leaves(&a.data).into_iter().zip(leaves(&b.data));
@@ -27,4 +28,22 @@ pub(super) fn mismatch(a: &Manifest, b: &Manifest) -> Option<String> {
         return None;
     };
     Some(what.into())
+}
+
+/// A manifest without the players and crowds that another lacks, as one of an earlier release does.
+/// If either had played them, their variants would differ.
+fn without_strangers(own: &Manifest, other: &Manifest) -> Manifest {
+    let mut own = own.clone();
+    for (own, other) in own.experiments.iter_mut().zip(&other.experiments) {
+        let Some(data) = own.data.as_object_mut() else { continue };
+        data.retain(|table, _| table != "crowds" || !other.data[table].is_null());
+        for (table, entries) in
+            data.iter_mut().filter(|(table, _)| ["players", "crowds"].contains(&table.as_str()))
+        {
+            if let Some(entries) = entries.as_object_mut() {
+                entries.retain(|name, _| !other.data[table][name].is_null());
+            }
+        }
+    }
+    own
 }

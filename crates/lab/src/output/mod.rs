@@ -3,12 +3,14 @@
 mod journal;
 mod mismatch;
 mod record;
+mod recorded;
 mod replays;
 mod rows;
 mod runs;
 mod shard;
 
 pub use journal::Journal;
+pub use recorded::RecordedTables;
 pub(crate) use replays::{is_replay_of, write_replays};
 pub use rows::{RowStats, write_rows};
 pub(crate) use runs::{RunTables, game_row, scan_games};

@@ -1,6 +1,5 @@
 //! The replays that `--keep-replays` asks for.
 
-use bottomwell_core::Setup;
 use bottomwell_document::Result;
 use bottomwell_results::{Draft, file_name};
 use rayon::prelude::*;
@@ -8,7 +7,7 @@ use rayon::prelude::*;
 use crate::{
     design::{Experiment, Remarks, Warning},
     measure::{Kept, Place},
-    play::Variant,
+    play::{Deal, Variant},
 };
 
 /// How the names of a variant's replays begin.
@@ -30,16 +29,14 @@ pub(crate) fn is_replay_of(experiment: &Experiment, name: &str) -> bool {
 pub(crate) fn write_replays(experiment: &Experiment, kept: &[Kept], draft: &mut Draft) -> Result<Remarks> {
     let mut remarks = Remarks::default();
     for (index, (variant, kept)) in experiment.variants.iter().zip(kept).enumerate() {
-        let record = |setup: &Setup| {
-            variant
-                .record_labelled(setup.clone(), Variant::WHOLE_GAME, false)
-                .map(|replay| replay.to_readable_json())
+        let record = |deal: &Deal| {
+            variant.record_labelled(deal, Variant::WHOLE_GAME, false).map(|replay| replay.to_readable_json())
         };
         // A few at a time, since one replay can be large.
-        for setups in setups_at(experiment, variant, &kept.places)?.chunks(4 * rayon::current_num_threads()) {
-            let texts: Vec<_> = setups.par_iter().map(record).collect();
-            for (setup, text) in setups.iter().zip(texts) {
-                let file = format!("{}{}.json", name_start(experiment, index), setup.seed());
+        for deals in deals_at(experiment, variant, &kept.places)?.chunks(4 * rayon::current_num_threads()) {
+            let texts: Vec<_> = deals.par_iter().map(record).collect();
+            for (deal, text) in deals.iter().zip(texts) {
+                let file = format!("{}{}.json", name_start(experiment, index), deal.setup.seed());
                 match text? {
                     Ok(text) => draft.write(&file, text.as_bytes())?,
                     Err(why) => remarks.warn(Warning::ReplayTooLarge { file, why: why.to_string() }),
@@ -53,13 +50,13 @@ pub(crate) fn write_replays(experiment: &Experiment, kept: &[Kept], draft: &mut 
     Ok(remarks)
 }
 
-/// The setup of the run at each place. A career is played once for all its places.
-fn setups_at(experiment: &Experiment, variant: &Variant, places: &[Place]) -> Result<Vec<Setup>> {
+/// The game at each place. A career is played once for all its places.
+fn deals_at(experiment: &Experiment, variant: &Variant, places: &[Place]) -> Result<Vec<Deal>> {
     let mut wanted = Vec::new();
     for places in places.chunk_by(|a, b| a.unit == b.unit) {
         let last = places[places.len() - 1];
-        let setups = experiment.study().setups(variant, last.unit, last.run + 1)?;
-        wanted.extend(places.iter().map(|place| setups[place.run].clone()));
+        let deals = experiment.study().deals(variant, last.unit, last.run + 1)?;
+        wanted.extend(places.iter().map(|place| deals[place.run].clone()));
     }
     Ok(wanted)
 }

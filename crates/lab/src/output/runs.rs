@@ -2,6 +2,7 @@
 
 use std::{fs::File, io::Write};
 
+use bottomwell_core::Rules;
 use bottomwell_document::Result;
 use bottomwell_results::{
     Csv, Draft, Folder, Scan, file_in,
@@ -17,13 +18,32 @@ use crate::{
 /// A run's row, as far as the run alone gives it.
 pub(crate) fn game_row(run: &Run) -> Game {
     let numbers = run.numbers.iter().map(|(number, value)| (number.name(), value)).collect();
-    Game { seed: run.seed, end: run.end.name().into(), numbers, career: None }
+    Game { seed: run.seed, end: run.end.name().into(), numbers, ..Game::default() }
+}
+
+/// Likewise for each wall that it met.
+pub(super) fn meeting_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = Meeting> {
+    run.meetings.iter().map(|met| Meeting {
+        seed: run.seed,
+        wall: rules.walls[met.wall].id.clone(),
+        archetype: rules.walls[met.wall].archetype.name().into(),
+        reached_ms: met.reached_ms,
+        outcome: met.fate.name().into(),
+        clear_ms: met.clear_ms,
+        clear_pieces: met.clear_pieces,
+        hp_left: met.hp_left,
+        blocked_hits: met.blocked_hits,
+        healed: met.healed,
+        timeouts: met.timeouts,
+        place: None,
+    })
 }
 
 /// A row that has the columns of a study's games.
 fn blank_game(study: &Study<'_>) -> Game {
     let numbers = Number::ALL.map(|number| (number.name(), 0)).into();
-    Game { numbers, career: study.unit.is_career().then(Default::default), ..Game::default() }
+    let member = study.variants.iter().any(|variant| variant.cast.is_crowd).then(String::new);
+    Game { numbers, career: study.unit.is_career().then(Default::default), member, ..Game::default() }
 }
 
 /// Goes through the games of a study that a result holds.
@@ -60,6 +80,7 @@ pub(crate) struct RunTables<'a> {
     experiment: &'a Experiment,
     /// The cells that begin each variant's rows.
     starts: Vec<Csv>,
+    has_crowd: bool,
     games: Stream,
     walls: Stream,
 }
@@ -72,6 +93,7 @@ impl<'a> RunTables<'a> {
             Meeting { place: experiment.unit().is_career().then(Place::default), ..Meeting::default() };
         Ok(Self {
             experiment,
+            has_crowd: game.member.is_some(),
             starts: experiment.variants.iter().map(|it| Csv::variant_cells(&it.label, &it.values)).collect(),
             games: Stream::create(experiment.file(Game::FILE), &Csv::variant_header(&axes, game), draft)?,
             walls: Stream::create(
@@ -102,26 +124,14 @@ impl<'a> RunTables<'a> {
 
     fn format(&self, unit: u64, index: usize, runs: &[Run], rows: &mut Rows) {
         let variant = &self.experiment.variants[index];
+        let member = &variant.cast.members[variant.cast.draw(runs[0].seed)];
         for (run, number) in runs.iter().zip(1..) {
             let place = self.experiment.unit().is_career().then_some(Place { campaign: unit, run: number });
             let career = place.map(|place| (place, bought(variant, run)));
-            rows.games.append(&self.starts[index]).row(&mut Game { career, ..game_row(run) });
-            for met in &run.meetings {
-                let wall = &variant.balance.rules().walls[met.wall];
-                rows.walls.append(&self.starts[index]).row(&mut Meeting {
-                    seed: run.seed,
-                    wall: wall.id.clone(),
-                    archetype: wall.archetype.name().into(),
-                    reached_ms: met.reached_ms,
-                    outcome: met.fate.name().into(),
-                    clear_ms: met.clear_ms,
-                    clear_pieces: met.clear_pieces,
-                    hp_left: met.hp_left,
-                    blocked_hits: met.blocked_hits,
-                    healed: met.healed,
-                    timeouts: met.timeouts,
-                    place,
-                });
+            let member = self.has_crowd.then(|| member.name.clone());
+            rows.games.append(&self.starts[index]).row(&mut Game { career, member, ..game_row(run) });
+            for row in meeting_rows(run, variant.balance.rules()) {
+                rows.walls.append(&self.starts[index]).row(&mut Meeting { place, ..row });
             }
         }
     }

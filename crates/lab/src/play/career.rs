@@ -23,7 +23,7 @@ impl Variant {
     pub(crate) fn play_career(&self, seeds: &[u64], mut note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
         let tree = self.balance.tree();
         let mut progress = self.start.clone();
-        let mut bot = self.bot()?;
+        let mut bot = self.cast.members[self.cast.draw(seeds[0])].bot()?;
         let mut setup = self.setup(0);
         let mut career = Career {
             skills_owned: self.skills_at_start(),

@@ -11,6 +11,8 @@ pub(crate) enum Luck {
     Tuning = 2,
     /// The candidates of `train`.
     Training = 3,
+    /// Which member of a crowd plays.
+    Casting = 4,
 }
 
 impl Luck {

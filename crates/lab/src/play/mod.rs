@@ -1,6 +1,7 @@
 //! Seeds in, runs out.
 
 mod career;
+mod cast;
 mod earth;
 mod luck;
 mod names;
@@ -15,6 +16,7 @@ mod unit;
 mod variant;
 
 pub(crate) use career::Career;
+pub(crate) use cast::{Cast, Member};
 pub(crate) use earth::{RowFact, RowFacts, RowTotals, Shaft};
 pub(crate) use luck::Luck;
 pub(crate) use names::split_names;
@@ -27,4 +29,4 @@ pub use source::{Live, Source};
 pub(crate) use study::{Batch, Cell, Study};
 pub(crate) use unit::Unit;
 pub(crate) use variant::Choice;
-pub use variant::Variant;
+pub use variant::{Deal, Variant};

@@ -3,6 +3,7 @@
 use bottomwell_bots::{Bot, play};
 use bottomwell_core::{End, Game, Setup};
 use bottomwell_document::{Error, Result};
+use bottomwell_replay::Replay;
 use serde::{Deserialize, Serialize};
 
 use super::{Career, Meeting, Numbers, RowFacts, RowTotals, notes::Notes};
@@ -40,6 +41,13 @@ impl Run {
         let mut notes = Notes::new();
         let game = play(setup, bot, &mut notes).map_err(|unbounded| Error::new(unbounded.to_string()))?;
         Ok((Self::of(&game, notes), game))
+    }
+
+    /// The run that a replay holds.
+    pub(crate) fn of_replay(replay: &Replay) -> Self {
+        let mut notes = Notes::new();
+        let game = replay.play(&mut notes);
+        Self::of(&game, notes)
     }
 
     fn of(game: &Game, mut notes: Notes) -> Self {

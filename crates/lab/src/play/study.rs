@@ -3,11 +3,10 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use bottomwell_core::Setup;
 use bottomwell_document::Result;
 use bottomwell_results::Seeds;
 
-use super::{Run, Shaft, Unit, Variant, seeds};
+use super::{Deal, Run, Shaft, Unit, Variant, seeds};
 
 /// The runs of one variant in one unit: a game, a career or a row.
 pub(crate) type Cell = Vec<Run>;
@@ -71,7 +70,7 @@ impl Study<'_> {
             let variant = &self.variants[index];
             let seeds = self.seeds_of(unit);
             match self.unit {
-                Unit::Game => Ok(vec![variant.play(variant.setup(seeds[0]))?]),
+                Unit::Game => Ok(vec![variant.play(variant.deal(seeds[0]))?]),
                 Unit::Career { .. } => variant.play_career(&seeds, |_| ()),
                 Unit::Row { from } => {
                     let open = || Shaft::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
@@ -94,14 +93,15 @@ impl Study<'_> {
         runs.iter().map(|run| run.seed).eq(self.seeds_of(unit)) && runs.iter().all(is_sound)
     }
 
-    /// The setup of each of the first `runs` runs of a variant's unit.
-    pub(crate) fn setups(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<Setup>> {
+    /// The first `runs` games of a variant's unit.
+    pub(crate) fn deals(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<Deal>> {
         let seeds = self.seeds_of(unit);
+        let first = variant.deal(seeds[0]);
         if !self.unit.is_career() {
-            return Ok(vec![variant.setup(seeds[0])]);
+            return Ok(vec![first]);
         }
-        let mut setups = Vec::new();
-        variant.play_career(&seeds[..runs], |setup| setups.push(setup.clone()))?;
-        Ok(setups)
+        let mut deals = Vec::new();
+        variant.play_career(&seeds[..runs], |setup| deals.push(Deal { setup: setup.clone(), ..first }))?;
+        Ok(deals)
     }
 }

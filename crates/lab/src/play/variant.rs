@@ -1,12 +1,12 @@
 //! One point of an experiment, ready to play.
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::{Bot, Driver, Profile, Unbounded};
+use bottomwell_bots::{Driver, Unbounded};
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup};
-use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{Policy, Run};
+use super::{Cast, Member, Policy, Run};
 use crate::limits::MAX_PIECES;
 
 /// Who plays, and how they shop.
@@ -14,6 +14,14 @@ use crate::limits::MAX_PIECES;
 pub(crate) struct Choice {
     pub(crate) player: String,
     pub(crate) policy: Policy,
+}
+
+/// One game of a variant, yet to be played.
+#[derive(Clone, Debug)]
+pub struct Deal {
+    pub(crate) setup: Setup,
+    /// Who plays it, as an index into the variant's cast.
+    pub(super) member: usize,
 }
 
 /// A balance, a player, and the progress that the player starts with.
@@ -28,7 +36,7 @@ pub struct Variant {
     pub(crate) balance: Balance,
     pub(crate) start: Progress,
     pub(crate) choice: Choice,
-    pub(crate) profile: Profile,
+    pub(crate) cast: Cast,
     setup: Setup,
 }
 
@@ -38,16 +46,11 @@ impl Variant {
 
     /// A variant that stands on no axis yet.
     pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: Choice) -> Result<Self> {
-        let unknown = || {
-            let known = balance.players().map(|(name, _)| name);
-            Diagnostic::new(format!("unknown player `{}`", choice.player))
-                .help(suggest(&choice.player, known))
-        };
         Ok(Self {
             label: label.into(),
             values: Vec::new(),
             baseline: None,
-            profile: balance.player(&choice.player).ok_or_else(unknown)?.clone(),
+            cast: Cast::named(&choice.player, &balance)?,
             setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
             balance,
             start,
@@ -65,7 +68,7 @@ impl Variant {
         Self::new(&self.label, balance, start, self.choice.clone())
     }
 
-    /// The player's name.
+    /// The player's name, or the crowd's.
     pub fn player(&self) -> &str {
         &self.choice.player
     }
@@ -75,9 +78,18 @@ impl Variant {
         self.setup.with_seed(seed)
     }
 
+    /// Its single game on a seed.
+    pub fn deal(&self, seed: u64) -> Deal {
+        Deal { setup: self.setup(seed), member: self.cast.draw(seed) }
+    }
+
+    fn member(&self, deal: &Deal) -> &Member {
+        &self.cast.members[deal.member]
+    }
+
     /// Whether the two must give the same games, or the same careers.
     pub(crate) fn plays_like(&self, other: &Self, careers: bool) -> bool {
-        self.profile == other.profile
+        self.cast == other.cast
             && self.what_matters(careers) == other.what_matters(careers)
             && (!careers || self.balance.tree() == other.balance.tree())
     }
@@ -100,7 +112,8 @@ impl Variant {
             loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
         }
         let deadline = Setup::new(rules, loadout, 0).deadline();
-        let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * self.profile.pps / 1000.0) as u64);
+        let pps = self.cast.members.iter().map(|member| member.profile.pps).fold(0.0, f64::max);
+        let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * pps / 1000.0) as u64);
         match rules.timing.piece_limit {
             0 => by_time,
             limit => limit.min(by_time),
@@ -129,23 +142,20 @@ impl Variant {
         }
     }
 
-    pub(super) fn bot(&self) -> Result<Bot> {
-        Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))
-    }
-
-    pub(crate) fn play(&self, setup: Setup) -> Result<Run> {
-        Run::play(setup, &mut self.bot()?).map(|(run, _)| run)
+    pub(crate) fn play(&self, deal: Deal) -> Result<Run> {
+        let mut bot = self.member(&deal).bot()?;
+        Run::play(deal.setup, &mut bot).map(|(run, _)| run)
     }
 
     /// Plays a game until it ends or has so many locks.
     pub(crate) fn play_up_to(
         &self,
-        setup: Setup,
+        deal: &Deal,
         most_locks: u64,
         listener: &mut impl Listener,
     ) -> Result<Game> {
-        let mut bot = self.bot()?;
-        let mut game = Game::new_with(setup, listener);
+        let mut bot = self.member(deal).bot()?;
+        let mut game = Game::new_with(deal.setup.clone(), listener);
         let mut driver = Driver::new(&game);
         while game.end().is_none() && game.stats().pieces < most_locks {
             driver.step(&mut game, &mut bot, listener);
@@ -153,13 +163,16 @@ impl Variant {
         Ok(game)
     }
 
-    /// Records its player's game from a setup, stopping it after `most_locks` if it lasts longer.
-    pub fn record(&self, setup: Setup, most_locks: u64, boards: bool) -> Result<Replay> {
+    /// Records a game, stopping it after `most_locks` if it lasts longer.
+    pub fn record(&self, deal: &Deal, most_locks: u64, boards: bool) -> Result<Replay> {
         let mut tape = Tape::new().boards(boards);
-        let game = self.play_up_to(setup, most_locks, &mut tape)?;
+        let game = self.play_up_to(deal, most_locks, &mut tape)?;
         let is_cut = game.end().is_none();
         let mut replay = tape.finish(game);
         replay.set_note("player", self.player());
+        if self.cast.is_crowd {
+            replay.set_note("member", &self.member(deal).name);
+        }
         if is_cut {
             replay.set_note("cut", &format!("only the first {most_locks} locks of a longer game"));
         }
@@ -167,8 +180,8 @@ impl Variant {
     }
 
     /// The same for a game of a result, whose replay names its variant.
-    pub(crate) fn record_labelled(&self, setup: Setup, most_locks: u64, boards: bool) -> Result<Replay> {
-        let mut replay = self.record(setup, most_locks, boards)?;
+    pub(crate) fn record_labelled(&self, deal: &Deal, most_locks: u64, boards: bool) -> Result<Replay> {
+        let mut replay = self.record(deal, most_locks, boards)?;
         replay.set_note("variant", &self.label);
         Ok(replay)
     }

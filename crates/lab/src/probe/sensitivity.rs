@@ -149,14 +149,17 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
             .help(help)
             .into());
     }
-    let own_player = join_key("players", variant.player());
+    let mut own: Vec<_> =
+        variant.cast.members.iter().map(|member| join_key("players", &member.name)).collect();
+    own.push(join_key("crowds", variant.player()));
     numbers.retain(|Leaf { key, value, .. }| {
-        let is_of_a_player = covers("players", key);
+        let is_of_a_player = covers("players", key) || covers("crowds", key);
         if chosen.is_empty() {
             let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
             return !is_of_a_player && !is_switched_off;
         }
-        chosen.iter().any(|chosen| covers(chosen, key)) && (!is_of_a_player || covers(&own_player, key))
+        chosen.iter().any(|chosen| covers(chosen, key))
+            && (!is_of_a_player || own.iter().any(|own| covers(own, key)))
     });
     Ok(numbers)
 }

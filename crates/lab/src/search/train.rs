@@ -102,7 +102,7 @@ impl Training {
     pub fn run(&self, experiment: &Experiment, progress: &dyn Fn(u64)) -> Result<Trained> {
         let goals = self.goals(experiment)?;
         let base = &experiment.variants[0];
-        let mut first = base.profile.weights;
+        let mut first = base.cast.members[0].profile.weights;
         let mut bells: Vec<_> = first
             .each_mut()
             .map(|(_, weight)| Bell { mean: f64::from(*weight), spread: FIRST_SPREAD })
@@ -126,7 +126,13 @@ impl Training {
 
     fn goals(&self, experiment: &Experiment) -> Result<Vec<Goal>> {
         let bases = &experiment.variants;
-        if bases.iter().any(|base| base.profile != bases[0].profile || base.player() != bases[0].player()) {
+        if let Some(member) = bases.iter().find_map(|base| base.cast.crowd().first()) {
+            let name = &member.name;
+            return Err(Error::new(format!(
+                "training makes one player, so start from one member of the crowd, such as `{name}`"
+            )));
+        }
+        if bases.iter().any(|base| base.cast != bases[0].cast) {
             return Err(Error::new("training starts from one player, who must be the same in every variant"));
         }
         if self.name.is_empty() || self.name.contains(',') || self.name.trim() != self.name {
@@ -210,7 +216,7 @@ impl Training {
     }
 
     fn players_file(&self, base: &Variant, weights: Weights) -> String {
-        let mut profile = base.profile.clone();
+        let mut profile = base.cast.members[0].profile.clone();
         profile.weights = weights;
         let direction = if self.minimize { "lower" } else { "raise" };
         let aim = format!("{direction} {}, starting from {}", self.metrics.join(" and "), base.player());
@@ -224,7 +230,7 @@ fn play(experiment: &Experiment, weights: &[Weights], seeds: &Seeds, watches: &m
     let mut variants = experiment.variants.clone();
     for &weights in weights {
         for mut variant in experiment.variants.iter().cloned() {
-            variant.profile.weights = weights;
+            variant.cast.members[0].profile.weights = weights;
             variants.push(variant);
         }
     }

@@ -2,6 +2,7 @@
 
 mod careers;
 mod effects;
+mod members;
 mod runs;
 mod skills;
 
@@ -89,12 +90,15 @@ fn about_experiment(data: &Data<'_>) -> Vec<(Weight, &'static str, Vec<String>)>
     };
     vec![
         (Weight::Concern, if data.is_campaign() { "careers" } else { "walls" }, runs::stalls(data)),
+        (Weight::Concern, "members", members::disagreements(data)),
+        (Weight::Concern, "members", members::never_past(data)),
         (Weight::Concern, "runs", Vec::from_iter(runs::top_outs(data))),
         (Weight::Concern, "careers", Vec::from_iter(careers::idle_stretch(data))),
         (Weight::Concern, "skills", skills::out_of_line(data)),
         (Weight::Change, "compare", effects::changes(data)),
         (Weight::Change, "sensitivity", effects::strongest_keys(data)),
         overview,
+        (Weight::Note, "members", Vec::from_iter(members::span(data))),
     ]
 }
 

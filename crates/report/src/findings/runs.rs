@@ -38,13 +38,11 @@ fn stall_at(data: &Data<'_>, wall: &str) -> Option<String> {
     let name = data.name_of("walls", wall);
     let player = variant.player();
     let place = if variant.label == player { String::new() } else { format!(" in “{}”", variant.label) };
+    let who =
+        if variant.members.is_empty() { format!("the {player} player") } else { format!("“{player}”") };
     let whose =
         if data.is_campaign() { "of careers ever break it" } else { "of the runs that reach it break it" };
-    Some(format!(
-        "{name} stalls the {player} player{place}: {} {whose}.{}",
-        rate.spelt(percent),
-        and_others(cases.len())
-    ))
+    Some(format!("{name} stalls {who}{place}: {} {whose}.{}", rate.spelt(percent), and_others(cases.len())))
 }
 
 pub(super) fn top_outs(data: &Data<'_>) -> Option<String> {

@@ -5,6 +5,7 @@ mod checks;
 mod compare;
 mod earth;
 mod games;
+mod members;
 mod method;
 mod runs;
 mod sensitivity;
@@ -120,6 +121,7 @@ pub(crate) fn experiment<'a>(
     let part = |id, title, body| Part { id, title, body };
     let mut parts = vec![
         part("summary", "Summary", summary::summary(&shown)),
+        part("members", "By member", members::members(&shown)),
         part("compare", "Comparisons", compare::comparisons(&shown)),
         part("sensitivity", "Sensitivity", sensitivity::sensitivity(&shown)),
         part("skills", "Skills", skills::values(&shown)),

@@ -6,7 +6,7 @@ use super::{Shown, games::samples};
 use crate::{chart::series_class, data::Figure, words::number_of};
 
 /// Metrics, with their headings.
-const OF_GAMES: [(&str, &str); 6] = [
+pub(super) const OF_GAMES: [(&str, &str); 6] = [
     ("money", "Money"),
     ("score", "Score"),
     ("lines", "Lines"),

@@ -19,16 +19,25 @@ pub(super) fn changes(data: &Data<'_>) -> String {
     for (variant, baseline) in compared.iter().take(MOST_ROWS) {
         let changes = changes_of(variant.figures);
         text += &format!("  {} against {}", variant.label, baseline.label);
-        text += &if changes.is_empty() {
-            ": nothing moved by more than noise\n".into()
-        } else if compared.len() > MOST_TABLES {
-            let moved: Vec<_> = changes.iter().map(Change::in_words).collect();
-            format!(": {}\n", printable(&listed(&moved, 3)))
+        text += &if changes.is_empty() || compared.len() > MOST_TABLES {
+            format!(": {}\n", in_a_line(&changes))
         } else {
             format!("; metrics not marked as changed are within noise\n{}", table(&changes))
         };
+        for member in &variant.members {
+            text += &format!("    for {}: {}\n", member.name, in_a_line(&changes_of(&member.figures)));
+        }
     }
     text + &left_out(compared.len(), MOST_ROWS)
+}
+
+fn in_a_line(changes: &[Change]) -> String {
+    let moved: Vec<_> = changes.iter().map(Change::in_words).collect();
+    if moved.is_empty() {
+        "nothing moved by more than noise".into()
+    } else {
+        printable(&listed(&moved, 3)).into()
+    }
 }
 
 fn table(changes: &[Change]) -> String {

@@ -48,6 +48,7 @@ fn by_variant(
     let mut rows = Vec::new();
     for variant in data.variants.iter().take(MOST_ROWS) {
         rows.push(row(&variant.label, variant.figures));
+        rows.extend(variant.members.iter().map(|member| row(&format!("  {}", member.name), &member.figures)));
     }
     let header: Vec<_> = ["variant"].into_iter().chain(columns.iter().map(|(heading, _)| *heading)).collect();
     text_table(&header, &rows) + &left_out(data.variants.len(), MOST_ROWS)

@@ -5,6 +5,7 @@
 mod careers;
 mod checks;
 mod earth;
+mod members;
 mod probes;
 mod runs;
 mod summary;
@@ -13,6 +14,7 @@ mod walls;
 pub use careers::{Economy, Milestone, MilestoneKind};
 pub use checks::{Checked, Verdict};
 pub use earth::{Depth, EarthRow, RowFigure, ShaftRow};
+pub use members::OfMember;
 pub use probes::{Context, Nudge, Sensitivity, SkillValue, SkillVerdict};
 pub use runs::{Game, Meeting, Place};
 pub use summary::{Bin, Comparison, Ending, Summary};

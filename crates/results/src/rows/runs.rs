@@ -27,6 +27,8 @@ pub struct Game {
     pub numbers: Vec<(&'static str, u64)>,
     /// In a campaign: its place, and the ids that were bought after it.
     pub career: Option<(Place, String)>,
+    /// Who played it, if the table has a crowd.
+    pub member: Option<String>,
 }
 
 impl Game {
@@ -44,6 +46,9 @@ impl Row for Game {
         if let Some((place, bought)) = &mut self.career {
             place.columns(columns);
             columns.text("bought", bought);
+        }
+        if let Some(member) = &mut self.member {
+            columns.text("member", member);
         }
     }
 }

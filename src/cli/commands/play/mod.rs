@@ -12,7 +12,7 @@ use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::{Progress, Setup};
 use bottomwell_document::{Error, Result, printable};
 use bottomwell_lab::Start;
-use clap::Args;
+use clap::{Args, builder::NonEmptyStringValueParser};
 pub(crate) use screen::restore_terminal;
 
 use self::{
@@ -49,6 +49,9 @@ pub(crate) struct Play {
     /// Keep a career in this file: pay out, offer skills, and write the progress back
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Who is playing, for `replay stats` and `fit`
+    #[arg(long, default_value = "person", value_parser = NonEmptyStringValueParser::new())]
+    name: String,
     /// The replay to write; later runs add their seed to the name [default: out/play-SEED.json]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -122,7 +125,7 @@ impl Sitting<'_> {
                 career.save()
             });
             let path = self.replay_path(seed);
-            replay.set_note("player", "person");
+            replay.set_note("player", &self.flags.name);
             replay.save(&path)?;
             let saved = format!("replay saved to {}", path.display());
             self.log.push(saved.clone());

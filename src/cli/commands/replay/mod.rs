@@ -5,6 +5,7 @@ mod record;
 mod rerun;
 mod revalue;
 mod show;
+mod stats;
 mod verify;
 mod view;
 
@@ -32,6 +33,8 @@ pub(crate) enum Command {
     Rerun(rerun::Rerun),
     /// Write a page that plays a replay
     View(view::View),
+    /// Make tables of recorded games, and of each player's habits
+    Stats(stats::Stats),
 }
 
 impl Command {
@@ -42,13 +45,14 @@ impl Command {
             Self::Show(it) => it.run(console),
             Self::Diff(it) => it.run(console),
             Self::Rerun(it) => it.run(console),
+            Self::Stats(it) => it.run(console),
             Self::View(it) => it.run(console),
         }
     }
 }
 
 /// A file as it is, or the JSON files of a folder and its subfolders. Finding none is an error.
-fn replay_files(path: &Path) -> Result<Vec<PathBuf>> {
+pub(in crate::cli) fn replay_files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }

@@ -6,7 +6,7 @@ use bottomwell_results::{
 };
 use rayon::prelude::*;
 
-use super::{Tally, spread::Bins};
+use super::{Headlines, Tally, spread::Bins};
 use crate::{
     play::{Number, Shaft, Study, Unit, Variant},
     stats::holm,
@@ -16,40 +16,52 @@ const CROSS_SECTION_ROWS: usize = 36;
 
 /// The figures of each variant, from the runs that it has had so far.
 pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
-    let bins = |number| Bins::across(tallies.iter().map(|tally| &tally.spread), number);
+    let bins = |number| Bins::across(tallies.iter().map(|tally| &tally.whole.spread), number);
     let bins: Vec<_> = [Number::Money, Number::Score, Number::Depth].into_iter().filter_map(bins).collect();
     let mut all: Vec<_> = tallies.par_iter().map(|tally| tally.figures(study, &bins)).collect();
     mark_changes(all.iter_mut().flat_map(comparisons).collect());
+    mark_changes(all.iter_mut().flat_map(comparisons_by_member).collect());
     all
 }
 
 impl Tally {
     fn figures(&self, study: &Study<'_>, bins: &[Bins]) -> Figures {
         let variant = &study.variants[self.index];
+        let Headlines { metrics, walls, careers, spread } = &self.whole;
         let of_earth = Figures {
-            summary: self.metrics.rows(&self.spread),
+            summary: metrics.rows(spread),
             earth: cross_section(study, variant),
             ..Figures::default()
         };
         if !study.unit.is_played() {
             return of_earth;
         }
-        Figures {
-            wall_summary: self.walls.iter().map(|wall| wall.summary(variant)).collect(),
-            wall_curves: self.walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
-            depth: self.depth.rows(&self.spread, study.unit),
-            endings: self.spread.endings(),
-            distributions: bins.iter().flat_map(|bins| bins.rows(&self.spread)).collect(),
-            economy: self.careers.economy(),
-            milestones: self.careers.milestones(),
+        let mut figures = Figures {
+            wall_summary: walls.iter().map(|wall| wall.summary(variant)).collect(),
+            wall_curves: walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
+            depth: self.depth.rows(spread, study.unit),
+            endings: spread.endings(),
+            distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
+            economy: careers.economy(),
+            milestones: careers.milestones(),
             ..of_earth
+        };
+        for (member, tally) in variant.cast.crowd().iter().zip(&self.members) {
+            tally.add_as_member(&member.name, variant, &mut figures);
         }
+        figures
     }
 }
 
 fn comparisons(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
     let metrics = figures.summary.iter_mut().map(|row| &mut row.against_baseline);
     metrics.chain(figures.wall_summary.iter_mut().map(|row| &mut row.against_baseline))
+}
+
+/// These are corrected apart, so that having members makes no change of the whole harder to see.
+fn comparisons_by_member(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
+    let metrics = figures.members.iter_mut().map(|it| &mut it.row.against_baseline);
+    metrics.chain(figures.member_walls.iter_mut().map(|it| &mut it.row.against_baseline))
 }
 
 /// Marks the comparisons that survive the correction for their number.

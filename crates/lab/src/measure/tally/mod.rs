@@ -3,6 +3,7 @@
 mod careers;
 mod depth;
 mod figures;
+mod members;
 mod spread;
 mod summary;
 mod walls;
@@ -11,17 +12,19 @@ use bottomwell_document::Result;
 use bottomwell_results::Sample;
 pub(crate) use figures::figures_of;
 
-use self::{careers::CareerTally, depth::DepthTally, spread::Spread, summary::MetricTally, walls::WallTally};
+use self::{
+    careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread, summary::MetricTally,
+    walls::WallTally,
+};
 use super::{Keep, Kept, Place, Side, keeper::Keeper};
 use crate::play::{Batch, Number, Run, Study};
 
 pub(crate) struct Tally {
     /// Its variant's position in the study.
     index: usize,
-    metrics: MetricTally,
-    walls: Vec<WallTally>,
-    careers: CareerTally,
-    spread: Spread,
+    whole: Headlines,
+    /// One for each member, if a crowd plays.
+    members: Vec<Headlines>,
     depth: DepthTally,
     keeper: Keeper,
     /// Equal for two variants whose every game came out alike.
@@ -32,10 +35,13 @@ impl Tally {
     pub(crate) fn new(study: &Study<'_>, index: usize, keep: Option<Keep>) -> Self {
         Self {
             index,
-            metrics: MetricTally::new(study.unit),
-            walls: WallTally::of_each_wall(study, index),
-            careers: CareerTally::new(&study.variants[index], study.unit),
-            spread: Spread::new(),
+            whole: Headlines::new(study, index),
+            members: study.variants[index]
+                .cast
+                .crowd()
+                .iter()
+                .map(|_| Headlines::new(study, index))
+                .collect(),
             depth: DepthTally::default(),
             keeper: Keeper::new(keep, study, index),
             fingerprint: 0,
@@ -46,12 +52,11 @@ impl Tally {
         for (unit, cells) in batch.units() {
             let own = Side::of(study, cells, self.index);
             let baseline = own.variant.baseline.map(|index| Side::of(study, cells, index));
-            self.metrics.add(own, baseline);
-            for wall in &mut self.walls {
-                wall.add(own, baseline, study.unit.is_career().then_some(unit));
+            let campaign = study.unit.is_career().then_some(unit);
+            self.whole.add(own, baseline, campaign);
+            if let Some(member) = self.members.get_mut(own.variant.cast.draw(own.runs[0].seed)) {
+                member.add(own, baseline, campaign);
             }
-            self.careers.add(own);
-            self.spread.add(own.runs);
             for (nth, run) in own.runs.iter().enumerate() {
                 self.depth.add(run);
                 self.keeper.add(Place { unit, run: nth }, run);
@@ -65,7 +70,7 @@ impl Tally {
     }
 
     pub(crate) fn samples(&self, study: &Study<'_>) -> Result<Vec<Sample>> {
-        let [median] = self.spread.of(Number::Money).percentiles([50]);
+        let [median] = self.whole.spread.of(Number::Money).percentiles([50]);
         self.keeper.samples(study, self.index, median)
     }
 }

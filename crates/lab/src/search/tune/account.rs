@@ -1,5 +1,6 @@
 //! What a search came to: its table, its balance file and its account in words.
 
+use bottomwell_balance::{ADDED_NAMES, BY_ID};
 use bottomwell_document::{Assignment, Error, Result, Value, printable};
 use bottomwell_results::{Columns, Csv, Row, decimal, rows::Verdict};
 
@@ -203,6 +204,15 @@ fn balance_file(met: bool, changes: &[Change<'_>], needs_flags: bool) -> String 
     for change in changes.iter().filter(|change| !matches!(change.assignment.value.value, Value::Null)) {
         let (key, value) = change.assignment.to_toml();
         text += &format!("{key} = {value}\n");
+    }
+    // Without this, a file's player of such a name would be a new one.
+    let is_changed = |name: &&str| {
+        changes
+            .iter()
+            .any(|it| it.assignment.identity(&BY_ID).starts_with(&["players".into(), (*name).into()]))
+    };
+    for name in ADDED_NAMES.into_iter().filter(is_changed) {
+        text += &format!("players.{name}.like = \"{name}\"\n");
     }
     text
 }

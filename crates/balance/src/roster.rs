@@ -1,0 +1,176 @@
+//! How a layer adds players and crowds, and whom a new player starts from.
+
+use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, fold, suggest};
+
+use crate::{ADDED_NAMES, MAX_PLAYERS, Warning, warnings};
+
+/// The key by which a player starts as a copy of another.
+pub(crate) const LIKE: &str = "like";
+
+/// Where some layers come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Writer {
+    /// It may name new players and crowds.
+    File,
+    /// An unknown name in it would be a slip.
+    Flag,
+}
+
+/// A player that starts from another, with all that its layers say of it.
+pub(crate) struct Heir {
+    /// Its key, and the value of its `like`.
+    pub(crate) like: Entry,
+    pub(crate) layers: Vec<Node>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roster {
+    /// Those of the [`ADDED_NAMES`] that still mean what is built in.
+    pub(crate) ours: Vec<&'static str>,
+    /// The built-in entries that the layers in hand have displaced, with the keys that did so.
+    displaced: Vec<(Entry, Node)>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) notes: Vec<Diagnostic>,
+}
+
+fn entries_of<'a>(layer: &'a Node, table: &'a str) -> impl Iterator<Item = &'a Entry> {
+    layer
+        .entries()
+        .iter()
+        .filter(move |entry| fold(&entry.key) == table)
+        .flat_map(|entry| entry.node.entries())
+}
+
+fn entries_mut(node: &mut Node) -> Option<&mut Vec<Entry>> {
+    if let Value::Table(entries) = &mut node.value { Some(entries) } else { None }
+}
+
+/// Takes the players that have a `like` out of a file's layers. They are laid after the rest, so
+/// that each starts from the other as this file leaves it, wherever its `like` stands in a sheet.
+pub(crate) fn take_heirs(layers: &mut [Node]) -> Vec<Heir> {
+    let like = |player: &Entry| Some(Entry { node: player.node.find(LIKE)?.clone(), ..player.clone() });
+    let named = layers.iter().flat_map(|layer| entries_of(layer, "players"));
+    let mut heirs: Vec<_> = named.filter_map(like).map(|like| Heir { like, layers: Vec::new() }).collect();
+    for table in layers.iter_mut().filter_map(entries_mut).flatten().filter(|it| fold(&it.key) == "players") {
+        for heir in &mut heirs {
+            let Some(players) = entries_mut(&mut table.node) else { continue };
+            let Some(index) = players.iter().position(|player| player.key == heir.like.key) else { continue };
+            let mut player = players.remove(index);
+            if let Some(keys) = entries_mut(&mut player.node) {
+                let own_like = keys.iter().position(|entry| fold(&entry.key) == LIKE);
+                own_like.map(|index| keys.remove(index));
+            }
+            let players = Entry::new("players", table.node.with(Value::Table(vec![player])));
+            heir.layers.push(table.node.with(Value::Table(vec![players])));
+        }
+    }
+    heirs
+}
+
+impl Roster {
+    /// Makes room in `data` for the players and crowds that a layer names.
+    pub(crate) fn admit(&mut self, data: &mut Node, layer: &Node, writer: Writer) -> Result<()> {
+        for new in entries_of(layer, "players") {
+            let known = entries_of(data, "players");
+            let is_known = entries_of(data, "players").any(|player| player.key == new.key);
+            match writer {
+                Writer::Flag if is_known => {}
+                Writer::Flag => {
+                    let help = suggest(&new.key, known.map(|player| player.key.as_str()));
+                    return Err(new.at.says(format!("unknown player `{}`", new.key)).help(help).into());
+                }
+                Writer::File if is_known && !self.ours.contains(&new.key.as_str()) => {}
+                Writer::File => {
+                    let released: Vec<_> = known.filter(|it| !self.ours.contains(&it.key.as_str())).collect();
+                    let average = released.first().map_or(&new.node, |it| &it.node).clone();
+                    self.warnings.extend(warnings::misspelt_player(new, &released));
+                    self.seat(data, new, average)?;
+                }
+            }
+        }
+        for new in entries_of(layer, "crowds") {
+            let known = data.get("crowds").and_then(|crowds| crowds.get(&new.key));
+            if known.is_none() && writer == Writer::Flag {
+                let help = suggest(&new.key, entries_of(data, "crowds").map(|crowd| crowd.key.as_str()));
+                return Err(new.at.says(format!("unknown crowd `{}`", new.key)).help(help).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a player a copy of the one that its `like` names.
+    pub(crate) fn start_like(&mut self, data: &mut Node, like: &Entry) -> Result<()> {
+        let name = like.node.text().unwrap_or_default();
+        let Some(other) = entries_of(data, "players").find(|player| player.key == name) else {
+            let help = suggest(name, entries_of(data, "players").map(|player| player.key.as_str()));
+            let message = format!("`like` must name a player that comes before `{}`", like.key);
+            return Err(like.node.at.says(message).help(help).into());
+        };
+        let other = other.node.clone();
+        self.seat(data, like, other)
+    }
+
+    /// Gives a name to a player, in place of whoever has it.
+    fn seat(&mut self, data: &mut Node, name: &Entry, player: Node) -> Result<()> {
+        if let Some(index) = self.ours.iter().position(|ours| *ours == name.key) {
+            self.ours.remove(index);
+            let ours =
+                entries_of(data, "players").chain(entries_of(data, "crowds")).find(|it| it.key == name.key);
+            self.displaced.extend(ours.map(|ours| (name.clone(), ours.node.clone())));
+            if let Some(crowds) = data.get_mut("crowds").and_then(entries_mut) {
+                crowds.retain(|crowd| crowd.key != name.key);
+            }
+        }
+        let Some(players) = data.get_mut("players").and_then(entries_mut) else { return Ok(()) };
+        let counted = players.iter().filter(|it| !ADDED_NAMES.contains(&it.key.as_str())).count();
+        match players.iter_mut().find(|known| known.key == name.key) {
+            Some(known) => known.node = player,
+            None if counted >= MAX_PLAYERS && !ADDED_NAMES.contains(&name.key.as_str()) => {
+                return Err(name.at.says(format!("past the limit of {MAX_PLAYERS} players")).into());
+            }
+            None => players.push(Entry { node: player, ..name.clone() }),
+        }
+        Ok(())
+    }
+
+    /// After a file or a flag: notes each built-in name that now means someone else, unless the
+    /// file's `like` shows that it knows of ours.
+    pub(crate) fn settle(&mut self, data: &Node, heirs: &[Heir], writer: Writer) {
+        for (name, ours) in std::mem::take(&mut self.displaced) {
+            let theirs = data.get("players").and_then(|players| players.get(&name.key));
+            if writer == Writer::Flag || theirs.is_some_and(|theirs| theirs.to_json() == ours.to_json()) {
+                self.ours.extend(ADDED_NAMES.into_iter().find(|added| *added == name.key));
+            } else if heirs.iter().all(|heir| heir.like.key != name.key) {
+                let key = &name.key;
+                let note = name.at.says(format!(
+                    "`{key}` now means this file's own player, which starts as a copy of `average`, and not the built-in one"
+                ));
+                self.notes.push(match ours.get("members") {
+                    Some(_) => note.help("to keep the built-in crowd, rename this player"),
+                    None => note.help(format!(
+                        "crowds play it too; to edit the built-in one instead, add `like = \"{key}\"`"
+                    )),
+                });
+            }
+        }
+    }
+
+    /// Notes each member that a file's list leaves out of a crowd, and that plays on.
+    pub(crate) fn note_members_kept(&mut self, data: &Node, layers: &[Node]) {
+        fn members(crowd: &Node) -> impl Iterator<Item = &Entry> {
+            crowd.find("members").into_iter().flat_map(Node::entries)
+        }
+        for crowd in entries_of(data, "crowds") {
+            let edits = || {
+                layers.iter().flat_map(|layer| entries_of(layer, "crowds")).filter(|it| it.key == crowd.key)
+            };
+            let is_named = |name: &str| edits().flat_map(|edit| members(&edit.node)).any(|it| it.key == name);
+            let kept = members(&crowd.node).filter(|it| it.node.whole() != Some(0) && !is_named(&it.key));
+            let kept: Vec<_> = kept.map(|member| member.key.as_str()).collect();
+            if let Some(edit) = edits().next().filter(|_| !kept.is_empty()) {
+                let note = edit.at.says(format!("the crowd `{}` still has {}", crowd.key, kept.join(", ")));
+                self.notes.push(note.help("a weight of 0 leaves a member out"));
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! A crowd's runs, member by member.
+
+use bottomwell_results::{Figures, rows::OfMember};
+
+use super::{CareerTally, MetricTally, Spread, WallTally};
+use crate::{
+    measure::Side,
+    play::{Study, Variant},
+};
+
+/// What is kept of a whole variant's runs, and also of each member's.
+pub(super) struct Headlines {
+    pub(super) metrics: MetricTally,
+    pub(super) walls: Vec<WallTally>,
+    pub(super) careers: CareerTally,
+    pub(super) spread: Spread,
+}
+
+impl Headlines {
+    pub(super) fn new(study: &Study<'_>, variant: usize) -> Self {
+        Self {
+            metrics: MetricTally::new(study.unit),
+            walls: WallTally::of_each_wall(study, variant),
+            careers: CareerTally::new(&study.variants[variant], study.unit),
+            spread: Spread::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>, campaign: Option<u64>) {
+        self.metrics.add(own, baseline);
+        for wall in &mut self.walls {
+            wall.add(own, baseline, campaign);
+        }
+        self.careers.add(own);
+        self.spread.add(own.runs);
+    }
+
+    /// Adds its rows to a variant's figures, as those of the member with this name.
+    pub(super) fn add_as_member(&self, name: &str, variant: &Variant, figures: &mut Figures) {
+        fn of<R>(name: &str, rows: Vec<R>) -> impl Iterator<Item = OfMember<R>> {
+            rows.into_iter().map(|row| OfMember { member: name.into(), row })
+        }
+        figures.members.extend(of(name, self.metrics.rows(&self.spread)));
+        figures.member_walls.extend(of(name, self.walls.iter().map(|wall| wall.summary(variant)).collect()));
+        figures.member_milestones.extend(of(name, self.careers.milestones()));
+    }
+}

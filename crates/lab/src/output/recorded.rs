@@ -1,0 +1,65 @@
+//! The tables with a row for each run, for games that were recorded elsewhere.
+
+use bottomwell_core::SkillTree;
+use bottomwell_replay::Replay;
+use bottomwell_results::{
+    Columns, Csv, Row,
+    rows::{Game, Meeting},
+};
+
+use super::runs::{game_row, meeting_rows};
+use crate::play::{Number, Run};
+
+/// A row, and then the file of its replay: people may share seeds, and play one twice.
+#[derive(Clone, Default)]
+struct FromFile<R>(R, String);
+
+impl<R: Row> Row for FromFile<R> {
+    fn columns(&mut self, columns: &mut Columns<'_>) {
+        self.0.columns(columns);
+        columns.text("file", &mut self.1);
+    }
+}
+
+/// `games.csv` and `walls.csv`, in which each player is a variant.
+#[derive(Clone, Debug, Default)]
+pub struct RecordedTables {
+    /// A row for each game.
+    pub games: Csv,
+    /// A row for each wall that was met.
+    pub walls: Csv,
+}
+
+impl RecordedTables {
+    /// Their headers.
+    pub fn headers() -> Self {
+        let axes = ["player", "skills"].map(String::from);
+        let game = Game { numbers: Number::ALL.map(|number| (number.name(), 0)).into(), ..Game::default() };
+        Self {
+            games: Csv::variant_header(&axes, FromFile(game, String::new())),
+            walls: Csv::variant_header(&axes, FromFile::<Meeting>::default()),
+        }
+    }
+
+    /// Adds some rows.
+    pub fn append(&mut self, rows: &Self) {
+        self.games.append(&rows.games);
+        self.walls.append(&rows.walls);
+    }
+
+    /// The rows of one game.
+    pub fn rows(player: &str, file: &str, replay: &Replay) -> Self {
+        let skills = replay.setup().loadout().skills.iter().map(String::as_str);
+        let skills: Vec<_> = skills.filter(|id| *id != SkillTree::START).collect();
+        let skills = if skills.is_empty() { "none".into() } else { skills.join(",") };
+        let start = Csv::variant_cells(player, &[player.into(), skills]);
+
+        let run = Run::of_replay(replay);
+        let mut rows = Self::default();
+        rows.games.append(&start).row(&mut FromFile(game_row(&run), file.into()));
+        for row in meeting_rows(&run, replay.setup().rules()) {
+            rows.walls.append(&start).row(&mut FromFile(row, file.into()));
+        }
+        rows
+    }
+}

@@ -1,0 +1,69 @@
+//! Who plays a variant: one player, or a crowd's members by lot.
+
+use bottomwell_balance::Balance;
+use bottomwell_bots::{Bot, Profile};
+use bottomwell_document::{Diagnostic, Error, Result, suggest};
+
+use super::Luck;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    pub(crate) name: String,
+    pub(crate) weight: u64,
+    pub(crate) profile: Profile,
+}
+
+impl Member {
+    pub(super) fn bot(&self) -> Result<Bot> {
+        Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cast {
+    /// At least one, and each with some weight.
+    pub(crate) members: Vec<Member>,
+    pub(crate) is_crowd: bool,
+}
+
+impl Cast {
+    /// The player or the crowd with this name.
+    pub(crate) fn named(name: &str, balance: &Balance) -> Result<Self> {
+        let member = |(name, weight): (&str, u64)| {
+            Some(Member { name: name.into(), weight, profile: balance.player(name)?.clone() })
+        };
+        if let Some(crowd) = balance.crowd(name) {
+            let playing = crowd.members().filter(|(_, weight)| *weight > 0);
+            return Ok(Self { members: playing.filter_map(member).collect(), is_crowd: true });
+        }
+        let unknown = || {
+            let known = balance.players().map(|(name, _)| name).chain(balance.crowds().map(|(name, _)| name));
+            Diagnostic::new(format!("unknown player `{name}`")).help(suggest(name, known))
+        };
+        Ok(Self { members: vec![member((name, 1)).ok_or_else(unknown)?], is_crowd: false })
+    }
+
+    /// The members, if it is a crowd.
+    pub(crate) fn crowd(&self) -> &[Member] {
+        if self.is_crowd { &self.members } else { &[] }
+    }
+
+    pub(crate) fn total_weight(&self) -> u64 {
+        self.members.iter().map(|member| member.weight).sum()
+    }
+
+    /// The index of the member who plays the game, or the career, that starts with this seed.
+    pub(crate) fn draw(&self, seed: u64) -> usize {
+        if !self.is_crowd {
+            return 0;
+        }
+        let [roll, ..] = Luck::Casting.of(seed).rolls(0, [u32::MAX; 4]);
+        let drawn = (u64::from(roll) * self.total_weight()) >> 32;
+        let mut so_far = 0;
+        let is_drawn = |member: &Member| {
+            so_far += member.weight;
+            so_far > drawn
+        };
+        self.members.iter().position(is_drawn).unwrap_or(0)
+    }
+}

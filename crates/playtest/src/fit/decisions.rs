@@ -1,0 +1,118 @@
+//! Each placement, beside all the others that the person could have made.
+
+use bottomwell_bots::{Bot, Profile, Ranked, View, Weights};
+use bottomwell_replay::Replay;
+
+use crate::{
+    Known,
+    locks::{Lock, each_lock},
+};
+
+/// No more of one person's placements are kept. Each takes about 10 kB.
+const MOST_DECISIONS: usize = 4000;
+/// How many weights a player has.
+pub(super) const FEATURES: usize = size_of::<Weights>() / size_of::<i32>();
+/// A feature is read off a score in which it alone has this weight, since pay comes in hundredths.
+const UNIT: i32 = 100;
+
+pub(super) struct Move {
+    pub(super) holds: bool,
+    pub(super) tucked: bool,
+    /// The moves that it becomes with one left, or one right, too many. A wall may leave it as it is.
+    pub(super) misdrops: [usize; 2],
+    pub(super) features: [f32; FEATURES],
+}
+
+pub(super) struct Decision {
+    pub(super) moves: Vec<Move>,
+    pub(super) played: usize,
+    /// For each taste, the score of each move.
+    pub(super) scores: Vec<Vec<f64>>,
+}
+
+pub(super) struct Decisions<'a> {
+    /// The built-in players that differ in what they like, or in how far they look.
+    pub(super) tastes: Vec<&'a Known>,
+    pub(super) all: Vec<Decision>,
+    pub(super) is_capped: bool,
+}
+
+pub(super) fn same_taste(a: &Profile, b: &Profile) -> bool {
+    (a.weights, a.lookahead, a.beam) == (b.weights, b.lookahead, b.beam)
+}
+
+/// Gives a profile another's taste.
+pub(super) fn take_taste(profile: &mut Profile, other: &Profile) {
+    (profile.weights, profile.lookahead, profile.beam) = (other.weights, other.lookahead, other.beam);
+}
+
+impl<'a> Decisions<'a> {
+    /// `hands` says whether the person holds and tucks. A placement that such a player could not
+    /// make, such as one that tops out, is passed over.
+    pub(super) fn of(replays: &[&Replay], hands: &Profile, players: &'a [Known]) -> Option<Self> {
+        let mut tastes: Vec<&Known> = Vec::new();
+        for known in players {
+            if !tastes.iter().any(|taste| same_taste(&taste.profile, &known.profile)) {
+                tastes.push(known);
+            }
+        }
+        let with_taste = |known: &&Known| {
+            let mut profile = hands.clone();
+            take_taste(&mut profile, &known.profile);
+            Bot::new(&profile).ok()
+        };
+        let with_one_weight = |nth: usize| {
+            let mut profile = hands.clone();
+            (profile.weights, profile.lookahead) = (Weights::default(), 0);
+            *profile.weights.each_mut().nth(nth)?.1 = UNIT;
+            Bot::new(&profile).ok()
+        };
+        let mut judges: Vec<_> = tastes.iter().map(with_taste).collect::<Option<_>>()?;
+        let mut gauges: Vec<_> = (0..FEATURES).map(with_one_weight).collect::<Option<_>>()?;
+
+        let mut decisions = Self { tastes, all: Vec::new(), is_capped: false };
+        for replay in replays {
+            each_lock(replay, |lock| {
+                if decisions.all.len() == MOST_DECISIONS {
+                    decisions.is_capped = true;
+                } else {
+                    decisions.all.extend(Decision::of(lock, &mut judges, &mut gauges));
+                }
+            });
+        }
+        Some(decisions)
+    }
+}
+
+/// A bot's moves in an order that does not depend on its scores.
+fn in_order(bot: &mut Bot, view: &View<'_>) -> Vec<Ranked> {
+    let mut moves = bot.rank(view);
+    moves.sort_by_key(|it| (it.at.piece as u8, it.at.orientation as u8, it.at.x, it.at.y));
+    moves
+}
+
+impl Decision {
+    fn of(lock: &Lock<'_>, judges: &mut [Bot], gauges: &mut [Bot]) -> Option<Self> {
+        let view = lock.view.as_ref()?;
+        let by_feature: Vec<_> = gauges.iter_mut().map(|gauge| in_order(gauge, view)).collect();
+        let all = &by_feature[0];
+        let shifted = |from: &Ranked, dx: i8| {
+            let wanted = (from.at.piece, from.at.orientation, from.at.x + dx);
+            all.iter().position(|it| {
+                !from.tucked && !it.tucked && (it.at.piece, it.at.orientation, it.at.x) == wanted
+            })
+        };
+        let to_move = |(index, it): (usize, &Ranked)| Move {
+            holds: it.holds,
+            tucked: it.tucked,
+            misdrops: [-1, 1].map(|dx| shifted(it, dx).unwrap_or(index)),
+            features: std::array::from_fn(|nth| by_feature[nth][index].score as f32 / UNIT as f32),
+        };
+        let scores = |judge: &mut Bot| in_order(judge, view).iter().map(|it| it.score.into()).collect();
+        Some(Self {
+            played: all.iter().position(|it| lock.is(it))?,
+            moves: all.iter().enumerate().map(to_move).collect(),
+            scores: judges.iter_mut().map(scores).collect(),
+        })
+    }
+}

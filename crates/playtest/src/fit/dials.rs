@@ -1,0 +1,167 @@
+//! The few numbers that turn scores into the chance of each move, as a bot does.
+
+use std::ops::{Index, IndexMut};
+
+use bottomwell_bots::Profile;
+
+use super::decisions::Decision;
+
+/// A player that does not waver is taken to waver this little, so that equal moves are equally likely.
+const LEAST_WAVER: f64 = 10.0;
+/// No move is taken to be less likely than this share of a blind guess.
+pub(super) const LEAST_WILD: f64 = 0.001;
+/// A move that falls short by this many times `waver` has no chance to speak of.
+const MOST_HALVINGS: f64 = 12.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dial {
+    Waver,
+    HoldCost,
+    Overlook,
+    Mistake,
+    Misdrop,
+    /// The chance of any move at all. Bots have no such habit, but people may.
+    Wild,
+}
+
+impl Dial {
+    pub(super) const ALL: [Self; 6] =
+        [Self::Waver, Self::HoldCost, Self::Overlook, Self::Mistake, Self::Misdrop, Self::Wild];
+
+    /// The values that are tried, in order.
+    pub(super) fn notches(self) -> Vec<f64> {
+        let ladder = |least: f64, most: f64, step: f64| {
+            let rising = std::iter::successors(Some(least), |value| Some(value * step));
+            [0.0].into_iter().chain(rising.take_while(|&value| value < most)).collect()
+        };
+        match self {
+            Self::Waver => ladder(50.0, 100_000.0, 1.12),
+            Self::HoldCost => ladder(200.0, 200_000.0, 1.25),
+            Self::Overlook => (0..20).map(|twentieths| f64::from(twentieths) / 20.0).collect(),
+            Self::Mistake | Self::Misdrop | Self::Wild => ladder(0.001, 0.9, 1.25),
+        }
+    }
+
+    /// How unlikely a value is beforehand, as a log chance, for someone like a player who has `usual`.
+    /// A factor of 4 or so is to be expected, between values that are not both small.
+    pub(super) fn surprise(self, value: f64, usual: f64) -> f64 {
+        let small = match self {
+            Self::Waver => 200.0,
+            Self::HoldCost => 500.0,
+            Self::Overlook => 0.3,
+            Self::Mistake | Self::Misdrop | Self::Wild => 0.005,
+        };
+        (((value + small) / (usual + small)).ln() / 1.4).powi(2) / 2.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Dials([f64; Dial::ALL.len()]);
+
+impl Index<Dial> for Dials {
+    type Output = f64;
+
+    fn index(&self, dial: Dial) -> &f64 {
+        &self.0[dial as usize]
+    }
+}
+
+impl IndexMut<Dial> for Dials {
+    fn index_mut(&mut self, dial: Dial) -> &mut f64 {
+        &mut self.0[dial as usize]
+    }
+}
+
+/// A decision, with the scores of one taste.
+pub(super) struct Scored<'a> {
+    pub(super) decision: &'a Decision,
+    pub(super) scores: Vec<f64>,
+    /// The moves, best first.
+    order: Vec<usize>,
+}
+
+impl<'a> Scored<'a> {
+    pub(super) fn new(decision: &'a Decision, scores: Vec<f64>) -> Self {
+        let mut order: Vec<_> = (0..scores.len()).collect();
+        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        Self { decision, scores, order }
+    }
+
+    pub(super) fn best(&self) -> usize {
+        self.order[0]
+    }
+
+    fn in_sight(&self, sees_tucks: bool) -> impl Iterator<Item = usize> {
+        self.order.iter().copied().filter(move |&index| sees_tucks || !self.decision.moves[index].tucked)
+    }
+}
+
+impl Dials {
+    pub(super) fn of(profile: &Profile) -> Self {
+        let share = |basis_points: u64| basis_points as f64 / 10_000.0;
+        Self(Dial::ALL.map(|dial| match dial {
+            Dial::Waver => profile.waver as f64,
+            Dial::HoldCost => profile.hold_cost as f64,
+            Dial::Overlook => share(profile.overlook_bp),
+            Dial::Mistake => share(profile.mistake_bp),
+            Dial::Misdrop => share(profile.misdrop_bp),
+            Dial::Wild => 0.0,
+        }))
+    }
+
+    pub(super) fn halving(&self) -> f64 {
+        self[Dial::Waver].max(LEAST_WAVER)
+    }
+
+    /// The moves that a player who makes no slip may choose, with their chances.
+    pub(super) fn wavering(&self, scored: &Scored<'_>, sees_tucks: bool) -> Vec<(usize, f64)> {
+        let (mut moves, mut best) = (Vec::with_capacity(16), f64::NEG_INFINITY);
+        for index in scored.in_sight(sees_tucks) {
+            if scored.scores[index] + MOST_HALVINGS * self.halving() < best {
+                break;
+            }
+            let cost = if scored.decision.moves[index].holds { self[Dial::HoldCost] } else { 0.0 };
+            best = best.max(scored.scores[index] - cost);
+            moves.push((index, scored.scores[index] - cost));
+        }
+        for (_, appeal) in &mut moves {
+            *appeal = ((*appeal - best) / self.halving()).exp2();
+        }
+        let total: f64 = moves.iter().map(|(_, odds)| odds).sum();
+        moves.into_iter().map(|(index, odds)| (index, odds / total)).collect()
+    }
+
+    /// The chance that a move is made with no slip of any kind.
+    pub(super) fn steadiness(&self) -> f64 {
+        (1.0 - self[Dial::Mistake]) * (1.0 - self[Dial::Misdrop]) * (1.0 - self[Dial::Wild])
+    }
+
+    /// The chance of each move.
+    pub(super) fn chances(&self, scored: &Scored<'_>) -> Vec<f64> {
+        let moves = &scored.decision.moves;
+        let (wild, misdrop) = (self[Dial::Wild].max(LEAST_WILD), self[Dial::Misdrop]);
+        let mut chances = vec![wild / moves.len() as f64; moves.len()];
+        let mut mean_to_play = |index: usize, chance: f64| {
+            chances[index] += (1.0 - wild) * chance * (1.0 - misdrop);
+            for other in moves[index].misdrops {
+                chances[other] += (1.0 - wild) * chance * misdrop / 2.0;
+            }
+        };
+        for (sees_tucks, share) in [(true, 1.0 - self[Dial::Overlook]), (false, self[Dial::Overlook])] {
+            if share == 0.0 {
+                continue;
+            }
+            for (index, chance) in self.wavering(scored, sees_tucks) {
+                mean_to_play(index, share * (1.0 - self[Dial::Mistake]) * chance);
+            }
+            for index in scored.in_sight(sees_tucks).skip(1).take(3) {
+                mean_to_play(index, share * self[Dial::Mistake] / 3.0);
+            }
+        }
+        chances
+    }
+
+    pub(super) fn log_likelihood(&self, all: &[Scored<'_>]) -> f64 {
+        all.iter().map(|scored| self.chances(scored)[scored.decision.played].ln()).sum()
+    }
+}

@@ -1,0 +1,206 @@
+//! The likeliest taste and dials for some decisions.
+
+use bottomwell_bots::Profile;
+
+use super::{
+    Decision, Dial, Dials, Parameter,
+    decisions::{same_taste, take_taste},
+    dials::Scored,
+    tastes::Adapted,
+};
+use crate::Known;
+
+/// The nearest player's taste is given this head start, as a log chance.
+const HEAD_START: f64 = 2.0;
+/// A 95% interval holds the values whose log chance is within this of the best.
+const REACH_OF_95: f64 = 1.92;
+/// Weights and dials are fitted in turn this many times.
+const ROUNDS: usize = 4;
+
+/// What is believed before any decision is seen.
+pub(super) struct Prior<'a> {
+    usual: Dials,
+    /// The dials that matter to a player with these hands.
+    free: Vec<Dial>,
+    tastes: &'a [&'a Known],
+    nearest_taste: usize,
+}
+
+impl<'a> Prior<'a> {
+    /// `nearest` is a built-in player, given the person's hands.
+    pub(super) fn new(nearest: &Profile, tastes: &'a [&'a Known]) -> Self {
+        let matters = |dial: &Dial| match dial {
+            Dial::HoldCost => nearest.hold,
+            Dial::Overlook => nearest.tucks,
+            _ => true,
+        };
+        Self {
+            usual: Dials::of(nearest),
+            free: Dial::ALL.into_iter().filter(matters).collect(),
+            tastes,
+            nearest_taste: tastes.iter().position(|it| same_taste(&it.profile, nearest)).unwrap_or(0),
+        }
+    }
+
+    fn merit(&self, dials: &Dials, all: &[Scored<'_>]) -> f64 {
+        let surprise: f64 = self.free.iter().map(|&dial| dial.surprise(dials[dial], self.usual[dial])).sum();
+        dials.log_likelihood(all) - surprise
+    }
+
+    /// Turns one dial at a time, for as long as that helps. Gives the merit that it reaches.
+    fn climb(&self, dials: &mut Dials, all: &[Scored<'_>]) -> f64 {
+        let mut best = self.merit(dials, all);
+        for stride in [8, 3, 1] {
+            let mut before = f64::NEG_INFINITY;
+            while best > before {
+                before = best;
+                for &dial in &self.free {
+                    let notches = dial.notches();
+                    let here = notches.partition_point(|&notch| notch < dials[dial]).min(notches.len() - 1);
+                    for there in [here.saturating_sub(stride), (here + stride).min(notches.len() - 1)] {
+                        let mut tried = *dials;
+                        tried[dial] = notches[there];
+                        let merit = self.merit(&tried, all);
+                        if merit > best {
+                            (*dials, best) = (tried, merit);
+                        }
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    /// The values of one dial that fit about as well, while the others stay as they are.
+    fn interval(&self, mut dials: Dials, dial: Dial, all: &[Scored<'_>]) -> (f64, f64) {
+        let least = self.merit(&dials, all) - REACH_OF_95;
+        let (mut low, mut high) = (dials[dial], dials[dial]);
+        for notch in dial.notches() {
+            dials[dial] = notch;
+            if self.merit(&dials, all) >= least {
+                (low, high) = (low.min(notch), high.max(notch));
+            }
+        }
+        (low, high)
+    }
+}
+
+pub(super) struct Model {
+    pub(super) taste: usize,
+    /// The person's own weights, if they are better than the taste's.
+    pub(super) adapted: Option<Adapted>,
+    dials: Dials,
+    merit: f64,
+}
+
+impl Model {
+    /// The nearest player's taste with these dials.
+    pub(super) fn unfitted(prior: &Prior<'_>, dials: Dials) -> Self {
+        Self { taste: prior.nearest_taste, adapted: None, dials, merit: f64::NEG_INFINITY }
+    }
+
+    pub(super) fn fit(decisions: &[&Decision], prior: &Prior<'_>) -> Self {
+        // With no wavering at all, a little more would explain nothing, and the climb would not start.
+        let mut start = prior.usual;
+        start[Dial::Waver] = 1000.0;
+        let with_taste = |taste: usize| {
+            let mut model = Self { taste, ..Self::unfitted(prior, start) };
+            let scored = model.scored(decisions);
+            model.merit = prior.climb(&mut model.dials, &scored) + model.head_start(prior);
+            model
+        };
+        let by_merit = |a: &&Self, b: &&Self| a.merit.total_cmp(&b.merit);
+        let mut models: Vec<_> = (0..prior.tastes.len()).map(with_taste).collect();
+        // Scores that come from looking ahead are no sum of one move's features.
+        let one_move = models.iter().filter(|model| prior.tastes[model.taste].profile.lookahead == 0);
+        let adapted = one_move.max_by(by_merit).map(|model| model.with_own_weights(decisions, prior));
+        models.extend(adapted);
+        models.into_iter().max_by(|a, b| by_merit(&a, &b)).unwrap_or(Self::unfitted(prior, start))
+    }
+
+    fn head_start(&self, prior: &Prior<'_>) -> f64 {
+        if self.taste == prior.nearest_taste { HEAD_START } else { 0.0 }
+    }
+
+    fn with_own_weights(&self, decisions: &[&Decision], prior: &Prior<'_>) -> Self {
+        let mut adapted = Adapted::starting_at(prior.tastes[self.taste].profile.weights);
+        let (mut dials, mut merit) = (self.dials, 0.0);
+        for _ in 0..ROUNDS {
+            adapted.improve(decisions, &dials);
+            merit = prior.climb(&mut dials, &adapted.scored(decisions));
+        }
+        let merit = merit + self.head_start(prior) - adapted.price();
+        Self { taste: self.taste, adapted: Some(adapted), dials, merit }
+    }
+
+    fn scored<'a>(&self, decisions: &[&'a Decision]) -> Vec<Scored<'a>> {
+        match &self.adapted {
+            Some(adapted) => adapted.scored(decisions),
+            None => decisions.iter().map(|it| Scored::new(it, it.scores[self.taste].clone())).collect(),
+        }
+    }
+
+    /// The chance that it gives each placement, and whether it gives no move more.
+    pub(super) fn predict(&self, decisions: &[&Decision]) -> Vec<(f64, bool)> {
+        let outcome = |scored: &Scored<'_>| {
+            let chances = self.dials.chances(scored);
+            let likeliest = (0..chances.len()).rev().max_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+            (chances[scored.decision.played], likeliest == Some(scored.decision.played))
+        };
+        self.scored(decisions).iter().map(outcome).collect()
+    }
+
+    /// Puts it into a profile, and says how sure each value is.
+    pub(super) fn apply(
+        &self,
+        decisions: &[&Decision],
+        prior: &Prior<'_>,
+        profile: &mut Profile,
+    ) -> Vec<Parameter> {
+        take_taste(profile, &prior.tastes[self.taste].profile);
+        let scored = self.scored(decisions);
+        let for_wild_moves = self.dials[Dial::Wild] * misdrops_per_wild_move(&scored);
+        let mut parameters = Vec::new();
+        for (dial, key, field) in [
+            (Dial::Waver, "waver", &mut profile.waver),
+            (Dial::HoldCost, "hold_cost", &mut profile.hold_cost),
+            (Dial::Overlook, "overlook_bp", &mut profile.overlook_bp),
+            (Dial::Mistake, "mistake_bp", &mut profile.mistake_bp),
+            (Dial::Misdrop, "misdrop_bp", &mut profile.misdrop_bp),
+        ] {
+            if !prior.free.contains(&dial) {
+                *field = 0;
+                continue;
+            }
+            let added = if dial == Dial::Misdrop { for_wild_moves } else { 0.0 };
+            let written = |value: f64| {
+                if key.ends_with("_bp") {
+                    (10_000.0 * (value + added).min(1.0)).round()
+                } else {
+                    value.round()
+                }
+            };
+            *field = written(self.dials[dial]) as u64;
+            let (low, high) = prior.interval(self.dials, dial, &scored);
+            parameters.push(Parameter {
+                remark: (added > 0.0).then_some("raised to stand for stray moves that no habit explains"),
+                ..Parameter::new(key, *field as f64, (written(low), written(high)))
+            });
+        }
+        if let Some(adapted) = &self.adapted {
+            parameters.extend(adapted.apply(&mut profile.weights));
+        }
+        parameters
+    }
+}
+
+/// How many misdrops lose as much score as one move made at random.
+fn misdrops_per_wild_move(all: &[Scored<'_>]) -> f64 {
+    let (mut by_wild_moves, mut by_misdrops) = (0.0, 0.0);
+    for scored in all {
+        let loss = |index: usize| scored.scores[scored.best()] - scored.scores[index];
+        by_wild_moves += (0..scored.scores.len()).map(loss).sum::<f64>() / scored.scores.len() as f64;
+        by_misdrops += scored.decision.moves[scored.best()].misdrops.map(loss).iter().sum::<f64>() / 2.0;
+    }
+    if by_misdrops > 0.0 { by_wild_moves / by_misdrops } else { 1.0 }
+}

@@ -1,0 +1,120 @@
+//! A crowd's headline figures and comparisons, member by member.
+
+use bottomwell_results::{
+    Estimate, Figures,
+    rows::{Comparison, MilestoneKind},
+};
+use maud::{Markup, html};
+
+use super::{
+    Shown,
+    summary::{OF_GAMES, cell},
+};
+use crate::{
+    data::{Figure, Variant},
+    words::{number_of, percent, plain, signed},
+};
+
+/// The tables are drawn for this many variants, and this many walls.
+const MOST_CROWDS: usize = 12;
+const MOST_WALLS: usize = 6;
+const GOALS: [(&str, &str); 3] =
+    [("first_skill", "First skill"), ("all_walls", "All walls"), ("all_skills", "All skills")];
+
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Metric(&'a str),
+    /// The share of runs that break it.
+    Wall(&'a str),
+    /// The median run by which a career gets there.
+    Goal(&'a str),
+}
+
+impl Subject<'_> {
+    fn value(self, figures: &Figures) -> Markup {
+        let of = |estimate: Option<Estimate>| estimate.and_then(Figure::of);
+        match self {
+            Self::Metric(name) => cell(of(figures.metric(name).map(|row| row.mean)), number_of(name)),
+            Self::Wall(id) => cell(of(figures.wall(id).map(|row| row.break_rate)), percent),
+            Self::Goal(id) => match figures.milestone(MilestoneKind::Goal, id) {
+                Some(row) if !row.run_p50.value.is_finite() && row.n > 0 => {
+                    html! { td { (percent(row.reached_rate.value)) small { "get there" } } }
+                }
+                row => cell(of(row.map(|row| row.run_p50)), |run| format!("run {}", plain(run))),
+            },
+        }
+    }
+
+    fn change(self, figures: &Figures) -> Markup {
+        let (comparison, is_share): (Option<Comparison>, _) = match self {
+            Self::Metric(name) => {
+                (figures.metric(name).map(|row| row.against_baseline), name.ends_with("_rate"))
+            }
+            Self::Wall(id) => (figures.wall(id).map(|row| row.against_baseline), true),
+            Self::Goal(_) => (None, false),
+        };
+        let spell = |value: f64| signed(if is_share { 100.0 * value } else { value });
+        let is_change = comparison.is_some_and(|it| it.is_change());
+        html! {
+            td.sure[is_change].faint[!is_change] { @if let Some(figure) = comparison.and_then(|it| Figure::of(it.difference)) {
+                (spell(figure.value)) @if is_share { " points" }
+                @if let Some((low, high)) = figure.interval { small { (spell(low)) " to " (spell(high)) } }
+            } }
+        }
+    }
+}
+
+pub(super) fn members(shown: &Shown<'_>) -> Markup {
+    let has_members = |variant: &&Variant<'_>| !variant.members.is_empty();
+    let crowds: Vec<_> = shown.variants.iter().filter(has_members).take(MOST_CROWDS).collect();
+    if crowds.is_empty() {
+        return Markup::default();
+    }
+    let data = shown.data;
+    let mut columns: Vec<_> =
+        OF_GAMES.map(|(metric, heading)| (Subject::Metric(metric), heading.to_owned())).into();
+    let walls = if data.is_campaign() { Vec::new() } else { data.walls_met() };
+    let breaks = |&id| (Subject::Wall(id), format!("Breaks {}", data.name_of("walls", id)));
+    columns.extend(walls.iter().take(MOST_WALLS).map(breaks));
+    let compared_columns = columns.len();
+    columns.extend(
+        GOALS.iter().filter(|_| data.is_campaign()).map(|&(id, heading)| (Subject::Goal(id), heading.into())),
+    );
+
+    let own = crowds.iter().map(|&variant| (variant, variant.label.clone()));
+    let against = |&variant: &&'_ Variant<'_>| {
+        Some(format!("{} against {}", variant.label, data.variants[variant.stored.baseline?].label))
+    };
+    let compared: Vec<_> = crowds.iter().filter_map(|variant| Some((*variant, against(variant)?))).collect();
+    let all = data.variants.iter().filter(has_members).count();
+    html! {
+        p.note { "The members are models. Where they differ, the answer depends on who your players are." }
+        (table(&own.collect::<Vec<_>>(), &columns, Subject::value))
+        @if !compared.is_empty() {
+            p.note { "What changes for each member. Figures in bold are more than noise." }
+            (table(&compared, &columns[..compared_columns], Subject::change))
+        }
+        @if all > crowds.len() || walls.len() > MOST_WALLS {
+            p.note { "There is room here for " (MOST_CROWDS) " variants and " (MOST_WALLS) " walls. The tables have all." }
+        }
+    }
+}
+
+fn table<'a>(
+    crowds: &[(&Variant<'_>, String)],
+    columns: &[(Subject<'a>, String)],
+    cell: fn(Subject<'a>, &Figures) -> Markup,
+) -> Markup {
+    html! {
+        div.scroll { table.members {
+            thead { tr { th {} @for (_, heading) in columns { th { (heading) } } } }
+            @for (variant, title) in crowds { tbody {
+                tr { th { (title) } @for (subject, _) in columns { (cell(*subject, variant.figures)) } }
+                @for member in &variant.members { tr.member {
+                    th { (member.name) small { (percent(member.share)) " of the crowd" } }
+                    @for (subject, _) in columns { (cell(*subject, &member.figures)) }
+                } }
+            } }
+        } }
+    }
+}
