@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 use crate::{
     Keys, Player, Profile, ProfileError, Vectors, View,
     evaluate::BIAS,
+    field::Field,
     luck::Luck,
     outlook::{Outlook, Prices, clear_called_for},
     pace::{self, Pace},
@@ -63,6 +64,7 @@ pub struct Ranked {
     pub at: Placement,
     pub holds: bool,
     pub tucked: bool,
+    pub seals: bool,
     pub score: i32,
 }
 
@@ -104,16 +106,24 @@ impl Bot {
     #[doc(hidden)]
     pub fn rank(&mut self, view: &View<'_>) -> Vec<Ranked> {
         self.take_stock(view);
-        let ranked = |it: Move| Ranked {
-            at: it.spot.placement(),
-            holds: it.holds(),
-            tucked: it.tucked,
-            score: it.score.wrapping_sub(BIAS) as i32,
-        };
-        at_level!(self.vectors, simd => {
-            self.look(simd, view, Reach::of(&self.profile));
-            (0..).map_while(|rank| self.search.choice(simd, rank)).map(ranked).collect()
-        })
+        at_level!(self.vectors, simd => self.rank_with(simd, view))
+    }
+
+    #[inline(always)]
+    fn rank_with<S: Simd>(&mut self, simd: S, view: &View<'_>) -> Vec<Ranked> {
+        self.look(simd, view, Reach::of(&self.profile));
+        let field = Field::of(simd, view.board());
+        let mut moves = Vec::new();
+        while let Some(next) = self.search.choice(simd, moves.len()) {
+            moves.push(Ranked {
+                at: next.spot.placement(),
+                holds: next.holds(),
+                tucked: next.tucked,
+                seals: field.seals(simd, next.spot),
+                score: next.score.wrapping_sub(BIAS) as i32,
+            });
+        }
+        moves
     }
 
     /// Learns the prices of a new game, and what a new wall calls for. True if the game is new.
@@ -154,7 +164,7 @@ impl Bot {
         let meant = if u64::from(luck.mistake) < self.profile.mistake_bp {
             1 + luck.which as usize / 2
         } else if let Some(waver) = Waver::of(&self.profile) {
-            waver.choose(simd, &mut self.search, luck.whim)
+            waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)
         } else {
             0
         };

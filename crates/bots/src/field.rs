@@ -53,6 +53,28 @@ impl Field {
         self.0 = (columns | WALLS.vector(simd)).to_array();
         full
     }
+
+    /// Whether a piece would leave more empty cells with no way to the sky than there are now.
+    #[inline(always)]
+    pub(crate) fn seals<S: Simd>(&self, simd: S, spot: Spot) -> bool {
+        let mut after = *self;
+        after.place(simd, spot);
+        after.sealed(simd) > self.sealed(simd)
+    }
+
+    #[inline(always)]
+    fn sealed<S: Simd>(&self, simd: S) -> u32 {
+        let empty = !self.vector(simd);
+        let mut open = empty & !(empty + 1);
+        loop {
+            let beside = open.rotate_elements_left::<1>() | open.rotate_elements_right::<1>();
+            let grown = (open | open << 1 | open >> 1 | beside) & empty;
+            if grown.simd_eq(open).all_true() {
+                return (empty ^ open).count_ones().reduce_sum();
+            }
+            open = grown;
+        }
+    }
 }
 
 /// The empty field.

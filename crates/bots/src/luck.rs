@@ -21,7 +21,7 @@ pub(crate) struct Luck {
     /// How long each stage of thinking takes.
     pub(crate) thought: [u8; 4],
     /// Which of the moves that look good is played.
-    pub(crate) whim: u16,
+    pub(crate) whim: u32,
 }
 
 impl Luck {
@@ -32,7 +32,15 @@ impl Luck {
         let [a, b, c, d] = noise.rolls(piece, [u32::MAX; 4]).map(|word| word as u16);
         let ([first, second], [third, fourth]) = (a.to_le_bytes(), b.to_le_bytes());
         let overlook = (u32::from(d) * CERTAIN) >> 16;
-        Self { mistake, misdrop, overlook, which, jitter, thought: [first, second, third, fourth], whim: c }
+        Self {
+            mistake,
+            misdrop,
+            overlook,
+            which,
+            jitter,
+            thought: [first, second, third, fourth],
+            whim: c.into(),
+        }
     }
 
     /// How good a day it is.

@@ -42,6 +42,9 @@ pub struct Profile {
     /// Its reluctance to hold: how much it takes off the score of a move that needs the hold key.
     #[serde(default, skip_serializing_if = "is_off")]
     pub hold_cost: u64,
+    /// How much it takes off the score of a move that shuts a hole in, rather than only overhanging it.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub seal_cost: u64,
     /// The chance, in basis points, that it does not look for tucks with a piece.
     #[serde(default, skip_serializing_if = "is_off")]
     pub overlook_bp: u64,
@@ -161,6 +164,7 @@ impl Default for Profile {
             day_spread: 0.0,
             waver: 0,
             hold_cost: 0,
+            seal_cost: 0,
             overlook_bp: 0,
             weights,
         }
@@ -206,6 +210,7 @@ impl Profile {
             ("day_spread", self.day_spread, 0.0, Self::MOST_DAY_SPREAD),
             ("waver", self.waver as f64, 0.0, 1_000_000.0),
             ("hold_cost", self.hold_cost as f64, 0.0, 1_000_000.0),
+            ("seal_cost", self.seal_cost as f64, 0.0, 1_000_000.0),
             ("overlook_bp", self.overlook_bp as f64, 0.0, 10_000.0),
         ];
         let weights =

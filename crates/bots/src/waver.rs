@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::{Profile, search::Search};
+use crate::{Profile, field::Field, search::Search};
 
 /// A move that falls short by more than this many times `waver` is never played.
 const MOST_HALVINGS: u32 = 8;
@@ -14,13 +14,15 @@ const MOST_MOVES: usize = 24;
 pub(crate) struct Waver {
     halving: u32,
     hold_cost: u32,
+    seal_cost: u32,
 }
 
 impl Waver {
     /// None for a player that plays its highest score.
     pub(crate) fn of(profile: &Profile) -> Option<Self> {
-        let (halving, hold_cost) = (profile.waver as u32, profile.hold_cost as u32);
-        (halving > 0 || hold_cost > 0).then_some(Self { halving, hold_cost })
+        let [halving, hold_cost, seal_cost] =
+            [profile.waver, profile.hold_cost, profile.seal_cost].map(|it| it as u32);
+        (halving + hold_cost + seal_cost > 0).then_some(Self { halving, hold_cost, seal_cost })
     }
 
     /// The odds of a move against 65,536 for the best: halved for each `halving` that it falls
@@ -35,29 +37,51 @@ impl Waver {
     }
 
     /// The rank of the move to play.
+    ///
+    /// Whether a move seals a hole is slow to find out, so it is asked only of the one that is drawn.
+    /// If it does, it is kept as often as `seal_cost` allows; otherwise it is marked down and the lot
+    /// is drawn again. That gives each move the chance that it would have had if all had been asked.
     #[inline(always)]
-    pub(crate) fn choose<S: Simd>(self, simd: S, search: &mut Search, whim: u16) -> usize {
+    pub(crate) fn choose<S: Simd>(self, simd: S, search: &mut Search, field: &Field, mut whim: u32) -> usize {
+        let mut roll = || {
+            whim = whim.wrapping_mul(0x9e37_79b1).wrapping_add(1);
+            whim >> 16
+        };
         let mut appeals = [0; MOST_MOVES];
-        let (mut count, mut best) = (0, 0);
-        while count < MOST_MOVES
-            && let Some(next) = search.choice(simd, count)
-            && next.score + MOST_HALVINGS * self.halving > appeals[best]
-        {
-            appeals[count] = next.score - if next.holds() { self.hold_cost } else { 0 };
-            if appeals[count] > appeals[best] {
-                best = count;
+        let (mut count, mut marked_down) = (0, 0u32);
+        loop {
+            let mut best = appeals[..count].iter().copied().max().unwrap_or(0);
+            while count < MOST_MOVES
+                && let Some(next) = search.choice(simd, count)
+                && next.score + MOST_HALVINGS * self.halving > best
+            {
+                appeals[count] = next.score - if next.holds() { self.hold_cost } else { 0 };
+                best = best.max(appeals[count]);
+                count += 1;
             }
-            count += 1;
+            let rank = self.draw(&appeals[..count], best, roll());
+            let is_in_doubt = self.seal_cost > 0 && marked_down >> rank & 1 == 0;
+            let seals = is_in_doubt && search.choice(simd, rank).is_some_and(|it| field.seals(simd, it.spot));
+            if !seals || roll() < self.odds(self.seal_cost) {
+                return rank;
+            }
+            appeals[rank] -= self.seal_cost;
+            marked_down |= 1 << rank;
         }
+    }
 
-        let (top, mut total) = (appeals[best], 0);
-        let running_odds = &mut appeals[..count];
-        for entry in running_odds.iter_mut() {
-            total += self.odds(top - *entry);
-            *entry = total;
+    /// The index of one of some appeals, by a roll below 65,536.
+    #[inline]
+    fn draw(self, appeals: &[u32], best: u32, roll: u32) -> usize {
+        let mut running_odds = [0; MOST_MOVES];
+        let mut total = 0;
+        for (so_far, appeal) in running_odds.iter_mut().zip(appeals) {
+            total += self.odds(best - appeal);
+            *so_far = total;
         }
-        let drawn = ((u64::from(total) * u64::from(whim)) >> 16) as u32;
-        running_odds.iter().position(|&so_far| so_far > drawn).unwrap_or(best)
+        let drawn = ((u64::from(total) * u64::from(roll)) >> 16) as u32;
+        let by_lot = running_odds.iter().position(|&so_far| so_far > drawn);
+        by_lot.or_else(|| appeals.iter().position(|&appeal| appeal == best)).unwrap_or(0)
     }
 }
 
@@ -67,7 +91,7 @@ mod tests {
 
     #[test]
     fn odds_halve_with_each_step_of_shortfall() {
-        let waver = Waver { halving: 1000, hold_cost: 0 };
+        let waver = Waver { halving: 1000, hold_cost: 0, seal_cost: 0 };
         assert_eq!(
             [0, 500, 1000, 3000, 8000].map(|short| waver.odds(short)),
             [65_536, 49_152, 32_768, 8192, 0]

@@ -55,9 +55,34 @@ impl Stack {
 
 #[cfg(test)]
 mod tests {
-    use bottomwell_core::{Orientation, Piece};
+    use bottomwell_bots::{Bot, Driver, Profile, Vectors, View};
+    use bottomwell_core::{Game, Loadout, Orientation, Piece, Rules, Setup};
 
     use super::*;
+
+    #[test]
+    fn bots_see_the_same_seals_at_every_vector_level() {
+        let mut profile = Profile::default();
+        (profile.tucks, profile.waver) = (true, 4000);
+        let mut counts = [0; 2];
+        for (vectors, seed) in Vectors::available().into_iter().zip(0..) {
+            let mut game =
+                Game::new(Setup::new(&Rules::default().check().unwrap(), Loadout::default(), seed));
+            let (mut driver, mut bot) =
+                (Driver::new(&game), Bot::new(&profile).unwrap().with_vectors(vectors));
+            while game.end().is_none() {
+                if let Some(view) = View::of(&game) {
+                    let stack = Stack::of(view.board());
+                    for next in bot.rank(&view) {
+                        assert_eq!(next.seals, stack.after(next.at).sealed() > stack.sealed());
+                        counts[usize::from(next.seals)] += 1;
+                    }
+                }
+                driver.step(&mut game, &mut bot, &mut ());
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 300), "{counts:?}");
+    }
 
     #[test]
     fn a_cave_with_a_side_door_is_covered_but_not_sealed_until_the_door_is_shut() {

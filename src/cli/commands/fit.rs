@@ -139,7 +139,7 @@ fn balance_file(people: &[Person]) -> String {
     let player = |person: &Person| {
         let mut keys = json!({ "like": person.fitted.nearest });
         // A habit that is off is written too, so that nothing is taken from `like` or its later edits.
-        for off in ["gap_spread", "day_spread", "waver", "hold_cost", "overlook_bp"] {
+        for off in ["gap_spread", "day_spread", "waver", "hold_cost", "seal_cost", "overlook_bp"] {
             keys[off] = 0.into();
         }
         for (key, value) in json!(person.fitted.profile).as_object().into_iter().flatten() {

@@ -18,6 +18,7 @@ const UNIT: i32 = 100;
 pub(super) struct Move {
     pub(super) holds: bool,
     pub(super) tucked: bool,
+    pub(super) seals: bool,
     /// The moves that it becomes with one left, or one right, too many. A wall may leave it as it is.
     pub(super) misdrops: [usize; 2],
     pub(super) features: [f32; FEATURES],
@@ -105,6 +106,7 @@ impl Decision {
         let to_move = |(index, it): (usize, &Ranked)| Move {
             holds: it.holds,
             tucked: it.tucked,
+            seals: it.seals,
             misdrops: [-1, 1].map(|dx| shifted(it, dx).unwrap_or(index)),
             features: std::array::from_fn(|nth| by_feature[nth][index].score as f32 / UNIT as f32),
         };

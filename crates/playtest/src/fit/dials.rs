@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use bottomwell_bots::Profile;
 
-use super::decisions::Decision;
+use super::decisions::{Decision, Move};
 
 /// A player that does not waver is taken to waver this little, so that equal moves are equally likely.
 const LEAST_WAVER: f64 = 10.0;
@@ -17,6 +17,7 @@ const MOST_HALVINGS: f64 = 12.0;
 pub(super) enum Dial {
     Waver,
     HoldCost,
+    SealCost,
     Overlook,
     Mistake,
     Misdrop,
@@ -25,8 +26,15 @@ pub(super) enum Dial {
 }
 
 impl Dial {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Waver, Self::HoldCost, Self::Overlook, Self::Mistake, Self::Misdrop, Self::Wild];
+    pub(super) const ALL: [Self; 7] = [
+        Self::Waver,
+        Self::HoldCost,
+        Self::SealCost,
+        Self::Overlook,
+        Self::Mistake,
+        Self::Misdrop,
+        Self::Wild,
+    ];
 
     /// The values that are tried, in order.
     pub(super) fn notches(self) -> Vec<f64> {
@@ -36,7 +44,7 @@ impl Dial {
         };
         match self {
             Self::Waver => ladder(50.0, 100_000.0, 1.12),
-            Self::HoldCost => ladder(200.0, 200_000.0, 1.25),
+            Self::HoldCost | Self::SealCost => ladder(200.0, 200_000.0, 1.25),
             Self::Overlook => (0..20).map(|twentieths| f64::from(twentieths) / 20.0).collect(),
             Self::Mistake | Self::Misdrop | Self::Wild => ladder(0.001, 0.9, 1.25),
         }
@@ -47,7 +55,7 @@ impl Dial {
     pub(super) fn surprise(self, value: f64, usual: f64) -> f64 {
         let small = match self {
             Self::Waver => 200.0,
-            Self::HoldCost => 500.0,
+            Self::HoldCost | Self::SealCost => 500.0,
             Self::Overlook => 0.3,
             Self::Mistake | Self::Misdrop | Self::Wild => 0.005,
         };
@@ -102,6 +110,7 @@ impl Dials {
         Self(Dial::ALL.map(|dial| match dial {
             Dial::Waver => profile.waver as f64,
             Dial::HoldCost => profile.hold_cost as f64,
+            Dial::SealCost => profile.seal_cost as f64,
             Dial::Overlook => share(profile.overlook_bp),
             Dial::Mistake => share(profile.mistake_bp),
             Dial::Misdrop => share(profile.misdrop_bp),
@@ -120,7 +129,8 @@ impl Dials {
             if scored.scores[index] + MOST_HALVINGS * self.halving() < best {
                 break;
             }
-            let cost = if scored.decision.moves[index].holds { self[Dial::HoldCost] } else { 0.0 };
+            let Move { holds, seals, .. } = scored.decision.moves[index];
+            let cost = f64::from(holds) * self[Dial::HoldCost] + f64::from(seals) * self[Dial::SealCost];
             best = best.max(scored.scores[index] - cost);
             moves.push((index, scored.scores[index] - cost));
         }

@@ -164,6 +164,7 @@ impl Model {
         for (dial, key, field) in [
             (Dial::Waver, "waver", &mut profile.waver),
             (Dial::HoldCost, "hold_cost", &mut profile.hold_cost),
+            (Dial::SealCost, "seal_cost", &mut profile.seal_cost),
             (Dial::Overlook, "overlook_bp", &mut profile.overlook_bp),
             (Dial::Mistake, "mistake_bp", &mut profile.mistake_bp),
             (Dial::Misdrop, "misdrop_bp", &mut profile.misdrop_bp),

@@ -88,7 +88,11 @@ impl Adapted {
             (self.covariance, self.log_determinant) = inverted(curvature);
             let step: Vec<_> = self.covariance.iter().map(|row| dot(row, &slope)).collect();
             let before = merit(self);
-            let Some(better) = [1.0, 0.5, 0.2].into_iter().map(|share| self.stepped(&step, share)).find(|it| merit(it) > before) else {
+            let Some(better) = [1.0, 0.5, 0.2]
+                .into_iter()
+                .map(|share| self.stepped(&step, share))
+                .find(|it| merit(it) > before)
+            else {
                 break;
             };
             *self = better;
