@@ -103,6 +103,11 @@ fn every_table_and_column_is_documented() {
         let row = page.lines().find(|line| line.starts_with(&format!("| {heading}")));
         let section = row.or_else(|| page.split("\n### ").find(|section| section.starts_with(&heading)));
         let section = section.unwrap_or_else(|| panic!("nothing on {heading}"));
+        let like = section
+            .split_once("then as ")
+            .map(|(_, other)| other.split(',').next().unwrap().trim_end_matches(" |"));
+        let like = like.and_then(|other| page.lines().find(|line| line.starts_with(&format!("| {other}"))));
+        let section = [section, like.unwrap_or_default()].concat();
         for word in header.split(',').filter(|it| !["variant", "player", "skills", "policy"].contains(it)) {
             let wanted = match word.strip_suffix("_ci_low").or(word.strip_suffix("_ci_high")) {
                 Some(column) => format!("`{column}`†"),

@@ -18,6 +18,25 @@ pub(crate) const MIDDLE: (std::ops::Range<usize>, u32) = (3..7, 2);
 
 type Columns<S> = [<S as Simd>::u32s; Board::WIDTH];
 
+/// Counts the bits of up to 31 masks. Without an instruction for it, most of the cost of a count is in
+/// adding up a lane's four bytes, so that is done once, at the end.
+#[derive(Clone, Copy)]
+struct BitCount<S: Simd>(S::u8s);
+
+impl<S: Simd> BitCount<S> {
+    #[inline(always)]
+    fn add(&mut self, mask: S::u32s) {
+        self.0 += mask.bitcast::<S::u8s>().count_ones();
+    }
+
+    #[inline(always)]
+    fn total(self) -> S::u32s {
+        let bytes = self.0.bitcast::<S::u32s>();
+        let halves = (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff);
+        (halves & 0xffff) + (halves >> 16)
+    }
+}
+
 /// Scores the placements of any piece in one position.
 pub(crate) struct Evaluator<'a, S: Simd> {
     simd: S,
@@ -142,8 +161,9 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         let above_ground = ground.simd_eq(zero).select(zero, !ground);
 
         let mut heights = [zero; Board::WIDTH];
-        let [mut row_changes, mut column_changes, mut volume, mut hole_depth, mut cover] = [zero; 5];
-        let [mut holed_rows, mut one_gap, mut two_gaps] = [zero; 3];
+        let [mut row_changes, mut column_changes, mut hole_depth, mut cover] =
+            [BitCount::<S>(zero.bitcast()); 4];
+        let [mut volume, mut holed_rows, mut one_gap, mut two_gaps] = [zero; 4];
         let mut left = !zero;
         for (&column, height) in columns.iter().zip(&mut heights) {
             let under_top = column | (zero - column);
@@ -151,17 +171,17 @@ impl<'a, S: Simd> Evaluator<'a, S> {
             let stack_gaps = gaps & !ground;
             let over_gap = (stack_gaps & (zero - stack_gaps)).max(self.splat(1)) - 1;
             *height = under_top.count_ones();
-            row_changes += (column ^ left).count_ones();
-            column_changes += (column ^ (column >> 1 | 1u32 << 31)).count_ones();
+            row_changes.add(column ^ left);
+            column_changes.add(column ^ (column >> 1 | 1u32 << 31));
             volume += *height;
-            hole_depth += (column & over_gap).count_ones();
-            cover += (column & top_ground).simd_eq(zero).select(column & above_ground, zero).count_ones();
+            hole_depth.add(column & over_gap);
+            cover.add((column & top_ground).simd_eq(zero).select(column & above_ground, zero));
             holed_rows |= gaps;
             two_gaps |= one_gap & !column;
             one_gap |= !column;
             left = column;
         }
-        row_changes += (!left).count_ones();
+        row_changes.add(!left);
 
         let [mut twice_wells, mut bumpiness, mut top] = [zero; 3];
         for (x, &height) in heights.iter().enumerate() {
@@ -180,14 +200,14 @@ impl<'a, S: Simd> Evaluator<'a, S> {
             if self.from.wall.is_some() && self.outlook.called_for > 1 { self.outlook.called_for } else { 0 };
 
         // Products wrap, which is the same as signed arithmetic.
-        row_changes * w.row_transitions as u32
-            + column_changes * w.column_transitions as u32
+        row_changes.total() * w.row_transitions as u32
+            + column_changes.total() * w.column_transitions as u32
             + (volume - cells) * w.holes as u32
             + (twice_wells >> 1) * w.wells as u32
-            + hole_depth * w.hole_depth as u32
+            + hole_depth.total() * w.hole_depth as u32
             + holed_rows.count_ones() * w.rows_with_holes as u32
             + bumpiness * w.bumpiness as u32
-            + cover * w.cover as u32
+            + cover.total() * w.cover as u32
             + danger * danger * w.danger as u32
             + ready.min(self.splat(4)) * w.ready_rows as u32
             + ready.min(self.splat(called_for.into())) * w.wall_rows as u32

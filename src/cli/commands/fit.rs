@@ -178,13 +178,14 @@ fn account(Person { name, player, fitted }: &Person) -> String {
         text += &format!("\n{line}{}", remark.map(|remark| format!("  {remark}")).unwrap_or_default());
     }
 
-    let does = |does: bool| if does { "does" } else { "does not" };
-    text += &format!(
-        "\n  It {} hold, {} tuck, and plans for {} of the queue.",
-        does(profile.hold),
-        does(profile.tucks),
-        profile.lookahead
-    );
+    let holds = if profile.hold { "holds" } else { "never holds" };
+    let tucks = if profile.tucks { "tucks" } else { "never tucks" };
+    let plans = match profile.lookahead {
+        0 => "does not plan ahead".into(),
+        1 => "plans for the next piece".into(),
+        pieces => format!("plans {pieces} pieces ahead"),
+    };
+    text += &format!("\n  It {holds}, {tucks}, and {plans}.");
     text += &if fitted.has_own_weights {
         format!(" Its weights started from those of `{tastes_of}`.\n")
     } else {

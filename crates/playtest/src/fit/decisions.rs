@@ -8,8 +8,10 @@ use crate::{
     locks::{Lock, each_lock},
 };
 
-/// No more of one person's placements are kept. Each takes about 10 kB.
+/// No more of one person's placements are kept. Each takes about 20 kB.
 const MOST_DECISIONS: usize = 4000;
+/// The lookaheads and beams that each player's weights are tried with.
+const FORESIGHTS: [(u64, u64); 3] = [(0, 1), (1, 6), (2, 5)];
 /// How many weights a player has.
 pub(super) const FEATURES: usize = size_of::<Weights>() / size_of::<i32>();
 /// A feature is read off a score in which it alone has this weight, since pay comes in hundredths.
@@ -31,35 +33,50 @@ pub(super) struct Decision {
     pub(super) scores: Vec<Vec<f64>>,
 }
 
+/// A built-in player's weights, with its own lookahead or another.
+pub(super) struct Taste<'a> {
+    pub(super) of: &'a Known,
+    pub(super) lookahead: u64,
+    beam: u64,
+}
+
+impl<'a> Taste<'a> {
+    fn all(players: &'a [Known]) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for of in players {
+            let others = FORESIGHTS.into_iter().filter(|(lookahead, _)| *lookahead != of.profile.lookahead);
+            if all.iter().all(|taste| taste.of.profile.weights != of.profile.weights) {
+                let foresights = [(of.profile.lookahead, of.profile.beam)].into_iter().chain(others);
+                all.extend(foresights.map(|(lookahead, beam)| Self { of, lookahead, beam }));
+            }
+        }
+        all
+    }
+
+    pub(super) fn is_of(&self, profile: &Profile) -> bool {
+        self.of.profile.weights == profile.weights && self.lookahead == profile.lookahead
+    }
+
+    pub(super) fn give_to(&self, profile: &mut Profile) {
+        (profile.weights, profile.lookahead, profile.beam) =
+            (self.of.profile.weights, self.lookahead, self.beam);
+    }
+}
+
 pub(super) struct Decisions<'a> {
-    /// The built-in players that differ in what they like, or in how far they look.
-    pub(super) tastes: Vec<&'a Known>,
+    pub(super) tastes: Vec<Taste<'a>>,
     pub(super) all: Vec<Decision>,
     pub(super) is_capped: bool,
-}
-
-pub(super) fn same_taste(a: &Profile, b: &Profile) -> bool {
-    (a.weights, a.lookahead, a.beam) == (b.weights, b.lookahead, b.beam)
-}
-
-/// Gives a profile another's taste.
-pub(super) fn take_taste(profile: &mut Profile, other: &Profile) {
-    (profile.weights, profile.lookahead, profile.beam) = (other.weights, other.lookahead, other.beam);
 }
 
 impl<'a> Decisions<'a> {
     /// `hands` says whether the person holds and tucks. A placement that such a player could not
     /// make, such as one that tops out, is passed over.
     pub(super) fn of(replays: &[&Replay], hands: &Profile, players: &'a [Known]) -> Option<Self> {
-        let mut tastes: Vec<&Known> = Vec::new();
-        for known in players {
-            if !tastes.iter().any(|taste| same_taste(&taste.profile, &known.profile)) {
-                tastes.push(known);
-            }
-        }
-        let with_taste = |known: &&Known| {
+        let tastes = Taste::all(players);
+        let with_taste = |taste: &Taste<'_>| {
             let mut profile = hands.clone();
-            take_taste(&mut profile, &known.profile);
+            taste.give_to(&mut profile);
             Bot::new(&profile).ok()
         };
         let with_one_weight = |nth: usize| {

@@ -43,10 +43,10 @@ impl Dial {
             [0.0].into_iter().chain(rising.take_while(|&value| value < most)).collect()
         };
         match self {
-            Self::Waver => ladder(50.0, 100_000.0, 1.12),
-            Self::HoldCost | Self::SealCost => ladder(200.0, 200_000.0, 1.25),
+            Self::Waver => ladder(50.0, 100_000.0, 1.06),
+            Self::HoldCost | Self::SealCost => ladder(200.0, 200_000.0, 1.1),
             Self::Overlook => (0..20).map(|twentieths| f64::from(twentieths) / 20.0).collect(),
-            Self::Mistake | Self::Misdrop | Self::Wild => ladder(0.001, 0.9, 1.25),
+            Self::Mistake | Self::Misdrop | Self::Wild => ladder(0.001, 0.9, 1.12),
         }
     }
 

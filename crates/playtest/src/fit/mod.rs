@@ -70,7 +70,7 @@ pub struct Fitted {
     pub habits: Habits,
     /// The built-in player that it leans on where the games say little.
     pub nearest: String,
-    /// The built-in player whose weights and lookahead it starts from.
+    /// The built-in player whose weights it starts from.
     pub tastes_of: String,
     /// Whether the games showed better weights than those, which are then among the parameters.
     pub has_own_weights: bool,
@@ -114,7 +114,7 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
         profile,
         habits,
         nearest: nearest.name.clone(),
-        tastes_of: decisions.tastes[model.taste].name.clone(),
+        tastes_of: decisions.tastes[model.taste].of.name.clone(),
         has_own_weights: model.adapted.is_some(),
         parameters,
         decisions: all.len(),

@@ -2,33 +2,31 @@
 
 use bottomwell_bots::Profile;
 
-use super::{
-    Decision, Dial, Dials, Parameter,
-    decisions::{same_taste, take_taste},
-    dials::Scored,
-    tastes::Adapted,
-};
-use crate::Known;
+use super::{Decision, Dial, Dials, Parameter, decisions::Taste, dials::Scored, tastes::Adapted};
 
 /// The nearest player's taste is given this head start, as a log chance.
 const HEAD_START: f64 = 2.0;
 /// A 95% interval holds the values whose log chance is within this of the best.
 const REACH_OF_95: f64 = 1.92;
 /// Weights and dials are fitted in turn this many times.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 3;
+/// Every taste is fitted in long strides, and so many of the best then in short ones.
+const LONG_STRIDES: &[usize] = &[12];
+const SHORT_STRIDES: &[usize] = &[6, 2, 1];
+const FINALISTS: usize = 4;
 
 /// What is believed before any decision is seen.
 pub(super) struct Prior<'a> {
     usual: Dials,
     /// The dials that matter to a player with these hands.
     free: Vec<Dial>,
-    tastes: &'a [&'a Known],
+    tastes: &'a [Taste<'a>],
     nearest_taste: usize,
 }
 
 impl<'a> Prior<'a> {
     /// `nearest` is a built-in player, given the person's hands.
-    pub(super) fn new(nearest: &Profile, tastes: &'a [&'a Known]) -> Self {
+    pub(super) fn new(nearest: &Profile, tastes: &'a [Taste<'a>]) -> Self {
         let matters = |dial: &Dial| match dial {
             Dial::HoldCost => nearest.hold,
             Dial::Overlook => nearest.tucks,
@@ -38,7 +36,7 @@ impl<'a> Prior<'a> {
             usual: Dials::of(nearest),
             free: Dial::ALL.into_iter().filter(matters).collect(),
             tastes,
-            nearest_taste: tastes.iter().position(|it| same_taste(&it.profile, nearest)).unwrap_or(0),
+            nearest_taste: tastes.iter().position(|it| it.is_of(nearest)).unwrap_or(0),
         }
     }
 
@@ -48,9 +46,9 @@ impl<'a> Prior<'a> {
     }
 
     /// Turns one dial at a time, for as long as that helps. Gives the merit that it reaches.
-    fn climb(&self, dials: &mut Dials, all: &[Scored<'_>]) -> f64 {
+    fn climb(&self, dials: &mut Dials, all: &[Scored<'_>], strides: &[usize]) -> f64 {
         let mut best = self.merit(dials, all);
-        for stride in [8, 3, 1] {
+        for &stride in strides {
             let mut before = f64::NEG_INFINITY;
             while best > before {
                 before = best;
@@ -71,17 +69,21 @@ impl<'a> Prior<'a> {
         best
     }
 
-    /// The values of one dial that fit about as well, while the others stay as they are.
-    fn interval(&self, mut dials: Dials, dial: Dial, all: &[Scored<'_>]) -> (f64, f64) {
+    /// The nearest values of one dial that fit clearly worse, while the others stay as they are.
+    fn interval(&self, dials: Dials, dial: Dial, all: &[Scored<'_>]) -> (f64, f64) {
         let least = self.merit(&dials, all) - REACH_OF_95;
-        let (mut low, mut high) = (dials[dial], dials[dial]);
-        for notch in dial.notches() {
-            dials[dial] = notch;
-            if self.merit(&dials, all) >= least {
-                (low, high) = (low.min(notch), high.max(notch));
-            }
-        }
-        (low, high)
+        let is_worse = |notch: &f64| {
+            let mut tried = dials;
+            tried[dial] = *notch;
+            self.merit(&tried, all) < least
+        };
+        let (lower, higher): (Vec<_>, Vec<_>) =
+            dial.notches().into_iter().partition(|&notch| notch < dials[dial]);
+        let most = higher.last().copied().unwrap_or(dials[dial]);
+        (
+            lower.into_iter().rev().find(is_worse).unwrap_or(0.0),
+            higher.into_iter().find(is_worse).unwrap_or(most),
+        )
     }
 }
 
@@ -103,19 +105,22 @@ impl Model {
         // With no wavering at all, a little more would explain nothing, and the climb would not start.
         let mut start = prior.usual;
         start[Dial::Waver] = 1000.0;
-        let with_taste = |taste: usize| {
-            let mut model = Self { taste, ..Self::unfitted(prior, start) };
-            let scored = model.scored(decisions);
-            model.merit = prior.climb(&mut model.dials, &scored) + model.head_start(prior);
-            model
+        let mut models: Vec<_> =
+            (0..prior.tastes.len()).map(|taste| Self { taste, ..Self::unfitted(prior, start) }).collect();
+        let mut fit_and_rank = |count: usize, strides: &[usize]| {
+            for model in models.iter_mut().take(count) {
+                let scored = model.scored(decisions);
+                model.merit = prior.climb(&mut model.dials, &scored, strides) + model.head_start(prior);
+            }
+            models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         };
-        let by_merit = |a: &&Self, b: &&Self| a.merit.total_cmp(&b.merit);
-        let mut models: Vec<_> = (0..prior.tastes.len()).map(with_taste).collect();
+        fit_and_rank(usize::MAX, LONG_STRIDES);
+        fit_and_rank(FINALISTS, SHORT_STRIDES);
+
         // Scores that come from looking ahead are no sum of one move's features.
-        let one_move = models.iter().filter(|model| prior.tastes[model.taste].profile.lookahead == 0);
-        let adapted = one_move.max_by(by_merit).map(|model| model.with_own_weights(decisions, prior));
-        models.extend(adapted);
-        models.into_iter().max_by(|a, b| by_merit(&a, &b)).unwrap_or(Self::unfitted(prior, start))
+        let one_move = models.iter().find(|model| prior.tastes[model.taste].lookahead == 0);
+        let adapted = one_move.map(|model| model.with_own_weights(decisions, prior));
+        adapted.filter(|adapted| adapted.merit > models[0].merit).unwrap_or_else(|| models.swap_remove(0))
     }
 
     fn head_start(&self, prior: &Prior<'_>) -> f64 {
@@ -123,14 +128,13 @@ impl Model {
     }
 
     fn with_own_weights(&self, decisions: &[&Decision], prior: &Prior<'_>) -> Self {
-        let mut adapted = Adapted::starting_at(prior.tastes[self.taste].profile.weights);
+        let mut adapted = Adapted::starting_at(prior.tastes[self.taste].of.profile.weights);
         let (mut dials, mut merit) = (self.dials, 0.0);
         for _ in 0..ROUNDS {
             adapted.improve(decisions, &dials);
-            merit = prior.climb(&mut dials, &adapted.scored(decisions));
+            merit = prior.climb(&mut dials, &adapted.scored(decisions), SHORT_STRIDES);
         }
-        let merit = merit + self.head_start(prior) - adapted.price();
-        Self { taste: self.taste, adapted: Some(adapted), dials, merit }
+        Self { taste: self.taste, merit: merit - adapted.price(), adapted: Some(adapted), dials }
     }
 
     fn scored<'a>(&self, decisions: &[&'a Decision]) -> Vec<Scored<'a>> {
@@ -157,7 +161,7 @@ impl Model {
         prior: &Prior<'_>,
         profile: &mut Profile,
     ) -> Vec<Parameter> {
-        take_taste(profile, &prior.tastes[self.taste].profile);
+        prior.tastes[self.taste].give_to(profile);
         let scored = self.scored(decisions);
         let for_wild_moves = self.dials[Dial::Wild] * misdrops_per_wild_move(&scored);
         let mut parameters = Vec::new();
