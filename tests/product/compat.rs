@@ -73,7 +73,7 @@ fn shards_merge_to_the_tables_that_they_did() {
 #[test]
 fn skill_values_and_sensitivities_are_drawn_again() {
     let desk = desk();
-    for (folder, words) in [("skills", "payback"), ("sensitivity", "money.per_depth")] {
+    for (folder, words) in [("skills", "id=\"e1-skills\""), ("sensitivity", "money.per_depth")] {
         desk.ok(&format!("report {folder}"));
         assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
     }

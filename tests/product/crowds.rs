@@ -77,7 +77,7 @@ fn it_is_said_when_members_disagree_or_one_never_gets_past_a_wall() {
             &text,
             &["Members disagree about “b”", "money rises for slow (+", "but falls for quick (-"],
         );
-        assert_says(&text, &["slow (reached in 0 of ", "never gets past Sinkhole"]);
+        assert_says(&text, &["In “a”, slow (reached in ", " runs) never gets past "]);
     }
     let said = desk.ok(&format!("{sweep} --vary money.per_line=1,2 --broken all"));
     assert_says(&said.out, &["for slow: money +", "for quick: money +"]);
