@@ -44,11 +44,7 @@ fn snapshot(text: &str) -> Option<()> {
 }
 
 fn flags(text: &str) -> Result<(), String> {
-    drop((
-        parse_seeds(text, &Origin::flag("--seeds", text)),
-        parse_shard(text),
-        text.parse::<Precision>(),
-    ));
+    drop((parse_seeds(text, &Origin::flag("--seeds", text)), parse_shard(text), text.parse::<Precision>()));
     drop((Board::from_text(20, text), Assignment::from_flag("--vary", text).and_then(|all| Vary::new(&all))));
     balance(|layers| layers.set(text))
 }
