@@ -11,10 +11,11 @@ pub(crate) const FILES: [(&str, &str); 3] = [
     ("players.toml", include_str!("../balance/players.toml")),
 ];
 
-const PRESETS: [(&str, &str); 3] = [
+const PRESETS: [(&str, &str); 4] = [
     ("arcade", include_str!("../balance/presets/arcade.toml")),
     ("classic", include_str!("../balance/presets/classic.toml")),
     ("endless", include_str!("../balance/presets/endless.toml")),
+    ("frontier", include_str!("../balance/presets/frontier.toml")),
 ];
 
 /// The built-in rules, skill tree and players, ready for more layers.

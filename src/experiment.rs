@@ -55,9 +55,9 @@ impl Experiment {
         self
     }
 
-    /// Lays a built-in preset over the files.
+    /// Lays a built-in preset over the files, and over any earlier preset.
     pub fn preset(mut self, name: &str) -> Self {
-        self.spec.data.preset = Some(name.into());
+        self.spec.data.presets.push(name.into());
         self
     }
 

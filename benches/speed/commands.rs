@@ -18,6 +18,9 @@ pub(crate) fn commands(c: &mut Criterion) {
     for line in [
         "sweep --games 10000 --threads 1",
         "sweep --games 10000 --threads 2",
+        "sweep --games 10000 --threads 1 --player regular",
+        "sweep --games 10000 --threads 1 --skills all",
+        "sweep --games 10000 --threads 1 --skills all --preset frontier",
         "replay verify kept/replays --threads 2",
         "run --threads 2",
     ] {

@@ -4,7 +4,7 @@
 
 use bottomwell_bots::{Bot, Driver, Profile};
 use bottomwell_core::{
-    Archetype, Clock, DeepShaft, Effect, FailMode, Game, Input, Loadout, Reveal, Rules, Setup, Wall,
+    Archetype, Biome, Clock, DeepShaft, Effect, FailMode, Game, Input, Loadout, Reveal, Rules, Setup, Wall,
 };
 use bottomwell_replay::{Replay, Tape};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
@@ -39,6 +39,15 @@ fn wall(bytes: &mut Unstructured<'_>, depth: u64) -> Result<Wall> {
     Ok(wall)
 }
 
+fn biome(bytes: &mut Unstructured<'_>, from_row: u64) -> Result<Biome> {
+    let mut biome = Biome::new(&from_row.to_string(), from_row);
+    (biome.ore_worth, biome.coin_worth) = (number(bytes)?, number(bytes)?);
+    for chance in [&mut biome.rock_bp, &mut biome.gas_bp, &mut biome.lava_bp] {
+        *chance = bytes.int_in_range(0..=10_000)?;
+    }
+    Ok(biome)
+}
+
 fn rules(bytes: &mut Unstructured<'_>) -> Result<Rules> {
     let mut r = Rules::default();
     (r.board.open_rows, r.earth.floor_rows, r.board.next_queue) =
@@ -70,6 +79,16 @@ fn rules(bytes: &mut Unstructured<'_>) -> Result<Rules> {
             *value = number(bytes)?;
         }
     }
+    let (drill, bomb) = (&mut r.tools.drill, &mut r.tools.bomb);
+    let digging =
+        [&mut drill.charges, &mut drill.price, &mut drill.reach, &mut bomb.charges, &mut bomb.price];
+    for value in digging.into_iter().chain([&mut r.hazards.gas_safe_lines, &mut r.money.per_run]) {
+        if bytes.arbitrary()? {
+            *value = number(bytes)?;
+        }
+    }
+    (r.tools.bomb.radius, r.hazards.gas_rubble) = (bytes.int_in_range(0..=9)?, bytes.int_in_range(0..=32)?);
+    r.biomes = (0..bytes.int_in_range(0..=3)?).map(|nth| biome(bytes, 3 * nth)).collect::<Result<_>>()?;
     r.walls = (1..=3).map(|depth| wall(bytes, depth)).collect::<Result<_>>()?;
     Ok(r)
 }
@@ -80,11 +99,14 @@ fn play(mut bytes: Unstructured<'_>) -> Result<()> {
     loadout.effects = vec![
         Effect::AddDeepShaftRows { rows: number(&mut bytes)? },
         Effect::AddHoleAlignChanceBp { basis_points: 10 * number(&mut bytes)? },
+        Effect::AddMoneyBonus { percent: number(&mut bytes)? },
         Effect::AddWallDamage { points: number(&mut bytes)? },
     ];
     (profile.tucks, profile.lookahead, profile.beam) =
         (bytes.arbitrary()?, bytes.int_in_range(0..=14)?, bytes.int_in_range(1..=3)?);
     (profile.react_ms, profile.key_ms) = (number(&mut bytes)?.min(60_000), number(&mut bytes)?.min(60_000));
+    (profile.waver, profile.seal_cost) =
+        (number(&mut bytes)?.min(1_000_000), number(&mut bytes)?.min(1_000_000));
     for (_, weight) in profile.weights.each_mut() {
         *weight = *bytes.choose(&[*weight, *weight, -10_000, 10_000])?;
     }

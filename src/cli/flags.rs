@@ -23,9 +23,9 @@ pub(super) struct DataFlags {
     /// A balance file or folder to lay over the built-in data; later wins [default: ./balance, if it is there]
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A built-in preset to lay over that: arcade, classic or endless
+    /// A built-in preset to lay over that: arcade, classic, endless or frontier; later wins
     #[arg(long, value_name = "NAME")]
-    preset: Option<String>,
+    preset: Vec<String>,
     /// One value, last of all, such as walls.roots.hp=20
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -33,14 +33,14 @@ pub(super) struct DataFlags {
 
 impl DataFlags {
     pub(super) fn is_empty(&self) -> bool {
-        self.balance.is_empty() && self.preset.is_none() && self.set.is_empty()
+        self.balance.is_empty() && self.preset.is_empty() && self.set.is_empty()
     }
 
     /// Lays the flags over a plan's own data.
     fn apply(&self, data: &mut Data) -> Result<()> {
         data.balance.extend(self.balance.iter().cloned());
         data.default_to_local_folder();
-        data.preset = self.preset.clone().or(data.preset.take());
+        replace_unless_empty(&mut data.presets, self.preset.clone());
         data.sets =
             self.set.iter().map(|text| Assignment::from_flag("--set", text)).collect::<Result<_>>()?;
         Ok(())

@@ -65,8 +65,15 @@ fn shards_merge_to_the_tables_that_they_did() {
     desk.ok("merge shards/1 shards/2");
     let tables = files(&desk.path("shards/merged"));
     assert!(tables.len() > 10);
-    for (name, bytes) in tables {
-        assert!(std::fs::read(desk.path(&format!("out/{name}"))).unwrap() == bytes, "{name}");
+    // Rows and columns may have been added, and what survives the correction depends on their number.
+    for name in tables.keys() {
+        let now = desk.rows(&format!("out/{name}"), &[]);
+        for then in desk.rows(&format!("shards/merged/{name}"), &[]) {
+            let is_it = |row: &Row| {
+                then.0.iter().all(|(column, text)| column == "changed" || row.text(column) == text)
+            };
+            assert!(now.iter().any(is_it), "{name}: {then:?}");
+        }
     }
 }
 
@@ -94,4 +101,24 @@ fn each_released_player_presses_the_keys_that_it_did() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn what_needs_only_version_1_is_written_as_it_was() {
+    let desk = desk();
+    let replay = bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap();
+    assert!(replay.refreshed(false).to_json() == desk.read("replay.json"));
+    let game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
+    assert_eq!(serde_json::to_string(&game.snapshot()).unwrap(), desk.json("game.json").to_string());
+}
+
+#[test]
+fn a_game_behind_a_row_is_played_again() {
+    let desk = desk();
+    let row = &desk.rows("result/campaign/games.csv", &[])[0];
+    desk.ok(&format!(
+        "replay record --from-result result/campaign --label '{}' --seed {}",
+        row.text("variant"),
+        row.text("seed")
+    ));
 }

@@ -87,9 +87,7 @@ fn every_command_has_examples_and_completions() {
 #[test]
 fn every_table_and_column_is_documented() {
     let (desk, page) = (Desk::new(), std::fs::read_to_string(project("docs/results.md")).unwrap());
-    desk.write(
-        "plan.toml",
-        "[[campaign]]\ncampaigns = 2\nruns = 2\nplayer = ['crowd']\n[[skills]]\ngames = 2",
+    desk.write("plan.toml", "preset = 'frontier'\n[[campaign]]\ncampaigns = 2\nruns = 2\nplayer = ['crowd']\n[[skills]]\ngames = 2",
     );
     desk.ok("run plan.toml --out out/plan");
     desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");

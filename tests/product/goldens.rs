@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::harness::*;
 
 /// Each golden, and the phrases of its timeline that it is there for.
-const GOLDENS: [(&str, &[&str]); 17] = [
+const GOLDENS: [(&str, &[&str]); 20] = [
     ("default/no-skills", &["hardpan broke", "roots broke", "time_up at"]),
     ("default/deep-shaft", &["26 rows, 3 of floor"]),
     ("default/extraction", &["+6% of cells are ore", "+6 money for each coin"]),
@@ -26,6 +26,9 @@ const GOLDENS: [(&str, &[&str]); 17] = [
     ("rules/block-out", &["block_out at"]),
     ("rules/lock-out", &["\nlock_out at"]),
     ("rules/stopped", &["stopped at"]),
+    ("rules/tools", &["used a charge of the bomb", "bought a drill for 1", "PURSE"]),
+    ("rules/hazards", &["held rock, and cracked", "lava in row", "exploded", "(Magma)"]),
+    ("rules/buried", &["\nburied at"]),
 ];
 
 fn text(name: &str) -> String {
@@ -69,7 +72,8 @@ impl Listener for Trace {
                 it.depth,
                 it.ore,
                 it.coins,
-                game.held(),
+                (game.held(), it.spent, it.ore_worth, it.coin_worth),
+                bottomwell_core::Tool::ALL.iter().map(|&tool| game.charges(tool)).collect::<Vec<_>>(),
                 wall,
                 game.board().to_string()
             )

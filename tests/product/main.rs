@@ -6,6 +6,7 @@ mod claims;
 mod compat;
 mod coverage;
 mod crowds;
+mod digging;
 mod docs;
 mod goldens;
 mod harness;

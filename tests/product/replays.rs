@@ -14,7 +14,7 @@ fn first_lock_with(desk: &Desk, name: &str, field: usize) -> usize {
 #[test]
 fn the_replays_of_an_independent_implementation_agree() {
     let said = Desk::with(&["tests/vectors/replays"]).ok("replay verify tests --sync-test");
-    assert_eq!(said.out, "25 files, 953 locks compared: 25 ok, 0 diverged, 0 unreadable\n");
+    assert_eq!(said.out, "36 files, 1393 locks compared: 36 ok, 0 diverged, 0 unreadable\n");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_file_that_cannot_be_verified_is_bad_input() {
     let cases = [
         (String::new(), "is empty"),
         (text[..text.find("\"checks\"").unwrap()].into(), "ends too soon"),
-        (text.replace("\"version\": 1", "\"version\": 2, \"new\": 1"), "newer than this release"),
+        (text.replace("\"version\": 1", "\"version\": 3, \"new\": 1"), "newer than this release"),
         (text.replace("\"gravity_ms\": 500, ", ""), "missing key `rules.timing.gravity_ms`"),
         (text.replace("\"inputs\": [", "\"inputs\": [[59000, \"left\"],"), "times must never decrease"),
         (text.replace("\"end_ms\": 60000", "\"end_ms\": 5"), "comes after `end_ms`"),

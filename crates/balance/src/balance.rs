@@ -112,6 +112,9 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
     let tree = skills.and_then(|skills| {
         SkillTree::new(skills).map_err(|invalid| report(&invalid, data, &mut errors)).ok()
     });
+    if let Some((rules, tree)) = rules.as_ref().zip(tree.as_ref()) {
+        check_required_walls(rules, tree, data, &mut errors);
+    }
     let mut profiles = Vec::new();
     for (name, profile) in players.as_object().into_iter().flatten() {
         let Ok(profile) = Profile::deserialize(profile) else { continue };
@@ -133,6 +136,20 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
     errors.or(())?;
     let (rules, tree) = rules.zip(tree).ok_or_else(|| data.at.says("this is not balance data"))?;
     Ok(Balance { rules, tree: tree.into(), players: profiles.into(), crowds: mixes.into() })
+}
+
+fn check_required_walls(rules: &Rules, tree: &SkillTree, data: &Node, errors: &mut document::Error) {
+    let ids = || rules.walls.iter().map(|wall| wall.id.as_str());
+    for (i, skill) in tree.skills().iter().enumerate() {
+        // With no walls at all the data is a plain variant of the game, and such skills are simply never sold.
+        let unknown = |(_, id): &(usize, &String)| !rules.walls.is_empty() && ids().all(|known| known != *id);
+        for (j, id) in skill.requires_walls.iter().enumerate().filter(unknown) {
+            let path = ["skills".into(), i.to_string(), "requires_walls".into(), j.to_string()];
+            errors.push(
+                data.blame(&path, &format!("no wall has the id {id:?}")).help(document::suggest(id, ids())),
+            );
+        }
+    }
 }
 
 fn report(invalid: &Invalid, data: &Node, errors: &mut document::Error) {

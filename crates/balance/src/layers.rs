@@ -12,7 +12,7 @@ use bottomwell_document::{self as document, Assignment, Diagnostic, Keys, Node, 
 use serde_json::json;
 
 use crate::{
-    ADDED_NAMES, BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, balance,
+    ADDED_NAMES, BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
     roster::{Roster, Writer, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
     spelling,
@@ -115,11 +115,19 @@ impl Layers {
     fn lay_all(&mut self, mut layers: Vec<Node>, writer: Writer) {
         layers.retain(|layer| self.errors.absorb(layer.check_version("balance file", VERSION)).is_some());
         let heirs = take_heirs(&mut layers);
-        for layer in layers {
+        let mut new_biomes = Vec::new();
+        for mut layer in layers.iter().cloned() {
             if self.errors.absorb(self.roster.admit(&mut self.data, &layer, writer)).is_some() {
+                new_biomes.extend(additions::make_room(
+                    &mut self.data,
+                    &mut layer,
+                    &layers,
+                    &mut self.errors,
+                ));
                 self.lay(layer);
             }
         }
+        additions::sort_in(&mut self.data, &new_biomes);
         for heir in &heirs {
             if self.errors.absorb(self.roster.start_like(&mut self.data, &heir.like)).is_some() {
                 for layer in &heir.layers {

@@ -17,6 +17,7 @@
 //! command starts from its built-in skill tree and players instead: `bottomwell::load(path)` gives a
 //! program just what the command gets.
 
+mod additions;
 mod balance;
 mod crowd;
 mod error;
@@ -41,7 +42,7 @@ pub const MAX_FILE_BYTES: u64 = 2 << 20;
 pub const MAX_PLAYERS: usize = 100;
 /// The tables whose entries are named by exact ids.
 #[doc(hidden)]
-pub const BY_ID: [&str; 5] = ["walls", "skills", "nodes", "players", "crowds"];
+pub const BY_ID: [&str; 6] = ["walls", "biomes", "skills", "nodes", "players", "crowds"];
 /// The built-in players and the crowd that release 0.1.0 did not have. A stored file may use these
 /// names for players of its own, so a file that names one takes it over.
 #[doc(hidden)]

@@ -2,20 +2,23 @@
 
 use std::collections::HashMap;
 
-use bottomwell_core::{Modifier, Modifiers, SkillTree};
+use bottomwell_core::{Modifier, Modifiers, Skill, SkillTree};
 use bottomwell_document::{Diagnostic, Entry, Node, Value, fold, is_slip_for, join_key};
 
 use crate::{BY_ID, Balance, Cause, Warning};
 
 /// The warnings about a balance, placed where its `data` was written.
 pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
-    let skills = balance.tree().skills().iter().flat_map(|skill| skill.effects.iter().copied());
+    let skills = balance.tree().skills().iter().flat_map(Skill::all_effects);
     let buffs = balance.rules().walls.iter().flat_map(|wall| wall.reward.buff.iter().copied());
+    let most =
+        Modifiers::sum(balance.tree().skills().iter().flat_map(Skill::all_effects).chain(buffs.clone()));
     let skills = Modifiers::sum(skills);
     let buffs = Modifiers::sum(buffs);
 
     let mut warnings = Vec::new();
-    for problem in balance.rules().warnings(skills.wall_damage.saturating_add(buffs.wall_damage)) {
+    for problem in [balance.rules().warnings(most.wall_damage), balance.rules().tool_warnings(&most)].concat()
+    {
         warnings.push(Warning::new(data.locate(&problem.path).0.at.says(&problem.message)));
     }
     for &modifier in Modifier::ALL {
@@ -30,8 +33,22 @@ pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
         }
     }
     warnings.extend(unreachable_skills(balance.tree(), data));
+    warnings.extend(skills_never_on_sale(balance, data));
     find_dotted_thousands(data, &mut warnings);
     warnings
+}
+
+fn skills_never_on_sale(balance: &Balance, data: &Node) -> Vec<Warning> {
+    let is_never_saved =
+        |id: &&String| balance.rules().walls.iter().all(|wall| wall.id != **id || wall.returns);
+    let warning = |(i, skill): (usize, &Skill)| {
+        let wall = skill.requires_walls.iter().find(is_never_saved)?;
+        let message = format!(
+            "this skill is never on sale: the wall `{wall}` returns or is not there, so no save has it broken"
+        );
+        Some(Warning::new(data.blame(&["skills".into(), i.to_string(), "requires_walls".into()], &message)))
+    };
+    balance.tree().skills().iter().enumerate().filter_map(warning).collect()
 }
 
 fn unreachable_skills(tree: &SkillTree, data: &Node) -> Vec<Warning> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset};
+use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset, Tool};
 use fearless_simd::Simd;
 
 use crate::{
@@ -12,10 +12,11 @@ use crate::{
     luck::Luck,
     outlook::{Outlook, Prices, clear_called_for},
     pace::{self, Pace},
-    pool::Move,
+    pool::{Move, Source},
     route,
     search::{Reach, Search},
     shapes::Spot,
+    tools,
     vectors::at_level,
     waver::Waver,
 };
@@ -46,6 +47,18 @@ impl Stock {
     fn of(view: &View<'_>) -> Self {
         let (rules, modifiers) = (view.ruleset().clone(), *view.modifiers());
         Self { rules, modifiers, pieces: 0, prices: Prices::of(view), studied: None }
+    }
+
+    #[inline(always)]
+    fn outlook<'a>(&'a self, view: &'a View<'a>, profile: &'a Profile) -> Outlook<'a> {
+        let called_for = self.studied.map_or(1, |(_, lines)| lines);
+        Outlook {
+            view,
+            weights: &profile.weights,
+            prices: &self.prices,
+            wall: view.wall().map(|(wall, _)| wall),
+            called_for,
+        }
     }
 
     /// Whether a view could be of the same game, further on.
@@ -145,14 +158,29 @@ impl Bot {
 
     #[inline(always)]
     fn look<S: Simd>(&mut self, simd: S, view: &View<'_>, reach: Reach) {
-        let Some(Stock { prices, studied, .. }) = &self.stock else { return };
-        let called_for = studied.map_or(1, |(_, lines)| lines);
-        let wall = view.wall().map(|(wall, _)| wall);
-        self.search.run(
-            simd,
-            &Outlook { view, weights: &self.profile.weights, prices, wall, called_for },
-            reach,
-        );
+        if let Some(stock) = &self.stock {
+            self.search.run(simd, &stock.outlook(view, &self.profile), reach);
+        }
+    }
+
+    /// Plans the keys for using a tool, if one is worth it and the move can be made.
+    #[inline(always)]
+    fn use_tool<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &View<'_>,
+        luck: &Luck,
+        lock_at: u64,
+        keys: &mut Keys,
+    ) -> bool {
+        let Some((stock, plain)) = self.stock.as_ref().zip(self.search.choice(simd, 0)) else { return false };
+        let found =
+            tools::worthwhile(simd, &stock.outlook(view, &self.profile), &self.profile, plain.score, luck);
+        found.is_some_and(|found| {
+            let source = Source { parent: 0, dealt: Some(found.spot.piece) };
+            let choice = Move { source, spot: found.spot, tucked: false, score: 0 };
+            self.hands.carry_out(view, choice, Some(found.tool), lock_at, keys)
+        })
     }
 
     #[inline(always)]
@@ -161,19 +189,24 @@ impl Bot {
         self.look(simd, view, Reach { tucks, ..Reach::of(&self.profile) });
 
         let lock_at = self.hands.pace.next_lock(view.now(), &luck);
-        let meant = if u64::from(luck.mistake) < self.profile.mistake_bp {
-            1 + luck.which as usize / 2
-        } else if let Some(waver) = Waver::of(&self.profile) {
-            waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)
-        } else {
-            0
-        };
-        let mut rank = if self.search.choice(simd, meant).is_some() { meant } else { 0 };
-        loop {
-            match self.search.choice(simd, rank) {
-                Some(choice) if self.hands.carry_out(view, choice, lock_at, keys) => break,
-                Some(_) => rank += 1,
-                None => return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys),
+        let slips = u64::from(luck.mistake) < self.profile.mistake_bp;
+        let has_used_tool =
+            !view.is_first_version() && !slips && self.use_tool(simd, view, &luck, lock_at, keys);
+        if !has_used_tool {
+            let meant = match Waver::of(&self.profile) {
+                _ if slips => 1 + luck.which as usize / 2,
+                Some(waver) => {
+                    waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)
+                }
+                None => 0,
+            };
+            let mut rank = if self.search.choice(simd, meant).is_some() { meant } else { 0 };
+            loop {
+                match self.search.choice(simd, rank) {
+                    Some(choice) if self.hands.carry_out(view, choice, None, lock_at, keys) => break,
+                    Some(_) => rank += 1,
+                    None => return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys),
+                }
             }
         }
         if u64::from(luck.misdrop) < self.profile.misdrop_bp {
@@ -189,18 +222,26 @@ impl Bot {
 impl Hands {
     /// Plans the keys for a move, unless the stack or gravity would spoil them.
     #[inline]
-    fn carry_out(&mut self, view: &View<'_>, choice: Move, lock_at: u64, keys: &mut Keys) -> bool {
+    fn carry_out(
+        &mut self,
+        view: &View<'_>,
+        choice: Move,
+        tool: Option<Tool>,
+        lock_at: u64,
+        keys: &mut Keys,
+    ) -> bool {
         let spawned = Placement::spawn(choice.spot.piece, view.board().height());
         let from = if choice.holds() { spawned } else { view.piece() };
         self.inputs.clear();
-        self.inputs.extend(choice.holds().then_some(Input::Hold));
+        self.inputs.extend(choice.holds().then_some(Input::Hold).or(tool.map(Input::from)));
+        let before_moving = self.inputs.len();
         if !choice.tucked {
             route::straight(from, choice.spot.placement(), &mut self.inputs);
             self.pace.schedule(view, &self.inputs, lock_at, false, keys);
             if pace::in_open_air(view, keys) || self.works(view, choice.spot, lock_at, keys) {
                 return true;
             }
-            self.inputs.truncate(choice.holds().into());
+            self.inputs.truncate(before_moving);
         }
         self.tucks
             && view.board().fits(from)

@@ -97,6 +97,37 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         count
     }
 
+    /// Scores up to [`LANES`] positions, each one move on from its own.
+    #[inline(always)]
+    pub(crate) fn score_positions(&self, positions: &[Position]) -> [u32; LANES] {
+        let mut columns = [[0; LANES]; Board::WIDTH];
+        let [mut ground, mut inserted, mut gains, mut scores] = [[0; LANES]; 4];
+        for (lane, position) in positions.iter().enumerate() {
+            for (lanes, &column) in columns.iter_mut().zip(position.field.columns()) {
+                lanes[lane] = column;
+            }
+            ground[lane] = !u32::MAX.unbounded_shr(position.ground.count_ones());
+            inserted[lane] = (position.unseen - self.from.unseen).into();
+            gains[lane] = BIAS.wrapping_add_signed(position.gain);
+        }
+        for start in (0..positions.len()).step_by(S::u32s::LEN) {
+            let (mut vectors, mut cells) =
+                ([self.splat(0); Board::WIDTH], BitCount::<S>(self.splat(0).bitcast()));
+            for (vector, lanes) in vectors.iter_mut().zip(&columns) {
+                *vector = self.load(lanes, start);
+                cells.add(*vector);
+            }
+            let worth = self.board_worth(
+                &vectors,
+                cells.total(),
+                self.load(&ground, start),
+                self.load(&inserted, start),
+            );
+            (worth + self.load(&gains, start)).store_slice(&mut scores[start..start + S::u32s::LEN]);
+        }
+        scores
+    }
+
     #[inline(always)]
     fn landing_rows(&self, batch: &Batch, start: usize) -> S::u32s {
         let mut y = self.splat(LIFT);

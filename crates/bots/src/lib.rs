@@ -29,6 +29,7 @@ mod reference;
 mod route;
 mod search;
 mod shapes;
+mod tools;
 mod vectors;
 mod view;
 mod waver;

@@ -1,9 +1,9 @@
 //! What a clear is worth in this game: its pay, the digging, and its effect on the wall.
 
-use bottomwell_core::{Piece, Reveal, Wall, WallState};
+use bottomwell_core::{Cell, Piece, Reveal, Tool, Wall, WallState};
 use fearless_simd::Simd;
 
-use crate::{View, Weights, field::Field};
+use crate::{View, Weights, field::Field, shapes::Spot};
 
 /// Keeps the sum of a line of play's clears far inside 32 bits.
 const MOST_WORTH: i64 = 10_000_000;
@@ -41,6 +41,18 @@ impl Position {
             taken: 0,
             gain: 0,
             first_move: 0,
+        }
+    }
+
+    /// The same cells, with all else that a lock changes.
+    #[inline(always)]
+    pub(crate) fn after(&self, lock: &Aftermath) -> Self {
+        Self {
+            wall: lock.wall,
+            ground: lock.ground,
+            unseen: self.unseen.saturating_add(lock.inserted),
+            ceiling: self.ceiling.saturating_sub(lock.inserted),
+            ..*self
         }
     }
 }
@@ -135,10 +147,8 @@ impl Outlook<'_> {
         }
         if lines > 0 {
             let mined = mined(from.ground, full);
-            let (ore, coins) = if mined == 0 { (0, 0) } else { self.view.board().loot(mined) };
-            let pay = self.prices.lines[usize::from(lines)]
-                + self.prices.ore * i64::from(ore)
-                + self.prices.coin * i64::from(coins);
+            let (for_loot, rubble) = if mined == 0 { (0, 0) } else { self.dig(mined, lines) };
+            let pay = self.prices.lines[usize::from(lines)] + for_loot;
             let own_cells: u32 =
                 from.field.columns().iter().map(|column| (full & !column).count_ones()).sum();
             let ground_lines = mined.count_ones() as u8;
@@ -147,9 +157,85 @@ impl Outlook<'_> {
                 + w.ground_lines * i32::from(ground_lines)
                 + w.rows_inserted * i32::from(after.inserted);
             hundredths += i64::from(w.pay) * pay + 100 * i64::from(counted);
+            // A row of rubble undoes the digging of one.
+            hundredths -= 100
+                * i64::from(rubble)
+                * i64::from(w.ground_lines + w.rows_inserted).max(self.hole_cost() / 2);
+            after.inserted += rubble;
         }
         after.worth = (hundredths / 100).clamp(-MOST_WORTH, MOST_WORTH) as i32;
         after
+    }
+
+    /// About what the player would give not to have one more hole. It sets the scale of whatever has no
+    /// weight of its own.
+    #[inline(always)]
+    pub(crate) fn hole_cost(&self) -> i64 {
+        i64::from(self.weights.rows_with_holes.abs() + self.weights.column_transitions.abs()).max(1)
+    }
+
+    /// What the ore and coins of some worths pay. Each is held to what the sums can bear.
+    #[inline(always)]
+    fn price(&self, ore_worth: u64, coin_worth: u64) -> i64 {
+        let [ore, coins] = [ore_worth, coin_worth].map(|worth| worth.min(1_000_000) as i64);
+        (self.prices.ore * ore + self.prices.coin * coins) / 100
+    }
+
+    /// What some of the real board's rows pay in a clear of so many lines, and the rubble that they set off.
+    #[inline(always)]
+    fn dig(&self, mined: u32, lines: u8) -> (i64, u8) {
+        let board = self.view.board();
+        if self.view.rules().biomes.is_empty() && board.hazard_rows() & mined == 0 {
+            let (ore, coins) = board.loot(mined);
+            return (self.prices.ore * i64::from(ore) + self.prices.coin * i64::from(coins), 0);
+        }
+        self.dig_among_hazards(mined, lines)
+    }
+
+    #[inline(never)]
+    fn dig_among_hazards(&self, mined: u32, lines: u8) -> (i64, u8) {
+        let (board, rules) = (self.view.board(), self.view.rules());
+        let holding =
+            |hazard: Cell| if board.hazard_rows() & mined == 0 { 0 } else { board.rows_with(hazard) & mined };
+        let mut paying = mined & !holding(Cell::Lava) & !holding(Cell::Rock);
+        let mut pay = 0;
+        while paying != 0 {
+            let y = paying.trailing_zeros();
+            let (ore, coins) = board.loot(1 << y);
+            let biome = board.biome(y as usize).map(|index| &rules.biomes[index]);
+            let (ore_worth, coin_worth) =
+                biome.map_or((100, 100), |biome| (biome.ore_worth, biome.coin_worth));
+            pay += self.price(u64::from(ore) * ore_worth, u64::from(coins) * coin_worth);
+            paying &= paying - 1;
+        }
+        let is_safe = u64::from(lines) >= rules.hazards.gas_safe_lines;
+        let explosions = if is_safe { 0 } else { holding(Cell::Gas).count_ones() };
+        (pay, (u64::from(explosions) * rules.hazards.gas_rubble) as u8)
+    }
+
+    /// The position after a first move, by the core's own account of its lock. That is slower than a
+    /// vector lane, so it is kept for the moves that use a tool or may crack a rock.
+    #[inline(always)]
+    pub(crate) fn resolved<S: Simd>(
+        &self,
+        simd: S,
+        root: &Position,
+        spot: Spot,
+        tool: Option<Tool>,
+    ) -> Option<Position> {
+        let (board, resolved) = self.view.after(spot.placement(), tool)?;
+        let after = self.aftermath(root, resolved.rows.reverse_bits());
+        let blasted = i64::from(self.weights.pay)
+            * self.price(resolved.blasted.ore_worth, resolved.blasted.coin_worth)
+            / 100;
+        // A rock must be cracked before its row can be dug, whatever that leaves on top.
+        let eased = self.hole_cost() * (6 * i64::from(resolved.cracked) + i64::from(resolved.defused)) / 2;
+        let landing = self.weights.landing_height * spot.landing_height();
+        Some(Position {
+            field: Field::of(simd, &board),
+            gain: after.worth + landing + (blasted + eased).clamp(-MOST_WORTH, MOST_WORTH) as i32,
+            ..root.after(&after)
+        })
     }
 
     /// The rows of earth and rubble that a clear is expected to push in.
@@ -157,8 +243,13 @@ impl Outlook<'_> {
     fn inserted(&self, from: &Position, lines: u8, ground_lines: u8) -> u8 {
         let earth = &self.view.rules().earth;
         let digs = earth.enabled && from.wall.is_none();
-        let revealed = if earth.reveal == Reveal::EveryClear { lines } else { ground_lines };
-        let ground_left = from.ground.count_ones() as u8 + from.unseen - ground_lines;
+        // Under `earth_clears`, extra ground from an explosion is not made up for.
+        let revealed = match earth.reveal {
+            Reveal::EveryClear => lines,
+            _ if self.view.is_first_version() => ground_lines,
+            _ => 0,
+        };
+        let ground_left = (from.ground.count_ones() as u8 - ground_lines).saturating_add(from.unseen);
         self.view.floor().saturating_sub(ground_left).max(if digs { revealed } else { 0 })
     }
 }

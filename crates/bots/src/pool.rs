@@ -74,6 +74,17 @@ impl Pool {
         self.batches.push(Scored { scores, rows, spots: batch.spots, source, tucked });
     }
 
+    /// Gives some moves another score.
+    #[inline(always)]
+    pub(crate) fn rescore(&mut self, mut score_of: impl FnMut(Spot) -> Option<u32>) {
+        for (batch, best) in self.batches.iter_mut().zip(&mut self.best) {
+            for (lane, score) in batch.scores.iter_mut().enumerate().filter(|(_, score)| **score != 0) {
+                *score = score_of(Spot { y: batch.rows[lane] as u8, ..batch.spots[lane] }).unwrap_or(*score);
+            }
+            *best = batch.scores.into_iter().max().unwrap_or(0);
+        }
+    }
+
     /// Takes out the best move; of equals, the one that was added first.
     #[inline(always)]
     pub(crate) fn pop<S: Simd>(&mut self, simd: S) -> Option<Move> {

@@ -1,7 +1,7 @@
 //! What a player may know.
 
 use bottomwell_core::{
-    Board, Game, Hud, Modifiers, Piece, Placement, Rules, Ruleset, Stats, Wall, WallState,
+    Board, Game, Hud, Modifiers, Piece, Placement, Resolved, Rules, Ruleset, Stats, Tool, Wall, WallState,
 };
 
 /// The game as it shows on a screen, and its public rules.
@@ -97,6 +97,49 @@ impl<'a> View<'a> {
     #[inline]
     pub fn gravity_ms(&self) -> u64 {
         self.game.setup().gravity_ms()
+    }
+
+    /// The time left in the round, if it has a limit.
+    pub fn time_left_ms(&self) -> Option<u64> {
+        self.game.setup().deadline().map(|deadline| deadline.saturating_sub(self.now()))
+    }
+
+    /// The tool that the piece in play is armed with.
+    pub fn armed(&self) -> Option<Tool> {
+        self.game.armed()
+    }
+
+    /// How many charges of a tool are left.
+    #[inline]
+    pub fn charges(&self, tool: Tool) -> u64 {
+        self.game.charges(tool)
+    }
+
+    /// Whether a tool's key would arm the piece.
+    #[inline]
+    pub fn is_available(&self, tool: Tool) -> bool {
+        self.game.is_available(tool)
+    }
+
+    /// The money that can be spent on tools.
+    pub fn purse(&self) -> u64 {
+        self.game.purse()
+    }
+
+    /// The most rows that the drill sinks a cell.
+    pub fn drill_reach(&self) -> u64 {
+        self.game.setup().drill_reach()
+    }
+
+    /// What a lock would do to the board: see [`Board::after`].
+    #[inline]
+    pub fn after(&self, at: Placement, tool: Option<Tool>) -> Option<(Board, Resolved)> {
+        self.board().after(at, tool, self.game.setup())
+    }
+
+    #[inline]
+    pub(crate) fn is_first_version(&self) -> bool {
+        self.game.setup().is_first_version()
     }
 
     /// The attack of a clear of 1 to 4 lines.

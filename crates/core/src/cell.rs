@@ -2,7 +2,7 @@
 
 use crate::Piece;
 
-/// What a square of the board holds. `cell as u8` is its id, 0 to 11.
+/// What a square of the board holds. `cell as u8` is its id, 0 to 14.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 #[non_exhaustive]
@@ -31,18 +31,24 @@ pub enum Cell {
     Ore,
     /// A coin, which pays when its row is cleared.
     Coin,
+    /// A hazard: its row cracks when it is first full, and must be filled again.
+    Rock,
+    /// A hazard: a small clear of its row sets it off, which brings in rubble.
+    Gas,
+    /// A hazard: the ore and coins of its row burn when that is cleared.
+    Lava,
 }
 
 impl Cell {
     /// Every cell, in the order of their ids.
     pub const ALL: &'static [Cell] = {
         use Cell::*;
-        &[Empty, I, O, T, S, Z, J, L, Garbage, Stone, Ore, Coin]
+        &[Empty, I, O, T, S, Z, J, L, Garbage, Stone, Ore, Coin, Rock, Gas, Lava]
     };
 
     /// The character that stands for this cell in a board drawn as text.
     pub const fn symbol(self) -> char {
-        b".IOTSZJL#%*$"[self as usize] as char
+        b".IOTSZJL#%*$@&~"[self as usize] as char
     }
 
     /// The cell that a character stands for.
@@ -65,7 +71,15 @@ impl Cell {
             Self::Stone => [0x7d, 0x80, 0x88],
             Self::Ore => [0x9d, 0xf5, 0xdf],
             Self::Coin => [0xff, 0xc8, 0x1e],
+            Self::Rock => [0xc4, 0xc8, 0xd8],
+            Self::Gas => [0xb4, 0xe0, 0x28],
+            Self::Lava => [0xff, 0x4a, 0x14],
         }
+    }
+
+    /// Whether it is rock, gas or lava.
+    pub const fn is_hazard(self) -> bool {
+        self as u8 >= Self::Rock as u8
     }
 
     /// Whether it came out of the earth rather than from a piece.

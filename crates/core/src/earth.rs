@@ -1,4 +1,4 @@
-//! Earth and rubble rows, each made in four passes from its own block of rolls.
+//! Earth and rubble rows, each made in a few passes from its own blocks of rolls.
 
 use core::{
     fmt::{self, Write},
@@ -9,6 +9,7 @@ use wide::u32x4;
 
 use crate::{
     Board, Cell, Setup,
+    board::Stratum,
     effect::{BASIS_POINTS, PERCENT},
     rolls::{self, Block, Stream, below, limit},
 };
@@ -20,6 +21,9 @@ pub struct EarthRow {
     pub(crate) stone: u16,
     pub(crate) ore: u16,
     pub(crate) coins: u16,
+    /// For rock, gas and lava, four bits each: 0 for none, or else its column and 1.
+    hazards: u16,
+    pub(crate) stratum: Stratum,
     pub(crate) first_hole: u8,
     patched: bool,
     aligned: bool,
@@ -30,15 +34,52 @@ impl EarthRow {
 
     /// Its cells, left to right.
     pub fn cells(self) -> [Cell; Board::WIDTH] {
+        let [rock, gas, lava] = self.hazard_columns();
         let kinds = [
             (self.holes, Cell::Empty),
             (self.stone, Cell::Stone),
             (self.ore, Cell::Ore),
             (self.coins, Cell::Coin),
+            (rock, Cell::Rock),
+            (gas, Cell::Gas),
+            (lava, Cell::Lava),
         ];
         core::array::from_fn(|x| {
             kinds.iter().find(|(mask, _)| mask >> x & 1 == 1).map_or(Cell::Garbage, |kind| kind.1)
         })
+    }
+
+    /// Masks of the rock, the gas and the lava.
+    #[inline]
+    pub(crate) fn hazard_columns(self) -> [u16; 3] {
+        [0, 4, 8].map(|shift| 1 << (self.hazards >> shift & 15) >> 1)
+    }
+
+    /// Whether it holds this hazard.
+    #[inline]
+    pub fn has_hazard(self, hazard: Cell) -> bool {
+        hazard.is_hazard() && self.hazard_columns()[hazard as usize - Cell::Rock as usize] != 0
+    }
+
+    /// Its biome, as an index into [`Rules::biomes`](crate::Rules::biomes). Rubble has none.
+    #[inline]
+    pub fn biome(self) -> Option<usize> {
+        self.stratum.biome()
+    }
+
+    /// The hazard pass: each that is rolled takes the place of one cell of garbage or stone.
+    fn with_hazards(mut self, rolls: &Block, chances: [u32; 3]) -> Self {
+        let mut plain = Self::COLUMNS & !(self.holes | self.ore | self.coins);
+        for (kind, chance) in chances.into_iter().enumerate() {
+            if below(rolls[2 * kind], BASIS_POINTS as u32) < chance && plain != 0 {
+                let skipped = 0..below(rolls[2 * kind + 1], plain.count_ones());
+                let column = skipped.fold(plain, |left, _| left & (left - 1)).trailing_zeros() as u16;
+                plain &= !(1 << column);
+                self.stone &= plain;
+                self.hazards |= (column + 1) << (4 * kind);
+            }
+        }
+        self
     }
 
     /// The number of holes: 1 or 2.
@@ -119,7 +160,17 @@ impl HoleOdds {
         let holes = 1 << first | u16::from(rolled_two & !patched) << second;
 
         let [coins, ore, stone] = fill.cells(rolls).map(|mask| mask & !holes);
-        EarthRow { holes, stone, ore, coins, first_hole: first as u8, patched, aligned }
+        EarthRow {
+            holes,
+            stone,
+            ore,
+            coins,
+            hazards: 0,
+            stratum: Stratum::NONE,
+            first_hole: first as u8,
+            patched,
+            aligned,
+        }
     }
 }
 
@@ -156,6 +207,47 @@ impl FillOdds {
     }
 }
 
+/// A stretch of rows in one band and one biome.
+#[derive(Clone, Copy, Debug)]
+struct Layer {
+    holes: HoleOdds,
+    fill: FillOdds,
+    /// The chances of rock, gas and lava in basis points, unless all are 0.
+    hazards: Option<[u32; 3]>,
+    stratum: Stratum,
+    last_row: u64,
+}
+
+impl Layer {
+    #[cold]
+    fn at(setup: &Setup, row: u64) -> Self {
+        let (rules, modifiers) = (setup.rules(), setup.modifiers());
+        let earth = &rules.earth;
+        let next_band = earth.bands.partition_point(|band| band.from_row <= row);
+        let band = &earth.bands[next_band - 1];
+        let ore = (band.ore + modifiers.ore_weight).min(earth.max_ore);
+        let coin = (band.coin + modifiers.coin_weight).min(earth.max_coin);
+
+        let index = rules.biome_of_row(row);
+        let biome = index.map(|index| &rules.biomes[index]);
+        let two_hole_bp = biome.and_then(|biome| biome.two_hole_bp).unwrap_or(earth.two_hole_bp);
+        let warded = |chance: u64| (chance * (BASIS_POINTS - modifiers.hazard_ward_bp) / BASIS_POINTS) as u32;
+        let hazards = biome.map(|biome| [biome.rock_bp, biome.gas_bp, biome.lava_bp].map(warded));
+
+        let next_rows = [
+            earth.bands.get(next_band).map(|band| band.from_row),
+            rules.biomes.get(index.map_or(0, |index| index + 1)).map(|biome| biome.from_row),
+        ];
+        Self {
+            holes: HoleOdds { two: limit(two_hole_bp, BASIS_POINTS), ..HoleOdds::of(setup) },
+            fill: FillOdds::new(ore, coin, earth.stone),
+            hazards: hazards.filter(|chances| *chances != [0; 3]),
+            stratum: Stratum::of_row(rules, row),
+            last_row: next_rows.into_iter().flatten().min().map_or(u64::MAX, |next| next - 1),
+        }
+    }
+}
+
 /// The endless earth under a run: an iterator over its rows, from the top down.
 ///
 /// ```
@@ -170,10 +262,9 @@ impl FillOdds {
 pub struct Earth {
     setup: Setup,
     stream: Stream,
-    holes: HoleOdds,
-    fill: FillOdds,
-    /// The last row that `fill` is right for.
-    band_end: u64,
+    layer: Layer,
+    /// Opened when a row first needs it.
+    hazard_stream: Option<Stream>,
     index: u64,
     above: Option<u8>,
 }
@@ -186,10 +277,9 @@ impl Earth {
 
     /// The earth from any row, without making the rows before it.
     pub fn from_row(setup: &Setup, index: u64) -> Self {
-        let (holes, mut stream) = (HoleOdds::of(setup), Stream::new(setup.seed(), rolls::EARTH));
-        let above = index.checked_sub(1).map(|row| Self::first_hole(&mut stream, holes, row));
-        let (fill, band_end) = Self::band(setup, index);
-        Self { setup: setup.clone(), stream, holes, fill, band_end, index, above }
+        let (layer, mut stream) = (Layer::at(setup, index), Stream::new(setup.seed(), rolls::EARTH));
+        let above = index.checked_sub(1).map(|row| Self::first_hole(&mut stream, layer.holes, row));
+        Self { setup: setup.clone(), stream, layer, hazard_stream: None, index, above }
     }
 
     /// A row inherits its first hole from the nearest row above it that did not align.
@@ -204,29 +294,26 @@ impl Earth {
         }
     }
 
-    #[cold]
-    fn band(setup: &Setup, row: u64) -> (FillOdds, u64) {
-        let (earth, modifiers) = (&setup.rules().earth, setup.modifiers());
-        let next = earth.bands.partition_point(|band| band.from_row <= row);
-        let band = &earth.bands[next - 1];
-        let ore = (band.ore + modifiers.ore_weight).min(earth.max_ore);
-        let coin = (band.coin + modifiers.coin_weight).min(earth.max_coin);
-        (
-            FillOdds::new(ore, coin, earth.stone),
-            earth.bands.get(next).map_or(u64::MAX, |band| band.from_row - 1),
-        )
-    }
-
     #[inline(always)]
     pub(crate) fn dig(&mut self) -> EarthRow {
-        if self.index > self.band_end {
-            (self.fill, self.band_end) = Self::band(&self.setup, self.index);
+        if self.index > self.layer.last_row {
+            self.layer = Layer::at(&self.setup, self.index);
         }
         // Every row owns a whole block, so a skill that skips a roll cannot shift later rows.
-        let row = self.holes.row(&self.stream.block(self.index), self.above, self.fill);
+        let row = self.layer.holes.row(&self.stream.block(self.index), self.above, self.layer.fill);
+        let mut row = EarthRow { stratum: self.layer.stratum, ..row };
+        if let Some(chances) = self.layer.hazards {
+            row = self.add_hazards(row, chances);
+        }
         self.index = self.index.saturating_add(1);
         self.above = Some(row.first_hole);
         row
+    }
+
+    #[inline(never)]
+    fn add_hazards(&mut self, row: EarthRow, chances: [u32; 3]) -> EarthRow {
+        let stream = self.hazard_stream.get_or_insert_with(|| Stream::new(self.setup.seed(), rolls::HAZARDS));
+        row.with_hazards(&stream.block(self.index), chances)
     }
 }
 

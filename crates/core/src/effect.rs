@@ -4,9 +4,10 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One line an effect: its variant and field, its modifier, that modifier's limit, and its words.
+/// One line an effect: its variant and field, its modifier, that modifier's limit, and its words. One
+/// that version 1 lacks also has the cap that holds where none is written.
 macro_rules! effects {
-    ($($(#[$doc:meta])* $effect:ident { $field:ident } => $modifier:ident $key:ident, $limit:expr, $words:literal;)*) => {
+    ($($(#[$doc:meta])* $effect:ident { $field:ident } => $modifier:ident $key:ident, $limit:expr, $words:literal $(, $absent:literal $read:literal)?;)*) => {
         /// What a skill or a buff does.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -34,7 +35,7 @@ macro_rules! effects {
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         pub struct Modifiers {
-            $($(#[$doc])* pub $key: u64,)*
+            $($(#[$doc])* $(#[serde(default = $read)])? pub $key: u64,)*
         }
 
         impl Effect {
@@ -63,6 +64,10 @@ macro_rules! effects {
             /// The most that its cap, or one effect in the data, may be.
             pub(crate) fn limit(self) -> u64 {
                 [$($limit),*][self as usize]
+            }
+
+            pub(crate) fn cap_if_absent(self) -> Option<u64> {
+                [$(None $(.or(Some($absent)))?),*][self as usize]
             }
 
             fn words(self) -> &'static str {
@@ -118,6 +123,34 @@ effects! {
     FasterGravity { percent } => GravityPercent gravity_percent, PERCENT, "% faster gravity";
     /// Extra damage in every attack on a wall.
     AddWallDamage { points } => WallDamage wall_damage, NUMBER, " damage in each attack";
+    /// The share, in basis points, that is taken off each hazard's chance.
+    AddHazardWardBp { basis_points } => HazardWardBp hazard_ward_bp, BASIS_POINTS, " ward against hazards", 10_000 "cap::<10_000>";
+    /// Extra charges of the drill.
+    AddDrillCharges { charges } => DrillCharges drill_charges, NUMBER, " to the drill's charges", 9 "cap::<9>";
+    /// Extra charges of the bomb.
+    AddBombCharges { charges } => BombCharges bomb_charges, NUMBER, " to the bomb's charges", 9 "cap::<9>";
+    /// Extra rows that the drill reaches.
+    AddDrillReach { rows } => DrillReach drill_reach, NUMBER, " to the drill's reach", 9 "cap::<9>";
+    /// Percent added to what a run earns, walls' money apart.
+    AddMoneyBonus { percent } => MoneyBonus money_bonus, NUMBER, "% money", 1000 "cap::<1000>";
+}
+
+fn cap<const CAP: u64>() -> u64 {
+    CAP
+}
+
+impl Modifier {
+    /// Whether version 1 of the rules has it.
+    pub fn is_first_version(self) -> bool {
+        self.cap_if_absent().is_none()
+    }
+}
+
+impl Effect {
+    /// Whether version 1 of the rules has it.
+    pub fn is_first_version(self) -> bool {
+        self.adds().is_none_or(|(modifier, _)| modifier.is_first_version())
+    }
 }
 
 impl Modifiers {

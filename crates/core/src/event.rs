@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::{Attack, EarthRow, End, Game, Input, Penalty, Piece, Placement};
+use crate::{Attack, EarthRow, End, Game, Input, Penalty, Piece, Placement, Tool};
 
-/// Something that happened in a run. A `wall` is an index into [`Rules::walls`](crate::Rules::walls).
+/// Something that happened in a run. A `wall` is an index into [`Rules::walls`](crate::Rules::walls),
+/// and a `biome` into [`Rules::biomes`](crate::Rules::biomes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -34,7 +35,7 @@ pub enum Event {
         /// Which.
         piece: Piece,
     },
-    /// A piece was written to the board.
+    /// A piece locked.
     #[non_exhaustive]
     Locked {
         /// Where.
@@ -49,9 +50,9 @@ pub enum Event {
         lines: u8,
         /// How many of them were ground.
         ground_lines: u8,
-        /// The ore cells in them.
+        /// The ore cells mined from them.
         ore: u8,
-        /// The coins in them.
+        /// The coins mined from them.
         coins: u8,
         /// What the clear scored.
         score: u64,
@@ -119,6 +120,80 @@ pub enum Event {
     Ended {
         /// Why.
         end: End,
+    },
+    /// The piece in play was armed or disarmed.
+    #[non_exhaustive]
+    Armed {
+        /// What it is armed with now.
+        tool: Option<Tool>,
+    },
+    /// The piece that has just locked was armed.
+    #[non_exhaustive]
+    ToolUsed {
+        /// With what.
+        tool: Tool,
+        /// What it cost; 0 if there was a charge.
+        paid: u64,
+    },
+    /// A bomb went off.
+    #[non_exhaustive]
+    Blasted {
+        /// The piece cells that it emptied.
+        cells: u8,
+        /// The hazards that it turned to stone.
+        defused: u8,
+        /// The ore cells.
+        ore: u8,
+        /// The coins.
+        coins: u8,
+        /// What those scored.
+        score: u64,
+    },
+    /// Ore or coins came out of a biome. The `Cleared` or `Blasted` that follows counts them too.
+    #[non_exhaustive]
+    Mined {
+        /// Which.
+        biome: usize,
+        /// The ore cells.
+        ore: u8,
+        /// The coins.
+        coins: u8,
+    },
+    /// A full row held rock, and cracked instead of clearing.
+    #[non_exhaustive]
+    Cracked {
+        /// Which, before any row was removed.
+        row: u8,
+        /// Its biome.
+        biome: Option<usize>,
+    },
+    /// A cleared row held lava, which burnt its ore and coins.
+    #[non_exhaustive]
+    Burnt {
+        /// Which, before any row was removed.
+        row: u8,
+        /// Its biome.
+        biome: Option<usize>,
+        /// The ore cells.
+        ore: u8,
+        /// The coins.
+        coins: u8,
+    },
+    /// A small clear set off a row's gas. Its rubble comes after the other rows.
+    #[non_exhaustive]
+    Exploded {
+        /// Which, before any row was removed.
+        row: u8,
+        /// Its biome.
+        biome: Option<usize>,
+    },
+    /// A large clear let a row's gas out safely.
+    #[non_exhaustive]
+    Vented {
+        /// Which, before any row was removed.
+        row: u8,
+        /// Its biome.
+        biome: Option<usize>,
     },
 }
 

@@ -5,7 +5,7 @@ use core::{fmt, str::FromStr};
 use alloc::{format, vec::Vec};
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, Turn};
+use crate::{Invalid, Tool, Turn};
 
 /// One key press. Key repeat is the front end's business.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,18 +29,32 @@ pub enum Input {
     HardDrop,
     /// Swap with the hold slot.
     Hold,
+    /// Arm the piece with the drill, or disarm it.
+    Drill,
+    /// Arm the piece with the bomb, or disarm it.
+    Bomb,
 }
 
 impl Input {
     /// Every input.
     pub const ALL: &'static [Input] = {
         use Input::*;
-        &[Left, Right, Cw, Ccw, Flip, SoftDrop, HardDrop, Hold]
+        &[Left, Right, Cw, Ccw, Flip, SoftDrop, HardDrop, Hold, Drill, Bomb]
     };
 
     /// Its name in a replay.
     pub const fn name(self) -> &'static str {
-        ["left", "right", "cw", "ccw", "flip", "soft_drop", "hard_drop", "hold"][self as usize]
+        ["left", "right", "cw", "ccw", "flip", "soft_drop", "hard_drop", "hold", "drill", "bomb"]
+            [self as usize]
+    }
+
+    /// The tool that it arms, if it is such a key.
+    pub const fn tool(self) -> Option<Tool> {
+        match self {
+            Self::Drill => Some(Tool::Drill),
+            Self::Bomb => Some(Tool::Bomb),
+            _ => None,
+        }
     }
 
     /// The turn that it asks for, if it is one.
@@ -50,6 +64,15 @@ impl Input {
             Self::Ccw => Some(Turn::Anticlockwise),
             Self::Flip => Some(Turn::Half),
             _ => None,
+        }
+    }
+}
+
+impl From<Tool> for Input {
+    fn from(tool: Tool) -> Self {
+        match tool {
+            Tool::Drill => Self::Drill,
+            Tool::Bomb => Self::Bomb,
         }
     }
 }
@@ -70,21 +93,23 @@ pub enum End {
     LockOut,
     /// The caller ended it.
     Stopped,
+    /// An explosion found no room for its rubble.
+    Buried,
 }
 
 impl End {
     /// Every way to end.
     pub const ALL: &'static [End] =
-        &[End::TimeUp, End::PieceLimit, End::BlockOut, End::LockOut, End::Stopped];
+        &[End::TimeUp, End::PieceLimit, End::BlockOut, End::LockOut, End::Stopped, End::Buried];
 
     /// Its name in replays and tables.
     pub const fn name(self) -> &'static str {
-        ["time_up", "piece_limit", "block_out", "lock_out", "stopped"][self as usize]
+        ["time_up", "piece_limit", "block_out", "lock_out", "stopped", "buried"][self as usize]
     }
 
     /// Whether the stack reached the top.
     pub const fn is_top_out(self) -> bool {
-        matches!(self, Self::BlockOut | Self::LockOut)
+        matches!(self, Self::BlockOut | Self::LockOut | Self::Buried)
     }
 }
 

@@ -25,6 +25,7 @@
 //! | hear what happens | a [`Listener`] of [`Event`]s, given to [`Game::apply_with`] |
 //! | pay out and buy skills | [`Progress`], [`SkillTree`] |
 //! | save in mid-run | [`Game::snapshot`], [`Game::restore`] |
+//! | see what a lock would do | [`Board::after`] |
 //! | set up a position | [`Puzzle`] |
 //! | look at the earth without playing | [`Earth`] |
 #![no_std]
@@ -51,13 +52,13 @@ mod skills;
 mod wall;
 mod wall_turn;
 
-pub use board::Board;
+pub use board::{Board, Haul, Resolved};
 pub use cell::Cell;
 pub use earth::{Earth, EarthRow};
 pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
 pub use event::{Event, Listener};
 pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
-pub use hud::{Cue, Hud, HudLine, Tone, WallHud};
+pub use hud::{Cue, Hud, HudLine, Tone, ToolHud, WallHud};
 pub use input::{End, Input};
 pub use payout::Payout;
 pub use piece::{Orientation, Piece, Placement, Turn};
@@ -65,8 +66,8 @@ pub use problem::{Invalid, Problem};
 pub use progress::{BuyError, Progress};
 pub use rolls::Noise;
 pub use rules::{
-    AttackRules, Band, BoardRules, DeepShaft, EarthRules, MoneyRules, Reveal, Rules, Ruleset, ScoreRules,
-    TimingRules,
+    AttackRules, Band, Biome, BoardRules, BombRules, DeepShaft, DrillRules, EarthRules, HazardRules,
+    MoneyRules, Reveal, Rules, Ruleset, ScoreRules, TimingRules, Tool, ToolRules,
 };
 pub use setup::{Loadout, Setup};
 pub use skills::{Skill, SkillTree};

@@ -70,9 +70,9 @@ pub(crate) fn read_version<'de, D: serde::Deserializer<'de>>(
     known: u32,
 ) -> Result<u32, D::Error> {
     match serde::Deserialize::deserialize(from)? {
-        version if version == known => Ok(version),
+        version if (1..=known).contains(&version) => Ok(version),
         other => Err(serde::de::Error::custom(format!(
-            "{what} version {other}: this release reads version {known}"
+            "{what} version {other}: this release reads up to version {known}"
         ))),
     }
 }

@@ -34,7 +34,7 @@ pub struct Progress {
     /// Money not yet spent.
     #[serde(default)]
     pub money: u64,
-    /// The ids of the skills owned. `start` is owned whether or not it is listed.
+    /// The ids of the skills owned, once for each rank. `start` is owned whether or not it is listed.
     #[serde(default)]
     pub unlocked: Vec<String>,
     /// The ids of the walls broken.
@@ -59,12 +59,14 @@ fn known_version<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Er
 pub enum BuyError {
     /// The tree has no such skill.
     Unknown,
-    /// It is already owned.
+    /// Every rank of it is already owned.
     Owned,
     /// The prerequisite with this id is not owned.
     Requires(String),
     /// This much money is missing.
     Short(u64),
+    /// The wall with this id has not been broken.
+    RequiresWall(String),
 }
 
 impl fmt::Display for BuyError {
@@ -73,6 +75,7 @@ impl fmt::Display for BuyError {
             Self::Unknown => f.write_str("there is no such skill"),
             Self::Owned => f.write_str("that skill is already owned"),
             Self::Requires(id) => write!(f, "that skill needs {id} first"),
+            Self::RequiresWall(id) => write!(f, "that skill needs the wall {id} broken first"),
             Self::Short(money) => write!(f, "that skill needs {money} more money"),
         }
     }
@@ -96,31 +99,57 @@ impl Progress {
         id == SkillTree::START || self.unlocked.iter().any(|owned| owned == id)
     }
 
-    fn owned(&self, tree: &SkillTree) -> Vec<bool> {
-        let mut owned = vec![false; tree.skills().len()];
+    /// How many ranks of a skill are owned.
+    pub fn rank(&self, skill: &Skill) -> u64 {
+        let listed = self.unlocked.iter().filter(|id| **id == skill.id).count() as u64;
+        if skill.id == SkillTree::START { 1 } else { listed.min(skill.ranks) }
+    }
+
+    /// What its next rank costs.
+    pub fn price(&self, skill: &Skill) -> u64 {
+        if skill.ranks == 1 { skill.cost } else { skill.cost_after(self.rank(skill)) }
+    }
+
+    /// The rank of each skill of a tree.
+    fn ranks(&self, tree: &SkillTree) -> Vec<u64> {
+        let mut ranks = vec![0; tree.skills().len()];
         let ids = self.unlocked.iter().map(String::as_str).chain([SkillTree::START]);
-        ids.filter_map(|id| tree.position(id)).for_each(|i| owned[i] = true);
-        owned
+        for i in ids.filter_map(|id| tree.position(id)) {
+            ranks[i] = tree.skills()[i].ranks.min(ranks[i] + 1);
+        }
+        ranks
     }
 
-    /// The skills not yet owned whose prerequisites are, affordable or not, in the tree's order.
+    fn wall_before<'a>(&self, skill: &'a Skill) -> Option<&'a String> {
+        skill.requires_walls.iter().find(|id| !self.broken_walls.contains(id))
+    }
+
+    /// The skills with a rank left whose prerequisites and walls are met, affordable or not, in the
+    /// tree's order.
     pub fn for_sale<'a>(&self, tree: &'a SkillTree) -> Vec<&'a Skill> {
-        let owned = self.owned(tree);
-        let open = |&i: &usize| !owned[i] && tree.prerequisites(i).iter().all(|&required| owned[required]);
-        (0..owned.len()).filter(open).map(|i| &tree.skills()[i]).collect()
+        let ranks = self.ranks(tree);
+        let is_open = |&(i, skill): &(usize, &Skill)| {
+            ranks[i] < skill.ranks
+                && tree.prerequisites(i).iter().all(|&required| ranks[required] > 0)
+                && self.wall_before(skill).is_none()
+        };
+        tree.skills().iter().enumerate().filter(is_open).map(|(_, skill)| skill).collect()
     }
 
-    /// Buys a skill, or changes nothing.
+    /// Buys a rank of a skill, or changes nothing.
     pub fn buy(&mut self, tree: &SkillTree, id: &str) -> Result<(), BuyError> {
         let skill = tree.get(id).ok_or(BuyError::Unknown)?;
-        if self.owns(id) {
+        if self.rank(skill) == skill.ranks {
             return Err(BuyError::Owned);
         }
         if let Some(missing) = skill.requires.iter().find(|required| !self.owns(required)) {
             return Err(BuyError::Requires(missing.clone()));
         }
-        self.money =
-            self.money.checked_sub(skill.cost).ok_or_else(|| BuyError::Short(skill.cost - self.money))?;
+        if let Some(standing) = self.wall_before(skill) {
+            return Err(BuyError::RequiresWall(standing.clone()));
+        }
+        let price = self.price(skill);
+        self.money = self.money.checked_sub(price).ok_or_else(|| BuyError::Short(price - self.money))?;
         self.unlocked.push(id.into());
         Ok(())
     }
@@ -132,14 +161,16 @@ impl Progress {
             broken_walls: self.broken_walls.clone(),
             ..Loadout::default()
         };
-        for (skill, _) in tree.skills().iter().zip(self.owned(tree)).filter(|(_, owned)| *owned) {
-            loadout.skills.push(skill.id.clone());
-            loadout.effects.extend(&skill.effects);
+        for (skill, rank) in tree.skills().iter().zip(self.ranks(tree)) {
+            for _ in 0..rank {
+                loadout.skills.push(skill.id.clone());
+                loadout.effects.extend(&skill.effects);
+            }
         }
         loadout
     }
 
-    /// Ends a run and banks it: pays its money, keeps its broken walls, and replaces the buffs that
+    /// Ends a run and banks it: pays its money, keeps its broken walls unless they return, and replaces the buffs that
     /// it used with those that it won. It takes the game, so that a run is paid once.
     pub fn settle(&mut self, mut game: Game) -> Payout {
         game.stop();
@@ -148,7 +179,7 @@ impl Progress {
         self.buffs.clear();
         for wall in game.walls_broken() {
             if !self.broken_walls.contains(&wall.id) {
-                self.broken_walls.push(wall.id.clone());
+                self.broken_walls.extend((!wall.returns).then(|| wall.id.clone()));
                 self.buffs.extend(&wall.reward.buff);
             }
         }

@@ -10,6 +10,7 @@ use rand_chacha::{
 pub(crate) const BAGS: u64 = 0;
 pub(crate) const EARTH: u64 = 1;
 pub(crate) const RUBBLE: u64 = 2;
+pub(crate) const HAZARDS: u64 = 3;
 const FIRST_PLAYER_STREAM: u64 = 16;
 
 /// The sixteen words that one bag or one row owns.

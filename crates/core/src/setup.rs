@@ -4,7 +4,7 @@ use alloc::{string::String, sync::Arc, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ActiveEffect, DeepShaft, Effect, Modifier, Modifiers, Ruleset};
+use crate::{ActiveEffect, DeepShaft, Effect, Modifier, Modifiers, Ruleset, Tool};
 
 /// What a player brings to a run. [`Progress::loadout`](crate::Progress::loadout) makes one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +44,7 @@ struct Shared {
     floor: u8,
     gravity_ms: u64,
     deadline: Option<u64>,
+    is_first_version: bool,
     /// The walls that can activate, shallowest first. A run breaks them in this order.
     standing: Vec<usize>,
 }
@@ -69,6 +70,8 @@ impl Setup {
                 .min_gravity_ms
                 .max(timing.gravity_ms * (100 - modifiers.gravity_percent) / 100),
             deadline: (timing.round_ms > 0).then_some(timing.round_ms + 1000 * modifiers.round_seconds),
+            is_first_version: rules.is_first_version()
+                && loadout.effects.iter().chain(&loadout.buffs).all(|it| it.is_first_version()),
             rules: rules.clone(),
             loadout,
             modifiers,
@@ -140,13 +143,31 @@ impl Setup {
         self.shared.deadline
     }
 
+    /// The charges of a tool that a run starts with.
+    #[inline]
+    pub fn charges(&self, tool: Tool) -> u64 {
+        self.rules().tools.charges(tool, self.modifiers())
+    }
+
+    /// The most rows that the drill sinks a cell.
+    #[inline]
+    pub fn drill_reach(&self) -> u64 {
+        self.rules().tools.drill.reach + self.modifiers().drill_reach
+    }
+
+    /// Whether its rules and its effects are all of version 1.
+    #[inline]
+    pub fn is_first_version(&self) -> bool {
+        self.shared.is_first_version
+    }
+
     /// The attack of a clear; 0 unless `lines` is 1 to 4.
     #[inline]
     pub fn attack(&self, lines: u8) -> u64 {
         if (1..=4).contains(&lines) { self.rules().attack.of(lines, self.modifiers().wall_damage) } else { 0 }
     }
 
-    /// What a clear of 1 to 4 lines with this many ore cells and coins scores.
+    /// What a clear of 1 to 4 lines with this many ore cells and coins, of the usual worth, scores.
     #[inline]
     pub fn clear_score(&self, lines: u8, ore: u8, coins: u8) -> u64 {
         let (score, bonus) = (&self.rules().score, self.modifiers());

@@ -4,10 +4,10 @@ use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Invalid, rules::check::Checker};
+use crate::{Effect, Invalid, effect::PERCENT, game::is_default, rules::check::Checker};
 
 /// One node of the skill tree.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -19,22 +19,71 @@ pub struct Skill {
     /// The branch that a purchase policy can favour.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
-    /// Its price.
+    /// The price of its first rank.
     #[serde(default)]
     pub cost: u64,
     /// The ids of the skills that must all be owned first.
     #[serde(default)]
     pub requires: Vec<String>,
-    /// What it does in every run.
+    /// What each rank does in every run.
     #[serde(default)]
     pub effects: Vec<Effect>,
+    /// The ids of the walls that must have been broken before it is on sale.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires_walls: Vec<String>,
+    /// How many times it can be bought.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub ranks: u64,
+    /// How much more each rank costs than the one before, in percent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cost_growth_percent: u64,
+}
+
+fn one() -> u64 {
+    1
+}
+
+fn is_one(count: &u64) -> bool {
+    *count == 1
+}
+
+impl Default for Skill {
+    fn default() -> Self {
+        Self::new("", 0, &[], &[])
+    }
 }
 
 impl Skill {
-    /// A skill named after its id.
+    /// The most ranks that a skill may have.
+    pub const MAX_RANKS: u64 = 1000;
+
+    /// A skill of one rank, named after its id.
     pub fn new(id: &str, cost: u64, requires: &[&str], effects: &[Effect]) -> Self {
-        let requires = requires.iter().map(|&id| id.into()).collect();
-        Self { id: id.into(), name: id.into(), branch: None, cost, requires, effects: effects.into() }
+        Self {
+            id: id.into(),
+            name: id.into(),
+            branch: None,
+            cost,
+            requires: requires.iter().map(|&id| id.into()).collect(),
+            effects: effects.into(),
+            requires_walls: Vec::new(),
+            ranks: 1,
+            cost_growth_percent: 0,
+        }
+    }
+
+    /// What the next rank costs someone who owns so many. Each step is rounded down.
+    pub fn cost_after(&self, owned: u64) -> u64 {
+        let factor = u128::from(PERCENT) + u128::from(self.cost_growth_percent);
+        let next = |cost: u64| {
+            u64::try_from(u128::from(cost).saturating_mul(factor) / u128::from(PERCENT)).unwrap_or(u64::MAX)
+        };
+        (0..owned.min(self.ranks)).fold(self.cost, |cost, _| next(cost))
+    }
+
+    /// The effects of all its ranks.
+    pub fn all_effects(&self) -> impl Iterator<Item = Effect> {
+        (0..self.ranks).flat_map(|_| self.effects.iter().copied())
     }
 }
 
@@ -70,7 +119,18 @@ impl SkillTree {
                     format!("another skill has the id {:?}; each needs its own", skill.id),
                 );
             }
-            c.numbers(&format!("nodes.{i}"), 0, &[("cost", skill.cost)]);
+            c.numbers(
+                &format!("nodes.{i}"),
+                0,
+                &[("cost", skill.cost), ("cost_growth_percent", skill.cost_growth_percent)],
+            );
+            c.range(
+                &format!("nodes.{i}"),
+                "ranks",
+                skill.ranks,
+                1,
+                if skill.id == Self::START { 1 } else { Skill::MAX_RANKS },
+            );
             c.effects(&format!("nodes.{i}.effects"), &skill.effects);
         }
         let mut requires = vec![Vec::new(); skills.len()];

@@ -29,6 +29,9 @@ pub struct Wall {
     /// What breaking it pays, once.
     #[serde(default)]
     pub reward: Reward,
+    /// Whether it stands again, with its reward, in each run of a career. No replay says so.
+    #[serde(default, skip_serializing_if = "crate::game::is_default")]
+    pub returns: bool,
 }
 
 /// How a wall defends itself.
@@ -192,6 +195,7 @@ impl Wall {
             hp,
             archetype,
             reward: Reward::default(),
+            returns: false,
         }
     }
 

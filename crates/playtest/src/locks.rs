@@ -8,7 +8,7 @@ use bottomwell_replay::Replay;
 
 /// One piece, from its spawn to its lock.
 pub(crate) struct Lock<'a> {
-    /// What the player saw when it appeared. None if it locked in that same instant.
+    /// What the player saw when it appeared. None if it locked in that same instant, or was armed.
     pub(crate) view: Option<View<'a>>,
     pub(crate) at: Placement,
     pub(crate) time: u64,
@@ -29,7 +29,8 @@ pub(crate) fn each_lock(replay: &Replay, mut visit: impl FnMut(&Lock<'_>)) {
     let _ = replay.watch(|game, events| {
         for event in events {
             let &Event::Locked { at, .. } = event else { continue };
-            let before = at_spawn.take();
+            let is_armed = events.iter().any(|event| matches!(event, Event::ToolUsed { .. }));
+            let before = at_spawn.take().filter(|_| !is_armed);
             let (keys, rest) = unused.split_at(unused.partition_point(|(time, _)| *time <= game.now()));
             let spawned = before.as_ref().map_or(game.now(), Game::now);
             let keys = &keys[keys.partition_point(|(time, _)| *time < spawned)..];

@@ -1,6 +1,6 @@
 //! What a replay remembers of each lock, and of the end.
 
-use bottomwell_core::{Archetype, End, Game, Piece, Wall};
+use bottomwell_core::{Archetype, End, Game, Piece, Tool, Wall};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,8 @@ pub(crate) struct Check {
     pub(crate) held: Option<Piece>,
     pub(crate) wall: Vec<u64>,
     pub(crate) hash: u64,
+    /// Drill charges, bomb charges, money spent, and the worths of the ore and of the coins.
+    pub(crate) digging: [u64; 5],
     /// The rows of the stack, top first, joined by `/`.
     pub(crate) board: Option<String>,
 }
@@ -27,8 +29,20 @@ impl Check {
             held: game.held(),
             wall: wall.unwrap_or_default(),
             hash: game.board().hash(),
+            digging: [
+                game.charges(Tool::Drill),
+                game.charges(Tool::Bomb),
+                stats.spent,
+                stats.ore_worth,
+                stats.coin_worth,
+            ],
             board: with_board.then(|| crate::draw::stack(game.board()).join("/")),
         }
+    }
+
+    /// What `digging` is in any run of version 1, which does not write it.
+    pub(crate) fn plain_digging([.., ore, coins]: [u64; 6]) -> [u64; 5] {
+        [0, 0, 0, ore.saturating_mul(100), coins.saturating_mul(100)]
     }
 
     pub(crate) fn time(&self) -> u64 {
@@ -47,7 +61,14 @@ impl Check {
 
     /// The fields in which another differs, with the wall's counters named as `wall` has them.
     pub(crate) fn mismatches(&self, other: &Self, wall: Option<&Wall>) -> Vec<Mismatch> {
-        mismatches(self.fields(wall), other.fields(wall))
+        let mut found = mismatches(self.fields(wall), other.fields(wall));
+        if [self, other].iter().any(|check| check.digging != Self::plain_digging(check.numbers)) {
+            let names = ["drill charges", "bomb charges", "spent", "ore worth", "coin worth"];
+            let fields =
+                |check: &Self| names.into_iter().zip(check.digging.map(|it| it.to_string())).collect();
+            found.extend(mismatches(fields(self), fields(other)));
+        }
+        found
     }
 
     fn wall_in_words(&self, wall: Option<&Wall>) -> String {
@@ -104,6 +125,9 @@ pub struct Outcome {
     pub walls_broken: Vec<String>,
     /// The payout.
     pub money: u64,
+    /// Money spent on tools. Version 1 does not have it.
+    #[serde(default)]
+    pub spent: u64,
 }
 
 impl Outcome {
@@ -123,6 +147,7 @@ impl Outcome {
             bonus_coins: stats.bonus_coins,
             walls_broken: game.walls_broken().map(|wall| wall.id.clone()).collect(),
             money: game.payout().total(),
+            spent: stats.spent,
         }
     }
 
@@ -144,7 +169,7 @@ impl Outcome {
         [("end", self.end.to_string())]
             .into_iter()
             .chain(numbers)
-            .chain([("walls_broken", format!("{:?}", self.walls_broken))])
+            .chain([("walls_broken", format!("{:?}", self.walls_broken)), ("spent", self.spent.to_string())])
             .collect()
     }
 }

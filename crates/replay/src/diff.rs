@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use bottomwell_core::{Event, Game, Listener, Modifier, Placement, Rules, Setup, Wall};
+use bottomwell_core::{Event, Game, Listener, Modifier, Placement, Setup, Wall};
 use bottomwell_document::{leaves, printable};
 use serde_json::json;
 
-use crate::{Mismatch, Outcome, Replay, check::Check, draw, verify::mismatches};
+use crate::{Mismatch, Outcome, Replay, check::Check, draw, verify::mismatches, write::written_rules};
 
 /// One key that differs between two setups. A side that lacks the key has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Change {
 /// The keys of the seed, the rules and the loadout that differ. Effects are compared by their sums.
 pub fn setup_changes(a: &Setup, b: &Setup) -> Vec<Change> {
     let keys = |setup: &Setup| {
-        let (mut rules, loadout) = (json!(Rules::clone(setup.rules())), setup.loadout());
+        let (mut rules, loadout) = (written_rules(setup.rules(), Replay::VERSION), setup.loadout());
         rules["seed"] = setup.seed().into();
         let mut keys: Vec<_> =
             leaves(&rules).into_iter().map(|leaf| (leaf.key, leaf.value.to_string())).collect();

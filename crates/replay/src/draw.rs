@@ -72,6 +72,20 @@ pub fn describe(event: &Event, rules: &Rules) -> Option<String> {
         Event::WallTimedOut { wall, penalty, .. } => format!("{} timed out: {penalty}", name(wall)),
         Event::CarryLost { wall, carry, .. } => format!("{} let a carry of {carry} expire", name(wall)),
         Event::WallBroken { wall, .. } => format!("{} broke", name(wall)),
+        Event::ToolUsed { tool, paid: 0, .. } => format!("used a charge of the {tool}"),
+        Event::ToolUsed { tool, paid, .. } => format!("bought a {tool} for {paid}"),
+        Event::Blasted { cells, defused, ore, coins, score, .. } => format!(
+            "blasted {} and {}, {ore} ore, {}: +{score} score",
+            plural(*cells, "piece cell"),
+            plural(*defused, "hazard"),
+            plural(*coins, "coin")
+        ),
+        Event::Cracked { row, .. } => format!("row {row} held rock, and cracked"),
+        Event::Burnt { row, ore, coins, .. } => {
+            format!("lava in row {row} burnt {ore} ore, {}", plural(*coins, "coin"))
+        }
+        Event::Exploded { row, .. } => format!("gas in row {row} exploded"),
+        Event::Vented { row, .. } => format!("gas in row {row} was vented"),
         _ => return None,
     })
 }

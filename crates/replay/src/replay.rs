@@ -19,8 +19,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// The version of the format that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The latest version of the format. A run that needs only version 1 is written as that.
+    pub const VERSION: u32 = 2;
     /// The most inputs in a replay that is read or saved.
     pub const MAX_INPUTS: usize = 500_000;
     /// The most bytes in a replay that is read or saved.
@@ -62,6 +62,13 @@ impl Replay {
             self.meta = serde_json::json!({ "meta": self.meta.take() });
         }
         self.meta[key] = text.into();
+    }
+
+    /// The version that it is written as.
+    pub fn version(&self) -> u32 {
+        let is_first =
+            self.setup.is_first_version() && self.inputs.iter().all(|(_, input)| input.tool().is_none());
+        if is_first { 1 } else { Self::VERSION }
     }
 
     /// The same inputs and the same recorded checks, under another setup: verify it to learn whether

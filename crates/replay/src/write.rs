@@ -14,8 +14,8 @@ const SAFE_INTEGER: u64 = 1 << 53;
 impl Replay {
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        let (seed, loadout, rules) =
-            (self.setup.seed(), self.setup.loadout(), json!(Rules::clone(self.setup.rules())));
+        let (seed, loadout, version) = (self.setup.seed(), self.setup.loadout(), self.version());
+        let rules = written_rules(self.setup.rules(), version);
         let section = |(key, value): (&String, &Json)| match value.as_array() {
             Some(walls) => format!("\"{key}\": {}", block("[]", walls.iter().map(inline), 2)),
             None => format!("\"{key}\": {}", inline(value)),
@@ -23,7 +23,7 @@ impl Replay {
         let inputs = self.inputs.iter().map(|(at, input)| format!("[{at}, \"{input}\"]"));
         let mut keys = vec![
             ("format", inline(&json!(FORMAT))),
-            ("version", Self::VERSION.to_string()),
+            ("version", version.to_string()),
             ("seed", if seed > SAFE_INTEGER { format!("\"{seed}\"") } else { seed.to_string() }),
             ("rules", block("{}", rules.as_object().into_iter().flatten().map(section), 1)),
             ("skills", inline(&json!(loadout.skills))),
@@ -35,9 +35,14 @@ impl Replay {
             ("end_ms", self.end_ms.to_string()),
         ];
         keys.extend(
-            self.checks.as_ref().map(|checks| ("checks", block("[]", checks.iter().map(check_line), 1))),
+            self.checks.as_ref().map(|checks| {
+                ("checks", block("[]", checks.iter().map(|check| check_line(check, version)), 1))
+            }),
         );
-        keys.extend(self.result.as_ref().map(|result| ("result", inline(&json!(result)))));
+        if let Some(Json::Object(mut result)) = self.result.as_ref().map(|result| json!(result)) {
+            result.retain(|key, _| version > 1 || key != "spent");
+            keys.push(("result", inline(&result.into())));
+        }
         block("{}", keys.into_iter().map(|(key, value)| format!("\"{key}\": {value}")), 0) + "\n"
     }
 
@@ -56,12 +61,22 @@ impl Replay {
     }
 }
 
-fn check_line(check: &Check) -> String {
+/// The rules as a replay of some version has them. Whether a wall returns is no part of a run.
+pub(crate) fn written_rules(rules: &Rules, version: u32) -> Json {
+    let mut rules = rules.clone();
+    for wall in &mut rules.walls {
+        wall.returns = false;
+    }
+    if version == 1 { json!(rules.first_version()) } else { json!(rules) }
+}
+
+fn check_line(check: &Check, version: u32) -> String {
+    let digging = if version > 1 { format!(", {:?}", check.digging) } else { String::new() };
     let [time, score, lines, depth, ore, coins] = check.numbers;
     let board = check.board.as_ref().map(|board| format!(", {}", json!(board))).unwrap_or_default();
     let (held, wall, hash) = (check.held_symbol(), &check.wall, check.hash);
     format!(
-        "[{time}, {score}, {lines}, {depth}, {ore}, {coins}, \"{held}\", {wall:?}, \"{hash:016x}\"{board}]"
+        "[{time}, {score}, {lines}, {depth}, {ore}, {coins}, \"{held}\", {wall:?}, \"{hash:016x}\"{digging}{board}]"
     )
 }
 

@@ -93,6 +93,13 @@ impl<'a> Variant<'a> {
                 .is_some_and(|ids| ids.iter().any(|id| id == wall))
     }
 
+    /// How many times a career can buy a skill.
+    pub(crate) fn ranks_in_tree(&self) -> u64 {
+        let data = self.experiment.data_of(self.stored);
+        let skills = data["skills"].as_array().into_iter().flatten().filter(|skill| skill["id"] != "start");
+        skills.map(|skill| skill["ranks"].as_u64().unwrap_or(1)).sum()
+    }
+
     pub(crate) fn mean(&self, metric: &str) -> Option<Figure> {
         Figure::of(self.figures.metric(metric)?.mean)
     }

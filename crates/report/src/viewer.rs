@@ -80,6 +80,10 @@ pub(crate) fn film(replay: &Replay, title: &str, most_locks: u64) -> Json {
             let kind = match event {
                 Event::Cleared { .. } => "clear",
                 Event::WallBroken { .. } => "broken",
+                Event::ToolUsed { .. }
+                | Event::Cracked { .. }
+                | Event::Burnt { .. }
+                | Event::Exploded { .. } => "dig",
                 _ if event.wall().is_some() => "wall",
                 _ => continue,
             };
@@ -150,7 +154,7 @@ pub(crate) fn player(id: &str, films: &[Json]) -> Markup {
             p.note.about {}
             p.note {
                 "Marks: " span.mark.clear {} " a clear, " span.mark.wall {} " a wall event, "
-                span.mark.broken {} " a wall broken. "
+                span.mark.broken {} " a wall broken, " span.mark.dig {} " a tool or a hazard. "
                 "Keys: Space plays; ← → step a lock, or with Shift a move; ↑ ↓ change speed; "
                 "Page Up and Page Down jump 5 s; Home and End."
             }

@@ -20,7 +20,7 @@
 
 const TOTALS = ["Score", "Lines", "Ore", "Coins", "Money"];
 /** Loot has a shape as well as a colour. @type {Record<string, string>} */
-const GLYPHS = { "*": "◆", $: "●" };
+const GLYPHS = { "*": "◆", $: "●", "@": "▲", "&": "☁", "~": "≈" };
 
 /**
  * @param {string} name

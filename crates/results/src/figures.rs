@@ -6,8 +6,8 @@ use crate::{
     Columns, Estimate, Experiment, Kind, Row,
     columns::{estimate_in, names_of, round, words},
     rows::{
-        Bin, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, OfMember, Sensitivity,
-        SkillValue, Summary, WallSummary,
+        Bin, BiomeSummary, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, OfMember,
+        Sensitivity, SkillValue, Summary, WallSummary,
     },
 };
 
@@ -100,6 +100,7 @@ tables! {
     Distributions distributions: Bin,
     Milestones milestones: Milestone,
     Economy economy: Economy,
+    Biomes biomes: BiomeSummary,
     Members members: OfMember<Summary>,
     MemberWalls member_walls: OfMember<WallSummary>,
     MemberMilestones member_milestones: OfMember<Milestone>,
@@ -120,6 +121,7 @@ impl Table {
                 is_played
             }
             Self::Milestones | Self::Economy => is_campaign,
+            Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
             Self::Members | Self::MemberWalls => has_crowd && is_played,
             Self::MemberMilestones => has_crowd && is_campaign,
             Self::Skills => matches!(kind, Kind::Skills { .. }),
@@ -224,6 +226,7 @@ impl Figures {
         self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
         self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
         self.member_walls.sort_by_cached_key(|it| position("walls", &it.row.wall));
+        self.biomes.sort_by_key(|row| row.from_row);
         self.depth.sort_by_key(|row| row.row);
         for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {
             bins.sort_by_key(|bin| bin.from);

@@ -288,6 +288,9 @@ pub struct Variant {
     /// If a crowd plays it: each member's name and weight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<(String, u64)>,
+    /// Whether its rules have any.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_biomes: bool,
 }
 
 /// How a check sets one variant against another.

@@ -3,14 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Game, Phase};
-use crate::{End, Event, Input, Listener, Orientation, Piece, Placement};
+use crate::{End, Event, Input, Listener, Orientation, Piece, Placement, Tool};
 
 /// After this many upward kicks a piece gets no more, so it cannot be kept in the air for ever.
 pub(super) const MAX_RISES: u8 = 15;
 
-/// The shift and the clockwise quarters that each input tries first, in the order of [`Input::ALL`].
-const STEPS: [(i8, i8, u8); 8] =
-    [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0), (0, 0, 0), (0, 0, 0)];
+/// The shift and the clockwise quarters that each input that moves a piece tries first, in the order
+/// of [`Input::ALL`].
+const STEPS: [(i8, i8, u8); 7] =
+    [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0), (0, 0, 0)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +24,8 @@ pub(super) struct Falling {
     /// The lowest that its box has been.
     pub(super) lowest: i8,
     pub(super) rises: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) armed: Option<Tool>,
 }
 
 impl Game {
@@ -36,8 +39,15 @@ impl Game {
     fn spawn(&mut self, piece: Piece, listener: &mut impl Listener) {
         let at = Placement::spawn(piece, self.board.height());
         let Some(clearance) = self.board.clearance(at) else { return self.finish(End::BlockOut, listener) };
-        self.phase =
-            Phase::Falling(Falling { at, due: 0, resting: false, first_rest: None, lowest: at.y, rises: 0 });
+        self.phase = Phase::Falling(Falling {
+            at,
+            due: 0,
+            resting: false,
+            first_rest: None,
+            lowest: at.y,
+            rises: 0,
+            armed: None,
+        });
         self.come_to(at, clearance == 0, false);
         listener.event(self.now, Event::Spawned { at });
     }
@@ -78,11 +88,13 @@ impl Game {
     pub(super) fn press(&mut self, input: Input, listener: &mut impl Listener) -> bool {
         let Phase::Falling(piece) = &mut self.phase else { return false };
         let at = piece.at;
-        if input == Input::Hold {
-            return self.hold(at.piece, listener);
-        }
-        // Which key comes next is hard for a processor to guess, so they all share one path.
-        let (dx, dy, quarters) = STEPS[input as usize];
+        // Which key comes next is hard for a processor to guess, so all that move share one path.
+        let Some(&(dx, dy, quarters)) = STEPS.get(input as usize) else {
+            return match input.tool() {
+                Some(tool) => self.arm(tool, listener),
+                None => self.hold(at.piece, listener),
+            };
+        };
         let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
         let plain = Placement { orientation, x: at.x + dx, y: at.y + dy, ..at };
         let (to, clearance) = match self.board.clearance(plain) {

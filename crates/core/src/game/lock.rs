@@ -1,56 +1,87 @@
-//! What a lock sets off: clears, the wall's turn, reveals and rubble.
+//! What a lock sets off: clears, the wall's turn, reveals, rubble and explosions.
 
-use super::{Game, Phase};
-use crate::{EarthRow, End, Event, Listener, Penalty, Placement, Reveal, WallState, board::Removed};
-
-fn add(total: &mut u64, amount: impl Into<u64>) {
-    *total = total.saturating_add(amount.into());
-}
+use super::{Game, Phase, stats::add};
+use crate::{
+    EarthRow, End, Event, Listener, Penalty, Placement, Resolved, Reveal, Tool, WallState, hud::Dug,
+};
 
 impl Game {
     pub(super) fn lock(&mut self, at: Placement, listener: &mut impl Listener) {
         if !self.board.holds(at) {
             return self.finish(End::LockOut, listener);
         }
-        self.board.write(at);
+        let (now, tool) = (self.now, self.armed());
         add(&mut self.stats.pieces, 1u8);
         self.hold_used = false;
-        (self.recent.turn, self.recent.activated) = (None, false);
-        listener.event(self.now, Event::Locked { at });
+        listener.event(now, Event::Locked { at });
+        if let Some(tool) = tool {
+            self.pay_for(tool, listener);
+        }
 
-        let removed = self.board.remove_full_rows();
-        if removed.lines > 0 {
-            self.score_clear(removed, listener);
+        let resolved = self.board.resolve(at, tool, &self.setup, |event| listener.event(now, event));
+        (self.recent.turn, self.recent.activated, self.recent.dug) = (None, false, Dug::of(tool, &resolved));
+        add(&mut self.stats.rocks_cracked, resolved.cracked);
+        if tool == Some(Tool::Bomb) {
+            self.score_blast(&resolved, listener);
+        }
+        if resolved.lines > 0 {
+            self.score_clear(&resolved, listener);
         }
         match self.wall {
-            Some(state) => self.wall_turn(state, removed.lines, listener),
-            None => self.reveal(removed, listener),
+            Some(state) => self.wall_turn(state, resolved.lines, listener),
+            None => self.reveal(&resolved, listener),
         }
         while self.board.ground_rows() < self.setup.floor() {
             self.insert_rubble(listener);
         }
+        let is_buried = resolved.explosions > 0 && !self.explode(resolved.explosions, listener);
 
         let timing = &self.setup.rules().timing;
-        let (limit, pause) = (timing.piece_limit, if removed.lines > 0 { timing.line_clear_ms } else { 0 });
+        let (limit, pause) = (timing.piece_limit, if resolved.lines > 0 { timing.line_clear_ms } else { 0 });
         self.phase = Phase::Spawning { due: self.now.saturating_add(pause) };
         listener.settled(self);
-        if limit > 0 && self.stats.pieces >= limit {
+        if is_buried {
+            self.finish(End::Buried, listener);
+        } else if limit > 0 && self.stats.pieces >= limit {
             self.finish(End::PieceLimit, listener);
         } else if pause == 0 {
             self.spawn_next(listener);
         }
     }
 
-    fn score_clear(&mut self, removed: Removed, listener: &mut impl Listener) {
-        let Removed { rows, lines, ground_lines, ore, coins } = removed;
-        let (stats, score) = (&mut self.stats, self.setup.clear_score(lines, ore, coins));
+    #[cold]
+    fn score_blast(&mut self, resolved: &Resolved, listener: &mut impl Listener) {
+        let Resolved { blasted, cells_blasted: cells, defused, .. } = *resolved;
+        self.stats.take(&blasted);
+        let (ore, coins, score) = (blasted.ore, blasted.coins, blasted.score);
+        listener.event(self.now, Event::Blasted { cells, defused, ore, coins, score });
+    }
+
+    fn score_clear(&mut self, resolved: &Resolved, listener: &mut impl Listener) {
+        let Resolved { rows, lines, ground_lines, cleared, .. } = *resolved;
+        let (stats, for_lines) = (&mut self.stats, self.setup.clear_score(lines, 0, 0));
         add(&mut stats.lines, lines);
         add(&mut stats.ground_lines, ground_lines);
         add(&mut stats.clears[usize::from(lines) - 1], 1u8);
-        add(&mut stats.ore, ore);
-        add(&mut stats.coins, coins);
-        add(&mut stats.score, score);
+        add(&mut stats.score, for_lines);
+        add(&mut stats.ore_burnt, resolved.ore_burnt);
+        add(&mut stats.coins_burnt, resolved.coins_burnt);
+        stats.take(&cleared);
+        let (ore, coins, score) = (cleared.ore, cleared.coins, for_lines + cleared.score);
         listener.event(self.now, Event::Cleared { rows, lines, ground_lines, ore, coins, score });
+    }
+
+    /// Brings in the rubble of some explosions. Says whether there was room for all of it.
+    #[cold]
+    fn explode(&mut self, explosions: u8, listener: &mut impl Listener) -> bool {
+        add(&mut self.stats.explosions, explosions);
+        for _ in 0..u64::from(explosions) * self.setup.rules().hazards.gas_rubble {
+            if self.board.stack_height() == self.board.height() {
+                return false;
+            }
+            self.insert_rubble(listener);
+        }
+        true
     }
 
     fn wall_turn(&mut self, mut state: WallState, lines: u8, listener: &mut impl Listener) {
@@ -77,24 +108,25 @@ impl Game {
             }
         }
         if turn.broke {
-            let (stats, reward) = (&mut self.stats, &rules.reward);
-            add(&mut stats.score, reward.score);
-            add(&mut stats.wall_score, reward.score);
-            add(&mut stats.wall_money, reward.money);
-            add(&mut stats.bonus_ore, reward.ore);
-            add(&mut stats.bonus_coins, reward.coins);
+            self.stats.grant(&rules.reward);
             self.wall = None;
             self.broken += 1;
             listener.event(now, Event::WallBroken { wall });
         }
     }
 
-    fn reveal(&mut self, removed: Removed, listener: &mut impl Listener) {
+    fn reveal(&mut self, resolved: &Resolved, listener: &mut impl Listener) {
         let earth = &self.setup.rules().earth;
         let reveals = match earth.reveal {
             _ if !earth.enabled => 0,
-            Reveal::EveryClear => removed.lines,
-            Reveal::EarthClears => removed.ground_lines,
+            Reveal::EveryClear => resolved.lines,
+            // Only a puzzle of version 1 can have extra ground, and there it never held the depth back.
+            Reveal::EarthClears if self.setup.is_first_version() && self.stats.explosions == 0 => {
+                resolved.ground_lines
+            }
+            Reveal::EarthClears => {
+                resolved.ground_lines.min(self.setup.floor().saturating_sub(self.board.ground_rows()))
+            }
         };
         for _ in 0..reveals {
             add(&mut self.stats.depth, 1u8);

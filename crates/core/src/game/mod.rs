@@ -4,56 +4,20 @@ mod falling;
 mod lock;
 mod puzzle;
 mod snapshot;
+mod stats;
+mod tools;
 
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use self::falling::Falling;
-pub use self::{puzzle::Puzzle, snapshot::Snapshot};
+pub(crate) use self::stats::is_default;
+pub use self::{puzzle::Puzzle, snapshot::Snapshot, stats::Stats};
 use crate::{
     Attack, Board, Earth, End, Event, Input, Listener, Payout, Piece, Placement, Setup, Wall, WallState,
-    WallTurn, bag::Dealer, earth::Rubble,
+    WallTurn, bag::Dealer, earth::Rubble, hud::Dug,
 };
-
-/// The running totals of a run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Pieces locked.
-    pub pieces: u64,
-    /// Rows cleared.
-    pub lines: u64,
-    /// Cleared rows that were ground.
-    pub ground_lines: u64,
-    /// Clears of one, two, three and four lines.
-    pub clears: [u64; 4],
-    /// The score, walls' rewards included.
-    pub score: u64,
-    /// The depth now.
-    pub depth: u64,
-    /// The greatest depth so far.
-    pub max_depth: u64,
-    /// Ore cells cleared.
-    pub ore: u64,
-    /// Coins cleared.
-    pub coins: u64,
-    /// Ore from walls' rewards.
-    pub bonus_ore: u64,
-    /// Coins from walls' rewards.
-    pub bonus_coins: u64,
-    /// Score from walls' rewards.
-    pub wall_score: u64,
-    /// Money from walls' rewards.
-    pub wall_money: u64,
-    /// Rubble rows inserted.
-    pub rubble_rows: u64,
-    /// Inserted rows that lost a second hole to the patch pass.
-    pub rows_patched: u64,
-    /// Inserted rows that the align pass lined up.
-    pub rows_aligned: u64,
-}
 
 /// A time before the game's clock was given. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +55,8 @@ pub(crate) struct Recent {
     pub(crate) activated: bool,
     /// The latest attack on the active wall.
     pub(crate) attack: Option<Attack>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) dug: Dug,
 }
 
 /// One run of the game. See the [crate's front page](crate) for an example.
@@ -331,8 +297,8 @@ impl Game {
         Payout::of(&self.stats, &self.setup)
     }
 
-    /// What it would pay without its walls' rewards, which a career gets only once.
+    /// What it would pay without the rewards that a career gets only once: those of walls that do not return.
     pub fn repeat_payout(&self) -> Payout {
-        Payout::without_rewards(&self.stats, &self.setup)
+        Payout::repeatable(self)
     }
 }

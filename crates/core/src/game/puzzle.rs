@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::Game;
-use crate::{Board, Invalid, Piece, Setup, bag::Dealer};
+use crate::{Board, Invalid, Piece, Setup, bag::Dealer, board::Stratum};
 
 /// A position to start from, for tests and puzzles.
 ///
@@ -38,7 +38,8 @@ impl Puzzle {
         Self { pieces: letters.into(), ..self }
     }
 
-    /// The depth to start at. A wall at exactly this depth is active from the start.
+    /// The depth to start at. A wall at exactly this depth is active from the start. The
+    /// drawn ground has the biomes of the rows that would be there.
     #[must_use]
     pub fn depth(self, depth: u64) -> Self {
         Self { depth, ..self }
@@ -50,6 +51,11 @@ impl Puzzle {
         let bottom_hole = board.columns().iter().position(|column| column & 1 == 0);
         let next_row = self.depth.saturating_add(setup.floor().into());
         let mut game = Game::unstarted(setup, board, dealer, next_row);
+        let ground_rows = game.board.ground_rows().into();
+        let ground = &mut game.board.strata.0[..ground_rows];
+        for (stratum, rows_up) in ground.iter_mut().zip(1..) {
+            *stratum = Stratum::of_row(game.setup.rules(), next_row.saturating_sub(rows_up));
+        }
         game.last_hole = bottom_hole.unwrap_or(0) as u8;
         (game.stats.depth, game.stats.max_depth) = (self.depth, self.depth);
         game.check_depth()?;

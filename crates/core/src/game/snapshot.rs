@@ -9,9 +9,10 @@ use super::{
     falling::MAX_RISES,
     puzzle::{read_board, read_pieces},
 };
-use crate::{Board, Invalid, Loadout, Piece, Rules, Setup, WallState};
+use crate::{Board, Invalid, Loadout, Piece, Rules, Setup, WallState, board::Stratum, effect::PERCENT};
 
-const VERSION: u32 = 1;
+/// The latest version. A run that needs only version 1 is written as that.
+const VERSION: u32 = 2;
 
 /// A run at one moment, with its rules. Store it with a self-describing serde format such as JSON.
 ///
@@ -33,11 +34,15 @@ pub struct Snapshot {
     version: u32,
     /// Text, so that tools which read numbers as doubles cannot round it.
     seed: String,
+    #[serde(serialize_with = "write_rules")]
     rules: Rules,
     loadout: Loadout,
     now: u64,
     /// The rows of the stack, top first.
     board: Vec<String>,
+    /// For each row of ground, from the bottom, if there are biomes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    strata: Vec<Stratum>,
     last_hole: u8,
     phase: Phase,
     held: Option<Piece>,
@@ -54,11 +59,28 @@ fn known_version<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Er
     crate::problem::read_version(from, "snapshot", VERSION)
 }
 
+fn write_rules<S: serde::Serializer>(rules: &Rules, to: S) -> Result<S::Ok, S::Error> {
+    if rules.is_first_version() { rules.first_version().serialize(to) } else { rules.serialize(to) }
+}
+
 impl Game {
+    /// Whether version 1 can say all that there is to say of it. A puzzle can draw hazards under any rules.
+    fn is_first_version(&self) -> bool {
+        let Stats { rocks_cracked, explosions, ore_burnt, coins_burnt, .. } = self.stats;
+        self.setup.is_first_version()
+            && self.setup.rules().walls.iter().all(|wall| !wall.returns)
+            && self.board.hazard_rows() == 0
+            && [rocks_cracked, explosions, ore_burnt, coins_burnt] == [0; 4]
+            && super::is_default(&self.recent.dug)
+    }
+
     /// Saves the run. For rollback within one process, [`Clone`] is cheaper.
     pub fn snapshot(&self) -> Snapshot {
+        let is_first = self.is_first_version();
+        let with_strata = if self.setup.rules().biomes.is_empty() { 0 } else { self.board.ground_rows() };
         Snapshot {
-            version: VERSION,
+            version: if is_first { 1 } else { VERSION },
+            strata: self.board.strata.0[..with_strata.into()].into(),
             seed: format!("{}", self.setup.seed()),
             rules: Rules::clone(self.setup.rules()),
             loadout: self.setup.loadout().clone(),
@@ -70,7 +92,7 @@ impl Game {
             hold_used: self.hold_used,
             pieces: self.dealer.upcoming().map(Piece::symbol).collect(),
             next_bag: self.dealer.next_bag,
-            stats: self.stats,
+            stats: if is_first { Stats { ore_worth: 0, coin_worth: 0, ..self.stats } } else { self.stats },
             walls_broken: self.broken,
             wall: self.wall,
             recent: self.recent,
@@ -85,7 +107,7 @@ impl Game {
             phase,
             held,
             hold_used,
-            stats,
+            mut stats,
             walls_broken: broken,
             wall,
             recent,
@@ -93,7 +115,17 @@ impl Game {
         } = snapshot;
         let seed = snapshot.seed.parse().map_err(|_| Invalid::new("seed", "must be a whole number"))?;
         let setup = Setup::new(&snapshot.rules.check()?, snapshot.loadout, seed);
-        let board = read_board(&setup, &snapshot.board.join("\n"))?;
+        if snapshot.version == 1 {
+            Invalid::unless(
+                setup.is_first_version(),
+                "version",
+                "is 1, but the rules or effects are of version 2",
+            )?;
+            (stats.ore_worth, stats.coin_worth) =
+                (stats.ore.saturating_mul(PERCENT), stats.coins.saturating_mul(PERCENT));
+        }
+        let mut board = read_board(&setup, &snapshot.board.join("\n"))?;
+        read_strata(&mut board, &snapshot.strata, setup.rules())?;
         let dealer = read_pieces(&setup, &snapshot.pieces, snapshot.next_bag)?;
         let next_row = stats.max_depth.saturating_add(setup.floor().into());
         let blank = Self::unstarted(setup, board, dealer, next_row);
@@ -118,6 +150,8 @@ impl Game {
             let resting = !self.board.fits(piece.at.shifted(0, -1));
             let sound = reachable && self.board.fits(piece.at) && piece.resting == resting;
             Invalid::unless(sound, "phase", "has a piece that cannot be where it is")?;
+            let is_paid_for = piece.armed.is_none_or(|tool| self.is_available(tool));
+            Invalid::unless(is_paid_for, "phase", "has a piece armed with a tool that is not available")?;
         }
         Ok(())
     }
@@ -137,4 +171,13 @@ impl Game {
         };
         Invalid::unless(sound, "wall", "does not suit the wall at this depth")
     }
+}
+
+fn read_strata(board: &mut Board, strata: &[Stratum], rules: &Rules) -> Result<(), Invalid> {
+    let count = if rules.biomes.is_empty() { 0 } else { board.ground_rows().into() };
+    let is_known = |stratum: &Stratum| stratum.biome().is_none_or(|index| index < rules.biomes.len());
+    let sound = strata.len() == count && strata.iter().all(is_known);
+    Invalid::unless(sound, "strata", "must give each row of ground one of the rules' biomes, or none")?;
+    board.strata.0[..count].copy_from_slice(strata);
+    Ok(())
 }

@@ -47,11 +47,15 @@ impl Rules {
     pub const MAX_WALLS: usize = 256;
 
     /// Accepts the rules, or lists everything that is wrong with them.
-    pub fn check(self) -> Result<Ruleset, Invalid> {
+    pub fn check(mut self) -> Result<Ruleset, Invalid> {
+        for biome in &mut self.biomes {
+            biome.name.get_or_insert_with(|| biome.id.clone());
+        }
         let mut checker = Checker::default();
         self.check_numbers(&mut checker);
         self.check_earth(&mut checker);
         self.check_walls(&mut checker);
+        self.check_digging(&mut checker);
         Invalid::unless_empty(checker.0).map(|()| Ruleset(Arc::new(self)))
     }
 

@@ -3,7 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use super::{
-    AttackRules, Band, BoardRules, DeepShaft, EarthRules, MoneyRules, Reveal, Rules, ScoreRules, TimingRules,
+    AttackRules, Band, BoardRules, DeepShaft, EarthRules, HazardRules, MoneyRules, Reveal, Rules, ScoreRules,
+    TimingRules, ToolRules,
 };
 use crate::{Archetype, Effect, FailMode, Modifiers, Reward, Wall};
 
@@ -33,7 +34,7 @@ impl Default for Rules {
                 bands: bands.map(|(from_row, ore, coin)| Band { from_row, ore, coin }).into(),
             },
             score: ScoreRules { lines: [100, 300, 500, 800], soft_drop: 1, hard_drop: 2, ore: 50, coin: 200 },
-            money: MoneyRules { score_divisor: 500, per_line: 1, per_depth: 0, ore: 0, coin: 0 },
+            money: MoneyRules { score_divisor: 500, per_line: 1, per_depth: 0, ore: 0, coin: 0, per_run: 0 },
             attack: AttackRules { per_line: 2, multi_clear_bonus: [0, 1, 2, 4] },
             caps: Modifiers {
                 deep_shaft_rows: 3,
@@ -49,8 +50,16 @@ impl Default for Rules {
                 round_seconds: 120,
                 gravity_percent: 95,
                 wall_damage: 10,
+                hazard_ward_bp: 10_000,
+                drill_charges: 9,
+                bomb_charges: 9,
+                drill_reach: 9,
+                money_bonus: 1000,
             },
             walls: walls(),
+            biomes: Vec::new(),
+            hazards: HazardRules::default(),
+            tools: ToolRules::default(),
         }
     }
 }

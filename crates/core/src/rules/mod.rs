@@ -2,12 +2,15 @@
 
 pub(crate) mod check;
 mod defaults;
+mod digging;
+mod first;
 
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::digging::{Biome, BombRules, DrillRules, HazardRules, Tool, ToolRules};
 use crate::{Modifiers, Wall};
 
 /// Every number of a run. Start from [`Rules::default`], edit, then [`Rules::check`].
@@ -42,6 +45,15 @@ pub struct Rules {
     pub caps: Modifiers,
     /// The walls that lock the depth until they are broken.
     pub walls: Vec<Wall>,
+    /// Stretches of earth with their own worths and hazards, from the top down.
+    #[serde(default)]
+    pub biomes: Vec<Biome>,
+    /// What gas does.
+    #[serde(default)]
+    pub hazards: HazardRules,
+    /// The drill and the bomb.
+    #[serde(default)]
+    pub tools: ToolRules,
 }
 
 /// The well, the queue and the hold slot.
@@ -185,6 +197,9 @@ pub struct MoneyRules {
     pub ore: u64,
     /// For each coin.
     pub coin: u64,
+    /// For each run, whatever happens in it.
+    #[serde(default)]
+    pub per_run: u64,
 }
 
 /// What a clear does to a wall.

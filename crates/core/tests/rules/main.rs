@@ -1,6 +1,7 @@
 //! Every rule of the game against a hand-worked value, and its invariants as seeded properties.
 
 mod checks;
+mod digging;
 mod earth;
 mod hud;
 mod locks;

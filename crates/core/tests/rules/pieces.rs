@@ -138,8 +138,8 @@ fn a_lock_above_the_board_writes_nothing_and_does_not_count() {
 }
 
 #[test]
-fn each_of_the_twelve_cells_has_its_own_symbol_and_colour() {
-    assert_eq!(Cell::ALL.iter().map(|cell| cell.symbol()).collect::<String>(), ".IOTSZJL#%*$");
+fn each_of_the_fifteen_cells_has_its_own_symbol_and_colour() {
+    assert_eq!(Cell::ALL.iter().map(|cell| cell.symbol()).collect::<String>(), ".IOTSZJL#%*$@&~");
     assert!(Cell::ALL.iter().zip(0..).all(|(&cell, id)| cell as u8 == id));
-    assert_eq!(Cell::ALL.iter().map(|cell| cell.color()).collect::<std::collections::HashSet<_>>().len(), 12);
+    assert_eq!(Cell::ALL.iter().map(|cell| cell.color()).collect::<std::collections::HashSet<_>>().len(), 15);
 }

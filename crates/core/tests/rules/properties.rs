@@ -1,4 +1,6 @@
-use bottomwell_core::{Board, Cell, Clock, DeepShaft, Earth, FailMode, Listener, Placement, Reveal};
+use bottomwell_core::{
+    Biome, Board, Cell, Clock, DeepShaft, Earth, FailMode, Listener, Placement, Reveal, Tool,
+};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use super::{reference::PlainBoard, *};
@@ -29,6 +31,8 @@ prop_compose! {
         [two, patch, align] in [select(vec![0, 3500, 10_000]), select(vec![0, 3500, 10_000]), select(vec![0, 7500, 10_000])],
         (stone, points) in (1..=44u64, 0..=6u64),
         walls in prop::collection::vec((1..9u64, archetypes()), 0..5),
+        biomes in prop::collection::vec((0..300u64, prop::option::of(0..=10_000u64), [0..3000u64, 0..6000, 0..6000]), 0..3),
+        (charges, price, reach, radius, gas_rubble, ward) in (0..3u64, 0..3u64, 0..5u64, 0..4u64, 0..12u64, select(vec![0, 0, 3333])),
     ) -> Setup {
         let effects = [
             Effect::AddDeepShaftRows { rows: shaft },
@@ -36,12 +40,22 @@ prop_compose! {
             Effect::AddHoleAlignChanceBp { basis_points: align },
             Effect::AddOreWeight { points },
             Effect::AddCoinWeight { points },
+            Effect::AddHazardWardBp { basis_points: ward },
         ];
         let edit = |rules: &mut Rules| {
             let (earth, timing) = (&mut rules.earth, &mut rules.timing);
             (earth.floor_rows, earth.reveal, earth.deep_shaft, earth.two_hole_bp, earth.stone) = (floor_rows, reveal, deep_shaft, two, stone);
             (timing.gravity_ms, timing.lock_delay_ms, timing.line_clear_ms) = (gravity, lock_delay, line_clear);
             rules.board.open_rows = open_rows;
+            let (drill, bomb) = (&mut rules.tools.drill, &mut rules.tools.bomb);
+            (drill.charges, drill.price, drill.reach, bomb.charges, bomb.radius) = (charges, price, reach, charges, radius);
+            (rules.hazards.gas_rubble, rules.money.ore) = (gas_rubble, 1);
+            for (i, (worth, two_hole_bp, chances)) in (0..).zip(biomes) {
+                let mut biome = Biome::new(&format!("b{i}"), 1 + 4 * i);
+                (biome.ore_worth, biome.coin_worth, biome.two_hole_bp) = (worth, 300 - worth, two_hole_bp);
+                [biome.rock_bp, biome.gas_bp, biome.lava_bp] = chances;
+                rules.biomes.push(biome);
+            }
             for (i, (hp, archetype)) in (0..).zip(walls) {
                 rules.walls.push(Wall::new(&format!("w{i}"), 1 + 2 * i, hp, archetype));
                 rules.walls[i as usize].reward.money = 1 << i;
@@ -97,12 +111,15 @@ fn timeline(setup: &Setup, habits: &[(u64, Option<Input>)]) -> Vec<(u64, Input)>
 struct Invariants {
     board: PlainBoard,
     broken: Vec<usize>,
+    armed: Option<Tool>,
 }
 
 impl Listener for Invariants {
     fn event(&mut self, _: u64, event: Event) {
         match event {
-            Event::Locked { at, .. } => self.board.lock(at),
+            Event::Spawned { .. } => self.armed = None,
+            Event::Armed { tool, .. } => self.armed = tool,
+            Event::Locked { at, .. } => self.board.lock(at, self.armed),
             Event::RowInserted { row, index, .. } => {
                 assert!(matches!(row.holes(), 1 | 2), "every row is playable");
                 self.board.insert(index);
@@ -118,6 +135,7 @@ impl Listener for Invariants {
     fn settled(&mut self, game: &Game) {
         let (setup, stats) = (game.setup(), game.stats());
         self.board.assert_is(game.board());
+        assert_eq!([stats.ore_worth, stats.coin_worth], self.board.mined);
         assert_eq!(game.board().height(), setup.height());
         assert!(game.board().ground_rows() >= setup.floor(), "the floor is always present");
         let mut unbroken = setup.rules().walls.iter().enumerate().filter(|(i, _)| !self.broken.contains(i));
@@ -144,16 +162,20 @@ fn config(cases: u32) -> ProptestConfig {
 
 #[test]
 fn invariants_hold_and_the_board_equals_the_plain_one_at_every_lock() {
-    let walls_broken = std::cell::Cell::new(0);
+    let (walls_broken, dug) = (std::cell::Cell::new(0), std::cell::Cell::new([0; 5]));
     proptest!(config(150), |(setup in setups(), habits in habits())| {
-        let mut invariants = Invariants { board: PlainBoard::new(&setup), broken: Vec::new() };
+        let mut invariants = Invariants { board: PlainBoard::new(&setup), broken: Vec::new(), armed: None };
         let mut game = Game::new_with(setup.clone(), &mut invariants);
         for (at, key) in timeline(&setup, &habits) {
             game.apply_with(at, key, &mut invariants).unwrap();
             prop_assert_eq!(game.ghost(), game.piece().map(|at| invariants.board.dropped(at)));
         }
         walls_broken.set(walls_broken.get() + invariants.broken.len());
+        let it = game.stats();
+        let counts = [it.drills, it.bombs, it.rocks_cracked, it.explosions, it.ore_burnt];
+        dug.set(std::array::from_fn(|i| dug.get()[i] + counts[i]));
     });
+    assert!(dug.get().iter().all(|&count| count > 10), "{:?}", dug.get());
     assert!(walls_broken.get() > 50, "these games broke only {} walls", walls_broken.get());
 }
 

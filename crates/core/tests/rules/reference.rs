@@ -1,6 +1,6 @@
 //! Rows and the board done cell by cell, as the rules word them, for the fast paths to be held to.
 
-use bottomwell_core::{Board, Cell, Noise, Orientation, Piece, Placement, Setup};
+use bottomwell_core::{Board, Cell, Noise, Orientation, Piece, Placement, Setup, Tool};
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
@@ -23,8 +23,10 @@ pub(crate) fn row(setup: &Setup, rubble: bool, index: u64, above: Option<u64>) -
     let below = |word: usize, n: u64| (words[word] * n) >> 32;
     let (earth, skills) = (&setup.rules().earth, setup.modifiers());
 
+    let biome = setup.rules().biomes.iter().rfind(|biome| !rubble && biome.from_row <= index);
+
     let mut holes = vec![below(1, 10)];
-    if below(0, 10_000) < earth.two_hole_bp {
+    if below(0, 10_000) < biome.and_then(|biome| biome.two_hole_bp).unwrap_or(earth.two_hole_bp) {
         holes.push((holes[0] + 1 + below(2, 9)) % 10);
     }
     if below(3, 10_000) < skills.hole_patch_bp {
@@ -45,7 +47,18 @@ pub(crate) fn row(setup: &Setup, rubble: bool, index: u64, above: Option<u64>) -
         roll if roll < coin + earth.stone => Cell::Stone,
         _ => Cell::Garbage,
     };
-    (std::array::from_fn(cell), holes[0])
+    let mut cells: Row = std::array::from_fn(cell);
+    let words = block(setup.seed(), 3, index);
+    let hazards =
+        biome.map(|it| [(Cell::Rock, it.rock_bp), (Cell::Gas, it.gas_bp), (Cell::Lava, it.lava_bp)]);
+    for (k, (hazard, bp)) in hazards.into_iter().flatten().enumerate() {
+        let plain: Vec<_> = (0..10).filter(|&x| matches!(cells[x], Cell::Garbage | Cell::Stone)).collect();
+        if (words[2 * k] * 10_000) >> 32 < bp * (10_000 - skills.hazard_ward_bp) / 10_000 && !plain.is_empty()
+        {
+            cells[plain[((words[2 * k + 1] * plain.len() as u64) >> 32) as usize]] = hazard;
+        }
+    }
+    (cells, holes[0])
 }
 
 /// A board as a list of rows, bottom first, that makes its own earth and rubble.
@@ -53,6 +66,10 @@ pub(crate) fn row(setup: &Setup, rubble: bool, index: u64, above: Option<u64>) -
 pub(crate) struct PlainBoard {
     setup: Setup,
     rows: Vec<Row>,
+    /// The worths of each row's ore and coins.
+    worths: Vec<[u64; 2]>,
+    /// The sums of the worths of what has been mined.
+    pub(crate) mined: [u64; 2],
     earth_hole: Option<u64>,
     last_hole: Option<u64>,
     rubble_rows: u64,
@@ -61,15 +78,74 @@ pub(crate) struct PlainBoard {
 impl PlainBoard {
     pub(crate) fn new(setup: &Setup) -> Self {
         let rows = vec![[Cell::Empty; 10]; setup.height().into()];
-        Self { setup: setup.clone(), rows, earth_hole: None, last_hole: None, rubble_rows: 0 }
+        Self {
+            setup: setup.clone(),
+            worths: vec![[100; 2]; rows.len()],
+            mined: [0; 2],
+            rows,
+            earth_hole: None,
+            last_hole: None,
+            rubble_rows: 0,
+        }
     }
 
-    pub(crate) fn lock(&mut self, at: Placement) {
-        for (x, y) in at.cells() {
-            self.rows[y as usize][x as usize] = at.piece.into();
+    fn mine(&mut self, x: usize, y: usize) {
+        if let Some(kind) = [Cell::Ore, Cell::Coin].iter().position(|&it| it == self.rows[y][x]) {
+            self.mined[kind] += self.worths[y][kind];
         }
-        self.rows.retain(|row| row.contains(&Cell::Empty));
-        self.rows.resize(self.setup.height().into(), [Cell::Empty; 10]);
+    }
+
+    pub(crate) fn lock(&mut self, at: Placement, tool: Option<Tool>) {
+        let (tools, height) = (self.setup.rules().tools.clone(), self.rows.len());
+        let is_piece = |cell: Cell| (1..=7).contains(&(cell as u8));
+        let mut cells = at.cells().map(|(x, y)| (x as usize, y as usize));
+        cells.sort_by_key(|cell| cell.1);
+        if tool == Some(Tool::Bomb) {
+            let is_near = |&(x, y): &(usize, usize)| {
+                cells
+                    .iter()
+                    .any(|cell| cell.0.abs_diff(x).max(cell.1.abs_diff(y)) as u64 <= tools.bomb.radius)
+            };
+            for (x, y) in (0..10 * height).map(|i| (i % 10, i / 10)).filter(is_near) {
+                self.mine(x, y);
+                self.rows[y][x] = match self.rows[y][x] {
+                    cell if is_piece(cell) => Cell::Empty,
+                    cell @ (Cell::Empty | Cell::Garbage) => cell,
+                    _ => Cell::Stone,
+                };
+            }
+        } else {
+            let reach =
+                if tool.is_some() { tools.drill.reach + self.setup.modifiers().drill_reach } else { 0 };
+            for (x, y) in cells {
+                let place = (y.saturating_sub(reach as usize)..=y).find(|&y| self.rows[y][x] == Cell::Empty);
+                self.rows[place.unwrap()][x] = at.piece.into();
+            }
+        }
+        for y in (0..height).rev() {
+            let row = self.rows[y];
+            if row.contains(&Cell::Empty) {
+                continue;
+            }
+            if row.contains(&Cell::Rock) {
+                let cracked = |cell| {
+                    if cell == Cell::Rock {
+                        Cell::Stone
+                    } else if is_piece(cell) {
+                        Cell::Empty
+                    } else {
+                        cell
+                    }
+                };
+                self.rows[y] = row.map(cracked);
+                continue;
+            }
+            (0..10).filter(|_| !row.contains(&Cell::Lava)).for_each(|x| self.mine(x, y));
+            self.rows.remove(y);
+            self.worths.remove(y);
+            self.worths.push([100; 2]);
+        }
+        self.rows.resize(height, [Cell::Empty; 10]);
     }
 
     /// Inserts an earth row, or with no index the next rubble row.
@@ -80,6 +156,8 @@ impl PlainBoard {
         };
         (self.earth_hole, self.last_hole) = (index.map(|_| hole).or(self.earth_hole), Some(hole));
         self.rubble_rows += u64::from(index.is_none());
+        let biome = self.setup.rules().biomes.iter().rfind(|biome| Some(biome.from_row) <= index);
+        self.worths.insert(0, biome.map_or([100; 2], |biome| [biome.ore_worth, biome.coin_worth]));
         self.rows.insert(0, cells);
         assert_eq!(self.rows.pop(), Some([Cell::Empty; 10]), "only an empty row may be pushed off the top");
     }

@@ -13,7 +13,7 @@ fn restore(pointer: &str, value: Value) -> Result<Game, String> {
 fn a_state_that_play_cannot_reach_is_refused_with_its_key() {
     assert_eq!(restore("/wall/hp", json!(8)).unwrap().active_wall().unwrap().1.hp(), 8);
     let edits = [
-        ("/version", json!(2), "snapshot version 2"),
+        ("/version", json!(3), "snapshot version 3"),
         ("/seed", json!("x"), "`seed`"),
         ("/rules/money/score_divisor", json!(0), "`money.score_divisor`"),
         ("/board/0", json!("##########"), "`board`"),

@@ -26,8 +26,8 @@ pub struct Data {
     pub balance: Vec<PathBuf>,
     /// Values that stand where one more file would: those that `tune` is trying.
     pub tuned: Vec<Assignment>,
-    /// A built-in preset's name.
-    pub preset: Option<String>,
+    /// The names of built-in presets.
+    pub presets: Vec<String>,
     /// The values of `--set`.
     pub sets: Vec<Assignment>,
 }
@@ -55,7 +55,7 @@ impl Data {
         let in_words = |set: &Assignment| format!("{}={}", set.key, label(&set.value));
         let mut sources: Vec<_> = self.balance.iter().map(|path| path.display().to_string()).collect();
         sources.extend(self.tuned.iter().map(|set| format!("tuned {}", in_words(set))));
-        sources.extend(self.preset.iter().map(|name| format!("preset {name}")));
+        sources.extend(self.presets.iter().map(|name| format!("preset {name}")));
         sources.extend(self.sets.iter().map(in_words));
         sources
     }
@@ -75,7 +75,7 @@ impl Data {
         for value in &self.tuned {
             layers.assign(value);
         }
-        if let Some(name) = &self.preset {
+        for name in &self.presets {
             let Some((_, text)) = built_in.presets.iter().find(|(known, _)| known == name) else {
                 let help = suggest(name, built_in.presets.iter().map(|(known, _)| *known));
                 return Err(Diagnostic::new(format!("unknown preset `{name}`")).help(help).into());

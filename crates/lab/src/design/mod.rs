@@ -23,4 +23,5 @@ pub use remarks::{Remarks, Warning};
 pub use sampling::Sampling;
 pub use spec::{Design, Spec};
 pub use start::Start;
+pub(crate) use stored::balance_from;
 pub use vary::Vary;

@@ -23,6 +23,8 @@ pub enum Warning {
     IdleOption { option: String, why: &'static str },
     /// A wall that too few runs reach, in one variant and so many others.
     RareWall { wall: String, variant: String, reached: u64, others: usize },
+    /// A biome that no run reached.
+    UnreachedBiome(String),
     /// A player that did not keep its pace.
     OffPace { player: String, variant: String, asked: f64, played: f64 },
     /// A precision that needs more than the most units allowed. With no `needed`, the pilot saw only zeros.
@@ -69,6 +71,8 @@ impl Warning {
                 says(format!("{runs} of `{variant}`{others} reached the wall `{wall}`: too few to judge it"))
                     .help("play more games, or start deeper with --broken or --skills")
             }
+            Self::UnreachedBiome(biome) => says(format!("no run reached the biome `{biome}`"))
+                .help("lower its `from_row`, or start stronger with --broken or --skills"),
             Self::OffPace { player, variant, asked, played } => {
                 let why = if played > asked {
                     "pieces locked before it meant them to"

@@ -9,7 +9,7 @@ use crate::play::split_names;
 /// Skills and broken walls to add to saved progress: each `none`, `all`, or ids joined by commas.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Start<'a> {
-    /// One `--skills`. Prerequisites come along.
+    /// One `--skills`. Prerequisites come along, and an id that is repeated is another rank.
     pub skills: Option<&'a str>,
     /// `--broken`.
     pub broken: Option<&'a str>,
@@ -24,11 +24,18 @@ impl Start<'_> {
         let wall_ids: Vec<_> = balance.rules().walls.iter().map(|wall| wall.id.as_str()).collect();
 
         let mut progress = saved.clone();
-        for skill in tree.with_prerequisites(chosen("skill", self.skills, &skill_ids)?) {
-            if !progress.owns(&skill.id) {
+        let named = chosen("skill", self.skills, &skill_ids)?;
+        for skill in tree.with_prerequisites(named.iter().copied()) {
+            let times_named = named.iter().filter(|id| **id == skill.id).count() as u64;
+            let wanted =
+                if self.skills == Some("all") { skill.ranks } else { times_named.clamp(1, skill.ranks) };
+            for _ in progress.rank(skill)..wanted {
                 progress.unlocked.push(skill.id.clone());
             }
         }
+        // A save may be from before a wall was made to return.
+        let returns = |id: &String| balance.rules().walls.iter().any(|wall| wall.id == *id && wall.returns);
+        progress.broken_walls.retain(|id| !returns(id));
         for id in chosen("wall", self.broken, &wall_ids)? {
             if !progress.broken_walls.iter().any(|broken| broken == id) {
                 progress.broken_walls.push(id.into());

@@ -20,6 +20,7 @@ impl Experiment {
                 baseline: variant.baseline,
                 start: json!(variant.start),
                 changes,
+                has_biomes: !variant.balance.rules().biomes.is_empty(),
                 members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
             }
         };
@@ -62,7 +63,7 @@ impl Experiment {
     }
 }
 
-fn balance_from(data: &Json) -> Result<Balance> {
+pub(crate) fn balance_from(data: &Json) -> Result<Balance> {
     let mut layers = Layers::default();
     layers.text("resolved data.json", &data.to_string());
     Ok(layers.resolve()?)

@@ -16,8 +16,12 @@ const ENOUGH_MEETINGS: u64 = 30;
 const PACE_TOLERANCE: f64 = 0.03;
 
 pub(super) fn about_games(experiment: &Experiment, tallies: &[Tally], figures: &[Figures]) -> Remarks {
-    let found =
-        [idle_axes(experiment, tallies), rare_walls(experiment, figures), off_pace(experiment, figures)];
+    let found = [
+        idle_axes(experiment, tallies),
+        rare_walls(experiment, figures),
+        unreached_biomes(experiment, figures),
+        off_pace(experiment, figures),
+    ];
     let mut remarks = Remarks::default();
     for warning in found.into_iter().flatten() {
         remarks.warn(warning);
@@ -58,6 +62,17 @@ fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
         Warning::RareWall { wall: wall.clone(), variant: variant.clone(), reached, others: cases.len() - 1 }
     };
     by_wall.into_iter().map(warning).collect()
+}
+
+/// One warning for each biome that no run of any variant reached.
+fn unreached_biomes(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+    let mut is_reached = BTreeMap::new();
+    for row in figures.iter().flat_map(|figures| &figures.biomes) {
+        *is_reached.entry(&row.biome).or_insert(false) |= row.reached_rate.value > 0.0;
+    }
+    let unreached =
+        is_reached.into_iter().filter(|(_, is_reached)| !is_reached && experiment.unit().is_played());
+    unreached.map(|(biome, _)| Warning::UnreachedBiome(biome.clone())).collect()
 }
 
 /// One warning for each player, about the first variant in which it is off its pace.

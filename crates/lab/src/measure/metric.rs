@@ -38,13 +38,16 @@ pub(crate) enum Ratio {
     Economy(usize, Standing),
 }
 
-pub(crate) const ROW_RATIOS: [(&str, RowFact, RowFact); 6] = [
+pub(crate) const ROW_RATIOS: [(&str, RowFact, RowFact); 9] = [
     ("ore_per_row", RowFact::Ore, RowFact::Revealed),
     ("coins_per_row", RowFact::Coins, RowFact::Revealed),
     ("holes_per_row", RowFact::Holes, RowFact::Revealed),
     ("continuity", RowFact::Continues, RowFact::Follows),
     ("patched_rate", RowFact::Patched, RowFact::Revealed),
     ("aligned_rate", RowFact::Aligned, RowFact::Follows),
+    ("rock_rate", RowFact::Rock, RowFact::Revealed),
+    ("gas_rate", RowFact::Gas, RowFact::Revealed),
+    ("lava_rate", RowFact::Lava, RowFact::Revealed),
 ];
 
 impl Ratio {
@@ -70,7 +73,7 @@ impl Ratio {
         match self {
             Self::TopOutRate | Self::ReachedBy(..) => true,
             Self::Mean(_) | Self::PerMinute(_) | Self::Pace => false,
-            Self::Rows(fact, _) => matches!(fact, RowFact::Continues | RowFact::Patched | RowFact::Aligned),
+            Self::Rows(fact, _) => !matches!(fact, RowFact::Ore | RowFact::Coins | RowFact::Holes),
             Self::Wall(_, ratio) => ratio.is_share(),
             Self::Economy(_, standing) => standing.is_share(),
         }
@@ -171,7 +174,8 @@ pub(crate) enum Standing {
 
 impl Standing {
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        let numbers = [Number::Money, Number::Depth].into_iter().chain(Number::INCOME).map(Self::Of);
+        let numbers =
+            [Number::Money, Number::Depth, Number::Spent].into_iter().chain(Number::INCOME).map(Self::Of);
         numbers.chain([Self::Wallet, Self::Earned, Self::SkillsOwned, Self::WallsBroken, Self::Shopped])
     }
 

@@ -80,7 +80,11 @@ impl Milestone {
             }),
             Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
             Self::AllSkills => {
-                let all = skills.iter().filter(|skill| skill.id != SkillTree::START).count() as u64;
+                let all = skills
+                    .iter()
+                    .filter(|skill| skill.id != SkillTree::START)
+                    .map(|skill| skill.ranks)
+                    .sum::<u64>();
                 first(variant.skills_at_start() == all, &|run| run.career.skills_owned == all)
             }
             Self::AllWalls => {

@@ -3,9 +3,12 @@
 use bottomwell_document::leaves;
 use bottomwell_results::Manifest;
 
+use crate::design::balance_from;
+
 /// What two jobs differ in, in words. Which shard each is does not count.
 pub(super) fn mismatch(a: &Manifest, b: &Manifest) -> Option<String> {
-    let (a, b) = (&without_strangers(a, b), &without_strangers(b, a));
+    let [a, b] = [a, b].map(with_every_key);
+    let (a, b) = (&without_strangers(&a, &b), &without_strangers(&b, &a));
     let pairs = || a.experiments.iter().zip(&b.experiments);
     if let Some((a, b)) = pairs().find(|(a, b)| a.data != b.data) {
         let mut values = leaves(&a.data).into_iter().zip(leaves(&b.data));
@@ -46,4 +49,15 @@ fn without_strangers(own: &Manifest, other: &Manifest) -> Manifest {
         }
     }
     own
+}
+
+/// An earlier release left out the keys that it did not have.
+fn with_every_key(manifest: &Manifest) -> Manifest {
+    let mut manifest = manifest.clone();
+    for experiment in manifest.experiments.iter_mut().filter(|it| it.data["tools"].is_null()) {
+        if let Ok(balance) = balance_from(&experiment.data) {
+            experiment.data = balance.data();
+        }
+    }
+    manifest
 }

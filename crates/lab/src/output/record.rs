@@ -74,7 +74,8 @@ pub(super) fn decode_first_release(frame: &[u8]) -> Option<Cell> {
         last_lock_ms: old.last_lock_ms,
         meetings: old.meetings,
         rows: old.rows.iter().map(facts).collect(),
-        row_totals: RowTotals(old.row_totals.map(u64::from)),
+        row_totals: RowTotals(std::array::from_fn(|i| old.row_totals.get(i).copied().unwrap_or(0).into())),
+        biomes: Vec::new(),
         career: old.career,
     };
     Some(postcard::from_bytes::<Vec<FirstRun>>(frame).ok()?.into_iter().map(migrated).collect())

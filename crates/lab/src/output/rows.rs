@@ -41,6 +41,8 @@ pub fn write_rows(
             patched: facts.get(RowFact::Patched),
             aligned: facts.get(RowFact::Aligned),
             continues: (row > 0).then(|| facts.get(RowFact::Continues)),
+            biome: cells.biome().map(|index| setup.rules().biomes[index].id.clone()).unwrap_or_default(),
+            hazards: [RowFact::Rock, RowFact::Gas, RowFact::Lava].map(|hazard| facts.get(hazard)),
         });
         out.write_all(line.bytes())?;
     }

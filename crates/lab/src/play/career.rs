@@ -5,6 +5,7 @@ use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Number, Run, Variant};
+use crate::stats::Fate;
 
 /// Where a career stands after a run and its shopping.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ impl Variant {
             ..Career::default()
         };
         let mut runs = Vec::with_capacity(seeds.len());
+        // A wall that returns counts once.
+        let (at_start, mut ever_broken) = (career.walls_broken, Vec::new());
         for &seed in seeds {
             setup = setup.with_seed(seed);
             note(&setup);
@@ -41,9 +44,14 @@ impl Variant {
             if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
                 setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
             }
+            for met in run.meetings.iter().filter(|met| met.fate == Fate::Broken) {
+                if !ever_broken.contains(&met.wall) {
+                    ever_broken.push(met.wall);
+                }
+            }
             career = Career {
                 skills_owned: career.skills_owned + bought.len() as u64,
-                walls_broken: career.walls_broken + walls_broken,
+                walls_broken: at_start + ever_broken.len() as u64,
                 played_ms: career.played_ms.saturating_add(run.numbers[Number::Duration]),
                 wallet: progress.money,
                 earned: career.earned.saturating_add(paid),

@@ -2,7 +2,8 @@
 
 use std::ops::Index;
 
-use bottomwell_core::{Earth, EarthRow, Setup};
+use bottomwell_core::{Cell, Earth, EarthRow, Setup};
+use bottomwell_results::rows::BiomeSummary;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +18,13 @@ pub(crate) enum RowFact {
     Follows,
     Patched,
     Aligned,
+    Rock,
+    Gas,
+    Lava,
 }
 
 impl RowFact {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Revealed,
         Self::Mined,
         Self::Ore,
@@ -30,10 +34,13 @@ impl RowFact {
         Self::Follows,
         Self::Patched,
         Self::Aligned,
+        Self::Rock,
+        Self::Gas,
+        Self::Lava,
     ];
 
     /// Its first bit in [`RowFacts`], and its mask from there.
-    const fn bits(self) -> (u32, u16) {
+    const fn bits(self) -> (u32, u32) {
         match self {
             Self::Revealed => (0, 1),
             Self::Mined => (1, 1),
@@ -44,13 +51,16 @@ impl RowFact {
             Self::Follows => (13, 1),
             Self::Patched => (14, 1),
             Self::Aligned => (15, 1),
+            Self::Rock => (16, 1),
+            Self::Gas => (17, 1),
+            Self::Lava => (18, 1),
         }
     }
 }
 
 /// The facts of one row. They are packed, as they are most of what a shard or a journal stores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RowFacts(u16);
+pub(crate) struct RowFacts(u32);
 
 impl RowFacts {
     pub(crate) fn of(row: EarthRow, above: Option<EarthRow>) -> Self {
@@ -63,12 +73,15 @@ impl RowFacts {
             .with(RowFact::Follows, above.is_some().into())
             .with(RowFact::Patched, row.patched().into())
             .with(RowFact::Aligned, row.aligned().into())
+            .with(RowFact::Rock, row.has_hazard(Cell::Rock).into())
+            .with(RowFact::Gas, row.has_hazard(Cell::Gas).into())
+            .with(RowFact::Lava, row.has_hazard(Cell::Lava).into())
     }
 
     /// The same with a fact that was 0 set to `count`.
     pub(crate) fn with(self, fact: RowFact, count: u8) -> Self {
         let (first, mask) = fact.bits();
-        Self(self.0 | (u16::from(count) & mask) << first)
+        Self(self.0 | (u32::from(count) & mask) << first)
     }
 
     #[inline]
@@ -106,6 +119,22 @@ impl Index<RowFact> for RowTotals {
     fn index(&self, fact: RowFact) -> &u64 {
         &self.0[fact as usize]
     }
+}
+
+/// What is counted in each biome, in the order of [`BiomeSummary::FACTS`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BiomeFact {
+    Rows,
+    Ore,
+    Coins,
+    Cracked,
+    Explosions,
+    OreBurnt,
+    CoinsBurnt,
+}
+
+impl BiomeFact {
+    pub(crate) const COUNT: usize = BiomeSummary::FACTS.len();
 }
 
 /// The earth from one row down, with no play.

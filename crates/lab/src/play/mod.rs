@@ -17,7 +17,7 @@ mod variant;
 
 pub(crate) use career::Career;
 pub(crate) use cast::{Cast, Member};
-pub(crate) use earth::{RowFact, RowFacts, RowTotals, Shaft};
+pub(crate) use earth::{BiomeFact, RowFact, RowFacts, RowTotals, Shaft};
 pub(crate) use luck::Luck;
 pub(crate) use names::split_names;
 pub(crate) use notes::Meeting;

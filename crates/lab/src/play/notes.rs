@@ -3,7 +3,7 @@
 use bottomwell_core::{AttackOutcome, Board, EarthRow, Event, Game, Listener};
 use serde::{Deserialize, Serialize};
 
-use super::{RowFact, RowFacts};
+use super::{BiomeFact, RowFact, RowFacts};
 use crate::stats::Fate;
 
 /// `depth.csv` and the metrics of rows cover this many rows of a run.
@@ -38,6 +38,8 @@ pub(super) struct Notes {
     pub(super) last_lock_ms: u64,
     pub(super) meetings: Vec<Meeting>,
     pub(super) rows: Vec<RowFacts>,
+    /// For each biome down to the deepest that was reached.
+    pub(super) biomes: Vec<[u64; BiomeFact::COUNT]>,
     last_row: Option<EarthRow>,
     /// The index in `rows` of each row of ground, top first; out of range for rubble.
     ground: [u16; Board::MAX_HEIGHT as usize],
@@ -54,6 +56,14 @@ impl Listener for Notes {
             }
             Event::RowInserted { row, index, .. } => self.insert(row, index),
             Event::Cleared { rows, ground_lines: 1.., .. } => self.mine(rows),
+            Event::Mined { biome, ore, coins, .. } => {
+                self.count(biome, &[(BiomeFact::Ore, ore), (BiomeFact::Coins, coins)])
+            }
+            Event::Burnt { biome: Some(biome), ore, coins, .. } => {
+                self.count(biome, &[(BiomeFact::OreBurnt, ore), (BiomeFact::CoinsBurnt, coins)]);
+            }
+            Event::Cracked { biome: Some(biome), .. } => self.count(biome, &[(BiomeFact::Cracked, 1)]),
+            Event::Exploded { biome: Some(biome), .. } => self.count(biome, &[(BiomeFact::Explosions, 1)]),
             _ => {
                 if let Some(wall) = event.wall() {
                     self.at_wall(at, wall, event);
@@ -84,7 +94,17 @@ impl Notes {
         meeting.hp_left = game.active_wall().map_or(full_strength, |(_, state)| state.hp());
     }
 
+    fn count(&mut self, biome: usize, facts: &[(BiomeFact, u8)]) {
+        self.biomes.resize(self.biomes.len().max(biome + 1), Default::default());
+        for &(fact, count) in facts {
+            self.biomes[biome][fact as usize] += u64::from(count);
+        }
+    }
+
     fn insert(&mut self, row: EarthRow, index: Option<u64>) {
+        if let Some(biome) = row.biome() {
+            self.count(biome, &[(BiomeFact::Rows, 1)]);
+        }
         let kept = index.filter(|&index| index < ROWS_KEPT);
         if kept.is_some() {
             self.rows.push(RowFacts::of(row, self.last_row.replace(row)));

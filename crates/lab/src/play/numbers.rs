@@ -67,6 +67,15 @@ numbers! { it:
     RowsPatched "rows_patched" it.stats.rows_patched,
     RowsAligned "rows_aligned" it.stats.rows_aligned,
     RubbleRows "rubble_rows" it.stats.rubble_rows,
+    Drills "drills" it.stats.drills,
+    Bombs "bombs" it.stats.bombs,
+    Spent "spent" it.stats.spent,
+    RocksCracked "rocks_cracked" it.stats.rocks_cracked,
+    Explosions "explosions" it.stats.explosions,
+    OreBurnt "ore_burnt" it.stats.ore_burnt,
+    CoinsBurnt "coins_burnt" it.stats.coins_burnt,
+    MoneyPerRun "money_per_run" it.payout.per_run,
+    MoneyBonus "money_bonus" it.payout.bonus,
 }
 
 impl Number {
@@ -78,6 +87,8 @@ impl Number {
         Self::MoneyOre,
         Self::MoneyCoins,
         Self::MoneyWalls,
+        Self::MoneyPerRun,
+        Self::MoneyBonus,
     ];
 }
 

@@ -10,7 +10,7 @@ pub(crate) enum Policy {
     #[default]
     Cheapest,
     Random,
-    /// These ids in this order, saving up for each, and then nothing.
+    /// These ids in this order, once for each rank, saving up for each, and then nothing.
     InOrder(Vec<String>),
     /// The cheapest of these ids until all are owned, and then the cheapest of the rest.
     First(Vec<String>),
@@ -43,7 +43,12 @@ impl Policy {
             if tree.get(id).is_none() {
                 return Err(Self::unknown(id, tree));
             }
-            order.extend(ids(tree.with_prerequisites([id])));
+            for skill in tree.with_prerequisites([id]) {
+                let so_far = order.iter().filter(|it| **it == skill.id).count() as u64;
+                if so_far < if skill.id == id { skill.ranks } else { 1 } {
+                    order.push(skill.id.clone());
+                }
+            }
         }
         Ok(Self::InOrder(order))
     }
@@ -72,17 +77,20 @@ impl Policy {
     fn wish<'a>(&self, progress: &Progress, tree: &'a SkillTree, seed: u64, nth: u64) -> Option<&'a Skill> {
         let for_sale = progress.for_sale(tree);
         let cheapest_of = |wanted: &dyn Fn(&Skill) -> bool| {
-            for_sale.iter().copied().filter(|skill| wanted(skill)).min_by_key(|skill| skill.cost)
+            for_sale.iter().copied().filter(|skill| wanted(skill)).min_by_key(|skill| progress.price(skill))
         };
         match self {
             Self::Cheapest => cheapest_of(&|_| true),
             Self::First(ids) => {
                 cheapest_of(&|skill| ids.contains(&skill.id)).or_else(|| cheapest_of(&|_| true))
             }
-            Self::InOrder(ids) => tree.get(ids.iter().find(|id| !progress.owns(id))?),
+            Self::InOrder(ids) => (0..ids.len()).find_map(|nth| {
+                let rank = ids[..=nth].iter().filter(|id| **id == ids[nth]).count() as u64;
+                tree.get(&ids[nth]).filter(|skill| progress.rank(skill) < rank)
+            }),
             Self::Random => {
                 let affordable: Vec<_> =
-                    for_sale.iter().filter(|skill| skill.cost <= progress.money).collect();
+                    for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();
                 let [roll, ..] = Luck::Shopping.of(seed).rolls(nth, [affordable.len() as u32; 4]);
                 affordable.get(roll as usize).map(|skill| **skill)
             }

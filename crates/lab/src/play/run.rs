@@ -6,7 +6,7 @@ use bottomwell_document::{Error, Result};
 use bottomwell_replay::Replay;
 use serde::{Deserialize, Serialize};
 
-use super::{Career, Meeting, Numbers, RowFacts, RowTotals, notes::Notes};
+use super::{BiomeFact, Career, Meeting, Numbers, RowFacts, RowTotals, notes::Notes};
 
 /// Everything that any table needs from one run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +18,7 @@ pub struct Run {
     pub(crate) meetings: Vec<Meeting>,
     pub(crate) rows: Vec<RowFacts>,
     pub(crate) row_totals: RowTotals,
+    pub(crate) biomes: Vec<[u64; BiomeFact::COUNT]>,
     pub(crate) career: Career,
 }
 
@@ -32,6 +33,7 @@ impl Run {
             meetings: Vec::new(),
             rows: Vec::new(),
             row_totals: RowTotals::of(&[facts]),
+            biomes: Vec::new(),
             career: Career::default(),
         }
     }
@@ -60,6 +62,7 @@ impl Run {
             meetings: notes.meetings,
             row_totals: RowTotals::of(&notes.rows),
             rows: notes.rows,
+            biomes: notes.biomes,
             career: Career::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Driver, Unbounded};
-use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup};
+use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
@@ -108,7 +108,7 @@ impl Variant {
         let rules = self.balance.rules();
         let mut loadout = self.setup.loadout().clone();
         if careers {
-            loadout.effects.extend(self.balance.tree().skills().iter().flat_map(|skill| &skill.effects));
+            loadout.effects.extend(self.balance.tree().skills().iter().flat_map(Skill::all_effects));
             loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
         }
         let deadline = Setup::new(rules, loadout, 0).deadline();

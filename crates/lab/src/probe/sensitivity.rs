@@ -152,11 +152,18 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
     let mut own: Vec<_> =
         variant.cast.members.iter().map(|member| join_key("players", &member.name)).collect();
     own.push(join_key("crowds", variant.player()));
-    numbers.retain(|Leaf { key, value, .. }| {
+    // While biomes, hazards and tools are all off, their keys are switches too.
+    let rules = variant.balance.rules();
+    let first_keys = rules.is_first_version().then(|| serde_json::json!(rules.first_version()));
+    let is_unused = |pointer: &str| {
+        !pointer.starts_with("/skills/")
+            && first_keys.as_ref().is_some_and(|keys| keys.pointer(pointer).is_none())
+    };
+    numbers.retain(|Leaf { key, value, pointer }| {
         let is_of_a_player = covers("players", key) || covers("crowds", key);
         if chosen.is_empty() {
             let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
-            return !is_of_a_player && !is_switched_off;
+            return !is_of_a_player && !is_switched_off && !is_unused(pointer);
         }
         chosen.iter().any(|chosen| covers(chosen, key))
             && (!is_of_a_player || own.iter().any(|own| covers(own, key)))

@@ -89,18 +89,13 @@ impl Valuations {
                 METRICS.iter().map(|name| Metric::parse(name, base, Unit::Game)).collect::<Result<_>>()?;
             let mut loadouts = Loadouts { experiment, base, played, positions: HashMap::new() };
             for (skill, context, without) in situations(base.balance.tree()) {
+                let cost = skill.cost_after(without.iter().filter(|it| it.id == skill.id).count() as u64);
                 let with = [&without[..], &[skill]].concat();
                 let after = loadouts.position(&with)?;
                 let before = loadouts.position(&without)?;
                 watches.extend(metrics.iter().map(|metric| Watch::difference(metric.clone(), after, before)));
                 let capped_by = caps_met(skill, &with, &base.balance.rules().caps);
-                all.push(Valuation {
-                    variant,
-                    skill: skill.id.clone(),
-                    cost: skill.cost,
-                    context,
-                    capped_by,
-                });
+                all.push(Valuation { variant, skill: skill.id.clone(), cost, context, capped_by });
             }
         }
         Ok(Self { all, dead_below, runaway_below })
@@ -133,7 +128,8 @@ impl Valuations {
     }
 }
 
-/// Each skill in each context, with the other skills that are owned there.
+/// Each skill in each context, with the ranks that are owned there. `first` is its first rank, and
+/// `last` its last.
 fn situations(tree: &SkillTree) -> Vec<(&Skill, Context, Vec<&Skill>)> {
     let needs: Vec<_> =
         tree.skills().iter().map(|skill| tree.with_prerequisites([skill.id.as_str()])).collect();
@@ -144,7 +140,12 @@ fn situations(tree: &SkillTree) -> Vec<(&Skill, Context, Vec<&Skill>)> {
         let is_other = |it: &&Skill| !std::ptr::eq(*it, skill);
         let independent = tree.skills().iter().zip(&needs).filter(|(_, needs)| needs.iter().all(is_other));
         all.push((skill, Context::First, own_needs.iter().copied().filter(is_other).collect()));
-        all.push((skill, Context::Last, independent.map(|(other, _)| other).collect()));
+        let ranks = independent.map(|(other, _)| (other, other.ranks)).chain([(skill, skill.ranks - 1)]);
+        all.push((
+            skill,
+            Context::Last,
+            ranks.flat_map(|(it, count)| std::iter::repeat_n(it, count as usize)).collect(),
+        ));
     }
     all
 }

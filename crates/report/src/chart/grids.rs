@@ -103,17 +103,23 @@ pub(crate) fn heat_map(x: &HeatAxis<'_>, y: &HeatAxis<'_>, cells: &[HeatCell<'_>
 /// The side of a cell of earth, and the distance from one shaft to the next.
 const CELL: usize = 11;
 const PITCH: usize = 10 * CELL + 22;
-const KINDS: [(Cell, &str); 5] = [
+const KINDS: [(Cell, &str); 8] = [
     (Cell::Empty, "hole"),
     (Cell::Garbage, "earth"),
     (Cell::Stone, "stone"),
     (Cell::Ore, "ore"),
     (Cell::Coin, "coin"),
+    (Cell::Rock, "rock"),
+    (Cell::Gas, "gas"),
+    (Cell::Lava, "lava"),
 ];
 
 /// Shafts of earth side by side, each a name and its rows from `first_row` down.
 pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> Option<Chart> {
     let rows = shafts.iter().map(|(_, rows)| rows.len()).max()?;
+    let is_drawn =
+        |kind: Cell| shafts.iter().flat_map(|(_, rows)| rows).any(|row| row.contains(kind.symbol()));
+    let kinds = KINDS.iter().filter(|(kind, _)| !kind.is_hazard() || is_drawn(*kind));
     let left = 22 + 7 * first_row.saturating_add(99).to_string().len();
     let marks = html! {
         text.title x="2" y="30" { "row" }
@@ -125,8 +131,8 @@ pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> O
         @for (i, (name, rows)) in shafts.iter().enumerate() {
             g transform={ "translate(" (left + i * PITCH) " 38)" } data-tip=(name) { (shaft(name, rows)) }
         }
-        @for (i, (kind, name)) in KINDS.iter().enumerate() {
-            @let x = left + i * 66;
+        @for (i, (kind, name)) in kinds.enumerate() {
+            @let x = left + i * 54;
             rect.swatch x=(x) y=(48 + rows * CELL) width="10" height="10" fill=(hex(kind.color())) {}
             text.tick x=(x + 15) y=(57 + rows * CELL) { (name) }
         }

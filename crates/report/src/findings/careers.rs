@@ -22,7 +22,7 @@ pub(super) fn idle_stretch(data: &Data<'_>) -> Option<String> {
     let to = stretch[stretch.len() - 1].run;
     let label = &variant.label;
     let share = percent(IDLE_RATE);
-    let skills = variant.figures.milestones.iter().filter(|row| row.kind == MilestoneKind::Skill).count();
+    let skills = variant.ranks_in_tree();
     let owned = stretch[0].skills_owned.value;
     let (what, why) = if owned > skills as f64 - 0.5 {
         ("There is nothing to buy", "they own the whole tree".into())

@@ -42,7 +42,9 @@ fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
     let column = |row: &Economy| (row.run as f64, row.income.iter().map(|mean| mean.value).collect());
     let all: Vec<_> = variant.figures.economy.iter().map(column).collect();
     let chart = columns(Axis::new("run"), Axis::new("mean money"), &Economy::SOURCES, &all);
-    figure(&titled(shown, "Income by source", variant), "", &shown.source("economy", "", ""), chart)
+    let spends = variant.figures.economy.iter().any(|row| row.spent.value > 0.0);
+    let note = if spends { "Before what is spent on tools, which comes out of ore and coins." } else { "" };
+    figure(&titled(shown, "Income by source", variant), note, &shown.source("economy", "", ""), chart)
 }
 
 fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {

@@ -1,5 +1,6 @@
 //! The parts of a report. Each draws only what its experiment has data for.
 
+mod biomes;
 mod careers;
 mod checks;
 mod compare;
@@ -128,6 +129,7 @@ pub(crate) fn experiment<'a>(
         part("careers", "Careers", careers::careers(&shown)),
         part("runs", "Runs", runs::outcomes(&shown)),
         part("earth", "Ore and earth", earth::earth(&shown)),
+        part("biomes", "Biomes", biomes::biomes(&shown)),
         part("walls", "Walls", walls::walls(&shown)),
         part("games", "Games", games::games(&shown)?),
     ];

@@ -30,6 +30,14 @@ const OF_ROWS: &Columns<'_> = &[
     ("holes/row", "holes_per_row"),
     ("continuity", "continuity"),
 ];
+const OF_DIGGING: &Columns<'_> = &[
+    ("drills", "drills"),
+    ("bombs", "bombs"),
+    ("spent", "spent"),
+    ("cracks", "rocks_cracked"),
+    ("explosions", "explosions"),
+    ("ore burnt", "ore_burnt"),
+];
 const GOALS: &Columns<'_> =
     &[("first skill", "first_skill"), ("all walls", "all_walls"), ("all skills", "all_skills")];
 
@@ -81,6 +89,18 @@ pub(super) fn walls(data: &Data<'_>) -> String {
         &format!("Walls{which}: the share of all runs that broke each, and the median time to break it"),
         table,
     )
+}
+
+/// Tools and hazards, if any run met one.
+pub(super) fn digging(data: &Data<'_>) -> String {
+    let is_seen = |(_, metric): &&(&str, &str)| {
+        data.variants.iter().any(|it| it.mean(metric).is_some_and(|mean| mean.value > 0.0))
+    };
+    let columns: Vec<_> = OF_DIGGING.iter().filter(is_seen).copied().collect();
+    let table = by_variant(data, &columns, |figures, metric| {
+        Some(with_margin(Figure::of(figures.metric(metric)?.mean)?))
+    });
+    captioned("Tools and hazards: means for a run", table)
 }
 
 pub(super) fn milestones(data: &Data<'_>) -> String {

@@ -46,6 +46,7 @@ fn experiment(data: &Data<'_>, title: &str) -> String {
     let parts = [
         figures::means(data),
         figures::walls(data),
+        figures::digging(data),
         figures::milestones(data),
         probes::skills(data),
         probes::sensitivity(data),

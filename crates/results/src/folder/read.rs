@@ -13,6 +13,20 @@ use crate::{
     figures::Table, rows::Checked,
 };
 
+/// How the columns begin that release 0.1.0 did not write. It had no row counts either. Nothing that
+/// they count could happen then.
+const ADDED_COLUMNS: [&str; 9] = [
+    "drills",
+    "bombs",
+    "spent",
+    "rocks_cracked",
+    "explosions",
+    "ore_burnt",
+    "coins_burnt",
+    "money_per_run",
+    "money_bonus",
+];
+
 /// A finished result on disk.
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -68,7 +82,10 @@ impl Folder {
 
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.display()));
-        Reader::open(&self.path(file).ok_or_else(unlisted)?, names)
+        let is_first_release = self.manifest.row_counts.is_empty();
+        let may_lack =
+            |name: &str| is_first_release && ADDED_COLUMNS.iter().any(|added| name.starts_with(added));
+        Reader::open(&self.path(file).ok_or_else(unlisted)?, names, may_lack)
     }
 
     /// Goes through a table whose rows have the columns of this one.

@@ -13,6 +13,7 @@ pub struct Economy {
     pub depth: Estimate,
     /// Money from each of [`Economy::SOURCES`].
     pub income: [Estimate; Economy::SOURCES.len()],
+    pub spent: Estimate,
     pub wallet: Estimate,
     pub earned: Estimate,
     pub skills_owned: Estimate,
@@ -22,7 +23,7 @@ pub struct Economy {
 
 impl Economy {
     /// Where money comes from.
-    pub const SOURCES: [&str; 6] = ["score", "lines", "depth", "ore", "coins", "walls"];
+    pub const SOURCES: [&str; 8] = ["score", "lines", "depth", "ore", "coins", "walls", "per_run", "bonus"];
 }
 
 impl Row for Economy {
@@ -36,7 +37,9 @@ impl Row for Economy {
         }
         columns.estimate("money_mean", &mut self.money);
         columns.estimate("depth_mean", &mut self.depth);
-        for (source, mean) in Self::SOURCES.into_iter().zip(&mut self.income) {
+        // Columns that are added go last.
+        let mut income = Self::SOURCES.into_iter().zip(&mut self.income);
+        for (source, mean) in income.by_ref().take(6) {
             columns.estimate(&format!("money_{source}_mean"), mean);
         }
         columns.estimate("wallet_mean", &mut self.wallet);
@@ -44,6 +47,10 @@ impl Row for Economy {
         columns.estimate("skills_owned_mean", &mut self.skills_owned);
         columns.estimate("walls_broken_mean", &mut self.walls_broken);
         columns.estimate("bought_rate", &mut self.bought_rate);
+        for (source, mean) in income {
+            columns.estimate(&format!("money_{source}_mean"), mean);
+        }
+        columns.estimate("spent_mean", &mut self.spent);
     }
 }
 

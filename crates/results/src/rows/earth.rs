@@ -35,6 +35,32 @@ impl Row for Depth {
     }
 }
 
+/// A row of `biomes.csv`.
+#[derive(Clone, Debug, Default)]
+pub struct BiomeSummary {
+    pub biome: String,
+    pub from_row: u64,
+    pub reached_rate: Estimate,
+    /// The mean, over all runs, of each of [`BiomeSummary::FACTS`].
+    pub means: [Estimate; BiomeSummary::FACTS.len()],
+}
+
+impl BiomeSummary {
+    pub const FACTS: [&str; 7] =
+        ["rows_revealed", "ore", "coins", "rocks_cracked", "explosions", "ore_burnt", "coins_burnt"];
+}
+
+impl Row for BiomeSummary {
+    fn columns(&mut self, columns: &mut Columns<'_>) {
+        columns.text("biome", &mut self.biome);
+        columns.whole("from_row", &mut self.from_row);
+        columns.estimate("reached_rate", &mut self.reached_rate);
+        for (name, mean) in Self::FACTS.into_iter().zip(&mut self.means) {
+            columns.estimate(name, mean);
+        }
+    }
+}
+
 /// A row of `earth.csv`.
 #[derive(Clone, Debug, Default)]
 pub struct EarthRow {
@@ -62,6 +88,9 @@ pub struct ShaftRow {
     pub patched: u64,
     pub aligned: u64,
     pub continues: Option<u64>,
+    pub biome: String,
+    /// Rock, gas and lava.
+    pub hazards: [u64; 3],
 }
 
 impl Row for ShaftRow {
@@ -74,6 +103,10 @@ impl Row for ShaftRow {
         columns.whole("patched", &mut self.patched);
         columns.whole("aligned", &mut self.aligned);
         columns.optional_whole("continues", &mut self.continues);
+        columns.text("biome", &mut self.biome);
+        for (name, count) in ["rock", "gas", "lava"].into_iter().zip(&mut self.hazards) {
+            columns.whole(name, count);
+        }
     }
 }
 

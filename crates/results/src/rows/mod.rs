@@ -13,7 +13,7 @@ mod walls;
 
 pub use careers::{Economy, Milestone, MilestoneKind};
 pub use checks::{Checked, Verdict};
-pub use earth::{Depth, EarthRow, RowFigure, ShaftRow};
+pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;
 pub use probes::{Context, Nudge, Sensitivity, SkillValue, SkillVerdict};
 pub use runs::{Game, Meeting, Place};

@@ -12,7 +12,7 @@ fn square(cell: Cell, ghost: bool, color: bool) -> String {
     match cell {
         Cell::Empty => if ghost { "[]" } else { " ." }.into(),
         _ if !color => cell.symbol().to_string().repeat(2),
-        Cell::Ore | Cell::Coin => {
+        Cell::Ore | Cell::Coin | Cell::Rock | Cell::Gas | Cell::Lava => {
             cell.symbol().to_string().repeat(2).black().on(Color::Rgb { r, g, b }).to_string()
         }
         _ => "  ".on(Color::Rgb { r, g, b }).to_string(),
@@ -45,6 +45,7 @@ fn panel(game: &Game, paused: bool, color: bool) -> Vec<String> {
     }
     lines.resize(lines.len().max(12), String::new());
     lines.extend(HELP.map(String::from));
+    lines.extend((!hud.tools.is_empty()).then(|| "D: arm the drill   B: arm the bomb".into()));
     lines.push(String::new());
     lines.extend(game.setup().active_effects().map(|effect| effect.to_string()));
     lines
@@ -105,12 +106,15 @@ pub(super) fn ending(game: &Game) -> Vec<String> {
         (pay.ore, "ore"),
         (pay.coins, "coins"),
         (pay.walls, "walls"),
+        (pay.per_run, "the run"),
+        (pay.bonus, "the bonus"),
     ];
     let sources: String = sources
         .iter()
         .filter(|(money, _)| *money > 0)
         .map(|(money, source)| format!(", {money} for {source}"))
         .collect();
+    let spent = if pay.spent > 0 { format!(", less {} spent on tools", pay.spent) } else { String::new() };
     vec![
         format!(
             "{}: score {}, {} lines, depth {}",
@@ -119,6 +123,6 @@ pub(super) fn ending(game: &Game) -> Vec<String> {
             stats.lines,
             stats.max_depth
         ),
-        format!("payout {}{}", pay.total(), sources.replacen(',', ":", 1)),
+        format!("payout {}{}{spent}", pay.total(), sources.replacen(',', ":", 1)),
     ]
 }

@@ -30,7 +30,7 @@ use crate::cli::{
 #[derive(Args)]
 #[command(
     after_help = "Keys: left and right move; up or X turns, Z turns back, A flips; down and space drop; C holds;
-P pauses; Q ends the run.
+D and B arm the drill and the bomb; P pauses; Q ends the run.
 
 Examples:
   bottomwell play --skills all --set timing.round_ms=0

@@ -59,6 +59,8 @@ fn input(key: KeyCode) -> Option<Input> {
         KeyCode::Down => Input::SoftDrop,
         KeyCode::Char(' ') => Input::HardDrop,
         KeyCode::Char('c') => Input::Hold,
+        KeyCode::Char('d') => Input::Drill,
+        KeyCode::Char('b') => Input::Bomb,
         _ => return None,
     })
 }

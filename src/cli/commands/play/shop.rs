@@ -29,12 +29,15 @@ pub(super) fn visit(
             lines.push(format!(
                 "{} {:<22}{:>5}  {}",
                 if i == chosen { '>' } else { ' ' },
-                skill.name,
-                skill.cost,
+                match skill.ranks {
+                    1 => skill.name.clone(),
+                    ranks => format!("{} {}/{ranks}", skill.name, career.progress.rank(skill) + 1),
+                },
+                career.progress.price(skill),
                 effects.join(", ")
             ));
         }
-        lines.extend(for_sale.is_empty().then(|| "  There is nothing left to buy.".into()));
+        lines.extend(for_sale.is_empty().then(|| "  Nothing is for sale.".into()));
         lines.extend([
             String::new(),
             "Up, Down: choose   Enter: buy   N: next run   Q: quit".into(),

@@ -95,7 +95,7 @@ impl Entry {
         };
         let data = Data {
             balance: plan.balance.iter().chain(&self.balance).map(|path| folder.join(path)).collect(),
-            preset: self.preset.clone().or(plan.preset.clone()),
+            presets: self.preset.clone().or(plan.preset.clone()).into_iter().collect(),
             ..Data::default()
         };
         let designs = self.variant.iter().zip(node.get("variant").into_iter().flat_map(Node::items));

@@ -82,6 +82,7 @@ impl CareerTally {
             money: mean(Standing::Of(Number::Money)),
             depth: mean(Standing::Of(Number::Depth)),
             income: Number::INCOME.map(|source| mean(Standing::Of(source))),
+            spent: mean(Standing::Of(Number::Spent)),
             wallet: mean(Standing::Wallet),
             earned: mean(Standing::Earned),
             skills_owned: mean(Standing::SkillsOwned),

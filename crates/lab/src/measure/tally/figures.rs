@@ -40,6 +40,7 @@ impl Tally {
             wall_summary: walls.iter().map(|wall| wall.summary(variant)).collect(),
             wall_curves: walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
             depth: self.depth.rows(spread, study.unit),
+            biomes: self.biomes.rows(variant),
             endings: spread.endings(),
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
             economy: careers.economy(),

@@ -1,5 +1,6 @@
 //! What is kept of a variant's runs, in memory that does not grow with their number.
 
+mod biomes;
 mod careers;
 mod depth;
 mod figures;
@@ -13,8 +14,8 @@ use bottomwell_results::Sample;
 pub(crate) use figures::figures_of;
 
 use self::{
-    careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread, summary::MetricTally,
-    walls::WallTally,
+    biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread,
+    summary::MetricTally, walls::WallTally,
 };
 use super::{Keep, Kept, Place, Side, keeper::Keeper};
 use crate::play::{Batch, Number, Run, Study};
@@ -26,6 +27,7 @@ pub(crate) struct Tally {
     /// One for each member, if a crowd plays.
     members: Vec<Headlines>,
     depth: DepthTally,
+    biomes: BiomeTally,
     keeper: Keeper,
     /// Equal for two variants whose every game came out alike.
     pub(crate) fingerprint: u64,
@@ -43,6 +45,7 @@ impl Tally {
                 .map(|_| Headlines::new(study, index))
                 .collect(),
             depth: DepthTally::default(),
+            biomes: BiomeTally::new(&study.variants[index]),
             keeper: Keeper::new(keep, study, index),
             fingerprint: 0,
         }
@@ -54,6 +57,7 @@ impl Tally {
             let baseline = own.variant.baseline.map(|index| Side::of(study, cells, index));
             let campaign = study.unit.is_career().then_some(unit);
             self.whole.add(own, baseline, campaign);
+            self.biomes.add(own.runs);
             if let Some(member) = self.members.get_mut(own.variant.cast.draw(own.runs[0].seed)) {
                 member.add(own, baseline, campaign);
             }

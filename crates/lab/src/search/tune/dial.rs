@@ -83,7 +83,7 @@ fn file_would_do(plan: &Plan, built_in: &BuiltIn, changes: &[&Assignment]) -> bo
             balances(&spec)
         };
         let lies_over_files =
-            spec.data.preset.is_some() || spec.designs.iter().any(|design| design.path.is_some());
+            !spec.data.presets.is_empty() || spec.designs.iter().any(|design| design.path.is_some());
         lies_over_files
             && !fixes(spec, change)
             && by(Route::File) == balances(spec)

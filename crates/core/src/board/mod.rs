@@ -1,10 +1,16 @@
 //! The well, as ten column bitboards with the cell ids in planes beside them.
 
+mod resolve;
+mod strata;
+
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
 use wide::u32x4;
 
+pub use self::resolve::{Haul, Resolved};
+use self::strata::Strata;
+pub(crate) use self::strata::Stratum;
 use crate::{Cell, EarthRow, Invalid, Placement, Turn};
 
 /// The well. Column 0 is on the left and row 0 at the bottom.
@@ -16,18 +22,9 @@ pub struct Board {
     filled: [u32; 16],
     /// For each column, lane `b` holds bit `b` of its cells' ids.
     ids: [u32x4; Board::WIDTH],
+    pub(crate) strata: Strata,
     height: u8,
     ground: u8,
-}
-
-/// What the removal of full rows took out of the board.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Removed {
-    pub(crate) rows: u32,
-    pub(crate) lines: u8,
-    pub(crate) ground_lines: u8,
-    pub(crate) ore: u8,
-    pub(crate) coins: u8,
 }
 
 impl Board {
@@ -37,7 +34,13 @@ impl Board {
     pub const MAX_HEIGHT: u8 = 32;
 
     pub(crate) fn empty(height: u8) -> Self {
-        Self { filled: [0; 16], ids: [u32x4::ZERO; Self::WIDTH], height, ground: 0 }
+        Self {
+            filled: [0; 16],
+            ids: [u32x4::ZERO; Self::WIDTH],
+            strata: Strata::default(),
+            height,
+            ground: 0,
+        }
     }
 
     /// Reads a board of the given height from a drawing of its lowest rows.
@@ -66,7 +69,7 @@ impl Board {
         for (y, row) in rows.iter().rev().enumerate() {
             let cells: Option<Vec<_>> = row.chars().map(Cell::from_symbol).collect();
             let Some(cells) = cells.filter(|cells| cells.len() == Self::WIDTH) else {
-                return refuse(format!("the row {row:?} must be ten of the characters .IOTSZJL#%*$"));
+                return refuse(format!("the row {row:?} must be ten of the characters .IOTSZJL#%*$@&~"));
             };
             if !cells.contains(&Cell::Empty) {
                 return refuse(format!("the row {row:?} is full; every row needs an empty cell"));
@@ -129,13 +132,35 @@ impl Board {
     pub fn loot(&self, rows: u32) -> (u32, u32) {
         let (mut ore, mut coins) = (0, 0);
         for column in &self.ids {
-            // Only the ids of ore (10) and coin (11) have both bit 3 and bit 1.
-            let [odd, bit_1, _, bit_3] = column.to_array();
-            let loot = bit_3 & bit_1 & rows;
+            // Only the ids of ore (10) and coin (11) have bits 3 and 1 without bit 2.
+            let [odd, bit_1, bit_2, bit_3] = column.to_array();
+            let loot = bit_3 & !bit_2 & bit_1 & rows;
             ore += (loot & !odd).count_ones();
             coins += (loot & odd).count_ones();
         }
         (ore, coins)
+    }
+
+    /// The rows that hold a kind of cell; bit `y` is row `y`.
+    #[inline]
+    pub fn rows_with(&self, cell: Cell) -> u32 {
+        let unset = (u32x4::splat(cell as u32) & u32x4::from_array([1, 2, 4, 8])).simd_eq(u32x4::ZERO);
+        let in_column =
+            |ids: &u32x4| (*ids ^ unset).to_array().into_iter().fold(!0, |all, plane| all & plane);
+        self.ids.iter().fold(0, |any, ids| any | in_column(ids)) & u32::MAX >> (32 - self.height)
+    }
+
+    /// The rows that hold any hazard.
+    #[inline]
+    pub fn hazard_rows(&self) -> u32 {
+        // Only their ids have both bit 3 and bit 2.
+        self.ids.iter().map(|ids| ids.to_array()).fold(0, |any, [_, _, bit_2, bit_3]| any | bit_2 & bit_3)
+    }
+
+    /// The biome that a row belongs to, as an index into [`Rules::biomes`](crate::Rules::biomes).
+    #[inline]
+    pub fn biome(&self, y: usize) -> Option<usize> {
+        self.strata.0.get(y)?.biome()
     }
 
     /// How many rows a piece can fall; none if it does not fit.
@@ -207,40 +232,12 @@ impl Board {
 
     /// Writes a piece that fits and that the board [holds](Self::holds).
     #[inline]
-    pub(crate) fn write(&mut self, at: Placement) {
+    fn write(&mut self, at: Placement) {
         let print = at.footprint();
         let (x, y) = ((at.x + print.left) as u8, (at.y + print.bottom) as u8);
         for (dx, dy) in print.cells {
             self.fill(usize::from(x + dx), u32::from(y + dy), at.piece.into());
         }
-    }
-
-    #[inline]
-    pub(crate) fn remove_full_rows(&mut self) -> Removed {
-        let rows = self.filled[..Self::WIDTH].iter().fold(!0, |all, column| all & column);
-        if rows == 0 {
-            return Removed::default();
-        }
-        let mut removed = Removed { rows, ..Removed::default() };
-        let mut left = rows;
-        while left != 0 {
-            let y = left.ilog2();
-            let below = (1 << y) - 1;
-            // Four bits for each id count the row's cells of that kind.
-            let counts: u64 = (0..Self::WIDTH).map(|x| 1 << (4 * self.id(x, y))).sum();
-            removed.ore += (counts >> (4 * Cell::Ore as u32) & 15) as u8;
-            removed.coins += (counts >> (4 * Cell::Coin as u32) & 15) as u8;
-            self.filled[..12].iter_mut().for_each(|column| *column = *column & below | *column >> 1 & !below);
-            let below_each = u32x4::splat(below);
-            self.ids
-                .iter_mut()
-                .for_each(|column| *column = *column & below_each | *column >> 1 & !below_each);
-            removed.lines += 1;
-            removed.ground_lines += u8::from(y < self.ground.into());
-            left &= below;
-        }
-        self.ground -= removed.ground_lines;
-        removed
     }
 
     #[inline]
@@ -250,11 +247,14 @@ impl Board {
         for (x, column) in self.filled[..12].iter_mut().enumerate() {
             *column = (*column << 1 | u32::from(u32::from(solid) & 1 << x != 0)) & inside;
         }
-        // Garbage, stone, ore and coin are ids 8 to 11.
-        let bits = u32x4::from_array([row.stone | row.coins, row.ore | row.coins, 0, solid].map(u32::from));
+        // Garbage, stone, ore, coin, rock, gas and lava are ids 8 to 14.
+        let [rock, gas, lava] = row.hazard_columns();
+        let planes = [row.stone | row.coins | gas, row.ore | row.coins | lava, rock | gas | lava, solid];
+        let bits = u32x4::from_array(planes.map(u32::from));
         for (x, column) in (0u32..).zip(&mut self.ids) {
             *column = (*column << 1 | bits >> x & u32x4::ONE) & u32x4::splat(inside);
         }
+        self.strata.insert(row.stratum);
         self.ground = self.height.min(self.ground + 1);
     }
 }

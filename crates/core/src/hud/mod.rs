@@ -1,9 +1,14 @@
 //! What a player is told, as data with default wording.
 
+mod digging;
+
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Wall, WallStatus};
+pub(crate) use self::digging::Dug;
+pub use self::digging::ToolHud;
+use self::digging::counted;
+use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Tool, Wall, WallStatus, board::Stratum};
 
 /// What a front end shows beside the board. Draw [`Hud::lines`], or word the fields yourself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +16,8 @@ use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Wall, WallStatu
 pub struct Hud<'a> {
     /// The depth now.
     pub depth: u64,
-    /// The biome below the deepest wall passed; none at the surface.
+    /// The biome of the highest earth row on the board or, under rules with no biomes, the label of the
+    /// deepest wall passed. None at the surface.
     pub biome: Option<&'a str>,
     /// Time left in the round, if it has a limit.
     pub time_left_ms: Option<u64>,
@@ -21,6 +27,10 @@ pub struct Hud<'a> {
     pub next_wall: Option<&'a Wall>,
     /// What the latest lock set off. They stay until the next lock.
     pub cues: Vec<Cue<'a>>,
+    /// The tools that the run has, or can buy.
+    pub tools: Vec<ToolHud>,
+    /// The money that can be spent, if a tool is for sale.
+    pub purse: Option<u64>,
 }
 
 /// The active wall, as the HUD shows it.
@@ -51,6 +61,28 @@ pub enum Cue<'a> {
     CarryLost(u64),
     /// This wall broke and paid its reward.
     Broken(&'a Wall),
+    /// The piece was armed with this tool.
+    ToolUsed(Tool),
+    /// This many full rows held rock, and cracked.
+    Cracked(u8),
+    /// Lava burnt what cleared rows held.
+    #[non_exhaustive]
+    Burnt {
+        /// Ore cells.
+        ore: u8,
+        /// Coins.
+        coins: u8,
+    },
+    /// A small clear set gas off.
+    #[non_exhaustive]
+    Exploded {
+        /// In how many rows.
+        rows: u8,
+        /// The least clear that would have been safe.
+        safe_lines: u64,
+    },
+    /// The gas of this many rows was let out safely.
+    Vented(u8),
 }
 
 /// How a line of the HUD should feel.
@@ -103,13 +135,32 @@ impl Game {
             (turn.carry_lost > 0).then_some(Cue::CarryLost(turn.carry_lost)),
             self.walls_broken().next_back().filter(|_| turn.broke).map(Cue::Broken),
         ];
+        let biome = if rules.biomes.is_empty() {
+            passed.max_by_key(|wall| wall.depth).map(|wall| wall.biome.as_str())
+        } else {
+            // With only rubble on the board, it is that of the row that the depth has come to.
+            let highest = self.board().strata.0.iter().rfind(|&&stratum| stratum != Stratum::NONE);
+            let index =
+                highest.map_or(rules.biome_of_row(depth).filter(|_| rules.earth.enabled), |it| it.biome());
+            index.map(|index| rules.biomes[index].label())
+        };
+        let tools = self.tools_hud();
         Hud {
             depth,
-            biome: passed.max_by_key(|wall| wall.depth).map(|wall| wall.biome.as_str()),
+            biome,
+            purse: tools.iter().any(|tool| tool.price > 0).then(|| self.purse()),
+            tools,
             time_left_ms: self.setup().deadline().map(|deadline| deadline.saturating_sub(self.now())),
             next_wall: self.standing_wall(broken + usize::from(wall.is_some())),
             wall,
-            cues: cues.into_iter().flatten().collect(),
+            cues: self
+                .recent
+                .dug
+                .cues(rules.hazards.gas_safe_lines)
+                .into_iter()
+                .chain(cues)
+                .flatten()
+                .collect(),
         }
     }
 }
@@ -134,6 +185,15 @@ impl Hud<'_> {
         if let Some(next) = self.next_wall {
             say(Tone::Plain, format!("NEXT WALL: {} at depth {}", next.name, next.depth));
         }
+        for tool in &self.tools {
+            say(Tone::Plain, tool.stock());
+        }
+        if let Some(purse) = self.purse {
+            say(Tone::Plain, format!("PURSE: {purse}"));
+        }
+        for tool in self.tools.iter().filter(|tool| tool.armed) {
+            say(Tone::Warning, tool.forecast());
+        }
         lines.extend(self.cues.iter().map(|cue| HudLine {
             text: format!("{cue}"),
             tone: cue.tone(),
@@ -149,7 +209,7 @@ fn count(n: u64, clock: Clock) -> String {
         Clock::Clears => "clear",
         Clock::Rows => "line",
     };
-    format!("{n} {unit}{}", if n == 1 { "" } else { "s" })
+    counted(n, unit)
 }
 
 fn pieces(n: u64) -> String {
@@ -180,9 +240,13 @@ impl Cue<'_> {
     /// How it should feel.
     pub fn tone(&self) -> Tone {
         match self {
-            Self::Reached(_) => Tone::Warning,
-            Self::Pulse(_) | Self::TimedOut(_) | Self::CarryLost(_) => Tone::Bad,
-            Self::Broken(_) => Tone::Good,
+            Self::Reached(_) | Self::Cracked(_) => Tone::Warning,
+            Self::Pulse(_)
+            | Self::TimedOut(_)
+            | Self::CarryLost(_)
+            | Self::Burnt { .. }
+            | Self::Exploded { .. } => Tone::Bad,
+            Self::Broken(_) | Self::ToolUsed(_) | Self::Vented(_) => Tone::Good,
         }
     }
 }
@@ -195,6 +259,22 @@ impl fmt::Display for Cue<'_> {
             Self::TimedOut(penalty) => write!(f, "TIMER RAN OUT: {penalty}"),
             Self::CarryLost(carry) => write!(f, "CARRY LOST: {carry}"),
             Self::Broken(wall) => write!(f, "WALL BROKEN: {} pays {}", wall.name, wall.reward),
+            Self::ToolUsed(tool) => write!(f, "{} USED", tool.name().to_uppercase()),
+            Self::Cracked(rows) => {
+                write!(f, "CRACKED: rock held {} back, to be filled again", counted(*rows, "full row"))
+            }
+            Self::Burnt { ore, coins } => {
+                write!(f, "BURNT: lava took {ore} ore and {}", counted(*coins, "coin"))
+            }
+            Self::Exploded { rows, safe_lines } => {
+                write!(
+                    f,
+                    "EXPLOSION: gas in {}, and a clear of under {}",
+                    counted(*rows, "row"),
+                    counted(*safe_lines, "line")
+                )
+            }
+            Self::Vented(rows) => write!(f, "VENTED: the gas in {} did no harm", counted(*rows, "row")),
         }
     }
 }

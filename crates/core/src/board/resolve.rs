@@ -1,0 +1,248 @@
+//! What a lock does to the cells: the piece or its tool, cracks, and cleared rows.
+
+use wide::u32x4;
+
+use super::Board;
+use crate::{Cell, Event, Placement, Setup, Tool, effect::PERCENT};
+
+/// Ore and coins that were mined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Haul {
+    /// Ore cells.
+    pub ore: u8,
+    /// Coins.
+    pub coins: u8,
+    /// The sum of the ore cells' worths, each in hundredths of the usual.
+    pub ore_worth: u64,
+    /// The same for the coins.
+    pub coin_worth: u64,
+    /// What they score.
+    pub score: u64,
+}
+
+/// What a lock did to a board, before any row is inserted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resolved {
+    /// Bit `y` is set for each row `y` that was removed.
+    pub rows: u32,
+    /// How many.
+    pub lines: u8,
+    /// How many of them were ground.
+    pub ground_lines: u8,
+    /// What was mined from them.
+    pub cleared: Haul,
+    /// What a bomb mined.
+    pub blasted: Haul,
+    /// The piece cells that a bomb emptied.
+    pub cells_blasted: u8,
+    /// The hazards that a bomb turned to stone.
+    pub defused: u8,
+    /// The full rows that cracked instead of clearing.
+    pub cracked: u8,
+    /// The ore cells that lava burnt.
+    pub ore_burnt: u8,
+    /// The coins that lava burnt.
+    pub coins_burnt: u8,
+    /// The removed rows whose gas explodes.
+    pub explosions: u8,
+    /// The removed rows whose gas was vented safely.
+    pub vented: u8,
+}
+
+impl Haul {
+    /// Adds some cells of one row.
+    #[inline]
+    fn mine(&mut self, ore: u8, coins: u8, biome: Option<usize>, setup: &Setup) {
+        let (rules, bonus) = (setup.rules(), setup.modifiers());
+        let biome = biome.and_then(|index| rules.biomes.get(index));
+        let (ore_worth, coin_worth) = biome.map_or((PERCENT, PERCENT), |it| (it.ore_worth, it.coin_worth));
+        self.ore += ore;
+        self.coins += coins;
+        self.ore_worth += u64::from(ore) * ore_worth;
+        self.coin_worth += u64::from(coins) * coin_worth;
+        self.score += u64::from(ore) * ((rules.score.ore + bonus.ore_score) * ore_worth / PERCENT)
+            + u64::from(coins) * ((rules.score.coin + bonus.coin_score) * coin_worth / PERCENT);
+    }
+}
+
+/// How many cells of each kind a row has, in four bits for each id.
+#[derive(Clone, Copy)]
+struct Census(u64);
+
+impl Census {
+    #[inline]
+    fn of(self, cell: Cell) -> u8 {
+        (self.0 >> (4 * cell as u32) & 15) as u8
+    }
+}
+
+impl Board {
+    /// The board after a piece locks, armed or not, and what happened on the way. No row is inserted:
+    /// what the earth holds is not a board's to know. None if the piece does not fit, or locks out.
+    ///
+    /// ```
+    /// use bottomwell_core::{Board, Loadout, Piece, Placement, Rules, Setup, Tool};
+    ///
+    /// let setup = Setup::new(&Rules::default().check()?, Loadout::default(), 0);
+    /// let board = Board::from_text(20, "
+    ///     .#########
+    ///     %###.##*##")?;
+    /// let at = board.dropped(Placement::spawn(Piece::O, 20));
+    /// assert_eq!(board.after(at, None, &setup).unwrap().1.lines, 0);
+    /// assert_eq!(board.after(at, Some(Tool::Drill), &setup).unwrap().1.cleared.ore, 1);
+    /// # Ok::<(), bottomwell_core::Invalid>(())
+    /// ```
+    pub fn after(&self, at: Placement, tool: Option<Tool>, setup: &Setup) -> Option<(Board, Resolved)> {
+        (self.fits(at) && self.holds(at)).then(|| {
+            let mut board = self.clone();
+            let resolved = board.resolve(at, tool, setup, |_| ());
+            (board, resolved)
+        })
+    }
+
+    /// Locks a piece that fits and that the board holds, and tells what befalls each row.
+    #[inline]
+    pub(crate) fn resolve(
+        &mut self,
+        at: Placement,
+        tool: Option<Tool>,
+        setup: &Setup,
+        mut tell: impl FnMut(Event),
+    ) -> Resolved {
+        let mut resolved = Resolved::default();
+        match tool {
+            None => self.write(at),
+            Some(Tool::Drill) => self.drill(at, setup.drill_reach()),
+            Some(Tool::Bomb) => self.blast(at, setup, &mut resolved, &mut tell),
+        }
+        let full = self.filled[..Self::WIDTH].iter().fold(!0, |all, column| all & column);
+        if full != 0 {
+            self.clear(full, setup, &mut resolved, &mut tell);
+        }
+        resolved
+    }
+
+    fn drill(&mut self, at: Placement, reach: u64) {
+        let mut cells = at.cells();
+        cells.sort_unstable_by_key(|&(_, y)| y);
+        for (x, y) in cells {
+            let deepest = (y as u64).saturating_sub(reach);
+            let lowest_empty = (!self.filled[x as usize] >> deepest << deepest).trailing_zeros();
+            self.fill(x as usize, lowest_empty, at.piece.into());
+        }
+    }
+
+    fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
+        let radius = setup.rules().tools.bomb.radius as usize;
+        let mut blast = [0u32; Self::WIDTH];
+        for (x, y) in at.cells().map(|(x, y)| (x as usize, y as usize)) {
+            let rows = (2u64 << (y + radius)) - (1 << y.saturating_sub(radius));
+            for column in &mut blast[x.saturating_sub(radius)..Self::WIDTH.min(x + radius + 1)] {
+                *column |= rows as u32;
+            }
+        }
+        for (x, rows) in blast.into_iter().enumerate() {
+            let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
+            let pieces = rows & self.filled[x] & !earth;
+            let hazards = rows & earth & bit_2;
+            let mut loot = rows & earth & bit_1 & !bit_2;
+            resolved.cells_blasted += pieces.count_ones() as u8;
+            resolved.defused += hazards.count_ones() as u8;
+            self.empty_cells(x, pieces);
+            self.turn_to_stone(x, hazards | loot);
+            while loot != 0 {
+                let y = loot.trailing_zeros();
+                let coins = (odd >> y & 1) as u8;
+                self.mine(y, 1 - coins, coins, &mut resolved.blasted, setup, tell);
+                loot &= loot - 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn mine(&self, y: u32, ore: u8, coins: u8, haul: &mut Haul, setup: &Setup, tell: &mut impl FnMut(Event)) {
+        let biome = self.biome(y as usize);
+        haul.mine(ore, coins, biome, setup);
+        if let Some(biome) = biome {
+            tell(Event::Mined { biome, ore, coins });
+        }
+    }
+
+    fn empty_cells(&mut self, x: usize, rows: u32) {
+        self.filled[x] &= !rows;
+        self.ids[x] &= u32x4::splat(!rows);
+    }
+
+    fn turn_to_stone(&mut self, x: usize, rows: u32) {
+        self.ids[x] = self.ids[x] & u32x4::splat(!rows) | u32x4::from_array([rows, 0, 0, rows]);
+    }
+
+    /// Cracks or removes each of the full rows.
+    fn clear(&mut self, full: u32, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
+        let cracking = if full & self.hazard_rows() == 0 { 0 } else { full & self.rows_with(Cell::Rock) };
+        if cracking != 0 {
+            self.crack(cracking, resolved, tell);
+        }
+        resolved.rows = full & !cracking;
+        resolved.lines = resolved.rows.count_ones() as u8;
+        let explodes = u64::from(resolved.lines) < setup.rules().hazards.gas_safe_lines;
+
+        let mut left = resolved.rows;
+        while left != 0 {
+            let y = left.ilog2();
+            let census = Census((0..Self::WIDTH).map(|x| 1 << (4 * self.id(x, y))).sum());
+            let (row, biome) = (y as u8, self.biome(y as usize));
+            let (ore, coins) = (census.of(Cell::Ore), census.of(Cell::Coin));
+            if ore + coins > 0 && census.of(Cell::Lava) == 0 {
+                self.mine(y, ore, coins, &mut resolved.cleared, setup, tell);
+            } else if ore + coins > 0 {
+                resolved.ore_burnt += ore;
+                resolved.coins_burnt += coins;
+                tell(Event::Burnt { row, biome, ore, coins });
+            }
+            if census.of(Cell::Gas) > 0 && explodes {
+                resolved.explosions += 1;
+                tell(Event::Exploded { row, biome });
+            } else if census.of(Cell::Gas) > 0 {
+                resolved.vented += 1;
+                tell(Event::Vented { row, biome });
+            }
+            resolved.ground_lines += u8::from(self.remove_row(y));
+            left ^= 1 << y;
+        }
+    }
+
+    #[cold]
+    fn crack(&mut self, rows: u32, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
+        for x in 0..Self::WIDTH {
+            let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
+            self.empty_cells(x, rows & !earth);
+            self.turn_to_stone(x, rows & earth & bit_2 & !bit_1 & !odd);
+        }
+        for row in (0..self.height).rev().filter(|y| rows >> y & 1 == 1) {
+            resolved.cracked += 1;
+            tell(Event::Cracked { row, biome: self.biome(row.into()) });
+        }
+    }
+
+    /// Says whether the row was ground.
+    #[inline]
+    fn remove_row(&mut self, y: u32) -> bool {
+        let below = (1 << y) - 1;
+        for column in &mut self.filled[..12] {
+            *column = *column & below | *column >> 1 & !below;
+        }
+        let below_each = u32x4::splat(below);
+        for column in &mut self.ids {
+            *column = *column & below_each | *column >> 1 & !below_each;
+        }
+        let was_ground = y < self.ground.into();
+        if was_ground {
+            self.ground -= 1;
+            self.strata.remove(y as usize);
+        }
+        was_ground
+    }
+}

@@ -1,0 +1,39 @@
+//! What runs get from each biome.
+
+use bottomwell_results::rows::BiomeSummary;
+use maud::{Markup, html};
+
+use super::{Shown, summary::cell};
+use crate::{
+    data::Figure,
+    words::{percent, plain},
+};
+
+const MOST_ROWS: usize = 80;
+
+pub(super) fn biomes(shown: &Shown<'_>) -> Markup {
+    let all = || {
+        shown.variants.iter().flat_map(|variant| variant.figures.biomes.iter().map(move |row| (variant, row)))
+    };
+    if all().next().is_none() {
+        return Markup::default();
+    }
+    html! {
+        p.note { "Means over all runs, whether or not they reach the biome." }
+        div.scroll { table.members {
+            thead { tr {
+                th { "Biome" } th { "runs that reach it" }
+                @for fact in BiomeSummary::FACTS { th { (fact.replace('_', " ")) } }
+            } }
+            tbody { @for (variant, row) in all().take(MOST_ROWS) { tr {
+                th {
+                    (shown.data.name_of("biomes", &row.biome))
+                    small { "from row " (row.from_row) @if shown.variants.len() > 1 { ", " (variant.label) } }
+                }
+                (cell(Figure::of(row.reached_rate), percent))
+                @for mean in row.means { (cell(Figure::of(mean), plain)) }
+            } } }
+        } }
+        @if all().count() > MOST_ROWS { p.note { "These are the first " (MOST_ROWS) " rows of biomes.csv." } }
+    }
+}
