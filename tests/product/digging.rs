@@ -169,3 +169,16 @@ fn careers_buy_ranks_and_meet_a_returning_wall_in_every_run() {
     assert_eq!(desk.column("out/games.csv", &[], "walls_broken"), ["1"; 16]);
     assert_eq!(desk.row("out/milestones.csv", &["policy=cheapest", "id=all_skills"]).text("run_p50"), "4");
 }
+
+#[test]
+fn a_key_that_only_a_preset_has_can_be_tuned() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "preset = 'frontier'\nrows = [{ count = 400, from = 25 }]\ncheck = [{ metric = 'lava_rate', max = 0.15 }]\n\
+         tune = { 'biomes.magma.lava_bp' = [500, 2500] }",
+    );
+    let command = crate::claims::printed_command(&desk.ok("tune plan.toml").out);
+    assert_says(&command, &["biomes.magma.lava_bp=500"]);
+    desk.ok(&command);
+}

@@ -11,6 +11,9 @@ use crate::{
     shapes::{LANES, Spot, distinct},
 };
 
+/// No use is taken to save more digging than this.
+const MOST_HOLES_SAVED: i64 = 8;
+
 /// A way to use a tool with the piece in play.
 #[derive(Clone, Copy)]
 pub(crate) struct Use {
@@ -36,20 +39,29 @@ pub(crate) fn worthwhile<S: Simd>(
     }
     let misjudged = profile.waver as i64 * (i64::from(luck.jitter) - 500) / 250;
     let view = outlook.view;
-    let mut best: Option<(i64, Use)> = None;
-    for &tool in Tool::ALL.iter().filter(|&&tool| view.is_available(tool)) {
-        let found = simd.vectorize(
-            #[inline(always)]
-            || best_use(simd, outlook, tool, plain),
-        );
-        let Some(found) = found else { continue };
-        let surplus = found.gain + misjudged - least_gain(outlook, profile, tool);
-        let is_affordable = view.charges(tool) > 0 || pays(outlook, &found);
-        if is_affordable && surplus > best.map_or(0, |(surplus, _)| surplus) {
-            best = Some((surplus, found));
-        }
-    }
-    best.map(|(_, found)| found)
+    let is_at_hand = |tool: Tool| view.charges(tool) > 0 || view.is_available(tool) && might_pay(view, tool);
+    // Trying a tool costs more than choosing a plain move, so with both at hand they take turns.
+    let in_turn = if view.stats().pieces.is_multiple_of(2) {
+        [Tool::Drill, Tool::Bomb]
+    } else {
+        [Tool::Bomb, Tool::Drill]
+    };
+    let tool = in_turn.into_iter().find(|&tool| is_at_hand(tool))?;
+    let found = simd.vectorize(
+        #[inline(always)]
+        || best_use(simd, outlook, tool, plain),
+    )?;
+    let is_worth_it = found.gain + misjudged > least_gain(outlook, profile, tool);
+    let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
+    let blasted = found.resolved.blasted;
+    let is_affordable =
+        view.charges(tool) > 0 || pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth]);
+    (is_worth_it && is_affordable).then_some(found)
+}
+
+/// Whether the best use that could be hoped for would pay. Only a blast can, at any price.
+fn might_pay(view: &View<'_>, tool: Tool) -> bool {
+    tool == Tool::Bomb || pays(view, tool, MOST_HOLES_SAVED, [0, 0])
 }
 
 /// What a use must gain. The best of n chances grows as the log of n, so a charge is held to that,
@@ -70,19 +82,16 @@ fn least_gain(outlook: &Outlook<'_>, profile: &Profile, tool: Tool) -> i64 {
 /// Whether a use brings more money than its price. Half of what a blast mines would have been reached
 /// anyway. A gain of four holes is taken to save the digging of a row, which is worth what rows have
 /// paid so far; at a wall no new earth comes, so only the blast counts.
-fn pays(outlook: &Outlook<'_>, found: &Use) -> bool {
-    let (view, stats) = (outlook.view, outlook.view.stats());
-    let (money, bonus) = (&view.rules().money, view.modifiers());
+fn pays(view: &View<'_>, tool: Tool, holes_saved: i64, [ore_worth, coin_worth]: [u64; 2]) -> bool {
+    let (stats, money, bonus) = (view.stats(), &view.rules().money, view.modifiers());
     // All in hundredths of money.
-    let blasted = found.resolved.blasted;
-    let from_blast = u128::from(blasted.ore_worth) * u128::from(money.ore + bonus.ore_money)
-        + u128::from(blasted.coin_worth) * u128::from(money.coin + bonus.coin_money);
-    let mined_so_far = u128::from(view.purse()) + u128::from(stats.spent);
-    let per_row = 100 * mined_so_far / u128::from(stats.ground_lines.max(1))
+    let from_blast = u128::from(ore_worth) * u128::from(money.ore + bonus.ore_money)
+        + u128::from(coin_worth) * u128::from(money.coin + bonus.coin_money);
+    let mined_so_far = view.purse().saturating_add(stats.spent).saturating_mul(100);
+    let per_row = u128::from(mined_so_far / stats.ground_lines.max(1))
         + 100 * u128::from(money.per_line + money.per_depth);
-    let holes_saved = if view.wall().is_some() { 0 } else { (found.gain / outlook.hole_cost()).clamp(0, 8) };
-    from_blast / 2 + per_row * holes_saved as u128 / 4
-        > 100 * u128::from(view.rules().tools.price(found.tool))
+    let from_rows = if view.wall().is_some() { 0 } else { per_row * holes_saved as u128 / 4 };
+    from_blast / 2 + from_rows > 100 * u128::from(view.rules().tools.price(tool))
 }
 
 /// The columns whose tops have a hole within the drill's reach.
@@ -103,13 +112,17 @@ fn drillable(view: &View<'_>) -> u16 {
         .fold(0, |mask, column| mask << 1 | u16::from(is_drillable(column)))
 }
 
-/// The straight drops that are worth trying with a tool. A blast is much the same however its piece is turned.
+/// The straight drops that are worth trying with a tool. A blast is much the same however its piece is
+/// turned, and a wide one a column further on.
 fn drops(view: &View<'_>, piece: Piece, tool: Tool) -> impl Iterator<Item = Spot> {
-    let (turns, columns) = if tool == Tool::Drill { (distinct(piece), drillable(view)) } else { (1, !0) };
+    let (turns, columns, stride) = match tool {
+        Tool::Drill => (distinct(piece), drillable(view), 1),
+        _ => (1, !0, view.rules().tools.bomb.radius.clamp(1, 2) as usize),
+    };
     let board = view.board();
     let spots = Orientation::ALL.into_iter().take(turns);
     let spots = spots.flat_map(move |orientation| {
-        (0..Board::WIDTH as u8).map(move |x| Spot { piece, orientation, x, y: 0 })
+        (0..Board::WIDTH as u8).step_by(stride).map(move |x| Spot { piece, orientation, x, y: 0 })
     });
     spots.filter_map(move |spot| {
         let shape = spot.shape();

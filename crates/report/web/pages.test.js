@@ -91,6 +91,19 @@ test("every dot, point and cell is drawn where its table says", () =>
     assert.deepEqual([...tables].sort(), all.map((name) => `${name}.csv`));
   }));
 
+test("a crowd's members and the biomes have the figures of their tables", () => {
+  run("sweep --games 60 --player crowd --preset frontier --skills all --out frontier");
+  return visit("frontier/report.html", async (page) => {
+    const table = (name) => parse(read(`frontier/${name}.csv`), { columns: true });
+    const shown = (rows, column) => rows.evaluateAll((all, nth) => all.map((row) => parseFloat(row.cells[nth].firstChild.textContent)), column);
+    const assertNear = (drawn, said) => assert.ok(said.length > 2 && said.every((value, i) => Math.abs(drawn[i] - value) <= value / 100), `${drawn} for ${said}`);
+    const money = table("members").filter((row) => row.metric === "money");
+    assertNear(await shown(page.locator("tr.member"), 1), money.map((row) => Number(row.mean)));
+    const biomes = page.locator("table.members").last().locator("tbody tr");
+    assertNear(await shown(biomes, 2), table("biomes").map((row) => Number(row.rows_revealed)));
+  });
+});
+
 test("findings link to charts, and names stay text", () =>
   visit("out/report.html", async (page) => {
     const targets = await page.locator(".findings a, nav a").evaluateAll((links) => links.map((link) => document.querySelector(link.hash) !== null));

@@ -56,7 +56,12 @@ pub struct RowStats(Vec<RowFigure>);
 impl RowStats {
     /// Measures `count` rows.
     pub fn of(setup: &Setup, from: u64, count: u64) -> Self {
-        let mut sums = ROW_RATIOS.map(|_| Sums::default());
+        let is_of_hazards = |fact| matches!(fact, RowFact::Rock | RowFact::Gas | RowFact::Lava);
+        let wanted = ROW_RATIOS
+            .iter()
+            .filter(|(_, fact, _)| !is_of_hazards(*fact) || !setup.rules().biomes.is_empty());
+        // Those of hazards come last.
+        let mut sums: Vec<_> = wanted.map(|_| Sums::default()).collect();
         for (_, (_, facts)) in (from..=u64::MAX).zip(Shaft::from_row(setup, from)).take(count as usize) {
             for (sums, (_, a, b)) in sums.iter_mut().zip(ROW_RATIOS) {
                 sums.add([facts.get(a) as f64, facts.get(b) as f64], [0.0; 2]);

@@ -64,7 +64,7 @@ pub(crate) struct RowFacts(u32);
 
 impl RowFacts {
     pub(crate) fn of(row: EarthRow, above: Option<EarthRow>) -> Self {
-        Self::default()
+        let plain = Self::default()
             .with(RowFact::Revealed, 1)
             .with(RowFact::Ore, row.ore() as u8)
             .with(RowFact::Coins, row.coins() as u8)
@@ -72,7 +72,11 @@ impl RowFacts {
             .with(RowFact::Continues, above.is_some_and(|above| row.continues(above)).into())
             .with(RowFact::Follows, above.is_some().into())
             .with(RowFact::Patched, row.patched().into())
-            .with(RowFact::Aligned, row.aligned().into())
+            .with(RowFact::Aligned, row.aligned().into());
+        if row.biome().is_none() {
+            return plain;
+        }
+        plain
             .with(RowFact::Rock, row.has_hazard(Cell::Rock).into())
             .with(RowFact::Gas, row.has_hazard(Cell::Gas).into())
             .with(RowFact::Lava, row.has_hazard(Cell::Lava).into())

@@ -131,13 +131,13 @@ pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> O
         @for (i, (name, rows)) in shafts.iter().enumerate() {
             g transform={ "translate(" (left + i * PITCH) " 38)" } data-tip=(name) { (shaft(name, rows)) }
         }
-        @for (i, (kind, name)) in kinds.enumerate() {
+        @for (i, (kind, name)) in kinds.clone().enumerate() {
             @let x = left + i * 54;
             rect.swatch x=(x) y=(48 + rows * CELL) width="10" height="10" fill=(hex(kind.color())) {}
             text.tick x=(x + 15) y=(57 + rows * CELL) { (name) }
         }
     };
-    let width = ((left + shafts.len() * PITCH) as f64).max(WIDTH);
+    let width = ((left + (shafts.len() * PITCH).max(kinds.count() * 54)) as f64).max(WIDTH);
     Some(Chart { size: (width, (64 + rows * CELL) as f64), marks, legend: Vec::new() })
 }
 

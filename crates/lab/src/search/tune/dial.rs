@@ -86,8 +86,9 @@ fn file_would_do(plan: &Plan, built_in: &BuiltIn, changes: &[&Assignment]) -> bo
             !spec.data.presets.is_empty() || spec.designs.iter().any(|design| design.path.is_some());
         lies_over_files
             && !fixes(spec, change)
-            && by(Route::File) == balances(spec)
-            && by(Route::Flag) != balances(spec)
+            // A file cannot edit what only a later layer adds.
+            && by(Route::File).is_none_or(|as_file| Some(as_file) == balances(spec))
+            && by(Route::Flag).is_some_and(|as_flag| Some(as_flag) != balances(spec))
     };
     let ends = || changes.first().into_iter().chain(changes.last());
     !plan.specs.iter().any(|spec| ends().any(|change| is_covered(spec, change)))
