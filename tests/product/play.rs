@@ -169,3 +169,16 @@ fn a_small_terminal_shows_the_piece_and_ctrl_z_does_not_turn_it() {
     terminal.types("p q", "replay saved");
     assert_eq!(desk.json("a.json")["inputs"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_tool_is_armed_with_its_key_and_says_what_it_would_do() {
+    let desk = Desk::pinned();
+    let mut terminal =
+        Terminal::open(&desk, &format!("play {STILL} --set tools.bomb.charges=1 --out a.json"));
+    terminal.types("", "BOMB: 1 charge");
+    terminal.types("db", "ARMED: a bomb here would");
+    terminal.types(" ", "BOMB USED");
+    terminal.types("q", "replay saved");
+    desk.ok("replay verify a.json");
+    assert_eq!(desk.json("a.json")["version"], 2);
+}
