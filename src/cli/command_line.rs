@@ -3,6 +3,7 @@
 use std::{fmt, path::Path};
 
 use bottomwell_document::{printable, shell_line};
+use bottomwell_lab::Proposal;
 
 /// The flags without a value that a command may have to drop.
 const SWITCHES: [&str; 3] = ["--resume", "--open", "--minimize"];
@@ -59,6 +60,23 @@ impl CommandLine {
             .into_iter()
             .chain([file])
             .fold(self, |line, path| line.with("--balance", &path.to_string_lossy()))
+    }
+
+    /// The same command with what a search proposed, whose `file` is in the folder `out`.
+    pub(super) fn with_proposal(
+        self,
+        proposal: &Proposal,
+        local: Option<&Path>,
+        out: &Path,
+        file: &str,
+    ) -> Self {
+        let mut command = self.without(&["--out", "--format", "--junit", "--open", "--resume"]);
+        if proposal.needs_file {
+            command = command.with_balance(local, &out.join(file));
+        }
+        let command = proposal.sets.iter().fold(command, |command, set| command.with("--set", set));
+        // No experiment can have this name, so it never meets a folder of the result.
+        command.with("--out", &out.join(file.replace(".toml", "~run")).to_string_lossy())
     }
 
     /// The last value of a flag.

@@ -23,7 +23,7 @@ pub(super) struct DataFlags {
     /// A balance file or folder to lay over the built-in data; later wins [default: ./balance, if it is there]
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A built-in preset to lay over that: arcade, classic, endless or frontier; later wins
+    /// A built-in preset to lay over that: arcade, classic, endless or frontier; later wins, and `none` drops a plan's
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
     /// One value, last of all, such as walls.roots.hp=20
@@ -97,7 +97,7 @@ fn replace_unless_empty<T>(list: &mut Vec<T>, with: Vec<T>) {
 
 impl VariantFlags {
     /// Lays the flags that were given over an experiment.
-    fn apply(&self, spec: &mut Spec) -> Result<()> {
+    pub(super) fn apply(&self, spec: &mut Spec) -> Result<()> {
         self.data.apply(&mut spec.data)?;
         for text in &self.vary {
             spec.vary.push(Vary::new(&Assignment::from_flag("--vary", text)?)?);
@@ -105,7 +105,7 @@ impl VariantFlags {
         let design = |text: &String| {
             let (name, path) =
                 text.split_once('=').map_or((text.as_str(), None), |(name, path)| (name, Some(path.into())));
-            Design { name: name.into(), path, sets: Vec::new() }
+            Design { path, ..Design::named(name) }
         };
         replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
         replace_unless_empty(&mut spec.players, self.player.iter().map(|name| name.trim().into()).collect());
@@ -178,7 +178,7 @@ pub(super) struct CareerFlags {
     /// Runs in each career [default: 30]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
-    /// What to buy: cheapest, random, none, a branch, or id+id+id; several make an axis [default: cheapest]
+    /// What to buy: cheapest, best_payback, random, none, a branch, or id+id+id; several make an axis [default: cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
 }

@@ -8,6 +8,7 @@ mod gate;
 mod junit;
 mod output;
 mod playtest;
+mod side;
 mod signals;
 mod simulate;
 

@@ -7,18 +7,25 @@ use std::{
 
 use bottomwell_document::{Error, Result};
 use bottomwell_lab::{Job, Journal, Source};
-use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_text};
+use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::Value as Json;
 
 use super::{
     command_line::CommandLine,
     console::Console,
-    flags::Format,
     gate::{FileKind, Gate},
     junit,
 };
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    /// Markdown, for a pull request
+    Md,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -101,7 +108,17 @@ impl<'a> Output<'a> {
     }
 
     /// Runs a job, and commits its result.
-    pub(super) fn write(mut self, job: &Job, source: &mut dyn Source) -> Result<Written<'a>> {
+    pub(super) fn write(self, job: &Job, source: &mut dyn Source) -> Result<Written<'a>> {
+        self.write_with(job, source, |_, _| Ok(()))
+    }
+
+    /// The same, with more files that are made from what it came to.
+    pub(super) fn write_with(
+        mut self,
+        job: &Job,
+        source: &mut dyn Source,
+        write_more: impl FnOnce(&Outcome, &mut Draft) -> Result<()>,
+    ) -> Result<Written<'a>> {
         let bar = self.console.progress(job.runs(), "runs");
         let finished = job.write(source, &mut self.draft, &|runs| bar.set_position(runs))?;
         drop(bar);
@@ -109,6 +126,7 @@ impl<'a> Output<'a> {
 
         let mut outcome = finished.outcome;
         outcome.manifest.command = self.command.0;
+        write_more(&outcome, &mut self.draft)?;
         self.draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
         self.draft.commit(&outcome.manifest)?;
         if let Some(path) = &self.flags.junit {
@@ -128,6 +146,7 @@ impl Written<'_> {
     pub(super) fn sum_up_with<const N: usize>(&self, text: &str, fields: [(&str, Json); N]) -> Result<()> {
         match self.flags.format {
             Format::Text => self.console.print(summary_text(&self.outcome) + text)?,
+            Format::Md => self.console.print(summary_markdown(&self.outcome) + &indented(text))?,
             Format::Json => {
                 let mut summary = self.outcome.to_json();
                 for (name, value) in fields {
@@ -151,4 +170,9 @@ pub(super) fn open_page(path: &Path) -> Result<()> {
     std::path::absolute(path)
         .and_then(open::that_detached)
         .map_err(|cause| Error::io("open a browser for", path, cause))
+}
+
+/// Text as a block of Markdown that is shown as it is.
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
 }

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::{
     Exit,
     console::Console,
-    flags::{CareerFlags, Format, SampleFlags, VariantFlags},
+    flags::{CareerFlags, SampleFlags, VariantFlags},
     gate::Gate,
-    output::OutputFlags,
+    output::{Format, OutputFlags},
 };
 use crate::built_in::built_in;
 

@@ -44,7 +44,9 @@ pub(crate) fn make_room(
             let is_given = |key: &str| {
                 let mut edits =
                     layers.iter().flat_map(|layer| edits_of(layer, list)).filter(|it| it.key == edit.key);
-                edits.any(|it| it.node.find(key).or(it.node.find(key.trim_end_matches('s'))).is_some())
+                edits.any(|it| {
+                    it.node.find(key).is_some() || key == "effects" && it.node.find("effect").is_some()
+                })
             };
             if needed.iter().all(|key| is_given(key)) {
                 let id = Node { value: Value::Text(edit.key.clone()), at: edit.at.clone() };

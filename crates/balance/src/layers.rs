@@ -53,9 +53,16 @@ impl Default for Layers {
 impl Layers {
     /// Lays a file, or the balance files of a folder (not its subfolders) in order of name.
     pub fn path(&mut self, path: impl AsRef<Path>) {
+        let files = self.errors.absorb(Self::files(path.as_ref())).unwrap_or_default();
+        self.sources(files.iter().map(|file| Source::read(file, MAX_FILE_BYTES)));
+    }
+
+    /// Lays the files of one folder.
+    #[doc(hidden)]
+    pub fn sources(&mut self, files: impl Iterator<Item = document::Result<Arc<Source>>>) {
         let mut keys_set = KeysSet::default();
-        for file in self.errors.absorb(Self::files(path.as_ref())).into_iter().flatten() {
-            let Some(source) = self.errors.absorb(Source::read(&file, MAX_FILE_BYTES)) else { continue };
+        for file in files {
+            let Some(source) = self.errors.absorb(file) else { continue };
             let walls_before = warnings::wall_ids(&self.data);
             let layers = self.source(&source);
             self.notes.extend(keys_set.overridden_by(source.name(), &layers));
@@ -67,6 +74,16 @@ impl Layers {
     #[doc(hidden)]
     pub fn files(path: &Path) -> document::Result<Vec<PathBuf>> {
         if path.is_dir() { folder_files(path) } else { Ok(vec![path.into()]) }
+    }
+
+    /// Files of a folder are laid in order of this, and then of name. None for one that is not laid.
+    #[doc(hidden)]
+    pub fn turn_in_folder(name: &str) -> Option<usize> {
+        let name = name.to_lowercase();
+        // Editors and spreadsheets leave hidden and lock files beside the real ones.
+        let (stem, extension) = name.rsplit_once('.').filter(|_| !name.starts_with(['.', '~']))?;
+        let turn = FIRST_IN_A_FOLDER.iter().position(|first| *first == stem).unwrap_or(usize::MAX);
+        EXTENSIONS.contains(&extension).then_some(turn)
     }
 
     /// Lays the text of a file. Its name gives the format: TOML, JSON or CSV.
@@ -192,17 +209,8 @@ fn folder_files(folder: &Path) -> document::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).map_err(failed)? {
         let path = entry.map_err(failed)?.path();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        // Editors and spreadsheets leave hidden and lock files beside the real ones.
-        if let Some((stem, extension)) =
-            name.rsplit_once('.').filter(|_| !name.starts_with(['.', '~']) && !path.is_dir())
-            && EXTENSIONS.contains(&extension)
-        {
-            files.push((
-                FIRST_IN_A_FOLDER.iter().position(|first| *first == stem).unwrap_or(usize::MAX),
-                path,
-            ));
-        }
+        let turn = Layers::turn_in_folder(&path.file_name().unwrap_or_default().to_string_lossy());
+        files.extend(turn.filter(|_| !path.is_dir()).map(|turn| (turn, path)));
     }
     files.sort();
     if files.is_empty() {

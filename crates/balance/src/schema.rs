@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use bottomwell_bots::Profile;
 use bottomwell_core::{Progress, Rules, Skill};
-use bottomwell_document::{Shape, file_schema};
+use bottomwell_document::{Shape, file_schema, spellings};
 use schemars::JsonSchema;
 use serde_json::{Value as Json, json};
 
@@ -111,13 +111,4 @@ fn allow_other_spellings(schema: &mut Json) {
         }
         _ => {}
     }
-}
-
-/// A name in `snake_case`, and then its other spellings.
-fn spellings(name: &str) -> Vec<String> {
-    let pascal: String = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
-    let camel = name[..1].to_owned() + &pascal[1..];
-    let mut all = vec![name.into(), name.replace('_', "-"), camel, pascal];
-    all.dedup();
-    all
 }

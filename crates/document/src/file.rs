@@ -2,12 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{Read, Write},
-    path::Path,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
     sync::{Arc, PoisonError, RwLock},
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tempfile::NamedTempFile;
 
 use crate::{Error, Origin, Result};
 
@@ -130,21 +131,60 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     let written = match &existing {
         // A device or a pipe must be written to, not replaced.
         Some(other) if !other.is_file() => fs::write(path, contents),
-        _ => uninterrupted(|| replace(path, existing, contents)),
+        _ => uninterrupted(|| Replacement::new(path, contents)?.commit()),
     };
     written.map_err(|cause| Error::io("write", path, cause))
 }
 
-fn replace(path: &Path, existing: Option<fs::Metadata>, contents: &[u8]) -> std::io::Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft =
-        tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
+/// Writes several files, all or none. Only a kill between two renames could part them.
+pub fn write_together(files: &[(&Path, Vec<u8>)]) -> Result<()> {
+    uninterrupted(|| {
+        let mut drafts = Vec::new();
+        for (path, contents) in files {
+            let draft = Replacement::new(path, contents).map_err(|cause| Error::io("write", path, cause))?;
+            drafts.push((path, fs::read(path).ok(), draft));
+        }
+        let mut replaced = Vec::new();
+        for (path, old, draft) in drafts {
+            if let Err(cause) = draft.commit() {
+                for (path, old) in replaced {
+                    // The first failure is the one to report.
+                    let _ = put_back(path, old);
+                }
+                return Err(Error::io("write", path, cause));
+            }
+            replaced.push((*path, old));
+        }
+        Ok(())
+    })
+}
+
+fn put_back(path: &Path, old: Option<Vec<u8>>) -> io::Result<()> {
+    old.map_or_else(|| fs::remove_file(path), |old| Replacement::new(path, &old)?.commit())
+}
+
+/// A file's next contents, on the disk beside it.
+struct Replacement {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Replacement {
+    fn new(path: &Path, contents: &[u8]) -> io::Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
+        if let Ok(existing) = fs::metadata(path) {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        Ok(Self { draft, target })
     }
-    draft.write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(target).map(drop).map_err(|failed| failed.error)
+
+    fn commit(self) -> io::Result<()> {
+        self.draft.persist(self.target).map(drop).map_err(|failed| failed.error)
+    }
 }

@@ -132,6 +132,15 @@ pub fn fold(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase()).collect()
 }
 
+/// A name in `snake_case`, and then its other spellings.
+pub fn spellings(name: &str) -> Vec<String> {
+    let pascal: String = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    let camel = name[..1].to_owned() + &pascal[1..];
+    let mut all = vec![name.into(), name.replace('_', "-"), camel, pascal];
+    all.dedup();
+    all
+}
+
 /// A whole number, also when it is written as `12.0`.
 pub(crate) fn whole(number: &Number) -> Option<i128> {
     let exact = |float: &f64| float.fract() == 0.0 && float.abs() <= 2f64.powi(53);
@@ -139,11 +148,14 @@ pub(crate) fn whole(number: &Number) -> Option<i128> {
 }
 
 impl Node {
-    /// Parses a file as JSON if it is named or starts like JSON, and otherwise as TOML.
+    /// Whether a file is named or starts like JSON.
+    pub fn is_json(source: &Source) -> bool {
+        matches!(source.extension().as_str(), "json" | "jsonc") || source.text.trim_start().starts_with('{')
+    }
+
+    /// Parses a file as JSON if it [is that](Self::is_json), and otherwise as TOML.
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
-        let json = matches!(source.extension().as_str(), "json" | "jsonc")
-            || source.text.trim_start().starts_with('{');
-        if json { Self::parse_json(source) } else { crate::toml::parse(source) }
+        if Self::is_json(source) { Self::parse_json(source) } else { crate::toml::parse(source) }
     }
 
     /// A value at the same place as this one.

@@ -21,10 +21,11 @@ pub mod stats;
 
 pub use design::{
     BuiltIn, Data, Design, Experiment, Plan, Precision, Remarks, Sampling, Spec, Start, Vary, Warning,
+    key_changes,
 };
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use measure::Keep;
 pub use output::{Journal, RecordedTables, RowStats, Shards, parse_shard, write_rows};
 pub use play::{Deal, Live, Source, Variant, parse_seeds};
-pub use search::{Trained, Training, Tuned, Tuning};
+pub use search::{Priced, Pricing, Proposal, Trained, Training, Tuned, Tuning};

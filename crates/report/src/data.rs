@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use bottomwell_document::printable;
-use bottomwell_results::{self as results, Estimate, Experiment, Figures, Kind, Outcome, rows::SkillValue};
+use bottomwell_results::{
+    self as results, Estimate, Experiment, Figures, Kind, Outcome,
+    rows::{Context, Milestone, MilestoneKind, SkillValue},
+};
 
 use crate::words::plain;
-
-/// The metric that skills are valued on.
-pub(crate) const SKILL_METRIC: &str = "repeat_money";
 
 /// A value that is known, with its interval if it has one.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +106,15 @@ impl<'a> Variant<'a> {
 
     /// Its skills' values in the metric that they are judged on: for each skill, one for each context.
     pub(crate) fn skill_values(&self) -> Vec<&'a SkillValue> {
-        self.figures.skills.iter().filter(|row| row.metric == SKILL_METRIC).collect()
+        self.figures.skills.iter().filter(|row| row.metric == SkillValue::METRIC).collect()
+    }
+
+    /// For each skill, the value that it is judged by: where careers buy it or, in a result that has no
+    /// careers, where it is bought first.
+    pub(crate) fn judged_values(&self) -> Vec<&'a SkillValue> {
+        let has_careers = self.figures.skills.iter().any(|row| row.context == Context::Career);
+        let context = if has_careers { Context::Career } else { Context::First };
+        self.skill_values().into_iter().filter(|row| row.context == context).collect()
     }
 }
 
@@ -184,6 +192,14 @@ impl<'a> Data<'a> {
     pub(crate) fn walls_met(&self) -> Vec<&'a str> {
         let rows = self.variants.iter().flat_map(|variant| &variant.figures.wall_summary);
         distinct(rows.filter(|row| row.reached > 0).map(|row| row.wall.as_str()))
+    }
+
+    pub(crate) fn milestone_name(&self, row: &Milestone) -> String {
+        match row.kind {
+            MilestoneKind::Skill => self.name_of("skills", &row.id),
+            MilestoneKind::Wall => format!("{} falls", self.name_of("walls", &row.id)),
+            MilestoneKind::Goal => row.id.replace('_', " "),
+        }
     }
 
     /// What the HUD calls the wall or skill with this id.

@@ -32,7 +32,7 @@ pub enum CaseOutcome {
     Skipped(String),
 }
 
-/// A result's checks. An unclear one fails. They are judged on the same games, so they share the time.
+/// A result's checks; of a comparison, the new design's. An unclear one fails. They are judged on the same games, so they share the time.
 pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     if let Some(shard) = outcome.manifest.shard {
         let why = "a shard gives no verdicts; the merge does".into();
@@ -40,7 +40,10 @@ pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     }
     let time = time.checked_div(outcome.checks.len() as u32).unwrap_or_default();
     let mut cases = Vec::new();
-    for check in &outcome.checks {
+    let pairs = outcome.check_pairs().into_iter().map(|(_, new)| new);
+    let judged: Vec<_> =
+        if outcome.manifest.is_comparison { pairs.collect() } else { outcome.checks.iter().collect() };
+    for check in judged {
         let outcome = match check.verdict {
             Verdict::Pass => CaseOutcome::Passed,
             verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(check))),

@@ -10,15 +10,18 @@ mod chart;
 mod data;
 mod findings;
 mod junit;
+mod markdown;
 mod page;
+mod review;
 mod sections;
 mod terminal;
 mod viewer;
 mod words;
 
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
+pub use markdown::summary_markdown;
 pub use page::{PAGE_MARK, report_html};
-pub use terminal::{summary_text, text_table};
+pub use terminal::{prices_text, summary_text, text_table};
 pub use viewer::viewer_html;
 pub use words::{listed, percent, plain, signed};
 

@@ -1,6 +1,9 @@
 //! Numbers and names as people read them.
 
-use bottomwell_results::{decimal, rows::Checked};
+use bottomwell_results::{
+    decimal,
+    rows::{Checked, Verdict},
+};
 
 use crate::data::{Figure, known};
 
@@ -85,6 +88,32 @@ pub(crate) fn check_bounds(check: &Checked) -> String {
         [None, Some(max)] => format!("at most {max}"),
         [None, None] => "anything".into(),
     }
+}
+
+/// How far inside its bounds a check's value lies; below 0 if it is outside them.
+pub(crate) fn check_margin(check: &Checked) -> f64 {
+    (check.value.value - check.min).min(check.max - check.value.value)
+}
+
+/// Checks in groups that one `*` or range made, and that came out alike. The worst of each is first.
+pub(crate) fn check_families(checks: &[Checked]) -> Vec<Vec<&Checked>> {
+    /// So many that do not pass are still told one by one.
+    const FEW: usize = 5;
+    let is_kin =
+        |a: &Checked, b: &Checked| a.check == b.check && a.variant == b.variant && a.metric != b.metric;
+    let mut families = Vec::new();
+    for kin in checks.chunk_by(is_kin) {
+        for &verdict in Verdict::ALL {
+            let mut alike: Vec<_> = kin.iter().filter(|check| check.verdict == verdict).collect();
+            if verdict != Verdict::Pass && alike.len() <= FEW {
+                families.extend(alike.into_iter().map(|check| vec![check]));
+            } else if !alike.is_empty() {
+                alike.sort_by(|a, b| check_margin(a).total_cmp(&check_margin(b)));
+                families.push(alike);
+            }
+        }
+    }
+    families
 }
 
 /// What a check measures.

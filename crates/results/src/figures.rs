@@ -6,8 +6,8 @@ use crate::{
     Columns, Estimate, Experiment, Kind, Row,
     columns::{estimate_in, names_of, round, words},
     rows::{
-        Bin, BiomeSummary, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind, OfMember,
-        Sensitivity, SkillValue, Summary, WallSummary,
+        Bin, BiomeSummary, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind,
+        OfMember, Sensitivity, SkillValue, Summary, WallSummary,
     },
 };
 
@@ -104,6 +104,8 @@ tables! {
     Members members: OfMember<Summary>,
     MemberWalls member_walls: OfMember<WallSummary>,
     MemberMilestones member_milestones: OfMember<Milestone>,
+    MemberEconomy member_economy: OfMember<Economy>,
+    MemberSkills member_skills: OfMember<SkillValue>,
     Skills skills: SkillValue,
     Sensitivity sensitivity: Sensitivity,
 }
@@ -123,8 +125,9 @@ impl Table {
             Self::Milestones | Self::Economy => is_campaign,
             Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
             Self::Members | Self::MemberWalls => has_crowd && is_played,
-            Self::MemberMilestones => has_crowd && is_campaign,
-            Self::Skills => matches!(kind, Kind::Skills { .. }),
+            Self::MemberMilestones | Self::MemberEconomy => has_crowd && is_campaign,
+            Self::MemberSkills => has_crowd && is_campaign && experiment.values_skills,
+            Self::Skills => matches!(kind, Kind::Skills { .. }) || is_campaign && experiment.values_skills,
             Self::Sensitivity => matches!(kind, Kind::Sensitivity { .. }),
         })
     }
@@ -183,7 +186,14 @@ impl Figures {
         self.milestones.iter().find(|row| row.kind == kind && row.id == id)
     }
 
-    /// The summary, walls and milestones of one member of its crowd.
+    /// A skill's value where careers buy it, in the metric that payback is counted in.
+    pub fn skill_in_career(&self, id: &str) -> Option<&SkillValue> {
+        self.skills
+            .iter()
+            .find(|row| row.skill == id && row.context == Context::Career && row.metric == SkillValue::METRIC)
+    }
+
+    /// The figures that are kept of one member of its crowd.
     pub fn of_member(&self, name: &str) -> Self {
         fn of<R: Clone>(name: &str, rows: &[OfMember<R>]) -> Vec<R> {
             rows.iter().filter(|it| it.member == name).map(|it| it.row.clone()).collect()
@@ -192,13 +202,18 @@ impl Figures {
             summary: of(name, &self.members),
             wall_summary: of(name, &self.member_walls),
             milestones: of(name, &self.member_milestones),
+            economy: of(name, &self.member_economy),
+            skills: of(name, &self.member_skills),
             ..Self::default()
         }
     }
 
     /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN` or `economy.RUN.COLUMN`.
     pub fn estimate(&self, name: &str) -> Option<Estimate> {
-        let Some((table, rest)) = name.split_once('.') else { return Some(self.metric(name)?.mean) };
+        if let Some(row) = self.metric(name) {
+            return Some(row.mean);
+        }
+        let (table, rest) = name.split_once('.')?;
         let (id, column) = rest.rsplit_once('.')?;
         match table {
             "walls" => estimate_in(self.wall(id)?.clone(), column),
@@ -237,6 +252,7 @@ impl Figures {
             MilestoneKind::Goal => (row.kind, None),
         });
         self.economy.sort_by_key(|row| row.run);
+        self.member_economy.sort_by_key(|it| it.row.run);
         self.skills.sort_by_cached_key(|row| (position("skills", &row.skill), row.context));
         self.sensitivity.sort_by_key(|row| row.rank);
     }

@@ -10,9 +10,16 @@ use crate::{
     figures::{Rows, Table},
 };
 
-/// The tables that only charts need.
-const LEFT_OUT: [Table; 5] =
-    [Table::Earth, Table::WallCurves, Table::Depth, Table::Endings, Table::Distributions];
+/// The long tables, which only charts and reviews need.
+const LEFT_OUT: [Table; 7] = [
+    Table::Earth,
+    Table::WallCurves,
+    Table::Depth,
+    Table::Endings,
+    Table::Distributions,
+    Table::MemberEconomy,
+    Table::MemberSkills,
+];
 
 impl Outcome {
     /// Each experiment's summing-up tables and the checks, a row an object. An empty cell is `null`.
@@ -40,6 +47,7 @@ impl Outcome {
             "passed": self.manifest.shard.is_none().then(|| self.passed()),
             "experiments": experiments,
             "checks": (0..self.checks.len()).map(check).collect::<Vec<_>>(),
+            "changes": self.manifest.changes,
             "warnings": self.manifest.warnings,
             "notes": self.manifest.notes,
         })

@@ -6,6 +6,8 @@ use bottomwell_document::{Error, MIB, Result, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use crate::rows::{KeyChange, SkillLimits};
+
 /// What a result is, and how it was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +32,10 @@ pub struct Manifest {
     pub experiments: Vec<Experiment>,
     /// What must hold.
     pub checks: Vec<Check>,
+    /// The values that `tune` or `price` chose, or in which the two sides of `compare` differ.
+    pub changes: Vec<KeyChange>,
+    /// Whether its designs are the two sides of `compare`.
+    pub is_comparison: bool,
     /// What looked unmeant.
     pub warnings: Vec<String>,
     /// What each warning is about.
@@ -175,6 +181,8 @@ pub enum Kind {
         dead_below: f64,
         /// A skill runs away if it surely pays for itself in fewer runs than this.
         runaway_below: f64,
+        /// Runs in the careers that value each where it is bought. Release 0.1.0 played none.
+        runs: Option<u64>,
     },
     /// Earth rows of one seed, with no play.
     Rows {
@@ -192,6 +200,16 @@ pub enum Kind {
         /// Runs in each career, if careers are played rather than single runs.
         runs: Option<u64>,
     },
+}
+
+impl Kind {
+    /// Where its skills get out of line.
+    pub fn skill_limits(&self) -> SkillLimits {
+        match *self {
+            Self::Skills { dead_below, runaway_below, .. } => SkillLimits { dead_below, runaway_below },
+            _ => SkillLimits::USUAL,
+        }
+    }
 }
 
 /// The seeds of an experiment's games, campaigns or rows.
@@ -238,6 +256,9 @@ pub struct Experiment {
     pub axes: Vec<String>,
     /// `--keep-replays`.
     pub keep_replays: Option<String>,
+    /// Whether its careers value each skill that they buy.
+    #[serde(default)]
+    pub values_skills: bool,
     /// The resolved balance of its first variant.
     pub data: Json,
     /// Its variants.
@@ -329,4 +350,7 @@ pub struct Check {
     pub bounds: Bounds,
     /// Whether that must hold in each game rather than on average.
     pub every: bool,
+    /// The context of `skills.csv` that it is about, if it names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
 }

@@ -1,9 +1,11 @@
 //! A result as a value.
 
+use std::collections::HashSet;
+
 use bottomwell_document::printable;
 
 use crate::{
-    Columns, Experiment, Figures, Manifest,
+    Check, Columns, Experiment, Figures, Manifest,
     columns::round,
     figures::Rows,
     rows::{Checked, Verdict},
@@ -38,6 +40,34 @@ impl Outcome {
     /// Whether every check passed.
     pub fn passed(&self) -> bool {
         self.checks.iter().all(|check| check.verdict == Verdict::Pass)
+    }
+
+    /// For a comparison: the checks of the new design, each with the same check of the old one.
+    pub fn check_pairs(&self) -> Vec<(Option<&Checked>, &Checked)> {
+        let all = || self.manifest.checks.iter().zip(&self.checks).filter(|_| self.manifest.is_comparison);
+        let mut pairs = Vec::new();
+        let mut taken = HashSet::new();
+        for (check, new) in all() {
+            let Some(baseline) = self.manifest.experiments[check.experiment].variants[check.variant].baseline
+            else {
+                continue;
+            };
+            let is_twin = |other: &Check| {
+                *other == Check { variant: baseline, against: other.against, ..check.clone() }
+            };
+            let twin = all().enumerate().find(|(index, (other, _))| {
+                other.variant == baseline && is_twin(other) && taken.insert(*index)
+            });
+            pairs.push((twin.map(|(_, (_, old))| old), new));
+        }
+        pairs
+    }
+
+    /// For a comparison: whether a check that passed no longer does.
+    pub fn has_regressed(&self) -> bool {
+        self.check_pairs().iter().any(|(old, new)| {
+            old.is_some_and(|old| old.verdict == Verdict::Pass) && new.verdict != Verdict::Pass
+        })
     }
 
     /// The axes of all the experiments that are checked, and each check's variant's value on them.

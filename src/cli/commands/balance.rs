@@ -3,17 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, balance_schema, save_schema};
-use bottomwell_document::{Result, printable, write_atomically};
-use bottomwell_lab::{Data, Plan};
+use bottomwell_document::{Diagnostic, Result, printable, write_together};
+use bottomwell_edit::Files;
+use bottomwell_lab::{Data, Plan, Remarks, key_changes};
 use bottomwell_replay::Replay;
+use bottomwell_results::rows::KeyChange;
 use clap::{Subcommand, ValueEnum};
 
-use crate::built_in::{FILES, built_in};
+use crate::built_in::{FILES, built_in, layers};
 use crate::cli::{
     Exit,
     console::Console,
     flags::DataFlags,
     gate::{FileKind, Gate},
+    side::Side,
 };
 
 #[derive(Subcommand)]
@@ -50,6 +53,28 @@ pub(crate) enum Command {
         origins: bool,
         #[command(flatten)]
         data: DataFlags,
+    },
+    /// Print each key that differs, with both values; exits 1 if there is any
+    #[command(
+        after_help = "Each is a folder, a file, git:REV for that revision's balance/, or git:REV:PATH.\n\nExamples:\n  bottomwell balance diff git:HEAD balance"
+    )]
+    Diff {
+        /// The balance before the change
+        old: PathBuf,
+        /// The balance after it
+        new: PathBuf,
+    },
+    /// Write a file's changes into your own files, keeping their comments, order and spelling
+    #[command(after_help = "Examples:\n  bottomwell balance apply out/tuned.toml --to balance")]
+    Apply {
+        /// The changes: any balance file
+        file: PathBuf,
+        /// The folder, or the TOML or JSON file, to edit
+        #[arg(long, value_name = "PATH", default_value = "balance")]
+        to: PathBuf,
+        /// Print what would change, but write nothing
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Print a JSON Schema, for completion in editors
     #[command(after_help = "Examples:\n  bottomwell balance schema plan > plan.schema.json")]
@@ -96,6 +121,12 @@ impl Command {
                     Form::Csv => balance.to_csv(),
                 }
             }
+            Self::Diff { old, new } => {
+                let changes =
+                    key_changes(&Side::read(&old)?.layers.resolve()?, &Side::read(&new)?.layers.resolve()?);
+                return console.print(one_a_line(&changes)).map(|()| Exit::passed(changes.is_empty()));
+            }
+            Self::Apply { file, to, dry_run } => apply(&file, &to, dry_run, console)?,
             Self::Schema { of: SchemaOf::Balance } => balance_schema() + "\n",
             Self::Schema { of: SchemaOf::Plan } => Plan::schema() + "\n",
             Self::Schema { of: SchemaOf::Save } => save_schema() + "\n",
@@ -125,19 +156,48 @@ fn with_origins(layers: &Layers, balance: &Balance) -> String {
     balance.values().into_iter().map(line).collect()
 }
 
+fn one_a_line(changes: &[KeyChange]) -> String {
+    changes
+        .iter()
+        .map(|change| format!("{}: {}\n", printable(&change.key), printable(&change.values().join(" -> "))))
+        .collect()
+}
+
+fn apply(file: &Path, to: &Path, dry_run: bool, console: &Console) -> Result<String> {
+    if !to.exists() {
+        let missing = Diagnostic::new(format!("there is no {} to edit", to.display()));
+        return Err(missing.help("`bottomwell balance init` writes a folder to start from").into());
+    }
+    let built_in = layers();
+    let mut files = Files::read(to)?;
+    let mut laid = files.over(&built_in);
+    let before = laid.resolve()?;
+    laid.path(file);
+    let wanted = laid.resolve()?;
+    console.mention(&Remarks::about(&laid, &wanted, &[]));
+    files.change_to(&wanted, &built_in)?;
+    if !dry_run {
+        files.write()?;
+    }
+    let verb = if dry_run { "would write" } else { "wrote" };
+    let written: String = files
+        .edited()
+        .map(|(path, _)| format!("{verb} {}\n", printable(&path.display().to_string())))
+        .collect();
+    Ok(if written.is_empty() {
+        "nothing to change\n".into()
+    } else {
+        one_a_line(&key_changes(&before, &wanted)) + &written
+    })
+}
+
 fn init(dir: &Path) -> Result<String> {
     let paths = FILES.map(|(name, _)| dir.join(name));
     let mut gate = Gate::default();
     for path in &paths {
         gate.file(path, FileKind::New)?;
     }
-    for (count, (path, (_, text))) in paths.iter().zip(FILES).enumerate() {
-        if let Err(error) = write_atomically(path, text.as_bytes()) {
-            for written in &paths[..count] {
-                let _ = std::fs::remove_file(written);
-            }
-            return Err(error);
-        }
-    }
+    let texts = paths.iter().zip(FILES).map(|(path, (_, text))| (path.as_path(), text.into()));
+    write_together(&texts.collect::<Vec<_>>())?;
     Ok(paths.iter().map(|path| format!("wrote {}\n", printable(&path.display().to_string()))).collect())
 }

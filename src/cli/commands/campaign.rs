@@ -12,6 +12,9 @@ use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulatio
   bottomwell campaign --policy cheapest,extraction,excavation
   bottomwell campaign --player novice --runs 60 --vary money.per_line=1..3")]
 pub(crate) struct Campaign {
+    /// Also value each skill where it is bought, into skills.csv; it takes about three times as long
+    #[arg(long)]
+    value_skills: bool,
     #[command(flatten)]
     career: CareerFlags,
     #[command(flatten)]
@@ -22,7 +25,10 @@ impl Campaign {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         self.simulation.sample.refuse_games()?;
         self.simulation.run(
-            Plan::of("Campaigns", Spec::new(Kind::Campaign { runs: Spec::RUNS })),
+            Plan::of(
+                "Campaigns",
+                Spec { value_skills: self.value_skills, ..Spec::new(Kind::Campaign { runs: Spec::RUNS }) },
+            ),
             &self.career,
             console,
         )

@@ -2,10 +2,12 @@
 
 mod balance;
 mod campaign;
+mod compare;
 mod completions;
 mod fit;
 mod merge;
 mod play;
+mod price;
 mod replay;
 mod report;
 mod rows;
@@ -36,6 +38,10 @@ pub(crate) enum Command {
     Skills(skills::Skills),
     /// Find which numbers move a metric most
     Sensitivity(sensitivity::Sensitivity),
+    /// Set every skill's cost, for a purchase every so many runs
+    Price(price::Price),
+    /// Show what a change of balance does
+    Compare(compare::Compare),
     /// Search for numbers that meet a plan's checks
     Tune(tune::Tune),
     /// Train a player to do well under a balance
@@ -53,7 +59,7 @@ pub(crate) enum Command {
     /// Record, verify, show, compare, rerun, view and sum up replays
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Start, check and print balance data
+    /// Start, check, print, compare and edit balance data
     #[command(subcommand)]
     Balance(balance::Command),
     /// Print a shell's completion script
@@ -68,6 +74,8 @@ impl Command {
             Self::Campaign(it) => it.run(console),
             Self::Skills(it) => it.run(console),
             Self::Sensitivity(it) => it.run(console),
+            Self::Price(it) => it.run(console),
+            Self::Compare(it) => it.run(console),
             Self::Tune(it) => it.run(console),
             Self::Train(it) => it.run(console),
             Self::Fit(it) => it.run(console),

@@ -26,16 +26,17 @@ pub(crate) struct Run {
     career: CareerFlags,
 }
 
+pub(in crate::cli) fn plan_or_overview(paths: &[PathBuf]) -> Result<Plan> {
+    if paths.is_empty() {
+        Plan::parse(&Source::new("overview.toml", OVERVIEW), Path::new(""))
+    } else {
+        Plan::load_all(paths)
+    }
+}
+
 impl Run {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let mut plan = if self.plans.is_empty() {
-            Plan::parse(&Source::new("overview.toml", OVERVIEW), Path::new(""))?
-        } else {
-            Plan::default()
-        };
-        for path in &self.plans {
-            plan.append(Plan::load(path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
-        }
+        let plan = plan_or_overview(&self.plans)?;
         self.simulation.run(plan, &self.career, console)
     }
 }

@@ -8,13 +8,11 @@ use clap::Args;
 use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
 
 #[derive(Args)]
-#[command(
-    after_help = "A metric of milestones or the economy, or any campaign flag, plays careers rather than single runs.
+#[command(after_help = "A metric of careers, or any campaign flag, plays careers rather than single runs.
 
 Examples:
   bottomwell sensitivity --metric walls.roots.break_rate --keys walls.roots,attack
-  bottomwell sensitivity --metric milestones.all_skills.by_run_25 --keys money,score"
-)]
+  bottomwell sensitivity --metric milestones.all_skills.by_run_25 --keys money,score")]
 pub(crate) struct Sensitivity {
     /// The metric to rank by
     #[arg(long, default_value = "money")]
@@ -39,7 +37,9 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 impl Sensitivity {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let careers = !self.career.is_empty()
-            || ["milestones.", "economy."].iter().any(|table| fold(&self.metric).starts_with(table));
+            || ["milestones.", "economy.", "career.", "skills."]
+                .iter()
+                .any(|table| fold(&self.metric).starts_with(table));
         if careers {
             self.simulation.sample.refuse_games()?;
         }

@@ -17,13 +17,22 @@ pub(crate) struct Skills {
     /// Call a skill runaway if it surely pays for itself in fewer runs than this [default: 2]
     #[arg(long, value_name = "RUNS")]
     runaway_below: Option<f64>,
+    /// Runs in the careers that value each skill where it is bought; there is one for five games [default: 30]
+    #[arg(long, value_name = "N")]
+    runs: Option<u64>,
+    /// What those careers buy, as for `campaign` [default: cheapest]
+    #[arg(long, value_name = "A,B")]
+    policy: Vec<String>,
     #[command(flatten)]
     simulation: Simulation,
 }
 
 impl Skills {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let spec = Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below));
+        let spec = Spec {
+            policies: self.policy,
+            ..Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below, self.runs))
+        };
         self.simulation.run(Plan::of("Skill values", spec), &CareerFlags::default(), console)
     }
 }

@@ -33,9 +33,9 @@ Examples:
 pub(crate) struct Tune {
     /// A plan with checks and a `tune` table of keys and ranges
     plan: PathBuf,
-    /// The most candidates to try
-    #[arg(long, value_name = "N", default_value = "150", value_parser = value_parser!(u32).range(1..=10_000))]
-    trials: u32,
+    /// The most candidates to try [default: 150, or 600 for more than 6 keys]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    trials: Option<u32>,
     #[command(flatten)]
     variants: VariantFlags,
     #[command(flatten)]
@@ -53,17 +53,17 @@ impl Tune {
         self.sample.apply(&self.career, &mut plan, console)?;
         let job = resolve(&plan, None, console)?;
         let built_in = built_in();
-        let tuning = Tuning::new(&plan, &job, &built_in, self.trials as usize)?;
+        let tuning = Tuning::new(&plan, &job, &built_in, self.trials.map(|trials| trials as usize))?;
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[TUNED, TRIALS], console)?;
         let (tuned, written) =
             output.journalled(tuning.settings(), self.sample.resume, |mut output, source| {
-                let bar = console.progress(self.trials.into(), "trials at most");
+                let bar = console.progress(tuning.budget(), "trials at most");
                 let tuned = tuning.run(source, &|trials| bar.set_position(trials))?;
                 drop(bar);
-                output.draft.write(TUNED, tuned.toml.as_bytes())?;
+                output.draft.write(TUNED, tuned.proposal.toml.as_bytes())?;
                 output.draft.write(TRIALS, tuned.trials.bytes())?;
-                let (mut changed, _) = Job::new(&tuned.plan, &built_in, None)?;
+                let (mut changed, _) = Job::new(&tuned.proposal.plan, &built_in, None)?;
                 changed.choose_counts(source)?;
                 Ok((tuned, output.write(&changed, source)?))
             })?;
@@ -78,15 +78,7 @@ impl Tune {
 
     /// The command that plays what the search played, on the plan's own sample.
     fn follow_up(&self, plan: &Plan, tuned: &Tuned) -> CommandLine {
-        let own_flags = ["--trials", "--out", "--format", "--junit", "--open", "--resume"];
-        let mut command = CommandLine::own().without(&own_flags).renamed("tune", "run");
-        if tuned.needs_file {
-            command = command.with_balance(plan.specs[0].data.local.as_deref(), &self.output.out.join(TUNED));
-        }
-        for set in &tuned.sets {
-            command = command.with("--set", set);
-        }
-        // No experiment can have this name, so it never meets a folder of the result.
-        command.with("--out", &self.output.out.join("tuned~run").to_string_lossy())
+        let command = CommandLine::own().without(&["--trials"]).renamed("tune", "run");
+        command.with_proposal(&tuned.proposal, plan.specs[0].data.local.as_deref(), &self.output.out, TUNED)
     }
 }

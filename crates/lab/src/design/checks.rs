@@ -1,23 +1,35 @@
 //! How an experiment follows a check, and what it says of it.
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::{Check, Relation, rows::Checked};
+use bottomwell_results::{Check, Kind, Relation, rows::Checked};
 
 use super::Experiment;
-use crate::measure::{Metric, Reading, Watch};
+use crate::{
+    measure::{Metric, Reading, Watch},
+    play::Unit,
+};
 
 impl Experiment {
+    /// Reads a metric's name, as it applies to the variant with this index.
+    pub(crate) fn metric(&self, name: &str, variant: usize) -> Result<Metric> {
+        let unit = match self.kind {
+            Kind::Skills { runs: Some(runs), .. } if Metric::is_of_skills(name) => Unit::Career { runs },
+            _ => self.unit(),
+        };
+        Metric::parse(name, &self.variants[variant], unit)
+    }
+
     /// The watch for a check, with its variants at the positions that `position` gives.
     pub(crate) fn watch(&self, check: &Check, position: impl Fn(usize) -> usize) -> Result<Watch> {
-        let metric_of = |index: usize| Metric::parse(&check.metric, &self.variants[index], self.unit());
+        let metric_of = |index: usize| self.metric(&check.metric, index);
         let metric = metric_of(check.variant)?;
         if let Some((other, _)) = check.against {
             metric_of(other)?;
         }
-        if check.every && !matches!(metric, Metric::Ratio(_)) {
+        if check.every && (!matches!(metric, Metric::Ratio(_)) || metric.skill().is_some()) {
             let name = &check.metric;
             return Err(Error::new(format!(
-                "`{name}` is a percentile of all games, so `every` cannot apply to it"
+                "`{name}` is a figure of all the games together, so `every` cannot apply to it"
             )));
         }
         let against = check.against.map(|(other, relation)| (position(other), relation));
@@ -31,6 +43,8 @@ impl Experiment {
             Relation::Ratio => format!("relative to {}", self.variants[other].label),
             Relation::Difference => format!("minus {}", self.variants[other].label),
         };
+        let context = check.context.iter().map(|context| format!("in the context `{context}`"));
+        let notes: Vec<_> = context.chain([reading.note]).filter(|note| !note.is_empty()).collect();
         Checked {
             variant: self.variants[check.variant].label.clone(),
             check: check.name.clone(),
@@ -42,7 +56,7 @@ impl Experiment {
             metric: check.metric.clone(),
             against: check.against.map(against).unwrap_or_default(),
             games_needed: reading.needed,
-            note: reading.note,
+            note: notes.join("; "),
         }
     }
 }

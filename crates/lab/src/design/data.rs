@@ -8,6 +8,9 @@ use bottomwell_document::{Assignment, Diagnostic, Result, suggest};
 
 use super::{Remarks, vary::label};
 
+/// The name by which a flag takes a plan's preset away.
+const NO_PRESET: &str = "none";
+
 /// The data that is built into the program.
 #[derive(Clone, Debug)]
 pub struct BuiltIn {
@@ -39,6 +42,10 @@ impl Data {
         self.local = (self.balance.is_empty() && local.is_dir()).then_some(local);
     }
 
+    pub(crate) fn has_presets(&self) -> bool {
+        self.presets.iter().any(|name| name != NO_PRESET)
+    }
+
     /// The files and folders that it reads.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.local.iter().chain(&self.balance)
@@ -55,7 +62,9 @@ impl Data {
         let in_words = |set: &Assignment| format!("{}={}", set.key, label(&set.value));
         let mut sources: Vec<_> = self.balance.iter().map(|path| path.display().to_string()).collect();
         sources.extend(self.tuned.iter().map(|set| format!("tuned {}", in_words(set))));
-        sources.extend(self.presets.iter().map(|name| format!("preset {name}")));
+        sources.extend(
+            self.presets.iter().filter(|name| *name != NO_PRESET).map(|name| format!("preset {name}")),
+        );
         sources.extend(self.sets.iter().map(in_words));
         sources
     }
@@ -75,7 +84,7 @@ impl Data {
         for value in &self.tuned {
             layers.assign(value);
         }
-        for name in &self.presets {
+        for name in self.presets.iter().filter(|name| *name != NO_PRESET) {
             let Some((_, text)) = built_in.presets.iter().find(|(known, _)| known == name) else {
                 let help = suggest(name, built_in.presets.iter().map(|(known, _)| *known));
                 return Err(Diagnostic::new(format!("unknown preset `{name}`")).help(help).into());

@@ -19,6 +19,7 @@ pub struct Experiment {
     pub(crate) seeds: Seeds,
     pub(crate) axes: Vec<Axis>,
     pub(crate) keep_replays: Option<Keep>,
+    pub(crate) values_skills: bool,
     /// Its variants.
     pub variants: Vec<Variant>,
 }
@@ -27,7 +28,10 @@ impl Experiment {
     pub(super) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<()> {
         let unit = Unit::of(kind);
         unit.check_size(seeds.count(), variants)?;
-        if let Kind::Skills { dead_below, runaway_below } = kind
+        if let Kind::Skills { runs: Some(runs), .. } = *kind {
+            Unit::Career { runs }.check_size(1, 1)?;
+        }
+        if let Kind::Skills { dead_below, runaway_below, .. } = kind
             && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
         {
             return Err(Error::new("`dead_below` and `runaway_below` must be from 0 to 1000000000"));
@@ -36,6 +40,14 @@ impl Experiment {
             return Err(Error::new(format!("`seeds` names single games; for {} use `seed`", unit.plural())));
         }
         Ok(())
+    }
+
+    /// Has its careers, if it plays any, value each skill that they buy.
+    pub(crate) fn value_skills(&mut self) {
+        self.values_skills = self.unit().is_career();
+        for variant in &mut self.variants {
+            variant.values_skills = self.values_skills;
+        }
     }
 
     /// Refuses what its variants cannot do.

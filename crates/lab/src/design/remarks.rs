@@ -19,6 +19,8 @@ pub enum Warning {
     IdleSet(Assignment),
     /// An axis along which no game changed at all.
     IdleAxis { axis: String, units: &'static str },
+    /// Keys in which two designs differ, but which other data sets for both.
+    HiddenChanges(Vec<String>),
     /// A flag or key that nothing here uses.
     IdleOption { option: String, why: &'static str },
     /// A wall that too few runs reach, in one variant and so many others.
@@ -58,6 +60,14 @@ impl Warning {
             }
             Self::IdleAxis { axis, units } => {
                 says(format!("varying `{axis}` changed nothing in any of the {units}"))
+            }
+            Self::HiddenChanges(keys) => {
+                let more =
+                    if keys.len() > 1 { format!(" and {} more", keys.len() - 1) } else { String::new() };
+                says(format!(
+                    "the change to `{}`{more} is not played: a preset, a file or `set` lies over it",
+                    keys[0]
+                ))
             }
             Self::IdleOption { option, why } => says(format!("{option} has no effect: {why}")),
             Self::RareWall { wall, variant, reached, others } => {

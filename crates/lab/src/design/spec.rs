@@ -1,9 +1,10 @@
 //! An experiment as flags or a plan describe it.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
+use bottomwell_balance::Layers;
 use bottomwell_document::Assignment;
-use bottomwell_results::{Kind, Seeds};
+use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
 
 use super::{Data, Precision, Vary};
 use crate::{measure::Keep, play::Unit};
@@ -17,6 +18,15 @@ pub struct Design {
     pub path: Option<PathBuf>,
     /// Values of its own.
     pub sets: Vec<Assignment>,
+    /// Data that stands in place of the built-in data, under all the rest.
+    pub foundation: Option<Arc<Layers>>,
+}
+
+impl Design {
+    /// The data unchanged.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), path: None, sets: Vec::new(), foundation: None }
+    }
 }
 
 /// An experiment, not yet checked. An empty list stands for the default.
@@ -41,17 +51,23 @@ pub struct Spec {
     pub keep_replays: Option<Keep>,
     pub precision: Option<Precision>,
     pub max_games: Option<u64>,
+    pub value_skills: bool,
 }
 
 impl Spec {
     /// The runs in a campaign, unless another number is given.
     pub const RUNS: u64 = 30;
 
-    /// Valuing skills. By default a skill is dead below 1% and runs away below 2 runs.
-    pub fn skills_kind(dead_below_percent: Option<f64>, runaway_below: Option<f64>) -> Kind {
+    /// Valuing skills, with the usual limits and length of a career unless others are given.
+    pub fn skills_kind(
+        dead_below_percent: Option<f64>,
+        runaway_below: Option<f64>,
+        runs: Option<u64>,
+    ) -> Kind {
         Kind::Skills {
-            dead_below: dead_below_percent.unwrap_or(1.0) / 100.0,
-            runaway_below: runaway_below.unwrap_or(2.0),
+            dead_below: dead_below_percent.map_or(SkillLimits::USUAL.dead_below, |percent| percent / 100.0),
+            runaway_below: runaway_below.unwrap_or(SkillLimits::USUAL.runaway_below),
+            runs: runs.or(Some(Self::RUNS)),
         }
     }
 
@@ -74,6 +90,7 @@ impl Spec {
             keep_replays: None,
             precision: None,
             max_games: None,
+            value_skills: false,
         }
     }
 
@@ -81,6 +98,12 @@ impl Spec {
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         let designs = self.designs.iter().filter_map(|design| design.path.as_ref());
         self.data.paths().chain(designs).chain(&self.save)
+    }
+
+    /// The metrics that it names itself, rather than in a check.
+    pub(crate) fn own_metrics(&self) -> impl Iterator<Item = &String> {
+        let watched = if let Kind::Sensitivity { metric, .. } = &self.kind { Some(metric) } else { None };
+        self.precision.iter().map(|precision| &precision.metric).chain(watched)
     }
 
     /// The number of its variants, which is known without resolving any.

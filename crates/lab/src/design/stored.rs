@@ -30,6 +30,7 @@ impl Experiment {
             seeds: self.seeds.clone(),
             axes: self.axis_names(),
             keep_replays: self.keep_replays.map(|keep| keep.to_string()),
+            values_skills: self.values_skills,
             variants: self.variants.iter().map(stored).collect(),
             data,
         }
@@ -43,6 +44,7 @@ impl Experiment {
             seeds: stored.seeds.clone(),
             axes: stored.axes.iter().map(|name| Axis::named(name)).collect(),
             keep_replays: stored.keep_replays.as_deref().map(str::parse).transpose()?,
+            values_skills: false,
             variants: Vec::new(),
         };
         let first = balance_from(&stored.data)?;
@@ -58,6 +60,9 @@ impl Experiment {
             let choice = experiment.choice(&variant.values, &balance)?;
             let resolved = Variant::new(&variant.label, balance, start, choice)?;
             experiment.variants.push(resolved.placed(variant.values.clone(), variant.baseline));
+        }
+        if stored.values_skills {
+            experiment.value_skills();
         }
         Ok(experiment)
     }

@@ -113,6 +113,7 @@ impl Spec {
             seeds: self.seeds.clone(),
             axes: grid.axes.clone(),
             keep_replays: self.keep_replays,
+            values_skills: false,
             variants: Vec::new(),
         };
         let mut labels = HashSet::new();
@@ -209,7 +210,7 @@ impl Spec {
         let mut grid = Grid::default();
         grid.add(Axis::Player, or(&self.players, "average"))?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
-        if Unit::of(&self.kind).is_career() {
+        if Unit::of(&self.kind).is_career() || !self.policies.is_empty() {
             let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();
             let policies: Vec<_> = self
                 .policies
@@ -236,9 +237,9 @@ impl Spec {
         let base = self.data.layers_under_sets(built_in, None)?;
         let count =
             self.vary.iter().map(|vary| vary.values.len()).product::<usize>() * self.designs.len().max(1);
-        let (first, about_first) = self.balance(&base, 0)?;
+        let (first, about_first) = self.balance(&base, built_in, 0)?;
         let resolve = |nth: usize| {
-            let (balance, remarks) = self.balance(&base, nth)?;
+            let (balance, remarks) = self.balance(&base, built_in, nth)?;
             if count > 10 && balance.to_json().len() * count > MOST_DATA_BYTES {
                 let limit = MOST_DATA_BYTES >> 20;
                 return Err(Error::new(format!(
@@ -261,7 +262,7 @@ impl Spec {
         Ok(balances)
     }
 
-    fn balance(&self, base: &Layers, nth: usize) -> Result<(Balance, Remarks)> {
+    fn balance(&self, base: &Layers, built_in: &BuiltIn, nth: usize) -> Result<(Balance, Remarks)> {
         let designs = self.designs.len().max(1);
         let design = self.designs.get(nth % designs);
         let mut rest = nth / designs;
@@ -271,7 +272,12 @@ impl Spec {
             rest /= vary.values.len();
         }
 
-        let mut layers = base.clone();
+        let mut layers = match design.and_then(|design| design.foundation.as_deref()) {
+            Some(layers) => self
+                .data
+                .layers_under_sets(&BuiltIn { layers: layers.clone(), presets: built_in.presets }, None)?,
+            None => base.clone(),
+        };
         if let Some(path) = design.and_then(|design| design.path.as_ref()) {
             layers.path(path);
         }

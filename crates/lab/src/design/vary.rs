@@ -42,7 +42,7 @@ impl Vary {
 }
 
 /// A value as an axis names it.
-pub(super) fn label(node: &Node) -> String {
+pub(crate) fn label(node: &Node) -> String {
     match (node.text(), node.whole()) {
         (Some(text), _) => text.into(),
         (None, Some(whole)) => whole.to_string(),

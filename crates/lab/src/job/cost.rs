@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use bottomwell_document::Result;
 
 use super::{Job, Part};
-use crate::{output::units_of, play::Variant};
+use crate::{
+    output::units_of,
+    play::{Study, Variant},
+};
 
 /// A game is timed for this many locks, on this many seeds, for about this many variants.
 const LOCKS: u64 = 300;
@@ -31,7 +34,8 @@ impl Job {
             let variants = part.study().variants;
             let timed = variants.iter().step_by(variants.len().div_ceil(VARIANTS).max(1));
             let times: Vec<_> = timed.map(seconds_a_game).collect::<Result<_>>()?;
-            seconds += self.runs_of(part) as f64 * times.iter().sum::<f64>() / times.len().max(1) as f64;
+            seconds += self.runs_of(part) as f64 * games_a_run(&part.study()) * times.iter().sum::<f64>()
+                / times.len().max(1) as f64;
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = rayon::current_num_threads().min(cores);
@@ -48,4 +52,10 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
         seconds += start.elapsed().as_secs_f64() * scale;
     }
     Ok(seconds / SEEDS as f64)
+}
+
+/// About how many games are played for each run, counting those that value skills.
+fn games_a_run(study: &Study<'_>) -> f64 {
+    let games: f64 = study.variants.iter().map(|variant| study.games_a_cell(variant)).sum();
+    games / (study.variants.len() as u64 * study.unit.runs()).max(1) as f64
 }

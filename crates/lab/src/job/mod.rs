@@ -1,6 +1,7 @@
 //! Everything that one command plays, resolved and checked before any of it is.
 
 mod cost;
+mod readings;
 mod row_replay;
 mod run;
 mod warnings;
@@ -15,6 +16,7 @@ pub use run::{Finished, Partial};
 use crate::{
     design::{BuiltIn, Experiment, Plan, Remarks, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
+    measure::{Metric, Watch},
     output::Shards,
     play::{Source, Study},
     probe::{Pilot, Probe},
@@ -43,6 +45,12 @@ impl Part {
         let part = Self { experiment, probe, pilot };
         part.study().check_bounded()?;
         Ok(part)
+    }
+
+    /// The watch for a check, over the variants of its [study](Self::study).
+    fn watch(&self, check: &Check) -> Result<Watch> {
+        let of_probe = self.probe.as_ref().and_then(|probe| probe.watch(&self.experiment, check));
+        of_probe.unwrap_or_else(|| self.experiment.watch(check, |variant| variant))
     }
 
     fn study(&self) -> Study<'_> {
@@ -77,6 +85,9 @@ impl Job {
         if plan.specs.iter().zip(&job.parts).any(is_by_default) {
             remarks.note(Diagnostic::new("the player is `average`; `--player crowd` is more lifelike"));
         }
+        for (spec, part) in plan.specs.iter().zip(&job.parts) {
+            remarks.append_about(&spec.name, plan.hidden_changes(&part.experiment));
+        }
         job.head.shard = shard;
         remarks.add_to(&mut job.head);
         Ok((job, remarks))
@@ -95,7 +106,11 @@ impl Job {
         let checks = plan.resolve_checks(&experiments)?;
 
         let mut parts = Vec::new();
-        for (index, (spec, experiment)) in plan.specs.iter().zip(experiments).enumerate() {
+        for (index, (spec, mut experiment)) in plan.specs.iter().zip(experiments).enumerate() {
+            let checked = checks.iter().filter(|check| check.experiment == index).map(|check| &check.metric);
+            if spec.value_skills || checked.chain(spec.own_metrics()).any(|name| Metric::is_of_skills(name)) {
+                experiment.value_skills();
+            }
             let pilot =
                 spec.precision.as_ref().map(|precision| Pilot::new(precision, spec.max_games, &experiment));
             let is_checked = checks.iter().any(|check| check.experiment == index);
@@ -108,7 +123,14 @@ impl Job {
                 sources.push(source);
             }
         }
-        let head = Manifest { title: plan.title.clone(), sources, checks, ..Manifest::default() };
+        let head = Manifest {
+            title: plan.title.clone(),
+            sources,
+            checks,
+            changes: plan.changes.clone(),
+            is_comparison: plan.is_comparison,
+            ..Manifest::default()
+        };
         Ok((Self { head, parts }, remarks))
     }
 
@@ -143,6 +165,8 @@ impl Job {
             title: stored.title.clone(),
             sources: stored.sources.clone(),
             checks: stored.checks.clone(),
+            changes: stored.changes.clone(),
+            is_comparison: stored.is_comparison,
             notes: stored.notes.clone(),
             ..Manifest::default()
         };

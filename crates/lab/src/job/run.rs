@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use super::{Job, Part, warnings};
 use crate::{
     design::{Experiment, Remarks},
-    measure::{Kept, Reading, Tally, Watch, figures_of},
+    measure::{Kept, Reading, SkillTally, Tally, Watch, figures_of},
     output::units_of,
     play::{Batch, Source},
+    probe::Probe,
 };
 
 /// What a job came to.
@@ -61,6 +62,7 @@ struct Sums<'a> {
     /// One for each variant, unless a probe is played instead.
     tallies: Vec<Tally>,
     of_probe: Vec<Watch>,
+    of_probes_careers: Vec<SkillTally>,
     of_pilot: Vec<Watch>,
     of_checks: Vec<Watch>,
 }
@@ -70,7 +72,7 @@ impl<'a> Sums<'a> {
         let part = &job.parts[index];
         let experiment = &part.experiment;
         let tallied = if part.probe.is_some() { 0 } else { experiment.variants.len() };
-        let of_checks = job.checks_of(index).map(|(_, check)| experiment.watch(check, |variant| variant));
+        let of_checks = job.checks_of(index).map(|(_, check)| part.watch(check));
         Ok(Self {
             job,
             index,
@@ -80,6 +82,13 @@ impl<'a> Sums<'a> {
                 .map(|variant| Tally::new(&part.study(), variant, experiment.keep_replays))
                 .collect(),
             of_probe: part.probe.as_ref().map(|probe| probe.watches.clone()).unwrap_or_default(),
+            of_probes_careers: part
+                .probe
+                .iter()
+                .flat_map(|probe| {
+                    probe.careers().iter().map(|&index| SkillTally::new(&probe.variants[index]))
+                })
+                .collect(),
             of_pilot: part.pilot.as_ref().map(|pilot| pilot.watches.clone()).unwrap_or_default(),
             of_checks: of_checks.collect::<Result<_>>()?,
         })
@@ -89,6 +98,11 @@ impl<'a> Sums<'a> {
         let study = self.part.study();
         self.units += batch.units().count() as u64;
         self.tallies.par_iter_mut().for_each(|tally| tally.add(&study, batch));
+        for (tally, &index) in
+            self.of_probes_careers.iter_mut().zip(self.part.probe.iter().flat_map(Probe::careers))
+        {
+            tally.add_batch(&study, batch, index);
+        }
         for watches in [&mut self.of_probe, &mut self.of_pilot, &mut self.of_checks] {
             Watch::add_to_all(watches, &study, batch);
         }
@@ -96,7 +110,7 @@ impl<'a> Sums<'a> {
 
     fn figures(&self) -> Vec<Figures> {
         let figures = match &self.part.probe {
-            Some(probe) => probe.figures(&self.part.experiment, &self.of_probe),
+            Some(probe) => probe.figures(&self.part.experiment, &self.of_probe, &self.of_probes_careers),
             None => figures_of(&self.part.study(), &self.tallies),
         };
         figures.into_par_iter().map(Figures::rounded).collect()

@@ -29,7 +29,7 @@ pub(super) struct Reached {
 
 impl Milestone {
     /// Every milestone that a variant has.
-    pub(super) fn all(variant: &Variant) -> Vec<Self> {
+    pub(crate) fn all(variant: &Variant) -> Vec<Self> {
         let skills = variant.balance.tree().skills().iter().filter(|skill| skill.id != SkillTree::START);
         let walls = &variant.balance.rules().walls;
         let mut all: Vec<_> = skills.map(|skill| Self::Skill(skill.id.clone())).collect();
@@ -42,6 +42,17 @@ impl Milestone {
             all.push(Self::AllWalls);
         }
         all
+    }
+
+    /// Whether a variant has it.
+    pub(super) fn is_in(&self, variant: &Variant) -> bool {
+        let walls = &variant.balance.rules().walls;
+        match self {
+            Self::Skill(id) => variant.balance.tree().get(id).is_some(),
+            Self::Wall(id) => walls.iter().any(|wall| wall.id == *id),
+            Self::FirstSkill | Self::AllSkills => variant.skills_in_all() > 0,
+            Self::AllWalls => !walls.is_empty(),
+        }
     }
 
     pub(super) fn kind(&self) -> MilestoneKind {
@@ -61,7 +72,7 @@ impl Milestone {
         }
     }
 
-    pub(super) fn reached(&self, Side { variant, runs }: Side<'_>) -> Option<Reached> {
+    pub(super) fn reached(&self, Side { variant, runs, .. }: Side<'_>) -> Option<Reached> {
         let skills = variant.balance.tree().skills();
         let walls = &variant.balance.rules().walls;
         let first = |at_start: bool, reaches: &dyn Fn(&Run) -> bool| {
@@ -80,11 +91,7 @@ impl Milestone {
             }),
             Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
             Self::AllSkills => {
-                let all = skills
-                    .iter()
-                    .filter(|skill| skill.id != SkillTree::START)
-                    .map(|skill| skill.ranks)
-                    .sum::<u64>();
+                let all = variant.skills_in_all();
                 first(variant.skills_at_start() == all, &|run| run.career.skills_owned == all)
             }
             Self::AllWalls => {

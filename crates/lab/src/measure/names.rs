@@ -1,10 +1,12 @@
 //! Reading a metric's name.
 
+use bottomwell_core::SkillTree;
 use bottomwell_document::{Assignment, Diagnostic, Node, Origin, Result, Value, fold, suggest};
 
 use super::{
     Metric, Milestone, Ratio,
-    metric::{Standing, WallRatio},
+    metric::{Appraised, Mapping, Standing, WallRatio},
+    patterns::{GROWTH, parts, run_range},
 };
 use crate::play::{Unit, Variant};
 
@@ -30,6 +32,28 @@ fn pick<T>(what: &str, typed: &str, mut known: Vec<(String, T)>, is_it: impl Fn(
 impl Metric {
     /// Reads a metric's name, as it applies to this variant.
     pub(crate) fn parse(name: &str, variant: &Variant, unit: Unit) -> Result<Self> {
+        if let Some((table, range, column)) = parts(name)
+            && unit.is_career()
+            && fold(table) == "economy"
+            && fold(column) == fold(GROWTH)
+        {
+            return Self::of_growth(range, unit.runs());
+        }
+        if parts(name)
+            .is_some_and(|(_, middle, _)| middle == "*" || middle.contains("..") && !middle.starts_with('"'))
+            && Self::expand(name, variant, unit)? != [name]
+        {
+            let many =
+                Diagnostic::new(format!("`{name}` stands for many metrics, which only a check can take"));
+            return Err(many.help("name one id or one run").into());
+        }
+        let elsewhere = || {
+            let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`";
+            Err(Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into())
+        };
+        if !unit.is_career() && ["career.", "economy."].iter().any(|table| fold(name).starts_with(table)) {
+            return elsewhere();
+        }
         let path = Assignment::new(name, Node { value: Value::Null, at: Origin::flag("metric", name) })?.path;
         let [table, id, column] = &path[..] else {
             let known =
@@ -40,10 +64,8 @@ impl Metric {
             ("walls", Unit::Game | Unit::Career { .. }) => Self::of_wall(id, column, variant),
             ("milestones", Unit::Career { runs }) => Self::of_milestone(id, column, variant, runs),
             ("economy", Unit::Career { runs }) => Self::of_economy(id, column, runs),
-            _ => {
-                let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN` and `economy.RUN.COLUMN`";
-                Err(Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into())
-            }
+            ("skills", Unit::Career { .. }) => Self::of_skill(id, column, variant),
+            _ => elsewhere(),
         }
     }
 
@@ -52,8 +74,7 @@ impl Metric {
         if let Self::Ratio(ratio) = Self::parse(name, variant, unit)? {
             return Ok(ratio);
         }
-        let percentile =
-            Diagnostic::new(format!("`{name}` is a percentile, and a mean or a rate is needed here"));
+        let percentile = Diagnostic::new(format!("`{name}` is not a mean or a rate, and one is needed here"));
         Err(percentile.help("try `walls.ID.break_rate` or `milestones.ID.by_run_N`").into())
     }
 
@@ -83,6 +104,30 @@ impl Metric {
         known.push(("minutes_p50".into(), when(50, true)));
         known.extend((1..=runs).map(|run| (format!("by_run_{run}"), by(run))));
         pick_name("metric of a milestone", column, known)
+    }
+
+    fn of_skill(id: &str, column: &str, variant: &Variant) -> Result<Self> {
+        let skills = variant.balance.tree().skills().iter().filter(|skill| skill.id != SkillTree::START);
+        let bought = pick_id(
+            "skill",
+            id,
+            skills.map(|it| (it.id.clone(), Appraised::Bought(it.id.clone()))).collect(),
+        )?;
+        let known = vec![
+            ("gain".into(), Self::Ratio(Ratio::Worth(bought.clone()))),
+            ("payback_runs".into(), Self::Mapped(Ratio::Return(bought), Mapping::Inverse)),
+        ];
+        pick_name("metric of a skill", column, known)
+    }
+
+    fn of_growth(range: &str, runs: u64) -> Result<Self> {
+        let (from, to) = run_range(range, runs)?;
+        if from == to {
+            return Err(Diagnostic::new("growth needs two different runs")
+                .help("write economy.A..B.income_growth")
+                .into());
+        }
+        Ok(Self::Mapped(Ratio::IncomeRise { from: from as usize, to: to as usize }, Mapping::Root(to - from)))
     }
 
     fn of_economy(run: &str, column: &str, runs: u64) -> Result<Self> {

@@ -59,6 +59,15 @@ impl Reading {
         let units = unit.plural();
         let note = match (verdict, needed) {
             (Verdict::Unclear, Some(needed)) => format!("about {needed} {units} would settle it"),
+            (Verdict::Unclear, None) if value.is_nan() && watch.is_of_a_skill() => {
+                "no career paid for it; play more runs, or make it cheaper".into()
+            }
+            (_, None) if watch.is_payback() && value.is_infinite() => {
+                "no gain was seen, so it never pays back".into()
+            }
+            (Verdict::Unclear, None) if watch.is_payback() && high.is_infinite() => {
+                format!("its gain may be nothing; more {units} would tell")
+            }
             (Verdict::Unclear, None) if value.is_nan() => NOTHING_TO_MEASURE.into(),
             (Verdict::Unclear, None) if value == bound && all_alike => {
                 format!(

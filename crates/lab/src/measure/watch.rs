@@ -6,7 +6,7 @@ use bottomwell_document::Result;
 use bottomwell_results::{Bounds, Relation};
 use rayon::prelude::*;
 
-use super::{Metric, Ratio, Side, every::Every};
+use super::{Mapping, Metric, Ratio, Side, every::Every};
 use crate::{
     play::{Batch, Source, Study},
     stats::{self, Counts, Estimate, Incidence, NEVER, Sums},
@@ -15,6 +15,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Watch {
     metric: Metric,
+    /// What is measured on the other side, if that is not the same.
+    other_metric: Option<Metric>,
     variant: usize,
     against: Option<(usize, Relation)>,
     sums: Sums,
@@ -40,6 +42,7 @@ impl Watch {
     pub(crate) fn new(metric: Metric, variant: usize, against: Option<(usize, Relation)>) -> Self {
         Self {
             metric,
+            other_metric: None,
             variant,
             against,
             sums: Sums::default(),
@@ -63,6 +66,20 @@ impl Watch {
         Self { every: Some(Every::new(bounds)), ..self }
     }
 
+    pub(crate) fn with_other_metric(self, metric: Metric) -> Self {
+        Self { other_metric: Some(metric), ..self }
+    }
+
+    /// Whether it is of the runs in which a skill pays for itself.
+    pub(super) fn is_payback(&self) -> bool {
+        matches!(self.metric, Metric::Mapped(_, Mapping::Inverse))
+    }
+
+    /// Whether it values a skill.
+    pub(super) fn is_of_a_skill(&self) -> bool {
+        matches!(self.metric.ratio(), Some(Ratio::Worth(_) | Ratio::Return(_)))
+    }
+
     pub(crate) fn add_to_all(watches: &mut [Self], study: &Study<'_>, batch: &Batch) {
         watches.par_iter_mut().for_each(|watch| watch.add(study, batch));
     }
@@ -74,8 +91,10 @@ impl Watch {
             let other = self.against.map(|(index, relation)| (Side::of(study, cells, index), relation));
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             match &self.metric {
-                Metric::Ratio(ratio) => {
-                    self.sums.add(ratio.terms(own), other.map_or([0.0; 2], |(side, _)| ratio.terms(side)));
+                Metric::Ratio(ratio) | Metric::Mapped(ratio, _) => {
+                    let other_ratio = self.other_metric.as_ref().and_then(Metric::ratio).unwrap_or(ratio);
+                    self.sums
+                        .add(ratio.terms(own), other.map_or([0.0; 2], |(side, _)| other_ratio.terms(side)));
                     if let Some(every) = &mut self.every {
                         every.add(ratio, own, other, study.unit, unit);
                     }
@@ -106,6 +125,7 @@ impl Watch {
     pub(crate) fn estimate(&self) -> Estimate {
         let of_side = |side: usize| match &self.metric {
             Metric::Ratio(ratio) => self.sums.estimate(ratio.is_share()),
+            Metric::Mapped(_, mapping) => mapping.apply(self.sums.estimate_side(side, false)),
             Metric::WallMedian { .. } => self.times[side].median(),
             Metric::When { percent, minutes: true, .. } => {
                 in_minutes(self.counts[side].percentile_estimate(*percent))
@@ -118,6 +138,7 @@ impl Watch {
             (Metric::Ratio(ratio), Some((_, Relation::Difference))) => {
                 self.sums.difference(ratio.is_share()).0
             }
+            (Metric::Mapped(_, mapping), Some((_, Relation::Ratio))) => mapping.apply(self.sums.ratio(false)),
             (_, Some((_, relation))) => stats::against(of_side(0), of_side(1), relation),
         }
     }
@@ -135,6 +156,7 @@ impl Watch {
         let step = ratio.milliseconds().map_or(1.0, |ms| ms / mean_ms);
         let hidden = 3.0 / units * step;
         let (reach, least) = match self.against {
+            None if value < 0.0 => (hidden, f64::NEG_INFINITY),
             None => (hidden, 0.0),
             Some((_, Relation::Ratio)) => (hidden / self.partner(), 0.0),
             Some((_, Relation::Difference)) => (hidden, f64::NEG_INFINITY),
@@ -149,7 +171,7 @@ impl Watch {
 
     /// The p-value of a difference. For percentiles it is read off the interval, as if normal.
     pub(crate) fn p_value(&self) -> f64 {
-        if let Metric::Ratio(ratio) = &self.metric {
+        if let Some(ratio) = self.metric.ratio() {
             return self.sums.difference(ratio.is_share()).1;
         }
         let Estimate { value, low, high } = self.estimate();

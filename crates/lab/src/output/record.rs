@@ -59,8 +59,19 @@ pub(super) fn decode_first_release(frame: &[u8]) -> Option<Cell> {
         meetings: Vec<Meeting>,
         rows: Vec<[u8; 9]>,
         row_totals: [u16; 9],
-        career: Career,
+        bought: Vec<usize>,
+        /// The wallet, the money earned, the time played, the skills owned and the walls broken.
+        standing: [u64; 5],
     }
+    let career = |bought, [wallet, earned, played_ms, skills_owned, walls_broken]: [u64; 5]| Career {
+        bought,
+        wallet,
+        earned,
+        played_ms,
+        skills_owned,
+        walls_broken,
+        appraisals: Vec::new(),
+    };
     let facts = |counts: &[u8; 9]| {
         RowFact::ALL
             .into_iter()
@@ -76,7 +87,7 @@ pub(super) fn decode_first_release(frame: &[u8]) -> Option<Cell> {
         rows: old.rows.iter().map(facts).collect(),
         row_totals: RowTotals(std::array::from_fn(|i| old.row_totals.get(i).copied().unwrap_or(0).into())),
         biomes: Vec::new(),
-        career: old.career,
+        career: career(old.bought, old.standing),
     };
     Some(postcard::from_bytes::<Vec<FirstRun>>(frame).ok()?.into_iter().map(migrated).collect())
 }

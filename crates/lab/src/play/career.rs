@@ -4,7 +4,7 @@ use bottomwell_core::{Setup, SkillTree};
 use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Number, Run, Variant};
+use super::{Appraisal, Number, Run, Variant, appraisal::Appraiser};
 use crate::stats::Fate;
 
 /// Where a career stands after a run and its shopping.
@@ -17,6 +17,8 @@ pub(crate) struct Career {
     pub(crate) played_ms: u64,
     pub(crate) skills_owned: u64,
     pub(crate) walls_broken: u64,
+    /// What was bought is worth, if the variant values its skills.
+    pub(crate) appraisals: Vec<Appraisal>,
 }
 
 impl Variant {
@@ -24,7 +26,9 @@ impl Variant {
     pub(crate) fn play_career(&self, seeds: &[u64], mut note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
         let tree = self.balance.tree();
         let mut progress = self.start.clone();
-        let mut bot = self.cast.members[self.cast.draw(seeds[0])].bot()?;
+        let member = self.cast.draw(seeds[0]);
+        let mut bot = self.cast.members[member].bot()?;
+        let policy = self.policy_of(member)?;
         let mut setup = self.setup(0);
         let mut career = Career {
             skills_owned: self.skills_at_start(),
@@ -39,7 +43,7 @@ impl Variant {
             note(&setup);
             let (run, game) = Run::play(setup.clone(), &mut bot)?;
             let paid = progress.settle(game).total();
-            let bought = self.choice.policy.shop(&mut progress, tree, seed);
+            let bought = policy.shop(&mut progress, tree, seed);
             let walls_broken = run.numbers[Number::WallsBroken];
             if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
                 setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
@@ -56,8 +60,12 @@ impl Variant {
                 wallet: progress.money,
                 earned: career.earned.saturating_add(paid),
                 bought,
+                appraisals: Vec::new(),
             };
             runs.push(Run { career: career.clone(), ..run });
+        }
+        if self.values_skills {
+            Appraiser::new(self, bot, seeds[0]).appraise(&mut runs)?;
         }
         Ok(runs)
     }
@@ -65,6 +73,12 @@ impl Variant {
     /// The skills owned before the first run, not counting `start`.
     pub(crate) fn skills_at_start(&self) -> u64 {
         self.setup(0).loadout().skills.iter().filter(|id| *id != SkillTree::START).count() as u64
+    }
+
+    /// The skills owned once there is nothing left to buy, likewise.
+    pub(crate) fn skills_in_all(&self) -> u64 {
+        let skills = self.balance.tree().skills().iter();
+        skills.filter(|skill| skill.id != SkillTree::START).map(|skill| skill.ranks).sum()
     }
 
     pub(crate) fn walls_at_start(&self) -> u64 {

@@ -13,10 +13,22 @@ pub(crate) enum Luck {
     Training = 3,
     /// Which member of a crowd plays.
     Casting = 4,
+    /// The seeds of the games that value a skill.
+    Appraising = 5,
 }
 
 impl Luck {
     pub(crate) fn of(self, seed: u64) -> Noise {
         Noise::new(seed, self as u32)
+    }
+
+    /// Some seeds that follow from one, and are in no sample but by chance.
+    pub(super) fn seeds(self, seed: u64, count: u64) -> Vec<u64> {
+        let mut noise = self.of(seed);
+        let draw = |nth| {
+            let [high, low, ..] = noise.rolls(nth, [u32::MAX; 4]);
+            u64::from(high) << 32 | u64::from(low)
+        };
+        (0..count).map(draw).collect()
     }
 }

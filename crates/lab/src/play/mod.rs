@@ -1,5 +1,6 @@
 //! Seeds in, runs out.
 
+mod appraisal;
 mod career;
 mod cast;
 mod earth;
@@ -10,11 +11,13 @@ mod numbers;
 mod policy;
 mod run;
 pub(crate) mod seeds;
+mod shopping_list;
 mod source;
 mod study;
 mod unit;
 mod variant;
 
+pub(crate) use appraisal::{Appraisal, caps_met};
 pub(crate) use career::Career;
 pub(crate) use cast::{Cast, Member};
 pub(crate) use earth::{BiomeFact, RowFact, RowFacts, RowTotals, Shaft};

@@ -14,10 +14,22 @@ pub(crate) enum Policy {
     InOrder(Vec<String>),
     /// The cheapest of these ids until all are owned, and then the cheapest of the rest.
     First(Vec<String>),
+    /// Stands for a [`Policy::Ranked`] that each player works out for itself.
+    BestPayback,
+    /// The first of these ids, each there once for a rank, that is on sale; saving up for it.
+    Ranked(Vec<String>),
 }
 
 fn ids(skills: Vec<&Skill>) -> Vec<String> {
     skills.into_iter().map(|skill| skill.id.clone()).collect()
+}
+
+/// The skills of a list, which names each once for a rank, whose ranks are not owned yet.
+fn unowned<'a>(ids: &[String], progress: &Progress, tree: &'a SkillTree) -> impl Iterator<Item = &'a Skill> {
+    ids.iter().enumerate().filter_map(move |(nth, id)| {
+        let rank = ids[..=nth].iter().filter(|it| *it == id).count() as u64;
+        tree.get(id).filter(|skill| progress.rank(skill) < rank)
+    })
 }
 
 impl Policy {
@@ -31,6 +43,8 @@ impl Policy {
             "cheapest" => Ok(Self::Cheapest),
             "random" => Ok(Self::Random),
             "none" => Ok(Self::InOrder(Vec::new())),
+            // A stored tree may have a branch or a skill of this name.
+            "bestpayback" if in_branch.is_empty() && tree.get(text).is_none() => Ok(Self::BestPayback),
             _ if in_branch.is_empty() => Self::parse_order(text, tree),
             _ => Ok(Self::First(ids(tree.with_prerequisites(in_branch)))),
         }
@@ -54,7 +68,7 @@ impl Policy {
     }
 
     fn unknown(typed: &str, tree: &SkillTree) -> Error {
-        let mut known = vec!["cheapest", "random", "none"];
+        let mut known = vec!["cheapest", "best_payback", "random", "none"];
         known.extend(tree.skills().iter().filter_map(|skill| skill.branch.as_deref()));
         known.dedup();
         known.extend(tree.skills().iter().map(|skill| skill.id.as_str()));
@@ -74,20 +88,27 @@ impl Policy {
         bought
     }
 
-    fn wish<'a>(&self, progress: &Progress, tree: &'a SkillTree, seed: u64, nth: u64) -> Option<&'a Skill> {
+    /// What it would buy next, as the `nth` purchase after the run with this seed.
+    pub(crate) fn wish<'a>(
+        &self,
+        progress: &Progress,
+        tree: &'a SkillTree,
+        seed: u64,
+        nth: u64,
+    ) -> Option<&'a Skill> {
         let for_sale = progress.for_sale(tree);
         let cheapest_of = |wanted: &dyn Fn(&Skill) -> bool| {
             for_sale.iter().copied().filter(|skill| wanted(skill)).min_by_key(|skill| progress.price(skill))
         };
         match self {
-            Self::Cheapest => cheapest_of(&|_| true),
+            Self::Cheapest | Self::BestPayback => cheapest_of(&|_| true),
             Self::First(ids) => {
                 cheapest_of(&|skill| ids.contains(&skill.id)).or_else(|| cheapest_of(&|_| true))
             }
-            Self::InOrder(ids) => (0..ids.len()).find_map(|nth| {
-                let rank = ids[..=nth].iter().filter(|id| **id == ids[nth]).count() as u64;
-                tree.get(&ids[nth]).filter(|skill| progress.rank(skill) < rank)
-            }),
+            Self::InOrder(ids) => unowned(ids, progress, tree).next(),
+            Self::Ranked(ids) => {
+                unowned(ids, progress, tree).find(|skill| for_sale.iter().any(|it| it.id == skill.id))
+            }
             Self::Random => {
                 let affordable: Vec<_> =
                     for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();

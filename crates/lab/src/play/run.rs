@@ -25,6 +25,16 @@ pub struct Run {
 impl Run {
     /// Stands for one row of earth that nobody played.
     pub(super) fn of_row(seed: u64, facts: RowFacts) -> Self {
+        Self { row_totals: RowTotals::of(&[facts]), ..Self::blank(seed) }
+    }
+
+    /// Stands for a whole career, of which only the values of its skills are wanted.
+    pub(super) fn of_appraisals(seed: u64, career: Vec<Self>) -> Self {
+        let appraisals = career.into_iter().flat_map(|run| run.career.appraisals).collect();
+        Self { career: Career { appraisals, ..Career::default() }, ..Self::blank(seed) }
+    }
+
+    fn blank(seed: u64) -> Self {
         Self {
             seed,
             end: End::Stopped,
@@ -32,7 +42,7 @@ impl Run {
             last_lock_ms: 0,
             meetings: Vec::new(),
             rows: Vec::new(),
-            row_totals: RowTotals::of(&[facts]),
+            row_totals: RowTotals::default(),
             biomes: Vec::new(),
             career: Career::default(),
         }

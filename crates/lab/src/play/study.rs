@@ -6,7 +6,10 @@ use std::{collections::HashMap, ops::Range};
 use bottomwell_document::Result;
 use bottomwell_results::Seeds;
 
-use super::{Deal, Run, Shaft, Unit, Variant, seeds};
+use super::{Appraisal, Deal, Run, Shaft, Unit, Variant, seeds};
+
+/// Where careers are played beside single games, there is one for this many games.
+const GAMES_A_CAREER: u64 = 5;
 
 /// The runs of one variant in one unit: a game, a career or a row.
 pub(crate) type Cell = Vec<Run>;
@@ -44,7 +47,9 @@ impl Study<'_> {
         if !self.unit.is_played() {
             return Ok(());
         }
-        self.variants.iter().try_for_each(|variant| variant.check_bounded(self.unit.is_career()))
+        self.variants.iter().try_for_each(|variant| {
+            variant.check_bounded(self.unit.is_career() || variant.career_runs.is_some())
+        })
     }
 
     /// The unit of a cell, and the index of its variant.
@@ -70,7 +75,10 @@ impl Study<'_> {
             let variant = &self.variants[index];
             let seeds = self.seeds_of(unit);
             match self.unit {
-                Unit::Game => Ok(vec![variant.play(variant.deal(seeds[0]))?]),
+                Unit::Game => Ok(vec![match variant.career_runs {
+                    Some(runs) => Run::of_appraisals(seeds[0], self.career_among_games(variant, unit, runs)?),
+                    None => variant.play(variant.deal(seeds[0]))?,
+                }]),
                 Unit::Career { .. } => variant.play_career(&seeds, |_| ()),
                 Unit::Row { from } => {
                     let open = || Shaft::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
@@ -82,13 +90,35 @@ impl Study<'_> {
         cells.map(play).collect()
     }
 
+    /// The careers of `campaign` on the same sample, spread among the units; no runs for the rest.
+    fn career_among_games(&self, variant: &Variant, unit: u64, runs: u64) -> Result<Vec<Run>> {
+        if !unit.is_multiple_of(GAMES_A_CAREER) {
+            return Ok(Vec::new());
+        }
+        let sample = seeds::another(self.seeds, 0, 0);
+        let seeds: Vec<_> = (0..runs).map(|run| seeds::of_run(&sample, unit / GAMES_A_CAREER, run)).collect();
+        variant.play_career(&seeds, |_| ())
+    }
+
+    /// About how many games one of a variant's cells takes.
+    pub(crate) fn games_a_cell(&self, variant: &Variant) -> f64 {
+        let purchases = if variant.values_skills { variant.skills_in_all() } else { 0 };
+        let career = |runs: u64| (runs + purchases.min(2 * runs) * Appraisal::GAMES) as f64;
+        variant.career_runs.map_or(career(self.unit.runs()), |runs| career(runs) / GAMES_A_CAREER as f64)
+    }
+
     /// Whether stored runs could be those of a cell.
     pub(crate) fn fits(&self, cell: u64, runs: &[Run]) -> bool {
         let (unit, index) = self.place_of(cell);
         let balance = &self.variants[index].balance;
         let is_sound = |run: &Run| {
             run.meetings.iter().all(|met| met.wall < balance.rules().walls.len())
-                && run.career.bought.iter().all(|&skill| skill < balance.tree().skills().len())
+                && run
+                    .career
+                    .bought
+                    .iter()
+                    .chain(run.career.appraisals.iter().flat_map(|it| &it.skills))
+                    .all(|&skill| skill < balance.tree().skills().len())
         };
         runs.iter().map(|run| run.seed).eq(self.seeds_of(unit)) && runs.iter().all(is_sound)
     }
@@ -101,7 +131,10 @@ impl Study<'_> {
             return Ok(vec![first]);
         }
         let mut deals = Vec::new();
-        variant.play_career(&seeds[..runs], |setup| deals.push(Deal { setup: setup.clone(), ..first }))?;
+        variant
+            .clone()
+            .valuing_skills(false)
+            .play_career(&seeds[..runs], |setup| deals.push(Deal { setup: setup.clone(), ..first }))?;
         Ok(deals)
     }
 }

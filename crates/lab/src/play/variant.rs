@@ -1,5 +1,7 @@
 //! One point of an experiment, ready to play.
 
+use std::sync::{Arc, OnceLock};
+
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Driver, Unbounded};
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
@@ -37,6 +39,12 @@ pub struct Variant {
     pub(crate) start: Progress,
     pub(crate) choice: Choice,
     pub(crate) cast: Cast,
+    /// Whether its careers value each skill that they buy.
+    pub(crate) values_skills: bool,
+    /// If it plays careers in a study of single games: the runs in each.
+    pub(super) career_runs: Option<u64>,
+    /// For each member, what `best_payback` comes to, once that has been worked out.
+    pub(super) shopping_lists: Arc<[OnceLock<Result<Policy>>]>,
     setup: Setup,
 }
 
@@ -46,11 +54,15 @@ impl Variant {
 
     /// A variant that stands on no axis yet.
     pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: Choice) -> Result<Self> {
+        let cast = Cast::named(&choice.player, &balance)?;
         Ok(Self {
             label: label.into(),
             values: Vec::new(),
             baseline: None,
-            cast: Cast::named(&choice.player, &balance)?,
+            values_skills: false,
+            career_runs: None,
+            shopping_lists: cast.members.iter().map(|_| OnceLock::new()).collect(),
+            cast,
             setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
             balance,
             start,
@@ -65,7 +77,16 @@ impl Variant {
 
     /// The same player and policy with other data or progress.
     pub(crate) fn altered(&self, balance: Balance, start: Progress) -> Result<Self> {
-        Self::new(&self.label, balance, start, self.choice.clone())
+        Ok(Self::new(&self.label, balance, start, self.choice.clone())?.valuing_skills(self.values_skills))
+    }
+
+    pub(crate) fn valuing_skills(self, values_skills: bool) -> Self {
+        Self { values_skills, ..self }
+    }
+
+    /// The same for a study of single games, in which it values its skills in careers of so many runs.
+    pub(crate) fn valuing_in_careers(self, runs: u64) -> Self {
+        Self { values_skills: true, career_runs: Some(runs), ..self }
     }
 
     /// The player's name, or the crowd's.

@@ -2,14 +2,19 @@
 
 mod pilot;
 mod sensitivity;
+mod situations;
 mod skills;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Figures, Kind};
+use bottomwell_results::{Check, Figures, Kind};
 pub(crate) use pilot::Pilot;
 
 use self::{sensitivity::Nudges, skills::Valuations};
-use crate::{design::Experiment, measure::Watch, play::Variant};
+use crate::{
+    design::Experiment,
+    measure::{Metric, SkillTally, Watch},
+    play::Variant,
+};
 
 /// Variants that are played in place of an experiment's own, and what is watched in them.
 #[derive(Clone, Debug)]
@@ -33,15 +38,9 @@ impl Probe {
         let mut variants;
         let question = match &experiment.kind {
             Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. } => return Ok(None),
-            &Kind::Skills { dead_below, runaway_below } => {
+            Kind::Skills { .. } => {
                 variants = own();
-                Question::Skills(Valuations::new(
-                    experiment,
-                    dead_below,
-                    runaway_below,
-                    &mut variants,
-                    &mut watches,
-                )?)
+                Question::Skills(Valuations::new(experiment, &mut variants, &mut watches)?)
             }
             Kind::Sensitivity { metric, keys, step, .. } => {
                 variants = own();
@@ -58,11 +57,32 @@ impl Probe {
         Ok(Some(Self { variants, watches, question }))
     }
 
-    /// The figures of each of the experiment's own variants, from a copy of its watches.
-    pub(crate) fn figures(&self, experiment: &Experiment, watches: &[Watch]) -> Vec<Figures> {
+    /// The positions of its variants that value skills in careers.
+    pub(crate) fn careers(&self) -> &[usize] {
+        match &self.question {
+            Question::Skills(valuations) => &valuations.careers,
+            Question::Sensitivity(_) => &[],
+        }
+    }
+
+    /// The watch for a check, if that is on something that only its variants measure.
+    pub(crate) fn watch(&self, experiment: &Experiment, check: &Check) -> Option<Result<Watch>> {
+        let Question::Skills(valuations) = &self.question else { return None };
+        let watch = || valuations.watch(check, &experiment.metric(&check.metric, check.variant)?);
+        Metric::is_of_skills(&check.metric).then(watch)
+    }
+
+    /// The figures of each of the experiment's own variants, from a copy of its watches and a tally of
+    /// each of its [careers](Self::careers).
+    pub(crate) fn figures(
+        &self,
+        experiment: &Experiment,
+        watches: &[Watch],
+        careers: &[SkillTally],
+    ) -> Vec<Figures> {
         let mut figures = vec![Figures::default(); experiment.variants.len()];
         match &self.question {
-            Question::Skills(valuations) => valuations.fill(watches, &mut figures),
+            Question::Skills(valuations) => valuations.fill(&self.variants, watches, careers, &mut figures),
             Question::Sensitivity(nudges) => nudges.fill(watches, &mut figures),
         }
         figures

@@ -1,42 +1,34 @@
-//! What each skill is worth.
+//! What each skill is worth: bought first, bought last, and where careers buy it.
 
 use std::collections::HashMap;
 
-use bottomwell_core::{Modifiers, Skill, SkillTree};
-use bottomwell_document::Result;
+use bottomwell_core::SkillTree;
+use bottomwell_document::{Error, Result};
 use bottomwell_results::{
-    Figures,
-    rows::{Context, SkillValue, SkillVerdict},
+    Check, Figures, Kind,
+    rows::{Context, SkillLimits, SkillValue},
 };
 
+use super::situations::{Situation, situations};
 use crate::{
     design::Experiment,
-    measure::{Metric, Watch},
-    play::{Unit, Variant},
+    measure::{Appraised, Mapping, Metric, SkillTally, Watch},
+    play::{Appraisal, Unit, Variant, caps_met},
+    stats::Estimate,
 };
-
-/// Payback is counted in the first of these.
-const METRICS: [&str; 11] = [
-    "repeat_money",
-    "money",
-    "score",
-    "ore",
-    "coins",
-    "lines",
-    "ground_lines",
-    "depth",
-    "pieces",
-    "walls_broken",
-    "top_out_rate",
-];
 
 /// One skill of one variant in one context. Its watches follow one another, one for each metric.
 #[derive(Clone, Debug)]
 struct Valuation {
     variant: usize,
     skill: String,
+    /// The free skills that are counted with it.
+    free: Vec<String>,
     cost: u64,
     context: Context,
+    /// The positions of the loadouts that are compared.
+    with: usize,
+    without: usize,
     /// The caps that take some or all of its effects.
     capped_by: String,
 }
@@ -44,8 +36,9 @@ struct Valuation {
 #[derive(Clone, Debug)]
 pub(super) struct Valuations {
     all: Vec<Valuation>,
-    dead_below: f64,
-    runaway_below: f64,
+    /// The position of the careers of each variant.
+    pub(super) careers: Vec<usize>,
+    limits: SkillLimits,
 }
 
 /// The loadouts of one variant that are played, each only once.
@@ -57,8 +50,7 @@ struct Loadouts<'a> {
 }
 
 impl Loadouts<'_> {
-    fn position(&mut self, owned: &[&Skill]) -> Result<usize> {
-        let mut ids: Vec<_> = owned.iter().map(|skill| skill.id.clone()).collect();
+    fn position(&mut self, mut ids: Vec<String>) -> Result<usize> {
         ids.sort();
         if let Some(&position) = self.positions.get(&ids) {
             return Ok(position);
@@ -72,87 +64,131 @@ impl Loadouts<'_> {
         self.positions.insert(ids, position);
         Ok(position)
     }
+
+    fn value(&mut self, variant: usize, situation: &Situation<'_>) -> Result<Valuation> {
+        let Situation { context, owned, bought } = situation;
+        let [owned, ids] =
+            [owned, bought].map(|skills| skills.iter().map(|it| it.id.clone()).collect::<Vec<_>>());
+        let with = self.position([&owned[..], &ids].concat())?;
+        let mut free = ids[1..].to_vec();
+        free.dedup();
+        Ok(Valuation {
+            variant,
+            cost: bought[0].cost_after(owned.iter().filter(|id| **id == ids[0]).count() as u64),
+            skill: ids[0].clone(),
+            free,
+            context: *context,
+            with,
+            without: self.position(owned)?,
+            capped_by: caps_met(
+                bought,
+                self.played[with].setup(0).loadout(),
+                &self.base.balance.rules().caps,
+            ),
+        })
+    }
 }
 
 impl Valuations {
-    /// Adds the loadouts that the valuations compare, and their watches.
+    /// Adds the loadouts and the careers that the valuations need, and their watches.
     pub(super) fn new(
         experiment: &Experiment,
-        dead_below: f64,
-        runaway_below: f64,
         played: &mut Vec<Variant>,
         watches: &mut Vec<Watch>,
     ) -> Result<Self> {
         let mut all = Vec::new();
+        let mut careers = Vec::new();
         for (variant, base) in experiment.variants.iter().enumerate() {
-            let metrics: Vec<_> =
-                METRICS.iter().map(|name| Metric::parse(name, base, Unit::Game)).collect::<Result<_>>()?;
+            let metrics: Vec<_> = Appraisal::metrics()
+                .map(|name| Metric::parse(name, base, Unit::Game))
+                .collect::<Result<_>>()?;
             let mut loadouts = Loadouts { experiment, base, played, positions: HashMap::new() };
-            for (skill, context, without) in situations(base.balance.tree()) {
-                let cost = skill.cost_after(without.iter().filter(|it| it.id == skill.id).count() as u64);
-                let with = [&without[..], &[skill]].concat();
-                let after = loadouts.position(&with)?;
-                let before = loadouts.position(&without)?;
-                watches.extend(metrics.iter().map(|metric| Watch::difference(metric.clone(), after, before)));
-                let capped_by = caps_met(skill, &with, &base.balance.rules().caps);
-                all.push(Valuation { variant, skill: skill.id.clone(), cost, context, capped_by });
+            for situation in situations(base.balance.tree()) {
+                let it = loadouts.value(variant, &situation)?;
+                watches.extend(
+                    metrics.iter().map(|metric| Watch::difference(metric.clone(), it.with, it.without)),
+                );
+                all.push(it);
+            }
+            if let Kind::Skills { runs: Some(runs), .. } = experiment.kind {
+                careers.push(played.len());
+                played.push(base.clone().valuing_in_careers(runs));
             }
         }
-        Ok(Self { all, dead_below, runaway_below })
+        Ok(Self { all, careers, limits: experiment.kind.skill_limits() })
     }
 
-    pub(super) fn fill(&self, watches: &[Watch], figures: &mut [Figures]) {
-        for (valuation, watches) in self.all.iter().zip(watches.chunks(METRICS.len())) {
-            let cost = valuation.cost as f64;
-            let gain = watches[0].estimate();
-            let verdict = if gain.high < self.dead_below * watches[0].partner() || gain.high == 0.0 {
-                SkillVerdict::Dead
-            } else if gain.low * self.runaway_below > cost {
-                SkillVerdict::Runaway
-            } else {
-                SkillVerdict::Sound
+    /// The watch for a check on a skill, whose `metric` is as a campaign would have it.
+    pub(super) fn watch(&self, check: &Check, metric: &Metric) -> Result<Watch> {
+        let side = |variant: usize| -> Option<(Metric, usize)> {
+            let Some(context) = check.context.as_ref().filter(|it| *it != Context::Career.name()) else {
+                return Some((metric.clone(), *self.careers.get(variant)?));
             };
-            let row = |(metric, watch): (&str, &Watch)| SkillValue {
-                skill: valuation.skill.clone(),
-                cost: valuation.cost,
-                context: valuation.context,
-                metric: metric.into(),
-                gain: watch.estimate(),
-                payback_runs: if gain.value > 0.0 { cost / gain.value } else { f64::NAN },
-                without: watch.partner(),
-                verdict,
-                capped_by: valuation.capped_by.clone(),
+            let id = metric.skill()?;
+            let is_it = |it: &&Valuation| {
+                it.variant == variant && it.context.name() == context && it.skills().any(|skill| skill == id)
             };
-            figures[valuation.variant].skills.extend(METRICS.into_iter().zip(watches).map(row));
+            let &Valuation { with, without, cost, .. } = self.all.iter().find(is_it)?;
+            Some((metric.appraised(Appraised::Loadout { without, cost }), with))
+        };
+        let side = |variant| {
+            side(variant).ok_or_else(|| Error::new(format!("`{}` is not measured here", check.metric)))
+        };
+        let (metric, position) = side(check.variant)?;
+        let Some((other, relation)) = check.against else { return Ok(Watch::new(metric, position, None)) };
+        let (other_metric, other) = side(other)?;
+        Ok(Watch::new(metric, position, Some((other, relation))).with_other_metric(other_metric))
+    }
+
+    /// `careers` has a tally for each of its own.
+    pub(super) fn fill(
+        &self,
+        played: &[Variant],
+        watches: &[Watch],
+        careers: &[SkillTally],
+        figures: &mut [Figures],
+    ) {
+        for (valuation, watches) in self.all.iter().zip(watches.chunks(Appraisal::METRICS)) {
+            figures[valuation.variant].skills.extend(valuation.rows(watches, self.limits));
+        }
+        for ((&position, tally), figures) in self.careers.iter().zip(careers).zip(&mut *figures) {
+            figures.skills.extend(tally.rows(&played[position], self.limits));
+        }
+        for valuations in self.all.chunk_by(|a, b| a.variant == b.variant) {
+            let tree: &SkillTree = played[valuations[0].with].balance.tree();
+            let place =
+                |row: &SkillValue| (tree.skills().iter().position(|it| it.id == row.skill), row.context);
+            figures[valuations[0].variant].skills.sort_by_cached_key(place);
         }
     }
 }
 
-/// Each skill in each context, with the ranks that are owned there. `first` is its first rank, and
-/// `last` its last.
-fn situations(tree: &SkillTree) -> Vec<(&Skill, Context, Vec<&Skill>)> {
-    let needs: Vec<_> =
-        tree.skills().iter().map(|skill| tree.with_prerequisites([skill.id.as_str()])).collect();
-    let mut all = Vec::new();
-    for (skill, own_needs) in
-        tree.skills().iter().zip(&needs).filter(|(skill, _)| skill.id != SkillTree::START)
-    {
-        let is_other = |it: &&Skill| !std::ptr::eq(*it, skill);
-        let independent = tree.skills().iter().zip(&needs).filter(|(_, needs)| needs.iter().all(is_other));
-        all.push((skill, Context::First, own_needs.iter().copied().filter(is_other).collect()));
-        let ranks = independent.map(|(other, _)| (other, other.ranks)).chain([(skill, skill.ranks - 1)]);
-        all.push((
-            skill,
-            Context::Last,
-            ranks.flat_map(|(it, count)| std::iter::repeat_n(it, count as usize)).collect(),
-        ));
+impl Valuation {
+    fn skills(&self) -> impl Iterator<Item = &String> {
+        [&self.skill].into_iter().chain(&self.free)
     }
-    all
-}
 
-fn caps_met(skill: &Skill, owned: &[&Skill], caps: &Modifiers) -> String {
-    let sums = Modifiers::sum(owned.iter().flat_map(|skill| skill.effects.iter().copied()));
-    let touched = skill.effects.iter().filter_map(|effect| effect.adds()).map(|(modifier, _)| modifier);
-    let met = touched.filter(|&modifier| sums.get(modifier) > caps.get(modifier));
-    met.map(|modifier| format!("caps.{}", modifier.key())).collect::<Vec<_>>().join(" ")
+    fn rows(&self, watches: &[Watch], limits: SkillLimits) -> Vec<SkillValue> {
+        let worth = watches[0].estimate();
+        let returned: Estimate = worth.map(|worth| worth / self.cost as f64);
+        let mut rows = Vec::new();
+        for skill in self.skills() {
+            let is_own = *skill == self.skill;
+            rows.extend(Appraisal::metrics().zip(watches).map(|(metric, watch)| SkillValue {
+                skill: skill.clone(),
+                cost: if is_own { self.cost } else { 0 },
+                context: self.context,
+                metric: metric.into(),
+                gain: watch.estimate(),
+                payback_runs: Mapping::Inverse.apply(returned).if_finite(),
+                without: watch.partner(),
+                verdict: limits.judge(worth, watches[0].partner(), returned),
+                capped_by: self.capped_by.clone(),
+                counted_with: if is_own { String::new() } else { self.skill.clone() },
+                worth,
+                ..SkillValue::default()
+            }));
+        }
+        rows
+    }
 }

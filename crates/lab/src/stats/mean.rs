@@ -20,7 +20,9 @@ impl Mean {
 
     /// A share, whose values are all 0 or 1, gets Wilson's interval; anything else Student's.
     pub(crate) fn estimate(&self, is_share: bool) -> Estimate {
-        if is_share && self.n > 1.0 {
+        if self.n == 0.0 {
+            Estimate::UNKNOWN
+        } else if is_share && self.n > 1.0 {
             wilson(self.mean, self.n)
         } else {
             student(self.mean, self.squares / (self.n - 1.0) / self.n, self.n)

@@ -82,7 +82,8 @@ impl Sums {
         if sum <= size * 1e-13 { 0.0 } else { sum / (self.n * (self.n - 1.0)) }
     }
 
-    fn estimate_side(&self, side: usize, is_share: bool) -> Estimate {
+    /// The variant's own quantity, for side 0, or its partner's.
+    pub(crate) fn estimate_side(&self, side: usize, is_share: bool) -> Estimate {
         let (value, slope) = self.side(side);
         let units = self.present[side];
         let variance = self.variance(slope);

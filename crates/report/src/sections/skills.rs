@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::{Shown, grid};
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
-    data::{Figure, SKILL_METRIC, Variant, known},
+    data::{Figure, Variant, known},
     words::{plain, signed},
 };
 
@@ -18,6 +18,7 @@ pub(super) fn values(shown: &Shown<'_>) -> Markup {
         }
         vec![
             tree(shown, variant),
+            gains(shown, variant, Context::Career),
             gains(shown, variant, Context::First),
             gains(shown, variant, Context::Last),
         ]
@@ -25,12 +26,11 @@ pub(super) fn values(shown: &Shown<'_>) -> Markup {
 }
 
 fn tree(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
-    let values = variant.skill_values();
+    let values = variant.judged_values();
     let balance = shown.data.experiment.data_of(variant.stored);
     let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
     let nodes: Vec<_> = skills.iter().map(|skill| node(skill, skills, &values)).collect();
-    let note =
-        "Coloured by the repeat money that each adds for its cost, when it is bought as early as it can be.";
+    let note = "Coloured by the repeat money that each adds for its cost.";
     figure(
         &format!("The skill tree: {}", variant.label),
         note,
@@ -51,8 +51,7 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
         caption: String::new(),
         tip: name.into(),
     };
-    let Some(row) = values.iter().find(|row| skill["id"] == row.skill && row.context == Context::First)
-    else {
+    let Some(row) = values.iter().find(|row| skill["id"] == row.skill) else {
         return node;
     };
     if let Some(gain) = Figure::of(row.gain) {
@@ -60,7 +59,7 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
         node.caption = format!(", {} a run", signed((gain.value * 10.0).round() / 10.0));
         node.tip += &format!(": {} a run", gain.spelt(signed));
     }
-    if let Some(runs) = known(row.payback_runs) {
+    if let Some(runs) = known(row.payback_runs.value) {
         node.tip += &format!("; pays back in {} runs", plain(runs));
     }
     node
@@ -79,12 +78,17 @@ fn gains(shown: &Shown<'_>, variant: &Variant<'_>, context: Context) -> Markup {
         variant.skill_values().into_iter().filter(|row| row.context == context).filter_map(dot).collect();
     let meaning = match context {
         Context::First => "with only its prerequisites",
+        Context::Career => "with the skills and walls that careers have when they buy it",
         Context::Last => "with everything that does not need it",
     };
     figure(
-        &format!("Bought {}: {}", context.name(), variant.label),
+        &format!(
+            "Bought {}: {}",
+            if context == Context::Career { "in a career" } else { context.name() },
+            variant.label
+        ),
         &format!("Each skill {meaning}. A hollow dot may be zero."),
-        &shown.source("skills", "gain", &format!("metric={SKILL_METRIC}&context={}", context.name())),
+        &shown.source("skills", "gain", &format!("metric={}&context={}", SkillValue::METRIC, context.name())),
         dots(Axis::new("repeat money gained in a run"), &all),
     )
 }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod figures;
+mod prices;
 mod probes;
 mod table;
 
@@ -11,12 +12,14 @@ use bottomwell_results::{
     Outcome,
     rows::{Checked, Verdict},
 };
+pub use prices::prices_text;
 pub use table::text_table;
 
 use crate::{
     data::Data,
     findings::{Weight, findings},
-    words::check_detail,
+    review,
+    words::{check_detail, check_families},
 };
 
 /// The most variants, keys or findings that are listed; the files have the rest.
@@ -25,6 +28,9 @@ const MOST_ROWS: usize = 20;
 /// The summary, with terminal codes for emphasis that the caller may strip.
 pub fn summary_text(outcome: &Outcome) -> String {
     let all = Data::all(outcome);
+    if outcome.manifest.is_comparison {
+        return comparison(outcome, &all);
+    }
     let mut text: String = all.iter().map(|data| experiment(data, &outcome.manifest.title)).collect();
 
     let mut concerns = findings(outcome, &all);
@@ -37,6 +43,20 @@ pub fn summary_text(outcome: &Outcome) -> String {
         text += &format!("… and {} more such findings\n", concerns.len() - MOST_ROWS);
     }
     text + &checks(&outcome.checks)
+}
+
+fn comparison(outcome: &Outcome, all: &[Data<'_>]) -> String {
+    let tables = review::changed_keys(outcome).into_iter().chain(all.iter().flat_map(review::shifts));
+    let bold = Style::new().bold();
+    let mut text = String::new();
+    for table in tables.chain(review::checks(outcome)) {
+        let header: Vec<_> = table.header.iter().map(String::as_str).collect();
+        text += &format!("{bold}{}{bold:#}\n{}", printable(&table.title), text_table(&header, &table.rows));
+        text += &if table.note.is_empty() { "\n".into() } else { format!("  {}\n\n", table.note) };
+    }
+    let skills: String =
+        all.iter().filter(|data| !data.has_summary()).map(|data| experiment(data, "")).collect();
+    format!("{text}{skills}{}\n", review::KEY_TO_SHIFTS)
 }
 
 fn experiment(data: &Data<'_>, title: &str) -> String {
@@ -60,7 +80,8 @@ fn experiment(data: &Data<'_>, title: &str) -> String {
 
 fn checks(checks: &[Checked]) -> String {
     let mut text = String::new();
-    for check in checks {
+    for family in check_families(checks) {
+        let check = family[0];
         let color = match check.verdict {
             Verdict::Fail => AnsiColor::Red,
             Verdict::Unclear => AnsiColor::Yellow,
@@ -69,6 +90,14 @@ fn checks(checks: &[Checked]) -> String {
         let style = color.on_default();
         text += &format!("{style}{:<8}{style:#}{}\n", check.verdict.name(), printable(&check.check));
         text += &format!("        {}\n", printable(&check_detail(check)));
+        if family.len() > 1 {
+            let which =
+                if check.verdict == Verdict::Pass { "the nearest to a bound" } else { "the furthest out" };
+            text += &format!(
+                "        that is {which} of {} with this verdict; checks.csv has all\n",
+                family.len()
+            );
+        }
     }
     if !checks.is_empty() {
         let count = |verdict| checks.iter().filter(|check| check.verdict == verdict).count();

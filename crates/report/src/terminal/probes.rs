@@ -2,7 +2,7 @@
 
 use bottomwell_results::{
     decimal,
-    rows::{Sensitivity, SkillValue},
+    rows::{Context, Sensitivity, SkillValue},
 };
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     data::{Data, Figure, Variant, known},
+    review::payback,
     words::plain,
 };
 
@@ -24,21 +25,51 @@ fn for_each_variant(data: &Data<'_>, table: impl Fn(&Variant<'_>) -> Option<Stri
 }
 
 pub(super) fn skills(data: &Data<'_>) -> String {
-    const HEADER: [&str; 8] = ["skill", "cost", "bought first", "payback", "", "bought last", "payback", ""];
-    let row = |contexts: &[&SkillValue]| {
-        let mut cells = vec![contexts[0].skill.clone(), contexts[0].cost.to_string()];
-        for value in contexts {
-            cells.push(or_dash(Figure::of(value.gain).map(with_margin)));
-            cells.push(or_dash(known(value.payback_runs).map(plain)));
-            cells.push(value.verdict.name().into());
-        }
-        cells
-    };
     for_each_variant(data, |variant| {
-        let rows: Vec<_> = variant.skill_values().chunk_by(|a, b| a.skill == b.skill).map(row).collect();
-        let caption = format!("{}: repeat money gained in a run, and payback in runs", variant.label);
-        (!rows.is_empty()).then(|| captioned(&caption, text_table(&HEADER, &rows)))
+        let values = variant.skill_values();
+        let judged = variant.judged_values();
+        let others: Vec<_> = Context::ALL
+            .iter()
+            .filter(|&&it| {
+                it != judged.first().map_or(it, |row| row.context)
+                    && values.iter().any(|row| row.context == it)
+            })
+            .collect();
+        let row = |value: &&SkillValue| {
+            let gain = |value: &SkillValue| or_dash(Figure::of(value.gain).map(with_margin));
+            let mut cells =
+                vec![value.skill.clone(), value.cost.to_string(), gain(value), payback(Some(value))];
+            for &&context in &others {
+                cells.push(or_dash(
+                    values
+                        .iter()
+                        .find(|it| it.skill == value.skill && it.context == context)
+                        .map(|it| gain(it)),
+                ));
+            }
+            cells.push(remark(value));
+            cells
+        };
+        let place =
+            if judged.first()?.context == Context::Career { "where careers buy it" } else { "bought first" };
+        let caption =
+            format!("{}: repeat money gained in a run, and payback in runs, {place}", variant.label);
+        let others: Vec<_> = others.iter().map(|context| format!("gain if {}", context.name())).collect();
+        let header: Vec<_> = ["skill", "cost", "gain", "payback"]
+            .into_iter()
+            .chain(others.iter().map(String::as_str))
+            .chain([""])
+            .collect();
+        Some(captioned(&caption, text_table(&header, &judged.iter().map(row).collect::<Vec<_>>())))
     })
+}
+
+fn remark(value: &SkillValue) -> String {
+    match Figure::of(value.runs_saved).filter(|saved| saved.value != 0.0) {
+        _ if !value.counted_with.is_empty() => format!("counted with {}", value.counted_with),
+        Some(saved) => format!("saves {} runs at walls", with_margin(saved)),
+        None => String::new(),
+    }
 }
 
 pub(super) fn sensitivity(data: &Data<'_>) -> String {

@@ -16,13 +16,18 @@ pub(crate) struct Reader {
     reader: csv::Reader<File>,
     /// Where the variant's label is, and each column of the row.
     variant: usize,
-    positions: Vec<Option<usize>>,
+    /// For a column that the table lacks, what stands in for its cells.
+    positions: Vec<Result<usize, &'static str>>,
     record: StringRecord,
 }
 
 impl Reader {
-    /// Opens a table that must have these columns, but for those that it `may_lack`, which are then 0.
-    pub(crate) fn open(path: &Path, names: &[String], may_lack: impl Fn(&str) -> bool) -> Result<Self> {
+    /// Opens a table that must have these columns, but for those that have a `stand_in`.
+    pub(crate) fn open(
+        path: &Path,
+        names: &[String],
+        stand_in: impl Fn(&str) -> Option<&'static str>,
+    ) -> Result<Self> {
         let failed = |cause| Error::io("read", path, cause);
         let mut reader = csv::Reader::from_path(path).map_err(failed)?;
         let header: Vec<_> = reader.headers().map_err(failed)?.iter().map(String::from).collect();
@@ -32,9 +37,8 @@ impl Reader {
             header.iter().rposition(|it| it == name).ok_or_else(missing)
         };
         let variant = position(VARIANT)?;
-        let if_there = |name: &String| {
-            position(name).map(Some).or_else(|error| may_lack(name).then_some(None).ok_or(error))
-        };
+        let if_there =
+            |name: &String| position(name).map(Ok).or_else(|error| stand_in(name).map(Err).ok_or(error));
         let positions = names.iter().map(if_there).collect::<Result<_>>()?;
         Ok(Self { path: path.into(), reader, variant, positions, record: StringRecord::new() })
     }
@@ -60,8 +64,10 @@ impl Reader {
 
     /// Fills a row's fields from this one.
     pub(crate) fn fill(&self, row: impl FnOnce(&mut Columns<'_>)) -> Result<()> {
-        let mut cells =
-            self.positions.iter().map(|position| position.map_or("0", |position| &self.record[position]));
+        let mut cells = self
+            .positions
+            .iter()
+            .map(|position| position.map_or_else(|stand_in| stand_in, |position| &self.record[position]));
         let mut mistake = None;
         row(&mut Columns(&mut |name, field| {
             let cell = cells.next().unwrap_or_default();

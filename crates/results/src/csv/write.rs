@@ -19,7 +19,16 @@ impl Csv {
         Self::header_of(Vec::new(), names_of(row))
     }
 
-    /// The same for a table that starts with the variant and its value on each axis.
+    /// A whole table.
+    pub fn of<R: Row + Default>(rows: &[R]) -> Self {
+        let mut csv = Self::header(R::default());
+        for row in rows {
+            csv.row(&mut row.clone());
+        }
+        csv
+    }
+
+    /// The header of a table that starts with the variant and its value on each axis.
     pub fn variant_header(axes: &[String], row: impl Row) -> Self {
         Self::variant_header_of(axes, names_of(row))
     }

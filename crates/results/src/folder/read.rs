@@ -27,6 +27,30 @@ const ADDED_COLUMNS: [&str; 9] = [
     "money_bonus",
 ];
 
+/// Likewise for what it did not measure, which is then unknown.
+const UNMEASURED_COLUMNS: [&str; 8] = [
+    "repeat_money_mean",
+    "top_out_rate",
+    "payback_runs_ci",
+    "counted_with",
+    "worth",
+    "runs_saved",
+    "purchases",
+    "return_diff",
+];
+
+/// What a cell would hold, if this is a column that release 0.1.0 did not write in this file.
+fn stand_in(file: &str, column: &str) -> Option<&'static str> {
+    let is_among = |starts: &[&str]| starts.iter().any(|start| column.starts_with(start));
+    let is_comparison = column.contains("_diff") || ["p_value", "changed"].contains(&column);
+    let had_none = ["economy.csv", "milestones.csv", "skills.csv"].iter().any(|name| file.ends_with(name));
+    if is_among(&ADDED_COLUMNS) {
+        Some("0")
+    } else {
+        (had_none && (is_comparison || is_among(&UNMEASURED_COLUMNS))).then_some("")
+    }
+}
+
 /// A finished result on disk.
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -83,9 +107,9 @@ impl Folder {
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.display()));
         let is_first_release = self.manifest.row_counts.is_empty();
-        let may_lack =
-            |name: &str| is_first_release && ADDED_COLUMNS.iter().any(|added| name.starts_with(added));
-        Reader::open(&self.path(file).ok_or_else(unlisted)?, names, may_lack)
+        Reader::open(&self.path(file).ok_or_else(unlisted)?, names, |column| {
+            stand_in(file, column).filter(|_| is_first_release)
+        })
     }
 
     /// Goes through a table whose rows have the columns of this one.

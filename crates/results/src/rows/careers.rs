@@ -1,5 +1,6 @@
 //! Careers, run by run and milestone by milestone.
 
+use super::Comparison;
 use crate::{Columns, Estimate, Row, columns::words};
 
 /// A row of `economy.csv`. Each estimate is a mean over careers.
@@ -19,11 +20,17 @@ pub struct Economy {
     pub skills_owned: Estimate,
     pub walls_broken: Estimate,
     pub bought_rate: Estimate,
+    pub repeat_money: Estimate,
+    pub top_out_rate: Estimate,
+    /// Against the baseline, in each of [`Economy::COMPARED`].
+    pub differences: [Estimate; Economy::COMPARED.len()],
 }
 
 impl Economy {
     /// Where money comes from.
     pub const SOURCES: [&str; 8] = ["score", "lines", "depth", "ore", "coins", "walls", "per_run", "bonus"];
+    /// What is compared with the baseline at each run.
+    pub const COMPARED: [&str; 5] = ["money", "repeat_money", "wallet", "skills_owned", "walls_broken"];
 }
 
 impl Row for Economy {
@@ -51,6 +58,11 @@ impl Row for Economy {
             columns.estimate(&format!("money_{source}_mean"), mean);
         }
         columns.estimate("spent_mean", &mut self.spent);
+        columns.estimate("repeat_money_mean", &mut self.repeat_money);
+        columns.estimate("top_out_rate", &mut self.top_out_rate);
+        for (name, difference) in Self::COMPARED.into_iter().zip(&mut self.differences) {
+            columns.estimate(&format!("{name}_diff"), difference);
+        }
     }
 }
 
@@ -74,6 +86,9 @@ pub struct Milestone {
     pub run_p50: Estimate,
     pub run_p90: Estimate,
     pub minutes_p50: Estimate,
+    pub reached_rate_difference: Estimate,
+    /// Of the mean run, counting a career that never gets there as one past its last run.
+    pub against_baseline: Comparison,
 }
 
 impl Row for Milestone {
@@ -86,5 +101,7 @@ impl Row for Milestone {
         columns.estimate("run_p50", &mut self.run_p50);
         columns.estimate("run_p90", &mut self.run_p90);
         columns.estimate("minutes_p50", &mut self.minutes_p50);
+        columns.estimate("reached_rate_diff", &mut self.reached_rate_difference);
+        self.against_baseline.columns("run_diff", columns);
     }
 }

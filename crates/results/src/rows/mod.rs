@@ -3,6 +3,7 @@
 #![expect(missing_docs, reason = "each field is the column that it is named for")]
 
 mod careers;
+mod changes;
 mod checks;
 mod earth;
 mod members;
@@ -12,10 +13,11 @@ mod summary;
 mod walls;
 
 pub use careers::{Economy, Milestone, MilestoneKind};
+pub use changes::{KeyChange, Price};
 pub use checks::{Checked, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;
-pub use probes::{Context, Nudge, Sensitivity, SkillValue, SkillVerdict};
+pub use probes::{Context, Nudge, Sensitivity, SkillLimits, SkillValue, SkillVerdict};
 pub use runs::{Game, Meeting, Place};
 pub use summary::{Bin, Comparison, Ending, Summary};
 pub use walls::{CurvePoint, WallSummary};

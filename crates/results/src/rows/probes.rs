@@ -1,5 +1,6 @@
 //! What skills are worth, and which numbers matter.
 
+use super::Comparison;
 use crate::{Columns, Estimate, Row, columns::words};
 
 words! {
@@ -9,6 +10,8 @@ words! {
         First = "first",
         /// Everything that does not need it.
         Last = "last",
+        /// The skills and walls that careers have when they buy it.
+        Career = "career",
     }
 }
 
@@ -21,6 +24,31 @@ words! {
     }
 }
 
+/// Where a skill's worth gets out of line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SkillLimits {
+    /// A share of `repeat_money`.
+    pub dead_below: f64,
+    /// Runs to pay back.
+    pub runaway_below: f64,
+}
+
+impl SkillLimits {
+    pub const USUAL: Self = Self { dead_below: 0.01, runaway_below: 2.0 };
+
+    /// Judges a skill that is `worth` so much in a run which pays `without` it, and so gives back
+    /// this share of its cost. A free one cannot run away.
+    pub fn judge(self, worth: Estimate, without: f64, returned: Estimate) -> SkillVerdict {
+        if worth.high < self.dead_below * without || worth.high == 0.0 {
+            SkillVerdict::Dead
+        } else if returned.value.is_finite() && returned.low * self.runaway_below > 1.0 {
+            SkillVerdict::Runaway
+        } else {
+            SkillVerdict::Sound
+        }
+    }
+}
+
 /// A row of `skills.csv`.
 #[derive(Clone, Debug, Default)]
 pub struct SkillValue {
@@ -29,10 +57,22 @@ pub struct SkillValue {
     pub context: Context,
     pub metric: String,
     pub gain: Estimate,
-    pub payback_runs: f64,
+    pub payback_runs: Estimate,
     pub without: f64,
     pub verdict: SkillVerdict,
     pub capped_by: String,
+    /// For a free skill: the paid one whose figures these are.
+    pub counted_with: String,
+    pub worth: Estimate,
+    pub runs_saved: Estimate,
+    pub purchases: Option<u64>,
+    /// Of the share of its cost that it gives back in a run.
+    pub against_baseline: Comparison,
+}
+
+impl SkillValue {
+    /// The metric that payback is counted in.
+    pub const METRIC: &str = "repeat_money";
 }
 
 impl Row for SkillValue {
@@ -42,10 +82,16 @@ impl Row for SkillValue {
         columns.word("context", &mut self.context);
         columns.text("metric", &mut self.metric);
         columns.estimate("gain", &mut self.gain);
-        columns.number("payback_runs", &mut self.payback_runs);
+        columns.number("payback_runs", &mut self.payback_runs.value);
         columns.number("without", &mut self.without);
         columns.word("verdict", &mut self.verdict);
         columns.text("capped_by", &mut self.capped_by);
+        columns.interval("payback_runs", &mut self.payback_runs);
+        columns.text("counted_with", &mut self.counted_with);
+        columns.estimate("worth", &mut self.worth);
+        columns.estimate("runs_saved", &mut self.runs_saved);
+        columns.optional_whole("purchases", &mut self.purchases);
+        self.against_baseline.columns("return_diff", columns);
     }
 }
 

@@ -1,10 +1,13 @@
 //! A plan's checks, matched to experiments and variants.
 
-use bottomwell_document::{Node, Result, suggest};
-use bottomwell_results::{Bounds, Check, Relation};
+use bottomwell_document::{Assignment, Node, Result, fold, suggest};
+use bottomwell_results::{Bounds, Check, Kind, Relation, rows::Context};
 
-use super::{file::CheckEntry, keyed};
-use crate::design::{Axis, Experiment, Spec, vary::label};
+use super::{MOST_CHECKS, file::CheckEntry, keyed};
+use crate::{
+    design::{Axis, Experiment, Spec, vary::label},
+    measure::Metric,
+};
 
 /// A check as a plan has it, which may stand for several variants.
 #[derive(Clone, Debug)]
@@ -41,8 +44,9 @@ impl PlannedCheck {
         Ok(Self { entry, node: node.clone(), experiment })
     }
 
-    /// One check for each variant that its `where` matches.
-    pub(super) fn resolve(&self, experiment: &Experiment) -> Result<Vec<Check>> {
+    /// One check for each variant that its `where` matches, and each metric that its own stands for.
+    /// The design `former` may lack what it measures.
+    pub(super) fn resolve(&self, experiment: &Experiment, former: Option<&str>) -> Result<Vec<Check>> {
         let Self { entry, node, .. } = self;
         let (key, relation) = match entry.minus {
             Some(_) => ("minus", Relation::Difference),
@@ -51,6 +55,7 @@ impl PlannedCheck {
         let wanted = self.values_in("where", experiment)?;
         let of_other = self.values_in(key, experiment)?;
 
+        let context = self.context(experiment)?;
         let mut checks = Vec::new();
         for (index, variant) in experiment.variants.iter().enumerate() {
             if wanted.iter().any(|&(axis, value)| variant.values[axis] != value) {
@@ -65,18 +70,29 @@ impl PlannedCheck {
             if other == Some(index) {
                 continue;
             }
-            let check = Check {
-                name: entry.name.clone().unwrap_or_else(|| entry.metric.clone()),
-                experiment: self.experiment,
-                variant: index,
-                metric: entry.metric.clone(),
-                against: other.map(|other| (other, relation)),
-                bounds: Bounds { min: entry.min, max: entry.max },
-                every: entry.every == Some(true),
+            let check = |metric: String| {
+                let check = Check {
+                    name: entry.name.clone().unwrap_or_else(|| metric.clone()),
+                    experiment: self.experiment,
+                    variant: index,
+                    metric,
+                    against: other.map(|other| (other, relation)),
+                    bounds: Bounds { min: entry.min, max: entry.max },
+                    every: entry.every == Some(true),
+                    context: context.clone(),
+                };
+                experiment.watch(&check, |index| index).map(|_| check)
             };
-            let metric_at = &node.get("metric").unwrap_or(node).at;
-            experiment.watch(&check, |index| index).map_err(|error| error.at(metric_at))?;
-            checks.push(check);
+            let metrics = Metric::expand(&entry.metric, variant, experiment.unit());
+            match metrics.and_then(|metrics| metrics.into_iter().map(check).collect::<Result<Vec<_>>>()) {
+                Ok(own) => checks.extend(own),
+                Err(_)
+                    if former.is_some() && experiment.value_on(&Axis::Design, &variant.values) == former => {}
+                Err(error) => return Err(error.at(&node.get("metric").unwrap_or(node).at)),
+            }
+            if checks.len() > MOST_CHECKS {
+                break;
+            }
         }
         if checks.is_empty() {
             return Err(node
@@ -87,10 +103,34 @@ impl PlannedCheck {
         Ok(checks)
     }
 
+    fn names_context(&self, table: &str, entry: &Assignment) -> bool {
+        table == "where" && fold(&entry.key) == "context" && Metric::is_of_skills(&self.entry.metric)
+    }
+
+    /// The context that its `where` names, for a check on a skill.
+    fn context(&self, experiment: &Experiment) -> Result<Option<String>> {
+        let Some(wanted) = keyed(&self.node, "where")?.into_iter().find(|it| self.names_context("where", it))
+        else {
+            return Ok(None);
+        };
+        let known =
+            if matches!(experiment.kind, Kind::Skills { .. }) { Context::ALL } else { &[Context::Career] };
+        let names = || known.iter().map(|context| context.name());
+        let typed = label(&wanted.value);
+        let unknown = || {
+            wanted
+                .value
+                .at
+                .says(format!("this experiment has no context `{typed}`"))
+                .help(suggest(&typed, names()))
+        };
+        Ok(Some(names().find(|name| *name == fold(&typed)).ok_or_else(unknown)?.into()))
+    }
+
     /// The axes that one of its tables names, each with its value as the variants spell it.
     fn values_in<'a>(&self, table: &str, experiment: &'a Experiment) -> Result<Vec<(usize, &'a str)>> {
         let mut found = Vec::new();
-        for wanted in keyed(&self.node, table)? {
+        for wanted in keyed(&self.node, table)?.into_iter().filter(|it| !self.names_context(table, it)) {
             let here = |error: bottomwell_document::Error| error.at(&wanted.value.at);
             let axis = Axis::find(&wanted.key, &experiment.axes).map_err(here)?;
             let values = experiment.variants.iter().map(|variant| variant.values[axis].as_str()).collect();

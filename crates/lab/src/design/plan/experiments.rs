@@ -52,7 +52,8 @@ impl Section {
         match key {
             "games" | "seeds" => matches!(self, Self::Sweep | Self::Skills),
             "keep_replays" => matches!(self, Self::Sweep | Self::Campaign),
-            "campaigns" | "runs" | "policy" => self == Self::Campaign,
+            "campaigns" | "value_skills" => self == Self::Campaign,
+            "runs" | "policy" => matches!(self, Self::Campaign | Self::Skills),
             "dead_below" | "runaway_below" => self == Self::Skills,
             "from" | "count" => self == Self::Rows,
             _ => true,
@@ -90,7 +91,7 @@ impl Entry {
         let kind = match section {
             Section::Sweep => Kind::Sweep,
             Section::Campaign => Kind::Campaign { runs: Spec::RUNS },
-            Section::Skills => Spec::skills_kind(self.dead_below, self.runaway_below),
+            Section::Skills => Spec::skills_kind(self.dead_below, self.runaway_below, self.runs),
             Section::Rows => Kind::Rows { from: self.from.unwrap_or(0) },
         };
         let data = Data {
@@ -116,6 +117,8 @@ impl Entry {
             save: self.save.as_ref().map(|path| folder.join(path)),
             baseline: node.get("baseline").map(baseline).transpose()?,
             keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
+            policies: self.policy.clone(),
+            value_skills: self.value_skills == Some(true),
             ..Spec::new(kind)
         };
         self.sampling(node)?.apply(&mut spec);
@@ -146,7 +149,7 @@ impl DesignEntry {
             return Err(node.at.says("a variant has `path` or `balance`, not both").into());
         }
         let path = self.path.as_ref().or(self.balance.as_ref()).map(|path| folder.join(path));
-        Ok(Design { name: self.name.clone(), path, sets: keyed(node, "set")? })
+        Ok(Design { path, sets: keyed(node, "set")?, ..Design::named(&self.name) })
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct File {
     pub(super) rows: Vec<Entry>,
     /// What must hold.
     pub(super) check: Vec<CheckEntry>,
-    /// What `tune` may change: keys, each with a range such as "1..4" or a list.
+    /// What `tune` may change: keys, each with a range such as "1..4" or "x0.5..x2", or a list. `*` stands for every id.
     pub(super) tune: Keyed,
 }
 
@@ -80,6 +80,8 @@ pub(super) struct Entry {
     pub(super) runs: Option<u64>,
     /// Purchase policies; several make an axis.
     pub(super) policy: Vec<String>,
+    /// Whether careers value each skill that they buy. A check on a skill implies it.
+    pub(super) value_skills: Option<bool>,
     /// The first row.
     pub(super) from: Option<u64>,
     /// The number of rows.
@@ -113,9 +115,9 @@ pub(super) struct CheckEntry {
     pub(super) name: Option<String>,
     /// The name of its experiment; it may be left out if there is one.
     pub(super) experiment: Option<String>,
-    /// What it measures: "ore", "walls.roots.break_rate", "milestones.all_walls.run_p90".
+    /// What it measures: "ore", "walls.roots.break_rate", "skills.*.payback_runs", "economy.3..30.top_out_rate".
     pub(super) metric: String,
-    /// Values of axes that choose the variants to check.
+    /// Values of axes that choose the variants to check; and, for a skill, `context`.
     #[expect(dead_code, reason = "read from the tree, which knows its lines")]
     r#where: Option<Keyed>,
     /// Take the ratio to the variant that differs only by these values.

@@ -1,6 +1,7 @@
 //! Plans: experiments that a designer keeps in git, with what must hold.
 
 mod checks;
+mod comparison;
 mod experiments;
 mod file;
 
@@ -12,14 +13,16 @@ use std::{
 
 use bottomwell_balance::{BY_ID, MAX_FILE_BYTES};
 use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, file_schema, join_key};
-use bottomwell_results::{Check, file_name};
+use bottomwell_results::{Check, file_name, rows::KeyChange};
+
+pub use comparison::key_changes;
 
 use self::{
     checks::PlannedCheck,
     experiments::{Section, check_name},
     file::File,
 };
-use super::{Experiment, Spec, Vary};
+use super::{Experiment, Spec, Tunable};
 
 const VERSION: u32 = 1;
 const MOST_EXPERIMENTS: usize = 100;
@@ -33,7 +36,10 @@ pub struct Plan {
     /// Its experiments.
     pub specs: Vec<Spec>,
     checks: Vec<PlannedCheck>,
-    pub(crate) tunable: Vec<Vary>,
+    pub(crate) tunable: Vec<Tunable>,
+    /// What its result is to say was changed.
+    pub changes: Vec<KeyChange>,
+    pub(crate) is_comparison: bool,
     /// The files that it was read from.
     files: Vec<PathBuf>,
 }
@@ -53,6 +59,15 @@ impl Plan {
     pub fn load(path: &Path) -> Result<Self> {
         let plan = Self::parse(&Source::read(path, MAX_FILE_BYTES)?, path.parent().unwrap_or(Path::new("")))?;
         Ok(Self { files: vec![path.into()], ..plan })
+    }
+
+    /// Reads some files as one plan.
+    pub fn load_all(paths: &[PathBuf]) -> Result<Self> {
+        let mut plan = Self::default();
+        for path in paths {
+            plan.append(Self::load(path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
+        }
+        Ok(plan)
     }
 
     /// Reads a plan whose paths are relative to `folder`.
@@ -77,13 +92,13 @@ impl Plan {
             checks.extend(errors.absorb(PlannedCheck::new(entry, node, &specs)));
         }
         let tunable =
-            keyed(&node, "tune")?.iter().filter_map(|range| errors.absorb(Vary::new(range))).collect();
+            keyed(&node, "tune")?.iter().filter_map(|range| errors.absorb(Tunable::new(range))).collect();
         let title = file.title.unwrap_or_else(|| source.name().into());
-        errors.or(Self { title, specs, checks, tunable, files: Vec::new() })
+        errors.or(Self { title, specs, checks, tunable, ..Self::default() })
     }
 
     /// Adds another plan's experiments and checks. An experiment whose name is taken gets a prefix.
-    pub fn append(&mut self, other: Self, prefix: &str) {
+    fn append(&mut self, other: Self, prefix: &str) {
         for mut check in other.checks {
             check.experiment += self.specs.len();
             self.checks.push(check);
@@ -95,6 +110,7 @@ impl Plan {
             self.specs.push(spec);
         }
         self.files.extend(other.files);
+        self.tunable.extend(other.tunable);
         self.title =
             if self.title.is_empty() { other.title } else { format!("{}; {}", self.title, other.title) };
     }
@@ -109,8 +125,14 @@ impl Plan {
         let mut checks = Vec::new();
         let mut errors = Error::default();
         for planned in &self.checks {
-            checks
-                .extend(errors.absorb(planned.resolve(&experiments[planned.experiment])).unwrap_or_default());
+            checks.extend(
+                errors
+                    .absorb(planned.resolve(
+                        &experiments[planned.experiment],
+                        self.is_comparison.then_some(comparison::OLD),
+                    ))
+                    .unwrap_or_default(),
+            );
             if checks.len() > MOST_CHECKS {
                 return Err(planned.node.at.says(format!("past the limit of {MOST_CHECKS} checks")).into());
             }

@@ -2,8 +2,9 @@
 
 use bottomwell_results::rows;
 
+use super::summary::comparison;
 use crate::{
-    measure::{Milestone, Side, metric::Standing, watch::in_minutes},
+    measure::{Milestone, Side, metric::Standing, milestone::Reached, watch::in_minutes},
     play::{Number, Unit, Variant},
     stats::{Counts, Mean, NEVER, Sums},
 };
@@ -14,11 +15,15 @@ struct RunTally {
     money: Counts,
     /// One for each standing.
     means: Vec<Mean>,
+    /// From the same run of the baseline's career.
+    differences: [Mean; Standing::COMPARED.len()],
 }
 
 struct MilestoneTally {
     milestone: Milestone,
     reached: Sums,
+    /// The run in which it was reached, or else the one after the last.
+    mean_run: Sums,
     runs: Counts,
     times: Counts,
 }
@@ -36,10 +41,15 @@ impl CareerTally {
     pub(super) fn new(variant: &Variant, unit: Unit) -> Self {
         let Unit::Career { runs } = unit else { return Self::default() };
         let standings: Vec<_> = Standing::all().collect();
-        let run = RunTally { money: Counts::default(), means: vec![Mean::default(); standings.len()] };
+        let run = RunTally {
+            money: Counts::default(),
+            means: vec![Mean::default(); standings.len()],
+            differences: Default::default(),
+        };
         let milestone = |milestone| MilestoneTally {
             milestone,
             reached: Sums::default(),
+            mean_run: Sums::default(),
             runs: Counts::default(),
             times: Counts::default(),
         };
@@ -47,7 +57,7 @@ impl CareerTally {
         Self { careers: 0, standings, economy: vec![run; runs as usize], milestones }
     }
 
-    pub(super) fn add(&mut self, career: Side<'_>) {
+    pub(super) fn add(&mut self, career: Side<'_>, baseline: Option<Side<'_>>) {
         self.careers += 1;
         for (tally, run) in self.economy.iter_mut().zip(career.runs) {
             tally.money.add(run.numbers[Number::Money]);
@@ -55,9 +65,22 @@ impl CareerTally {
                 mean.add(standing.of(run) as f64);
             }
         }
+        let pairs = career.runs.iter().zip(baseline.map_or(&[][..], |side| side.runs));
+        for (tally, (run, other)) in self.economy.iter_mut().zip(pairs) {
+            for (mean, standing) in tally.differences.iter_mut().zip(Standing::COMPARED) {
+                mean.add(standing.of(run) as f64 - standing.of(other) as f64);
+            }
+        }
+        let never = career.runs.len() as u64 + 1;
         for tally in &mut self.milestones {
             let reached = tally.milestone.reached(career);
-            tally.reached.add([reached.is_some().into(), 1.0], [0.0; 2]);
+            let other = baseline
+                .filter(|side| tally.milestone.is_in(side.variant))
+                .map(|side| tally.milestone.reached(side));
+            let share = |reached: Option<Reached>| [reached.is_some().into(), 1.0];
+            let run = |reached: Option<Reached>| [reached.map_or(never, |at| at.run) as f64, 1.0];
+            tally.reached.add(share(reached), other.map_or([0.0; 2], share));
+            tally.mean_run.add(run(reached), other.map_or([0.0; 2], run));
             tally.runs.add(reached.map_or(NEVER, |at| at.run));
             tally.times.add(reached.map_or(NEVER, |at| at.ms));
         }
@@ -88,6 +111,9 @@ impl CareerTally {
             skills_owned: mean(Standing::SkillsOwned),
             walls_broken: mean(Standing::WallsBroken),
             bought_rate: mean(Standing::Shopped),
+            repeat_money: mean(Standing::Of(Number::RepeatMoney)),
+            top_out_rate: mean(Standing::ToppedOut),
+            differences: tally.differences.map(|mean| mean.estimate(false)),
         }
     }
 
@@ -101,6 +127,8 @@ impl CareerTally {
             run_p50: tally.runs.percentile_estimate(50).if_finite(),
             run_p90: tally.runs.percentile_estimate(90).if_finite(),
             minutes_p50: in_minutes(tally.times.percentile_estimate(50)).if_finite(),
+            reached_rate_difference: tally.reached.difference(true).0,
+            against_baseline: comparison(&tally.mean_run, false),
         };
         self.milestones.iter().map(row).collect()
     }

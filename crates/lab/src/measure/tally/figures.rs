@@ -2,7 +2,7 @@
 
 use bottomwell_results::{
     Figures,
-    rows::{Comparison, EarthRow},
+    rows::{Comparison, EarthRow, SkillLimits},
 };
 use rayon::prelude::*;
 
@@ -21,13 +21,15 @@ pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
     let mut all: Vec<_> = tallies.par_iter().map(|tally| tally.figures(study, &bins)).collect();
     mark_changes(all.iter_mut().flat_map(comparisons).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_by_member).collect());
+    mark_changes(all.iter_mut().flat_map(comparisons_of_careers).collect());
+    mark_changes(all.iter_mut().flat_map(comparisons_of_members_careers).collect());
     all
 }
 
 impl Tally {
     fn figures(&self, study: &Study<'_>, bins: &[Bins]) -> Figures {
         let variant = &study.variants[self.index];
-        let Headlines { metrics, walls, careers, spread } = &self.whole;
+        let Headlines { metrics, walls, careers, skills, spread } = &self.whole;
         let of_earth = Figures {
             summary: metrics.rows(spread),
             earth: cross_section(study, variant),
@@ -45,6 +47,7 @@ impl Tally {
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
             economy: careers.economy(),
             milestones: careers.milestones(),
+            skills: skills.rows(variant, SkillLimits::USUAL),
             ..of_earth
         };
         for (member, tally) in variant.cast.crowd().iter().zip(&self.members) {
@@ -63,6 +66,16 @@ fn comparisons(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
 fn comparisons_by_member(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
     let metrics = figures.members.iter_mut().map(|it| &mut it.row.against_baseline);
     metrics.chain(figures.member_walls.iter_mut().map(|it| &mut it.row.against_baseline))
+}
+
+fn comparisons_of_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
+    let milestones = figures.milestones.iter_mut().map(|row| &mut row.against_baseline);
+    milestones.chain(figures.skills.iter_mut().map(|row| &mut row.against_baseline))
+}
+
+fn comparisons_of_members_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
+    let milestones = figures.member_milestones.iter_mut().map(|it| &mut it.row.against_baseline);
+    milestones.chain(figures.member_skills.iter_mut().map(|it| &mut it.row.against_baseline))
 }
 
 /// Marks the comparisons that survive the correction for their number.

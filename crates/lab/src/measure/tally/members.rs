@@ -1,8 +1,11 @@
 //! A crowd's runs, member by member.
 
-use bottomwell_results::{Figures, rows::OfMember};
+use bottomwell_results::{
+    Figures,
+    rows::{OfMember, SkillLimits},
+};
 
-use super::{CareerTally, MetricTally, Spread, WallTally};
+use super::{CareerTally, MetricTally, SkillTally, Spread, WallTally};
 use crate::{
     measure::Side,
     play::{Study, Variant},
@@ -13,6 +16,7 @@ pub(super) struct Headlines {
     pub(super) metrics: MetricTally,
     pub(super) walls: Vec<WallTally>,
     pub(super) careers: CareerTally,
+    pub(super) skills: SkillTally,
     pub(super) spread: Spread,
 }
 
@@ -22,6 +26,7 @@ impl Headlines {
             metrics: MetricTally::new(study.unit),
             walls: WallTally::of_each_wall(study, variant),
             careers: CareerTally::new(&study.variants[variant], study.unit),
+            skills: SkillTally::new(&study.variants[variant]),
             spread: Spread::new(),
         }
     }
@@ -31,7 +36,8 @@ impl Headlines {
         for wall in &mut self.walls {
             wall.add(own, baseline, campaign);
         }
-        self.careers.add(own);
+        self.careers.add(own, baseline);
+        self.skills.add(own, baseline);
         self.spread.add(own.runs);
     }
 
@@ -43,5 +49,7 @@ impl Headlines {
         figures.members.extend(of(name, self.metrics.rows(&self.spread)));
         figures.member_walls.extend(of(name, self.walls.iter().map(|wall| wall.summary(variant)).collect()));
         figures.member_milestones.extend(of(name, self.careers.milestones()));
+        figures.member_economy.extend(of(name, self.careers.economy()));
+        figures.member_skills.extend(of(name, self.skills.rows(variant, SkillLimits::USUAL)));
     }
 }

@@ -5,6 +5,7 @@ mod careers;
 mod depth;
 mod figures;
 mod members;
+mod skills;
 mod spread;
 mod summary;
 mod walls;
@@ -12,6 +13,7 @@ mod walls;
 use bottomwell_document::Result;
 use bottomwell_results::Sample;
 pub(crate) use figures::figures_of;
+pub(crate) use skills::SkillTally;
 
 use self::{
     biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread,

@@ -1,16 +1,15 @@
 //! What a search came to: its table, its balance file and its account in words.
 
-use bottomwell_balance::{ADDED_NAMES, BY_ID};
-use bottomwell_document::{Assignment, Error, Result, Value, printable};
-use bottomwell_results::{Columns, Csv, Row, decimal, rows::Verdict};
-
-use super::{
-    Stage, Trial, Tuned, Tuning,
-    dial::{Choice, Dial, Route},
+use bottomwell_document::{Error, Result, printable};
+use bottomwell_results::{
+    Columns, Csv, Row, decimal,
+    rows::{KeyChange, Verdict},
 };
-use crate::measure::Reading;
 
-/// The account names at most this many pairs of checks that were never met together.
+use super::{Dial, Stage, Trial, Tuned, Tuning};
+use crate::{measure::Reading, search::Proposal};
+
+/// The account names at most this many checks of a kind, or pairs of them.
 const MOST_PAIRS: usize = 10;
 
 /// A row of `trials.csv`.
@@ -42,13 +41,6 @@ impl Row for TrialRow {
     }
 }
 
-/// A key that a trial has changed.
-struct Change<'a> {
-    dial: &'a Dial,
-    choice: &'a Choice,
-    assignment: &'a Assignment,
-}
-
 impl Trial {
     fn passes(&self, check: usize) -> bool {
         self.readings.get(check).is_some_and(|reading| reading.verdict == Verdict::Pass)
@@ -59,43 +51,31 @@ impl Tuning<'_> {
     pub(super) fn finish(self) -> Result<Tuned> {
         let best = *self.ranked().first().ok_or_else(|| Error::new("no candidate could be played"))?;
         let met = best.stage == Stage::Confirmed;
-        let changes = self.changes(best);
-
-        let mut plan = self.plan_at(&best.point);
-        for (spec, seeds) in plan.specs.iter_mut().zip(best.confirming_seeds.iter().flatten()) {
+        let heading = if met {
+            "Meets every check of the plan."
+        } else {
+            "The nearest miss: this does NOT meet every check of the plan."
+        };
+        let mut proposal = Proposal::new(self.plan, &self.edits_at(&best.point), heading);
+        for (spec, seeds) in proposal.plan.specs.iter_mut().zip(best.confirming_seeds.iter().flatten()) {
             spec.seeds = seeds.clone();
             spec.precision = None;
         }
-        let as_flag = |change: &Change<'_>| {
-            let (key, value) = change.assignment.to_toml();
-            format!("{key}={value}")
-        };
-        let sets: Vec<_> =
-            changes.iter().filter(|change| change.dial.route == Route::Flag).map(as_flag).collect();
-        Ok(Tuned {
-            met,
-            toml: balance_file(met, &changes, !sets.is_empty()),
-            needs_file: sets.len() < changes.len(),
-            sets,
-            trials: self.table(),
-            account: self.account(best, &changes),
-            plan,
-        })
+        Ok(Tuned { met, trials: self.table(), account: self.account(best, &proposal.plan.changes), proposal })
     }
 
-    fn changes<'s>(&'s self, trial: &'s Trial) -> Vec<Change<'s>> {
-        let choices = self.dials.iter().zip(self.choices(&trial.point));
-        choices
-            .filter_map(|(dial, choice)| Some(Change { dial, choice, assignment: choice.change.as_ref()? }))
-            .collect()
-    }
-
+    /// A check's name, with whatever tells it from others of that name.
     fn check_name(&self, index: usize) -> String {
         let check = &self.job.checks()[index];
-        if self.job.checks().iter().filter(|other| other.name == check.name).count() == 1 {
-            return check.name.clone();
+        let namesakes = || self.job.checks().iter().filter(|other| other.name == check.name);
+        let mut apart = Vec::new();
+        if namesakes().any(|other| other.metric != check.metric) {
+            apart.push(check.metric.as_str());
         }
-        format!("{} [{}]", check.name, self.job.experiment(check.experiment).variants[check.variant].label)
+        if namesakes().filter(|other| other.metric == check.metric).count() > 1 {
+            apart.push(&self.job.experiment(check.experiment).variants[check.variant].label);
+        }
+        if apart.is_empty() { check.name.clone() } else { format!("{} [{}]", check.name, apart.join(" in ")) }
     }
 
     fn table(&self) -> Csv {
@@ -122,25 +102,46 @@ impl Tuning<'_> {
         csv
     }
 
-    fn account(&self, best: &Trial, changes: &[Change<'_>]) -> String {
+    fn account(&self, best: &Trial, changes: &[KeyChange]) -> String {
         let count = self.trials.len();
+        let confirmed = match self.confirmations() {
+            1 => "confirmed on another sample".into(),
+            samples => format!("confirmed on {samples} other samples"),
+        };
         let mut lines = Vec::new();
         if best.stage != Stage::Confirmed {
-            lines.push(format!("None of {count} trials met every check."));
+            lines.push(format!(
+                "None of {count} trials met every check. That does not show that no values do."
+            ));
+            lines.push(format!("  {}", self.what_was_tried()));
             lines.extend(self.misses(best));
             lines.push("The nearest miss:".into());
             if changes.is_empty() {
                 lines.push("  today's numbers".into());
             }
         } else if changes.is_empty() {
-            lines.push("Today's numbers already meet every check, confirmed on another sample.".into());
+            lines.push(format!("Today's numbers already meet every check, {confirmed}."));
+        } else if self.has_many_keys() {
+            lines.push(format!("A change found in {count} trials that meets every check, {confirmed}:"));
         } else {
-            lines.push(format!("The smallest change found in {count} trials that meets every check, confirmed on another sample:"));
+            lines.push(format!(
+                "The smallest change found in {count} trials that meets every check, {confirmed}:"
+            ));
         }
-        for Change { dial, choice, .. } in changes {
-            lines.push(format!("  {}: {} -> {}", dial.key, dial.choices[dial.today].label, choice.label));
-        }
+        lines.extend(changes.iter().map(|KeyChange { key, old, new }| format!("  {key}: {old} -> {new}")));
         lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    }
+
+    fn what_was_tried(&self) -> String {
+        let was_moved =
+            |&(key, dial): &(usize, &Dial)| self.trials.iter().any(|trial| trial.point[key] != dial.today);
+        let moved = self.dials.iter().enumerate().filter(was_moved).count();
+        let end = if self.trials.len() >= self.budget {
+            "ran out of trials, which --trials raises"
+        } else {
+            "found no better step"
+        };
+        format!("it moved {moved} of {} keys, and {end}", self.dials.len())
     }
 
     /// Which checks no trial met, and which pairs no trial met together.
@@ -151,12 +152,15 @@ impl Tuning<'_> {
         let (met, unmet): (Vec<_>, Vec<_>) =
             (0..self.job.checks().len()).partition(|&check| was_met(&[check]));
         let mut lines = Vec::new();
-        for check in unmet {
+        for &check in unmet.iter().take(MOST_PAIRS) {
             let name = self.check_name(check);
             lines.push(format!(
                 "  no trial met \"{name}\"; the nearest value was {}",
                 self.nearest_value(check)
             ));
+        }
+        if unmet.len() > MOST_PAIRS {
+            lines.push(format!("  no trial met {} more checks", unmet.len() - MOST_PAIRS));
         }
         let pairs = met
             .iter()
@@ -170,14 +174,16 @@ impl Tuning<'_> {
         if apart.len() > MOST_PAIRS {
             lines.push(format!("  the same goes for {} more pairs", apart.len() - MOST_PAIRS));
         }
-        if lines.is_empty() {
-            let missed = met.iter().filter(|&&check| !nearest.passes(check));
-            let missed: Vec<_> = missed.map(|&check| format!("\"{}\"", self.check_name(check))).collect();
-            lines.push(format!(
-                "  every two checks were met together; the nearest trial missed {}",
-                missed.join(", ")
-            ));
-        }
+        let missed = (0..self.job.checks().len()).filter(|&check| !nearest.passes(check));
+        let missed: Vec<_> = missed.map(|check| format!("\"{}\"", self.check_name(check))).collect();
+        let rest = missed.len().saturating_sub(MOST_PAIRS);
+        lines.push(match (missed.len(), rest) {
+            (0, _) => {
+                "  the nearest trial passes on the plan's own seeds, but was not confirmed on others".into()
+            }
+            (_, 0) => format!("  the nearest trial missed {}", missed.join(", ")),
+            _ => format!("  the nearest trial missed {} and {rest} more", missed[..MOST_PAIRS].join(", ")),
+        });
         lines
     }
 
@@ -190,29 +196,4 @@ impl Tuning<'_> {
             .filter(|value| value.is_finite())
             .map_or("none".into(), decimal)
     }
-}
-
-fn balance_file(met: bool, changes: &[Change<'_>], needs_flags: bool) -> String {
-    let heading = match (met, needs_flags) {
-        (true, false) => "# Meets every check of the plan.",
-        (true, true) => {
-            "# These values meet the plan's checks, but as a file they are not enough: use the command that `tune` printed."
-        }
-        (false, _) => "# The nearest miss: this does NOT meet every check of the plan.",
-    };
-    let mut text = format!("{heading}\n");
-    for change in changes.iter().filter(|change| !matches!(change.assignment.value.value, Value::Null)) {
-        let (key, value) = change.assignment.to_toml();
-        text += &format!("{key} = {value}\n");
-    }
-    // Without this, a file's player of such a name would be a new one.
-    let is_changed = |name: &&str| {
-        changes
-            .iter()
-            .any(|it| it.assignment.identity(&BY_ID).starts_with(&["players".into(), (*name).into()]))
-    };
-    for name in ADDED_NAMES.into_iter().filter(is_changed) {
-        text += &format!("players.{name}.like = \"{name}\"\n");
-    }
-    text
 }

@@ -3,22 +3,23 @@
 //! It is first screened on a quarter of the games. Only one that might pass plays them all, and only
 //! one that passes is confirmed, on a sample that no other candidate has seen.
 
-use std::collections::BTreeSet;
-
 use bottomwell_document::Result;
 use bottomwell_results::{Seeds, rows::Verdict};
 
-use super::{Point, Tuning};
+use super::{Choice, Dial, Point, Tuning};
 use crate::{
     design::{Experiment, Plan},
     job::Job,
-    measure::{Reading, measure},
-    play::{Source, Study, seeds},
+    measure::Reading,
+    play::{Source, seeds},
+    search::proposal::{Edit, edited},
 };
 
 /// A screening plays one in this many of the games, but not fewer than this many.
 const SCREENED_SHARE: u64 = 4;
 const FEWEST_SCREENED: u64 = 30;
+/// Confirmations are played on the samples from this one on, counted from the plan's own.
+const FIRST_CONFIRMING_SAMPLE: u64 = 1000;
 
 /// How far a candidate got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,40 +54,54 @@ pub(super) struct Trial {
 }
 
 impl Trial {
+    fn new(point: Point, distance: f64) -> Self {
+        Self {
+            point,
+            stage: Stage::Invalid,
+            distance,
+            shortfall: f64::INFINITY,
+            readings: Vec::new(),
+            confirming_seeds: None,
+        }
+    }
+
+    pub(super) fn passes_all(&self) -> bool {
+        self.stage != Stage::Invalid && self.all_are(|verdict| verdict == Verdict::Pass)
+    }
+
     fn all_are(&self, wanted: impl Fn(Verdict) -> bool) -> bool {
         self.readings.iter().all(|reading| wanted(reading.verdict))
     }
 }
 
 impl Tuning<'_> {
-    /// The plan with a candidate's values, where the command that repeats it will have them.
-    pub(super) fn plan_at(&self, point: &Point) -> Plan {
-        let mut plan = self.plan.clone();
-        for spec in &mut plan.specs {
-            for (dial, choice) in self.dials.iter().zip(self.choices(point)) {
-                if let Some(change) = &choice.change {
-                    dial.route.lay(change, spec);
-                }
-            }
-        }
-        plan
+    /// A candidate's values, each where the command that repeats it will have it.
+    pub(super) fn edits_at(&self, point: &Point) -> Vec<Edit> {
+        let choices = self.dials.iter().zip(self.choices(point));
+        let edit = |(dial, choice): (&Dial, &Choice)| {
+            let old = dial.choices[dial.today].label.clone();
+            Some(Edit { assignment: choice.change.clone()?, old, route: dial.route })
+        };
+        choices.filter_map(edit).collect()
     }
 
-    /// `fresh_sample` is the one to confirm it on, counted from the plan's own.
-    pub(super) fn run_trial(
-        &self,
-        point: Point,
-        fresh_sample: u64,
-        source: &mut dyn Source,
-    ) -> Result<Trial> {
-        let mut trial = Trial {
-            stage: Stage::Invalid,
-            distance: self.distance(&point),
-            shortfall: f64::INFINITY,
-            readings: Vec::new(),
-            confirming_seeds: None,
-            point,
-        };
+    pub(super) fn plan_at(&self, point: &Point) -> Plan {
+        edited(self.plan, &self.edits_at(point))
+    }
+
+    /// Plays a candidate on the plan's own seeds, and no more.
+    pub(super) fn play_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
+        let mut trial = Trial::new(point.clone(), self.distance(&point));
+        if let Ok((job, _)) = Job::resolve(&self.plan_at(&point), self.built_in) {
+            let own: Vec<_> = self.job.experiments().map(|experiment| experiment.seeds.clone()).collect();
+            self.play(&mut trial, Stage::Played, &job, &own, source)?;
+        }
+        Ok(trial)
+    }
+
+    /// Screens a candidate, plays it and confirms it, as far as it gets.
+    pub(super) fn run_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
+        let mut trial = Trial::new(point.clone(), self.distance(&point));
         let Ok((mut job, _)) = Job::resolve(&self.plan_at(&trial.point), self.built_in) else {
             return Ok(trial);
         };
@@ -109,17 +124,22 @@ impl Tuning<'_> {
         job.choose_counts(source)?;
         let own: Vec<_> = job.experiments().map(|experiment| experiment.seeds.clone()).collect();
         self.play(&mut trial, Stage::Played, &job, &own, source)?;
-        if !trial.all_are(|verdict| verdict == Verdict::Pass) {
+        if !trial.passes_all() {
             return Ok(trial);
         }
-
-        let fresh: Vec<_> =
-            own.iter().map(|seeds| seeds::another(seeds, fresh_sample, seeds.count())).collect();
-        self.play(&mut trial, Stage::Unconfirmed, &job, &fresh, source)?;
-        trial.confirming_seeds = Some(fresh);
-        if trial.all_are(|verdict| verdict == Verdict::Pass) {
-            trial.stage = Stage::Confirmed;
+        let samples = self.confirmations();
+        let used =
+            samples * self.trials.iter().filter(|trial| trial.confirming_seeds.is_some()).count() as u64;
+        for sample in (FIRST_CONFIRMING_SAMPLE + used..).take(samples as usize) {
+            let fresh: Vec<_> =
+                own.iter().map(|seeds| seeds::another(seeds, sample, seeds.count())).collect();
+            self.play(&mut trial, Stage::Unconfirmed, &job, &fresh, source)?;
+            trial.confirming_seeds = Some(fresh);
+            if !trial.passes_all() {
+                return Ok(trial);
+            }
         }
+        trial.stage = Stage::Confirmed;
         Ok(trial)
     }
 
@@ -133,7 +153,7 @@ impl Tuning<'_> {
     ) -> Result<()> {
         let mut readings = Vec::new();
         for (index, seeds) in seeds.iter().enumerate() {
-            readings.extend(read_checks(job, index, seeds, source)?);
+            readings.extend(job.read_checks(index, seeds, source)?);
         }
         readings.sort_by_key(|(position, _)| *position);
         trial.stage = stage;
@@ -143,30 +163,4 @@ impl Tuning<'_> {
         trial.shortfall = pairs.map(|(reading, check)| reading.shortfall(check.bounds, narrower)).sum();
         Ok(())
     }
-}
-
-/// Plays only the variants of an experiment that are checked. Each reading has its check's position.
-fn read_checks(
-    job: &Job,
-    index: usize,
-    seeds: &Seeds,
-    source: &mut dyn Source,
-) -> Result<Vec<(usize, Reading)>> {
-    let experiment = job.experiment(index);
-    let mut used = BTreeSet::new();
-    for (_, check) in job.checks_of(index) {
-        used.insert(check.variant);
-        used.extend(check.against.map(|(other, _)| other));
-    }
-    let position = |variant: usize| used.range(..variant).count();
-    let mut watches: Vec<_> =
-        job.checks_of(index).map(|(_, check)| experiment.watch(check, position)).collect::<Result<_>>()?;
-    let variants: Vec<_> = used.iter().map(|&variant| experiment.variants[variant].clone()).collect();
-    measure(&Study { variants: &variants, seeds, ..experiment.study() }, source, &mut watches)?;
-
-    let mut readings = Vec::new();
-    for ((position, check), watch) in job.checks_of(index).zip(&watches) {
-        readings.push((position, Reading::of(watch, check.bounds, experiment.unit(), seeds.count())));
-    }
-    Ok(readings)
 }

@@ -1,0 +1,223 @@
+//! A designer's balance files, in memory.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bottomwell_balance::{ADDED_NAMES, Balance, Layers, MAX_FILE_BYTES};
+use bottomwell_document::{Diagnostic, Error, Node, Result, Source, Value, write_together};
+use serde_json::Value as Json;
+
+use crate::{
+    changes::{Part, differences, key_of, value_at},
+    json,
+    place::{Action, Place},
+    spelling::{Spelling, Style},
+    toml,
+};
+
+/// An edit can show through where another value was inherited, which the next round then pins.
+const ROUNDS: usize = 3;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Clone, Debug)]
+struct File {
+    path: PathBuf,
+    source: Arc<Source>,
+    is_edited: bool,
+}
+
+/// The files of one `--balance`, in the order in which they are laid.
+#[derive(Clone, Debug)]
+pub struct Files {
+    /// None for a lone file.
+    folder: Option<PathBuf>,
+    files: Vec<File>,
+}
+
+impl Files {
+    /// Reads a file, or the balance files of a folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let read =
+            |path: PathBuf| Ok(File { source: Source::read(&path, MAX_FILE_BYTES)?, path, is_edited: false });
+        let files = Layers::files(path)?.into_iter().map(read).collect::<Result<_>>()?;
+        Ok(Self { folder: path.is_dir().then(|| path.into()), files })
+    }
+
+    /// A folder that is yet to be made, with these names and texts.
+    pub fn new(folder: &Path, texts: &[(&str, &str)]) -> Self {
+        let files = texts.iter().map(|(name, text)| File::new(folder.join(name), text)).collect();
+        Self { folder: Some(folder.into()), files }
+    }
+
+    /// Some data with these files laid over it.
+    pub fn over(&self, base: &Layers) -> Layers {
+        let mut layers = base.clone();
+        layers.sources(self.files.iter().map(|file| Ok(file.source.clone())));
+        layers
+    }
+
+    /// Edits them so that, laid over `base`, they give just what is `wanted`.
+    pub fn change_to(&mut self, wanted: &Balance, base: &Layers) -> Result<()> {
+        let wanted = wanted.data();
+        let mut had = self.over(base).resolve()?.data();
+        for _ in 0..ROUNDS {
+            for path in differences(&had, &wanted) {
+                self.change(path, &had, &wanted)?;
+            }
+            let resolved = self.over(base).resolve().map_err(Error::from);
+            had = resolved
+                .map_err(|error| error.within("nothing was written, as the files would then be wrong"))?
+                .data();
+            if had == wanted {
+                return Ok(());
+            }
+        }
+        let why = match differences(&had, &wanted).first().map(|path| key_of(path)) {
+            Some(key) => format!(
+                "`{key}` is set by {}",
+                self.over(base).origin(&key).unwrap_or_else(|| "no file".into())
+            ),
+            None => "the entries of a list would be in another order".into(),
+        };
+        let stuck = Diagnostic::new(format!("nothing was written, as not every change can be made: {why}"));
+        Err(stuck
+            .help("make that one by hand; only TOML and JSON are edited, and lists keep their order")
+            .into())
+    }
+
+    /// Those that have been edited, each with its text.
+    pub fn edited(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.files.iter().filter(|file| file.is_edited).map(|file| (file.path.as_path(), file.source.text()))
+    }
+
+    /// Writes those that have been edited: all of them, or none.
+    pub fn write(&self) -> Result<()> {
+        let mut contents = Vec::new();
+        for (path, text) in self.edited() {
+            let old = fs::read(path).unwrap_or_default();
+            if str::from_utf8(&old).is_err() || old.contains(&0) {
+                return Err(Error::io("edit", path, "it is not UTF-8; save it as that first"));
+            }
+            let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
+            contents.push((path, format!("{mark}{text}").into_bytes()));
+        }
+        write_together(&contents)
+    }
+
+    fn change(&mut self, mut path: Vec<Part>, had: &Json, wanted: &Json) -> Result<()> {
+        let index = self.file_for(&path)?;
+        let file = &mut self.files[index];
+        let tree = Node::parse(&file.source)?;
+        let mut place = Place::of(&tree, &path);
+        // Some changes have to be written as the whole of what holds them.
+        while needs_whole(&place, &path, wanted) {
+            path.pop();
+            place = Place::of(&tree, &path);
+        }
+        let Some(action) = action(&place, &path, had, wanted, Spelling::of(&tree, wanted)) else {
+            return Ok(());
+        };
+        let edit = if Node::is_json(&file.source) { json::edited } else { toml::edited };
+        let unwritable = || Error::io("edit", &file.path, format!("`{}` has no place in it", key_of(&path)));
+        *file = File::new(
+            file.path.clone(),
+            &edit(file.source.text(), &place.steps, action).ok_or_else(unwritable)?,
+        );
+        Ok(())
+    }
+
+    /// The file that decides a value or, if none does, the one that suits it best.
+    fn file_for(&mut self, path: &[Part]) -> Result<usize> {
+        let table = path[0].name();
+        let usual_stem = match table.as_str() {
+            "skills" => "skilltree",
+            "players" | "crowds" => "players",
+            _ => "rules",
+        };
+        let mut best = None;
+        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| !file.source.is_sheet()) {
+            let tree = Node::parse(&file.source)?;
+            let place = Place::of(&tree, path);
+            // A game reads its skill tree too, and would not expect rules in it.
+            let is_only_a_tree = tree.find("nodes").is_some() && place.depth == 0;
+            let is_usual = file.path.file_stem().is_some_and(|stem| stem == usual_stem);
+            let merit = if place.decides(path) { (true, 0, false) } else { (false, place.depth, is_usual) };
+            best = best.max((!is_only_a_tree).then_some((merit, index)));
+        }
+        match (best, &self.folder) {
+            (Some((_, index)), _) => Ok(index),
+            (None, Some(folder)) => {
+                self.files.insert(0, File::new(folder.join(format!("{usual_stem}.toml")), ""));
+                Ok(0)
+            }
+            (None, None) => {
+                let kind = if self.files[0].source.is_sheet() {
+                    "a sheet, which is not edited"
+                } else {
+                    "a skill tree"
+                };
+                let unfit = format!(
+                    "`{}` cannot be written: {} is {kind}",
+                    key_of(path),
+                    self.files[0].path.display()
+                );
+                Err(Diagnostic::new(unfit).help("name a folder, or a TOML or JSON file of rules").into())
+            }
+        }
+    }
+}
+
+impl File {
+    fn new(path: PathBuf, text: &str) -> Self {
+        Self { source: Source::new(path.display().to_string(), text), path, is_edited: true }
+    }
+}
+
+fn needs_whole(place: &Place<'_>, path: &[Part], wanted: &Json) -> bool {
+    let is_there = place.depth == path.len();
+    let is_in_own_list = matches!(place.node.value, Value::List(_)) || place.is_in_a_list;
+    let is_dropped = value_at(wanted, path).is_none();
+    match path.last() {
+        Some(Part::Item { id: Some(_), .. }) => is_dropped && !is_in_own_list,
+        Some(Part::Item { id: None, .. }) if !is_there => true,
+        // A `type` may stand for its table.
+        _ => !is_there && place.node.text().is_some(),
+    }
+}
+
+/// None if the file can do nothing about it.
+fn action(place: &Place<'_>, path: &[Part], had: &Json, wanted: &Json, spelling: Spelling) -> Option<Action> {
+    let is_of_a_player = path.len() > 2 && path[0].name() == "players";
+    let is_there = place.depth == path.len();
+    // A player would inherit a habit that is merely left out.
+    let Some(value) = value_at(wanted, path).cloned().or_else(|| is_of_a_player.then(|| 0.into())) else {
+        return is_there.then_some(Action::Remove);
+    };
+    let mut value = spelling.value(&value, path);
+    if is_there {
+        let old_choice = value_at(had, path).and_then(Json::as_str).zip(place.node.text());
+        if let Some((style, choice)) =
+            old_choice.and_then(|(ours, written)| Style::of(written, ours)).zip(value.as_str())
+        {
+            value = style.spell(choice).into();
+        }
+        return Some(Action::Replace(value));
+    }
+    if let (Value::List(_), Some(Part::Item { index, .. })) = (&place.node.value, path.last()) {
+        return Some(Action::InsertItem(*index, value));
+    }
+    if let (Some(Part::Item { .. }), Some(entry)) = (path.last(), value.as_object_mut()) {
+        entry.shift_remove("id");
+    }
+    let mut keys: Vec<_> = (place.depth..path.len()).map(|last| spelling.key(&path[..=last])).collect();
+    // A file that names one of these players takes it over, unless it says whom that is like.
+    if is_of_a_player && place.depth < 2 && ADDED_NAMES.contains(&path[1].name().as_str()) {
+        let inner = keys.split_off(2 - place.depth);
+        let edit = inner[1..].iter().rev().fold(value, |value, key| Json::from_iter([(key.clone(), value)]));
+        value = Json::from_iter([("like".into(), path[1].name().into()), (inner[0].clone(), edit)]);
+    }
+    Some(Action::Insert(keys, value))
+}

@@ -1,0 +1,91 @@
+//! A plan, played for an old balance and a new one.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use bottomwell_balance::{Balance, Layers};
+use bottomwell_document::{Diagnostic, Result};
+use bottomwell_results::{Kind, rows::KeyChange};
+
+use super::Plan;
+use crate::design::{Design, Experiment, Remarks, Spec, Warning};
+
+pub(super) const OLD: &str = "old";
+const NEW: &str = "new";
+
+/// Each plain value that differs, in the order of the data.
+pub fn key_changes(old: &Balance, new: &Balance) -> Vec<KeyChange> {
+    let old_values = old.values();
+    let mut unmatched: HashMap<_, _> = old_values.iter().cloned().collect();
+    let mut changes = Vec::new();
+    for (key, new) in new.values() {
+        changes.push(KeyChange { old: unmatched.remove(&key).unwrap_or_default(), key, new });
+    }
+    let dropped = old_values.into_iter().filter(|(key, _)| unmatched.contains_key(key));
+    changes.extend(dropped.map(|(key, old)| KeyChange { key, old, new: String::new() }));
+    // A list that is empty on one side shows by its entries on the other.
+    changes.retain(|it| it.old != it.new && it.old.clone() + &it.new != "[]");
+
+    // The order of skills settles ties in shopping.
+    let order = |own: &Balance, other: &Balance| {
+        let shared = own.tree().skills().iter().filter(|skill| other.tree().get(&skill.id).is_some());
+        shared.map(|skill| skill.id.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    let order = KeyChange { key: "the order of skills".into(), old: order(old, new), new: order(new, old) };
+    changes.extend((order.old != order.new).then_some(order));
+    changes
+}
+
+impl Plan {
+    /// What `compare` plays if it is given no plan: a sweep and a campaign, for the crowd.
+    pub fn for_comparing() -> Self {
+        let spec =
+            |name: &str, kind| Spec { name: name.into(), players: vec!["crowd".into()], ..Spec::new(kind) };
+        let specs = vec![spec("sweep", Kind::Sweep), spec("campaign", Kind::Campaign { runs: Spec::RUNS })];
+        Self { specs, ..Self::default() }
+    }
+
+    /// Gives each experiment the designs `old` and `new`. Each stands where `./balance` would, and in
+    /// place of any of the plan's own files that is among `replaced`.
+    pub fn compare(&mut self, old: Layers, new: Layers, replaced: &[PathBuf]) -> Result<()> {
+        self.changes = key_changes(&old.resolve()?, &new.resolve()?);
+        self.is_comparison = true;
+        let designs = [(OLD, old), (NEW, new)]
+            .map(|(name, layers)| Design { foundation: Some(layers.into()), ..Design::named(name) });
+        let replaced: Vec<_> = replaced.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let is_replaced = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|path| replaced.iter().any(|it| path.starts_with(it)))
+        };
+        for spec in &mut self.specs {
+            if !spec.designs.is_empty() {
+                let taken = Diagnostic::new(format!(
+                    "`{}` has designs of its own, so it cannot have `old` and `new`",
+                    spec.name
+                ));
+                return Err(taken.help("compare with a plan that has no `variant`").into());
+            }
+            spec.designs = designs.to_vec();
+            spec.baseline = matches!(spec.kind, Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. })
+                .then(|| format!("design={OLD}"));
+            spec.data.local = None;
+            spec.data.balance.retain(|path| !is_replaced(path));
+            spec.value_skills = true;
+        }
+        Ok(())
+    }
+
+    /// For a comparison: a warning if an experiment's own data lies over keys that were changed.
+    pub(crate) fn hidden_changes(&self, experiment: &Experiment) -> Remarks {
+        let mut remarks = Remarks::default();
+        if let [old, new, ..] = &experiment.variants[..]
+            && self.is_comparison
+        {
+            let played = key_changes(&old.balance, &new.balance);
+            let hidden = self.changes.iter().filter(|change| played.iter().all(|it| it.key != change.key));
+            let keys: Vec<_> = hidden.map(|change| change.key.clone()).collect();
+            if !keys.is_empty() {
+                remarks.warn(Warning::HiddenChanges(keys));
+            }
+        }
+        remarks
+    }
+}

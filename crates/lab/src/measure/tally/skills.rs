@@ -1,0 +1,99 @@
+//! What each skill was worth where careers bought it.
+
+use bottomwell_core::SkillTree;
+use bottomwell_results::rows::{Comparison, Context, SkillLimits, SkillValue};
+
+use super::summary::comparison;
+use crate::{
+    measure::{Mapping, Side},
+    play::{Appraisal, Batch, Study, Variant},
+    stats::Sums,
+};
+
+#[derive(Clone, Debug, Default)]
+struct OfSkill {
+    /// Each metric with the skill, paired with the same without it.
+    gains: [Sums; Appraisal::METRICS],
+    worth: Sums,
+    /// Its worth over its cost, paired with the baseline's.
+    returned: Sums,
+    runs_saved: Sums,
+    counted_with: String,
+    capped_by: String,
+}
+
+/// One entry for each skill of a variant's tree; none if it does not value them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SkillTally(Vec<OfSkill>);
+
+impl SkillTally {
+    pub(crate) fn new(variant: &Variant) -> Self {
+        let count = if variant.values_skills { variant.balance.tree().skills().len() } else { 0 };
+        Self(vec![OfSkill::default(); count])
+    }
+
+    /// Takes in the careers of the variant with this index.
+    pub(crate) fn add_batch(&mut self, study: &Study<'_>, batch: &Batch, index: usize) {
+        for (_, cells) in batch.units() {
+            self.add(Side::of(study, cells, index), None);
+        }
+    }
+
+    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>) {
+        let skills = own.variant.balance.tree().skills();
+        for (tally, skill) in self.0.iter_mut().zip(skills) {
+            let purchases: Vec<_> = own.purchases(&skill.id).collect();
+            let mean_of = |value: &dyn Fn(&Appraisal) -> f64| {
+                [purchases.iter().map(|it| value(it)).sum(), purchases.len() as f64]
+            };
+            for (metric, sums) in tally.gains.iter_mut().enumerate() {
+                sums.add(mean_of(&|it| it.means(metric)[0]), mean_of(&|it| it.means(metric)[1]));
+            }
+            tally.worth.add(mean_of(&Appraisal::worth), [0.0; 2]);
+            tally.runs_saved.add(mean_of(&|it| it.runs_saved as f64), [0.0; 2]);
+            let returned = |side: Side<'_>| side.worth_and_cost(&skill.id);
+            tally.returned.add(returned(own), baseline.map_or([0.0; 2], returned));
+            for purchase in purchases {
+                let paid = &skills[purchase.skills[0]].id;
+                if *paid != skill.id {
+                    tally.counted_with.clone_from(paid);
+                }
+                if tally.capped_by.is_empty() {
+                    tally.capped_by.clone_from(&purchase.capped_by);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn rows(&self, variant: &Variant, limits: SkillLimits) -> Vec<SkillValue> {
+        let mut rows = Vec::new();
+        let skills = variant.balance.tree().skills().iter().zip(&self.0);
+        for (skill, tally) in skills.filter(|(skill, _)| skill.id != SkillTree::START) {
+            let worth = tally.worth.estimate(false);
+            let returned = tally.returned.estimate(false);
+            let [_, purchases] = tally.worth.totals();
+            let [_, paid] = tally.returned.totals();
+            let has_mean_cost = purchases > 0.0 && tally.counted_with.is_empty();
+            rows.extend(Appraisal::metrics().zip(&tally.gains).map(|(metric, gain)| SkillValue {
+                skill: skill.id.clone(),
+                cost: if has_mean_cost { (paid / purchases).round() as u64 } else { skill.cost },
+                context: Context::Career,
+                metric: metric.into(),
+                gain: gain.difference(false).0,
+                payback_runs: Mapping::Inverse.apply(returned).if_finite(),
+                without: gain.partner(),
+                verdict: limits.judge(worth, tally.gains[0].partner(), returned),
+                capped_by: tally.capped_by.clone(),
+                counted_with: tally.counted_with.clone(),
+                worth,
+                runs_saved: tally.runs_saved.estimate(false),
+                purchases: Some(purchases as u64),
+                against_baseline: match metric {
+                    SkillValue::METRIC => comparison(&tally.returned, false),
+                    _ => Comparison::default(),
+                },
+            }));
+        }
+        rows
+    }
+}

@@ -1,0 +1,218 @@
+//! What a skill is worth where a career buys it.
+//!
+//! At each purchase a few more games are played, with and without it, on seeds of their own. They
+//! change nothing in the career.
+
+use bottomwell_bots::Bot;
+use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
+use bottomwell_document::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Luck, Number, Run, Variant};
+use crate::stats::Fate;
+
+const NUMBERS: [Number; 10] = [
+    Number::RepeatMoney,
+    Number::Money,
+    Number::Score,
+    Number::Ore,
+    Number::Coins,
+    Number::Lines,
+    Number::GroundLines,
+    Number::Depth,
+    Number::Pieces,
+    Number::WallsBroken,
+];
+
+/// The sum over some games of each of [`Appraisal::metrics`].
+type Totals = [u64; Appraisal::METRICS];
+
+/// One purchase.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Appraisal {
+    /// Indices into the tree: what was bought, and then the free skills that it put on sale.
+    pub(crate) skills: Vec<usize>,
+    pub(crate) cost: u64,
+    pub(crate) capped_by: String,
+    without: Totals,
+    with: Totals,
+    /// How much sooner the career's last wall fell, if the purchase adds to wall damage.
+    pub(crate) runs_saved: i64,
+    runs_left: u64,
+}
+
+impl Appraisal {
+    /// The games on each side of one purchase.
+    pub(crate) const GAMES: u64 = 4;
+    pub(crate) const METRICS: usize = NUMBERS.len() + 1;
+
+    /// What a skill's gain is given in. Payback is counted in the first.
+    pub(crate) fn metrics() -> impl Iterator<Item = &'static str> {
+        NUMBERS.into_iter().map(Number::name).chain(["top_out_rate"])
+    }
+
+    /// The mean of a metric with the purchase, and without it.
+    pub(crate) fn means(&self, metric: usize) -> [f64; 2] {
+        [self.with[metric], self.without[metric]].map(|total| total as f64 / Self::GAMES as f64)
+    }
+
+    /// What it adds to a run: repeat money, and a run's pay for each run saved, spread over those left.
+    pub(crate) fn worth(&self) -> f64 {
+        let [with, without] = self.means(0);
+        with - without + without * self.runs_saved as f64 / self.runs_left.max(1) as f64
+    }
+}
+
+/// The caps that take some or all of the effects of `skills`, in a loadout that has them.
+pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -> String {
+    let sums = Modifiers::sum(loadout.effects.iter().copied());
+    let touched = skills.iter().flat_map(|skill| &skill.effects).filter_map(|effect| effect.adds());
+    let met = touched.filter(|&(modifier, _)| sums.get(modifier) > caps.get(modifier));
+    met.map(|(modifier, _)| format!("caps.{}", modifier.key())).collect::<Vec<_>>().join(" ")
+}
+
+impl Variant {
+    /// Plays a loadout on some seeds.
+    pub(super) fn totals(&self, loadout: Loadout, seeds: &[u64], bot: &mut Bot) -> Result<Totals> {
+        let setup = Setup::new(self.balance.rules(), loadout, 0);
+        let mut totals = Totals::default();
+        for &seed in seeds {
+            let (run, _) = Run::play(setup.with_seed(seed), bot)?;
+            let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
+            for (total, value) in totals.iter_mut().zip(numbers.chain([run.end.is_top_out().into()])) {
+                *total = total.saturating_add(value);
+            }
+        }
+        Ok(totals)
+    }
+}
+
+/// Goes through the purchases of a career that has been played.
+pub(super) struct Appraiser<'a> {
+    variant: &'a Variant,
+    bot: Bot,
+    seeds: Vec<u64>,
+    /// The skills that have been valued so far, and the walls broken.
+    progress: Progress,
+    /// The free skills among those that the career has yet to take.
+    counted_early: Vec<usize>,
+    /// One purchase's "with" is mostly the next one's "without".
+    last_played: Option<(Loadout, Totals)>,
+}
+
+impl<'a> Appraiser<'a> {
+    pub(super) fn new(variant: &'a Variant, bot: Bot, first_seed: u64) -> Self {
+        let mut progress = variant.start.clone();
+        progress.buffs.clear();
+        let seeds = Luck::Appraising.seeds(first_seed, Appraisal::GAMES);
+        Self { variant, bot, seeds, progress, counted_early: Vec::new(), last_played: None }
+    }
+
+    pub(super) fn appraise(mut self, career: &mut [Run]) -> Result<()> {
+        for index in 0..career.len() {
+            self.progress.broken_walls.extend(walls_saved(self.variant, &career[index]));
+            for skill in career[index].career.bought.clone() {
+                if let Some(position) = self.counted_early.iter().position(|&it| it == skill) {
+                    self.counted_early.swap_remove(position);
+                    continue;
+                }
+                let appraisal = self.purchase(skill, career, index)?;
+                career[index].career.appraisals.push(appraisal);
+            }
+        }
+        Ok(())
+    }
+
+    /// Values a skill that was bought after the run with this index.
+    fn purchase(&mut self, skill: usize, career: &[Run], index: usize) -> Result<Appraisal> {
+        let balance = &self.variant.balance;
+        let cost = self.progress.price(&balance.tree().skills()[skill]);
+        let without = self.play()?;
+        let skills = self.take_with_free_ones(skill);
+        let taken: Vec<_> = skills.iter().map(|&it| &balance.tree().skills()[it]).collect();
+        let hurts_walls = Modifiers::sum(taken.iter().flat_map(|it| it.all_effects())).wall_damage > 0;
+        Ok(Appraisal {
+            cost,
+            capped_by: caps_met(&taken, &self.progress.loadout(balance.tree()), &balance.rules().caps),
+            without,
+            with: self.play()?,
+            runs_saved: if hurts_walls { self.runs_saved(&skills, career, index)? } else { 0 },
+            runs_left: (career.len() - index - 1) as u64,
+            skills,
+        })
+    }
+
+    fn take_with_free_ones(&mut self, skill: usize) -> Vec<usize> {
+        let tree = self.variant.balance.tree();
+        let on_sale_before = self.progress.for_sale(tree);
+        let mut taken = vec![skill];
+        self.progress.unlocked.push(tree.skills()[skill].id.clone());
+        let is_led_to = |it: &&Skill| it.cost == 0 && !on_sale_before.contains(it);
+        while let Some(free) = self.progress.for_sale(tree).into_iter().find(is_led_to) {
+            taken.extend(tree.skills().iter().position(|it| it.id == free.id));
+            self.progress.unlocked.push(free.id.clone());
+        }
+        self.counted_early.extend(&taken[1..]);
+        taken
+    }
+
+    fn play(&mut self) -> Result<Totals> {
+        let loadout = self.progress.loadout(self.variant.balance.tree());
+        if let Some((_, totals)) = self.last_played.as_ref().filter(|(last, _)| *last == loadout) {
+            return Ok(*totals);
+        }
+        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.bot)?;
+        self.last_played = Some((loadout, totals));
+        Ok(totals)
+    }
+
+    /// Plays the rest of the career again without some skills, but with every other purchase as it
+    /// was. A wall that then never falls counts as falling in the run after the last.
+    fn runs_saved(&mut self, left_out: &[usize], career: &[Run], index: usize) -> Result<i64> {
+        let balance = &self.variant.balance;
+        let id_of = |&skill: &usize| balance.tree().skills()[skill].id.clone();
+        let mut progress = self.variant.start.clone();
+        progress.buffs.clear();
+        progress.broken_walls.clone_from(&self.progress.broken_walls);
+        progress.unlocked.extend(career[..=index].iter().flat_map(|run| &run.career.bought).map(id_of));
+
+        let rest = &career[index + 1..];
+        let mut falls_without = Vec::new();
+        for (nth, real) in rest.iter().enumerate() {
+            if balance
+                .rules()
+                .walls
+                .iter()
+                .all(|wall| wall.returns || progress.broken_walls.contains(&wall.id))
+            {
+                break;
+            }
+            let mut lacking = progress.clone();
+            for id in left_out.iter().map(id_of) {
+                lacking
+                    .unlocked
+                    .iter()
+                    .position(|it| *it == id)
+                    .map(|position| lacking.unlocked.remove(position));
+            }
+            let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
+            let (run, game) = Run::play(setup, &mut self.bot)?;
+            falls_without.extend(walls_saved(self.variant, &run).map(|_| nth));
+            progress.settle(game);
+            progress.unlocked.extend(real.career.bought.iter().map(id_of));
+        }
+        let real_falls =
+            rest.iter().enumerate().flat_map(|(nth, run)| walls_saved(self.variant, run).map(move |_| nth));
+        let falls_with: Vec<_> = real_falls.collect();
+        let furthest = falls_with.len().max(falls_without.len()).saturating_sub(1);
+        let when = |falls: &[usize]| falls.get(furthest).copied().unwrap_or(rest.len()) as i64;
+        Ok(when(&falls_without) - when(&falls_with))
+    }
+}
+
+/// The ids of the walls that a run broke for good.
+fn walls_saved<'a>(variant: &'a Variant, run: &'a Run) -> impl Iterator<Item = String> + 'a {
+    let broken = run.meetings.iter().filter(|met| met.fate == Fate::Broken);
+    let walls = broken.map(|met| &variant.balance.rules().walls[met.wall]);
+    walls.filter(|wall| !wall.returns).map(|wall| wall.id.clone())
+}

@@ -1,0 +1,206 @@
+//! Costs that give a purchase every so many runs.
+//!
+//! Each round plays careers with the costs so far, and gives each purchase what the median career
+//! earns between the one before and it. Purchases change income, so that is repeated.
+
+mod costs;
+mod schedule;
+
+use bottomwell_core::SkillTree;
+use bottomwell_document::{Assignment, Diagnostic, Error, Result, join_key};
+use bottomwell_results::{
+    Figures, Kind, Seeds,
+    rows::{MilestoneKind, Price},
+};
+
+use self::{
+    costs::Cost,
+    schedule::{Earnings, Purchase},
+};
+use super::{
+    Proposal,
+    proposal::{Edit, Route, edited, fixes},
+};
+use crate::{
+    design::{BuiltIn, Plan, Spec},
+    limits::MAX_RUNS,
+    play::{Appraisal, Source, Study, Unit, Variant, seeds},
+};
+
+/// The rounds, each of which plays about this many runs.
+const ROUNDS: u64 = 6;
+const RUNS_A_ROUND: u64 = 3000;
+/// About how many games the confirming campaign plays, unless its size is given.
+const CONFIRMING_GAMES: u64 = 24_000;
+/// The rounds are played on this sample, counted from that of the confirming campaign.
+const SEARCH_SAMPLE: u64 = 1000;
+
+/// A search for prices.
+pub struct Pricing<'a> {
+    plan: Plan,
+    built_in: &'a BuiltIn,
+    today: Variant,
+    every: f64,
+    /// The runs in the careers of its rounds.
+    runs: u64,
+}
+
+/// What `price` found.
+pub struct Priced {
+    /// The costs. Its plan is the campaign that confirms them.
+    pub proposal: Proposal,
+    /// The ids of the paid skills that the policy never buys, which keep their costs.
+    pub left: Vec<String>,
+    prices: Vec<Price>,
+}
+
+impl<'a> Pricing<'a> {
+    /// How many times a search reports its progress.
+    pub const ROUNDS: u64 = ROUNDS;
+
+    /// Prices the one variant of a campaign. The campaign's runs and careers are chosen to suit,
+    /// unless they are given.
+    pub fn new(
+        mut spec: Spec,
+        every: f64,
+        given_runs: Option<u64>,
+        given_careers: Option<u64>,
+        built_in: &'a BuiltIn,
+    ) -> Result<Self> {
+        let [today] = <[Variant; 1]>::try_from(spec.resolve(built_in)?.0.variants).map_err(|all| {
+            Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
+        })?;
+        today.check_bounded(true)?;
+        let skills =
+            today.balance.tree().skills().iter().filter(|it| it.cost > 0 && it.id != SkillTree::START);
+        let purchases: u64 = skills.map(|skill| skill.ranks - today.start.rank(skill)).sum();
+        if purchases == 0 {
+            return Err(Error::new("there is nothing to price: no skill that is left to buy has a cost"));
+        }
+        let runs = (purchases as f64 * every).ceil() as u64 + 1;
+        if runs > MAX_RUNS / 2 {
+            let most = MAX_RUNS / 2;
+            return Err(Error::new(format!(
+                "{purchases} purchases at that pace take {runs} runs; the limit is {most}"
+            )));
+        }
+        // Slower careers than the median should get to the end as well.
+        let confirming_runs = given_runs.unwrap_or(runs + runs / 8 + 1);
+        let careers = CONFIRMING_GAMES / confirming_runs.saturating_add(purchases * Appraisal::GAMES);
+        spec.kind = Kind::Campaign { runs: confirming_runs };
+        spec.seeds =
+            seeds::another(&spec.seeds, 0, given_careers.unwrap_or((careers / 10 * 10).clamp(40, 200)));
+        spec.value_skills = true;
+        let title = format!("Prices for a purchase every {every} runs").replace("every 1 runs", "every run");
+        Ok(Self { plan: Plan::of(&title, spec), built_in, today, every, runs })
+    }
+
+    /// The campaign that will confirm its prices, with today's.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// Searches. `progress` is told how many rounds are done.
+    pub fn run(self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<Priced> {
+        let careers = (RUNS_A_ROUND / self.runs).clamp(30, 200);
+        let mut variant = self.today.clone();
+        let mut earnings = None;
+        let mut edits = Vec::new();
+        for round in 1..=ROUNDS {
+            // The last round's careers decide the prices, so there are more of them.
+            let count = if round == ROUNDS { 2 * careers } else { careers };
+            let seen = self.earnings(
+                &variant,
+                &seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, count),
+                source,
+            )?;
+            let purchases = seen.schedule(&variant, self.every)?;
+            edits = self.edits(&costs::fitted(&purchases, &variant), &edits)?;
+            variant = edited(&self.plan, &edits).specs[0].resolve(self.built_in)?.0.variants.swap_remove(0);
+            earnings = Some(seen);
+            progress(round);
+        }
+        let purchases = earnings.map(|it| it.schedule(&variant, self.every)).transpose()?.unwrap_or_default();
+        Ok(self.finish(&variant, &purchases, &edits))
+    }
+
+    fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
+        let variants = std::slice::from_ref(variant);
+        let earnings = Earnings::of(
+            &Study { name: "", variants, unit: Unit::Career { runs: self.runs }, seeds },
+            source,
+        )?;
+        if earnings.by(self.runs as f64) == 0.0 {
+            let poor = Diagnostic::new(format!(
+                "the median career earns nothing in {} runs, so no prices fit",
+                self.runs
+            ));
+            return Err(poor.help("raise what `money` pays for, such as `money.per_run`").into());
+        }
+        Ok(earnings)
+    }
+
+    /// The values that differ from today's. A key keeps the route that it had among the `earlier`.
+    fn edits(&self, costs: &[Cost], earlier: &[Edit]) -> Result<Vec<Edit>> {
+        let mut edits = Vec::new();
+        for cost in costs {
+            let skill = &self.today.balance.tree().skills()[cost.skill];
+            let growth = cost.growth_percent.unwrap_or(skill.cost_growth_percent);
+            let values = [
+                ("cost", skill.cost, cost.first),
+                ("cost_growth_percent", skill.cost_growth_percent, growth),
+            ];
+            for (name, old, new) in values.into_iter().filter(|(_, old, new)| old != new) {
+                let key = format!("{}.{name}", join_key("skills", &skill.id));
+                let assignment = Assignment::from_flag("price", &format!("{key}={new}"))?;
+                if fixes(&self.plan.specs[0], &assignment) {
+                    let fixed =
+                        Diagnostic::new(format!("`{key}` cannot be priced while --set gives its value"));
+                    return Err(fixed.help("to start from another value, put it in a --balance file").into());
+                }
+                let known = earlier.iter().find(|edit| edit.assignment.key == key).map(|edit| edit.route);
+                let route = known.unwrap_or_else(|| Route::of(&[&assignment], &self.plan, self.built_in));
+                edits.push(Edit { assignment, old: old.to_string(), route });
+            }
+        }
+        Ok(edits)
+    }
+
+    fn finish(&self, priced: &Variant, purchases: &[Purchase], edits: &[Edit]) -> Priced {
+        let skills = priced.balance.tree().skills();
+        let price = |it: &Purchase| Price {
+            skill: skills[it.skill].id.clone(),
+            run: it.run,
+            income: it.budget / self.every,
+            cost: skills[it.skill].cost_after(it.rank - 1),
+            rank: it.rank,
+            old_cost: self.today.balance.tree().skills()[it.skill].cost_after(it.rank - 1),
+            ..Price::default()
+        };
+        let prices: Vec<_> = purchases.iter().map(price).collect();
+        let unowned = skills.iter().filter(|it| it.cost > 0 && priced.start.rank(it) < it.ranks);
+        let left = unowned
+            .map(|it| it.id.clone())
+            .filter(|id| prices.iter().all(|price| price.skill != *id))
+            .collect();
+        let heading = format!("{}, in the median career.", self.plan.title);
+        Priced { proposal: Proposal::new(&self.plan, edits, &heading), left, prices }
+    }
+}
+
+impl Priced {
+    /// The rows of `prices.csv`, given the figures of the confirming campaign.
+    pub fn prices(&self, confirmed: &Figures) -> Vec<Price> {
+        let row = |price: &Price| {
+            let value = confirmed.skill_in_career(&price.skill);
+            let bought = confirmed.milestone(MilestoneKind::Skill, &price.skill).filter(|_| price.rank == 1);
+            Price {
+                payback_runs: value.map_or(f64::NAN, |it| it.payback_runs.value),
+                verdict: value.map(|it| it.verdict).unwrap_or_default(),
+                run_p50: bought.map_or(f64::NAN, |it| it.run_p50.value),
+                ..price.clone()
+            }
+        };
+        self.prices.iter().map(row).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! The search among a few keys, for the smallest change.
+//!
+//! It explores each key alone and some random mixes, then climbs from the best so far in strides
+//! that double, which carries it over plateaus.
+
+use bottomwell_document::Result;
+
+use super::{Dial, Point, Stage, Trial, Tuning};
+use crate::play::{Luck, Source};
+
+const RANDOM_MIXES: u64 = 24;
+
+impl Tuning<'_> {
+    pub(super) fn climb(&mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+        for point in self.first_points() {
+            self.try_point(point, source, progress)?;
+        }
+        self.climb_from_best(source, progress)
+    }
+
+    /// Today's numbers, each key alone, and some mixes: the smallest changes first.
+    fn first_points(&self) -> Vec<Point> {
+        let today = self.today();
+        let mut points = vec![today.clone()];
+        for (i, dial) in self.dials.iter().enumerate() {
+            let last = dial.choices.len() - 1;
+            points.extend((0..=4).map(|quarter| moved(&today, i, last * quarter / 4)));
+        }
+        let mut noise = Luck::Tuning.of(0);
+        for mix in 0..RANDOM_MIXES {
+            let roll = |(i, dial): (u64, &Dial)| {
+                noise.rolls(mix << 16 | i, [dial.choices.len() as u32; 4])[0] as usize
+            };
+            points.push((0..).zip(&self.dials).map(roll).collect());
+        }
+        points.sort_by(|a, b| self.distance(a).total_cmp(&self.distance(b)));
+        points.truncate(self.budget.div_ceil(2));
+        points
+    }
+
+    /// Tries the neighbours of the best few trials, starting again whenever there is a new best.
+    fn climb_from_best(&mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+        loop {
+            let starts: Vec<_> = self.ranked().iter().take(4).map(|trial| trial.point.clone()).collect();
+            let neighbours: Vec<_> = starts.iter().flat_map(|start| self.neighbours(start)).collect();
+            let before = self.trials.len();
+            for point in neighbours {
+                self.try_point(point, source, progress)?;
+                if self.ranked()[0].point != starts[0] {
+                    break;
+                }
+            }
+            if self.trials.len() == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn neighbours(&self, from: &Point) -> Vec<Point> {
+        let keys = 0..from.len();
+        let steps = |key: usize, stride: usize| {
+            [from[key].saturating_sub(stride), (from[key] + stride).min(self.dials[key].choices.len() - 1)]
+        };
+        let mut points: Vec<_> = keys.clone().map(|key| moved(from, key, self.dials[key].today)).collect();
+        for stride in [1, 2, 4, 8, 16, 64, 256] {
+            points.extend(keys.clone().flat_map(|key| steps(key, stride).map(|to| moved(from, key, to))));
+        }
+        // Trades: give back some of one key's change, and take some of another's.
+        for giver in keys.clone().filter(|&key| from[key] != self.dials[key].today) {
+            let today = self.dials[giver].today;
+            let one_back = if from[giver] > today { from[giver] - 1 } else { from[giver] + 1 };
+            for taker in keys.clone().filter(|&key| key != giver) {
+                for given_back in [one_back, today].map(|back| moved(from, giver, back)) {
+                    let targets = [1, 2, 4].into_iter().flat_map(|stride| steps(taker, stride));
+                    points.extend(targets.map(|to| moved(&given_back, taker, to)));
+                }
+            }
+        }
+        points
+    }
+
+    fn try_point(&mut self, point: Point, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+        let distance = self.distance(&point);
+        let beats_it = |trial: &Trial| trial.stage == Stage::Confirmed && trial.distance <= distance + 1e-9;
+        if self.trials.iter().any(beats_it)
+            || self.trials.len() >= self.budget
+            || !self.seen.insert(point.clone())
+        {
+            return Ok(());
+        }
+        let trial = self.run_trial(point, source)?;
+        self.trials.push(trial);
+        progress(self.trials.len() as u64);
+        Ok(())
+    }
+}
+
+fn moved(point: &Point, dial: usize, to: usize) -> Point {
+    let mut point = point.clone();
+    point[dial] = to;
+    point
+}

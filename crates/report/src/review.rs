@@ -1,0 +1,227 @@
+//! What a reviewer of a change needs, as tables that text, Markdown and the page all draw.
+
+use bottomwell_results::{
+    Estimate, Figures, Outcome,
+    rows::{Checked, Comparison, MilestoneKind, SkillValue, SkillVerdict, Verdict},
+};
+
+use crate::{
+    data::{Data, Figure, Variant, known},
+    words::{check_bounds, check_subject, number_of, percent, plain, precise, signed},
+};
+
+/// No table has more rows; the files have the rest.
+const MOST_ROWS: usize = 60;
+const INCOME: [(&str, &str); 4] = [
+    ("money", "money a run"),
+    ("repeat_money", "repeat money"),
+    ("depth", "depth"),
+    ("top_out_rate", "top-outs"),
+];
+
+pub(crate) struct Table {
+    pub(crate) title: String,
+    pub(crate) header: Vec<String>,
+    pub(crate) rows: Vec<Vec<String>>,
+    /// What is to be said under it, or in its place.
+    pub(crate) note: String,
+}
+
+impl Table {
+    fn new(title: impl Into<String>, header: &[&str], mut rows: Vec<Vec<String>>, if_empty: &str) -> Self {
+        let note = match rows.len() {
+            0 => if_empty.into(),
+            count if count > MOST_ROWS => {
+                format!("These are the first {MOST_ROWS} of {count}; the CSV files have all.")
+            }
+            _ => String::new(),
+        };
+        rows.truncate(MOST_ROWS);
+        Self { title: title.into(), header: header.iter().map(|&it| it.into()).collect(), rows, note }
+    }
+}
+
+/// The values that were changed, if the result is about any.
+pub(crate) fn changed_keys(outcome: &Outcome) -> Option<Table> {
+    let changes = &outcome.manifest.changes;
+    let rows =
+        changes.iter().map(|it| [&it.key[..]].into_iter().chain(it.values()).map(String::from).collect());
+    let table = Table::new("Keys that changed", &["key", "old", "new"], rows.collect(), "No key differs.");
+    (outcome.manifest.is_comparison || !changes.is_empty()).then_some(table)
+}
+
+fn reading(check: &Checked) -> String {
+    format!(
+        "{}: {}",
+        check.verdict.name(),
+        Figure::of(check.value).map_or("no value".into(), |it| it.spelt(precise))
+    )
+}
+
+/// For a comparison, the checks whose verdicts differ; otherwise those that do not pass.
+pub(crate) fn checks(outcome: &Outcome) -> Option<Table> {
+    if outcome.checks.is_empty() {
+        return None;
+    }
+    let start = |check: &Checked| vec![check.check.clone(), check_subject(check), check_bounds(check)];
+    if !outcome.manifest.is_comparison {
+        let open = outcome.checks.iter().filter(|check| check.verdict != Verdict::Pass);
+        let rows = open.map(|check| [start(check), vec![reading(check)]].concat()).collect();
+        let all_pass = format!("None: all {} pass.", outcome.checks.len());
+        return Some(Table::new(
+            "Checks that do not pass",
+            &["check", "of", "must be", "verdict"],
+            rows,
+            &all_pass,
+        ));
+    }
+    let pairs = outcome.check_pairs();
+    let mut flipped: Vec<_> = pairs
+        .iter()
+        .filter(|(old, new)| old.map_or(Verdict::Pass, |old| old.verdict) != new.verdict)
+        .collect();
+    flipped.sort_by_key(|(_, new)| new.verdict);
+    let row = |(old, new): &&(Option<&Checked>, &Checked)| {
+        [start(new), vec![old.map_or("not measured".into(), reading), reading(new)]].concat()
+    };
+    let mut table = Table::new(
+        "Checks that flipped",
+        &["check", "of", "must be", "old", "new"],
+        flipped.iter().map(row).collect(),
+        "None.",
+    );
+    let passing = pairs.iter().filter(|(_, new)| new.verdict == Verdict::Pass).count();
+    table.note =
+        format!("{} The new design passes {passing} of {} checks.", table.note, pairs.len()).trim().into();
+    Some(table)
+}
+
+/// A player's figures in the baseline and in the variant.
+struct Pair<'a> {
+    name: String,
+    old: &'a Figures,
+    new: &'a Figures,
+}
+
+fn pairs<'a>(variant: &'a Variant<'_>, baseline: &'a Variant<'_>) -> Vec<Pair<'a>> {
+    let whole = Pair { name: variant.player(), old: baseline.figures, new: variant.figures };
+    let members = variant.members.iter().filter_map(|new| {
+        let old = baseline.members.iter().find(|old| old.name == new.name)?;
+        Some(Pair { name: new.name.clone(), old: &old.figures, new: &new.figures })
+    });
+    [whole].into_iter().chain(members).collect()
+}
+
+/// `old → new`, starred if that is more than noise.
+fn shift(old: String, new: String, comparison: Comparison) -> String {
+    match comparison.is_change() {
+        true => format!("{old} → {new} *"),
+        false if old == new => new,
+        false => format!("{old} → {new}"),
+    }
+}
+
+fn spelt(estimate: Option<Estimate>, spell: fn(f64) -> String) -> String {
+    estimate.and_then(|it| known(it.value)).map_or("-".into(), spell)
+}
+
+fn metric_shift(pair: &Pair<'_>, metric: &str) -> Option<String> {
+    let (old, new) = pair.old.metric(metric).zip(pair.new.metric(metric))?;
+    let by = known(100.0 * new.against_baseline.difference.value / old.mean.value);
+    let by = by
+        .filter(|by| *by != 0.0 && !metric.ends_with("_rate"))
+        .map(|by| format!(" ({}%)", signed((by * 10.0).round() / 10.0)));
+    let [before, after] = [old, new].map(|row| spelt(Some(row.mean), number_of(metric)));
+    Some(shift(before, after + &by.unwrap_or_default(), new.against_baseline))
+}
+
+fn wall_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
+    let [old, new] =
+        [pair.old, pair.new].map(|figures| spelt(figures.wall(id).map(|row| row.break_rate), percent));
+    Some(shift(old, new, pair.new.wall(id)?.against_baseline))
+}
+
+fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<String> {
+    let when = |figures: &Figures| match figures.milestone(kind, id) {
+        Some(row) if row.run_p50.value.is_finite() => format!("run {}", plain(row.run_p50.value)),
+        Some(row) if row.n > 0 => format!("{} get there", percent(row.reached_rate.value)),
+        _ => "-".into(),
+    };
+    Some(shift(when(pair.old), when(pair.new), pair.new.milestone(kind, id)?.against_baseline))
+}
+
+/// A skill's payback in runs, or why it has none.
+pub(crate) fn payback(value: Option<&SkillValue>) -> String {
+    match value {
+        None => "-".into(),
+        Some(it) if it.purchases == Some(0) => "not bought".into(),
+        Some(it) if it.verdict == SkillVerdict::Dead => "dead".into(),
+        Some(it) if it.verdict == SkillVerdict::Runaway => {
+            format!("{}, runaway", plain(it.payback_runs.value))
+        }
+        Some(it) => known(it.payback_runs.value).map_or("no gain seen".into(), plain),
+    }
+}
+
+fn payback_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
+    let new = pair.new.skill_in_career(id)?;
+    Some(shift(payback(pair.old.skill_in_career(id)), payback(Some(new)), new.against_baseline))
+}
+
+/// For each comparison in an experiment: its shifts, with a column for each player.
+pub(crate) fn shifts(data: &Data<'_>) -> Vec<Table> {
+    let mut tables = Vec::new();
+    for (variant, baseline) in data.compared() {
+        let pairs = pairs(variant, baseline);
+        let row = |name: String, cell: &dyn Fn(&Pair<'_>) -> Option<String>| {
+            let cells: Vec<_> = pairs.iter().map(cell).collect();
+            cells[0]
+                .is_some()
+                .then(|| [name].into_iter().chain(cells.into_iter().map(Option::unwrap_or_default)).collect())
+        };
+        let metrics = if data.is_rows() {
+            &[("ore_per_row", "ore a row"), ("coins_per_row", "coins a row")][..]
+        } else {
+            &INCOME
+        };
+        let mut rows: Vec<_> = metrics
+            .iter()
+            .filter_map(|(metric, name)| row((*name).into(), &|pair| metric_shift(pair, metric)))
+            .collect();
+        for id in data.walls_met().into_iter().filter(|_| !data.is_campaign()) {
+            rows.extend(row(format!("break {}", data.name_of("walls", id)), &|pair| wall_shift(pair, id)));
+        }
+        for it in variant.figures.milestones.iter().filter(|it| it.kind != MilestoneKind::Skill) {
+            rows.extend(row(data.milestone_name(it), &|pair| milestone_shift(pair, it.kind, &it.id)));
+        }
+        let mut paybacks = Vec::new();
+        for it in variant.judged_values() {
+            paybacks.extend(row(data.name_of("skills", &it.skill), &|pair| payback_shift(pair, &it.skill)));
+        }
+
+        let header: Vec<_> = [""].into_iter().chain(pairs.iter().map(|pair| pair.name.as_str())).collect();
+        let name = if data.experiment.name.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", data.experiment.name)
+        };
+        tables.push(Table::new(
+            format!("{name}{} against {}", variant.label, baseline.label),
+            &header,
+            rows,
+            "",
+        ));
+        if !paybacks.is_empty() {
+            tables.push(Table::new(
+                format!("{name}payback in runs, for {}", variant.label),
+                &header,
+                paybacks,
+                "",
+            ));
+        }
+    }
+    tables
+}
+
+/// What the marks in [`shifts`] mean.
+pub(crate) const KEY_TO_SHIFTS: &str = "A star marks a shift that is more than noise. Both designs played the same seeds. The players are models, not people.";
