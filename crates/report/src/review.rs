@@ -6,8 +6,8 @@ use bottomwell_results::{
 };
 
 use crate::{
-    data::{Data, Figure, Variant, known},
-    words::{check_bounds, check_subject, number_of, percent, plain, precise, signed},
+    data::{Data, Variant, known},
+    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed},
 };
 
 /// No table has more rows; the files have the rest.
@@ -51,11 +51,7 @@ pub(crate) fn changed_keys(outcome: &Outcome) -> Option<Table> {
 }
 
 fn reading(check: &Checked) -> String {
-    format!(
-        "{}: {}",
-        check.verdict.name(),
-        Figure::of(check.value).map_or("no value".into(), |it| it.spelt(precise))
-    )
+    format!("{}: {}", check.verdict.name(), check_value(check))
 }
 
 /// For a comparison, the checks whose verdicts differ; otherwise those that do not pass.

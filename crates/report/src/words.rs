@@ -121,9 +121,20 @@ pub(crate) fn check_subject(check: &Checked) -> String {
     format!("{} in {} {}", check.metric, check.variant, check.against).trim_end().into()
 }
 
+/// What a check measured, with as much of its interval as is known.
+pub(crate) fn check_value(check: &Checked) -> String {
+    match (Figure::of(check.value), known(check.value.low)) {
+        (None, _) => "no value".into(),
+        (Some(Figure { value, interval: None }), Some(low)) => {
+            format!("{} ({} or more)", precise(value), precise(low))
+        }
+        (Some(figure), _) => figure.spelt(precise),
+    }
+}
+
 /// What a check measured, against what was needed.
 pub(crate) fn check_detail(check: &Checked) -> String {
-    let value = Figure::of(check.value).map_or("no value".into(), |value| value.spelt(precise));
+    let value = check_value(check);
     let note = if check.note.is_empty() { String::new() } else { format!("; {}", check.note) };
     format!("{} is {value}, and must be {}{note}", check_subject(check), check_bounds(check))
 }

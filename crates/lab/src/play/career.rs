@@ -38,12 +38,12 @@ impl Variant {
         let mut runs = Vec::with_capacity(seeds.len());
         // A wall that returns counts once.
         let (at_start, mut ever_broken) = (career.walls_broken, Vec::new());
-        for &seed in seeds {
+        for (number, &seed) in (1..).zip(seeds) {
             setup = setup.with_seed(seed);
             note(&setup);
             let (run, game) = Run::play(setup.clone(), &mut bot)?;
             let paid = progress.settle(game).total();
-            let bought = policy.shop(&mut progress, tree, seed);
+            let bought = policy.shop(&mut progress, tree, number, seed);
             let walls_broken = run.numbers[Number::WallsBroken];
             if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
                 setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);

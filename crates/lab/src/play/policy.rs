@@ -18,6 +18,8 @@ pub(crate) enum Policy {
     BestPayback,
     /// The first of these ids, each there once for a rank, that is on sale; saving up for it.
     Ranked(Vec<String>),
+    /// Each of these skills, by its index, is given free after the run with that number.
+    Granted(Vec<(u64, usize)>),
 }
 
 fn ids(skills: Vec<&Skill>) -> Vec<String> {
@@ -77,8 +79,14 @@ impl Policy {
             .into()
     }
 
-    /// Spends money after the run with this seed. Gives what was bought, as indices into the tree.
-    pub(crate) fn shop(&self, progress: &mut Progress, tree: &SkillTree, seed: u64) -> Vec<usize> {
+    /// Spends money after the run with this number and seed. Gives what was bought, as indices into the tree.
+    pub(crate) fn shop(&self, progress: &mut Progress, tree: &SkillTree, run: u64, seed: u64) -> Vec<usize> {
+        if let Self::Granted(grants) = self {
+            let due: Vec<_> =
+                grants.iter().filter(|(after, _)| *after == run).map(|(_, skill)| *skill).collect();
+            progress.unlocked.extend(due.iter().map(|&skill| tree.skills()[skill].id.clone()));
+            return due;
+        }
         let mut bought = Vec::new();
         while let Some(skill) = self.wish(progress, tree, seed, bought.len() as u64)
             && progress.buy(tree, &skill.id).is_ok()
@@ -109,6 +117,7 @@ impl Policy {
             Self::Ranked(ids) => {
                 unowned(ids, progress, tree).find(|skill| for_sale.iter().any(|it| it.id == skill.id))
             }
+            Self::Granted(_) => None,
             Self::Random => {
                 let affordable: Vec<_> =
                     for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();

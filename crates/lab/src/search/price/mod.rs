@@ -1,7 +1,8 @@
 //! Costs that give a purchase every so many runs.
 //!
-//! Each round plays careers with the costs so far, and gives each purchase what the median career
-//! earns between the one before and it. Purchases change income, so that is repeated.
+//! Each round plays careers that are given their skills on time, for nothing, and prices each purchase
+//! at what the median career earns between the one before and it. Prices can change the order in which
+//! skills are bought, so that is repeated until they do not.
 
 mod costs;
 mod schedule;
@@ -15,7 +16,7 @@ use bottomwell_results::{
 
 use self::{
     costs::Cost,
-    schedule::{Earnings, Purchase},
+    schedule::{Earnings, Purchase, Schedule},
 };
 use super::{
     Proposal,
@@ -27,9 +28,9 @@ use crate::{
     play::{Appraisal, Source, Study, Unit, Variant, seeds},
 };
 
-/// The rounds, each of which plays about this many runs.
-const ROUNDS: u64 = 6;
-const RUNS_A_ROUND: u64 = 3000;
+/// The most rounds, each of which plays about this many runs.
+const ROUNDS: u64 = 5;
+const RUNS_A_ROUND: u64 = 4000;
 /// About how many games the confirming campaign plays, unless its size is given.
 const CONFIRMING_GAMES: u64 = 24_000;
 /// The rounds are played on this sample, counted from that of the confirming campaign.
@@ -55,7 +56,7 @@ pub struct Priced {
 }
 
 impl<'a> Pricing<'a> {
-    /// How many times a search reports its progress.
+    /// The most times that a search reports its progress.
     pub const ROUNDS: u64 = ROUNDS;
 
     /// Prices the one variant of a campaign. The campaign's runs and careers are chosen to suit,
@@ -103,25 +104,26 @@ impl<'a> Pricing<'a> {
     /// Searches. `progress` is told how many rounds are done.
     pub fn run(self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<Priced> {
         let careers = (RUNS_A_ROUND / self.runs).clamp(30, 200);
+        let sample = seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, careers);
         let mut variant = self.today.clone();
-        let mut earnings = None;
+        let mut schedule = Schedule::of(&variant, self.every, &vec![0; variant.balance.rules().walls.len()])?;
         let mut edits = Vec::new();
-        for round in 1..=ROUNDS {
-            // The last round's careers decide the prices, so there are more of them.
-            let count = if round == ROUNDS { 2 * careers } else { careers };
-            let seen = self.earnings(
-                &variant,
-                &seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, count),
-                source,
-            )?;
-            let purchases = seen.schedule(&variant, self.every)?;
-            edits = self.edits(&costs::fitted(&purchases, &variant), &edits)?;
+        let mut round = 0;
+        loop {
+            let mut given = variant.clone();
+            given.choice.policy = schedule.granting.clone();
+            let earnings = self.earnings(&given, &sample, source)?;
+            let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
+            edits = self.edits(&costs::fitted(&schedule.purchases, budgets.clone(), &variant), &edits)?;
             variant = edited(&self.plan, &edits).specs[0].resolve(self.built_in)?.0.variants.swap_remove(0);
-            earnings = Some(seen);
+            round += 1;
             progress(round);
+            let next = Schedule::of(&variant, self.every, &earnings.falls)?;
+            if next.granting == schedule.granting || round == ROUNDS {
+                return Ok(self.finish(&variant, &schedule.purchases, &budgets, &edits));
+            }
+            schedule = next;
         }
-        let purchases = earnings.map(|it| it.schedule(&variant, self.every)).transpose()?.unwrap_or_default();
-        Ok(self.finish(&variant, &purchases, &edits))
     }
 
     fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
@@ -166,18 +168,18 @@ impl<'a> Pricing<'a> {
         Ok(edits)
     }
 
-    fn finish(&self, priced: &Variant, purchases: &[Purchase], edits: &[Edit]) -> Priced {
+    fn finish(&self, priced: &Variant, purchases: &[Purchase], budgets: &[f64], edits: &[Edit]) -> Priced {
         let skills = priced.balance.tree().skills();
-        let price = |it: &Purchase| Price {
+        let price = |(it, budget): (&Purchase, &f64)| Price {
             skill: skills[it.skill].id.clone(),
             run: it.run,
-            income: it.budget / self.every,
+            income: budget / self.every,
             cost: skills[it.skill].cost_after(it.rank - 1),
             rank: it.rank,
             old_cost: self.today.balance.tree().skills()[it.skill].cost_after(it.rank - 1),
             ..Price::default()
         };
-        let prices: Vec<_> = purchases.iter().map(price).collect();
+        let prices: Vec<_> = purchases.iter().zip(budgets).map(price).collect();
         let unowned = skills.iter().filter(|it| it.cost > 0 && priced.start.rank(it) < it.ranks);
         let left = unowned
             .map(|it| it.id.clone())

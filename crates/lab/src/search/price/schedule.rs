@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use bottomwell_document::{Diagnostic, Result};
 
 use crate::{
-    play::{Batch, Source, Study, Variant},
+    play::{Batch, Policy, Source, Study, Variant},
     stats::{Counts, Fate, NEVER},
 };
 
@@ -16,15 +16,60 @@ pub(super) struct Purchase {
     /// From 1.
     pub(super) rank: u64,
     pub(super) run: f64,
-    /// What is earned since the purchase before.
-    pub(super) budget: f64,
+}
+
+pub(super) struct Schedule {
+    pub(super) purchases: Vec<Purchase>,
+    /// The same as a policy that needs no money, free skills included.
+    pub(super) granting: Policy,
+}
+
+impl Schedule {
+    /// The purchases in the order in which a variant's policy makes them at its costs, if each wall
+    /// `falls` in the run that is given for it.
+    pub(super) fn of(variant: &Variant, every: f64, falls: &[u64]) -> Result<Self> {
+        let tree = variant.balance.tree();
+        let members = &variant.cast.members;
+        let commonest = (0..members.len()).max_by_key(|&member| members[member].weight).unwrap_or(0);
+        let policy = variant.policy_of(commonest)?;
+        let walls = variant.balance.rules().walls.iter().zip(falls);
+        let mut standing = walls.filter(|(wall, _)| !wall.returns).peekable();
+        let mut progress = variant.start.clone();
+        let mut purchases = Vec::new();
+        let mut grants = Vec::new();
+        loop {
+            let run = every * (purchases.len() + 1) as f64;
+            while let Some((wall, _)) = standing.next_if(|(_, falls)| **falls as f64 <= run) {
+                progress.broken_walls.push(wall.id.clone());
+            }
+            progress.money = u64::MAX;
+            let wish = policy.wish(&progress, tree, 0, progress.unlocked.len() as u64);
+            let Some(bought) = wish.filter(|skill| progress.buy(tree, &skill.id).is_ok()) else {
+                // What is behind a wall that falls late, or never, comes last.
+                let Some((wall, _)) = standing.next() else { break };
+                progress.broken_walls.push(wall.id.clone());
+                continue;
+            };
+            let skill = tree.skills().iter().position(|it| it.id == bought.id).unwrap_or_default();
+            if bought.cost > 0 {
+                purchases.push(Purchase { skill, rank: progress.rank(bought), run });
+            }
+            grants.push((purchases.last().map_or(1, |it| it.run.ceil() as u64), skill));
+        }
+        if purchases.is_empty() {
+            let idle =
+                Diagnostic::new("there is nothing to price: this policy buys no skill that has a cost");
+            return Err(idle.help("try --policy cheapest").into());
+        }
+        Ok(Self { purchases, granting: Policy::Granted(grants) })
+    }
 }
 
 pub(super) struct Earnings {
     /// The median of the money earned so far: at the start, and after each run.
     totals: Vec<f64>,
     /// For each wall, the median run in which it falls.
-    falls: Vec<u64>,
+    pub(super) falls: Vec<u64>,
 }
 
 impl Earnings {
@@ -58,49 +103,15 @@ impl Earnings {
         self.totals[whole] + (self.totals[whole + 1] - self.totals[whole]) * (runs - whole as f64)
     }
 
-    /// The purchases in the order in which the variant's policy makes them at its costs.
-    pub(super) fn schedule(&self, variant: &Variant, every: f64) -> Result<Vec<Purchase>> {
-        let tree = variant.balance.tree();
-        let members = &variant.cast.members;
-        let commonest = (0..members.len()).max_by_key(|&member| members[member].weight).unwrap_or(0);
-        let policy = variant.policy_of(commonest)?;
-        let walls = variant.balance.rules().walls.iter().zip(&self.falls);
-        let mut standing = walls.filter(|(wall, _)| !wall.returns).peekable();
-        let mut progress = variant.start.clone();
-        let mut purchases: Vec<Purchase> = Vec::new();
-        let mut spent = -(progress.money as f64);
-        loop {
-            let run = every * (purchases.len() + 1) as f64;
-            while let Some((wall, _)) = standing.next_if(|(_, falls)| **falls as f64 <= run) {
-                progress.broken_walls.push(wall.id.clone());
-            }
-            progress.money = u64::MAX;
-            let wish = policy.wish(&progress, tree, 0, progress.unlocked.len() as u64);
-            let Some(skill) = wish.filter(|skill| progress.buy(tree, &skill.id).is_ok()) else {
-                // What is behind a wall that falls late, or never, comes last.
-                let Some((wall, _)) = standing.next() else { break };
-                progress.broken_walls.push(wall.id.clone());
-                continue;
-            };
-            if let Some(index) =
-                tree.skills().iter().position(|it| it.id == skill.id).filter(|_| skill.cost > 0)
-            {
-                // Shopping follows a run, so a price that is met in mid-run is paid at its end.
-                let earned = self.by(run - every.min(1.0) / 2.0);
-                purchases.push(Purchase {
-                    skill: index,
-                    rank: progress.rank(skill),
-                    run,
-                    budget: earned - spent,
-                });
-                spent = earned;
-            }
-        }
-        if purchases.is_empty() {
-            let idle =
-                Diagnostic::new("there is nothing to price: this policy buys no skill that has a cost");
-            return Err(idle.help("try --policy cheapest").into());
-        }
-        Ok(purchases)
+    /// For each purchase, what is earned since the one before; the first has the money at the `start` too.
+    pub(super) fn budgets(&self, purchases: &[Purchase], start: u64) -> Vec<f64> {
+        // Shopping follows a run, so a price that is met in mid-run is paid at its end.
+        let early = purchases[0].run.min(1.0) / 2.0;
+        let mut spent = -(start as f64);
+        let budget = |purchase: &Purchase| {
+            let earned = self.by(purchase.run - early);
+            earned - std::mem::replace(&mut spent, earned)
+        };
+        purchases.iter().map(budget).collect()
     }
 }
