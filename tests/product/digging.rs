@@ -139,7 +139,7 @@ fn a_whole_entry_is_added_and_any_other_new_id_is_a_slip() {
 fn presets_stack_and_what_can_never_happen_is_a_warning() {
     let desk = Desk::new();
     let both = desk.ok("balance show --origins --preset frontier --preset arcade").out;
-    assert_says(&both, &["timing.round_ms = 20000 ", "money.per_run = 10 "]);
+    assert_says(&both, &["timing.round_ms = 20000 ", "tools.bomb.radius = 2 "]);
     desk.write("bare.json", r#"{"nodes": []}"#);
     assert_says(
         &desk.ok("balance validate bare.json --set tools.drill.price=5").err,

@@ -71,9 +71,9 @@ fn links_lead_somewhere() {
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
-    let commands = "run,sweep,campaign,skills,sensitivity,tune,train,fit,merge,report,rows,play,completions,\
+    let commands = "run,sweep,campaign,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,completions,\
         replay record,replay verify,replay show,replay diff,replay rerun,replay view,replay stats,\
-        balance init,balance validate,balance show,balance schema";
+        balance init,balance validate,balance show,balance diff,balance apply,balance schema";
     for command in commands.split(',') {
         assert_says(
             &desk.ok(&format!("{command} --help")).out,
@@ -87,7 +87,7 @@ fn every_command_has_examples_and_completions() {
 #[test]
 fn every_table_and_column_is_documented() {
     let (desk, page) = (Desk::new(), std::fs::read_to_string(project("docs/results.md")).unwrap());
-    desk.write("plan.toml", "preset = 'frontier'\n[[campaign]]\ncampaigns = 2\nruns = 2\nplayer = ['crowd']\n[[skills]]\ngames = 2",
+    desk.write("plan.toml", "preset = 'frontier'\n[[campaign]]\ncampaigns = 2\nruns = 2\nplayer = ['crowd']\nvalue_skills = true\n[[skills]]\ngames = 2",
     );
     desk.ok("run plan.toml --out out/plan");
     desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");

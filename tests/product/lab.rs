@@ -41,7 +41,10 @@ fn a_skill_is_valued_first_and_last_and_dead_and_runaway_ones_are_named() {
     let gain = 2.0 * desk.row("bare/summary.csv", &["metric=ore"]).number("mean");
     assert_says(
         &desk.ok(&format!("skills {flags}")).out,
-        &["Runaway for “average”, paying back in under 2 runs: a.", "caps.ore_money eats"],
+        &[
+            "Runaway for “average”, paying back in under 2 runs where careers buy them: a.",
+            "caps.ore_money eats",
+        ],
     );
 
     let value = |skill, context| desk.row("out/skills.csv", &[skill, context, "metric=repeat_money"]);

@@ -1,11 +1,14 @@
 //! The whole product, used as a user would: through the binary, in an empty folder.
 
+mod applying;
 mod balance;
 mod campaigns;
 mod claims;
+mod comparing;
 mod compat;
 mod coverage;
 mod crowds;
+mod designing;
 mod digging;
 mod docs;
 mod goldens;

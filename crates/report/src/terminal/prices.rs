@@ -43,7 +43,7 @@ pub fn prices_text(prices: &[Price], confirmed: &Figures) -> String {
 fn out_of_line(prices: &[Price]) -> Vec<String> {
     let mut paybacks: Vec<_> = prices
         .iter()
-        .filter(|it| it.verdict != SkillVerdict::Dead)
+        .filter(|it| it.rank == 1 && it.verdict != SkillVerdict::Dead)
         .filter_map(|it| known(it.payback_runs))
         .collect();
     paybacks.sort_by(f64::total_cmp);

@@ -114,13 +114,13 @@ impl<'a> Pricing<'a> {
             given.choice.policy = schedule.granting.clone();
             let earnings = self.earnings(&given, &sample, source)?;
             let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
-            edits = self.edits(&costs::fitted(&schedule.purchases, budgets.clone(), &variant), &edits)?;
+            edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant), &edits)?;
             variant = edited(&self.plan, &edits).specs[0].resolve(self.built_in)?.0.variants.swap_remove(0);
             round += 1;
             progress(round);
             let next = Schedule::of(&variant, self.every, &earnings.falls)?;
             if next.granting == schedule.granting || round == ROUNDS {
-                return Ok(self.finish(&variant, &schedule.purchases, &budgets, &edits));
+                return Ok(self.finish(&variant, &schedule.purchases, &earnings, &edits));
             }
             schedule = next;
         }
@@ -168,18 +168,18 @@ impl<'a> Pricing<'a> {
         Ok(edits)
     }
 
-    fn finish(&self, priced: &Variant, purchases: &[Purchase], budgets: &[f64], edits: &[Edit]) -> Priced {
+    fn finish(&self, priced: &Variant, purchases: &[Purchase], earnings: &Earnings, edits: &[Edit]) -> Priced {
         let skills = priced.balance.tree().skills();
-        let price = |(it, budget): (&Purchase, &f64)| Price {
+        let price = |it: &Purchase| Price {
             skill: skills[it.skill].id.clone(),
             run: it.run,
-            income: budget / self.every,
+            income: (earnings.by(it.run) - earnings.by(it.run - self.every)) / self.every,
             cost: skills[it.skill].cost_after(it.rank - 1),
             rank: it.rank,
             old_cost: self.today.balance.tree().skills()[it.skill].cost_after(it.rank - 1),
             ..Price::default()
         };
-        let prices: Vec<_> = purchases.iter().zip(budgets).map(price).collect();
+        let prices: Vec<_> = purchases.iter().map(price).collect();
         let unowned = skills.iter().filter(|it| it.cost > 0 && priced.start.rank(it) < it.ranks);
         let left = unowned
             .map(|it| it.id.clone())

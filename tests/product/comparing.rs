@@ -1,0 +1,89 @@
+//! `compare` and `balance diff`.
+
+use std::process::Command;
+
+use crate::harness::*;
+
+const PLAN: &str = "[[sweep]]\ngames = 30\nset = { 'timing.piece_limit' = 9 }\n\
+    [[check]]\nname = 'a run pays <b>little</b> | @all'\nmetric = 'money_per_run'\nmax = 20";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("balance/rules.toml", "money.per_run = 10");
+    desk.write("new.toml", "money.per_run = 30\nwalls.roots.name = 'Ivy'");
+    desk.write("plan.toml", PLAN);
+    desk
+}
+
+pub(crate) fn git(desk: &Desk, line: &str) {
+    let mut git = Command::new("git");
+    git.current_dir(desk.path("")).args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
+    assert!(git.args(line.split(' ')).output().unwrap().status.success(), "git {line}");
+}
+
+#[test]
+fn diff_prints_each_key_with_both_values() {
+    let desk = desk();
+    assert_eq!(
+        desk.exits(1, "balance diff balance new.toml").out,
+        "money.per_run: 10 -> 30\nwalls.roots.name: \"Living Roots\" -> \"Ivy\"\n"
+    );
+    assert_eq!(desk.ok("balance diff balance balance/rules.toml").out, "");
+}
+
+#[test]
+fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not() {
+    let desk = desk();
+    let page = desk.exits(1, "compare balance new.toml --plan plan.toml --format md").out;
+    assert_says(
+        &page,
+        &[
+            "A check that passed no longer does",
+            "| money.per_run | 10 | 30 |",
+            "| a run pays &lt;b>little&lt;/b> \\| @\u{200b}all |",
+            "| pass: 10 ",
+            "| fail: 30 ",
+        ],
+    );
+    assert_eq!(desk.row("out/sweep/summary.csv", &["design=new", "metric=money"]).text("diff"), "20");
+    assert_eq!(desk.column("out/changes.csv", &[], "key"), ["money.per_run", "walls.roots.name"]);
+    desk.ok("compare new.toml balance --plan plan.toml");
+}
+
+#[test]
+fn without_a_plan_each_member_has_income_milestones_and_payback() {
+    let page = desk().ok("compare balance new.toml --games 12 --campaigns 9 --runs 3 --format md").out;
+    assert_says(
+        &page,
+        &["| crowd | casual | regular | keen |", "| money a run |", "| first skill |", "payback in runs"],
+    );
+}
+
+#[test]
+fn a_change_that_a_preset_hides_is_a_warning() {
+    let said = desk().exits(0, "compare balance new.toml --plan plan.toml --preset frontier");
+    assert_says(&said.err, &["the change to `money.per_run` is not played"]);
+}
+
+#[test]
+fn a_side_may_be_a_revision() {
+    let desk = desk();
+    let outside = desk
+        .command("balance diff git:HEAD balance")
+        .env("GIT_CEILING_DIRECTORIES", desk.path(".."))
+        .output();
+    assert_says(&String::from_utf8_lossy(&outside.unwrap().stderr), &["not a git repository"]);
+    let no_git = desk.command("balance diff git:HEAD balance").env("PATH", "").output().unwrap();
+    assert_says(&String::from_utf8_lossy(&no_git.stderr), &["cannot run git"]);
+    assert_eq!(no_git.status.code(), Some(2));
+
+    for line in ["init -q", "add .", "commit -qm first"] {
+        git(&desk, line);
+    }
+    desk.write("balance/rules.toml", "money.per_run = 12");
+    assert_eq!(desk.exits(1, "balance diff git:HEAD balance").out, "money.per_run: 10 -> 12\n");
+    desk.ok("balance diff git:HEAD:new.toml new.toml");
+    desk.refuses("compare git:nowhere balance", &["git has no revision `nowhere`"]);
+    desk.refuses("balance diff git:HEAD:absent balance", &["has no `absent`"]);
+    desk.refuses("balance diff git:--output=x balance", &["no revision"]);
+}
