@@ -1,12 +1,11 @@
-//! Scores placements in vector lanes: one placement a lane, one vector a column.
+//! Scores any placements in full: one placement a lane, one vector a column.
 
 use bottomwell_core::Board;
 use fearless_simd::{Simd, prelude::*};
 
 use crate::{
-    field::WALLS,
     outlook::{Outlook, Position},
-    shapes::{Batch, LANES, LIFT},
+    shapes::{Batch, LANES},
 };
 
 /// Scores are unsigned, with this added, so that 0 can stand for "no such placement".
@@ -42,11 +41,6 @@ pub(crate) struct Evaluator<'a, S: Simd> {
     simd: S,
     outlook: &'a Outlook<'a>,
     from: &'a Position,
-    heights: [u32; 16],
-    /// The filled cells once a piece has been added.
-    cells: u32,
-    /// The worth of a lock that clears nothing.
-    quiet: i32,
     /// The rows, worth and insertions of the last clear that was met: the next is often the same.
     last_clear: (u32, i32, u8),
 }
@@ -54,11 +48,7 @@ pub(crate) struct Evaluator<'a, S: Simd> {
 impl<'a, S: Simd> Evaluator<'a, S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, outlook: &'a Outlook<'a>, from: &'a Position) -> Self {
-        let columns = from.field.vector(simd);
-        let heights = (columns | (!columns + 1)).count_ones().to_array();
-        let quiet = if from.wall.is_some() { outlook.aftermath(from, 0).worth } else { 0 };
-        let cells = (columns & !WALLS.vector(simd)).count_ones().reduce_sum() + 4;
-        Self { simd, outlook, from, heights, cells, quiet, last_clear: (0, 0, 0) }
+        Self { simd, outlook, from, last_clear: (0, 0, 0) }
     }
 
     #[inline(always)]
@@ -71,30 +61,14 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         S::u32s::splat(self.simd, value)
     }
 
-    /// Scores the lanes of a batch that have a piece's height in `heights`, and counts them. If it is
-    /// `dropped` the rows where it lands are written; otherwise they are read.
+    /// Scores a batch. `quiet` is the worth of a lock that clears nothing.
     #[inline(always)]
-    pub(crate) fn score(
-        &mut self,
-        batch: &Batch,
-        heights: &[u32; LANES],
-        dropped: bool,
-        rows: &mut [u32; LANES],
-        scores: &mut [u32; LANES],
-    ) -> u32 {
-        let mut count = 0;
-        for start in (0..LANES).step_by(S::u32s::LEN) {
-            let height = self.load(heights, start);
-            let used = height.simd_lt(self.splat(LIFT)).to_bitmask();
-            if used == 0 {
-                continue;
-            }
-            count += used.count_ones();
-            let y = if dropped { self.landing_rows(batch, start) } else { self.load(rows, start) };
-            y.store_slice(&mut rows[start..start + S::u32s::LEN]);
-            self.score_lanes(batch, start, y, height).store_slice(&mut scores[start..start + S::u32s::LEN]);
+    pub(crate) fn score(&mut self, batch: &Batch, quiet: i32) -> [u32; LANES] {
+        let mut scores = [0; LANES];
+        for start in (0..LANES).step_by(S::u32s::LEN).take_while(|&start| start < batch.count) {
+            self.score_lanes(batch, start, quiet).store_slice(&mut scores[start..start + S::u32s::LEN]);
         }
-        count
+        scores
     }
 
     /// Scores up to [`LANES`] positions, each one move on from its own.
@@ -129,27 +103,19 @@ impl<'a, S: Simd> Evaluator<'a, S> {
     }
 
     #[inline(always)]
-    fn landing_rows(&self, batch: &Batch, start: usize) -> S::u32s {
-        let mut y = self.splat(LIFT);
-        for (lift, &height) in batch.lift.iter().zip(&self.heights) {
-            y = y.max(self.load(lift, start) + height);
-        }
-        y - LIFT
-    }
-
-    #[inline(always)]
-    fn score_lanes(&mut self, batch: &Batch, start: usize, y: S::u32s, height: S::u32s) -> S::u32s {
+    fn score_lanes(&mut self, batch: &Batch, start: usize, quiet: i32) -> S::u32s {
         let zero = self.splat(0);
-        let inside = (y + height).simd_le(self.splat(self.from.ceiling.into()));
+        let (y, height) = (self.load(&batch.rows, start), self.load(&batch.height, start));
+        let inside = height.simd_ne(zero) & (y + height).simd_le(self.splat(self.from.ceiling.into()));
         let (mut columns, mut full) = ([zero; Board::WIDTH], inside.select(!zero, zero));
         for (x, column) in columns.iter_mut().enumerate() {
-            *column = (self.load(&batch.columns[x], start) >> y.min(self.splat(31))) | self.from.field.0[x];
+            *column = self.load(&batch.columns[x], start) | self.from.field.0[x];
             full &= *column;
         }
 
         let mut ground = self.splat(!u32::MAX.unbounded_shr(self.from.ground.count_ones()));
-        let (mut worth, mut inserted) = (self.splat(self.quiet as u32), zero);
-        let (mut unpriced, mut cells) = (full, self.splat(self.cells));
+        let (mut worth, mut inserted) = (self.splat(quiet as u32), zero);
+        let (mut unpriced, mut cells) = (full, self.splat(self.from.field.cells(self.simd) + 4));
         while unpriced.simd_ne(zero).any_true() {
             let rows = unpriced.reduce_max();
             if rows != self.last_clear.0 {
@@ -227,8 +193,7 @@ impl<'a, S: Simd> Evaluator<'a, S> {
         let ceiling = self.splat(self.from.ceiling.into());
         let danger = (top + inserted + DANGER_ROWS).max(ceiling) - ceiling;
         let ready = (one_gap & !two_gaps & !holed_rows).count_ones();
-        let called_for =
-            if self.from.wall.is_some() && self.outlook.called_for > 1 { self.outlook.called_for } else { 0 };
+        let called_for = self.outlook.called_for_at(self.from);
 
         // Products wrap, which is the same as signed arithmetic.
         row_changes.total() * w.row_transitions as u32

@@ -31,6 +31,12 @@ impl Field {
         u32x16::load_array_ref(simd, &self.0)
     }
 
+    /// The number of filled cells.
+    #[inline(always)]
+    pub(crate) fn cells<S: Simd>(&self, simd: S) -> u32 {
+        (self.vector(simd) & !WALLS.vector(simd)).count_ones().reduce_sum()
+    }
+
     /// Adds a piece and removes the rows that it fills, which it gives as a mask.
     #[inline(always)]
     pub(crate) fn place<S: Simd>(&mut self, simd: S, spot: Spot) -> u32 {

@@ -15,6 +15,7 @@
 
 mod bot;
 mod evaluate;
+mod expand;
 mod field;
 mod flood;
 mod luck;
@@ -29,6 +30,7 @@ mod reference;
 mod route;
 mod search;
 mod shapes;
+mod surface;
 mod tools;
 mod vectors;
 mod view;

@@ -167,6 +167,18 @@ impl Outlook<'_> {
         after
     }
 
+    /// The worth of a lock that clears nothing.
+    #[inline(always)]
+    pub(crate) fn quiet_worth(&self, from: &Position) -> i32 {
+        if from.wall.is_some() { self.aftermath(from, 0).worth } else { 0 }
+    }
+
+    /// How many ready rows count towards a position's wall.
+    #[inline(always)]
+    pub(crate) fn called_for_at(&self, from: &Position) -> u8 {
+        if from.wall.is_some() && self.called_for > 1 { self.called_for } else { 0 }
+    }
+
     /// About what the player would give not to have one more hole. It sets the scale of whatever has no
     /// weight of its own.
     #[inline(always)]

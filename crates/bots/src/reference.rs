@@ -196,7 +196,7 @@ fn lanes_score_every_placement_as_the_plain_evaluation_does_at_every_level() {
     for seed in 0..12 {
         let mut rules = Rules::default();
         rules.earth.reveal = [Reveal::EveryClear, Reveal::EarthClears][seed as usize % 2];
-        rules.board.open_rows = [20, 26, 12][seed as usize % 3];
+        rules.board.open_rows = [20, 29, 12][seed as usize % 3];
         rules.walls.iter_mut().zip(1..).for_each(|(wall, depth)| (wall.depth, wall.hp) = (depth, 7));
         let mut game = Game::new(Setup::new(&rules.check().unwrap(), Loadout::default(), seed));
         let profile = Profile { mistake_bp: 1500, ..Profile::default() };
@@ -207,6 +207,10 @@ fn lanes_score_every_placement_as_the_plain_evaluation_does_at_every_level() {
             .each_mut()
             .zip(0..)
             .for_each(|((_, weight), i)| *weight = noise.rolls(i, [20_001; 4])[0] as i32 - 10_000);
+        // Some features are skipped when their weights are 0.
+        if seed % 4 == 3 {
+            (weights.bumpiness, weights.danger, weights.ready_rows) = (0, 0, 0);
+        }
         while let Some(view) = View::of(&game) {
             let wall = view.wall().map(|(wall, _)| wall);
             let called_for = wall.map_or(1, |wall| clear_called_for(&view, wall));
@@ -256,16 +260,6 @@ fn a_wall_calls_for_the_smallest_clear_that_can_break_it() {
     assert_eq!([5, 6, 9].map(|gate| called_for(16, Archetype::combo(gate, 0))), [2, 3, 4]);
     assert_eq!(called_for(16, Archetype::combo(6, 3)), 1);
     assert_eq!([8, 10, 12].map(|hp| called_for(hp, Archetype::timed(8, FailMode::ResetHp))), [1, 2, 4]);
-}
-
-#[test]
-fn straight_drops_cover_every_column_of_every_distinct_orientation() {
-    let drops = &crate::shapes::DROPS;
-    let shared = |piece: usize| drops.shares[piece].iter().filter(|&&height| height <= 4).count();
-    let counts: [usize; 7] =
-        std::array::from_fn(|p| drops.own[p][0].count + drops.own[p][1].count + shared(p));
-    assert_eq!(counts, [17, 9, 34, 17, 17, 34, 34]);
-    assert_eq!(drops.own[0][0].spots[7].orientation, Orientation::Right);
 }
 
 /// A line of play in a game with no earth and no walls, where nothing is hidden but the queue's end.

@@ -1,15 +1,15 @@
 //! Choosing a move: one ply, or a beam over the visible queue.
 
-use bottomwell_core::{Cell, Piece};
+use bottomwell_core::Cell;
 use fearless_simd::Simd;
 
 use crate::{
     Profile,
     evaluate::Evaluator,
-    flood::{Landings, Spots},
+    expand::{expand, piece_at},
     outlook::{Outlook, Position},
-    pool::{Move, Pool, Source},
-    shapes::{Batch, DROPS, LANES, Spot},
+    pool::{Move, Pool},
+    shapes::Spot,
 };
 
 /// What a search may do.
@@ -160,75 +160,6 @@ fn rescore_cracks<S: Simd>(simd: S, outlook: &Outlook<'_>, root: &Position, pool
             );
         },
     );
-}
-
-/// The `index`-th piece from the one in play, if it can be seen.
-#[inline(always)]
-fn piece_at(outlook: &Outlook<'_>, index: u8) -> Option<Piece> {
-    if index == 0 {
-        Some(outlook.view.piece().piece)
-    } else {
-        outlook.view.queue().nth(usize::from(index) - 1)
-    }
-}
-
-/// Scores every move from a position. It is a function of its own so that it is compiled once.
-#[inline(never)]
-fn expand<S: Simd>(
-    simd: S,
-    outlook: &Outlook<'_>,
-    reach: Reach,
-    from: &Position,
-    parent: u16,
-    pool: &mut Pool,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let dealt = piece_at(outlook, from.taken);
-            let swapped =
-                if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
-            let mut evaluator = Evaluator::new(simd, outlook, from);
-            let (source, pieces) = (Source { parent, dealt }, [dealt, swapped.filter(|_| swapped != dealt)]);
-            let (mut batches, mut count, mut shared) = ([&DROPS.shared; 5], 0, Batch::EMPTY.height);
-            for piece in pieces.into_iter().flatten().map(|piece| piece as usize) {
-                let [first, second] = &DROPS.own[piece];
-                (batches[count], batches[count + 1]) = (first, second);
-                count += 1 + usize::from(second.count > 0);
-                shared = std::array::from_fn(|lane| shared[lane].min(DROPS.shares[piece][lane]));
-            }
-            batches[count] = &DROPS.shared;
-            for (i, &batch) in batches[..=count].iter().enumerate() {
-                pool.add(
-                    simd,
-                    &mut evaluator,
-                    (batch, if i == count { &shared } else { &batch.height }),
-                    source,
-                    false,
-                );
-            }
-            for piece in pieces.into_iter().flatten().filter(|_| reach.tucks) {
-                let tucks = Landings::of(simd, &from.field, piece, from.ceiling).tucked();
-                add_tucks(simd, &mut evaluator, tucks, source, pool);
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn add_tucks<S: Simd>(
-    simd: S,
-    evaluator: &mut Evaluator<'_, S>,
-    mut spots: Spots,
-    source: Source,
-    pool: &mut Pool,
-) {
-    while let Some(first) = spots.next() {
-        let mut batch = Batch::EMPTY;
-        batch.push(first);
-        spots.by_ref().take(LANES - 1).for_each(|spot| batch.push(spot));
-        pool.add(simd, evaluator, (&batch, &batch.height), source, true);
-    }
 }
 
 #[inline(always)]

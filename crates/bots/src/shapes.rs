@@ -4,8 +4,8 @@ use bottomwell_core::{Board, Orientation, Piece, Placement, Turn};
 
 /// The placements that are evaluated together.
 pub(crate) const LANES: usize = 16;
-/// Added to heights so that a column which a piece does not cover never decides where it lands.
-pub(crate) const LIFT: u32 = 64;
+/// Room for the straight drops of a piece, and for a whole vector after the first of its last orientation.
+pub(crate) const DROP_SLOTS: usize = 48;
 
 /// A piece in one orientation, cut to its bounding box.
 #[derive(Clone, Copy)]
@@ -17,6 +17,35 @@ pub(crate) struct Shape {
     pub(crate) corner: (i8, i8),
     pub(crate) width: u8,
     pub(crate) height: u8,
+}
+
+impl Shape {
+    /// The row of its lowest cell in one of its columns.
+    #[inline(always)]
+    pub(crate) const fn bottom(&self, column: usize) -> u32 {
+        self.columns[column].leading_zeros()
+    }
+
+    /// The row above its highest cell there.
+    #[inline(always)]
+    pub(crate) const fn top(&self, column: usize) -> u32 {
+        32 - self.columns[column].trailing_zeros()
+    }
+
+    /// The first and the last of its columns in one of its rows.
+    #[inline(always)]
+    pub(crate) const fn ends(&self, row: u32) -> (isize, isize) {
+        let [a, b, c, d] = self.columns;
+        let cells = a << row >> 31 | b << row >> 31 << 1 | c << row >> 31 << 2 | d << row >> 31 << 3;
+        (cells.trailing_zeros() as isize, cells.ilog2() as isize)
+    }
+
+    /// Whether a column is one of its own, and no lower than another of its own beside it.
+    #[inline(always)]
+    pub(crate) const fn is_no_well(&self, column: isize) -> bool {
+        let (at, width) = (column as usize, self.width as usize);
+        at < width && (at > 0 && self.top(at - 1) <= self.top(at) || at + 1 < width && self.top(at + 1) <= self.top(at))
+    }
 }
 
 const fn shape(piece: Piece, orientation: Orientation) -> Shape {
@@ -112,77 +141,66 @@ impl Spot {
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Batch {
-    /// The piece's cells in each column, as if it lay on the floor.
-    pub(crate) columns: [[u32; LANES]; Board::WIDTH],
-    /// [`LIFT`] less the gap under the piece in each column that it covers, and 0 in the others.
-    pub(crate) lift: [[u32; LANES]; Board::WIDTH],
-    /// Unused lanes are too tall for any board.
+    /// The piece's cells in each column, and room for the columns that it does not have.
+    pub(crate) columns: [[u32; LANES]; Board::WIDTH + 3],
+    pub(crate) rows: [u32; LANES],
+    /// 0 in a lane that is not used.
     pub(crate) height: [u32; LANES],
     pub(crate) spots: [Spot; LANES],
     pub(crate) count: usize,
 }
 
+const NO_SPOT: Spot = Spot { piece: Piece::I, orientation: Orientation::Spawn, x: 0, y: 0 };
+
 impl Batch {
     pub(crate) const EMPTY: Self = Self {
-        columns: [[0; LANES]; Board::WIDTH],
-        lift: [[0; LANES]; Board::WIDTH],
-        height: [LIFT; LANES],
-        spots: [Spot { piece: Piece::I, orientation: Orientation::Spawn, x: 0, y: 0 }; LANES],
+        columns: [[0; LANES]; Board::WIDTH + 3],
+        rows: [0; LANES],
+        height: [0; LANES],
+        spots: [NO_SPOT; LANES],
         count: 0,
     };
 
-    #[inline]
-    pub(crate) const fn push(&mut self, spot: Spot) {
-        let (shape, lane) = (spot.shape(), self.count);
-        let mut i = 0;
-        while i < shape.width as usize {
-            self.columns[spot.x as usize + i][lane] = shape.columns[i];
-            self.lift[spot.x as usize + i][lane] = LIFT - shape.columns[i].leading_zeros();
-            i += 1;
+    #[inline(always)]
+    pub(crate) fn push(&mut self, spot: Spot) {
+        let (shape, lane) = (spot.shape(), self.count % LANES);
+        for (lanes, column) in self.columns[spot.x.into()..][..4].iter_mut().zip(shape.columns) {
+            lanes[lane] = column >> spot.y;
         }
-        self.height[lane] = shape.height as u32;
+        self.rows[lane] = spot.y.into();
+        self.height[lane] = shape.height.into();
         self.spots[lane] = spot;
         self.count += 1;
     }
 }
 
-/// Every straight drop of every piece.
-///
-/// Most pieces have 17 or 34, one or two more than whole batches hold. Those few share one batch,
-/// so that a piece and the one in hold cost one extra pass between them rather than one each.
-pub(crate) struct Drops {
-    /// Each piece's own batches; one that it does not need is empty.
-    pub(crate) own: [[Batch; 2]; 7],
-    pub(crate) shared: Batch,
-    /// For each piece, the shared batch's heights with the other pieces' lanes unused.
-    pub(crate) shares: [[u32; LANES]; 7],
+/// How many straight drops a piece has.
+#[inline(always)]
+pub(crate) const fn drop_count(piece: Piece) -> usize {
+    match distinct(piece) {
+        1 => 9,
+        2 => 17,
+        _ => 34,
+    }
 }
 
-pub(crate) static DROPS: Drops = {
-    let mut drops =
-        Drops { own: [[Batch::EMPTY; 2]; 7], shared: Batch::EMPTY, shares: [Batch::EMPTY.height; 7] };
-    let mut p = 7;
-    while p > 0 {
-        p -= 1;
+/// Every straight drop of each piece, as if it lay on the floor: orientation by orientation, and from
+/// left to right.
+pub(crate) static DROP_SPOTS: [[Spot; DROP_SLOTS]; 7] = {
+    let mut spots = [[NO_SPOT; DROP_SLOTS]; 7];
+    let mut p = 0;
+    while p < 7 {
         let (piece, mut i, mut slot) = (Piece::ALL[p], 0, 0);
         while i < distinct(piece) * Board::WIDTH {
-            let spot = Spot {
-                piece,
-                orientation: Orientation::ALL[i / Board::WIDTH],
-                x: (i % Board::WIDTH) as u8,
-                y: 0,
-            };
+            let spot = Spot { piece, orientation: Orientation::ALL[i / Board::WIDTH], x: (i % Board::WIDTH) as u8, y: 0 };
             if (spot.x + spot.shape().width) as usize <= Board::WIDTH {
-                if slot / LANES < distinct(piece).div_ceil(2) {
-                    drops.own[p][slot / LANES].push(spot);
-                } else {
-                    drops.shares[p][drops.shared.count] = spot.shape().height as u32;
-                    drops.shared.push(spot);
-                }
+                spots[p][slot] = spot;
                 slot += 1;
             }
             i += 1;
         }
+        assert!(slot == drop_count(piece));
+        p += 1;
     }
-    drops
+    spots
 };
