@@ -20,20 +20,33 @@ use crate::{
 /// The `index`-th piece from the one in play, if it can be seen.
 #[inline(always)]
 pub(crate) fn piece_at(outlook: &Outlook<'_>, index: u8) -> Option<Piece> {
-    if index == 0 { Some(outlook.view.piece().piece) } else { outlook.view.queue().nth(usize::from(index) - 1) }
+    if index == 0 {
+        Some(outlook.view.piece().piece)
+    } else {
+        outlook.view.queue().nth(usize::from(index) - 1)
+    }
 }
 
 /// Adds every move from a position to a pool. It is a function of its own so that it is compiled once.
 #[inline(never)]
-pub(crate) fn expand<S: Simd>(simd: S, outlook: &Outlook<'_>, reach: Reach, from: &Position, parent: u16, pool: &mut Pool) {
+pub(crate) fn expand<S: Simd>(
+    simd: S,
+    outlook: &Outlook<'_>,
+    reach: Reach,
+    from: &Position,
+    parent: u16,
+    pool: &mut Pool,
+) {
     simd.vectorize(
         #[inline(always)]
         || {
             let dealt = piece_at(outlook, from.taken);
-            let swapped = if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
+            let swapped =
+                if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
             let pieces = [dealt, swapped.filter(|_| swapped != dealt)];
             let quiet = outlook.quiet_worth(from);
-            let mut moves = Moves { simd, outlook, from, quiet, source: Source { parent, dealt }, pool, waiting: None };
+            let mut moves =
+                Moves { simd, outlook, from, quiet, source: Source { parent, dealt }, pool, waiting: None };
             moves.add_drops(pieces);
             for piece in pieces.into_iter().flatten().filter(|_| reach.tucks) {
                 for spot in Landings::of(simd, &from.field, piece, from.ceiling).tucked() {
@@ -80,12 +93,17 @@ impl<S: Simd> Moves<'_, S> {
 
             let whole = if count > 2 * LANES { 2 } else { 1 };
             for nth in 0..whole {
-                let batch = self.scored(drops.scores.as_chunks().0[nth], drops.rows.as_chunks().0[nth], spots.as_chunks().0[nth]);
+                let batch = self.scored(
+                    drops.scores.as_chunks().0[nth],
+                    drops.rows.as_chunks().0[nth],
+                    spots.as_chunks().0[nth],
+                );
                 let index = self.pool.add(self.simd, batch);
                 self.wait_for(index, (drops.unscored >> (nth * LANES)) as u16);
             }
             // At most two are left over. The later piece of the seven has the first lanes.
-            let (slot, lane) = (whole * LANES, if other.is_some_and(|it| it as u8 > piece as u8) { 2 } else { 0 });
+            let (slot, lane) =
+                (whole * LANES, if other.is_some_and(|it| it as u8 > piece as u8) { 2 } else { 0 });
             left_over.scores[lane..lane + 2].copy_from_slice(&drops.scores[slot..slot + 2]);
             left_over.rows[lane..lane + 2].copy_from_slice(&drops.rows[slot..slot + 2]);
             left_over.spots[lane..lane + 2].copy_from_slice(&spots[slot..slot + 2]);
@@ -111,7 +129,8 @@ impl<S: Simd> Moves<'_, S> {
 
     #[inline(always)]
     fn wait(&mut self, spot: Spot, home: Option<(u32, u8)>) {
-        let waiting = self.waiting.get_or_insert_with(|| Waiting { batch: Batch::EMPTY, homes: [None; LANES] });
+        let waiting =
+            self.waiting.get_or_insert_with(|| Waiting { batch: Batch::EMPTY, homes: [None; LANES] });
         waiting.homes[waiting.batch.count] = home;
         waiting.batch.push(spot);
         if waiting.batch.count == LANES {
@@ -131,7 +150,10 @@ impl<S: Simd> Moves<'_, S> {
                     self.pool.fill_in(index as usize, lane.into(), std::mem::take(score));
                 }
                 if homes[batch.count - 1].is_none() {
-                    self.pool.add(self.simd, Scored { tucked: true, ..self.scored(scores, batch.rows, batch.spots) });
+                    self.pool.add(
+                        self.simd,
+                        Scored { tucked: true, ..self.scored(scores, batch.rows, batch.spots) },
+                    );
                 }
                 self.waiting = None;
             },

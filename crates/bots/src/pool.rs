@@ -88,7 +88,9 @@ impl Pool {
     pub(crate) fn rescore(&mut self, mut score_of: impl FnMut(Spot) -> Option<u32>) {
         for (batch, best) in self.batches.iter_mut().zip(&mut self.best) {
             for lane in 0..LANES {
-                if batch.scores[lane] != 0 && let Some(score) = score_of(batch.spot(lane)) {
+                if batch.scores[lane] != 0
+                    && let Some(score) = score_of(batch.spot(lane))
+                {
                     batch.scores[lane] = score;
                 }
             }

@@ -44,7 +44,9 @@ impl Shape {
     #[inline(always)]
     pub(crate) const fn is_no_well(&self, column: isize) -> bool {
         let (at, width) = (column as usize, self.width as usize);
-        at < width && (at > 0 && self.top(at - 1) <= self.top(at) || at + 1 < width && self.top(at + 1) <= self.top(at))
+        at < width
+            && (at > 0 && self.top(at - 1) <= self.top(at)
+                || at + 1 < width && self.top(at + 1) <= self.top(at))
     }
 }
 
@@ -192,7 +194,12 @@ pub(crate) static DROP_SPOTS: [[Spot; DROP_SLOTS]; 7] = {
     while p < 7 {
         let (piece, mut i, mut slot) = (Piece::ALL[p], 0, 0);
         while i < distinct(piece) * Board::WIDTH {
-            let spot = Spot { piece, orientation: Orientation::ALL[i / Board::WIDTH], x: (i % Board::WIDTH) as u8, y: 0 };
+            let spot = Spot {
+                piece,
+                orientation: Orientation::ALL[i / Board::WIDTH],
+                x: (i % Board::WIDTH) as u8,
+                y: 0,
+            };
             if (spot.x + spot.shape().width) as usize <= Board::WIDTH {
                 spots[p][slot] = spot;
                 slot += 1;

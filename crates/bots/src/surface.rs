@@ -136,7 +136,11 @@ impl<'a, S: Simd> Surface<'a, S> {
             weights: w,
             ceiling: from.ceiling.into(),
             score: worth.reduce_sum().wrapping_add(BIAS).wrapping_add_signed(from.gain + quiet),
-            top: if w.danger == 0 { 0 } else { ((heights + EXTRA_HEIGHT.whole(simd)) & !WALLS.vector(simd)).reduce_max() },
+            top: if w.danger == 0 {
+                0
+            } else {
+                ((heights + EXTRA_HEIGHT.whole(simd)) & !WALLS.vector(simd)).reduce_max()
+            },
             holed_rows: gaps.to_array().into_iter().fold(0, |all, gaps| all | gaps),
             lacking: rows_lacking(from.field.columns()),
             called_for: outlook.called_for_at(from).into(),
@@ -216,7 +220,9 @@ fn rows_lacking(columns: &[u32]) -> [u32; 6] {
         ones ^= a ^ b;
     }
     let digit = |bits: u32, is_set: bool| if is_set { bits } else { !bits };
-    std::array::from_fn(|n| digit(ones, n & 1 != 0) & digit(twos, n & 2 != 0) & digit(fours, n & 4 != 0) & !eights)
+    std::array::from_fn(|n| {
+        digit(ones, n & 1 != 0) & digit(twos, n & 2 != 0) & digit(fours, n & 4 != 0) & !eights
+    })
 }
 
 /// One shape, with its left edge in each of some columns from `x` on.
@@ -290,7 +296,8 @@ impl<S: Simd> Lanes<'_, S> {
             score += small::product::<S>(danger, danger) * w.danger as u32;
         }
         if w.ready_rows != 0 || surface.called_for > 0 {
-            let ready = ((self.rows_left_lacking(1, lowest_row) | surface.lacking[1]) & !changes.holed_rows).count_ones();
+            let ready = ((self.rows_left_lacking(1, lowest_row) | surface.lacking[1]) & !changes.holed_rows)
+                .count_ones();
             score += small::min::<S>(ready, self.splat(4)) * w.ready_rows as u32
                 + small::min::<S>(ready, self.splat(surface.called_for)) * w.wall_rows as u32;
         }
@@ -347,7 +354,11 @@ impl<S: Simd> Lanes<'_, S> {
     /// The height of a column, which may be beside the shape, once that has landed.
     #[inline(always)]
     fn height(&self, y: S::u32s, dx: isize) -> S::u32s {
-        if (0..self.width()).contains(&dx) { y + self.shape.top(dx as usize) } else { self.at(&self.surface.heights, dx) }
+        if (0..self.width()).contains(&dx) {
+            y + self.shape.top(dx as usize)
+        } else {
+            self.at(&self.surface.heights, dx)
+        }
     }
 
     #[inline(always)]

@@ -168,7 +168,13 @@ impl<'a> Pricing<'a> {
         Ok(edits)
     }
 
-    fn finish(&self, priced: &Variant, purchases: &[Purchase], earnings: &Earnings, edits: &[Edit]) -> Priced {
+    fn finish(
+        &self,
+        priced: &Variant,
+        purchases: &[Purchase],
+        earnings: &Earnings,
+        edits: &[Edit],
+    ) -> Priced {
         let skills = priced.balance.tree().skills();
         let price = |it: &Purchase| Price {
             skill: skills[it.skill].id.clone(),
