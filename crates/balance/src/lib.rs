@@ -30,6 +30,7 @@ mod spelling;
 mod warnings;
 
 pub use balance::Balance;
+pub use bottomwell_document::{ErrorKind, Mistake};
 pub use crowd::Crowd;
 pub use error::{Cause, Error, Warning};
 pub use layers::Layers;

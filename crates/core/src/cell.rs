@@ -1,9 +1,12 @@
 //! What a square of the board holds.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Piece;
 
 /// What a square of the board holds. `cell as u8` is its id, 0 to 14.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[repr(u8)]
 #[non_exhaustive]
 pub enum Cell {

@@ -5,6 +5,7 @@ use core::{
     hint::select_unpredictable,
 };
 
+use serde::{Deserialize, Serialize};
 use wide::u32x4;
 
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// One row of earth or rubble. As text it is ten cell characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EarthRow {
     pub(crate) holes: u16,
     pub(crate) stone: u16,

@@ -2,11 +2,29 @@
 
 use alloc::vec::Vec;
 
-use crate::{Attack, EarthRow, End, Game, Input, Penalty, Piece, Placement, Tool};
+use serde::{Deserialize, Serialize};
+
+use crate::{Attack, Board, Cell, EarthRow, End, Game, Input, Penalty, Piece, Placement, Tool};
 
 /// Something that happened in a run. A `wall` is an index into [`Rules::walls`](crate::Rules::walls),
 /// and a `biome` into [`Rules::biomes`](crate::Rules::biomes).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// # Order
+///
+/// A key gives `Pressed`, and then whatever it does. The events of one lock all have its time, and come
+/// in this order, as far as they happen:
+///
+/// 1. `Locked`, `ToolUsed`;
+/// 2. what befalls single rows: a bomb's `Mined`; `Cracked`; then `Mined`, `Burnt`, `Exploded` and `Vented`
+///    from the top down;
+/// 3. `Blasted`, `Cleared`;
+/// 4. at a wall: `WallAttacked`, `WallHealed`, `CarryLost`, `WallTimedOut` (with `DepthChanged` after a
+///    rollback), `WallBroken`. Elsewhere: `DepthChanged` and `RowInserted` for each row revealed, and
+///    `WallActivated`;
+/// 5. `RowInserted` for each row of rubble;
+/// 6. [`Listener::settled`], and then `Ended` or, at once or after the pause of a clear, `Spawned`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
     /// A key was pressed, whether or not it will do anything.
@@ -28,6 +46,10 @@ pub enum Event {
         to: Placement,
         /// The input that moved it; none for gravity.
         by: Option<Input>,
+        /// Where it was.
+        from: Placement,
+        /// Whether a turn had to shift it to make it fit.
+        kicked: bool,
     },
     /// The piece in play went to the hold slot.
     #[non_exhaustive]
@@ -56,6 +78,8 @@ pub enum Event {
         coins: u8,
         /// What the clear scored.
         score: u64,
+        /// The cells that those rows had, from the lowest row up. The rows past `lines` are empty.
+        cells: [[Cell; Board::WIDTH]; 4],
     },
     /// The depth grew by one, or fell in a rollback.
     #[non_exhaustive]
@@ -214,7 +238,8 @@ impl Event {
 
 /// Hears a run. It is a type parameter of the game's methods, so what it ignores costs nothing.
 ///
-/// `()` ignores everything, a `Vec<Event>` collects, and a pair feeds both of its halves.
+/// `()` ignores everything, a `Vec<Event>` collects, an [`EventLog`] keeps the times too, and a pair feeds
+/// both of its halves.
 pub trait Listener {
     /// Something happened at time `at`.
     #[inline]
@@ -234,6 +259,16 @@ impl Listener for () {}
 impl Listener for Vec<Event> {
     fn event(&mut self, _: u64, event: Event) {
         self.push(event);
+    }
+}
+
+/// Collects events, each with its time.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EventLog(pub Vec<(u64, Event)>);
+
+impl Listener for EventLog {
+    fn event(&mut self, at: u64, event: Event) {
+        self.0.push((at, event));
     }
 }
 

@@ -1,9 +1,12 @@
 //! What a run pays.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Game, Setup, Stats, effect::PERCENT};
 
 /// A run's money, by source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Payout {
     /// For the score.

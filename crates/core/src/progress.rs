@@ -136,8 +136,8 @@ impl Progress {
         tree.skills().iter().enumerate().filter(is_open).map(|(_, skill)| skill).collect()
     }
 
-    /// Buys a rank of a skill, or changes nothing.
-    pub fn buy(&mut self, tree: &SkillTree, id: &str) -> Result<(), BuyError> {
+    /// What the next rank of a skill would cost, or why it cannot be bought.
+    pub fn can_buy(&self, tree: &SkillTree, id: &str) -> Result<u64, BuyError> {
         let skill = tree.get(id).ok_or(BuyError::Unknown)?;
         if self.rank(skill) == skill.ranks {
             return Err(BuyError::Owned);
@@ -149,7 +149,12 @@ impl Progress {
             return Err(BuyError::RequiresWall(standing.clone()));
         }
         let price = self.price(skill);
-        self.money = self.money.checked_sub(price).ok_or_else(|| BuyError::Short(price - self.money))?;
+        if price <= self.money { Ok(price) } else { Err(BuyError::Short(price - self.money)) }
+    }
+
+    /// Buys a rank of a skill, or changes nothing.
+    pub fn buy(&mut self, tree: &SkillTree, id: &str) -> Result<(), BuyError> {
+        self.money -= self.can_buy(tree, id)?;
         self.unlocked.push(id.into());
         Ok(())
     }

@@ -37,6 +37,12 @@ pub struct Skill {
     /// How much more each rank costs than the one before, in percent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cost_growth_percent: u64,
+    /// What a shop says of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The name of its picture, for a shop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub icon: Option<String>,
 }
 
 fn one() -> u64 {
@@ -69,6 +75,8 @@ impl Skill {
             requires_walls: Vec::new(),
             ranks: 1,
             cost_growth_percent: 0,
+            description: None,
+            icon: None,
         }
     }
 

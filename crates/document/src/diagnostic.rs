@@ -9,9 +9,24 @@ use crate::{Origin, fold};
 /// A result whose error is a list of diagnostics.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file is not there, as on a first launch.
+    NotFound,
+    /// It is there, but could not be read or written.
+    Io,
+    /// A later release wrote it.
+    TooNew,
+    /// What it holds is damaged or mistaken.
+    Invalid,
+}
+
 /// One mistake or doubt.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
+    kind: ErrorKind,
     message: String,
     at: Option<Origin>,
     help: Option<String>,
@@ -20,7 +35,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A message about no place in particular.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), at: None, help: None }
+        Self { kind: ErrorKind::Invalid, message: message.into(), at: None, help: None }
     }
 
     /// Points it at a place.
@@ -41,10 +56,28 @@ impl Diagnostic {
         Self { message: format!("{context}: {}", self.message), ..self }
     }
 
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
     /// The message, without its place.
     pub fn message(&self) -> &str {
         &self.message
     }
+}
+
+/// One of the things that an error is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// What is wrong, without its place.
+    pub message: String,
+    /// The name of the file or text, if it is about a place in one.
+    pub file: Option<String>,
+    /// The line there, from 1.
+    pub line: Option<usize>,
+    /// What would be right, if that is known.
+    pub help: Option<String>,
 }
 
 impl fmt::Display for Diagnostic {
@@ -112,7 +145,31 @@ impl Error {
 
     /// A failed read or write.
     pub fn io(doing: &str, path: &std::path::Path, cause: impl fmt::Display) -> Self {
-        Self::new(format!("cannot {doing} {}: {cause}", path.display()))
+        Diagnostic::new(format!("cannot {doing} {}: {cause}", path.display())).of_kind(ErrorKind::Io).into()
+    }
+
+    pub(crate) fn unreadable(path: &std::path::Path, cause: std::io::Error) -> Self {
+        let mut error = Self::io("read", path, &cause);
+        if cause.kind() == std::io::ErrorKind::NotFound {
+            error.found[0].kind = ErrorKind::NotFound;
+        }
+        error
+    }
+
+    /// The kind of its first mistake.
+    pub fn kind(&self) -> ErrorKind {
+        self.found.first().map_or(ErrorKind::Invalid, |first| first.kind)
+    }
+
+    /// Each mistake, as data.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        let mistake = |found: &Diagnostic| Mistake {
+            message: found.message.clone(),
+            file: found.at.as_ref().map(|at| at.source_name().into()),
+            line: found.at.as_ref().filter(|at| !at.source.is_flag).map(Origin::line_number),
+            help: found.help.clone(),
+        };
+        self.found.iter().map(mistake).collect()
     }
 
     /// Adds a mistake.

@@ -41,7 +41,7 @@ impl Source {
                 path.display()
             )));
         }
-        let failed = |cause| Error::io("read", path, cause);
+        let failed = |cause| Error::unreadable(path, cause);
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
         let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);

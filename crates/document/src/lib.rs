@@ -22,7 +22,9 @@ mod write_toml;
 
 pub use assignment::{Assignment, split_top_level};
 pub use cell::Cell;
-pub use diagnostic::{Diagnostic, Error, Result, is_slip_for, nearest, printable, suggest};
+pub use diagnostic::{
+    Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, printable, suggest,
+};
 pub use file::{MIB, Source, finish_writing, uninterrupted, write_atomically, write_together};
 pub use leaves::{Leaf, join_pointer, leaves};
 pub use node::{Entry, Node, Origin, Value, fold, spellings};

@@ -238,7 +238,11 @@ impl Node {
                 let message = format!(
                     "this {what} has version {version}, which is newer than this release reads ({known})"
                 );
-                Err(at.says(message).help("upgrade bottomwell to open it").into())
+                Err(at
+                    .says(message)
+                    .of_kind(crate::ErrorKind::TooNew)
+                    .help("upgrade bottomwell to open it")
+                    .into())
             }
             found if found < 1.0 => Err(at
                 .says(format!("there is no {what} version {version}"))

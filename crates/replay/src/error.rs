@@ -6,6 +6,18 @@ use std::fmt;
 #[derive(Clone, Debug)]
 pub struct Error(pub(crate) bottomwell_document::Error);
 
+impl Error {
+    /// What kind of thing went wrong first.
+    pub fn kind(&self) -> crate::ErrorKind {
+        self.0.kind()
+    }
+
+    /// Each mistake, with its file and line.
+    pub fn mistakes(&self) -> Vec<crate::Mistake> {
+        self.0.mistakes()
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

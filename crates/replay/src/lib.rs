@@ -30,6 +30,7 @@ mod timeline;
 mod verify;
 mod write;
 
+pub use bottomwell_document::{ErrorKind, Mistake};
 pub use check::Outcome;
 pub use diff::{Change, Diff, Parting, setup_changes};
 pub use draw::describe;

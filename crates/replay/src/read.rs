@@ -224,6 +224,7 @@ fn from_tree(node: &Node) -> document::Result<Replay> {
         end_ms,
         checks: checks.transpose()?,
         result: file.result,
+        is_partial: false,
     })
 }
 

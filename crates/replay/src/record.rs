@@ -2,16 +2,19 @@
 
 use bottomwell_core::{Event, Game, Input, Listener, Setup, TimeError};
 
-use crate::{Outcome, Replay, check::Check};
+use crate::{Outcome, Replay, VerifyError, check::Check};
 
 /// A listener that turns the game it hears into a [`Replay`].
 ///
-/// It must hear the whole game, from [`Game::new_with`] on; a puzzle or a restored game has no replay.
+/// It must hear the whole game, from [`Game::new_with`] on. To suspend a recording, store [`Tape::so_far`] and
+/// go on with [`Tape::resume`]. A new tape on a puzzle or a restored game gives a replay that refuses to be saved.
 #[derive(Clone, Debug, Default)]
 pub struct Tape {
     inputs: Vec<(u64, Input)>,
     checks: Vec<Check>,
     boards: bool,
+    /// Whether it heard the first piece appear.
+    heard_start: bool,
 }
 
 impl Tape {
@@ -26,25 +29,45 @@ impl Tape {
         Self { boards, ..self }
     }
 
+    /// The game of a replay as it stood when it was stopped, and the tape that has heard it so far.
+    pub fn resume(replay: &Replay) -> Result<(Game, Self), VerifyError> {
+        if let Err(diverged @ VerifyError::Diverged(_)) = replay.verify() {
+            return Err(diverged);
+        }
+        let mut tape = Self::new().boards(replay.has_boards());
+        Ok((replay.play_until_stopped(&mut tape), tape))
+    }
+
+    /// The replay of a game up to now. The game and the tape can go on.
+    pub fn so_far(&self, game: &Game) -> Replay {
+        self.clone().finish(game.clone())
+    }
+
     /// Stops the game if it is still going, and gives its replay.
     pub fn finish(mut self, mut game: Game) -> Replay {
         game.stop_with(&mut self);
-        Replay {
+        let may_have_missed = !self.heard_start || self.checks.len() as u64 != game.stats().pieces;
+        let mut replay = Replay {
             setup: game.setup().clone(),
             meta: serde_json::json!({}),
             inputs: self.inputs,
             end_ms: game.now(),
             checks: Some(self.checks),
             result: Some(Outcome::of(&game)),
-        }
+            is_partial: false,
+        };
+        replay.is_partial = may_have_missed && replay.verify().is_err();
+        replay
     }
 }
 
 impl Listener for Tape {
     #[inline]
     fn event(&mut self, at: u64, event: Event) {
-        if let Event::Pressed { input, .. } = event {
-            self.inputs.push((at, input));
+        match event {
+            Event::Pressed { input, .. } => self.inputs.push((at, input)),
+            Event::Spawned { .. } if at == 0 && self.inputs.is_empty() => self.heard_start = true,
+            _ => {}
         }
     }
 
@@ -65,6 +88,16 @@ impl Recorder {
     pub fn new(setup: Setup) -> Self {
         let mut tape = Tape::new();
         Self { game: Game::new_with(setup, &mut tape), tape }
+    }
+
+    /// Goes on from where a replay was stopped: see [`Tape::resume`].
+    pub fn resume(replay: &Replay) -> Result<Self, VerifyError> {
+        Tape::resume(replay).map(|(game, tape)| Self { game, tape })
+    }
+
+    /// The replay up to now, which is all that [`Recorder::resume`] needs.
+    pub fn so_far(&self) -> Replay {
+        self.tape.so_far(&self.game)
     }
 
     /// The game, to draw.

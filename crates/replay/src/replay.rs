@@ -16,6 +16,8 @@ pub struct Replay {
     pub(crate) end_ms: u64,
     pub(crate) checks: Option<Vec<Check>>,
     pub(crate) result: Option<Outcome>,
+    /// Whether its tape missed a part of the game.
+    pub(crate) is_partial: bool,
 }
 
 impl Replay {
@@ -89,13 +91,18 @@ impl Replay {
 
     /// Plays the run and gives the ended game.
     pub fn play(&self, listener: &mut impl Listener) -> Game {
+        let mut game = self.play_until_stopped(listener);
+        game.stop_with(listener);
+        game
+    }
+
+    pub(crate) fn play_until_stopped(&self, listener: &mut impl Listener) -> Game {
         let mut game = Game::new_with(self.setup.clone(), listener);
         // Times are in order, so none of these calls can fail.
         for &(at, input) in &self.inputs {
             let _ = game.apply_with(at, input, listener);
         }
         let _ = game.advance_with(self.end_ms, listener);
-        game.stop_with(listener);
         game
     }
 

@@ -46,8 +46,15 @@ impl Replay {
         block("{}", keys.into_iter().map(|(key, value)| format!("\"{key}\": {value}")), 0) + "\n"
     }
 
-    /// The text of its file, unless that is past the limits and could not be read back.
+    /// The text of its file, unless that is past the limits, or its tape missed a part of the game.
     pub fn to_readable_json(&self) -> Result<String, Error> {
+        if self.is_partial {
+            let partial =
+                document::Diagnostic::new("this replay would not play: its tape did not hear the whole game");
+            return Err(Error(
+                partial.help("to go on with a recording, use `Tape::resume` or `Recorder::resume`").into(),
+            ));
+        }
         let text = (self.inputs.len() <= Self::MAX_INPUTS).then(|| self.to_json());
         text.filter(|text| text.len() as u64 <= Self::MAX_BYTES).ok_or_else(|| {
             let limits = format!("{} inputs and {} MiB", Self::MAX_INPUTS, Self::MAX_BYTES >> 20);

@@ -49,6 +49,17 @@ pub struct Resolved {
     pub explosions: u8,
     /// The removed rows whose gas was vented safely.
     pub vented: u8,
+    /// The removed rows from the lowest up, with four bits for each cell's id.
+    removed: [u64; 4],
+}
+
+impl Resolved {
+    #[inline]
+    pub(crate) fn removed_cells(&self) -> [[Cell; Board::WIDTH]; 4] {
+        let cell =
+            |ids: u64, x: usize| Cell::ALL.get((ids >> (4 * x) & 15) as usize).map_or(Cell::Empty, |it| *it);
+        self.removed.map(|ids| core::array::from_fn(|x| cell(ids, x)))
+    }
 }
 
 impl Haul {
@@ -192,7 +203,10 @@ impl Board {
         let mut left = resolved.rows;
         while left != 0 {
             let y = left.ilog2();
-            let census = Census((0..Self::WIDTH).map(|x| 1 << (4 * self.id(x, y))).sum());
+            let ids: [u32; Self::WIDTH] = core::array::from_fn(|x| self.id(x, y));
+            let census = Census(ids.iter().map(|id| 1 << (4 * id)).sum());
+            resolved.removed[(left.count_ones() as usize - 1) % 4] =
+                ids.iter().rfold(0, |packed, &id| packed << 4 | u64::from(id));
             let (row, biome) = (y as u8, self.biome(y as usize));
             let (ore, coins) = (census.of(Cell::Ore), census.of(Cell::Coin));
             if ore + coins > 0 && census.of(Cell::Lava) == 0 {

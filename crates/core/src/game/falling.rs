@@ -76,7 +76,7 @@ impl Game {
             Phase::Falling(Falling { at, .. }) => {
                 let to = at.shifted(0, -1);
                 self.come_to(to, self.board.clearance(to) == Some(0), false);
-                listener.event(self.now, Event::Moved { to, by: None });
+                listener.event(self.now, Event::Moved { to, by: None, from: at, kicked: false });
             }
             Phase::Spawning { .. } => self.spawn_next(listener),
             Phase::Ended(_) => {}
@@ -111,11 +111,11 @@ impl Game {
         let score = &self.setup.rules().score;
         if input == Input::HardDrop {
             let to = Placement { y: to.y - clearance as i8, ..to };
-            listener.event(self.now, Event::Moved { to, by: Some(input) });
+            listener.event(self.now, Event::Moved { to, by: Some(input), from: at, kicked: false });
             self.stats.score = self.stats.score.saturating_add(u64::from(clearance) * score.hard_drop);
             self.lock(to, listener);
         } else {
-            listener.event(self.now, Event::Moved { to, by: Some(input) });
+            listener.event(self.now, Event::Moved { to, by: Some(input), from: at, kicked: to != plain });
             if input == Input::SoftDrop {
                 self.stats.score = self.stats.score.saturating_add(score.soft_drop);
             }

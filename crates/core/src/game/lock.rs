@@ -68,7 +68,8 @@ impl Game {
         add(&mut stats.coins_burnt, resolved.coins_burnt);
         stats.take(&cleared);
         let (ore, coins, score) = (cleared.ore, cleared.coins, for_lines + cleared.score);
-        listener.event(self.now, Event::Cleared { rows, lines, ground_lines, ore, coins, score });
+        let cells = resolved.removed_cells();
+        listener.event(self.now, Event::Cleared { rows, lines, ground_lines, ore, coins, score, cells });
     }
 
     /// Brings in the rubble of some explosions. Says whether there was room for all of it.
@@ -91,6 +92,7 @@ impl Game {
         (self.wall, self.recent.turn) = (Some(state), Some(turn));
         if let Some(attack) = turn.attack {
             self.recent.attack = Some(attack);
+            self.attacking_lines = Some(lines);
             listener.event(now, Event::WallAttacked { wall, attack });
         }
         if turn.healed > 0 {

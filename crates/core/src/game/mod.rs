@@ -82,6 +82,8 @@ pub struct Game {
     /// The state of the next standing wall, while it is active.
     wall: Option<WallState>,
     pub(crate) recent: Recent,
+    /// The size of the clear behind the latest attack. Snapshots do not hold it.
+    pub(crate) attacking_lines: Option<u8>,
 }
 
 impl Game {
@@ -117,6 +119,7 @@ impl Game {
             broken: 0,
             wall: None,
             recent: Recent::default(),
+            attacking_lines: None,
         }
     }
 
@@ -267,6 +270,12 @@ impl Game {
     #[inline]
     pub fn stats(&self) -> &Stats {
         &self.stats
+    }
+
+    /// How many rows of earth and rubble have come in from below. A camera that descends with the digging
+    /// follows this: the depth stands still at a wall and falls in a rollback, while rows keep coming.
+    pub fn rows_inserted(&self) -> u64 {
+        self.stats.max_depth.saturating_add(self.stats.rubble_rows).saturating_add(self.setup.floor().into())
     }
 
     /// The wall that locks the depth, and its state.

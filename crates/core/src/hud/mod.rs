@@ -1,16 +1,17 @@
 //! What a player is told, as data with default wording.
 
+mod blow;
 mod digging;
 
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
 pub(crate) use self::digging::Dug;
-pub use self::digging::ToolHud;
 use self::digging::counted;
+pub use self::{blow::Blow, digging::ToolHud};
 use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Tool, Wall, WallStatus, board::Stratum};
 
-/// What a front end shows beside the board. Draw [`Hud::lines`], or word the fields yourself.
+/// What a front end shows beside the board. Draw [`Hud::explained`], or word the fields yourself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hud<'a> {
@@ -31,6 +32,8 @@ pub struct Hud<'a> {
     pub tools: Vec<ToolHud>,
     /// The money that can be spent, if a tool is for sale.
     pub purse: Option<u64>,
+    /// What the latest lock's clear did to a wall, even if it broke it. None if that lock made no attack.
+    pub blow: Option<Blow>,
 }
 
 /// The active wall, as the HUD shows it.
@@ -148,6 +151,7 @@ impl Game {
         Hud {
             depth,
             biome,
+            blow: self.blow(),
             purse: tools.iter().any(|tool| tool.price > 0).then(|| self.purse()),
             tools,
             time_left_ms: self.setup().deadline().map(|deadline| deadline.saturating_sub(self.now())),
@@ -166,8 +170,27 @@ impl Game {
 }
 
 impl Hud<'_> {
-    /// The HUD in the default wording, top line first.
+    /// The HUD in words, top line first. Each attack is explained on its own lock, and on no other.
+    pub fn explained(&self) -> Vec<HudLine> {
+        let mut lines = self.standing_lines(false);
+        lines.extend(self.blow.map(|blow| HudLine { text: format!("{blow}"), tone: blow.tone(), cue: true }));
+        lines.extend(self.cue_lines());
+        lines
+    }
+
+    /// The HUD as timelines print it, which never changes. The last attack stays until the next, and the
+    /// one that breaks a wall is not told, so players are better served by [`Hud::explained`].
     pub fn lines(&self) -> Vec<HudLine> {
+        let mut lines = self.standing_lines(true);
+        lines.extend(self.cue_lines());
+        lines
+    }
+
+    fn cue_lines(&self) -> impl Iterator<Item = HudLine> {
+        self.cues.iter().map(|cue| HudLine { text: format!("{cue}"), tone: cue.tone(), cue: true })
+    }
+
+    fn standing_lines(&self, with_last_attack: bool) -> Vec<HudLine> {
         let mut lines = Vec::new();
         let mut say = |tone, text| lines.push(HudLine { text, tone, cue: false });
         match self.biome.unwrap_or("surface") {
@@ -177,7 +200,7 @@ impl Hud<'_> {
         if let Some(WallHud { wall, hp, status, last_attack }) = self.wall {
             say(Tone::Warning, format!("DEPTH LOCKED: {} {hp}/{} HP", wall.name, wall.hp));
             status_lines(status).into_iter().flatten().for_each(|text| say(Tone::Warning, text));
-            if let Some(attack) = last_attack {
+            if let Some(attack) = last_attack.filter(|_| with_last_attack) {
                 let landed = matches!(attack.outcome, AttackOutcome::Applied { .. });
                 say(if landed { Tone::Good } else { Tone::Bad }, format!("{attack}"));
             }
@@ -194,11 +217,6 @@ impl Hud<'_> {
         for tool in self.tools.iter().filter(|tool| tool.armed) {
             say(Tone::Warning, tool.forecast());
         }
-        lines.extend(self.cues.iter().map(|cue| HudLine {
-            text: format!("{cue}"),
-            tone: cue.tone(),
-            cue: true,
-        }));
         lines
     }
 }

@@ -33,7 +33,7 @@ fn panel(game: &Game, paused: bool, color: bool) -> Vec<String> {
         format!("ORE {}   COINS {}   MONEY {}", stats.ore, stats.coins, game.payout().total()),
         String::new(),
     ];
-    for line in hud.lines() {
+    for line in hud.explained() {
         let text = printable(&line.text).into_owned();
         let styled = match line.tone {
             Tone::Warning => text.clone().yellow(),
