@@ -2,15 +2,28 @@
 
 use std::{fmt, ops::ControlFlow, path::PathBuf};
 
+use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
 use bottomwell_lab::{Job, Live, Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::Kind;
 
-use crate::{Results, built_in::built_in};
+use crate::{Results, built_in::built_in, own_player::OwnPlayer};
 
 /// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
 #[derive(Clone, Debug)]
 pub struct Error(document::Error);
+
+impl Error {
+    /// What kind of thing went wrong first.
+    pub fn kind(&self) -> bottomwell_balance::ErrorKind {
+        self.0.kind()
+    }
+
+    /// Each mistake, with its file and line.
+    pub fn mistakes(&self) -> Vec<bottomwell_balance::Mistake> {
+        self.0.mistakes()
+    }
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,6 +42,7 @@ impl std::error::Error for Error {}
 pub struct Experiment {
     spec: Spec,
     sampling: Sampling,
+    own: Vec<OwnPlayer>,
     errors: document::Error,
 }
 
@@ -46,7 +60,12 @@ impl Experiment {
     }
 
     fn of(kind: Kind) -> Self {
-        Self { spec: Spec::new(kind), sampling: Sampling::default(), errors: document::Error::default() }
+        Self {
+            spec: Spec::new(kind),
+            sampling: Sampling::default(),
+            own: Vec::new(),
+            errors: document::Error::default(),
+        }
     }
 
     /// Lays a balance file or folder over the data so far.
@@ -82,6 +101,32 @@ impl Experiment {
     pub fn player(mut self, name: &str) -> Self {
         self.spec.players.push(name.into());
         self
+    }
+
+    /// Adds a player of your own to that axis. `make` is called for each game or career, on any thread.
+    ///
+    /// ```
+    /// use bottomwell_bots::{Keys, Player, View};
+    /// use bottomwell_core::{Input, Noise};
+    ///
+    /// struct Dropper;
+    /// impl Player for Dropper {
+    ///     fn play(&mut self, view: &View<'_>, _: &mut Noise, keys: &mut Keys) {
+    ///         keys.press(view.now() + 500, Input::HardDrop);
+    ///     }
+    /// }
+    ///
+    /// let results = bottomwell::Experiment::sweep().player("average").own_player("dropper", || Dropper).count(20).run()?;
+    /// assert!(results.variant("dropper").unwrap().difference("lines").unwrap().high < 0.0);
+    /// # Ok::<(), bottomwell::Error>(())
+    /// ```
+    pub fn own_player<P: Player + 'static>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
+        self.own.push(OwnPlayer::new(name, make));
+        self.player(name)
     }
 
     /// Adds a loadout: `none`, `all`, or ids joined by commas. Several make an axis.
@@ -129,10 +174,33 @@ impl Experiment {
         self.play(Some(&mut observe))
     }
 
-    fn play(&self, mut observe: Option<&mut Observer<'_>>) -> Result<Results, Error> {
+    /// Plays it, and writes its tables and `report.html` to a folder as the command would. Each game of a
+    /// player of your own is kept there as a replay. It needs the feature `cli`.
+    #[cfg(feature = "cli")]
+    pub fn run_into(&self, folder: impl AsRef<std::path::Path>) -> Result<Results, Error> {
+        use bottomwell_report::{REPORT_FILE, report_html};
+        let job = self.job(true)?;
+        let write = || {
+            let mut draft = bottomwell_results::Draft::begin(folder.as_ref())?;
+            let mut outcome = job.write(&mut Live::default(), &mut draft, &|_| ())?.outcome;
+            // The report's commands name the folder by this.
+            outcome.manifest.command = vec!["--out".into(), folder.as_ref().display().to_string()];
+            draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
+            draft.commit(&outcome.manifest)?;
+            Ok(Results::new(&outcome.manifest, outcome.figures.remove(0)))
+        };
+        write().map_err(Error)
+    }
+
+    fn job(&self, records: bool) -> Result<Job, Error> {
         let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
         self.sampling.apply(&mut spec);
-        let (job, _) = Job::new(&Plan::of("Experiment", spec), &built_in(), None).map_err(Error)?;
+        spec.guests = self.own.iter().map(|own| own.invitation(records)).collect();
+        Job::new(&Plan::of("Experiment", spec), &built_in(), None).map(|(job, _)| job).map_err(Error)
+    }
+
+    fn play(&self, mut observe: Option<&mut Observer<'_>>) -> Result<Results, Error> {
+        let job = self.job(false)?;
         let manifest = job.manifest();
 
         let mut stopped_at = None;

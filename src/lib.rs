@@ -23,6 +23,7 @@ mod built_in;
 #[cfg(feature = "cli")]
 mod cli;
 mod experiment;
+mod own_player;
 mod results;
 
 pub use built_in::{layers, load, presets};

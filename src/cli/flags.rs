@@ -1,11 +1,14 @@
 //! The flags that commands share, and how they shape an experiment.
 
-use std::path::PathBuf;
+use std::{cell::OnceCell, path::PathBuf, sync::Arc, time::Duration};
 
 use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Error, Origin, Result};
-use bottomwell_lab::{Data, Design, Experiment, Plan, Sampling, Spec, Variant, Vary, parse_seeds};
+use bottomwell_lab::{
+    Data, Design, Experiment, Invitation, Plan, Sampling, Spec, Variant, Vary, parse_seeds,
+};
 use bottomwell_results::Kind;
+use bottomwell_tbp::Outside;
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
@@ -73,6 +76,14 @@ pub(super) struct VariantFlags {
     /// crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: average]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     player: Vec<String>,
+    /// A player that is another program, speaking the Tetris Bot Protocol; --player NAME then plays it
+    #[arg(long, value_name = "NAME=COMMAND")]
+    outside: Vec<String>,
+    /// Real time that such a program is given before each move, if it thinks in the background
+    #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000))]
+    think_ms: u64,
+    #[arg(skip)]
+    guests: OnceCell<Vec<Invitation>>,
     /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]
     #[arg(long, value_name = "LOADOUT")]
     skills: Vec<String>,
@@ -109,11 +120,31 @@ impl VariantFlags {
         };
         replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
         replace_unless_empty(&mut spec.players, self.player.iter().map(|name| name.trim().into()).collect());
+        spec.guests = self.guests()?;
         replace_unless_empty(&mut spec.skills, self.skills.clone());
         spec.broken = self.broken.clone().or(spec.broken.take());
         spec.save = self.save.clone().or(spec.save.take());
         spec.baseline = self.baseline.clone().or(spec.baseline.take());
         Ok(())
+    }
+
+    /// The same players for every experiment, so that they share their processes.
+    fn guests(&self) -> Result<Vec<Invitation>> {
+        let mut guests: Vec<Invitation> = Vec::new();
+        for text in &self.outside {
+            let parts = text.split_once('=').map(|(name, command)| (name.trim(), command.trim()));
+            let (name, command) = parts
+                .filter(|(name, command)| !name.is_empty() && !name.contains(',') && !command.is_empty())
+                .ok_or_else(|| {
+                    Error::new(format!("--outside needs NAME=COMMAND, with no comma in the name: `{text}`"))
+                })?;
+            if guests.iter().any(|guest| guest.name == name) {
+                return Err(Error::new(format!("--outside names `{name}` twice")));
+            }
+            let host = Arc::new(Outside::new(name, command, Duration::from_millis(self.think_ms)));
+            guests.push(Invitation { name: name.into(), host });
+        }
+        Ok(self.guests.get_or_init(|| guests).clone())
     }
 
     pub(super) fn apply_to_plan(&self, plan: &mut Plan) -> Result<()> {

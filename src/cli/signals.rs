@@ -38,6 +38,7 @@ fn end(signal: u8) -> ! {
     for out in abandon_drafts() {
         console::tell_interrupted(&out);
     }
+    bottomwell_tbp::end_all();
     std::process::exit(Exit::Interrupted(signal).code().into())
 }
 

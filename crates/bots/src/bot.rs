@@ -2,20 +2,17 @@
 
 use std::fmt;
 
-use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset, Tool};
+use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset};
 use fearless_simd::Simd;
 
 use crate::{
-    Keys, Player, Profile, ProfileError, Vectors, View,
+    Hands, Keys, Player, Profile, ProfileError, Vectors, View,
     evaluate::BIAS,
     field::Field,
     luck::Luck,
     outlook::{Outlook, Prices, clear_called_for},
-    pace::{self, Pace},
     pool::{Move, Source},
-    route,
     search::{Reach, Search},
-    shapes::Spot,
     tools,
     vectors::at_level,
     waver::Waver,
@@ -81,14 +78,6 @@ pub struct Ranked {
     pub score: i32,
 }
 
-/// Turns moves into timed keys.
-#[derive(Clone)]
-struct Hands {
-    pace: Pace,
-    inputs: Vec<Input>,
-    tucks: bool,
-}
-
 impl Bot {
     /// A bot that thinks with the [best vector instructions](Vectors::detect) at hand.
     pub fn new(profile: &Profile) -> Result<Self, ProfileError> {
@@ -100,7 +89,7 @@ impl Bot {
             vectors: Vectors::detect(),
             stock: None,
             search: Search::default(),
-            hands: Hands { pace: Pace::of(profile), inputs: Vec::new(), tucks: profile.tucks },
+            hands: Hands::of(profile),
         })
     }
 
@@ -219,52 +208,10 @@ impl Bot {
     }
 }
 
-impl Hands {
-    /// Plans the keys for a move, unless the stack or gravity would spoil them.
-    #[inline]
-    fn carry_out(
-        &mut self,
-        view: &View<'_>,
-        choice: Move,
-        tool: Option<Tool>,
-        lock_at: u64,
-        keys: &mut Keys,
-    ) -> bool {
-        let spawned = Placement::spawn(choice.spot.piece, view.board().height());
-        let from = if choice.holds() { spawned } else { view.piece() };
-        self.inputs.clear();
-        self.inputs.extend(choice.holds().then_some(Input::Hold).or(tool.map(Input::from)));
-        let before_moving = self.inputs.len();
-        if !choice.tucked {
-            route::straight(from, choice.spot.placement(), &mut self.inputs);
-            self.pace.schedule(view, &self.inputs, lock_at, false, keys);
-            if pace::in_open_air(view, keys) || self.works(view, choice.spot, lock_at, keys) {
-                return true;
-            }
-            self.inputs.truncate(before_moving);
-        }
-        self.tucks
-            && view.board().fits(from)
-            && route::searched(view.board(), from, choice.spot, &mut self.inputs)
-            && self.works(view, choice.spot, lock_at, keys)
-    }
-
-    fn works(&self, view: &View<'_>, goal: Spot, lock_at: u64, keys: &mut Keys) -> bool {
-        [false, true].into_iter().any(|hurry| {
-            self.pace.schedule(view, &self.inputs, lock_at, hurry, keys);
-            pace::rehearse(view, keys, Placement::spawn(goal.piece, view.board().height())).map(Spot::of)
-                == Some(goal)
-        })
-    }
-}
-
 impl Player for Bot {
     fn play(&mut self, view: &View<'_>, noise: &mut Noise, keys: &mut Keys) {
         if self.take_stock(view) {
-            self.hands.pace = Pace::of(&self.profile);
-            if self.profile.day_spread > 0.0 {
-                self.hands.pace.have_day(self.profile.day_spread, Luck::of_day(noise));
-            }
+            self.hands.begin_game(noise);
         }
         let luck = Luck::of_piece(noise, view.stats().pieces);
         at_level!(self.vectors, simd => self.decide(simd, view, luck, keys));

@@ -68,6 +68,13 @@ struct Waiting {
     homes: [Option<(u32, u8)>; LANES],
 }
 
+impl Waiting {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { batch: Batch::EMPTY, homes: [None; LANES] }
+    }
+}
+
 struct Moves<'a, S: Simd> {
     simd: S,
     outlook: &'a Outlook<'a>,
@@ -129,8 +136,7 @@ impl<S: Simd> Moves<'_, S> {
 
     #[inline(always)]
     fn wait(&mut self, spot: Spot, home: Option<(u32, u8)>) {
-        let waiting =
-            self.waiting.get_or_insert_with(|| Waiting { batch: Batch::EMPTY, homes: [None; LANES] });
+        let waiting = self.waiting.get_or_insert_with(Waiting::new);
         waiting.homes[waiting.batch.count] = home;
         waiting.batch.push(spot);
         if waiting.batch.count == LANES {

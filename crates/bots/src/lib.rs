@@ -18,6 +18,7 @@ mod evaluate;
 mod expand;
 mod field;
 mod flood;
+mod hands;
 mod luck;
 mod moves;
 mod outlook;
@@ -37,6 +38,7 @@ mod view;
 mod waver;
 
 pub use bot::{Bot, Ranked};
+pub use hands::Hands;
 pub use moves::{perft, perft_with, placements};
 pub use player::{Driver, Keys, Player, Unbounded, play};
 pub use profile::{Profile, ProfileError, Weights};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_core::{Game, Input, Listener, Noise, Setup};
+use bottomwell_core::{Game, Input, Listener, Noise, Setup, TimeError};
 
 use crate::View;
 
@@ -26,22 +26,46 @@ impl Keys {
     pub fn press(&mut self, at: u64, input: Input) {
         self.0.push((at, input));
     }
+
+    /// Each press with its time, in the order in which they were planned.
+    pub fn presses(&self) -> &[(u64, Input)] {
+        &self.0
+    }
 }
 
-/// Lets a player play a game, one plan at a time.
+/// Lets a player play a game: one plan at a time, or frame by frame. Both give the same game.
 #[derive(Clone, Debug)]
 pub struct Driver {
     noise: Noise,
     keys: Keys,
+    stage: Stage,
+}
+
+/// How far a plan has been carried out.
+#[derive(Clone, Copy, Debug)]
+enum Stage {
+    Done,
+    /// It was made at the time `start`, when so many `pieces` had locked.
+    Pressing {
+        next: usize,
+        start: u64,
+        pieces: u64,
+    },
+    /// For the game's next timer.
+    Waiting,
 }
 
 impl Driver {
     /// A driver for this game.
     pub fn new(game: &Game) -> Self {
-        Self { noise: Noise::new(game.setup().seed(), 0), keys: Keys(Vec::with_capacity(32)) }
+        Self {
+            noise: Noise::new(game.setup().seed(), 0),
+            keys: Keys(Vec::with_capacity(32)),
+            stage: Stage::Done,
+        }
     }
 
-    /// Asks for one plan and carries it out. The game always moves on.
+    /// Asks for one plan, or takes up the one in hand, and carries it out. The game always moves on.
     #[inline]
     pub fn step(
         &mut self,
@@ -49,27 +73,76 @@ impl Driver {
         player: &mut (impl Player + ?Sized),
         listener: &mut impl Listener,
     ) {
-        let (start, pieces) = (game.now(), game.stats().pieces);
-        self.keys.0.clear();
+        self.carry_out(game, u64::MAX, player, listener);
+    }
+
+    /// Lets the player play until the clock reads `to`, as an attract mode does once a frame.
+    pub fn advance(
+        &mut self,
+        game: &mut Game,
+        to: u64,
+        player: &mut (impl Player + ?Sized),
+        listener: &mut impl Listener,
+    ) -> Result<(), TimeError> {
+        while game.end().is_none() && game.now() <= to && self.carry_out(game, to, player, listener) {}
+        game.advance_with(to, listener)
+    }
+
+    /// What a player would press for the piece in play, without pressing it: a hint. It is empty if there
+    /// is no piece.
+    pub fn plan(&mut self, game: &Game, player: &mut (impl Player + ?Sized)) -> Keys {
+        let mut keys = Keys::default();
         if let Some(view) = View::of(game) {
-            player.play(&view, &mut self.noise, &mut self.keys);
+            player.play(&view, &mut self.noise, &mut keys);
+        }
+        keys
+    }
+
+    /// Goes on with a plan as far as the time `until`. Says whether that finished it.
+    #[inline(always)]
+    fn carry_out(
+        &mut self,
+        game: &mut Game,
+        until: u64,
+        player: &mut (impl Player + ?Sized),
+        listener: &mut impl Listener,
+    ) -> bool {
+        if let Stage::Done = self.stage {
+            self.keys.0.clear();
+            if let Some(view) = View::of(game) {
+                player.play(&view, &mut self.noise, &mut self.keys);
+            }
+            self.stage = Stage::Pressing { next: 0, start: game.now(), pieces: game.stats().pieces };
         }
         // No time below is in the past, so none of these calls can fail.
-        for &(at, input) in &self.keys.0 {
-            let at = at.max(game.now());
-            while let Some(due) = game.next_timer().filter(|&due| due <= at && game.stats().pieces == pieces)
-            {
-                let _ = game.advance_with(due, listener);
+        if let Stage::Pressing { next, start, pieces } = self.stage {
+            for (next, &(at, input)) in self.keys.0.iter().enumerate().skip(next) {
+                let at = at.max(game.now());
+                while let Some(due) =
+                    game.next_timer().filter(|&due| due <= at.min(until) && game.stats().pieces == pieces)
+                {
+                    let _ = game.advance_with(due, listener);
+                }
+                if game.stats().pieces != pieces {
+                    break;
+                }
+                if at > until {
+                    self.stage = Stage::Pressing { next, start, pieces };
+                    return false;
+                }
+                let _ = game.apply_with(at, input, listener);
             }
-            if game.stats().pieces != pieces {
-                break;
-            }
-            let _ = game.apply_with(at, input, listener);
+            let is_idle = game.piece().is_none() || (game.now(), game.stats().pieces) == (start, pieces);
+            self.stage = if is_idle { Stage::Waiting } else { Stage::Done };
         }
-        let idle = game.piece().is_none() || (game.now(), game.stats().pieces) == (start, pieces);
-        if let Some(due) = game.next_timer().filter(|_| idle) {
+        if let (Stage::Waiting, Some(due)) = (self.stage, game.next_timer()) {
+            if due > until {
+                return false;
+            }
             let _ = game.advance_with(due, listener);
         }
+        self.stage = Stage::Done;
+        true
     }
 }
 

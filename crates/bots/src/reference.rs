@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use bottomwell_core::{
-    Board, Cell, Game, Input, Loadout, Noise, Orientation, Piece, Placement, Puzzle, Reveal, Rules, Setup,
-    Turn,
+    Board, Cell, Game, Input, Loadout, Noise, Piece, Placement, Puzzle, Reveal, Rules, Setup, Turn,
 };
 use fearless_simd::Simd;
 

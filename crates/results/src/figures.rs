@@ -7,7 +7,7 @@ use crate::{
     columns::{estimate_in, names_of, round, words},
     rows::{
         Bin, BiomeSummary, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind,
-        OfMember, Sensitivity, SkillValue, Summary, WallSummary,
+        OfMember, Pick, Sensitivity, SkillValue, Summary, WallSummary,
     },
 };
 
@@ -36,7 +36,9 @@ impl<R: Row + Default> Rows for Vec<R> {
     }
 
     fn add(&mut self, columns: &mut Columns<'_>) {
-        self.push_mut(R::default()).columns(columns);
+        let mut row = R::default();
+        row.columns(columns);
+        self.push(row);
     }
 
     fn edit_each(&mut self, columns: &mut Columns<'_>) {
@@ -100,6 +102,7 @@ tables! {
     Distributions distributions: Bin,
     Milestones milestones: Milestone,
     Economy economy: Economy,
+    Picks picks: Pick,
     Biomes biomes: BiomeSummary,
     Members members: OfMember<Summary>,
     MemberWalls member_walls: OfMember<WallSummary>,
@@ -123,6 +126,7 @@ impl Table {
                 is_played
             }
             Self::Milestones | Self::Economy => is_campaign,
+            Self::Picks => is_played && experiment.has_picks,
             Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
             Self::Members | Self::MemberWalls => has_crowd && is_played,
             Self::MemberMilestones | Self::MemberEconomy => has_crowd && is_campaign,
@@ -241,6 +245,7 @@ impl Figures {
         self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
         self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
         self.member_walls.sort_by_cached_key(|it| position("walls", &it.row.wall));
+        self.picks.sort_by_cached_key(|row| (row.kind, position("walls", &row.wall)));
         self.biomes.sort_by_key(|row| row.from_row);
         self.depth.sort_by_key(|row| row.row);
         for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {

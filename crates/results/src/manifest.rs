@@ -259,6 +259,9 @@ pub struct Experiment {
     /// Whether its careers value each skill that they buy.
     #[serde(default)]
     pub values_skills: bool,
+    /// Whether it has `picks.csv`, which release 0.1.0 did not write.
+    #[serde(default)]
+    pub has_picks: bool,
     /// The resolved balance of its first variant.
     pub data: Json,
     /// Its variants.
@@ -309,6 +312,9 @@ pub struct Variant {
     /// If a crowd plays it: each member's name and weight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<(String, u64)>,
+    /// The names of its players that are not ours, and may not repeat themselves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside: Vec<String>,
     /// Whether its rules have any.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_biomes: bool,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, printable, write_atomically};
+use bottomwell_document::{Error, Result, printable, write_atomically};
 use bottomwell_lab::{Sampling, Spec, Trained, Training};
 use bottomwell_report::{plain, signed};
 use clap::{Args, value_parser};
@@ -59,6 +59,9 @@ pub(crate) struct Train {
 impl Train {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let mut spec = self.variants.sweep()?;
+        if !spec.guests.is_empty() {
+            return Err(Error::new("an --outside player has no weights of ours, so it cannot be trained"));
+        }
         Sampling { seed: Some(self.seed), games: Some(self.games), ..Sampling::default() }.apply(&mut spec);
         let experiment = resolve_spec(&spec, console)?;
         Gate::reading(spec.inputs()).file(&self.out, FileKind::TrainedPlayer)?;

@@ -11,6 +11,8 @@ pub(crate) enum Axis {
     Key(String),
     /// The named designs of `--variant`.
     Design,
+    /// The data as it is saved, and with the values that are on trial.
+    Edits,
 }
 
 impl Axis {
@@ -22,6 +24,7 @@ impl Axis {
             Self::Policy => "policy",
             Self::Key(key) => key,
             Self::Design => "design",
+            Self::Edits => "edits",
         }
     }
 

@@ -6,8 +6,9 @@ use bottomwell_results::{Kind, Seeds, file_in};
 
 use super::Axis;
 use crate::{
+    limits::MAX_REPLAYS,
     measure::Keep,
-    play::{Choice, Policy, Study, Unit, Variant},
+    play::{Choice, Invitation, Policy, Study, Unit, Variant},
 };
 
 /// Variants, and what to do with them.
@@ -58,10 +59,27 @@ impl Experiment {
                 return Err(Error::new("only sweeps and campaigns keep replays"));
             }
         }
+        let recorded = self.variants.iter().filter(|variant| !variant.cast.recorded().is_empty()).count();
+        let games = recorded as u64 * self.seeds.count() * self.unit().runs();
+        if self.records_guests() && games > MAX_REPLAYS {
+            return Err(Error::new(format!(
+                "each game of an outside player is kept, and these are {games}; the limit is {MAX_REPLAYS}"
+            )));
+        }
         if !self.unit().is_played() {
             self.variants.iter().try_for_each(Variant::check_has_earth)?;
         }
         Ok(())
+    }
+
+    /// Whether its result has the replay of each game that some player plays.
+    pub(crate) fn records_guests(&self) -> bool {
+        matches!(self.kind, Kind::Sweep | Kind::Campaign { .. })
+            && self.variants.iter().any(|variant| !variant.cast.recorded().is_empty())
+    }
+
+    pub(crate) fn has_replays(&self) -> bool {
+        self.keep_replays.is_some() || self.records_guests()
     }
 
     pub(crate) fn unit(&self) -> Unit {
@@ -99,11 +117,17 @@ impl Experiment {
     }
 
     /// Reads the player and the policy that a variant's `values` name.
-    pub(super) fn choice(&self, values: &[String], balance: &Balance) -> Result<Choice> {
+    pub(super) fn choice(
+        &self,
+        values: &[String],
+        balance: &Balance,
+        guests: Vec<Invitation>,
+    ) -> Result<Choice> {
         let policy = self.value_on(&Axis::Policy, values).map(|text| Policy::parse(text, balance.tree()));
         Ok(Choice {
             player: self.value_on(&Axis::Player, values).unwrap_or_default().into(),
             policy: policy.transpose()?.unwrap_or_default(),
+            guests,
         })
     }
 }

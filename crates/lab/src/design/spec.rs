@@ -7,7 +7,10 @@ use bottomwell_document::Assignment;
 use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
 
 use super::{Data, Precision, Vary};
-use crate::{measure::Keep, play::Unit};
+use crate::{
+    measure::Keep,
+    play::{Invitation, Unit},
+};
 
 /// One named design on the axis of `--variant`.
 #[derive(Clone, Debug)]
@@ -52,6 +55,10 @@ pub struct Spec {
     pub precision: Option<Precision>,
     pub max_games: Option<u64>,
     pub value_skills: bool,
+    /// The players of `--outside`, and a caller's own.
+    pub guests: Vec<Invitation>,
+    /// Values on trial. They make a last axis, `edits`, and are laid as the last `--set`s would be.
+    pub edits: Vec<Assignment>,
 }
 
 impl Spec {
@@ -91,6 +98,8 @@ impl Spec {
             precision: None,
             max_games: None,
             value_skills: false,
+            guests: Vec::new(),
+            edits: Vec::new(),
         }
     }
 
@@ -106,10 +115,15 @@ impl Spec {
         self.precision.iter().map(|precision| &precision.metric).chain(watched)
     }
 
+    /// The number of values on the axis `edits`.
+    pub(super) fn sides(&self) -> usize {
+        if self.edits.is_empty() { 1 } else { 2 }
+    }
+
     /// The number of its variants, which is known without resolving any.
     pub(crate) fn variant_count(&self) -> usize {
         let policies = self.policies.iter().map(|list| list.split(',').count()).sum();
-        let fixed = [self.players.len(), self.skills.len(), policies, self.designs.len()];
+        let fixed = [self.players.len(), self.skills.len(), policies, self.designs.len(), self.sides()];
         let sizes = self.vary.iter().map(|vary| vary.values.len()).chain(fixed);
         sizes.fold(1, |count: usize, size| count.saturating_mul(size.max(1)))
     }

@@ -6,7 +6,7 @@ use bottomwell_results as results;
 use serde_json::{Value as Json, json};
 
 use super::{Axis, Experiment};
-use crate::play::Variant;
+use crate::play::{Invitation, Variant};
 
 impl Experiment {
     pub(crate) fn to_manifest(&self) -> results::Experiment {
@@ -20,6 +20,7 @@ impl Experiment {
                 baseline: variant.baseline,
                 start: json!(variant.start),
                 changes,
+                outside: variant.cast.recorded(),
                 has_biomes: !variant.balance.rules().biomes.is_empty(),
                 members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
             }
@@ -31,6 +32,7 @@ impl Experiment {
             axes: self.axis_names(),
             keep_replays: self.keep_replays.map(|keep| keep.to_string()),
             values_skills: self.values_skills,
+            has_picks: true,
             variants: self.variants.iter().map(stored).collect(),
             data,
         }
@@ -57,7 +59,8 @@ impl Experiment {
             } else {
                 balance_from(&stored.data_of(variant))?.sharing(&first)
             };
-            let choice = experiment.choice(&variant.values, &balance)?;
+            let guests = variant.outside.iter().map(|name| Invitation::absent(name)).collect();
+            let choice = experiment.choice(&variant.values, &balance, guests)?;
             let resolved = Variant::new(&variant.label, balance, start, choice)?;
             experiment.variants.push(resolved.placed(variant.values.clone(), variant.baseline));
         }

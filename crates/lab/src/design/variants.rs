@@ -73,7 +73,7 @@ impl Grid {
         let mut parts = Vec::new();
         for ((axis, all), value) in self.axes.iter().zip(&self.values).zip(self.values_of(nth)) {
             match axis {
-                Axis::Design => parts.push(value),
+                Axis::Design | Axis::Edits => parts.push(value),
                 Axis::Player if all.len() == 1 => player = value,
                 Axis::Player => parts.push(value),
                 _ if all.len() == 1 => {}
@@ -127,12 +127,12 @@ impl Spec {
             let values = grid.values_of(nth);
             let skills = experiment.value_on(&Axis::Skills, &values).filter(|_| !self.skills.is_empty());
             let start = Start { skills, broken: self.broken.as_deref() }.added_to(&saved, balance)?;
-            let choice = experiment.choice(&values, balance)?;
+            let choice = experiment.choice(&values, balance, self.guests.clone())?;
             let baseline =
                 baseline.map(|(axis, index)| grid.moved(nth, axis, index)).filter(|&other| other != nth);
-            experiment
-                .variants
-                .push(Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline));
+            let mut variant = Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline);
+            variant.unedited = nth.is_multiple_of(self.sides()).then_some(nth / self.sides());
+            experiment.variants.push(variant);
         }
         Ok((experiment, remarks))
     }
@@ -229,14 +229,18 @@ impl Spec {
         if !self.designs.is_empty() {
             grid.add(Axis::Design, self.designs.iter().map(|design| design.name.clone()).collect())?;
         }
+        if !self.edits.is_empty() {
+            grid.add(Axis::Edits, vec!["saved".into(), "edited".into()])?;
+        }
         Ok(grid)
     }
 
     /// One balance for each combination of varied keys and designs.
     fn balances(&self, built_in: &BuiltIn, remarks: &mut Remarks) -> Result<Vec<Balance>> {
         let base = self.data.layers_under_sets(built_in, None)?;
-        let count =
-            self.vary.iter().map(|vary| vary.values.len()).product::<usize>() * self.designs.len().max(1);
+        let count = self.vary.iter().map(|vary| vary.values.len()).product::<usize>()
+            * self.designs.len().max(1)
+            * self.sides();
         let (first, about_first) = self.balance(&base, built_in, 0)?;
         let resolve = |nth: usize| {
             let (balance, remarks) = self.balance(&base, built_in, nth)?;
@@ -263,6 +267,8 @@ impl Spec {
     }
 
     fn balance(&self, base: &Layers, built_in: &BuiltIn, nth: usize) -> Result<(Balance, Remarks)> {
+        let edits = self.edits.iter().filter(move |_| nth % 2 == 1);
+        let nth = nth / self.sides();
         let designs = self.designs.len().max(1);
         let design = self.designs.get(nth % designs);
         let mut rest = nth / designs;
@@ -282,7 +288,7 @@ impl Spec {
             layers.path(path);
         }
         let own = design.into_iter().flat_map(|design| &design.sets);
-        for set in self.plan_sets.iter().chain(own).chain(&self.data.sets).chain(varied) {
+        for set in self.plan_sets.iter().chain(own).chain(&self.data.sets).chain(edits).chain(varied) {
             layers.assign(set);
         }
         let balance = layers.resolve()?;

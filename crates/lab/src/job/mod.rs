@@ -4,6 +4,7 @@ mod cost;
 mod readings;
 mod row_replay;
 mod run;
+mod sketch;
 mod warnings;
 mod write;
 
@@ -28,6 +29,7 @@ pub struct Job {
     /// All of its manifest that is known before any play, but for the experiments.
     head: Manifest,
     parts: Vec<Part>,
+    is_sketch: bool,
 }
 
 /// One experiment, and what is played for it.
@@ -88,6 +90,7 @@ impl Job {
         for (spec, part) in plan.specs.iter().zip(&job.parts) {
             remarks.append_about(&spec.name, plan.hidden_changes(&part.experiment));
         }
+        remarks.append(warnings::about_guests(plan, &job));
         job.head.shard = shard;
         remarks.add_to(&mut job.head);
         Ok((job, remarks))
@@ -131,7 +134,7 @@ impl Job {
             is_comparison: plan.is_comparison,
             ..Manifest::default()
         };
-        Ok((Self { head, parts }, remarks))
+        Ok((Self { head, parts, is_sketch: false }, remarks))
     }
 
     /// The `--set`s that change nothing in any experiment.
@@ -171,7 +174,7 @@ impl Job {
             ..Manifest::default()
         };
         head.add_warnings(&stored.typed_warnings().collect::<Vec<_>>());
-        Ok(Self { head, parts })
+        Ok(Self { head, parts, is_sketch: false })
     }
 
     /// Plays the pilot of each experiment that asks for a precision, and sets its number of games.

@@ -7,8 +7,8 @@ use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 
 use crate::{
     design::Experiment,
-    output::{game_row, scan_games},
-    play::{Deal, Variant},
+    output::{game_row, replay_name, scan_games},
+    play::{Deal, Run, Variant},
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -33,6 +33,13 @@ pub fn replay_of_row(
     let label = chosen_label(&experiments, label)?;
     let found = find_row(folder, &experiments, label, seed)?;
     let variant = &found.experiment.variants[found.variant];
+    if let Some(kept) = folder.path(&replay_name(&found.experiment, found.variant, seed))
+        && found.experiment.records_guests()
+    {
+        let replay = Replay::load(kept)?;
+        check_same(folder, &found.row, &game_row(&Run::of_replay(&replay)))?;
+        return Ok(replay.refreshed(boards));
+    }
     variant.check_bounded(found.experiment.unit().is_career())?;
     let deal = found.deal()?;
     check_same(folder, &found.row, &game_row(&variant.play(deal.clone())?))?;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use bottomwell_document::Result;
+use bottomwell_document::{Diagnostic, Result};
 use bottomwell_results::{Figures, Outcome, rows::Checked};
 use rayon::prelude::*;
 
@@ -166,7 +166,10 @@ impl Job {
             // A shard has seen only part of the evidence, so it judges nothing.
             if self.head.shard.is_none() {
                 for (figures, tally) in figures.iter_mut().zip(&sums.tallies) {
-                    figures.samples = tally.samples(&study)?;
+                    figures.picks = tally.picks(&study);
+                    if !self.is_sketch {
+                        figures.samples = tally.samples(&study)?;
+                    }
                 }
                 checks.extend(sums.checks());
                 kept.push(sums.tallies.iter().map(Tally::kept).collect());
@@ -176,6 +179,12 @@ impl Job {
         }
 
         checks.sort_by_key(|(position, _)| *position);
+        let variants = self.experiments().flat_map(|experiment| &experiment.variants);
+        for remark in
+            variants.flat_map(|variant| variant.cast.guests()).filter_map(|guest| guest.host.remark())
+        {
+            remarks.note(Diagnostic::new(remark));
+        }
         let mut manifest = self.manifest();
         remarks.add_to(&mut manifest);
         let outcome =

@@ -1,11 +1,13 @@
-//! What the games themselves show to be unmeant.
+//! What the players and the games themselves show to be unmeant.
 
 use std::collections::{BTreeMap, HashMap};
 
+use bottomwell_document::Diagnostic;
 use bottomwell_results::Figures;
 
+use super::Job;
 use crate::{
-    design::{Experiment, Remarks, Warning},
+    design::{Experiment, Plan, Remarks, Warning},
     measure::Tally,
     play::Member,
 };
@@ -25,6 +27,32 @@ pub(super) fn about_games(experiment: &Experiment, tallies: &[Tally], figures: &
     let mut remarks = Remarks::default();
     for warning in found.into_iter().flatten() {
         remarks.warn(warning);
+    }
+    remarks
+}
+
+/// For each guest: that it is not played, or that its games may not come out the same again.
+pub(super) fn about_guests(plan: &Plan, job: &Job) -> Remarks {
+    let mut remarks = Remarks::default();
+    for guest in plan.specs.iter().flat_map(|spec| &spec.guests).filter(|guest| guest.host.is_recorded()) {
+        let has_it = |it: &&Experiment| it.variants.iter().any(|it| it.cast.guests().any(|it| it == guest));
+        let playing: Vec<_> = job.experiments().filter(has_it).collect();
+        let name = &guest.name;
+        if playing.is_empty() {
+            remarks.warn(Warning::IdleOption {
+                option: format!("--outside {name}"),
+                why: "no --player names it",
+            });
+            continue;
+        }
+        let kept = if playing.iter().any(|it| it.records_guests()) {
+            "; each of its games in games.csv is kept in replays/"
+        } else {
+            ""
+        };
+        remarks.note(Diagnostic::new(format!(
+            "`{name}` is not one of our players, and may not repeat itself, so this result may not come out the same again{kept}"
+        )));
     }
     remarks
 }
@@ -79,7 +107,8 @@ fn unreached_biomes(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning
 fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
     let mut by_player = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
-        for Member { name, profile, .. } in &variant.cast.members {
+        // A guest may keep a pace of its own.
+        for Member { name, profile, .. } in variant.cast.members.iter().filter(|it| it.guest.is_none()) {
             let of_member = figures.of_member(name);
             let own = if variant.cast.is_crowd { &of_member } else { figures };
             let Some(pace) = own.metric("pps").map(|row| row.mean) else { continue };

@@ -8,7 +8,7 @@ use bottomwell_results::Draft;
 use super::{Finished, Job, Partial};
 use crate::{
     design::Remarks,
-    output::{RunTables, ShardFile, is_replay_of, write_replays},
+    output::{RunTables, ShardFile, is_replay_of, write_recorded, write_replays},
     play::Source,
 };
 
@@ -27,7 +27,7 @@ impl Job {
         for experiment in self.experiments() {
             if self.head.shard.is_some() {
                 draft.check_free(&ShardFile::name(experiment))?;
-            } else if experiment.keep_replays.is_some() {
+            } else if experiment.has_replays() {
                 let folder = experiment.file("replays");
                 draft.check_free(&format!("{folder}/any"))?;
                 for entry in fs::read_dir(draft.out().join(&folder)).into_iter().flatten().flatten() {
@@ -64,6 +64,8 @@ impl Job {
             }
             if let Some(file) = &mut shard_files[partial.index] {
                 file.add(partial.batch, draft)?;
+            } else if partial.experiment().records_guests() {
+                write_recorded(partial.experiment(), partial.batch, draft)?;
             }
             progress(partial.runs_done);
             Ok(ControlFlow::Continue(()))

@@ -1,23 +1,14 @@
-//! Which runs to play again for their replays: those asked for, and the samples that a report plays.
+//! Which runs to play again, for the replays that were asked for.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap},
-    fmt,
-    str::FromStr,
-};
+use std::{cmp::Reverse, collections::BinaryHeap, fmt, str::FromStr};
 
 use bottomwell_core::End;
 use bottomwell_document::{Diagnostic, Error, Result, fold};
-use bottomwell_results::{Sample, SampleKind};
 
 use crate::{
     limits::MAX_REPLAYS,
     play::{Number, Run, Study},
 };
-
-/// A sample holds at most this many locks.
-const SAMPLE_LOCKS: u64 = 1000;
 
 /// Which replays `--keep-replays` asks for. Best and worst are by money, in each variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,26 +99,22 @@ pub(super) struct Keeper {
     overflowed: bool,
     /// The least wanted is on top, to be dropped first.
     kept: BinaryHeap<(Reverse<u64>, Place)>,
-    /// The first run to earn each sum, if samples are wanted.
-    by_money: Option<BTreeMap<u64, Place>>,
 }
 
 impl Keeper {
-    pub(super) fn new(keep: Option<Keep>, study: &Study<'_>, index: usize) -> Self {
+    pub(super) fn new(keep: Option<Keep>, study: &Study<'_>) -> Self {
         let room = match keep {
             Some(Keep::Best(count) | Keep::Worst(count)) => count,
             _ => MAX_REPLAYS / study.variants.len() as u64,
         };
-        let by_money = (index < Sample::VARIANTS && study.unit.is_played()).then(BTreeMap::new);
-        Self { keep, room: room as usize, overflowed: false, kept: BinaryHeap::new(), by_money }
+        Self { keep, room: room as usize, overflowed: false, kept: BinaryHeap::new() }
     }
 
     pub(super) fn add(&mut self, place: Place, run: &Run) {
         let money = run.numbers[Number::Money];
-        if let Some(by_money) = &mut self.by_money {
-            by_money.entry(money).or_insert(place);
-        }
         let merit = match self.keep {
+            // It is kept already.
+            _ if run.replay.is_some() => return,
             Some(Keep::Best(_)) => money,
             Some(Keep::Worst(_)) => u64::MAX - money,
             Some(Keep::All) => 0,
@@ -145,31 +132,5 @@ impl Keeper {
         let mut places: Vec<_> = self.kept.iter().map(|(_, place)| *place).collect();
         places.sort_unstable();
         Kept { places, overflowed: self.overflowed }
-    }
-
-    /// Plays the typical, the best and the worst game of the variant with this index again.
-    pub(super) fn samples(
-        &self,
-        study: &Study<'_>,
-        index: usize,
-        median_money: Option<u64>,
-    ) -> Result<Vec<Sample>> {
-        let Some(by_money) = &self.by_money else { return Ok(Vec::new()) };
-        let variant = &study.variants[index];
-        let mut samples = Vec::new();
-        for &kind in SampleKind::ALL {
-            let place = match kind {
-                SampleKind::Typical => median_money.and_then(|median| by_money.get(&median)),
-                SampleKind::Best => by_money.values().next_back(),
-                SampleKind::Worst => by_money.values().next(),
-            };
-            let Some(place) = place else { continue };
-            let deal = study.deals(variant, place.unit, place.run + 1)?.swap_remove(place.run);
-            samples.push(Sample {
-                kind,
-                replay: variant.record_labelled(&deal, SAMPLE_LOCKS, false)?.to_json(),
-            });
-        }
-        Ok(samples)
     }
 }

@@ -6,6 +6,7 @@ mod metric;
 mod milestone;
 mod names;
 mod patterns;
+mod picks;
 mod tally;
 mod verdict;
 mod watch;

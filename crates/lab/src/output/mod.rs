@@ -11,7 +11,7 @@ mod shard;
 
 pub use journal::Journal;
 pub use recorded::RecordedTables;
-pub(crate) use replays::{is_replay_of, write_replays};
+pub(crate) use replays::{is_replay_of, replay_name, write_recorded, write_replays};
 pub use rows::{RowStats, write_rows};
 pub(crate) use runs::{RunTables, game_row, scan_games};
 pub(crate) use shard::{ShardFile, units_of};

@@ -88,6 +88,7 @@ pub(super) fn decode_first_release(frame: &[u8]) -> Option<Cell> {
         row_totals: RowTotals(std::array::from_fn(|i| old.row_totals.get(i).copied().unwrap_or(0).into())),
         biomes: Vec::new(),
         career: career(old.bought, old.standing),
+        replay: None,
     };
     Some(postcard::from_bytes::<Vec<FirstRun>>(frame).ok()?.into_iter().map(migrated).collect())
 }

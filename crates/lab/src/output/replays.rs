@@ -1,4 +1,4 @@
-//! The replays that `--keep-replays` asks for.
+//! The replays that `--keep-replays` asks for, and those of outside players.
 
 use bottomwell_document::Result;
 use bottomwell_results::{Draft, file_name};
@@ -7,12 +7,26 @@ use rayon::prelude::*;
 use crate::{
     design::{Experiment, Remarks, Warning},
     measure::{Kept, Place},
-    play::{Deal, Variant},
+    play::{Batch, Deal, Variant},
 };
 
 /// How the names of a variant's replays begin.
 fn name_start(experiment: &Experiment, index: usize) -> String {
     experiment.file(&format!("replays/{}-{}-seed-", index + 1, file_name(&experiment.variants[index].label)))
+}
+
+pub(crate) fn replay_name(experiment: &Experiment, index: usize, seed: u64) -> String {
+    format!("{}{seed}.json", name_start(experiment, index))
+}
+
+/// Writes the replays that were recorded as they were played.
+pub(crate) fn write_recorded(experiment: &Experiment, batch: &Batch, draft: &mut Draft) -> Result<()> {
+    for (nth, runs) in batch.cells.iter().enumerate() {
+        for (seed, replay) in runs.iter().filter_map(|run| Some((run.seed, run.replay.as_ref()?))) {
+            draft.write(&replay_name(experiment, nth % batch.variants, seed), replay.as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether an experiment might keep a replay under this name.
@@ -22,7 +36,7 @@ pub(crate) fn is_replay_of(experiment: &Experiment, name: &str) -> bool {
             name.strip_prefix(&name_start(experiment, index)).and_then(|rest| rest.strip_suffix(".json"));
         seed.is_some_and(|seed| seed.parse::<u64>().is_ok())
     };
-    experiment.keep_replays.is_some() && (0..experiment.variants.len()).any(is_of)
+    experiment.has_replays() && (0..experiment.variants.len()).any(is_of)
 }
 
 /// Plays each variant's kept runs again, and writes their replays.
@@ -36,7 +50,7 @@ pub(crate) fn write_replays(experiment: &Experiment, kept: &[Kept], draft: &mut 
         for deals in deals_at(experiment, variant, &kept.places)?.chunks(4 * rayon::current_num_threads()) {
             let texts: Vec<_> = deals.par_iter().map(record).collect();
             for (deal, text) in deals.iter().zip(texts) {
-                let file = format!("{}{}.json", name_start(experiment, index), deal.setup.seed());
+                let file = replay_name(experiment, index, deal.setup.seed());
                 match text? {
                     Ok(text) => draft.write(&file, text.as_bytes())?,
                     Err(why) => remarks.warn(Warning::ReplayTooLarge { file, why: why.to_string() }),

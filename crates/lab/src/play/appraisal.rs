@@ -3,12 +3,11 @@
 //! At each purchase a few more games are played, with and without it, on seeds of their own. They
 //! change nothing in the career.
 
-use bottomwell_bots::Bot;
 use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
 use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Luck, Number, Run, Variant};
+use super::{Luck, Number, Run, Seat, Variant};
 use crate::stats::Fate;
 
 const NUMBERS: [Number; 10] = [
@@ -73,11 +72,11 @@ pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -
 
 impl Variant {
     /// Plays a loadout on some seeds.
-    pub(super) fn totals(&self, loadout: Loadout, seeds: &[u64], bot: &mut Bot) -> Result<Totals> {
+    pub(super) fn totals(&self, loadout: Loadout, seeds: &[u64], seat: &mut Seat) -> Result<Totals> {
         let setup = Setup::new(self.balance.rules(), loadout, 0);
         let mut totals = Totals::default();
         for &seed in seeds {
-            let (run, _) = Run::play(setup.with_seed(seed), bot)?;
+            let (run, _) = Run::play(setup.with_seed(seed), seat)?;
             let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
             for (total, value) in totals.iter_mut().zip(numbers.chain([run.end.is_top_out().into()])) {
                 *total = total.saturating_add(value);
@@ -90,7 +89,7 @@ impl Variant {
 /// Goes through the purchases of a career that has been played.
 pub(super) struct Appraiser<'a> {
     variant: &'a Variant,
-    bot: Bot,
+    seat: Seat,
     seeds: Vec<u64>,
     /// The skills that have been valued so far, and the walls broken.
     progress: Progress,
@@ -101,11 +100,11 @@ pub(super) struct Appraiser<'a> {
 }
 
 impl<'a> Appraiser<'a> {
-    pub(super) fn new(variant: &'a Variant, bot: Bot, first_seed: u64) -> Self {
+    pub(super) fn new(variant: &'a Variant, seat: Seat, first_seed: u64) -> Self {
         let mut progress = variant.start.clone();
         progress.buffs.clear();
         let seeds = Luck::Appraising.seeds(first_seed, Appraisal::GAMES);
-        Self { variant, bot, seeds, progress, counted_early: Vec::new(), last_played: None }
+        Self { variant, seat, seeds, progress, counted_early: Vec::new(), last_played: None }
     }
 
     pub(super) fn appraise(mut self, career: &mut [Run]) -> Result<()> {
@@ -161,7 +160,7 @@ impl<'a> Appraiser<'a> {
         if let Some((_, totals)) = self.last_played.as_ref().filter(|(last, _)| *last == loadout) {
             return Ok(*totals);
         }
-        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.bot)?;
+        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.seat)?;
         self.last_played = Some((loadout, totals));
         Ok(totals)
     }
@@ -196,7 +195,7 @@ impl<'a> Appraiser<'a> {
                     .map(|position| lacking.unlocked.remove(position));
             }
             let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
-            let (run, game) = Run::play(setup, &mut self.bot)?;
+            let (run, game) = Run::play(setup, &mut self.seat)?;
             falls_without.extend(walls_saved(self.variant, &run).map(|_| nth));
             progress.settle(game);
             progress.unlocked.extend(real.career.bought.iter().map(id_of));

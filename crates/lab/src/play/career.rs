@@ -27,7 +27,7 @@ impl Variant {
         let tree = self.balance.tree();
         let mut progress = self.start.clone();
         let member = self.cast.draw(seeds[0]);
-        let mut bot = self.cast.members[member].bot()?;
+        let mut seat = self.cast.members[member].seat()?;
         let policy = self.policy_of(member)?;
         let mut setup = self.setup(0);
         let mut career = Career {
@@ -41,7 +41,7 @@ impl Variant {
         for (number, &seed) in (1..).zip(seeds) {
             setup = setup.with_seed(seed);
             note(&setup);
-            let (run, game) = Run::play(setup.clone(), &mut bot)?;
+            let (run, game) = Run::play(setup.clone(), &mut seat)?;
             let paid = progress.settle(game).total();
             let bought = policy.shop(&mut progress, tree, number, seed);
             let walls_broken = run.numbers[Number::WallsBroken];
@@ -65,7 +65,7 @@ impl Variant {
             runs.push(Run { career: career.clone(), ..run });
         }
         if self.values_skills {
-            Appraiser::new(self, bot, seeds[0]).appraise(&mut runs)?;
+            Appraiser::new(self, seat, seeds[0]).appraise(&mut runs)?;
         }
         Ok(runs)
     }

@@ -1,12 +1,12 @@
 //! One run as the lab records it.
 
-use bottomwell_bots::{Bot, play};
+use bottomwell_bots::Unbounded;
 use bottomwell_core::{End, Game, Setup};
 use bottomwell_document::{Error, Result};
-use bottomwell_replay::Replay;
+use bottomwell_replay::{Replay, Tape};
 use serde::{Deserialize, Serialize};
 
-use super::{BiomeFact, Career, Meeting, Numbers, RowFacts, RowTotals, notes::Notes};
+use super::{BiomeFact, Career, Meeting, Numbers, RowFacts, RowTotals, Seat, notes::Notes};
 
 /// Everything that any table needs from one run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Run {
     pub(crate) row_totals: RowTotals,
     pub(crate) biomes: Vec<[u64; BiomeFact::COUNT]>,
     pub(crate) career: Career,
+    /// As JSON, if its player might not play it the same way again.
+    pub(crate) replay: Option<String>,
 }
 
 impl Run {
@@ -45,14 +47,25 @@ impl Run {
             row_totals: RowTotals::default(),
             biomes: Vec::new(),
             career: Career::default(),
+            replay: None,
         }
     }
 
     /// Plays a game, and gives it back beside its run.
-    pub(super) fn play(setup: Setup, bot: &mut Bot) -> Result<(Self, Game)> {
+    pub(super) fn play(setup: Setup, seat: &mut Seat) -> Result<(Self, Game)> {
+        Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
         let mut notes = Notes::new();
-        let game = play(setup, bot, &mut notes).map_err(|unbounded| Error::new(unbounded.to_string()))?;
-        Ok((Self::of(&game, notes), game))
+        let Some(name) = seat.recorded_as().map(String::from) else {
+            let mut game = Game::new_with(setup, &mut notes);
+            seat.play(&mut game, u64::MAX, &mut notes)?;
+            return Ok((Self::of(&game, notes), game));
+        };
+        let mut tape = Tape::new();
+        let mut game = Game::new_with(setup, &mut tape);
+        seat.play(&mut game, u64::MAX, &mut tape)?;
+        let mut replay = tape.so_far(&game);
+        replay.set_note("player", &name);
+        Ok((Self { replay: Some(replay.to_readable_json()?), ..Self::of_replay(&replay) }, game))
     }
 
     /// The run that a replay holds.
@@ -74,6 +87,7 @@ impl Run {
             rows: notes.rows,
             biomes: notes.biomes,
             career: Career::default(),
+            replay: None,
         }
     }
 }

@@ -3,11 +3,10 @@
 //! One career on seeds of its own decides it. That always saves up for the skill which, with the
 //! prerequisites that it still lacks, adds the most repeat money for its cost.
 
-use bottomwell_bots::Bot;
 use bottomwell_core::{Progress, Setup, Skill};
 use bottomwell_document::Result;
 
-use super::{Luck, Policy, Run, Variant};
+use super::{Luck, Policy, Run, Seat, Variant};
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
@@ -29,7 +28,7 @@ impl Variant {
 
 struct Shopper<'a> {
     variant: &'a Variant,
-    bot: Bot,
+    seat: Seat,
     progress: Progress,
     trial_seeds: Vec<u64>,
     run_seeds: Vec<u64>,
@@ -39,7 +38,7 @@ impl<'a> Shopper<'a> {
     fn new(variant: &'a Variant, member: usize) -> Result<Self> {
         Ok(Self {
             variant,
-            bot: variant.cast.members[member].bot()?,
+            seat: variant.cast.members[member].seat()?,
             progress: variant.start.clone(),
             trial_seeds: Luck::Appraising.seeds(u64::MAX, GAMES),
             run_seeds: Luck::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
@@ -85,7 +84,7 @@ impl<'a> Shopper<'a> {
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
         let loadout = progress.loadout(self.variant.balance.tree());
-        let [repeat_money, ..] = self.variant.totals(loadout, &self.trial_seeds, &mut self.bot)?;
+        let [repeat_money, ..] = self.variant.totals(loadout, &self.trial_seeds, &mut self.seat)?;
         Ok(repeat_money as f64)
     }
 
@@ -96,7 +95,7 @@ impl<'a> Shopper<'a> {
             && let Some(seed) = self.run_seeds.pop()
         {
             let setup = Setup::new(balance.rules(), self.progress.loadout(balance.tree()), seed);
-            let (_, game) = Run::play(setup, &mut self.bot)?;
+            let (_, game) = Run::play(setup, &mut self.seat)?;
             self.progress.settle(game);
         }
         self.progress.money = self.progress.money.saturating_sub(price);

@@ -35,6 +35,18 @@ impl Default for Live {
 
 impl Source for Live {
     fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+        self.next_by(study, cells, &|cells| study.play(cells))
+    }
+}
+
+impl Live {
+    /// Shares one turn's cells out to `play`: games and careers singly, and rows in stretches.
+    pub(super) fn next_by(
+        &mut self,
+        study: &Study<'_>,
+        cells: Range<u64>,
+        play: &(dyn Fn(Range<u64>) -> Result<Vec<Cell>> + Sync),
+    ) -> Result<Vec<Cell>> {
         const LONGEST_TURN: Duration = Duration::from_millis(500);
         let deadline = Instant::now() + self.turn;
         self.turn = LONGEST_TURN.min(2 * self.turn);
@@ -49,7 +61,7 @@ impl Source for Live {
                 if first >= cells.end {
                     break;
                 }
-                played.push((first, study.play(first..cells.end.min(first + stride))));
+                played.push((first, play(first..cells.end.min(first + stride))));
             }
             played
         };

@@ -53,7 +53,7 @@ impl Study<'_> {
     }
 
     /// The unit of a cell, and the index of its variant.
-    fn place_of(&self, cell: u64) -> (u64, usize) {
+    pub(super) fn place_of(&self, cell: u64) -> (u64, usize) {
         let width = self.variants.len() as u64;
         (cell / width, (cell % width) as usize)
     }

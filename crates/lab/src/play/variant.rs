@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::{Driver, Unbounded};
+use bottomwell_bots::Unbounded;
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{Cast, Member, Policy, Run};
+use super::{Cast, Invitation, Member, Policy, Run};
 use crate::limits::MAX_PIECES;
 
 /// Who plays, and how they shop.
@@ -16,6 +16,8 @@ use crate::limits::MAX_PIECES;
 pub(crate) struct Choice {
     pub(crate) player: String,
     pub(crate) policy: Policy,
+    /// Names that stand for players who are not ours.
+    pub(crate) guests: Vec<Invitation>,
 }
 
 /// One game of a variant, yet to be played.
@@ -35,6 +37,8 @@ pub struct Variant {
     pub(crate) values: Vec<String>,
     /// The index of the variant that it is compared with.
     pub(crate) baseline: Option<usize>,
+    /// Its position among the variants that have no edits on trial, if it is one of them.
+    pub(crate) unedited: Option<usize>,
     pub(crate) balance: Balance,
     pub(crate) start: Progress,
     pub(crate) choice: Choice,
@@ -54,11 +58,12 @@ impl Variant {
 
     /// A variant that stands on no axis yet.
     pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: Choice) -> Result<Self> {
-        let cast = Cast::named(&choice.player, &balance)?;
+        let cast = Cast::named(&choice.player, &balance, &choice.guests)?;
         Ok(Self {
             label: label.into(),
             values: Vec::new(),
             baseline: None,
+            unedited: None,
             values_skills: false,
             career_runs: None,
             shopping_lists: cast.members.iter().map(|_| OnceLock::new()).collect(),
@@ -164,8 +169,8 @@ impl Variant {
     }
 
     pub(crate) fn play(&self, deal: Deal) -> Result<Run> {
-        let mut bot = self.member(&deal).bot()?;
-        Run::play(deal.setup, &mut bot).map(|(run, _)| run)
+        let mut seat = self.member(&deal).seat()?;
+        Run::play(deal.setup, &mut seat).map(|(run, _)| run)
     }
 
     /// Plays a game until it ends or has so many locks.
@@ -175,12 +180,8 @@ impl Variant {
         most_locks: u64,
         listener: &mut impl Listener,
     ) -> Result<Game> {
-        let mut bot = self.member(deal).bot()?;
         let mut game = Game::new_with(deal.setup.clone(), listener);
-        let mut driver = Driver::new(&game);
-        while game.end().is_none() && game.stats().pieces < most_locks {
-            driver.step(&mut game, &mut bot, listener);
-        }
+        self.member(deal).seat()?.play(&mut game, most_locks, listener)?;
         Ok(game)
     }
 

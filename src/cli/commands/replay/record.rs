@@ -15,8 +15,10 @@ use crate::cli::{
     gate::{FileKind, Gate},
 };
 
-const OWN_SETUP: [&str; 10] =
-    ["baseline", "balance", "preset", "set", "vary", "variant", "player", "skills", "broken", "save"];
+const OWN_SETUP: [&str; 11] = [
+    "outside", "baseline", "balance", "preset", "set", "vary", "variant", "player", "skills", "broken",
+    "save",
+];
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use bottomwell_balance::{Balance, Layers};
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::{Assignment, Diagnostic, Result};
 use bottomwell_results::{Kind, rows::KeyChange};
 
 use super::Plan;
@@ -71,6 +71,27 @@ impl Plan {
             spec.value_skills = true;
         }
         Ok(())
+    }
+
+    /// Sets each experiment beside the same with some values on trial, which are these `changes`. Its
+    /// first campaign values its skills.
+    pub fn try_out(&mut self, edits: &[Assignment], changes: Vec<KeyChange>) {
+        self.is_comparison = !edits.is_empty();
+        self.changes = changes;
+        for spec in self.specs.iter_mut().filter(|_| !edits.is_empty()) {
+            spec.edits = edits.into();
+            // The first value of the last axis.
+            spec.baseline = None;
+        }
+        if let Some(campaign) = self.specs.iter_mut().find(|spec| matches!(spec.kind, Kind::Campaign { .. }))
+        {
+            campaign.value_skills = true;
+        }
+    }
+
+    /// Whether it has checks, and keys that `tune` may change.
+    pub fn can_be_tuned(&self) -> bool {
+        !self.checks.is_empty() && !self.tunable.is_empty()
     }
 
     /// For a comparison: a warning if an experiment's own data lies over keys that were changed.

@@ -11,7 +11,7 @@ mod summary;
 mod walls;
 
 use bottomwell_document::Result;
-use bottomwell_results::Sample;
+use bottomwell_results::{Sample, rows::Pick};
 pub(crate) use figures::figures_of;
 pub(crate) use skills::SkillTally;
 
@@ -19,7 +19,7 @@ use self::{
     biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread,
     summary::MetricTally, walls::WallTally,
 };
-use super::{Keep, Kept, Place, Side, keeper::Keeper};
+use super::{Keep, Kept, Place, Side, keeper::Keeper, picks::Picker};
 use crate::play::{Batch, Number, Run, Study};
 
 pub(crate) struct Tally {
@@ -31,6 +31,7 @@ pub(crate) struct Tally {
     depth: DepthTally,
     biomes: BiomeTally,
     keeper: Keeper,
+    picker: Picker,
     /// Equal for two variants whose every game came out alike.
     pub(crate) fingerprint: u64,
 }
@@ -48,7 +49,8 @@ impl Tally {
                 .collect(),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&study.variants[index]),
-            keeper: Keeper::new(keep, study, index),
+            keeper: Keeper::new(keep, study),
+            picker: Picker::new(index),
             fingerprint: 0,
         }
     }
@@ -66,6 +68,9 @@ impl Tally {
             for (nth, run) in own.runs.iter().enumerate() {
                 self.depth.add(run);
                 self.keeper.add(Place { unit, run: nth }, run);
+                if study.unit.is_played() {
+                    self.picker.add(Place { unit, run: nth }, run);
+                }
                 self.fingerprint = fingerprint_with(self.fingerprint, run);
             }
         }
@@ -76,8 +81,15 @@ impl Tally {
     }
 
     pub(crate) fn samples(&self, study: &Study<'_>) -> Result<Vec<Sample>> {
-        let [median] = self.whole.spread.of(Number::Money).percentiles([50]);
-        self.keeper.samples(study, self.index, median)
+        self.picker.samples(study, self.median_money())
+    }
+
+    pub(crate) fn picks(&self, study: &Study<'_>) -> Vec<Pick> {
+        self.picker.picks(study, self.median_money())
+    }
+
+    fn median_money(&self) -> Option<u64> {
+        self.whole.spread.of(Number::Money).percentiles([50])[0]
     }
 }
 

@@ -1,0 +1,201 @@
+//! One running bot. Nothing that it does can block us for long, fill our memory, or outlive us.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    process::{Child, Command, Stdio},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value as Json, json};
+
+use crate::messages::Said;
+
+const TO_START: Duration = Duration::from_secs(10);
+const TO_ANSWER: Duration = Duration::from_secs(5);
+const TO_QUIT: Duration = Duration::from_millis(200);
+const LONGEST_LINE: u64 = 1 << 20;
+/// A bot floods if it says this much that we ignore, before one answer.
+const MOST_IGNORED: usize = 10_000;
+/// So much of the end of its stderr is kept, for an error.
+const LAST_WORDS: usize = 600;
+
+/// The ids of the bots that are running.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Kills every bot, and lets no other start: for a process that is about to exit.
+pub fn end_all() {
+    let running = locked(&RUNNING);
+    running.iter().copied().for_each(kill_group);
+    std::mem::forget(running);
+}
+
+#[cfg(unix)]
+fn kill_group(id: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    // It may have gone already.
+    let _ = Pid::from_raw(id as i32).map(|pid| kill_process_group(pid, Signal::KILL));
+}
+
+#[cfg(not(unix))]
+fn kill_group(id: u32) {
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+}
+
+fn shell(line: &str) -> Command {
+    let [shell, flag] = if cfg!(unix) { ["sh", "-c"] } else { ["cmd", "/C"] };
+    let mut command = Command::new(shell);
+    command.args([flag, line]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+}
+
+/// Each failure is the rest of a sentence about the bot.
+pub(crate) struct Process {
+    child: Child,
+    to_it: SyncSender<Json>,
+    from_it: Receiver<Vec<u8>>,
+    stderr: Arc<Mutex<Vec<u8>>>,
+}
+
+impl Process {
+    /// Starts a command line, and greets it.
+    pub(crate) fn start(line: &str) -> Result<Self, String> {
+        let mut running = locked(&RUNNING);
+        let mut child = shell(line).spawn().map_err(|cause| format!("could not be started: {cause}"))?;
+        running.push(child.id());
+        drop(running);
+
+        let (to_it, outgoing) = mpsc::sync_channel(64);
+        let (incoming, from_it) = mpsc::sync_channel(16);
+        let stderr = Arc::default();
+        if let (Some(mut input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        {
+            thread::spawn(move || {
+                outgoing.iter().try_for_each(|it: Json| input.write_all(format!("{it}\n").as_bytes()))
+            });
+            thread::spawn(move || pass_lines(output, &incoming));
+            let kept = Arc::clone(&stderr);
+            thread::spawn(move || keep_end(errors, &kept));
+        }
+
+        let mut process = Self { child, to_it, from_it, stderr };
+        process.expect("info", TO_START, |said| matches!(said, Said::Info {}).then_some(()))?;
+        process.send(json!({ "type": "rules" }))?;
+        process.expect("ready", TO_START, |said| matches!(said, Said::Ready {}).then_some(()))?;
+        Ok(process)
+    }
+
+    pub(crate) fn send(&mut self, message: Json) -> Result<(), String> {
+        match self.to_it.try_send(message) {
+            Err(TrySendError::Full(_)) => Err("does not read what it is sent".into()),
+            // A bot that has died is found out by its silence, with its last words.
+            Ok(()) | Err(TrySendError::Disconnected(_)) => Ok(()),
+        }
+    }
+
+    pub(crate) fn answer<T>(&mut self, wanted: &str, take: impl Fn(Said) -> Option<T>) -> Result<T, String> {
+        self.expect(wanted, TO_ANSWER, take)
+    }
+
+    fn expect<T>(
+        &mut self,
+        wanted: &str,
+        time: Duration,
+        take: impl Fn(Said) -> Option<T>,
+    ) -> Result<T, String> {
+        let deadline = Instant::now() + time;
+        for _ in 0..MOST_IGNORED {
+            let line = match self.from_it.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(format!(
+                        "did not send `{wanted}` within {} s; does it flush its output?",
+                        time.as_secs()
+                    ));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.ending(wanted)),
+            };
+            if line.len() as u64 > LONGEST_LINE {
+                return Err("sent a line of over 1 MiB".into());
+            }
+            let quoted = || String::from_utf8_lossy(line.trim_ascii()).chars().take(100).collect::<String>();
+            match serde_json::from_slice(&line) {
+                _ if line.trim_ascii().is_empty() => {}
+                Ok(Said::Unknown) => {}
+                Ok(Said::Error { reason }) => return Err(format!("cannot play: {reason}")),
+                Ok(said) => {
+                    return take(said).ok_or_else(|| format!("sent `{}` when `{wanted}` was due", quoted()));
+                }
+                Err(cause) => {
+                    return Err(format!(
+                        "sent `{}`, which is not a message of the protocol: {cause}",
+                        quoted()
+                    ));
+                }
+            }
+        }
+        Err(format!("sent {MOST_IGNORED} other messages when `{wanted}` was due"))
+    }
+
+    fn wait_briefly(&mut self) -> Option<std::process::ExitStatus> {
+        let deadline = Instant::now() + TO_QUIT;
+        loop {
+            thread::sleep(Duration::from_millis(5));
+            let status = self.child.try_wait().ok().flatten();
+            if status.is_some() || Instant::now() > deadline {
+                return status;
+            }
+        }
+    }
+
+    fn ending(&mut self, wanted: &str) -> String {
+        let how =
+            self.wait_briefly().map_or("closed its output".into(), |status| format!("ended ({status})"));
+        let words =
+            String::from_utf8_lossy(&locked(&self.stderr)).split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = if words.is_empty() { words } else { format!("; its stderr ends: {words}") };
+        format!("{how} when `{wanted}` was due{words}")
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.send(json!({ "type": "quit" }));
+        self.wait_briefly();
+        kill_group(self.child.id());
+        let _ = self.child.wait();
+        locked(&RUNNING).retain(|&id| id != self.child.id());
+    }
+}
+
+fn pass_lines(output: impl Read, lines: &SyncSender<Vec<u8>>) {
+    let mut output = BufReader::new(output);
+    loop {
+        let mut line = Vec::new();
+        let read = output.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line);
+        if !matches!(read, Ok(1..)) || lines.send(line).is_err() {
+            return;
+        }
+    }
+}
+
+fn keep_end(mut errors: impl Read, kept: &Mutex<Vec<u8>>) {
+    let mut chunk = [0; 8192];
+    while let Ok(count @ 1..) = errors.read(&mut chunk) {
+        let mut kept = locked(kept);
+        kept.extend(&chunk[..count]);
+        let excess = kept.len().saturating_sub(LAST_WORDS);
+        kept.drain(..excess);
+    }
+}
