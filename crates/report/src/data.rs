@@ -2,13 +2,21 @@
 
 use std::collections::HashSet;
 
-use bottomwell_document::printable;
+use bottomwell_document::{printable, shell_line};
 use bottomwell_results::{
     self as results, Estimate, Experiment, Figures, Kind, Outcome,
-    rows::{Context, Milestone, MilestoneKind, SkillValue},
+    rows::{Context, Milestone, MilestoneKind, PickKind, SkillValue},
 };
 
-use crate::words::plain;
+use serde_json::Value as Json;
+
+use crate::{
+    names::{entry_name, key_name},
+    words::plain,
+};
+
+/// The axes that are not keys of the data.
+const FIXED_AXES: [&str; 5] = ["player", "skills", "policy", "design", "edits"];
 
 /// A value that is known, with its interval if it has one.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +76,8 @@ impl Member {
 pub(crate) struct Variant<'a> {
     /// As the tables spell it.
     pub(crate) label: String,
+    /// The same with names for keys.
+    pub(crate) name: String,
     pub(crate) stored: &'a results::Variant,
     pub(crate) figures: &'a Figures,
     pub(crate) members: Vec<Member>,
@@ -78,6 +88,22 @@ impl<'a> Variant<'a> {
     /// Its value on an axis, as the tables spell it.
     pub(crate) fn value_on(&self, axis: &str) -> String {
         printable(self.experiment.value_on(axis, self.stored).unwrap_or_default()).into()
+    }
+
+    pub(crate) fn number_on(&self, axis: &str) -> Option<f64> {
+        self.value_on(axis).parse().ok().and_then(known)
+    }
+
+    /// Its tree, without `start`.
+    pub(crate) fn skills(&self) -> Vec<Json> {
+        let data = self.experiment.data_of(self.stored);
+        data["skills"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|skill| skill["id"] != "start")
+            .cloned()
+            .collect()
     }
 
     pub(crate) fn player(&self) -> String {
@@ -95,9 +121,7 @@ impl<'a> Variant<'a> {
 
     /// How many times a career can buy a skill.
     pub(crate) fn ranks_in_tree(&self) -> u64 {
-        let data = self.experiment.data_of(self.stored);
-        let skills = data["skills"].as_array().into_iter().flatten().filter(|skill| skill["id"] != "start");
-        skills.map(|skill| skill["ranks"].as_u64().unwrap_or(1)).sum()
+        self.skills().iter().map(|skill| skill["ranks"].as_u64().unwrap_or(1)).sum()
     }
 
     pub(crate) fn mean(&self, metric: &str) -> Option<Figure> {
@@ -120,7 +144,10 @@ impl<'a> Variant<'a> {
 
 pub(crate) struct Data<'a> {
     /// Its position in the result.
-    index: usize,
+    pub(crate) index: usize,
+    /// The result's folder, as its command named it.
+    folder: &'a str,
+    is_one_of_several: bool,
     pub(crate) experiment: &'a Experiment,
     pub(crate) variants: Vec<Variant<'a>>,
 }
@@ -131,6 +158,7 @@ impl<'a> Data<'a> {
         for (index, (experiment, figures)) in outcome.experiments().enumerate() {
             let variant = |(stored, figures): (&'a results::Variant, &'a Figures)| Variant {
                 label: printable(&stored.label).into(),
+                name: display_name(experiment, &stored.label),
                 stored,
                 figures,
                 members: Member::all(stored, figures),
@@ -138,6 +166,8 @@ impl<'a> Data<'a> {
             };
             all.push(Self {
                 index,
+                folder: folder_of(&outcome.manifest.command),
+                is_one_of_several: outcome.manifest.experiments.len() > 1,
                 experiment,
                 variants: experiment.variants.iter().zip(figures).map(variant).collect(),
             });
@@ -179,6 +209,44 @@ impl<'a> Data<'a> {
         }
     }
 
+    /// The axes on which its variants differ.
+    pub(crate) fn changing_axes(&self) -> Vec<&'a str> {
+        let all = &self.experiment.variants;
+        let changes = |(nth, _): &(usize, &String)| {
+            all.iter().any(|variant| variant.values[*nth] != all[0].values[*nth])
+        };
+        self.experiment.axes.iter().enumerate().filter(changes).map(|(_, axis)| axis.as_str()).collect()
+    }
+
+    /// The first two of those that are keys of the data.
+    pub(crate) fn varied_keys(&self) -> Vec<&'a str> {
+        let keys = self.changing_axes().into_iter().filter(|axis| !FIXED_AXES.contains(axis));
+        keys.filter(|_| self.has_summary()).take(2).collect()
+    }
+
+    pub(crate) fn is_numeric(&self, axis: &str) -> bool {
+        self.variants.iter().all(|variant| variant.number_on(axis).is_some())
+    }
+
+    /// The commands that make one of a variant's picks, and show it.
+    pub(crate) fn watch_command(&self, variant: &Variant<'_>, kind: PickKind, wall: &str) -> Option<String> {
+        let pick = variant.figures.picks.iter().find(|pick| pick.kind == kind && pick.wall == wall)?;
+        let mut words = vec![
+            "bottomwell".into(),
+            "replay".into(),
+            "record".into(),
+            format!("--from-result={}", self.folder),
+        ];
+        words.extend(self.is_one_of_several.then(|| format!("--experiment={}", self.experiment.name)));
+        words.extend([
+            format!("--label={}", variant.label),
+            format!("--seed={}", pick.seed),
+            "--out=game.json".into(),
+        ]);
+        let at = if matches!(kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
+        Some(format!("{} && bottomwell replay view game.json{at} --open", shell_line(&words)))
+    }
+
     /// Each variant that is compared with another, and that other.
     pub(crate) fn compared(&self) -> Vec<(&Variant<'a>, &Variant<'a>)> {
         let with_baseline = |variant: &'_ Variant<'a>| variant.stored.baseline.filter(|_| self.has_summary());
@@ -204,9 +272,30 @@ impl<'a> Data<'a> {
 
     /// What the HUD calls the wall or skill with this id.
     pub(crate) fn name_of(&self, list: &str, id: &str) -> String {
-        let found = self.experiment.data[list].as_array().into_iter().flatten().find(|item| item["id"] == id);
-        printable(found.and_then(|item| item["name"].as_str()).unwrap_or(id)).into()
+        entry_name(&self.experiment.data, list, id)
     }
+}
+
+fn folder_of(command: &[String]) -> &str {
+    let at = |(index, word): (usize, &'_ String)| match word.strip_prefix("--out")? {
+        "" => Some((index + 1, 0)),
+        rest => rest.starts_with('=').then_some((index, "--out=".len())),
+    };
+    let found = command.iter().enumerate().filter_map(at).next_back();
+    found.and_then(|(index, skipped)| command.get(index)?.get(skipped..)).unwrap_or("out")
+}
+
+fn display_name(experiment: &Experiment, label: &str) -> String {
+    let keys = experiment.axes.iter().filter(|axis| !FIXED_AXES.contains(&axis.as_str()));
+    let named = keys.fold(format!(" {label} "), |label, key| {
+        label.replacen(&format!(" {key}="), &format!(", {} ", key_name(&experiment.data, key)), 1)
+    });
+    let named = [("none", "no"), ("all", "all")].iter().fold(named, |label, (value, words)| {
+        [' ', ','].iter().fold(label, |label, end| {
+            label.replace(&format!(" skills={value}{end}"), &format!(", {words} skills{end}"))
+        })
+    });
+    printable(named.strip_prefix(',').unwrap_or(&named).trim()).into()
 }
 
 /// Each value once, in order.

@@ -40,10 +40,7 @@ pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     }
     let time = time.checked_div(outcome.checks.len() as u32).unwrap_or_default();
     let mut cases = Vec::new();
-    let pairs = outcome.check_pairs().into_iter().map(|(_, new)| new);
-    let judged: Vec<_> =
-        if outcome.manifest.is_comparison { pairs.collect() } else { outcome.checks.iter().collect() };
-    for check in judged {
+    for check in outcome.judged_checks() {
         let outcome = match check.verdict {
             Verdict::Pass => CaseOutcome::Passed,
             verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(check))),

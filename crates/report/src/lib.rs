@@ -5,15 +5,18 @@
 //! Everything is drawn from an [`Outcome`](bottomwell_results::Outcome) alone, so a page can always
 //! be drawn again from its folder.
 
+mod answer;
 mod change;
 mod chart;
 mod data;
 mod findings;
 mod junit;
 mod markdown;
+mod names;
 mod page;
 mod review;
 mod sections;
+mod subject;
 mod terminal;
 mod viewer;
 mod words;
@@ -22,7 +25,7 @@ pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
 pub use page::{PAGE_MARK, report_html};
 pub use terminal::{prices_text, summary_text, text_table};
-pub use viewer::viewer_html;
+pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};
 
 /// The report's name in a result.

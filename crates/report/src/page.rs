@@ -1,21 +1,18 @@
 //! `report.html`: one file, with no requests, under a size limit.
 
-use std::collections::HashMap;
-
 use bottomwell_document::Result;
 use bottomwell_results::{Outcome, Sample};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
+    answer,
     data::Data,
-    findings::{Finding, Weight, findings},
-    sections::{self, Part, Room},
-    words::shortened,
+    findings::{Finding, findings},
+    sections::{self, Part, Room, Shown},
 };
 
 const MOST_BYTES: usize = 2_000_000;
-const MOST_FINDINGS: usize = 30;
-const NO_REQUESTS: &str =
+pub(crate) const NO_REQUESTS: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// Every page that Bottomwell has ever written has this in it.
@@ -33,22 +30,32 @@ const ROOMS: [Room; 7] = [
 ];
 
 pub(crate) fn shell(title: &str, body: &Markup) -> String {
+    shell_with(
+        title,
+        body,
+        NO_REQUESTS,
+        [include_str!("../web/viewer.css"), include_str!("../web/viewer.js")],
+    )
+}
+
+/// A page with the styles and the script of charts, and a `style` and a `script` of its own.
+pub(crate) fn shell_with(title: &str, body: &Markup, policy: &str, [style, script]: [&str; 2]) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(NO_REQUESTS);
+                meta http-equiv="Content-Security-Policy" content=(policy);
                 link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("../web/page.css"))) }
+                style { (PreEscaped(include_str!("../web/page.css"))) (PreEscaped(style)) }
             }
             body {
                 (body)
-                div #tip role="tooltip" hidden {}
+                div #tip role="tooltip" aria-live="polite" hidden {}
                 script type="module" { (PreEscaped(include_str!("../web/page.js"))) }
-                script type="module" { (PreEscaped(include_str!("../web/viewer.js"))) }
+                script type="module" { (PreEscaped(script)) }
             }
         }
     };
@@ -69,29 +76,33 @@ pub fn report_html(outcome: &Outcome) -> Result<String> {
     Ok(page)
 }
 
-fn draw(outcome: &Outcome, all: &[Data<'_>], findings: &[Finding], room: Room) -> Result<String> {
-    let mut colors = HashMap::new();
-    for variant in all.iter().flat_map(|data| data.variants.iter().take(room.variants)) {
-        let next = colors.len();
-        colors.entry(variant.label.as_str()).or_insert(next);
-    }
-    let parts: Vec<_> =
-        all.iter().map(|data| sections::experiment(data, &colors, room)).collect::<Result<_>>()?;
-    let title = shortened(&outcome.manifest.title, 200);
+fn draw<'a>(outcome: &'a Outcome, all: &'a [Data<'a>], findings: &[Finding], room: Room) -> Result<String> {
+    let shown = Shown::all(outcome, all, room);
+    let parts: Vec<_> = shown.iter().map(sections::parts).collect::<Result<_>>()?;
+    let title = answer::title(outcome, all);
+    let leading = answer::leading(all);
+    let failing =
+        sections::check_charts(&outcome.judged_checks(), all).into_iter().find(|(passes, _)| !passes);
+    let lead = failing.map(|(_, chart)| chart).filter(|chart| !chart.0.is_empty());
+    let lead = lead.or_else(|| leading.map(|index| shown[index].lead())).unwrap_or_default();
+    let changes = sections::changes(outcome, all);
     let body = html! {
         header {
             p.brand { "Bottomwell report" }
             h1 { (title) }
             p.note { "Played by modelled players, not people. Intervals are 95%." }
-            nav {
-                @if !outcome.checks.is_empty() { a href="#checks" { "Checks" } }
-                (links(all, &parts))
-                a href="#method" { "Method" }
-            }
+        }
+        nav {
+            a href="#findings" { "Answer" }
+            @if !changes.0.is_empty() { a href="#changes" { "Changes" } }
+            @if !outcome.checks.is_empty() { a href="#checks" { "Checks" } }
+            (links(all, &parts))
+            a href="#method" { "Method" }
         }
         main {
-            (list_of(findings))
-            (sections::checks(&outcome.checks))
+            (answer::answer(outcome, leading.map(|index| &all[index]), findings, &lead))
+            (changes)
+            (sections::checks(outcome, all))
             @for (data, parts) in all.iter().zip(&parts) { (experiment(data, parts, room)) }
             (sections::method(&outcome.manifest))
         }
@@ -110,33 +121,6 @@ fn links(all: &[Data<'_>], parts: &[Vec<Part>]) -> Markup {
     }
 }
 
-fn list_of(findings: &[Finding]) -> Markup {
-    let class_and_tag = |weight| match weight {
-        Weight::Failure => ("failure", "Check"),
-        Weight::Concern => ("concern", "Look at"),
-        Weight::Change => ("change", "Effect"),
-        Weight::Note => ("fact", "In short"),
-    };
-    html! {
-        section #findings {
-            h2 { "Findings" }
-            ul.findings {
-                @for finding in findings.iter().take(MOST_FINDINGS) {
-                    @let (class, tag) = class_and_tag(finding.weight);
-                    li class=(class) {
-                        span.tag { (tag) }
-                        a href={ "#" (finding.anchor) } { (shortened(&finding.text, 1000)) }
-                    }
-                }
-            }
-            @if findings.is_empty() { p { "Nothing stands out." } }
-            @if findings.len() > MOST_FINDINGS {
-                p.note { (findings.len() - MOST_FINDINGS) " lesser findings are left out." }
-            }
-        }
-    }
-}
-
 fn experiment(data: &Data<'_>, parts: &[Part], room: Room) -> Markup {
     let name = if data.experiment.name.is_empty() { "Results" } else { &data.experiment.name };
     html! {
@@ -149,7 +133,7 @@ fn experiment(data: &Data<'_>, parts: &[Part], room: Room) -> Markup {
                 }
             }
             @for part in parts {
-                section.part id=(data.anchor(part.id)) { h3 { (part.title) } (part.body) }
+                details.part id=(data.anchor(part.id)) open[part.is_open] { summary { h3 { (part.title) } } (part.body) }
             }
         }
     }

@@ -202,14 +202,14 @@ pub(crate) fn shifts(data: &Data<'_>) -> Vec<Table> {
             format!("{}: ", data.experiment.name)
         };
         tables.push(Table::new(
-            format!("{name}{} against {}", variant.label, baseline.label),
+            format!("{name}{} against {}", variant.name, baseline.name),
             &header,
             rows,
             "",
         ));
         if !paybacks.is_empty() {
             tables.push(Table::new(
-                format!("{name}payback in runs, for {}", variant.label),
+                format!("{name}payback in runs, for {}", variant.name),
                 &header,
                 paybacks,
                 "",

@@ -95,16 +95,32 @@ pub(crate) fn check_margin(check: &Checked) -> f64 {
     (check.value.value - check.min).min(check.max - check.value.value)
 }
 
+/// The same in words.
+pub(crate) fn margin_in_words(check: &Checked) -> String {
+    let value = check.value.value;
+    let Some(margin) = known(check_margin(check)) else { return String::new() };
+    let is_near_min = check.max.is_nan() || value - check.min < check.max - value;
+    let size = plain(margin.abs());
+    let words = match (margin < 0.0, is_near_min) {
+        _ if margin == 0.0 => "on the bound".into(),
+        (true, true) => format!("{size} too low"),
+        (true, false) => format!("{size} too high"),
+        (false, true) => format!("{size} above the least"),
+        (false, false) => format!("{size} below the most"),
+    };
+    words + if check.verdict == Verdict::Unclear { ", which is within noise" } else { "" }
+}
+
 /// Checks in groups that one `*` or range made, and that came out alike. The worst of each is first.
-pub(crate) fn check_families(checks: &[Checked]) -> Vec<Vec<&Checked>> {
+pub(crate) fn check_families<'a>(checks: impl IntoIterator<Item = &'a Checked>) -> Vec<Vec<&'a Checked>> {
     /// So many that do not pass are still told one by one.
     const FEW: usize = 5;
     let is_kin =
-        |a: &Checked, b: &Checked| a.check == b.check && a.variant == b.variant && a.metric != b.metric;
+        |a: &&Checked, b: &&Checked| a.check == b.check && a.variant == b.variant && a.metric != b.metric;
     let mut families = Vec::new();
-    for kin in checks.chunk_by(is_kin) {
+    for kin in Vec::from_iter(checks).chunk_by(is_kin) {
         for &verdict in Verdict::ALL {
-            let mut alike: Vec<_> = kin.iter().filter(|check| check.verdict == verdict).collect();
+            let mut alike: Vec<_> = kin.iter().copied().filter(|check| check.verdict == verdict).collect();
             if verdict != Verdict::Pass && alike.len() <= FEW {
                 families.extend(alike.into_iter().map(|check| vec![check]));
             } else if !alike.is_empty() {
@@ -134,9 +150,14 @@ pub(crate) fn check_value(check: &Checked) -> String {
 
 /// What a check measured, against what was needed.
 pub(crate) fn check_detail(check: &Checked) -> String {
+    detail_of(&check_subject(check), check)
+}
+
+/// The same with other words for what it measures.
+pub(crate) fn detail_of(subject: &str, check: &Checked) -> String {
     let value = check_value(check);
     let note = if check.note.is_empty() { String::new() } else { format!("; {}", check.note) };
-    format!("{} is {value}, and must be {}{note}", check_subject(check), check_bounds(check))
+    format!("{subject} is {value}, and must be {}{note}", check_bounds(check))
 }
 
 /// One more digit than [`plain`], for values that are read against a bound.

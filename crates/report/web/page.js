@@ -1,4 +1,4 @@
-// Tooltips, highlighting a series, and saving a chart as SVG.
+// Reading charts by pointer and by keyboard, saving them, sorting tables, and unfolding.
 
 const SVG = "http://www.w3.org/2000/svg";
 const STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "font-size", "font-weight"];
@@ -17,6 +17,33 @@ function spell(axis, value) {
 }
 
 /**
+ * Each point of each line in a chart, in the chart's own coordinates.
+ * @param {SVGSVGElement} chart
+ * @returns {{ name: string, text: string, left: number, top: number }[]}
+ */
+function linePoints(chart) {
+  const [xAxis, yAxis] = [chart.querySelector(".x-axis"), chart.querySelector(".y-axis")];
+  return [...chart.querySelectorAll(".line")].flatMap((line) => {
+    /** @type {[number, number, number?, number?][]} */
+    const points = JSON.parse(line.getAttribute("data-points") ?? "[]");
+    const corners = (line.getAttribute("d") ?? "").slice(1).split("L");
+    // A line of steps has a corner between each two points.
+    const stride = corners.length > points.length ? 2 : 1;
+    return points.map(([x, y, low, high], i) => {
+      const [left = 0, top = 0] = (corners[i * stride] ?? "").split(" ").map(Number);
+      const interval = low === undefined || high === undefined ? "" : ` (${spell(yAxis, low)} to ${spell(yAxis, high)})`;
+      const across = `${xAxis?.getAttribute("data-title")}: ${spell(xAxis, x)}`;
+      const up = `${yAxis?.getAttribute("data-title")}: ${spell(yAxis, y)}${interval}`;
+      const text = [line.getAttribute("data-title"), across, up].join("\n");
+      return { name: line.getAttribute("data-name") ?? "", text, left, top };
+    });
+  });
+}
+
+/** @type {WeakMap<SVGSVGElement, ReturnType<typeof linePoints>>} */
+const knownPoints = new WeakMap();
+
+/**
  * The point of any line in a chart that is nearest to the pointer.
  * @param {SVGSVGElement} chart
  * @param {PointerEvent} event
@@ -24,27 +51,102 @@ function spell(axis, value) {
  */
 function nearestPoint(chart, event) {
   const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.getScreenCTM()?.inverse());
-  const [xAxis, yAxis] = [chart.querySelector(".x-axis"), chart.querySelector(".y-axis")];
-  let [nearest, found] = [40, /** @type {{ name: string, text: string } | undefined} */ (undefined)];
-  for (const line of chart.querySelectorAll(".line")) {
-    /** @type {[number, number, number?, number?][]} */
-    const points = JSON.parse(line.getAttribute("data-points") ?? "[]");
-    const corners = (line.getAttribute("d") ?? "").slice(1).split("L");
-    // A line of steps has a corner between each two points.
-    const stride = corners.length > points.length ? 2 : 1;
-    for (const [i, [x, y, low, high]] of points.entries()) {
-      const [left = 0, top = 0] = (corners[i * stride] ?? "").split(" ").map(Number);
-      const distance = Math.hypot(left - pointer.x, top - pointer.y);
-      if (distance < nearest) {
-        const name = line.getAttribute("data-name") ?? "";
-        const interval = low === undefined || high === undefined ? "" : ` (${spell(yAxis, low)} to ${spell(yAxis, high)})`;
-        const across = `${xAxis?.getAttribute("data-title")}: ${spell(xAxis, x)}`;
-        const up = `${yAxis?.getAttribute("data-title")}: ${spell(yAxis, y)}${interval}`;
-        [nearest, found] = [distance, { name, text: [name, across, up].join("\n") }];
-      }
-    }
+  if (!knownPoints.has(chart)) knownPoints.set(chart, linePoints(chart));
+  /** @type {(point: { left: number, top: number }) => number} */
+  const distance = ({ left, top }) => Math.hypot(left - pointer.x, top - pointer.y);
+  const near = knownPoints.get(chart)?.filter((it) => distance(it) < 40);
+  return near?.sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/**
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @returns {void}
+ */
+function showTip(text, x, y) {
+  tip.textContent = text;
+  tip.hidden = text === "";
+  tip.style.left = "0";
+  tip.style.left = `${Math.max(4, Math.min(x + 14, innerWidth - tip.offsetWidth - 20))}px`;
+  tip.style.top = `${Math.min(y + 16, innerHeight - tip.offsetHeight - 4)}px`;
+}
+
+/**
+ * Steps through the values of the chart that has the focus.
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function readOn(event) {
+  const chart = event.target;
+  const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+  if (!(chart instanceof SVGSVGElement) || by === undefined) return;
+  event.preventDefault();
+  const marks = [...chart.querySelectorAll("[data-tip]")].map((mark) => {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    return { text: mark.getAttribute("data-tip") ?? "", at: new DOMPoint(x + width / 2, y + height / 2) };
+  });
+  const toScreen = chart.getScreenCTM() ?? undefined;
+  const points = linePoints(chart).map(({ text, left, top }) => ({ text, at: new DOMPoint(left, top).matrixTransform(toScreen) }));
+  const all = [...points, ...marks];
+  const index = (Number(chart.dataset.reading ?? Math.min(-by, 0)) + by + all.length) % all.length;
+  const value = all[index];
+  if (!value) return;
+  chart.dataset.reading = String(index);
+  const { x, y } = value.at.matrixTransform(toScreen?.inverse());
+  chart.querySelector(".reading")?.remove();
+  chart.append(svgElement("circle", { class: "reading", cx: x, cy: y, r: 6 }));
+  showTip(value.text, value.at.x, value.at.y);
+}
+
+/**
+ * Sorts a table by the column of a heading, and the other way round the next time. A crowd's rows stay together.
+ * @param {HTMLTableCellElement} heading
+ * @returns {void}
+ */
+function sortBy(heading) {
+  const table = /** @type {HTMLTableElement} */ (heading.closest("table"));
+  const sign = heading.ariaSort === "ascending" ? -1 : 1;
+  table.querySelectorAll("[aria-sort]").forEach((other) => other.removeAttribute("aria-sort"));
+  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  const items = table.querySelector(".member") ? [...table.tBodies] : [...table.querySelectorAll("tbody tr")];
+  /** @type {(item: Element) => { text: string, number: number }} */
+  const key = (item) => {
+    const cell = /** @type {HTMLElement | undefined} */ (item.querySelectorAll("th, td")[heading.cellIndex]);
+    const text = cell?.textContent ?? "";
+    return { text, number: parseFloat(cell?.dataset.value ?? text.replaceAll(",", "")) };
+  };
+  items.sort((a, b) => sign * (key(a).number - key(b).number || key(a).text.localeCompare(key(b).text, "en", { numeric: true })));
+  items[0]?.parentElement?.append(...items);
+}
+
+/**
+ * Unfolds what a link within the page leads to.
+ * @param {string} hash
+ * @returns {void}
+ */
+function unfold(hash) {
+  for (let at = document.getElementById(hash.slice(1)); at; at = at.parentElement) {
+    if (at instanceof HTMLDetailsElement) at.open = true;
   }
-  return found;
+}
+
+/**
+ * @param {MouseEvent} event
+ * @returns {void}
+ */
+function click({ target }) {
+  if (!(target instanceof Element)) return;
+  const figure = target.closest("figure");
+  const heading = target.closest("thead button")?.closest("th");
+  if (figure && target.matches(".save")) save(figure);
+  if (heading) sortBy(heading);
+  if (target.matches(".copy") && target.previousElementSibling) {
+    getSelection()?.selectAllChildren(target.previousElementSibling);
+    // Where the clipboard is refused, the command is at least selected.
+    navigator.clipboard?.writeText(target.previousElementSibling.textContent ?? "").catch(() => {});
+  }
+  unfold(target.closest("a")?.hash ?? "");
 }
 
 /**
@@ -69,11 +171,7 @@ function point(event) {
   const nearest = chart instanceof SVGSVGElement ? nearestPoint(chart, event) : undefined;
   const keyed = event.target.closest(".legend li")?.getAttribute("data-name") ?? undefined;
   if (figure) highlight(figure, nearest?.name ?? keyed);
-  tip.textContent = nearest?.text ?? event.target.closest("[data-tip]")?.getAttribute("data-tip") ?? "";
-  tip.hidden = tip.textContent === "";
-  tip.style.left = "0";
-  tip.style.left = `${Math.max(4, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20))}px`;
-  tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 4)}px`;
+  showTip(nearest?.text ?? event.target.closest("[data-tip]")?.getAttribute("data-tip") ?? "", event.clientX, event.clientY);
 }
 
 /**
@@ -88,7 +186,7 @@ function styledCopy(original) {
     const style = getComputedStyle(element);
     for (const name of STYLES) copies[i]?.setAttribute(name, style.getPropertyValue(name));
   }
-  copy.querySelectorAll(".hit").forEach((hit) => hit.remove());
+  copy.querySelectorAll(".hit, .reading").forEach((hit) => hit.remove());
   return copy;
 }
 
@@ -136,7 +234,24 @@ function save(figure) {
 document.addEventListener("pointermove", point);
 document.addEventListener("pointerdown", point);
 document.addEventListener("scroll", () => (tip.hidden = true));
-for (const figure of document.querySelectorAll("figure")) {
-  figure.addEventListener("pointerleave", () => highlight(figure, undefined));
-  figure.querySelector(".save")?.addEventListener("click", () => save(figure));
+document.addEventListener("click", click);
+document.addEventListener("keydown", readOn);
+document.addEventListener("focusout", () => {
+  document.querySelector(".reading")?.remove();
+  tip.hidden = true;
+});
+document.addEventListener("pointerleave", ({ target }) => target instanceof Element && target.matches("figure") && highlight(target, undefined), true);
+
+for (const heading of document.querySelectorAll("thead th:not(:empty)")) {
+  const button = document.createElement("button");
+  button.append(...heading.childNodes);
+  heading.append(button);
 }
+unfold(location.hash);
+
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => {
+  const folded = [...document.querySelectorAll("details.part:not([open], [id$=games]), details.fold:not([open])")];
+  folded.forEach((it) => it.setAttribute("open", ""));
+  addEventListener("afterprint", () => folded.forEach((it) => it.removeAttribute("open")), { once: true });
+});

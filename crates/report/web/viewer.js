@@ -1,13 +1,20 @@
 // Plays the frames that the core produced. It knows no rule of the game.
 
 /**
- * @typedef {[time: number, scene: number, piece: string | null, cells: number[], ghost: number[]]} Frame
- * @typedef {[board: number, hud: number, held: string | null, queue: string, lock: number, totals: string[]]} Scene
- * @typedef {[health: number | null, lines: [text: string, tone: string, cue: boolean][]]} Hud
+ * @typedef {{ kind: string, hold: number, text?: string, rows?: number[] }} Moment Something to dwell on.
+ * @typedef {[time: number, scene: number, piece: string | null, cells: number[], ghost: number[], moment?: Moment]} Frame
+ * @typedef {[camera: number, depth: number, biome: number]} Place
+ * @typedef {[board: number, hud: number, held: string | null, queue: string, lock: number, totals: string[], Place]} Scene
+ * @typedef {[look: string, name: string, health: number | null, counter: string]} Slab
+ * @typedef {[Slab, lines: [text: string, tone: string, cue: boolean][]]} Hud
  * @typedef {object} Film
  * @property {string} note
+ * @property {number | null} opensAt
  * @property {number} height
  * @property {number | null} deadline
+ * @property {number} deepest The end of the gauge.
+ * @property {[depth: number, name: string, archetype: string][]} walls
+ * @property {[name: string, depth: number][]} biomes
  * @property {string[]} effects
  * @property {Record<string, string>} colors By cell symbol.
  * @property {Record<string, [number, number][]>} shapes By piece.
@@ -18,6 +25,7 @@
  * @property {[frame: number, kind: string, text: string][]} marks
  */
 
+const ROCKS = 6;
 const TOTALS = ["Score", "Lines", "Ore", "Coins", "Money"];
 /** Loot has a shape as well as a colour. @type {Record<string, string>} */
 const GLYPHS = { "*": "◆", $: "●", "@": "▲", "&": "☁", "~": "≈" };
@@ -58,10 +66,131 @@ class Viewer {
     this.time = 0;
     /** The pending animation frame while playing, or 0. */
     this.playing = 0;
+    this.filmIndex = 0;
+    this.isAlone = root.closest(".alone") !== null;
+
+    const lock = /** @type {HTMLInputElement} */ (this.part(".lock"));
+    lock.addEventListener("change", () => this.goToLock(Number(lock.value)));
     this.scrub.addEventListener("input", () => this.seek(Number(this.scrub.value)));
+    this.scrub.addEventListener("change", () => this.remember());
     root.addEventListener("click", (event) => this.click(event));
-    (root.closest(".alone") ? document.body : root).addEventListener("keydown", (event) => this.key(event));
+    (this.isAlone ? document.body : root).addEventListener("keydown", (event) => this.key(event));
+    addEventListener("hashchange", () => this.recall());
     this.load(0);
+    this.recall();
+  }
+
+  /**
+   * Writes the moment into the page's address.
+   * @returns {void}
+   */
+  remember() {
+    const lock = this.frame === this.film.frames.length - 1 ? "end" : this.lockOf(this.frame);
+    const which = this.isAlone ? "" : `viewer=${this.root.id}&game=${this.filmIndex}&`;
+    history.replaceState(null, "", `#${which}lock=${lock}`);
+  }
+
+  /**
+   * Goes to the moment in the page's address.
+   * @returns {void}
+   */
+  recall() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const lock = asked.get("lock");
+    if (lock === null || !(this.isAlone || asked.get("viewer") === this.root.id)) return;
+    this.load(Number(asked.get("game")) || 0);
+    this.goToLock(lock === "end" ? Infinity : Number(lock) || 0);
+    this.root.closest("details")?.setAttribute("open", "");
+    if (!this.isAlone) this.root.scrollIntoView();
+  }
+
+  /**
+   * @param {number} frame
+   * @returns {number}
+   */
+  lockOf(frame) {
+    return at(this.film.scenes, at(this.film.frames, frame)[1])[4];
+  }
+
+  /**
+   * How far along the timeline a time lies, in percent.
+   * @param {number} time
+   * @returns {number}
+   */
+  along(time) {
+    const start = at(this.film.frames, 0)[0];
+    return (100 * (time - start)) / Math.max(1, this.duration - start);
+  }
+
+  /** @returns {void} */
+  layGauge() {
+    const { deepest, biomes, walls } = this.film;
+    /** @type {(className: string, depth: number, text: string, tip?: string) => HTMLElement} */
+    const placed = (className, depth, text, tip) => {
+      const made = element("div", className, text);
+      made.style.top = `${2 + (96 * depth) / deepest}%`;
+      if (tip) made.dataset.tip = tip;
+      return made;
+    };
+    const step = 5 * Math.ceil(deepest / 50);
+    this.part(".gauge").replaceChildren(
+      ...biomes.map(([name, depth], i) => placed(`stratum b${i % ROCKS}`, depth, "", name)),
+      ...Array.from({ length: 1 + Math.floor(deepest / step) }, (_, i) => placed("depth", i * step, String(i * step))),
+      ...walls.map(([depth, name, archetype]) => placed("barrier", depth, "", `${name} (${archetype}) at depth ${depth}`)),
+      placed("here", 0, ""),
+    );
+  }
+
+  /** @returns {void} */
+  layMarks() {
+    this.part(".marks").replaceChildren();
+    this.part(".log").replaceChildren();
+    for (const [frame, kind, text] of this.film.marks) {
+      const mark = element("span", `mark ${kind}`);
+      Object.assign(mark.dataset, { frame, tip: text });
+      mark.style.left = `${this.along(at(this.film.frames, frame)[0])}%`;
+      this.part(".marks").append(mark);
+      const entry = element("button", "", element("span", "number", String(this.lockOf(frame))), element("span", `mark ${kind}`), text);
+      Object.assign(entry.dataset, { frame, lock: this.lockOf(frame) });
+      this.part(".log").append(element("li", "", entry));
+    }
+  }
+
+  /**
+   * Shows where the well is, what is under it, and what the frame dwells on.
+   * @param {Place} place
+   * @param {Slab} slab
+   * @param {Moment | undefined} moment
+   * @returns {void}
+   */
+  drawShaft([camera, depth, biome], [look, name, health, counter], moment) {
+    this.part(".shaft").className = `shaft b${biome % ROCKS}`;
+    this.part(".shaft").style.setProperty("--camera", String(camera));
+    this.part(".here").style.top = `${2 + (96 * depth) / this.film.deepest}%`;
+    this.part(".here").textContent = String(depth);
+    this.part(".slab").className = `slab ${look}`;
+    this.part(".slab strong").textContent = name;
+    this.part(".slab span").textContent = counter;
+    this.part(".health").hidden = health === null;
+    this.part(".health div").style.width = `${100 * (health ?? 0)}%`;
+    Object.assign(this.part(".banner"), { hidden: !moment?.text, className: `banner ${moment?.kind}`, textContent: moment?.text ?? "" });
+  }
+
+  /**
+   * Lights a lock's events in the log, and keeps them in view.
+   * @param {number} lock
+   * @returns {void}
+   */
+  drawLog(lock) {
+    const log = this.part(".log");
+    if (log.dataset.at === `${this.filmIndex} ${lock}`) return;
+    log.dataset.at = `${this.filmIndex} ${lock}`;
+    log.querySelectorAll("[aria-current]").forEach((entry) => entry.removeAttribute("aria-current"));
+    for (const entry of /** @type {NodeListOf<HTMLElement>} */ (log.querySelectorAll(`[data-lock="${lock}"]`))) {
+      entry.setAttribute("aria-current", "true");
+      const below = entry.offsetTop - log.scrollTop;
+      if (below < 0 || below > log.clientHeight - entry.offsetHeight) log.scrollTop = entry.offsetTop - log.clientHeight / 3;
+    }
   }
 
   /**
@@ -83,20 +212,17 @@ class Viewer {
    */
   load(index) {
     const film = (this.film = at(this.films, index));
+    this.filmIndex = index;
+    this.root.style.setProperty("--rows", String(film.height));
     this.root.querySelectorAll("[data-film]").forEach((button, i) => button.setAttribute("aria-pressed", String(i === index)));
     this.part(".well").replaceChildren(...Array.from({ length: 10 * film.height }, () => element("div", "")));
-    this.part(".well").style.background = film.colors["."] ?? "";
     this.part(".about").textContent = film.note;
     this.part(".effects").replaceChildren(...film.effects.map((text) => element("li", "", text)));
-    this.part(".marks").replaceChildren();
-    for (const [frame, kind, text] of film.marks) {
-      const mark = element("span", `mark ${kind}`);
-      Object.assign(mark.dataset, { frame, tip: text });
-      mark.style.left = `${(100 * at(film.frames, frame)[0]) / Math.max(1, this.duration)}%`;
-      this.part(".marks").append(mark);
-    }
+    this.layMarks();
+    this.layGauge();
+    this.scrub.min = String(at(film.frames, 0)[0]);
     this.scrub.max = String(this.duration);
-    this.step(0);
+    this.show(this.frameOfLock(film.opensAt ?? 0));
   }
 
   /**
@@ -120,16 +246,17 @@ class Viewer {
   /** @returns {void} */
   draw() {
     const { film } = this;
-    const [, scene, piece, cells, ghost] = at(film.frames, this.frame);
-    const [board, hud, held, queue, lock, totals] = at(film.scenes, scene);
-    const [health, lines] = at(film.huds, hud);
+    const [, scene, piece, cells, ghost, moment] = at(film.frames, this.frame);
+    const [board, hud, held, queue, lock, totals, place] = at(film.scenes, scene);
+    const [slab, lines] = at(film.huds, hud);
     const well = this.part(".well");
     well.style.setProperty("--ghost", film.colors[piece ?? "."] ?? "");
     for (const [i, cell] of /** @type {HTMLElement[]} */ ([...well.children]).entries()) {
       const index = (film.height - 1 - Math.floor(i / 10)) * 10 + (i % 10);
       const symbol = (cells.includes(index) ? piece : at(film.boards, board)[index]) ?? ".";
       cell.className = symbol === "." && ghost.includes(index) ? "ghost" : "";
-      cell.style.background = film.colors[symbol] ?? "";
+      cell.classList.toggle("full", moment?.rows?.includes(Math.floor(index / 10)) ?? false);
+      cell.style.background = symbol === "." ? "" : (film.colors[symbol] ?? "");
       cell.textContent = GLYPHS[symbol] ?? "";
       cell.dataset.cell = symbol;
     }
@@ -138,8 +265,8 @@ class Viewer {
     const pairs = TOTALS.map((name, i) => element("div", "", element("dt", "", name), element("dd", "", at(totals, i))));
     this.part(".totals").replaceChildren(...pairs);
     this.part(".hud").replaceChildren(...lines.map(([text, tone, cue]) => element("li", cue ? `${tone} cue` : tone, text)));
-    this.part(".health").hidden = health === null;
-    this.part(".health div").style.width = `${100 * (health ?? 0)}%`;
+    this.drawShaft(place, slab, moment);
+    this.drawLog(lock);
     const round = film.deadline === null ? "" : ` of ${film.deadline / 1000}`;
     this.part(".clock").textContent = `lock ${lock} · ${(this.time / 1000).toFixed(1)}${round} s`;
     this.scrub.value = String(this.time);
@@ -151,7 +278,7 @@ class Viewer {
    * @returns {void}
    */
   seek(time) {
-    this.time = Math.max(0, Math.min(time, this.duration));
+    this.time = Math.max(at(this.film.frames, 0)[0], Math.min(time, this.duration));
     this.frame = this.film.frames.findLastIndex((frame) => frame[0] <= this.time);
     this.draw();
   }
@@ -161,11 +288,39 @@ class Viewer {
    * @param {number} frame
    * @returns {void}
    */
-  step(frame) {
+  show(frame) {
     this.setPlaying(false);
     this.frame = Math.max(0, Math.min(frame, this.film.frames.length - 1));
     this.time = at(this.film.frames, this.frame)[0];
     this.draw();
+  }
+
+  /**
+   * The same at the reader's wish, which the address keeps.
+   * @param {number} frame
+   * @returns {void}
+   */
+  step(frame) {
+    this.show(frame);
+    this.remember();
+  }
+
+  /**
+   * The frame in which a lock has had its effects; past the last lock, the end.
+   * @param {number} lock
+   * @returns {number}
+   */
+  frameOfLock(lock) {
+    const found = this.film.frames.findIndex((_, frame) => this.lockOf(frame) >= lock);
+    return found < 0 ? Infinity : found;
+  }
+
+  /**
+   * @param {number} lock
+   * @returns {void}
+   */
+  goToLock(lock) {
+    this.step(this.frameOfLock(lock));
   }
 
   /**
@@ -174,11 +329,18 @@ class Viewer {
    * @returns {void}
    */
   stepLock(direction) {
-    /** @type {(frame: Frame) => number} */
-    const lockOf = (frame) => at(this.film.scenes, frame[1])[4];
-    const wanted = lockOf(at(this.film.frames, direction > 0 ? this.frame : this.frame - 1)) + Math.max(direction, 0);
-    const found = this.film.frames.findIndex((frame) => lockOf(frame) >= wanted);
-    this.step(found < 0 ? Infinity : found);
+    this.goToLock(direction > 0 ? this.lockOf(this.frame) + 1 : this.lockOf(this.frame - 1));
+  }
+
+  /**
+   * Pauses at the next wall event, or the one before, if there is one.
+   * @param {number} direction
+   * @returns {void}
+   */
+  stepWall(direction) {
+    const frames = this.film.marks.filter(([, kind]) => kind === "wall" || kind === "broken").map(([frame]) => frame);
+    const found = direction > 0 ? frames.find((it) => it > this.frame) : frames.findLast((it) => it < this.frame);
+    if (found !== undefined) this.step(found);
   }
 
   /**
@@ -190,17 +352,32 @@ class Viewer {
     this.playing = 0;
     this.part("[data-act=play]").textContent = playing ? "Pause" : "Play";
     if (!playing) return;
-    if (this.time >= this.duration) this.seek(0);
+    const { frames } = this.film;
+    if (this.frame >= frames.length - 1) this.seek(0);
     let last = performance.now();
+    let held = 0;
     /** @type {() => void} */
     const tick = () => {
       const now = performance.now();
-      this.seek(this.time + (now - last) * Number(this.speed.value));
+      const passed = (now - last) * Number(this.speed.value);
       last = now;
-      if (this.time < this.duration) this.playing = requestAnimationFrame(tick);
-      else this.setPlaying(false);
+      held -= passed;
+      if (held <= 0) this.time = Math.min(this.time + passed, this.duration);
+      while (held <= 0 && this.frame < frames.length - 1 && at(frames, this.frame + 1)[0] <= this.time) {
+        const [time, , , , , moment] = at(frames, ++this.frame);
+        if (moment?.hold) [held, this.time] = [moment.hold, time];
+      }
+      this.draw();
+      if (this.frame < frames.length - 1) this.playing = requestAnimationFrame(tick);
+      else this.step(this.frame);
     };
     this.playing = requestAnimationFrame(tick);
+  }
+
+  /** @returns {void} */
+  toggle() {
+    this.setPlaying(!this.playing);
+    this.remember();
   }
 
   /**
@@ -211,30 +388,32 @@ class Viewer {
     const { film, frame, act } = event.target instanceof HTMLElement ? event.target.dataset : {};
     if (film !== undefined) this.load(Number(film));
     else if (frame !== undefined) this.step(Number(frame));
-    else if (act === "play") this.setPlaying(!this.playing);
+    else if (act === "play") this.toggle();
+    else if (act === "wall") this.stepWall(1);
     else if (act !== undefined) this.stepLock(act === "on" ? 1 : -1);
   }
 
   /**
+   * The keys that scroll a page, and those that a control has a use for, are left alone.
    * @param {KeyboardEvent} event
    * @returns {void}
    */
   key(event) {
+    const target = event.target instanceof Element ? event.target : this.root;
+    if (target.matches("input, select") || (event.key === " " && target.matches("button"))) return;
     /** @type {(direction: number) => void} */
     const sideways = (direction) => (event.shiftKey ? this.step(this.frame + direction) : this.stepLock(direction));
     /** @type {(by: number) => void} */
     const faster = (by) => void (this.speed.value = at([...this.speed.options], this.speed.selectedIndex + by).value);
     /** @type {Record<string, () => void>} */
     const actions = {
-      " ": () => this.setPlaying(!this.playing),
+      " ": () => this.toggle(),
       ArrowLeft: () => sideways(-1),
       ArrowRight: () => sideways(1),
-      ArrowUp: () => faster(1),
-      ArrowDown: () => faster(-1),
-      PageUp: () => this.seek(this.time - 5000),
-      PageDown: () => this.seek(this.time + 5000),
-      Home: () => this.step(0),
-      End: () => this.step(Infinity),
+      "[": () => this.stepWall(-1),
+      "]": () => this.stepWall(1),
+      "+": () => faster(1),
+      "-": () => faster(-1),
     };
     const action = event.ctrlKey || event.altKey || event.metaKey ? undefined : actions[event.key];
     if (action) event.preventDefault();

@@ -63,6 +63,15 @@ impl Outcome {
         pairs
     }
 
+    /// Its checks or, of a comparison, the new design's.
+    pub fn judged_checks(&self) -> Vec<&Checked> {
+        if self.manifest.is_comparison {
+            self.check_pairs().into_iter().map(|(_, new)| new).collect()
+        } else {
+            self.checks.iter().collect()
+        }
+    }
+
     /// For a comparison: whether a check that passed no longer does.
     pub fn has_regressed(&self) -> bool {
         self.check_pairs().iter().any(|(old, new)| {

@@ -29,6 +29,9 @@ impl Merge {
         let mut output = self.output.open(&job, Gate::reading(&self.shards), &[], console)?;
         // The command that would have made the whole result at once.
         output.command = CommandLine(shards.command().into()).without(&["--shard", "--out"]);
+        if self.output.out.as_os_str() != "out" {
+            output.command = output.command.with("--out", &self.output.out.to_string_lossy());
+        }
         let written = output.write(&job, &mut shards)?;
         written.sum_up()?;
         Ok(Exit::passed(written.outcome.passed()))

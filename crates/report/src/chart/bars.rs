@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Axis, Chart, LETTER_WIDTH, WIDTH, px, scale::Scale};
+use super::{Axis, Chart, Key, LETTER_WIDTH, WIDTH, px, scale::Scale};
 use crate::{
     data::Figure,
     words::{percent, shortened_keys},
@@ -43,8 +43,8 @@ impl Lanes {
         }
     }
 
-    fn chart(&self, marks: Markup, legend: Vec<(String, String)>) -> Chart {
-        Chart { size: (WIDTH, self.bottom + 38.0), marks, legend }
+    fn chart(&self, marks: Markup, legend: Vec<Key>) -> Chart {
+        Chart::new((WIDTH, self.bottom + 38.0), marks, legend)
     }
 }
 
@@ -56,6 +56,8 @@ pub(crate) struct Dot {
     pub(crate) figure: Figure,
     /// Drawn hollow: it may be noise.
     pub(crate) faint: bool,
+    /// The same value in the baseline, drawn as a grey ring.
+    pub(crate) before: Option<f64>,
 }
 
 /// A dot on a line for each value and its interval.
@@ -63,26 +65,36 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
     let lanes = Lanes::new(all.iter().map(|dot| &dot.label));
     let x = Scale::new(
         axis,
-        all.iter().flat_map(|dot| [dot.figure.low(), dot.figure.high()]),
-        (lanes.left, WIDTH - 20.0),
+        all.iter().flat_map(|dot| [dot.figure.low(), dot.figure.high()].into_iter().chain(dot.before)),
+        (lanes.left, WIDTH - 60.0),
         5.0,
     );
     let marks = html! {
         (x.horizontal(TOP, lanes.bottom))
-        @for (row, Dot { label, variant, class, figure, faint }) in all.iter().enumerate() {
+        @for (row, Dot { label, variant, class, figure, faint, before }) in all.iter().enumerate() {
             @let y = lanes.middle(row);
-            @let tip = format!("{label}: {}", figure.spelt(|value| axis.spell(value)));
+            @let was = before.map(|before| format!("; it was {}", axis.spell(before))).unwrap_or_default();
+            @let tip = format!("{label}: {}{was}", figure.spelt(|value| axis.spell(value)));
             @let whisker = format!("M{} {y}H{}", x.at(figure.low()), x.at(figure.high()));
             g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip=(tip) {
                 rect.hit x="0" y=(y - lanes.pitch / 2.0) width=(WIDTH) height=(lanes.pitch) {}
                 (lanes.label(row, label))
+                text.value x=(WIDTH - 2.0) y=(y) dy="4" text-anchor="end" { (axis.spell(figure.value)) }
+                @if let Some(before) = before { circle.before cx=(x.at(*before)) cy=(y) r="6" {} }
                 path class={ "whisker " (class) } d=(whisker) {}
                 circle class={ "dot " (class) @if *faint { " faint" } }
                     cx=(x.at(figure.value)) cy=(y) r="4" {}
             }
         }
     };
-    (!all.is_empty()).then(|| lanes.chart(marks, Vec::new()))
+    let lone = match all {
+        [only] if axis.bounds.is_none() && only.before.is_none() => {
+            let noise = if only.faint { ", which may be noise" } else { "" };
+            Some(format!("{}: {}{noise}", only.label, only.figure.spelt(|value| axis.spell(value))))
+        }
+        _ => None,
+    };
+    (!all.is_empty()).then(|| Chart { lone, ..lanes.chart(marks, Vec::new()) })
 }
 
 pub(crate) struct Stack {
@@ -106,11 +118,15 @@ pub(crate) fn stacks(axis: Axis<'_>, parts: &[(&str, usize)], all: &[Stack]) -> 
                     width=(px(x.at(before + share.value) - x.at(before))) height=(px(lanes.pitch * 0.72))
                     data-label=(stack.label) data-part=(parts[i].0) data-value=(share.value)
                     data-tip={ (stack.label) ", " (parts[i].0) ": " (share.spelt(percent)) } {}
+                @if x.at(before + share.value) - x.at(before) > 30.0 {
+                    text.inside.share x=(x.at(before + share.value / 2.0)) y=(lanes.middle(row)) dy="4" text-anchor="middle" {
+                        (percent(share.value))
+                    }
+                }
             }
         }
     };
     let used = parts.iter().enumerate().filter(|(i, _)| all.iter().any(|stack| stack.shares[*i].value > 0.0));
-    (!all.is_empty()).then(|| {
-        lanes.chart(marks, used.map(|(_, (name, color))| ((*name).into(), format!("k{color}"))).collect())
-    })
+    (!all.is_empty())
+        .then(|| lanes.chart(marks, used.map(|(_, (name, color))| Key::of_part(name, *color)).collect()))
 }

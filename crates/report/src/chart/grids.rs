@@ -4,10 +4,7 @@ use bottomwell_core::Cell;
 use maud::{Markup, html};
 
 use super::{Chart, LETTER_WIDTH, WIDTH, px};
-use crate::{
-    data::Figure,
-    words::{plain, shortened},
-};
+use crate::{data::Figure, words::shortened};
 
 /// Stops of viridis (van der Walt and Smith, CC0), which reads the same to colour-blind eyes.
 const RAMP: [[f64; 3]; 5] =
@@ -64,7 +61,12 @@ pub(crate) struct HeatCell<'a> {
     pub(crate) figure: Figure,
 }
 
-pub(crate) fn heat_map(x: &HeatAxis<'_>, y: &HeatAxis<'_>, cells: &[HeatCell<'_>]) -> Option<Chart> {
+pub(crate) fn heat_map(
+    x: &HeatAxis<'_>,
+    y: &HeatAxis<'_>,
+    cells: &[HeatCell<'_>],
+    spell: fn(f64) -> String,
+) -> Option<Chart> {
     let low = cells.iter().map(|cell| cell.figure.value).reduce(f64::min)?;
     let high = cells.iter().map(|cell| cell.figure.value).reduce(f64::max)?;
     let left = 14.0 + y.label_width();
@@ -78,10 +80,10 @@ pub(crate) fn heat_map(x: &HeatAxis<'_>, y: &HeatAxis<'_>, cells: &[HeatCell<'_>
         html! {
             rect x=(px(x)) y=(px(y)) width=(px(width - 0.6)) height=(px(height - 0.6)) fill=(fill)
                 data-name=(variant) data-value=(figure.value)
-                data-tip={ (variant) ": " (figure.spelt(plain)) } {}
+                data-tip={ (variant) ": " (figure.spelt(spell)) } {}
             @if width > 38.0 && height > 15.0 {
                 text.inside x=(px(x + width / 2.0)) y=(px(y + height / 2.0)) dy="4" text-anchor="middle"
-                    fill=(ink) { (plain(figure.value)) }
+                    fill=(ink) { (spell(figure.value)) }
             }
         }
     };
@@ -95,9 +97,9 @@ pub(crate) fn heat_map(x: &HeatAxis<'_>, y: &HeatAxis<'_>, cells: &[HeatCell<'_>
             text.tick x=(px(left - 6.0)) y=(px(bottom - at)) dy="4" text-anchor="end" { (label) }
         }
         text.title x=(px(left.midpoint(WIDTH))) y=(px(bottom + 31.0)) text-anchor="middle" { (x.title) }
-        (ramp_key(WIDTH / 2.0 - 50.0, px(bottom + 42.0), &plain(low), &plain(high)))
+        (ramp_key(WIDTH / 2.0 - 50.0, px(bottom + 42.0), &spell(low), &spell(high)))
     };
-    Some(Chart { size: (WIDTH, px(bottom + 58.0)), marks, legend: Vec::new() })
+    Some(Chart::new((WIDTH, px(bottom + 58.0)), marks, Vec::new()))
 }
 
 /// The side of a cell of earth, and the distance from one shaft to the next.
@@ -138,7 +140,7 @@ pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> O
         }
     };
     let width = ((left + (shafts.len() * PITCH).max(kinds.count() * 54)) as f64).max(WIDTH);
-    Some(Chart { size: (width, (64 + rows * CELL) as f64), marks, legend: Vec::new() })
+    Some(Chart::new((width, (64 + rows * CELL) as f64), marks, Vec::new()))
 }
 
 fn shaft(name: &str, rows: &[&str]) -> Markup {

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{Axis, Chart, WIDTH, px, scale::Scale, series_class};
+use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
 use crate::data::Figure;
 
 const HEIGHT: f64 = 262.0;
@@ -15,8 +15,10 @@ const MOST_BANDS: usize = 8;
 const MOST_POINTS: usize = 120;
 
 pub(crate) struct Line {
+    /// The label of its variant, or of its group.
     pub(crate) name: String,
-    pub(crate) slot: usize,
+    pub(crate) title: String,
+    pub(crate) class: String,
     pub(crate) points: Vec<(f64, Figure)>,
 }
 
@@ -86,15 +88,15 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
     };
     let band = |line: &Line| {
         let outline = edge(line, Figure::high).into_iter().chain(edge(line, Figure::low).into_iter().rev());
-        let class = format!("band {}", series_class(line.slot));
+        let class = format!("band {}", line.class);
         html! { path class=(class) data-name=(line.name) d={ (path(outline)) "Z" } {} }
     };
     let stroke = |line: &Line| {
-        let class = series_class(line.slot);
+        let class = &line.class;
         let corners = edge(line, |figure| figure.value);
         let has_dots = (shape == Shape::Dotted && banded) || line.points.len() == 1;
         html! {
-            path class={ "line " (class) } data-name=(line.name) data-points=(line.values())
+            path class={ "line " (class) } data-name=(line.name) data-title=(line.title) data-points=(line.values())
                 d=(path(corners.iter().copied())) {}
             @if has_dots {
                 @for (cx, cy) in corners {
@@ -109,8 +111,11 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
         @for line in all.iter().filter(|line| banded && line.has_intervals()) { (band(line)) }
         @for line in &all { (stroke(line)) }
     };
-    let legend = all.iter().map(|line| (line.name.clone(), series_class(line.slot))).collect();
-    (!all.is_empty()).then_some(Chart { size: (WIDTH, HEIGHT), marks, legend })
+    let legend = all
+        .iter()
+        .map(|line| Key { name: line.name.clone(), title: line.title.clone(), class: line.class.clone() })
+        .collect();
+    (!all.is_empty()).then_some(Chart::new((WIDTH, HEIGHT), marks, legend))
 }
 
 /// Stacked columns: for each x, one value for each of the parts.
@@ -132,9 +137,5 @@ pub(crate) fn columns(x: Axis<'_>, y: Axis<'_>, parts: &[&str], all: &[(f64, Vec
         }
     };
     let used = parts.iter().enumerate().filter(|(i, _)| all.iter().any(|column| column.1[*i] > 0.0));
-    Some(Chart {
-        size: (WIDTH, HEIGHT),
-        marks,
-        legend: used.map(|(i, name)| ((*name).into(), format!("k{i}"))).collect(),
-    })
+    Some(Chart::new((WIDTH, HEIGHT), marks, used.map(|(i, name)| Key::of_part(name, i)).collect()))
 }

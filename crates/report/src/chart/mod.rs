@@ -19,11 +19,16 @@ const WIDTH: f64 = 440.0;
 /// About how wide a letter of a label is.
 const LETTER_WIDTH: f64 = 6.4;
 /// The palette has this many colours; beyond them, lines are also dashed.
-pub(crate) const COLORS: usize = 8;
+const COLORS: usize = 8;
 
 /// The class that gives a series its colour and dash.
 pub(crate) fn series_class(slot: usize) -> String {
     format!("c{} d{}", slot % COLORS, slot / COLORS % 7)
+}
+
+/// The same for one of some values that have an order, in one of some groups.
+pub(crate) fn ordered_class(rank: usize, count: usize, group: usize) -> String {
+    format!("o{} d{}", rank * 10 / count.saturating_sub(1).max(1), group % 7)
 }
 
 /// A coordinate, to a tenth of a pixel.
@@ -35,18 +40,42 @@ fn px(value: f64) -> f64 {
 pub(crate) struct Chart {
     size: (f64, f64),
     marks: Markup,
-    /// Each name with its class.
-    legend: Vec<(String, String)>,
+    legend: Vec<Key>,
+    /// What is said in its place, if it would show only one value.
+    lone: Option<String>,
+}
+
+/// One entry of a legend.
+struct Key {
+    /// What its marks have as their `data-name`.
+    name: String,
+    title: String,
+    class: String,
+}
+
+impl Key {
+    fn of_part(name: &str, color: usize) -> Self {
+        Self { name: name.into(), title: name.replace('_', " "), class: format!("k{color}") }
+    }
+}
+
+impl Chart {
+    fn new(size: (f64, f64), marks: Markup, legend: Vec<Key>) -> Self {
+        Self { size, marks, legend, lone: None }
+    }
 }
 
 /// The card around a chart, or nothing if there is no chart. `source` is `FILE:COLUMN`.
 pub(crate) fn figure(title: &str, note: &str, source: &str, chart: Option<Chart>) -> Markup {
-    let Some(Chart { size: (width, height), marks, legend }) = chart else { return html! {} };
+    let Some(Chart { size: (width, height), marks, legend, lone }) = chart else { return html! {} };
+    if let Some(value) = lone {
+        return html! { figure.lone data-source=(source) { figcaption { h4 { (title) } } p { (value) } } };
+    }
     let keys = html! {
-        ul.legend { @for (name, class) in &legend {
+        ul.legend { @for Key { name, title, class } in &legend {
             li data-name=(name) {
                 svg viewBox="0 0 22 8" aria-hidden="true" { path class={ "key " (class) } d="M0 4H22" {} }
-                (name)
+                (title)
             }
         } }
     };
@@ -56,7 +85,7 @@ pub(crate) fn figure(title: &str, note: &str, source: &str, chart: Option<Chart>
             @if !note.is_empty() { p.note { (note) } }
             div.drawing {
                 svg.chart viewBox={ "0 0 " (width) " " (height) } style={ "--width:" (width) "px" }
-                    role="img" aria-label=(title) { (marks) }
+                    role="img" tabindex="0" aria-label={ (title) ". The arrow keys read its values." } { (marks) }
             }
             @if legend.len() > 12 {
                 details { summary { "Key to " (legend.len()) " lines" } (keys) }

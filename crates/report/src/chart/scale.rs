@@ -14,11 +14,15 @@ pub(crate) struct Axis<'a> {
     pub(crate) factor: f64,
     pub(crate) suffix: &'a str,
     pub(crate) from_zero: bool,
+    /// Whether equal ratios are equal steps. It is so only if every value is above 0.
+    pub(crate) is_log: bool,
+    /// A check's least and most, to shade. Either may be NaN.
+    pub(crate) bounds: Option<[f64; 2]>,
 }
 
 impl<'a> Axis<'a> {
     pub(crate) fn new(title: &'a str) -> Self {
-        Self { title, factor: 1.0, suffix: "", from_zero: true }
+        Self { title, factor: 1.0, suffix: "", from_zero: true, is_log: false, bounds: None }
     }
 
     pub(crate) fn share(title: &'a str) -> Self {
@@ -37,10 +41,29 @@ impl<'a> Axis<'a> {
 
 pub(super) struct Scale<'a> {
     pub(super) axis: Axis<'a>,
-    low: f64,
-    step: f64,
-    steps: u32,
+    /// As they are shown, rising. The first and the last are its ends.
+    ticks: Vec<f64>,
     pixels: (f64, f64),
+}
+
+fn even_ticks(low: f64, high: f64, count: f64, are_whole: bool) -> Vec<f64> {
+    let high = if high - low > high.abs() * 1e-9 { high } else { low + low.abs().max(1.0) };
+    let rough = ((high - low) / count).max(if are_whole { 1.0 } else { 0.0 });
+    let unit = 10f64.powf(rough.log10().floor());
+    let step = unit * [1.0, 2.0, 5.0].into_iter().find(|it| it * unit >= rough).unwrap_or(10.0);
+    let first = (low / step + 1e-9).floor();
+    let steps = (high / step - first - 1e-9).ceil().clamp(1.0, 20.0) as u32;
+    (0..=steps).map(|i| (first + f64::from(i)) * step).collect()
+}
+
+fn log_ticks(low: f64, high: f64) -> Vec<f64> {
+    let digits: &[f64] = if high / low > 300.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+    let powers = low.log10().floor() as i32 - 1..=high.log10().ceil() as i32 + 1;
+    let all: Vec<_> =
+        powers.flat_map(|power| digits.iter().map(move |digit| digit * 10f64.powi(power))).collect();
+    let first = all.iter().rposition(|&tick| tick <= low).unwrap_or(0);
+    let last = all.iter().position(|&tick| tick >= high).unwrap_or(0).max(first + 1);
+    all[first..=last].into()
 }
 
 impl<'a> Scale<'a> {
@@ -51,21 +74,25 @@ impl<'a> Scale<'a> {
         pixels: (f64, f64),
         ticks: f64,
     ) -> Self {
-        let shown = values.map(|value| value * axis.factor).chain(axis.from_zero.then_some(0.0));
+        let bounds = axis.bounds.into_iter().flatten().filter(|bound| bound.is_finite());
+        let shown = values.chain(bounds).map(|value| value * axis.factor);
         let (low, high) =
-            shown.clone().fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        let high = if high - low > high.abs() * 1e-9 { high } else { low + low.abs().max(1.0) };
-        let rough = (high - low) / ticks;
-        let rough = if shown.clone().all(|value| value.fract() == 0.0) { rough.max(1.0) } else { rough };
-        let unit = 10f64.powf(rough.log10().floor());
-        let step = unit * [1.0, 2.0, 5.0].into_iter().find(|it| it * unit >= rough).unwrap_or(10.0);
-        let low = (low / step + 1e-9).floor() * step;
-        Self { axis, low, step, steps: ((high - low) / step - 1e-9).ceil().clamp(1.0, 20.0) as u32, pixels }
+            shown.clone().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        if axis.is_log && 0.0 < low && low <= high {
+            return Self { axis, ticks: log_ticks(low, high), pixels };
+        }
+        // A bound at the very end would leave no room to show which side of it is right.
+        let room = if axis.bounds.is_some() && !axis.from_zero { (high - low) / 10.0 } else { 0.0 };
+        let (low, high) =
+            if axis.from_zero { (low.min(0.0), high.max(0.0)) } else { (low - room, high + room) };
+        let ticks = even_ticks(low, high, ticks, shown.clone().all(|value| value.fract() == 0.0));
+        Self { axis: Axis { is_log: false, ..axis }, ticks, pixels }
     }
 
     fn place(&self, shown: f64) -> f64 {
-        px(self.pixels.0
-            + (shown - self.low) / (self.step * f64::from(self.steps)) * (self.pixels.1 - self.pixels.0))
+        let ends = [self.ticks[0], self.ticks[self.ticks.len() - 1], shown];
+        let [low, high, at] = if self.axis.is_log { ends.map(f64::ln) } else { ends };
+        px(self.pixels.0 + (at - low) / (high - low) * (self.pixels.1 - self.pixels.0))
     }
 
     /// The pixel of a table's value.
@@ -73,14 +100,27 @@ impl<'a> Scale<'a> {
         self.place(value * self.axis.factor)
     }
 
+    /// The pixels of the two ends of what its bounds allow.
+    fn allowed(&self) -> Option<[f64; 2]> {
+        let [min, max] = self.axis.bounds?;
+        Some(
+            [(min, self.pixels.0), (max, self.pixels.1)]
+                .map(|(at, end)| if at.is_finite() { self.at(at) } else { end }),
+        )
+    }
+
+    fn title(&self) -> String {
+        format!("{}{}", self.axis.title, if self.axis.is_log { " (log scale)" } else { "" })
+    }
+
     fn ticks(&self) -> impl Iterator<Item = (f64, String, bool)> {
-        (0..=self.steps).map(|i| {
-            let value = ((self.low / self.step).round() + f64::from(i)) * self.step;
+        self.ticks.iter().map(|&value| {
+            let step = if self.axis.is_log { value } else { self.ticks[1] - self.ticks[0] } * (1.0 + 1e-9);
             let (size, letter) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
                 .into_iter()
-                .find(|(size, _)| self.step >= *size)
+                .find(|(size, _)| step >= *size)
                 .unwrap_or((1.0, ""));
-            let text = if self.step >= 1e12 {
+            let text = if step >= 1e12 {
                 plain(value)
             } else {
                 bottomwell_results::decimal(value / size) + if value == 0.0 { "" } else { letter }
@@ -94,6 +134,9 @@ impl<'a> Scale<'a> {
         let Axis { title, factor, suffix, .. } = self.axis;
         let middle = px(self.pixels.0.midpoint(self.pixels.1));
         html! { g.x-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
+            @if let Some([from, to]) = self.allowed().filter(|_| top < bottom) {
+                path.allowed d={ "M" (from) " " (top) "H" (to) "V" (bottom) "H" (from) "Z" } {}
+            }
             @for (x, text, zero) in self.ticks() {
                 path.grid.zero[zero] d={ "M" (x) " " (top) "V" (bottom) } {}
                 text.tick x=(x) y=(bottom + 15.0) text-anchor="middle" { (text) }
@@ -105,12 +148,15 @@ impl<'a> Scale<'a> {
     /// Draws it up the left, with grid lines to `right`.
     pub(super) fn vertical(&self, left: f64, right: f64) -> Markup {
         let Axis { title, factor, suffix, .. } = self.axis;
-        html! { g.y-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
+        html! { g.y-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) data-log[self.axis.is_log] {
+            @if let Some([from, to]) = self.allowed() {
+                path.allowed d={ "M" (left) " " (from) "V" (to) "H" (right) "V" (from) "Z" } data-tip="What a check allows" {}
+            }
             @for (y, text, zero) in self.ticks() {
                 path.grid.zero[zero] d={ "M" (left) " " (y) "H" (right) } {}
                 text.tick x=(left - 6.0) y=(y) dy="4" text-anchor="end" { (text) }
             }
-            text.title x="2" y="12" { (title) }
+            text.title x="2" y="12" { (self.title()) }
         } }
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct TreeNode {
     /// Money gained in a run for each 100 of cost, if it was measured.
     pub(crate) value: Option<f64>,
     pub(crate) caption: String,
+    /// `dead` or `runaway`, or empty.
+    pub(crate) verdict: &'static str,
     pub(crate) tip: String,
 }
 
@@ -39,7 +41,7 @@ fn layout(nodes: &[TreeNode]) -> Vec<(usize, usize)> {
         places[i] = Some((columns[i], free.unwrap_or(rows)));
         rows += usize::from(free.is_none());
     }
-    places.into_iter().flatten().map(|(column, row)| (2 + column * PITCH.0, 2 + row * PITCH.1)).collect()
+    places.into_iter().flatten().map(|(column, row)| (2 + column * PITCH.0, 9 + row * PITCH.1)).collect()
 }
 
 pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
@@ -70,13 +72,17 @@ pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
                 rect x=(x) y=(y) width=(NODE.0) height=(NODE.1) rx="7" fill=(fill) {}
                 text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, 20)) }
                 text.inside x=(x + 8) y=(y + 33) fill=(ink) { "cost " (plain(node.cost)) (node.caption) }
+                @if !node.verdict.is_empty() {
+                    rect class={ "flag " (node.verdict) } x=(x + NODE.0 - 52) y=(y - 7) width="56" height="14" rx="7" {}
+                    text.inside.flagged x=(x + NODE.0 - 24) y=(y + 4) text-anchor="middle" { (node.verdict) }
+                }
             }
         }
         (ramp_key(24.0, (bottom + PITCH.1 + 4) as f64, "0", &top_of_key))
     };
-    Some(Chart {
-        size: (((right + NODE.0 + 4) as f64).max(WIDTH), (bottom + PITCH.1 + 22) as f64),
+    Some(Chart::new(
+        (((right + NODE.0 + 8) as f64).max(WIDTH), (bottom + PITCH.1 + 22) as f64),
         marks,
-        legend: Vec::new(),
-    })
+        Vec::new(),
+    ))
 }

@@ -1,60 +1,88 @@
 //! What the variants, or the nudges, changed.
 
+use bottomwell_results::rows::PickKind;
+
+use super::Said;
 use crate::{
     change::{Change, changes_of},
     data::{Data, Variant},
-    words::{listed, plain},
+    names::{key_name, metric_name},
+    subject::Subject,
+    words::listed,
 };
 
-/// More comparisons than this are summed up in one sentence.
+/// Of more comparisons than this, only the weightiest few have a sentence.
 const MOST_COMPARED: usize = 6;
+const WEIGHTIEST: usize = 2;
+const MOST_GROUPS: usize = 6;
 const MOST_NUDGED: usize = 4;
 
-pub(super) fn changes(data: &Data<'_>) -> Vec<String> {
-    let compared = data.compared();
-    if compared.len() > MOST_COMPARED {
-        let moved = compared.iter().filter(|(variant, _)| !changes_of(variant.figures).is_empty()).count();
-        let span = span(data).unwrap_or_default();
-        return vec![format!(
-            "{moved} of {} variants differ from their baseline by more than noise.{span}",
-            compared.len()
-        )];
-    }
-    let sentence = |(variant, baseline): (&Variant<'_>, &Variant<'_>)| {
-        let moved: Vec<_> = changes_of(variant.figures).iter().map(Change::in_words).collect();
-        let moved = if moved.is_empty() { "nothing by more than noise".into() } else { listed(&moved, 4) };
-        format!("Against “{}”, “{}” changes {moved}.", baseline.label, variant.label)
+/// Where half of the runs break the wall that a key moves most.
+pub(super) fn halfway<'a>(data: &'a Data<'a>) -> Option<Said> {
+    let ([key], Some(&subject @ Subject::Wall(wall))) = (&data.varied_keys()[..], data.moved().first())
+    else {
+        return None;
     };
-    compared.into_iter().map(sentence).collect()
+    let at =
+        |group: &crate::subject::Group<'_>| format!("{} for {}", group.halfway(key, subject), group.name);
+    let places: Vec<_> = data.groups().iter().map(at).collect();
+    let text = format!(
+        "Half of all runs break {} when {} is {}.",
+        data.name_of("walls", wall),
+        key_name(&data.experiment.data, key),
+        listed(&places, MOST_GROUPS)
+    );
+    let distance =
+        |variant: &Variant<'_>| subject.figure(variant.figures).map_or(1.0, |it| (it.value - 0.5).abs());
+    let nearest = data.variants.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    data.is_numeric(key).then(|| Said { text, game: data.watch_command(nearest, PickKind::Stall, wall) })
 }
 
-/// The variants with the least and the most of the main metric.
-fn span(data: &Data<'_>) -> Option<String> {
-    let metric = if data.is_rows() { "ore_per_row" } else { "money" };
-    let mut means: Vec<_> =
-        data.variants.iter().filter_map(|it| Some((it.mean(metric)?.value, &it.label))).collect();
-    means.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (least, lowest) = means.first()?;
-    let (most, highest) = means.last()?;
-    Some(format!(
-        " Mean {metric} runs from {} in “{lowest}” to {} in “{highest}”.",
-        plain(*least),
-        plain(*most)
-    ))
+pub(super) fn changes(data: &Data<'_>) -> Vec<Said> {
+    let sentence = |(variant, baseline): (&Variant<'_>, &Variant<'_>)| {
+        let shifts = data.shifts(variant, baseline);
+        let weight = shifts.first().map(|(weight, _)| *weight);
+        let mut moved: Vec<_> = shifts.into_iter().map(|(_, words)| words).collect();
+        if moved.is_empty() {
+            let named =
+                |it: &Change| format!("{} {}", metric_name(&data.experiment.data, &it.metric), it.size());
+            moved = changes_of(variant.figures).iter().map(named).collect();
+        }
+        let words = if moved.is_empty() { "nothing by more than noise".into() } else { listed(&moved, 3) };
+        let text = format!("Against “{}”, “{}” changes {words}.", baseline.name, variant.name);
+        let game = data.watch_command(variant, PickKind::Typical, "");
+        (weight.unwrap_or(if moved.is_empty() { -1.0 } else { 0.0 }), Said { text, game })
+    };
+    let mut all: Vec<_> = data.compared().into_iter().map(sentence).collect();
+    all.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let count = all.len();
+    let moved = all.iter().filter(|(weight, _)| *weight >= 0.0).count();
+    let mut said: Vec<_> = all.into_iter().map(|(_, said)| said).collect();
+    if count > MOST_COMPARED {
+        said.truncate(WEIGHTIEST.min(moved));
+        let which = if moved > WEIGHTIEST { "; those above differ most" } else { "" };
+        said.push(
+            format!("{moved} of {count} variants differ from their baseline by more than noise{which}.")
+                .into(),
+        );
+    }
+    said
 }
 
-pub(super) fn strongest_keys(data: &Data<'_>) -> Vec<String> {
+pub(super) fn strongest_keys(data: &Data<'_>) -> Vec<Said> {
+    let names = &data.experiment.data;
     let sentence = |variant: &Variant<'_>| {
         let rows = &variant.figures.sensitivity;
-        let metric = &rows.first()?.metric;
-        let label = &variant.label;
-        let keys: Vec<_> =
-            rows.iter().filter(|row| row.changed == Some(true)).map(|row| &row.key).take(3).collect();
+        let metric = metric_name(names, &rows.first()?.metric);
+        let name = &variant.name;
+        let sure = rows.iter().filter(|row| row.changed == Some(true));
+        let keys: Vec<_> = sure.map(|row| key_name(names, &row.key)).take(3).collect();
         Some(if keys.is_empty() {
-            format!("No nudge moves {metric} by more than noise for “{label}”.")
+            format!("No nudge moves {metric} by more than noise for “{name}”.")
         } else {
-            format!("The numbers that move {metric} most for “{label}” are {}.", listed(&keys, 3))
+            format!("The numbers that move {metric} most for “{name}” are {}.", listed(&keys, 3))
         })
     };
-    data.variants.iter().filter_map(sentence).take(MOST_NUDGED).collect()
+    let all = data.variants.iter().filter_map(sentence).map(Said::from).collect();
+    super::at_most(all, MOST_NUDGED, "variants are in sensitivity.csv")
 }

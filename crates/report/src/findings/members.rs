@@ -1,9 +1,12 @@
 //! Findings about how much the choice of model matters.
 
-use super::and_others;
+use bottomwell_results::rows::PickKind;
+
+use super::{Said, and_others};
 use crate::{
     change::{Change, changes_of},
     data::{Data, Member, Variant, distinct},
+    names::metric_name,
     words::{listed, plain},
 };
 
@@ -15,7 +18,7 @@ pub(super) fn disagreements(data: &Data<'_>) -> Vec<String> {
     let mut found: Vec<_> = data
         .compared()
         .into_iter()
-        .filter_map(|(variant, baseline)| disagreement(variant, baseline))
+        .filter_map(|(variant, baseline)| disagreement(data, variant, baseline))
         .collect();
     if found.len() > MOST_DISAGREEMENTS {
         let more = found.split_off(MOST_DISAGREEMENTS - 1).len();
@@ -24,7 +27,7 @@ pub(super) fn disagreements(data: &Data<'_>) -> Vec<String> {
     found
 }
 
-fn disagreement(variant: &Variant<'_>, baseline: &Variant<'_>) -> Option<String> {
+fn disagreement(data: &Data<'_>, variant: &Variant<'_>, baseline: &Variant<'_>) -> Option<String> {
     // Against another player, members differ by being different players, which is no news.
     if variant.player() != baseline.player() {
         return None;
@@ -44,19 +47,22 @@ fn disagreement(variant: &Variant<'_>, baseline: &Variant<'_>) -> Option<String>
 
     let (metric, others) = disputed.split_first()?;
     let [rises, falls] = [true, false].map(|is_rise| listed(&moved(metric, is_rise), MOST_NAMES));
+    let named = |metric: &&str| metric_name(&data.experiment.data, metric);
+    let metric = named(metric);
+    let others: Vec<_> = others.iter().map(named).collect();
     let also = if others.is_empty() {
         String::new()
     } else {
-        format!(" They also disagree on {}.", listed(others, 3))
+        format!(" They also disagree on {}.", listed(&others, 3))
     };
     Some(format!(
         "Members disagree about “{}”: against “{}”, {metric} rises for {rises} but falls for {falls}.{also}",
-        variant.label, baseline.label
+        variant.name, baseline.name
     ))
 }
 
 /// For each wall that is the first which some member never breaks.
-pub(super) fn never_past(data: &Data<'_>) -> Vec<String> {
+pub(super) fn never_past(data: &Data<'_>) -> Vec<Said> {
     let stops =
         data.variants.iter().flat_map(|it| it.members.iter().filter_map(|member| first_unbroken(it, member)));
     distinct(stops).into_iter().filter_map(|wall| never_past_wall(data, wall)).collect()
@@ -67,7 +73,7 @@ fn first_unbroken<'a>(variant: &Variant<'_>, member: &'a Member) -> Option<&'a s
     walls.find(|row| row.n > 0 && row.broken == 0).map(|row| row.wall.as_str())
 }
 
-fn never_past_wall(data: &Data<'_>, wall: &str) -> Option<String> {
+fn never_past_wall(data: &Data<'_>, wall: &str) -> Option<Said> {
     let stopped = |variant: &Variant<'_>| -> Vec<String> {
         let tries = |member: &Member| {
             let row = member.figures.wall(wall).filter(|_| first_unbroken(variant, member) == Some(wall))?;
@@ -83,14 +89,15 @@ fn never_past_wall(data: &Data<'_>, wall: &str) -> Option<String> {
     let cases: Vec<_> =
         data.variants.iter().map(|it| (it, stopped(it))).filter(|(_, who)| !who.is_empty()).collect();
     let (variant, who) = cases.first()?;
-    Some(format!(
+    let text = format!(
         "In “{}”, {} never {} past {}.{}",
-        variant.label,
+        variant.name,
         listed(who, MOST_NAMES),
         if who.len() == 1 { "gets" } else { "get" },
         data.name_of("walls", wall),
         and_others(cases.len())
-    ))
+    );
+    Some(Said { text, game: data.watch_command(variant, PickKind::Stall, wall) })
 }
 
 /// How far apart the first crowd's members are in what they earn.
@@ -103,7 +110,7 @@ pub(super) fn span(data: &Data<'_>) -> Option<String> {
     let [(least, lowest), .., (most, highest)] = &means[..] else { return None };
     Some(format!(
         "Within “{}”, a run pays from {} for {lowest} to {} for {highest}. The members are models, and no interval allows for that.",
-        variant.label,
+        variant.name,
         plain(*least),
         plain(*most)
     ))

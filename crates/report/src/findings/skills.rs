@@ -15,7 +15,7 @@ pub(super) fn out_of_line(data: &Data<'_>) -> Vec<String> {
     let valued: Vec<_> = data.variants.iter().filter(|variant| !variant.figures.skills.is_empty()).collect();
     let mut texts = Vec::new();
     for variant in valued.iter().take(MOST_VARIANTS) {
-        let label = &variant.label;
+        let label = &variant.name;
         let rows = variant.judged_values();
         let skills_where = |test: &dyn Fn(&SkillValue) -> bool| {
             let names: Vec<_> =

@@ -28,7 +28,7 @@ pub(super) fn biomes(shown: &Shown<'_>) -> Markup {
             tbody { @for (variant, row) in all().take(MOST_ROWS) { tr {
                 th {
                     (shown.data.name_of("biomes", &row.biome))
-                    small { "from row " (row.from_row) @if shown.variants.len() > 1 { ", " (variant.label) } }
+                    small { "from row " (row.from_row) @if shown.variants.len() > 1 { ", " (variant.name) } }
                 }
                 (cell(Figure::of(row.reached_rate), percent))
                 @for mean in row.means { (cell(Figure::of(mean), plain)) }

@@ -4,38 +4,55 @@ use bottomwell_results::{
     Estimate,
     rows::{Economy, Milestone, MilestoneKind},
 };
-use maud::Markup;
+use maud::{Markup, html};
 
-use super::{Shown, grid};
+use super::{Shown, fold, grid};
 use crate::{
-    chart::{Axis, Shape, columns, dots, figure, lines},
-    data::{Figure, Variant},
+    chart::{Axis, Dot, Shape, columns, dots, figure, lines},
+    data::{Figure, Variant, known},
+    words::{listed, percent},
 };
 
 const MOST_MILESTONES: usize = 60;
 
 pub(super) fn careers(shown: &Shown<'_>) -> Markup {
-    let curve = |title: &str, column: &str, unit: &str, value: fn(&Economy) -> Estimate| {
-        let all = shown.lines(|figures| &figures.economy, |row| Some((row.run as f64, value(row))));
-        figure(
-            title,
-            "",
-            &shown.source("economy", column, ""),
-            lines(Axis::new("run"), Axis::new(unit), Shape::Straight, all),
-        )
-    };
-    let mut figures = vec![
-        curve("Income by run", "money_mean", "money earned in the run", |row| row.money),
-        curve("Skills owned", "skills_owned_mean", "skills owned after shopping", |row| row.skills_owned),
-        curve("Wallet", "wallet_mean", "money left after shopping", |row| row.wallet),
-        curve("Walls broken", "walls_broken_mean", "walls broken so far", |row| row.walls_broken),
-    ];
-    figures.extend(shown.each_alone(|variant| vec![income(shown, variant), timeline(shown, variant)]));
-    grid(figures)
+    let count = |title, column, unit, value| curve(shown, title, column, Axis::new(unit), value);
+    let more = grid([
+        count("Wallet", "wallet_mean", "money left after shopping", |row| row.wallet),
+        count("Walls broken", "walls_broken_mean", "walls broken so far", |row| row.walls_broken),
+    ]);
+    let owned =
+        count("Skills owned", "skills_owned_mean", "skills owned after shopping", |row| row.skills_owned);
+    html! {
+        (grid([income_by_run(shown), owned]))
+        (shown.each_alone(|variant| vec![income(shown, variant), timeline(shown, variant)]))
+        (fold("The wallet and the walls, run by run", false, &more))
+    }
+}
+
+pub(super) fn income_by_run(shown: &Shown<'_>) -> Markup {
+    let axis = Axis { is_log: true, ..Axis::new("money earned in the run") };
+    curve(shown, "Income by run", "money_mean", axis, |row| row.money)
+}
+
+fn curve(
+    shown: &Shown<'_>,
+    title: &str,
+    column: &str,
+    axis: Axis<'_>,
+    value: fn(&Economy) -> Estimate,
+) -> Markup {
+    let all = shown.lines(|figures| &figures.economy, |row| Some((row.run as f64, value(row))));
+    figure(
+        title,
+        "",
+        &shown.source("economy", column, ""),
+        lines(Axis::new("run"), axis, Shape::Straight, all),
+    )
 }
 
 fn titled(shown: &Shown<'_>, title: &str, variant: &Variant<'_>) -> String {
-    if shown.variants.len() > 1 { format!("{title}: {}", variant.label) } else { title.into() }
+    if shown.variants.len() > 1 { format!("{title}: {}", variant.name) } else { title.into() }
 }
 
 fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
@@ -47,20 +64,34 @@ fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
     figure(&titled(shown, "Income by source", variant), note, &shown.source("economy", "", ""), chart)
 }
 
-fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
-    let dot = |row: &Milestone| {
-        let name = match row.kind {
-            MilestoneKind::Skill => shown.data.name_of("skills", &row.id),
-            MilestoneKind::Wall => format!("{} falls", shown.data.name_of("walls", &row.id)),
-            MilestoneKind::Goal => return None,
-        };
-        let spread = Estimate { value: row.run_p50.value, low: row.run_p10.value, high: row.run_p90.value };
-        Some(shown.dot(&name, variant, Figure::of(spread)?))
+pub(super) fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    let last_run = variant.figures.economy.len() as f64;
+    let baseline = shown.baseline_of(variant);
+    let name = |row: &Milestone| match row.reached_rate.value {
+        1.0 => shown.data.milestone_name(row),
+        rate => format!("{} ({})", shown.data.milestone_name(row), percent(rate)),
     };
-    let mut all: Vec<_> = variant.figures.milestones.iter().filter_map(dot).collect();
+    let dot = |row: &Milestone| {
+        let high = known(row.run_p90.value).unwrap_or(last_run);
+        let spread = Figure::of(Estimate { value: row.run_p50.value, low: row.run_p10.value, high })?;
+        let before = baseline.and_then(|it| known(it.figures.milestone(row.kind, &row.id)?.run_p50.value));
+        Some(Dot { faint: !row.run_p90.value.is_finite(), before, ..shown.dot(&name(row), variant, spread) })
+    };
+    let rows =
+        || variant.figures.milestones.iter().filter(|row| row.kind != MilestoneKind::Goal && row.n > 0);
+    let mut all: Vec<_> = rows().filter_map(dot).collect();
     all.sort_by(|a, b| a.figure.value.total_cmp(&b.figure.value));
     let mut note = String::from("The median run, with a line from the 10th to the 90th percentile.");
-    note += " What most careers never reach is left out.";
+    if rows().any(|row| row.reached_rate.value < 1.0) {
+        note += " In brackets is the share that ever gets there; a hollow dot’s line would run on past the last run.";
+    }
+    if let Some(baseline) = baseline {
+        note += &format!(" A ring is where it is in “{}”.", baseline.name);
+    }
+    let unreached: Vec<_> = rows().filter(|row| !row.run_p50.value.is_finite()).map(name).collect();
+    if !unreached.is_empty() {
+        note += &format!(" Most careers never get to {}.", listed(&unreached, 8));
+    }
     if all.len() > MOST_MILESTONES {
         note += &format!(" These are the first {MOST_MILESTONES} of {}.", all.len());
         all.truncate(MOST_MILESTONES);

@@ -1,131 +1,152 @@
 //! Variants against one another: along one key, across two, and against the baseline.
 
-use maud::Markup;
+use maud::{Markup, html};
 
-use super::{Shown, grid};
+use super::{Shown, fold, grid};
 use crate::{
-    chart::{Axis, COLORS, Dot, HeatAxis, HeatCell, Line, Shape, dots, figure, heat_map, lines},
+    chart::{Axis, Dot, HeatAxis, HeatCell, Line, Shape, dots, figure, heat_map, lines, series_class},
     data::{Figure, Variant, distinct},
+    names::{capitalised, key_name},
+    subject::{Group, Subject},
+    words::listed,
 };
 
-/// The axes that are not keys of the data.
-const FIXED_AXES: [&str; 4] = ["player", "skills", "policy", "design"];
+/// So many of the subjects that move are drawn in full view.
+const IN_VIEW: usize = 4;
+const MOST_MAPS: usize = 12;
 
+/// What moves, and under folds what moves less or not at all.
 pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
-    let variants = &shown.data.variants;
-    let changes =
-        |axis: &&str| variants.iter().any(|variant| variant.value_on(axis) != variants[0].value_on(axis));
-    let changing: Vec<_> = shown.data.experiment.axes.iter().map(String::as_str).filter(changes).collect();
-    let keys: Vec<_> = changing.iter().copied().filter(|axis| !FIXED_AXES.contains(axis)).take(2).collect();
-    let others: Vec<_> = changing.iter().copied().filter(|axis| !keys.contains(axis)).collect();
+    let data = shown.data;
+    if !data.has_summary() || data.variants.len() < 2 {
+        return Markup::default();
+    }
+    let (most, less) = shown.moved.split_at(shown.moved.len().min(IN_VIEW));
+    let still: Vec<_> =
+        data.subjects().into_iter().filter(|subject| !shown.moved.contains(subject)).collect();
+    let drawn = |subjects: &[Subject<'_>]| grid(subjects.iter().flat_map(|&subject| charts(shown, subject)));
+    let folded = |title: &str, subjects: &[Subject<'_>]| {
+        let names: Vec<_> = subjects.iter().map(|subject| subject.name(data)).collect();
+        fold(&format!("{title}: {}", listed(&names, 8)), false, &drawn(subjects))
+    };
+    let paired = grid(shown.moved.iter().map(|&subject| differences(shown, subject)));
+    html! {
+        (drawn(most))
+        (folded("Moved less", less))
+        @if !data.varied_keys().is_empty() { (fold("The same as differences from the baseline", false, &paired)) }
+        (folded("Not moved by more than noise", &still))
+    }
+}
 
-    let metrics = metrics(shown);
-    let along_keys = metrics.iter().map(|&(metric, axis)| match keys[..] {
-        [key] => along_key(shown, metric, axis, key, &others),
-        [x, y] => across_keys(shown, metric, [x, y], &others),
-        _ => Markup::default(),
+/// A subject against whatever was varied.
+pub(super) fn charts(shown: &Shown<'_>, subject: Subject<'_>) -> Vec<Markup> {
+    let data = shown.data;
+    let groups = data.groups();
+    match data.varied_keys()[..] {
+        [key] if data.is_numeric(key) => vec![along_key(shown, subject, key, &groups)],
+        [x, y] => {
+            let map = |group| across_keys(shown, subject, [x, y], group, groups.len() > 1);
+            let mut maps: Vec<_> = groups.iter().take(MOST_MAPS).map(map).collect();
+            if groups.len() > MOST_MAPS {
+                maps.push(html! { p.note { "These are the first " (MOST_MAPS) " of " (groups.len()) " maps. The tables have all." } });
+            }
+            maps
+        }
+        [] if !matches!(subject, Subject::Goal(_)) => vec![differences(shown, subject)],
+        _ => vec![by_variant(shown, subject)],
+    }
+}
+
+fn axis<'a>(title: &'a str, subject: Subject<'_>) -> Axis<'a> {
+    if subject.is_share() { Axis::share(title) } else { Axis::new(title) }
+}
+
+/// Where a subject's values, or their differences, stand.
+fn source(shown: &Shown<'_>, subject: Subject<'_>, is_difference: bool) -> String {
+    let (table, columns, only) = match subject {
+        Subject::Metric(name) => ("summary", ["mean", "diff"], format!("metric={name}")),
+        Subject::Wall(id) => ("wall_summary", ["break_rate", "break_rate_diff"], format!("wall={id}")),
+        Subject::Goal(id) => ("milestones", ["run_p50", "run_diff"], format!("id={id}")),
+    };
+    shown.source(table, columns[usize::from(is_difference)], &only)
+}
+
+fn along_key(shown: &Shown<'_>, subject: Subject<'_>, key: &str, groups: &[Group<'_>]) -> Markup {
+    let name = subject.name(shown.data);
+    let key_name = key_name(&shown.data.experiment.data, key);
+    let line = |(slot, group): (usize, &Group<'_>)| Line {
+        name: group.name.clone(),
+        title: group.name.clone(),
+        class: series_class(slot),
+        points: group.points(key, subject),
+    };
+    let all: Vec<_> = groups.iter().enumerate().map(line).take(shown.variants.len()).collect();
+    let drawn: usize = all.iter().map(|line| line.points.len()).sum();
+    let note = if all.len() < groups.len() {
+        format!("These are the first {} of {} lines.", all.len(), groups.len())
+    } else if drawn < shown.data.variants.len() && matches!(subject, Subject::Goal(_)) {
+        "A point is missing where most careers never get there.".into()
+    } else {
+        String::new()
+    };
+    let up = if subject.is_share() { axis(&name, subject) } else { axis(&name, subject).tight() };
+    let up = Axis { bounds: shown.bounds_of(&subject.metric()), ..up };
+    let chart = lines(Axis::new(&key_name).tight(), up, Shape::Dotted, all);
+    figure(&capitalised(&format!("{name} by {key_name}")), &note, &source(shown, subject, false), chart)
+}
+
+fn across_keys(
+    shown: &Shown<'_>,
+    subject: Subject<'_>,
+    keys: [&str; 2],
+    group: &Group<'_>,
+    is_named: bool,
+) -> Markup {
+    let titles = keys.map(|key| key_name(&shown.data.experiment.data, key));
+    let [x, y] = [0, 1].map(|nth| HeatAxis {
+        title: &titles[nth],
+        values: distinct(group.variants.iter().map(|it| it.value_on(keys[nth]))),
     });
-    grid(along_keys.chain(metrics.iter().map(|&(metric, axis)| differences(shown, metric, axis))))
-}
-
-/// The metrics that are compared, each with its axis.
-fn metrics(shown: &Shown<'_>) -> Vec<(&'static str, Axis<'static>)> {
-    if shown.data.is_rows() {
-        return vec![
-            ("ore_per_row", Axis::new("ore cells a row")),
-            ("coins_per_row", Axis::new("coins a row")),
-            ("holes_per_row", Axis::new("holes a row")),
-            ("continuity", Axis::share("rows that continue a hole")),
-        ];
-    }
-    let mut metrics = vec![
-        ("money", Axis::new("money a run")),
-        ("depth", Axis::new("depth (rows)")),
-        ("ore", Axis::new("ore cells a run")),
-    ];
-    let top_outs = shown.data.variants.iter().filter_map(|variant| variant.mean("top_out_rate"));
-    if distinct(top_outs.map(|rate| rate.value.to_bits())).len() > 1 {
-        metrics.push(("top_out_rate", Axis::share("runs that top out")));
-    }
-    metrics
-}
-
-/// A variant's values on some axes, in words.
-fn group_of(variant: &Variant<'_>, axes: &[&str]) -> String {
-    axes.iter().map(|axis| format!("{axis}={}", variant.value_on(axis))).collect::<Vec<_>>().join(" ")
-}
-
-/// A line for each group of variants that differ only in the key, if its values are numbers.
-fn along_key(shown: &Shown<'_>, metric: &str, axis: Axis<'_>, key: &str, others: &[&str]) -> Markup {
-    let mut all: Vec<Line> = Vec::new();
-    for variant in &shown.data.variants {
-        let Some(x) = variant.value_on(key).parse::<f64>().ok().filter(|x| x.is_finite()) else {
-            return Markup::default();
-        };
-        let name = if others.is_empty() { variant.player() } else { group_of(variant, others) };
-        let index = all.iter().position(|line| line.name == name).unwrap_or(all.len());
-        if index == all.len() {
-            let slot = shown.colors.get(variant.label.as_str()).copied().unwrap_or(index);
-            all.push(Line { name, slot, points: Vec::new() });
-        }
-        all[index].points.extend(variant.mean(metric).map(|mean| (x, mean)));
-    }
-    all.truncate(shown.variants.len());
-
-    // A line has the colour of its first variant, unless two would then share one.
-    let colors_clash = distinct(all.iter().map(|line| line.slot % COLORS)).len() < all.len();
-    for (index, line) in all.iter_mut().enumerate() {
-        line.points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if colors_clash {
-            line.slot = index;
-        }
-    }
-    let chart = lines(Axis::new(key).tight(), axis.tight(), Shape::Dotted, all);
-    figure(
-        &format!("{metric} by {key}"),
-        "",
-        &shown.source("summary", "mean", &format!("metric={metric}")),
-        chart,
-    )
-}
-
-/// A heat map, of the variants that have the first one's values on the other axes.
-fn across_keys(shown: &Shown<'_>, metric: &str, keys: [&str; 2], others: &[&str]) -> Markup {
-    let group = group_of(&shown.data.variants[0], others);
-    let variants: Vec<_> =
-        shown.data.variants.iter().filter(|variant| group_of(variant, others) == group).collect();
-    let [x, y] =
-        keys.map(|key| HeatAxis { title: key, values: distinct(variants.iter().map(|it| it.value_on(key))) });
     let mut cells = Vec::new();
-    for variant in variants {
+    for variant in &group.variants {
         let place =
-            |axis: &HeatAxis<'_>| axis.values.iter().position(|value| *value == variant.value_on(axis.title));
-        if let (Some(column), Some(row), Some(figure)) = (place(&x), place(&y), variant.mean(metric)) {
+            |axis: &HeatAxis<'_>, key| axis.values.iter().position(|value| *value == variant.value_on(key));
+        if let (Some(column), Some(row), Some(figure)) =
+            (place(&x, keys[0]), place(&y, keys[1]), subject.figure(variant.figures))
+        {
             cells.push(HeatCell { column, row, variant: &variant.label, figure });
         }
     }
-    let note = if others.is_empty() {
-        String::new()
-    } else {
-        format!("With {group} only; summary.csv has the others.")
-    };
-    let source = shown.source("summary", "mean", &format!("metric={metric}"));
-    figure(&format!("Mean {metric}"), &note, &source, heat_map(&x, &y, &cells))
+    let whose = if is_named { format!(": {}", group.name) } else { String::new() };
+    let title = capitalised(&subject.name(shown.data)) + &whose;
+    let note = if cells.len() < group.variants.len() { "An empty cell has no value." } else { "" };
+    figure(&title, note, &source(shown, subject, false), heat_map(&x, &y, &cells, subject.spell()))
 }
 
-fn differences(shown: &Shown<'_>, metric: &str, axis: Axis<'_>) -> Markup {
+fn by_variant(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
+    let name = subject.name(shown.data);
+    let dot =
+        |variant: &Variant<'_>| Some(shown.dot(&variant.name, variant, subject.figure(variant.figures)?));
+    let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
+    let note =
+        if all.len() < shown.variants.len() { "A variant that has no such value is left out." } else { "" };
+    let axis = Axis { bounds: shown.bounds_of(&subject.metric()), ..axis(&name, subject) };
+    figure(&capitalised(&name), note, &source(shown, subject, false), dots(axis, &all))
+}
+
+fn differences(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
     let dot = |variant: &Variant<'_>| {
-        let comparison = variant.figures.metric(metric)?.against_baseline;
-        Some(Dot {
-            faint: !comparison.is_change(),
-            ..shown.dot(&variant.label, variant, Figure::of(comparison.difference)?)
-        })
+        let comparison = subject.comparison(variant.figures);
+        let dot = shown.dot(&variant.name, variant, Figure::of(comparison.difference)?);
+        Some(Dot { faint: !comparison.is_change(), ..dot })
     };
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
+    // The difference is of the mean, where the figure itself is the median.
+    let name = subject.name(shown.data).replace("the median run", "the mean run");
     figure(
-        &format!("Change in {metric} against the baseline"),
+        &format!("Change in {name} against the baseline"),
         "Paired by seed. A hollow dot may be noise.",
-        &shown.source("summary", "diff", &format!("metric={metric}")),
-        dots(Axis { title: &format!("difference in {}", axis.title), ..axis }, &all),
+        &source(shown, subject, true),
+        dots(axis(&format!("difference in {name}"), subject), &all),
     )
 }

@@ -60,7 +60,7 @@ fn shafts(shown: &Shown<'_>) -> Markup {
     for variant in shown.variants {
         let cells: Vec<_> = variant.figures.earth.iter().map(|row| row.cells.as_str()).collect();
         if !cells.is_empty() && shafts.iter().all(|(_, drawn)| *drawn != cells) {
-            shafts.push((variant.label.clone(), cells));
+            shafts.push((variant.name.clone(), cells));
         }
     }
     let mut note = format!("Seed {}, with the skills that each variant starts with.", first.seed);

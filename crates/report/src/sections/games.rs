@@ -1,14 +1,17 @@
-//! Some games to watch.
+//! Some games to watch, and the commands that make others.
 
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::Replay;
-use bottomwell_results::Sample;
+use bottomwell_results::{
+    Sample,
+    rows::{Pick, PickKind},
+};
 use maud::{Markup, html};
 
-use super::Shown;
+use super::{Shown, fold};
 use crate::{
-    data::Variant,
-    viewer::{film, player},
+    data::{Data, Variant},
+    viewer::{Showing, film, player},
 };
 
 const SAMPLE_LOCKS: u64 = 200;
@@ -19,20 +22,49 @@ pub(super) fn samples<'a>(shown: &Shown<'a>) -> Vec<(&'a Variant<'a>, &'a Sample
     variants.flat_map(|variant| variant.figures.samples.iter().map(move |sample| (variant, sample))).collect()
 }
 
+/// A command line, with a button that copies it.
+pub(crate) fn command(line: &str) -> Markup {
+    html! { div.copyable { pre.command { (line) } button.copy type="button" { "Copy" } } }
+}
+
+pub(crate) fn pick_name(data: &Data<'_>, pick: &Pick) -> String {
+    match pick.kind {
+        PickKind::TopOut => "a top-out".into(),
+        PickKind::Stall => format!("stuck at {}", data.name_of("walls", &pick.wall)),
+        kind => kind.name().into(),
+    }
+}
+
 pub(super) fn games(shown: &Shown<'_>) -> Result<Markup> {
     let mut films = Vec::new();
     for (variant, sample) in samples(shown) {
         let kind = sample.kind.name();
-        let title = if shown.variants.len() > 1 { format!("{}: {kind}", variant.label) } else { kind.into() };
+        let title = if shown.variants.len() > 1 { format!("{}: {kind}", variant.name) } else { kind.into() };
         let unreadable = |error| {
             Error::from(error).within(&format!("in samples/, the {kind} game of `{}`", variant.label))
         };
-        films.push(film(&Replay::from_json(&sample.replay).map_err(unreadable)?, &title, SAMPLE_LOCKS));
+        let replay = Replay::from_json(&sample.replay).map_err(unreadable)?;
+        films.push(film(&replay, &title, &Showing { locks: 1..=SAMPLE_LOCKS, at: None }));
     }
+    let data = shown.data;
+    let commands = |variant: &Variant<'_>| {
+        html! { @for pick in &variant.figures.picks {
+            @if let Some(line) = data.watch_command(variant, pick.kind, &pick.wall) {
+                p.note { (pick_name(data, pick)) ": it pays " (pick.money) }
+                (command(&line))
+            }
+        } }
+    };
+    let by_variant = html! { @for (index, variant) in shown.variants.iter().enumerate() {
+        @if !variant.figures.picks.is_empty() {
+            details id=(data.anchor(&format!("games-{index}"))) { summary { (variant.name) } (commands(variant)) }
+        }
+    } };
     Ok(html! {
         @if !films.is_empty() {
             p.note { "The games with the median, the most and the least money." }
-            (player(&shown.data.anchor("viewer"), &films))
+            (player(&data.anchor("viewer"), &films))
         }
+        (fold("Commands that make a game of each variant, from where this result was made", false, &by_variant))
     })
 }

@@ -1,9 +1,6 @@
 //! A crowd's headline figures and comparisons, member by member.
 
-use bottomwell_results::{
-    Estimate, Figures,
-    rows::{Comparison, MilestoneKind},
-};
+use bottomwell_results::{Figures, rows::MilestoneKind};
 use maud::{Markup, html};
 
 use super::{
@@ -12,7 +9,8 @@ use super::{
 };
 use crate::{
     data::{Figure, Variant},
-    words::{number_of, percent, plain, signed},
+    subject::Subject,
+    words::{percent, signed},
 };
 
 /// The tables are drawn for this many variants, and this many walls.
@@ -21,45 +19,26 @@ const MOST_WALLS: usize = 6;
 const GOALS: [(&str, &str); 3] =
     [("first_skill", "First skill"), ("all_walls", "All walls"), ("all_skills", "All skills")];
 
-#[derive(Clone, Copy)]
-enum Subject<'a> {
-    Metric(&'a str),
-    /// The share of runs that break it.
-    Wall(&'a str),
-    /// The median run by which a career gets there.
-    Goal(&'a str),
+fn value(subject: Subject<'_>, figures: &Figures) -> Markup {
+    let reached =
+        if let Subject::Goal(id) = subject { figures.milestone(MilestoneKind::Goal, id) } else { None };
+    match (subject.figure(figures), reached) {
+        (None, Some(row)) if row.n > 0 => {
+            html! { td { (percent(row.reached_rate.value)) small { "get there" } } }
+        }
+        (figure, _) => cell(figure, subject.spell()),
+    }
 }
 
-impl Subject<'_> {
-    fn value(self, figures: &Figures) -> Markup {
-        let of = |estimate: Option<Estimate>| estimate.and_then(Figure::of);
-        match self {
-            Self::Metric(name) => cell(of(figures.metric(name).map(|row| row.mean)), number_of(name)),
-            Self::Wall(id) => cell(of(figures.wall(id).map(|row| row.break_rate)), percent),
-            Self::Goal(id) => match figures.milestone(MilestoneKind::Goal, id) {
-                Some(row) if !row.run_p50.value.is_finite() && row.n > 0 => {
-                    html! { td { (percent(row.reached_rate.value)) small { "get there" } } }
-                }
-                row => cell(of(row.map(|row| row.run_p50)), |run| format!("run {}", plain(run))),
-            },
-        }
-    }
-
-    fn change(self, figures: &Figures) -> Markup {
-        let (comparison, is_share): (Option<Comparison>, _) = match self {
-            Self::Metric(name) => {
-                (figures.metric(name).map(|row| row.against_baseline), name.ends_with("_rate"))
-            }
-            Self::Wall(id) => (figures.wall(id).map(|row| row.against_baseline), true),
-            Self::Goal(_) => (None, false),
-        };
-        let spell = |value: f64| signed(if is_share { 100.0 * value } else { value });
-        let is_change = comparison.is_some_and(|it| it.is_change());
-        html! {
-            td.sure[is_change].faint[!is_change] { @if let Some(figure) = comparison.and_then(|it| Figure::of(it.difference)) {
-                (spell(figure.value)) @if is_share { " points" }
+fn change(subject: Subject<'_>, figures: &Figures) -> Markup {
+    let comparison = subject.comparison(figures);
+    let spell = |value: f64| signed(if subject.is_share() { 100.0 * value } else { value });
+    html! {
+        td.sure[comparison.is_change()].faint[!comparison.is_change()] {
+            @if let Some(figure) = Figure::of(comparison.difference) {
+                (spell(figure.value)) @if subject.is_share() { " points" }
                 @if let Some((low, high)) = figure.interval { small { (spell(low)) " to " (spell(high)) } }
-            } }
+            }
         }
     }
 }
@@ -81,18 +60,18 @@ pub(super) fn members(shown: &Shown<'_>) -> Markup {
         GOALS.iter().filter(|_| data.is_campaign()).map(|&(id, heading)| (Subject::Goal(id), heading.into())),
     );
 
-    let own = crowds.iter().map(|&variant| (variant, variant.label.clone()));
+    let own = crowds.iter().map(|&variant| (variant, variant.name.clone()));
     let against = |&variant: &&'_ Variant<'_>| {
-        Some(format!("{} against {}", variant.label, data.variants[variant.stored.baseline?].label))
+        Some(format!("{} against {}", variant.name, data.variants[variant.stored.baseline?].name))
     };
     let compared: Vec<_> = crowds.iter().filter_map(|variant| Some((*variant, against(variant)?))).collect();
     let all = data.variants.iter().filter(has_members).count();
     html! {
         p.note { "The members are models. Where they differ, the answer depends on who your players are." }
-        (table(&own.collect::<Vec<_>>(), &columns, Subject::value))
+        (table(&own.collect::<Vec<_>>(), &columns, value))
         @if !compared.is_empty() {
             p.note { "What changes for each member. Figures in bold are more than noise." }
-            (table(&compared, &columns[..compared_columns], Subject::change))
+            (table(&compared, &columns[..compared_columns], change))
         }
         @if all > crowds.len() || walls.len() > MOST_WALLS {
             p.note { "There is room here for " (MOST_CROWDS) " variants and " (MOST_WALLS) " walls. The tables have all." }

@@ -27,7 +27,7 @@ const METHODS: [(&str, &str); 8] = [
          it survives Holm’s correction for all the comparisons in its experiment.",
     ),
     (
-        "Broken over time",
+        "Time to break a wall",
         "Aalen-Johansen cumulative incidence from first reaching the wall. Running out of time is \
          censoring; topping out is a competing failure.",
     ),
@@ -48,6 +48,9 @@ pub(crate) fn method(manifest: &Manifest) -> Markup {
     html! {
         section #method {
             h2 { "How this was made" }
+            @if manifest.experiments.iter().flat_map(|it| &it.variants).any(|it| !it.outside.is_empty()) {
+                p { "An outside player may not repeat itself, so this command may not give the same figures again." }
+            }
             pre.command { (shortened(&shell_line(&manifest.command), 10_000)) }
             p {
                 "Bottomwell " (manifest.program_version) ", players version " (manifest.players_version)

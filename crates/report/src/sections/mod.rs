@@ -17,18 +17,21 @@ mod walls;
 use std::collections::HashMap;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Estimate, Figures};
-pub(crate) use checks::checks;
+use bottomwell_results::{Estimate, Figures, Kind, Outcome, rows::Checked};
+pub(crate) use checks::{check_charts, check_named, checks};
+pub(crate) use games::{command, pick_name};
 use maud::{Markup, html};
 pub(crate) use method::method;
 
 use crate::{
-    chart::{Dot, Line, series_class},
-    data::{Data, Figure, Variant},
+    chart::{Dot, Line, ordered_class, series_class},
+    data::{Data, Figure, Variant, distinct},
+    review::{self, Table},
+    subject::Subject,
 };
 
 /// Charts that hold one variant each are drawn for this many.
-const MOST_ALONE: usize = 4;
+const MOST_ALONE: usize = 12;
 
 /// How much there is room for.
 #[derive(Clone, Copy)]
@@ -42,19 +45,93 @@ pub(crate) struct Part {
     pub(crate) id: &'static str,
     pub(crate) title: &'static str,
     pub(crate) body: Markup,
+    /// Whether it is unfolded from the start.
+    pub(crate) is_open: bool,
 }
 
 /// An experiment, as much of it as is shown.
-struct Shown<'a> {
+pub(crate) struct Shown<'a> {
     data: &'a Data<'a>,
     variants: &'a [Variant<'a>],
-    colors: &'a HashMap<&'a str, usize>,
+    /// The colour of each variant, by its label.
+    classes: HashMap<&'a str, String>,
+    moved: Vec<Subject<'a>>,
+    checks: &'a [Checked],
     room: Room,
 }
 
-impl Shown<'_> {
-    fn slot(&self, variant: &Variant<'_>) -> usize {
-        self.colors.get(variant.label.as_str()).copied().unwrap_or(0)
+impl<'a> Shown<'a> {
+    /// A label has one colour throughout a result, unless it is one of some values that have an order.
+    pub(crate) fn all(outcome: &'a Outcome, all: &'a [Data<'a>], room: Room) -> Vec<Self> {
+        let first_few = |data: &'a Data<'a>| &data.variants[..data.variants.len().min(room.variants)];
+        let labels = distinct(all.iter().flat_map(first_few).map(|variant| variant.label.as_str()));
+        let slots: HashMap<_, _> = labels.into_iter().zip(0..).collect();
+        let shown = |data: &'a Data<'a>| {
+            let by_slot = |variant: &'a Variant<'a>| {
+                (variant.label.as_str(), series_class(slots[variant.label.as_str()]))
+            };
+            let classes =
+                ordered_classes(data).unwrap_or_else(|| first_few(data).iter().map(by_slot).collect());
+            Self {
+                data,
+                variants: first_few(data),
+                classes,
+                moved: data.moved(),
+                checks: &outcome.checks,
+                room,
+            }
+        };
+        all.iter().map(shown).collect()
+    }
+
+    /// The one chart that says most about it.
+    pub(crate) fn lead(&self) -> Markup {
+        let data = self.data;
+        let Some(first) = self.variants.first() else { return Markup::default() };
+        let subject = self.moved.first().copied().unwrap_or(data.subjects()[0]);
+        let compared = || compare::charts(self, subject).into_iter().next().unwrap_or_default();
+        match data.experiment.kind {
+            Kind::Skills { .. } => skills::lead(self, first),
+            Kind::Sensitivity { .. } => sensitivity::nudges(self, first).unwrap_or_default(),
+            _ if !data.varied_keys().is_empty() => compared(),
+            Kind::Campaign { .. } => careers::income_by_run(self),
+            Kind::Sweep => runs::distribution(self, "money", "money"),
+            Kind::Rows { .. } => compared(),
+        }
+    }
+
+    /// The charts that a workbench shows.
+    pub(crate) fn at_a_glance(&self) -> Vec<Markup> {
+        let newest = self.variants.iter().filter(|variant| variant.value_on("edits") != "saved");
+        match self.data.experiment.kind {
+            Kind::Campaign { .. } => {
+                let timelines = newest.map(|variant| careers::timeline(self, variant));
+                [careers::income_by_run(self)].into_iter().chain(timelines).collect()
+            }
+            Kind::Sweep => newest.map(|variant| walls::broken(self, variant)).collect(),
+            _ => vec![self.lead()],
+        }
+    }
+
+    fn class(&self, variant: &Variant<'_>) -> String {
+        self.classes.get(variant.label.as_str()).cloned().unwrap_or_default()
+    }
+
+    fn baseline_of(&self, variant: &Variant<'_>) -> Option<&'a Variant<'a>> {
+        variant.stored.baseline.map(|index| &self.data.variants[index])
+    }
+
+    /// What the checks ask of a metric itself, if they all ask the same.
+    fn bounds_of(&self, metric: &str) -> Option<[f64; 2]> {
+        let is_of_it = |check: &&Checked| {
+            check.experiment == self.data.experiment.name
+                && check.metric == metric
+                && check.against.is_empty()
+        };
+        let asked = distinct(
+            self.checks.iter().filter(is_of_it).map(|check| [check.min, check.max].map(f64::to_bits)),
+        );
+        (asked.len() == 1).then(|| asked[0].map(f64::from_bits))
     }
 
     /// Where a chart's values stand: `FILE:COLUMN`, and the `COLUMN=TEXT` that picks the rows.
@@ -63,14 +140,14 @@ impl Shown<'_> {
     }
 
     fn dot(&self, label: &str, variant: &Variant<'_>, figure: Figure) -> Dot {
-        let class = series_class(self.slot(variant));
-        Dot { label: label.into(), variant: variant.label.clone(), class, figure, faint: false }
+        let class = self.class(variant);
+        Dot { label: label.into(), variant: variant.label.clone(), class, figure, faint: false, before: None }
     }
 
     /// A dot for each variant that has a value.
     fn dots(&self, value: impl Fn(&Figures) -> Option<Estimate>) -> Vec<Dot> {
         let dot = |variant: &Variant<'_>| {
-            Some(self.dot(&variant.label, variant, Figure::of(value(variant.figures)?)?))
+            Some(self.dot(&variant.name, variant, Figure::of(value(variant.figures)?)?))
         };
         self.variants.iter().filter_map(dot).collect()
     }
@@ -84,54 +161,101 @@ impl Shown<'_> {
         let known_point = |row: &R| point(row).and_then(|(x, y)| Some((x, Figure::of(y)?)));
         let line = |variant: &Variant<'_>| Line {
             name: variant.label.clone(),
-            slot: self.slot(variant),
+            title: variant.name.clone(),
+            class: self.class(variant),
             points: rows(variant.figures).iter().filter_map(known_point).collect(),
         };
         self.variants.iter().map(line).collect()
     }
 
-    /// Charts that hold one variant each, for the first few, and a word on the rest.
-    fn each_alone(&self, charts: impl Fn(&Variant<'_>) -> Vec<Markup>) -> Vec<Markup> {
-        let mut all: Vec<_> = self.variants.iter().take(MOST_ALONE).flat_map(charts).collect();
+    /// Charts that hold one variant each: the first variant's in view, and the others' under folds.
+    fn each_alone(&self, charts: impl Fn(&Variant<'_>) -> Vec<Markup>) -> Markup {
+        let all: Vec<_> = self.variants.iter().take(MOST_ALONE).map(|it| (it, grid(charts(it)))).collect();
         let count = self.data.variants.len();
-        if count > MOST_ALONE && all.iter().any(|chart| !chart.0.is_empty()) {
-            all.push(html! {
-                p.note { "Charts of one variant are drawn for the first " (MOST_ALONE) " of " (count) ". The tables have all." }
-            });
+        html! {
+            @for (nth, (variant, charts)) in all.iter().enumerate() {
+                @if nth == 0 { (charts) } @else { (fold(&format!("The same for {}", variant.name), false, charts)) }
+            }
+            @if count > all.len() && all.iter().any(|(_, charts)| !charts.0.is_empty()) {
+                p.note { "Charts of one variant are drawn for the first " (all.len()) " of " (count) ". The tables have all." }
+            }
         }
-        all
+    }
+}
+
+/// If one key with numbers for values is varied: a colour for each value, and a dash for each group.
+fn ordered_classes<'a>(data: &'a Data<'a>) -> Option<HashMap<&'a str, String>> {
+    let [key] = data.varied_keys()[..] else { return None };
+    let mut classes = HashMap::new();
+    for (nth, mut group) in data.groups().into_iter().enumerate() {
+        group.variants.sort_by(|a, b| {
+            a.number_on(key).partial_cmp(&b.number_on(key)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        for (rank, variant) in group.variants.iter().enumerate() {
+            classes.insert(variant.label.as_str(), ordered_class(rank, group.variants.len(), nth));
+        }
+    }
+    data.is_numeric(key).then_some(classes)
+}
+
+/// Something under a line that unfolds it, or nothing if it is empty.
+pub(crate) fn fold(title: &str, is_open: bool, body: &Markup) -> Markup {
+    html! { @if !body.0.is_empty() { details.fold open[is_open] { summary { (title) } (body) } } }
+}
+
+pub(crate) fn table(table: &Table) -> Markup {
+    html! {
+        h3 { (table.title) }
+        @if !table.rows.is_empty() {
+            div.scroll { table.means {
+                thead { tr { @for heading in &table.header { th { (heading) } } } }
+                tbody { @for row in &table.rows { tr { th { (row[0]) } @for cell in &row[1..] { td { (cell) } } } } }
+            } }
+        }
+        @if !table.note.is_empty() { p.note { (table.note) } }
+    }
+}
+
+/// The values that were changed and, of a comparison, what that did.
+pub(crate) fn changes(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
+    let Some(keys) = review::changed_keys(outcome) else { return Markup::default() };
+    html! {
+        section #changes {
+            h2 { "Changes" }
+            (table(&keys))
+            @if outcome.manifest.is_comparison {
+                @for it in review::checks(outcome).into_iter().chain(all.iter().flat_map(review::shifts)) { (table(&it)) }
+                p.note { (review::KEY_TO_SHIFTS) }
+            }
+        }
     }
 }
 
 /// Figures in a grid, or nothing if they are all empty.
-fn grid(figures: impl IntoIterator<Item = Markup>) -> Markup {
+pub(crate) fn grid(figures: impl IntoIterator<Item = Markup>) -> Markup {
     let figures: Vec<_> = figures.into_iter().filter(|figure| !figure.0.is_empty()).collect();
     html! { @if !figures.is_empty() { div.figures { @for figure in figures { (figure) } } } }
 }
 
-pub(crate) fn experiment<'a>(
-    data: &'a Data<'a>,
-    colors: &'a HashMap<&'a str, usize>,
-    room: Room,
-) -> Result<Vec<Part>> {
-    if room.variants == 0 {
+pub(crate) fn parts(shown: &Shown<'_>) -> Result<Vec<Part>> {
+    if shown.variants.is_empty() {
         return Ok(Vec::new());
     }
-    let variants = &data.variants[..data.variants.len().min(room.variants)];
-    let shown = Shown { data, variants, colors, room };
-    let part = |id, title, body| Part { id, title, body };
+    let is_campaign = shown.data.is_campaign();
+    let asks_of_keys = !shown.data.varied_keys().is_empty();
+    let part = |id, title, is_open, body| Part { id, title, body, is_open };
     let mut parts = vec![
-        part("summary", "Summary", summary::summary(&shown)),
-        part("members", "By member", members::members(&shown)),
-        part("compare", "Comparisons", compare::comparisons(&shown)),
-        part("sensitivity", "Sensitivity", sensitivity::sensitivity(&shown)),
-        part("skills", "Skills", skills::values(&shown)),
-        part("careers", "Careers", careers::careers(&shown)),
-        part("runs", "Runs", runs::outcomes(&shown)),
-        part("earth", "Ore and earth", earth::earth(&shown)),
-        part("biomes", "Biomes", biomes::biomes(&shown)),
-        part("walls", "Walls", walls::walls(&shown)),
-        part("games", "Games", games::games(&shown)?),
+        part("compare", "What moves", true, compare::comparisons(shown)),
+        part("summary", "Summary", true, summary::summary(shown)),
+        part("members", "By member", !asks_of_keys, members::members(shown)),
+        part("sensitivity", "Sensitivity", true, sensitivity::sensitivity(shown)),
+        part("careers", "Careers", true, careers::careers(shown)),
+        part("skills", "Skills", true, skills::values(shown)),
+        part("walls", "Walls", !is_campaign, walls::walls(shown)),
+        part("runs", "Runs", false, runs::outcomes(shown)),
+        part("earth", "Ore and earth", shown.data.is_rows(), earth::earth(shown)),
+        part("biomes", "Biomes", false, biomes::biomes(shown)),
+        part("games", "Games", false, games::games(shown)?),
     ];
     parts.retain(|part| !part.body.0.is_empty());
     Ok(parts)

@@ -27,12 +27,12 @@ fn endings(shown: &Shown<'_>) -> Markup {
             Figure::of(variant.figures.endings.iter().find(|row| row.end == end)?.rate)
         };
         Some(Stack {
-            label: variant.label.clone(),
+            label: variant.name.clone(),
             shares: ENDS.into_iter().map(share).collect::<Option<_>>()?,
         })
     };
     let all: Vec<_> = shown.variants.iter().filter_map(stack).collect();
-    let note = "block_out and lock_out are the two ways to top out.";
+    let note = "“block out” and “lock out” are the two ways to top out.";
     figure(
         "How runs end",
         note,
@@ -41,7 +41,7 @@ fn endings(shown: &Shown<'_>) -> Markup {
     )
 }
 
-fn distribution(shown: &Shown<'_>, metric: &str, unit: &str) -> Markup {
+pub(super) fn distribution(shown: &Shown<'_>, metric: &str, unit: &str) -> Markup {
     let point =
         |bin: &Bin| (bin.metric == metric).then(|| ((bin.from as f64).midpoint(bin.to as f64), bin.rate));
     let all = shown.lines(|figures| &figures.distributions, point);

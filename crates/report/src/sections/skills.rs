@@ -4,7 +4,7 @@ use bottomwell_results::rows::{Context, SkillValue};
 use maud::Markup;
 use serde_json::Value as Json;
 
-use super::{Shown, grid};
+use super::Shown;
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
     data::{Figure, Variant, known},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(super) fn values(shown: &Shown<'_>) -> Markup {
-    grid(shown.each_alone(|variant| {
+    shown.each_alone(|variant| {
         if variant.figures.skills.is_empty() {
             return Vec::new();
         }
@@ -22,7 +22,12 @@ pub(super) fn values(shown: &Shown<'_>) -> Markup {
             gains(shown, variant, Context::First),
             gains(shown, variant, Context::Last),
         ]
-    }))
+    })
+}
+
+/// The gains that its verdicts come from.
+pub(super) fn lead(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    variant.judged_values().first().map(|row| gains(shown, variant, row.context)).unwrap_or_default()
 }
 
 fn tree(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
@@ -32,7 +37,7 @@ fn tree(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
     let nodes: Vec<_> = skills.iter().map(|skill| node(skill, skills, &values)).collect();
     let note = "Coloured by the repeat money that each adds for its cost.";
     figure(
-        &format!("The skill tree: {}", variant.label),
+        &format!("The skill tree: {}", variant.name),
         note,
         &shown.source("skills", "", ""),
         skill_tree(&nodes),
@@ -49,11 +54,13 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
         requires: skill["requires"].as_array().into_iter().flatten().filter_map(position).collect(),
         value: None,
         caption: String::new(),
+        verdict: "",
         tip: name.into(),
     };
     let Some(row) = values.iter().find(|row| skill["id"] == row.skill) else {
         return node;
     };
+    node.verdict = row.verdict.name();
     if let Some(gain) = Figure::of(row.gain) {
         node.value = Some(if gain.value > 0.0 { 100.0 * gain.value / cost } else { 0.0 });
         node.caption = format!(", {} a run", signed((gain.value * 10.0).round() / 10.0));
@@ -85,7 +92,7 @@ fn gains(shown: &Shown<'_>, variant: &Variant<'_>, context: Context) -> Markup {
         &format!(
             "Bought {}: {}",
             if context == Context::Career { "in a career" } else { context.name() },
-            variant.label
+            variant.name
         ),
         &format!("Each skill {meaning}. A hollow dot may be zero."),
         &shown.source("skills", "gain", &format!("metric={}&context={}", SkillValue::METRIC, context.name())),

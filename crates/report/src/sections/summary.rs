@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Shown, games::samples};
-use crate::{chart::series_class, data::Figure, words::number_of};
+use crate::{data::Figure, words::number_of};
 
 /// Metrics, with their headings.
 pub(super) const OF_GAMES: [(&str, &str); 6] = [
@@ -27,8 +27,13 @@ pub(super) fn summary(shown: &Shown<'_>) -> Markup {
     }
     let columns = if shown.data.is_rows() { &OF_ROWS[..] } else { &OF_GAMES };
     let samples = samples(shown);
-    let links = |label: &str| {
+    let has_games =
+        !samples.is_empty() || shown.variants.iter().any(|variant| !variant.figures.picks.is_empty());
+    let links = |index: usize, label: &str| {
         html! {
+            @if !shown.variants[index].figures.picks.is_empty() && samples.iter().all(|(it, _)| it.label != label) {
+                a href={ "#" (shown.data.anchor(&format!("games-{index}"))) } { "commands" }
+            }
             @for (film, (variant, sample)) in samples.iter().enumerate() {
                 @if variant.label == label {
                     a href={ "#" (shown.data.anchor("viewer")) } data-watch=(film) { (sample.kind.name()) } " "
@@ -41,13 +46,13 @@ pub(super) fn summary(shown: &Shown<'_>) -> Markup {
             thead { tr {
                 th { "Variant" }
                 @for (_, heading) in columns { th { (heading) } }
-                @if !samples.is_empty() { th { "Watch a game" } }
+                @if has_games { th { "Watch a game" } }
             } }
-            tbody { @for variant in shown.variants {
+            tbody { @for (index, variant) in shown.variants.iter().enumerate() {
                 tr data-name=(variant.label) {
-                    th { span class={ "chip " (series_class(shown.slot(variant))) } {} (variant.label) }
+                    th { span class={ "chip " (shown.class(variant)) } {} (variant.name) }
                     @for (metric, _) in columns { (cell(variant.mean(metric), number_of(metric))) }
-                    @if !samples.is_empty() { td.watch { (links(&variant.label)) } }
+                    @if has_games { td.watch { (links(index, &variant.label)) } }
                 }
             } }
         } }
@@ -57,7 +62,7 @@ pub(super) fn summary(shown: &Shown<'_>) -> Markup {
 /// A figure over its interval.
 pub(super) fn cell(figure: Option<Figure>, spell: fn(f64) -> String) -> Markup {
     html! {
-        td { @if let Some(figure) = figure {
+        td data-value=[figure.map(|it| it.value)] { @if let Some(figure) = figure {
             (spell(figure.value))
             @if let Some((low, high)) = figure.interval { small { (spell(low)) " – " (spell(high)) } }
         } }

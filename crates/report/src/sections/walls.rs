@@ -6,10 +6,11 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{Shown, grid};
+use super::{Shown, fold, grid};
 use crate::{
-    chart::{Axis, Shape, Stack, dots, figure, lines, stacks},
+    chart::{Axis, Dot, Shape, Stack, dots, figure, lines, stacks},
     data::{Figure, Variant, distinct},
+    subject::Subject,
 };
 
 const MOST_WALLS: usize = 12;
@@ -18,7 +19,9 @@ const FATES: [(&str, usize); 3] = [("broken", 2), ("ran_out", 0), ("topped_out",
 
 pub(super) fn walls(shown: &Shown<'_>) -> Markup {
     let met = shown.data.walls_met();
+    let overview = !met.is_empty() && shown.data.varied_keys().is_empty() && !shown.data.is_campaign();
     html! {
+        @if overview { (shown.each_alone(|variant| vec![broken(shown, variant)])) }
         @for id in met.iter().take(MOST_WALLS) {
             (Wall { shown, id, name: shown.data.name_of("walls", id) }.charts())
         }
@@ -26,6 +29,28 @@ pub(super) fn walls(shown: &Shown<'_>) -> Markup {
             p.note { (met.len() - MOST_WALLS) " more walls are in wall_summary.csv." }
         }
     }
+}
+
+/// How many of one variant's runs break each wall.
+pub(super) fn broken(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+    let baseline = shown.baseline_of(variant);
+    let dot = |row: &WallSummary| {
+        let before = baseline.and_then(|it| it.figures.wall(&row.wall)).map(|row| row.break_rate.value);
+        Some(Dot {
+            before,
+            ..shown.dot(&shown.data.name_of("walls", &row.wall), variant, Figure::of(row.break_rate)?)
+        })
+    };
+    let standing = variant.figures.wall_summary.iter().filter(|row| variant.has_standing(&row.wall));
+    let all: Vec<_> = standing.filter_map(dot).collect();
+    let note = baseline.map(|it| format!("A ring is where it is in “{}”.", it.name)).unwrap_or_default();
+    let title = format!("Runs that break each wall: {}", variant.name);
+    figure(
+        &title,
+        &note,
+        &shown.source("wall_summary", "break_rate", ""),
+        dots(Axis::share("share of all runs"), &all),
+    )
 }
 
 struct Wall<'a> {
@@ -46,23 +71,26 @@ impl Wall<'_> {
     fn charts(&self) -> Markup {
         let archetypes = distinct(self.rows().map(|row| row.archetype.as_str())).join(", ");
         let charts = grid([
-            self.over_time(),
             self.fates(),
+            self.over_time(),
             self.defence("blocked_hits", "blocked hits", "attacks blocked", |row| row.blocked_hits),
             self.defence("healed", "heals", "HP healed", |row| row.healed),
             self.defence("timeouts", "timeouts", "timeouts", |row| row.timeouts),
         ]);
-        html! { h4.wall { (self.name) " " small { (archetypes) } } (charts) }
+        let leads = !self.shown.data.varied_keys().is_empty()
+            && self.shown.moved.first() == Some(&Subject::Wall(self.id));
+        fold(&format!("{} ({archetypes})", self.name), leads, &charts)
     }
 
     fn over_time(&self) -> Markup {
         let point = |row: &CurvePoint| (row.wall == self.id).then_some((row.ms as f64, row.broken_rate));
         let seconds = Axis { factor: 0.001, ..Axis::new("seconds since reaching it") };
         let all = self.shown.lines(|figures| &figures.wall_curves, point);
-        let chart = lines(seconds, Axis::share("broken, of those who reached it"), Shape::Steps, all);
+        let chart =
+            lines(seconds, Axis::share("would have broken it, of those who reached it"), Shape::Steps, all);
         let note = "An estimate for a round that never runs out, so it can end above the share that really broke it.";
         figure(
-            &format!("{}: broken over time", self.name),
+            &format!("{}: time to break, if the round never ran out", self.name),
             note,
             &self.source("wall_curves", "broken_rate"),
             chart,
@@ -78,7 +106,7 @@ impl Wall<'_> {
                 if of_meetings { (row.reached, row.break_rate_if_reached) } else { (row.n, row.break_rate) };
             let share = |count: u64| Estimate::without_interval(count as f64 / whole as f64);
             let shares = [broken, share(row.ran_out), share(row.topped_out)].into_iter().map(Figure::of);
-            Some(Stack { label: variant.label.clone(), shares: shares.collect::<Option<_>>()? })
+            Some(Stack { label: variant.name.clone(), shares: shares.collect::<Option<_>>()? })
         };
         let (axis, note) = if of_meetings {
             ("share of the runs that reached it", "")

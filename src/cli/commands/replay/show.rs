@@ -33,7 +33,7 @@ enum Kind {
     Walls,
 }
 
-fn lock_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+pub(super) fn lock_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let end = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let range = end(first, 1).zip(end(last, u64::MAX)).map(|(first, last)| first..=last);

@@ -1,13 +1,13 @@
 //! `bottomwell replay view`.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Result, write_atomically};
+use bottomwell_document::{Error, Result, write_atomically};
 use bottomwell_replay::Replay;
-use bottomwell_report::viewer_html;
+use bottomwell_report::{Showing, viewer_html};
 use clap::Args;
 
-use super::if_diverged;
+use super::{if_diverged, show::lock_range};
 use crate::cli::{
     Exit,
     console::Console,
@@ -16,27 +16,61 @@ use crate::cli::{
 };
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  bottomwell replay view game.json --open")]
+#[command(after_help = "Examples:
+  bottomwell replay view game.json --open
+  bottomwell replay view game.json --locks 10..40 --at 13")]
 pub(crate) struct View {
     /// A replay
     file: PathBuf,
     /// The page to write [default: the replay's name, ending in .html]
     #[arg(long, value_name = "PAGE")]
     out: Option<PathBuf>,
+    /// Open at this lock, or at the end
+    #[arg(long, value_name = "LOCK|end", value_parser = moment)]
+    at: Option<u64>,
+    /// Hold only these locks, from 1; a page has room for 5000 [default: the first, or those around --at]
+    #[arg(long, value_name = "FROM..TO", value_parser = lock_range)]
+    locks: Option<RangeInclusive<u64>>,
     /// Open the page in a browser
     #[arg(long)]
     open: bool,
 }
 
+const END: u64 = u64::MAX;
+
+fn moment(text: &str) -> Result<u64, &'static str> {
+    if text == "end" { Ok(END) } else { text.parse().map_err(|_| "write the number of a lock, or `end`") }
+}
+
 impl View {
+    /// What the page holds of a game of so many locks, and a warning if that is less than was asked for.
+    fn showing(&self, count: u64) -> Result<(Showing, Option<String>)> {
+        let asked = self.locks.clone().unwrap_or(1..=END);
+        let (first, last) = ((*asked.start()).max(1), count.min(*asked.end()));
+        if first > count.max(1) {
+            return Err(Error::new(format!("--locks starts at {first}, but the game has {count} locks")));
+        }
+        if let Some(at) = self.at.filter(|&at| at != END && !(first - 1..=last).contains(&at)) {
+            return Err(Error::new(format!("--at {at} is not among the locks {first} to {last}")));
+        }
+        let centred = self.at.map_or(first, |at| at.min(last).saturating_sub(Showing::MOST_LOCKS / 2));
+        let from = centred.min((last + 1).saturating_sub(Showing::MOST_LOCKS)).max(first);
+        let to = last.min(from + Showing::MOST_LOCKS - 1);
+        let cut = ((from, to) != (first, last)).then(|| {
+            format!("the page holds only locks {from} to {to} of {count}; --locks or --at chooses others")
+        });
+        Ok((Showing { locks: from..=to, at: self.at.map(|at| at.min(to + 1)) }, cut))
+    }
+
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let replay = Replay::load(&self.file)?;
+        let (showing, cut) = self.showing(replay.play(&mut ()).stats().pieces)?;
         let path = self.out.unwrap_or_else(|| self.file.with_extension("html"));
         Gate::reading([&self.file]).file(&path, FileKind::Page)?;
-        let warnings = Vec::from_iter(if_diverged(&replay, &self.file));
+        let warnings = Vec::from_iter(if_diverged(&replay, &self.file).into_iter().chain(cut));
         console.warn(&warnings)?;
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        write_atomically(&path, viewer_html(&replay, &title, &warnings).as_bytes())?;
+        write_atomically(&path, viewer_html(&replay, &title, &warnings, &showing).as_bytes())?;
         console.note(format_args!("the viewer is {}", path.display()));
         if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
     }

@@ -1,0 +1,76 @@
+//! The replay viewer. The page only draws frames that the core made.
+
+mod film;
+
+use bottomwell_replay::Replay;
+use maud::{Markup, PreEscaped, html};
+use serde_json::Value as Json;
+
+pub use self::film::Showing;
+pub(crate) use self::film::film;
+use crate::page::shell;
+
+/// A player for some films, with a button for each if there are several. Its controls come first, so
+/// that they stay where they are whatever the HUD says.
+pub(crate) fn player(id: &str, films: &[Json]) -> Markup {
+    // With no `<` in it, nothing in the data can end the script element.
+    let data = Json::from(films).to_string().replace('<', "\\u003c");
+    html! {
+        div.viewer id=(id) tabindex="0" aria-label="Replay viewer" {
+            script type="application/json" { (PreEscaped(data)) }
+            div.films hidden[films.len() < 2] {
+                @for (i, film) in films.iter().enumerate() {
+                    button type="button" data-film=(i) { (film["title"].as_str().unwrap_or_default()) }
+                }
+            }
+            (controls())
+            div.timeline { div.marks {} input.scrub type="range" min="0" value="0" step="1" aria-label="Time"; }
+            div.stage {
+                div.gauge role="img" aria-label="Depth" {}
+                div.shaft {
+                    div.well role="img" aria-label="The board" {}
+                    div.slab { strong {} div.health { div {} } span {} }
+                    div.banner hidden {}
+                }
+                div.tray { h5 { "Hold" } div.hold {} h5 { "Next" } div.queue {} }
+                div.status { dl.totals {} ul.hud aria-live="polite" {} ul.effects {} }
+                ol.log aria-label="Events" {}
+            }
+            p.note.about {}
+            p.note {
+                "Marks: " span.mark.clear {} " a clear, " span.mark.wall {} " a wall event, "
+                span.mark.broken {} " a wall broken, " span.mark.dig {} " a tool or a hazard. "
+                "Keys: Space plays; ← → step a lock, or with Shift a move; [ ] step a wall event; + − change speed. "
+                "The page’s address keeps the lock."
+            }
+        }
+    }
+}
+
+fn controls() -> Markup {
+    html! {
+        div.controls {
+            button type="button" data-act="back" title="Previous lock (Left)" { "‹ Lock" }
+            button.primary type="button" data-act="play" title="Play or pause (Space)" { "Play" }
+            button type="button" data-act="on" title="Next lock (Right)" { "Lock ›" }
+            select.speed aria-label="Speed" {
+                @for speed in ["0.25", "0.5", "1", "2", "4", "8"] { option value=(speed) selected[speed == "1"] { (speed) "×" } }
+            }
+            button type="button" data-act="wall" title="Next wall event (])" { "Next wall event" }
+            label { "Go to lock " input.lock type="number" min="0"; }
+            output.clock {}
+        }
+    }
+}
+
+/// A page that plays some locks of one replay, under some warnings about it.
+pub fn viewer_html(replay: &Replay, title: &str, warnings: &[String], showing: &Showing) -> String {
+    let body = html! {
+        header.brief { p.brand { "Bottomwell replay" } h1 { (title) } }
+        main.alone {
+            @for warning in warnings { pre.warning role="alert" { (warning) } }
+            (player("replay", &[film(replay, title, showing)]))
+        }
+    };
+    shell(title, &body)
+}
