@@ -40,7 +40,7 @@ impl DataFlags {
     }
 
     /// Lays the flags over a plan's own data.
-    fn apply(&self, data: &mut Data) -> Result<()> {
+    pub(super) fn apply(&self, data: &mut Data) -> Result<()> {
         data.balance.extend(self.balance.iter().cloned());
         data.default_to_local_folder();
         replace_unless_empty(&mut data.presets, self.preset.clone());

@@ -23,6 +23,7 @@ use self::console::Console;
 const EXAMPLES: &str = "\
 Examples:
   bottomwell run                                    the overview, into out/
+  bottomwell serve --open                           the workbench, in a browser
   bottomwell sweep --vary walls.roots.hp=10..22:4   what if I change this number?
   bottomwell balance init                           an editable copy of the numbers
   bottomwell replay verify replays                  do these games still play the same?

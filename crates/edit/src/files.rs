@@ -88,6 +88,11 @@ impl Files {
             .into())
     }
 
+    /// The text of one of them.
+    pub fn text_of(&self, path: &Path) -> Option<&str> {
+        self.files.iter().find(|file| file.path == path).map(|file| file.source.text())
+    }
+
     /// Those that have been edited, each with its text.
     pub fn edited(&self) -> impl Iterator<Item = (&Path, &str)> {
         self.files.iter().filter(|file| file.is_edited).map(|file| (file.path.as_path(), file.source.text()))

@@ -95,7 +95,10 @@ pub(crate) fn subject_tile(
         }
         [old, new] if new.stored.baseline.is_some() => {
             let noise = if subject.comparison(new.figures).is_change() { "" } else { "; within noise" };
-            (format!("{} → {}", words(old)?, words(new)?), format!("{} → {}{noise}", old.name, new.name))
+            let axis = data.changing_axes().pop().unwrap_or_default();
+            let [from, to] =
+                [old, new].map(|it| if axis == "edits" { it.value_on(axis) } else { it.name.clone() });
+            (distinct([words(old)?, words(new)?].into_iter()).join(" → "), format!("{from} → {to}{noise}"))
         }
         _ => {
             let least = variants.iter().min_by(|a, b| value(a).total_cmp(&value(b)))?;
@@ -109,16 +112,21 @@ pub(crate) fn subject_tile(
     Some(tile("", &shown, &name, &shortened(&detail, 80)))
 }
 
-/// What moves, and then what is always asked.
-pub(crate) fn headline_subjects<'a>(data: &'a Data<'a>) -> Vec<Subject<'a>> {
-    let usual = data.subjects().into_iter().filter(|subject| match subject {
+/// What is always asked.
+pub(crate) fn usual_subjects<'a>(data: &Data<'a>) -> Vec<Subject<'a>> {
+    let is_usual = |subject: &Subject<'_>| match subject {
         Subject::Metric("depth") => !data.is_campaign(),
         Subject::Metric(name) => data.is_rows() || ["money", "top_out_rate"].contains(name),
         Subject::Goal(id) => *id != "first_skill",
         Subject::Wall(_) => false,
-    });
+    };
+    data.subjects().into_iter().filter(is_usual).collect()
+}
+
+/// What moves, and then those.
+fn headline_subjects<'a>(data: &'a Data<'a>) -> Vec<Subject<'a>> {
     let mut subjects: Vec<_> = data.moved().into_iter().take(2).collect();
-    for subject in usual {
+    for subject in usual_subjects(data) {
         subjects.extend((!subjects.contains(&subject)).then_some(subject));
     }
     subjects.truncate(MOST_TILES);

@@ -20,6 +20,7 @@ mod subject;
 mod terminal;
 mod viewer;
 mod words;
+mod workbench;
 
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
@@ -27,6 +28,7 @@ pub use page::{PAGE_MARK, report_html};
 pub use terminal::{prices_text, summary_text, text_table};
 pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};
+pub use workbench::{Glance, glance, numbers_html, workbench_html};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

@@ -236,6 +236,11 @@ document.addEventListener("pointerdown", point);
 document.addEventListener("scroll", () => (tip.hidden = true));
 document.addEventListener("click", click);
 document.addEventListener("keydown", readOn);
+document.addEventListener("focusin", ({ target }) => {
+  if (!(target instanceof HTMLElement && target.dataset.tip)) return;
+  const { left, bottom } = target.getBoundingClientRect();
+  showTip(target.dataset.tip, left, bottom - 12);
+});
 document.addEventListener("focusout", () => {
   document.querySelector(".reading")?.remove();
   tip.hidden = true;

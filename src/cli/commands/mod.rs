@@ -13,6 +13,7 @@ mod report;
 mod rows;
 mod run;
 mod sensitivity;
+mod serve;
 mod skills;
 mod sweep;
 mod train;
@@ -30,6 +31,8 @@ use crate::cli::{Exit, console::Console};
 pub(crate) enum Command {
     /// Run plans and their checks; with none, the built-in overview
     Run(run::Run),
+    /// Open the workbench: change a number in a browser, and see the design answer
+    Serve(serve::Serve),
     /// Play many single runs, over variants
     Sweep(sweep::Sweep),
     /// Play many careers: run, get paid, buy skills, run again
@@ -70,6 +73,7 @@ impl Command {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         match self {
             Self::Run(it) => it.run(console),
+            Self::Serve(it) => it.run(console),
             Self::Sweep(it) => it.run(console),
             Self::Campaign(it) => it.run(console),
             Self::Skills(it) => it.run(console),

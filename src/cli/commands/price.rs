@@ -29,7 +29,7 @@ Examples:
 #[command(mut_arg("player", |it| it.help("The player or crowd whose median career is priced for [default: crowd]")))]
 pub(crate) struct Price {
     /// The runs from one purchase to the next; it need not be whole
-    #[arg(long, value_name = "N", value_parser = pace)]
+    #[arg(long, value_name = "N")]
     every: f64,
     /// What careers buy, as for `campaign` [default: cheapest]
     #[arg(long, value_name = "POLICY")]
@@ -50,13 +50,6 @@ pub(crate) struct Price {
     variants: VariantFlags,
     #[command(flatten)]
     output: OutputFlags,
-}
-
-pub(in crate::cli) fn pace(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|runs| (0.1..=1000.0).contains(runs))
-        .ok_or("write a number of runs from 0.1 to 1000")
 }
 
 impl Price {

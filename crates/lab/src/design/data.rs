@@ -42,7 +42,8 @@ impl Data {
         self.local = (self.balance.is_empty() && local.is_dir()).then_some(local);
     }
 
-    pub(crate) fn has_presets(&self) -> bool {
+    /// Whether a preset lies over its files.
+    pub fn has_presets(&self) -> bool {
         self.presets.iter().any(|name| name != NO_PRESET)
     }
 

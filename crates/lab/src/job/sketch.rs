@@ -25,15 +25,18 @@ impl Job {
 
     /// Plays one of a variant's picks again.
     pub fn replay_of_pick(&self, experiment: usize, variant: usize, pick: &Pick) -> Result<Replay> {
-        let missing = || Error::new("there is no such variant");
+        let missing = || Error::new("there is no such game");
         let experiment = &self.parts.get(experiment).ok_or_else(missing)?.experiment;
         let variant = experiment.variants.get(variant).ok_or_else(missing)?;
-        let deal = match pick.campaign.zip(pick.run) {
-            Some((unit, run)) => {
-                experiment.study().deals(variant, unit, run as usize)?.swap_remove(run as usize - 1)
+        let study = experiment.study();
+        let deal = match pick.campaign.zip(pick.run).filter(|_| study.unit.is_career()) {
+            Some((unit, run)) if unit < study.unit.most() && (1..=study.unit.runs()).contains(&run) => {
+                study.deals(variant, unit, run as usize)?.swap_remove(run as usize - 1)
             }
+            Some(_) => return Err(missing()),
             None => variant.deal(pick.seed),
         };
+        variant.check_bounded(study.unit.is_career())?;
         variant.record_labelled(&deal, Variant::WHOLE_GAME, false)
     }
 }

@@ -68,6 +68,9 @@ impl<'a> Pricing<'a> {
         given_careers: Option<u64>,
         built_in: &'a BuiltIn,
     ) -> Result<Self> {
+        if !(0.1..=1000.0).contains(&every) {
+            return Err(Error::new("the runs from one purchase to the next must be from 0.1 to 1000"));
+        }
         let [today] = <[Variant; 1]>::try_from(spec.resolve(built_in)?.0.variants).map_err(|all| {
             Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
         })?;

@@ -1,0 +1,112 @@
+//! The answer to an edit, drawn with the report's own parts.
+
+use bottomwell_results::{Outcome, rows::Checked};
+use maud::{Markup, html};
+
+use crate::{
+    answer::{checks_tile, leading, subject_tile, usual_subjects},
+    data::Data,
+    review,
+    sections::{self, Room, Shown, check_named, fold, grid, pick_name},
+    words::{check_families, check_value, margin_in_words, shortened},
+};
+
+const ROOM: Room = Room { variants: 8, sampled: 0 };
+const MOST_LIGHTS: usize = 60;
+
+/// What the workbench shows of a result.
+#[derive(Clone, Debug)]
+pub struct Glance {
+    /// The answer's side of the page.
+    pub html: String,
+    /// For each skill's id, its payback in words.
+    pub paybacks: Vec<(String, String)>,
+}
+
+/// Warnings are shown only once it has settled, as too few games give false ones.
+pub fn glance(outcome: &Outcome, is_settled: bool) -> Glance {
+    let all = Data::all(outcome);
+    let shown = Shown::all(outcome, &all, ROOM);
+    let lead = leading(&all).unwrap_or(0);
+    let sides = if outcome.manifest.is_comparison { 2 } else { 1 };
+    let headline: Vec<_> = all[lead].variants.iter().take(sides).collect();
+    let tiles =
+        usual_subjects(&all[lead]).into_iter().filter_map(|it| subject_tile(&all[lead], it, &headline));
+    let in_order = [lead].into_iter().chain((0..all.len()).filter(|&index| index != lead));
+    let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
+    let page = html! {
+        div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
+        (lights(outcome, &all))
+        (grid(in_order.flat_map(|index| shown[index].at_a_glance())))
+        @if all.iter().any(|data| data.variants.len() > ROOM.variants) {
+            p.note { "These are the first " (ROOM.variants / sides) " variants of each experiment. The report has more." }
+        }
+        (games(&all))
+        (fold("Every shift, for each player", false, &html! {
+            @for table in &shifts { (sections::table(table)) }
+            @if !shifts.is_empty() { p.note { (review::KEY_TO_SHIFTS) } }
+        }))
+        @for warning in outcome.manifest.warnings.iter().filter(|_| is_settled) { pre.warning { (shortened(warning, 1000)) } }
+        p.note { "The figures at the top are of “" (headline[sides - 1].name) "”. The players are models, not people." }
+    };
+    Glance { html: page.into_string(), paybacks: paybacks(&all, sides) }
+}
+
+fn lights(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
+    let pairs = outcome.check_pairs();
+    let was = |check: &Checked| {
+        let (old, _) = pairs.iter().find(|(_, new)| std::ptr::eq(*new, check))?;
+        old.map(|old| format!("saved: {} {}", old.verdict.name(), check_value(old)))
+    };
+    let mut families = check_families(outcome.judged_checks());
+    families.sort_by_key(|family| family[0].verdict);
+    html! {
+        ul.lights { @for family in families.iter().take(MOST_LIGHTS) {
+            @let check = family[0];
+            @let more = if family.len() > 1 { format!(", the worst of {}", family.len()) } else { String::new() };
+            @let tip = [
+                format!("{}{more}", check_named(all, check)),
+                format!("{}: {}", check_value(check), margin_in_words(check)),
+                was(check).unwrap_or_default(),
+            ];
+            li class=(check.verdict.name()) tabindex="0" data-tip=(tip.join("\n").trim()) {
+                span class={ "tag " (check.verdict.name()) } { (check.verdict.name()) } " " (shortened(&check.check, 80))
+            }
+        } }
+        @if families.len() > MOST_LIGHTS { p.note { (families.len() - MOST_LIGHTS) " more checks are in the report." } }
+    }
+}
+
+fn games(all: &[Data<'_>]) -> Markup {
+    html! { @for data in all {
+        @for (index, variant) in data.variants.iter().enumerate().take(ROOM.variants) {
+            @if variant.value_on("edits") != "saved" && !variant.figures.picks.is_empty() {
+                p.note {
+                    "Watch a game of " (data.experiment.name) ", " (variant.name) ": "
+                    @for (nth, pick) in variant.figures.picks.iter().enumerate() {
+                        @let place = [pick.seed, pick.campaign.unwrap_or(0), pick.run.unwrap_or(1)].map(|it| it.to_string());
+                        @if nth > 0 { " · " }
+                        a target="_blank" data-game={ (data.index) "/" (index) "/" (place.join("/")) } { (pick_name(data, pick)) }
+                    }
+                }
+            }
+        }
+    } }
+}
+
+/// Those of the first variant that values its skills.
+fn paybacks(all: &[Data<'_>], sides: usize) -> Vec<(String, String)> {
+    let Some(data) = all.iter().find(|data| !data.variants[0].figures.skills.is_empty()) else {
+        return Vec::new();
+    };
+    let [saved, edited] = [0, sides - 1].map(|index| data.variants[index].figures);
+    let words = |id: &str| {
+        let [old, new] = [saved, edited].map(|figures| review::payback(figures.skill_in_career(id)));
+        if old == new { new } else { format!("{old} → {new}") }
+    };
+    data.variants[sides - 1]
+        .judged_values()
+        .iter()
+        .map(|row| (row.skill.clone(), words(&row.skill)))
+        .collect()
+}

@@ -1,0 +1,54 @@
+//! The workbench's page, and the parts of it that change.
+
+mod glance;
+mod numbers;
+
+pub use glance::{Glance, glance};
+use maud::html;
+pub use numbers::numbers_html;
+
+use crate::page::{NO_REQUESTS, shell_with};
+
+/// The page, which asks its server for all that it shows.
+pub fn workbench_html() -> String {
+    let body = html! {
+        header.bar {
+            div { p.brand { "Bottomwell workbench" } h1 #title {} }
+            label { "Player " select #player { option value="" { "the plan’s own" } } }
+            button #price type="button" { "Price…" }
+            button #tune type="button" { "Tune" }
+            a.button #report download="report.html" { "Report" }
+            button #command type="button" { "Command" }
+            button.primary #save type="button" disabled { "Save…" }
+        }
+        p #lost role="alert" hidden {
+            "The server is not answering, so nothing here is up to date. Your edits are kept in this tab; "
+            "Command shows them. If it was stopped, start it again and open the new address."
+        }
+        main.bench {
+            section.numbers aria-label="The numbers" {
+                div.find {
+                    input #find type="search" placeholder="Find a number" aria-label="Find a number";
+                    label { input #only-changed type="checkbox"; " changed " span #count {} }
+                }
+                p.note #sources {}
+                div #orphans {}
+                div #numbers {}
+            }
+            section.result aria-label="The answer" tabindex="0" {
+                p #status role="status" {}
+                pre #problem hidden {}
+                div #answer {}
+            }
+        }
+        dialog #dialog aria-labelledby="heading" {
+            h2 #heading {}
+            label #pace hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any"; " runs" }
+            progress #progress hidden {}
+            pre #details tabindex="0" {}
+            div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }
+        }
+    };
+    let own = [include_str!("../../web/workbench.css"), include_str!("../../web/workbench.js")];
+    shell_with("Bottomwell workbench", &body, &format!("{NO_REQUESTS}; connect-src 'self'"), own)
+}

@@ -1,0 +1,61 @@
+//! Answering a question: first from a few games of every experiment, then from ever more.
+
+use std::{ops::ControlFlow, sync::Arc};
+
+use bottomwell_document::{Error, Result};
+use bottomwell_lab::{BuiltIn, Job, Partial, Recall, Shelf};
+use bottomwell_report::{Glance, glance};
+use bottomwell_results::Outcome;
+
+use crate::{
+    design::{Question, Saved},
+    task::Task,
+};
+
+/// Each sketch plays one in so many of the seeds. None is played twice, so they cost little.
+const SKETCHES: [u64; 9] = [1 << 30, 4096, 512, 128, 32, 16, 8, 4, 2];
+
+pub(crate) struct Answer {
+    pub(crate) job: Job,
+    pub(crate) outcome: Outcome,
+    pub(crate) glance: Glance,
+    /// The runs behind it, and those in the whole plan.
+    pub(crate) runs: [u64; 2],
+    pub(crate) is_settled: bool,
+}
+
+pub(crate) fn work_out(
+    saved: &Saved,
+    question: &Question,
+    built_in: &BuiltIn,
+    shelf: &Arc<Shelf>,
+    task: &Task<Answer>,
+) -> Result<()> {
+    let edits = question.assignments()?;
+    let (_, changes) = saved.edited(&edits)?;
+    let mut plan = saved.plan_for(question);
+    plan.try_out(&edits, changes);
+    let (mut job, _) = Job::new(&plan, built_in, None)?;
+
+    let mut source = Recall::new(shelf, &task.stop);
+    let play = |played: Job, whole: u64, is_settled: bool, source: &mut Recall<'_>| {
+        let mut observe = |_: &Partial<'_>| {
+            task.give_up_if_forgotten();
+            Ok(ControlFlow::Continue(()))
+        };
+        let outcome = played.run(source, &mut observe)?.ok_or_else(Error::default)?.outcome;
+        let runs = [played.runs(), whole];
+        task.publish(Answer { glance: glance(&outcome, is_settled), job: played, outcome, runs, is_settled });
+        Ok::<_, Error>(())
+    };
+    let mut runs_so_far = 0;
+    for sketch in SKETCHES.into_iter().map(|one_in| job.sketch(one_in)) {
+        if runs_so_far < sketch.runs() && sketch.runs() < job.runs() {
+            runs_so_far = sketch.runs();
+            play(sketch, job.runs(), false, &mut source)?;
+        }
+    }
+    job.choose_counts(&mut source)?;
+    let whole = job.runs();
+    play(job, whole, true, &mut source)
+}

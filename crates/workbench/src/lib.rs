@@ -1,0 +1,23 @@
+//! The workbench: a thin front on the lab, for a browser on the same machine.
+//!
+//! **This crate is internal to Bottomwell: its API is not promised.**
+//!
+//! Files are the only lasting state. Each tab keeps its own edits and sends them all with every request,
+//! so the server holds only the work in hand for it, and tabs cannot spoil each other's.
+
+mod answer;
+mod design;
+mod http;
+mod routes;
+mod save;
+mod search;
+mod task;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use design::Project;
+pub use http::Server;
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,234 @@
+//! What the page can ask for.
+
+use std::sync::{Arc, Mutex};
+
+use bottomwell_document::{Error, Result, shell_line};
+use bottomwell_lab::Shelf;
+use bottomwell_report::{Showing, numbers_html, plain, report_html, viewer_html};
+use bottomwell_results::rows::Pick;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::{
+    answer::{Answer, work_out},
+    design::{Design, Question},
+    locked, save,
+    search::{Progress, Search, search},
+    task::Running,
+};
+
+/// The work of older tabs than these is dropped, and done again if they ask.
+const MOST_TABS: usize = 6;
+
+/// The body of any request from the page.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Asked {
+    tab: String,
+    /// Grows with each edit, so that a request which was overtaken starts nothing.
+    turn: u64,
+    question: Question,
+    /// The version of the result that the tab has.
+    seen: u64,
+    /// The stamp of the files that it has shown.
+    stamp: String,
+    search: Option<Search>,
+}
+
+#[derive(Default)]
+struct Tab {
+    id: String,
+    turn: u64,
+    asked: (String, Question),
+    answer: Option<Running<Answer>>,
+    search: Option<Running<Progress>>,
+}
+
+pub(crate) struct Bench {
+    design: Arc<Design>,
+    /// The one that asked last is last.
+    tabs: Mutex<Vec<Tab>>,
+    /// The saved design's runs, with the stamp and the player that they are of.
+    shelf: Mutex<([String; 2], Arc<Shelf>)>,
+    saving: Mutex<()>,
+}
+
+impl Bench {
+    pub(crate) fn new(design: Design) -> Self {
+        Self {
+            design: design.into(),
+            tabs: Mutex::default(),
+            shelf: Mutex::default(),
+            saving: Mutex::default(),
+        }
+    }
+
+    /// None if there is no such route.
+    pub(crate) fn post(&self, route: &str, asked: &Asked) -> Option<Json> {
+        let reply = match route {
+            "numbers" => self.numbers(),
+            "answer" => Ok(self.answer(asked)),
+            "search" => self.search(asked),
+            "cancel" => {
+                Ok(self.with_tab(&asked.tab, |tab| json!({ "stopped": tab.search.take().is_some() })))
+            }
+            "preview" => self.save(asked, false),
+            "save" => self.save(asked, true),
+            _ => return None,
+        };
+        Some(reply.unwrap_or_else(|error| json!({ "error": error.to_string() })))
+    }
+
+    fn with_tab<T>(&self, id: &str, use_it: impl FnOnce(&mut Tab) -> T) -> T {
+        let mut tabs = locked(&self.tabs);
+        let known = tabs.iter().position(|tab| tab.id == id).map(|index| tabs.remove(index));
+        let mut tab = known.unwrap_or_else(|| Tab { id: id.into(), ..Tab::default() });
+        let result = use_it(&mut tab);
+        tabs.push(tab);
+        if tabs.len() > MOST_TABS {
+            tabs.remove(0);
+        }
+        result
+    }
+
+    fn numbers(&self) -> Result<Json> {
+        let (stamp, saved) = self.design.saved();
+        let saved = saved?;
+        let crowds = saved.balance.crowds().map(|(name, _)| name);
+        let players: Vec<_> = crowds.chain(saved.balance.players().map(|(name, _)| name)).collect();
+        let schema = serde_json::from_str(&bottomwell_balance::balance_schema()).unwrap_or_default();
+        Ok(json!({
+            "stamp": stamp,
+            "title": saved.plan.title,
+            "sources": saved.plan.specs[0].data.sources().join(" + "),
+            "players": players,
+            "canBeTuned": saved.plan.can_be_tuned(),
+            "html": numbers_html(&saved.balance.data(), &schema),
+        }))
+    }
+
+    fn shelf_for(&self, key: [String; 2]) -> Arc<Shelf> {
+        let mut shelf = locked(&self.shelf);
+        if shelf.0 != key {
+            *shelf = (key, Arc::default());
+        }
+        shelf.1.clone()
+    }
+
+    fn answer(&self, asked: &Asked) -> Json {
+        let (stamp, saved) = self.design.saved();
+        let wanted = (stamp.clone(), asked.question.clone());
+        let found = self.with_tab(&asked.tab, |tab| {
+            if asked.turn < tab.turn {
+                return None;
+            }
+            let is_new = tab.asked != wanted || tab.answer.as_ref().is_none_or(|it| it.0.is_stopped());
+            if is_new {
+                let (design, question) = (self.design.clone(), asked.question.clone());
+                let shelf = self.shelf_for([stamp.clone(), question.player.clone()]);
+                let work =
+                    move |task: &_| work_out(&*saved?, &question, &design.project.built_in, &shelf, task);
+                tab.answer = Some(Running::start(work));
+            }
+            (tab.turn, tab.asked) = (asked.turn, wanted);
+            tab.answer.as_ref().map(|running| (running.0.clone(), is_new))
+        });
+        let Some((task, is_new)) = found else { return json!({ "state": "overtaken" }) };
+
+        let seen = if is_new { 0 } else { asked.seen };
+        let (version, latest) = task.latest(Some(seen));
+        let command = shell_line(&self.command_for(&asked.question));
+        let mut reply = json!({ "stamp": stamp, "version": version, "state": "waiting", "command": command });
+        match latest {
+            None => {}
+            Some(Err(error)) => {
+                let mistake = |it: bottomwell_balance::Mistake| json!({ "key": it.file, "message": it.message, "help": it.help });
+                reply["state"] = "invalid".into();
+                reply["mistakes"] = error.mistakes().into_iter().map(mistake).collect();
+                reply["error"] = error.to_string().into();
+            }
+            Some(Ok(answer)) => {
+                reply["state"] = if answer.is_settled { "settled" } else { "estimate" }.into();
+                reply["runs"] = json!(answer.runs.map(|runs| plain(runs as f64)));
+                if version != seen {
+                    reply["html"] = answer.glance.html.clone().into();
+                    reply["paybacks"] = answer.glance.paybacks.iter().cloned().collect();
+                }
+            }
+        }
+        reply
+    }
+
+    fn command_for(&self, question: &Question) -> Vec<String> {
+        [self.design.project.command.clone(), question.flags()].concat()
+    }
+
+    /// Starts a search if one is named, and tells how the tab's search stands.
+    fn search(&self, asked: &Asked) -> Result<Json> {
+        let saved = self.design.saved().1;
+        let task = self.with_tab(&asked.tab, |tab| {
+            if let Some(kind) = asked.search {
+                let (design, question) = (self.design.clone(), asked.question.clone());
+                let work = move |task: &_| search(kind, &*saved?, &question, &design.project.built_in, task);
+                tab.search = Some(Running::start(work));
+            }
+            tab.search.as_ref().map(|running| running.0.clone()).filter(|task| !task.is_stopped())
+        });
+        let (version, latest) =
+            task.ok_or_else(|| Error::new("the search was stopped"))?.latest(Some(asked.seen));
+        let mut reply =
+            latest.transpose()?.map_or(json!({ "state": "starting" }), |progress| json!(*progress));
+        reply["version"] = version.into();
+        Ok(reply)
+    }
+
+    fn save(&self, asked: &Asked, writes: bool) -> Result<Json> {
+        let _alone = locked(&self.saving);
+        let (stamp, saved) = self.design.saved();
+        let pending = save::prepare(&self.design.project, &*saved?, &asked.question)?;
+        if writes {
+            if asked.stamp != self.design.saved().0 {
+                return Err(Error::new(
+                    "nothing was written: the files have changed since that diff was shown",
+                ));
+            }
+            pending.files.write()?;
+        }
+        Ok(json!({ "stamp": stamp, "diff": pending.diff }))
+    }
+
+    fn latest_answer(&self, tab: &str) -> Result<(Arc<Answer>, Question)> {
+        let tabs = locked(&self.tabs);
+        let found = tabs
+            .iter()
+            .find(|it| it.id == tab)
+            .and_then(|tab| Some((tab.answer.as_ref()?.0.latest(None).1?, tab)));
+        let (answer, tab) = found.ok_or_else(|| Error::new("that tab has no answer yet"))?;
+        Ok((answer?, tab.asked.1.clone()))
+    }
+
+    pub(crate) fn report(&self, tab: &str) -> Result<String> {
+        let (answer, question) = self.latest_answer(tab)?;
+        if !answer.is_settled {
+            return Err(Error::new("the report needs an answer that has settled"));
+        }
+        let mut outcome = answer.outcome.clone();
+        outcome.manifest.command = self.command_for(&question);
+        // There is no folder that a command could make these games from.
+        outcome.figures.iter_mut().flatten().for_each(|figures| figures.picks.clear());
+        report_html(&outcome)
+    }
+
+    /// The page of one game: its experiment, variant, seed, campaign and run.
+    pub(crate) fn game(
+        &self,
+        tab: &str,
+        [experiment, variant, seed, campaign, run]: [u64; 5],
+    ) -> Result<String> {
+        let (answer, _) = self.latest_answer(tab)?;
+        let pick = Pick { seed, campaign: Some(campaign), run: Some(run), ..Pick::default() };
+        let replay = answer.job.replay_of_pick(experiment as usize, variant as usize, &pick)?;
+        let title = format!("{}, seed {seed}", replay.note("variant").unwrap_or_default());
+        Ok(viewer_html(&replay, &title, &[], &Showing::default()))
+    }
+}

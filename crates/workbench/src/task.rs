@@ -1,0 +1,91 @@
+//! Work on a thread of its own, whose latest result can be waited for.
+
+use std::{
+    sync::{
+        Arc, Condvar, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use bottomwell_document::Result;
+
+use crate::locked;
+
+/// A request waits this long for news, which is also how soon a changed file is noticed.
+const LONGEST_WAIT: Duration = Duration::from_millis(300);
+/// Work that nobody has asked about for this long is given up.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub(crate) struct Task<T> {
+    pub(crate) stop: AtomicBool,
+    state: Mutex<State<T>>,
+    changed: Condvar,
+}
+
+struct State<T> {
+    /// Counts the results so far.
+    version: u64,
+    latest: Option<Result<Arc<T>>>,
+    asked: Instant,
+}
+
+/// A task that stops when this is dropped.
+pub(crate) struct Running<T>(pub(crate) Arc<Task<T>>);
+
+impl<T: Send + Sync + 'static> Running<T> {
+    /// `work` publishes its results as they come. An error ends it, and is its last result.
+    pub(crate) fn start(work: impl FnOnce(&Task<T>) -> Result<()> + Send + 'static) -> Self {
+        let state = Mutex::new(State { version: 0, latest: None, asked: Instant::now() });
+        let task = Arc::new(Task { stop: AtomicBool::new(false), state, changed: Condvar::new() });
+        let own = task.clone();
+        std::thread::spawn(move || {
+            if let Err(error) = work(&own)
+                && !own.is_stopped()
+            {
+                own.set(Err(error));
+            }
+        });
+        Self(task)
+    }
+}
+
+impl<T> Drop for Running<T> {
+    fn drop(&mut self) {
+        self.0.stop.store(true, Ordering::Relaxed);
+        self.0.changed.notify_all();
+    }
+}
+
+impl<T> Task<T> {
+    pub(crate) fn publish(&self, result: T) {
+        self.set(Ok(Arc::new(result)));
+    }
+
+    fn set(&self, result: Result<Arc<T>>) {
+        let mut state = locked(&self.state);
+        state.version += 1;
+        state.latest = Some(result);
+        self.changed.notify_all();
+    }
+
+    /// Stops it if its tab seems to have been closed.
+    pub(crate) fn give_up_if_forgotten(&self) {
+        if locked(&self.state).asked.elapsed() > PATIENCE {
+            self.stop.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    /// Its latest result with that one's version, after a short wait for one newer than `seen`.
+    pub(crate) fn latest(&self, seen: Option<u64>) -> (u64, Option<Result<Arc<T>>>) {
+        let is_old = |state: &mut State<T>| Some(state.version) == seen && !self.is_stopped();
+        let waited = self.changed.wait_timeout_while(locked(&self.state), LONGEST_WAIT, is_old);
+        let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        state.asked = Instant::now();
+        (state.version, state.latest.clone())
+    }
+}

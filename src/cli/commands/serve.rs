@@ -1,0 +1,75 @@
+//! `bottomwell serve`.
+
+use std::path::PathBuf;
+
+use bottomwell_document::{Error, Result};
+use bottomwell_lab::Sampling;
+use bottomwell_workbench::{Project, Server};
+use clap::Args;
+
+use super::run::plan_or_overview;
+use crate::{
+    built_in::{FILES, built_in},
+    cli::{Exit, command_line::CommandLine, console::Console, flags::DataFlags},
+};
+
+#[derive(Args)]
+#[command(after_help = "\
+It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it. Saving edits the
+last of its balance files, or creates ./balance if it has none.
+
+Examples:
+  bottomwell serve --open
+  bottomwell serve plans/pacing.toml --balance draft.toml")]
+#[command(mut_arg("set", |it| it.hide(true)))]
+pub(crate) struct Serve {
+    /// The plan whose checks and experiments answer each edit [default: the overview]
+    plan: Option<PathBuf>,
+    /// The port to listen on [default: any free one]
+    #[arg(long, value_name = "N", default_value = "0", hide_default_value = true)]
+    port: u16,
+    /// Open the workbench in a browser
+    #[arg(long)]
+    open: bool,
+    /// Games for each variant, in place of the plan's
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Careers for each variant, likewise
+    #[arg(long, value_name = "N")]
+    campaigns: Option<u64>,
+    /// The sample, likewise
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    data: DataFlags,
+}
+
+impl Serve {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let Self { plan, port, open, games, campaigns, seed, data } = self;
+        if !data.data()?.sets.is_empty() {
+            return Err(Error::new(
+                "--set would lie over the files unseen; make that edit in the workbench instead",
+            ));
+        }
+        let load = move || {
+            let mut plan = plan_or_overview(plan.as_slice())?;
+            for spec in &mut plan.specs {
+                data.apply(&mut spec.data)?;
+                Sampling { games, campaigns, seed, ..Sampling::default() }.apply(spec);
+            }
+            Ok(plan)
+        };
+        let command = CommandLine::own().without(&["--port", "--open"]).renamed("serve", "run").0;
+        let server = Server::start(
+            Project { load: Box::new(load), built_in: built_in(), starter: &FILES, command },
+            port,
+        )?;
+        console.print(format_args!("{}\n", server.address))?;
+        console.note("the workbench is at that address; Ctrl-C stops it");
+        if open && let Err(cause) = open::that_detached(&server.address) {
+            console.note(format_args!("cannot open a browser: {cause}"));
+        }
+        server.wait().map(|()| Exit::Success)
+    }
+}
