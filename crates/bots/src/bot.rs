@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_core::{Input, Modifiers, Noise, Placement, Rules, Ruleset};
+use bottomwell_core::{Input, Noise, Placement, Rules, Setup};
 use fearless_simd::Simd;
 
 use crate::{
@@ -31,8 +31,8 @@ pub struct Bot {
 /// What a bot has learnt about the game in hand.
 #[derive(Clone)]
 struct Stock {
-    rules: Ruleset,
-    modifiers: Modifiers,
+    /// While this is held, no other game's modifiers can have their address.
+    setup: Setup,
     /// How many pieces had locked when it last looked.
     pieces: u64,
     prices: Prices,
@@ -42,8 +42,7 @@ struct Stock {
 
 impl Stock {
     fn of(view: &View<'_>) -> Self {
-        let (rules, modifiers) = (view.ruleset().clone(), *view.modifiers());
-        Self { rules, modifiers, pieces: 0, prices: Prices::of(view), studied: None }
+        Self { setup: view.setup().clone(), pieces: 0, prices: Prices::of(view), studied: None }
     }
 
     #[inline(always)]
@@ -61,9 +60,11 @@ impl Stock {
     /// Whether a view could be of the same game, further on.
     #[inline]
     fn leads_to(&self, view: &View<'_>) -> bool {
+        let (own, seen) = (&self.setup, view.setup());
+        let is_alike =
+            || std::ptr::eq::<Rules>(&**own.rules(), view.rules()) && own.modifiers() == seen.modifiers();
         view.stats().pieces >= self.pieces.max(1)
-            && std::ptr::eq::<Rules>(&*self.rules, view.rules())
-            && self.modifiers == *view.modifiers()
+            && (std::ptr::eq(own.modifiers(), seen.modifiers()) || is_alike())
     }
 }
 

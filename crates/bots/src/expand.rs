@@ -36,6 +36,7 @@ pub(crate) fn expand<S: Simd>(
     from: &Position,
     parent: u16,
     pool: &mut Pool,
+    waiting: &mut Waiting,
 ) {
     simd.vectorize(
         #[inline(always)]
@@ -46,7 +47,7 @@ pub(crate) fn expand<S: Simd>(
             let pieces = [dealt, swapped.filter(|_| swapped != dealt)];
             let quiet = outlook.quiet_worth(from);
             let mut moves =
-                Moves { simd, outlook, from, quiet, source: Source { parent, dealt }, pool, waiting: None };
+                Moves { simd, outlook, from, quiet, source: Source { parent, dealt }, pool, waiting };
             moves.add_drops(pieces);
             for piece in pieces.into_iter().flatten().filter(|_| reach.tucks) {
                 for spot in Landings::of(simd, &from.field, piece, from.ceiling).tucked() {
@@ -54,23 +55,24 @@ pub(crate) fn expand<S: Simd>(
                     moves.wait(spot, None);
                 }
             }
-            if moves.waiting.is_some() {
+            if moves.waiting.batch.count > 0 {
                 moves.score_waiting();
             }
         },
     );
 }
 
-/// Moves that wait for the full evaluation.
-struct Waiting {
+/// Moves that wait for the full evaluation. It is kept from one position to the next, as emptying the
+/// few lanes that were used costs less than making it afresh.
+#[derive(Clone, Debug)]
+pub(crate) struct Waiting {
     batch: Batch,
     /// For a straight drop: its batch in the pool, and its lane there. Tucks come after all of those.
     homes: [Option<(u32, u8)>; LANES],
 }
 
-impl Waiting {
-    #[inline(always)]
-    fn new() -> Self {
+impl Default for Waiting {
+    fn default() -> Self {
         Self { batch: Batch::EMPTY, homes: [None; LANES] }
     }
 }
@@ -82,7 +84,7 @@ struct Moves<'a, S: Simd> {
     quiet: i32,
     source: Source,
     pool: &'a mut Pool,
-    waiting: Option<Waiting>,
+    waiting: &'a mut Waiting,
 }
 
 impl<S: Simd> Moves<'_, S> {
@@ -136,7 +138,7 @@ impl<S: Simd> Moves<'_, S> {
 
     #[inline(always)]
     fn wait(&mut self, spot: Spot, home: Option<(u32, u8)>) {
-        let waiting = self.waiting.get_or_insert_with(Waiting::new);
+        let waiting = &mut *self.waiting;
         waiting.homes[waiting.batch.count] = home;
         waiting.batch.push(spot);
         if waiting.batch.count == LANES {
@@ -149,9 +151,9 @@ impl<S: Simd> Moves<'_, S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let Some(Waiting { batch, homes }) = &self.waiting else { return };
+                let Waiting { batch, homes } = &*self.waiting;
                 let mut scores = Evaluator::new(self.simd, self.outlook, self.from).score(batch, self.quiet);
-                for (score, home) in scores.iter_mut().zip(homes) {
+                for (score, home) in scores.iter_mut().zip(&homes[..batch.count]) {
                     let Some((index, lane)) = *home else { break };
                     self.pool.fill_in(index as usize, lane.into(), std::mem::take(score));
                 }
@@ -161,7 +163,7 @@ impl<S: Simd> Moves<'_, S> {
                         Scored { tucked: true, ..self.scored(scores, batch.rows, batch.spots) },
                     );
                 }
-                self.waiting = None;
+                self.waiting.batch.clear();
             },
         );
     }

@@ -196,6 +196,7 @@ fn lanes_score_every_placement_as_the_plain_evaluation_does_at_every_level() {
         let mut rules = Rules::default();
         rules.earth.reveal = [Reveal::EveryClear, Reveal::EarthClears][seed as usize % 2];
         rules.board.open_rows = [20, 29, 12][seed as usize % 3];
+        rules.caps.deep_shaft_rows = 0;
         rules.walls.iter_mut().zip(1..).for_each(|(wall, depth)| (wall.depth, wall.hp) = (depth, 7));
         let mut game = Game::new(Setup::new(&rules.check().unwrap(), Loadout::default(), seed));
         let profile = Profile { mistake_bp: 1500, ..Profile::default() };

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use crate::{
     Profile,
     evaluate::Evaluator,
-    expand::{expand, piece_at},
+    expand::{Waiting, expand, piece_at},
     outlook::{Outlook, Position},
     pool::{Move, Pool},
     shapes::Spot,
@@ -37,6 +37,7 @@ impl Reach {
 pub(crate) struct Search {
     first_moves: Pool,
     later_moves: Pool,
+    waiting: Waiting,
     /// First moves already drawn from their pool, best first.
     drawn: Vec<Move>,
     beam: Vec<Position>,
@@ -55,7 +56,7 @@ impl Search {
         self.drawn.clear();
         self.first_moves.clear();
         let first = Reach { hold: reach.hold && outlook.view.can_hold(), ..reach };
-        expand(simd, outlook, first, &root, 0, &mut self.first_moves);
+        expand(simd, outlook, first, &root, 0, &mut self.first_moves, &mut self.waiting);
         if outlook.view.board().hazard_rows() != 0 {
             rescore_cracks(simd, outlook, &root, &mut self.first_moves);
         }
@@ -96,7 +97,15 @@ impl Search {
         for ply in 1..=plies {
             self.later_moves.clear();
             for (parent, position) in self.beam.iter().enumerate() {
-                expand(simd, outlook, reach, position, parent as u16, &mut self.later_moves);
+                expand(
+                    simd,
+                    outlook,
+                    reach,
+                    position,
+                    parent as u16,
+                    &mut self.later_moves,
+                    &mut self.waiting,
+                );
             }
             self.next_beam.clear();
             let mut last_score = 0;

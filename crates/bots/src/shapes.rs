@@ -140,7 +140,7 @@ impl Spot {
 }
 
 /// Up to [`LANES`] placements, laid out as one array for each column of the board.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(crate) struct Batch {
     /// The piece's cells in each column, and room for the columns that it does not have.
@@ -173,6 +173,17 @@ impl Batch {
         self.height[lane] = shape.height.into();
         self.spots[lane] = spot;
         self.count += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        for (lane, spot) in self.spots.iter().enumerate().take(self.count) {
+            for lanes in &mut self.columns[spot.x.into()..][..4] {
+                lanes[lane] = 0;
+            }
+        }
+        self.height = [0; LANES];
+        self.count = 0;
     }
 }
 

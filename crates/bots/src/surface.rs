@@ -81,22 +81,14 @@ pub(crate) struct Surface<'a, S: Simd> {
     sky: Table,
     /// A piece that lands higher than this leaves a hole above the ground.
     holes_from: Table,
-    hole_depth: Table,
+    /// The worth of the cells over its highest hole, and of as many holes as it is high.
+    depth_worth: Table,
+    height_worth: Table,
     /// A piece that lands this high or higher covers a hole of the top row of ground.
     covers_from: Table,
     twice_wells: Table,
     /// Against the column to the left.
     bumps: Table,
-}
-
-/// The features that a drop changes, each as a difference.
-struct Changes<S: Simd> {
-    row_transitions: S::u32s,
-    gapped_columns: S::u32s,
-    holes: S::u32s,
-    hole_depth: S::u32s,
-    cover: S::u32s,
-    holed_rows: S::u32s,
 }
 
 impl<'a, S: Simd> Surface<'a, S> {
@@ -113,7 +105,8 @@ impl<'a, S: Simd> Surface<'a, S> {
         let gaps = under_top & !columns;
         let stack_gaps = gaps & !ground;
         let over_gap = stack_gaps.simd_eq(zero).select(zero, (stack_gaps & (zero - stack_gaps)) - 1);
-        let hole_depth = (columns & over_gap).count_ones();
+        let depth_worth = (columns & over_gap).count_ones() * w.hole_depth as u32;
+        let height_worth = heights * w.holes as u32;
         let is_open = (!columns & (ground & ground.wrapping_neg())).simd_ne(zero);
         let (left, right) = (heights.rotate_elements_right::<1>(), heights.rotate_elements_left::<1>());
         let depth = left.min(right).max(heights) - heights;
@@ -127,7 +120,7 @@ impl<'a, S: Simd> Surface<'a, S> {
             + column_changes.count_ones() * w.column_transitions as u32
             + gaps.count_ones() * w.holes as u32
             + (twice_wells >> 1) * w.wells as u32
-            + hole_depth * w.hole_depth as u32
+            + depth_worth
             + bumps * w.bumpiness as u32
             + is_open.select(columns & !ground, zero).count_ones() * w.cover as u32;
         let tall = u32x16::splat(simd, TALL);
@@ -148,7 +141,8 @@ impl<'a, S: Simd> Surface<'a, S> {
             heights: Table::new(heights, TALL),
             sky: Table::new(!under_top, 0),
             holes_from: Table::new(heights.max(u32x16::splat(simd, ground_rows)), TALL),
-            hole_depth: Table::new(hole_depth, 0),
+            depth_worth: Table::new(depth_worth, 0),
+            height_worth: Table::new(height_worth, 0),
             covers_from: Table::new(is_open.select(u32x16::splat(simd, ground_rows), tall), TALL),
             twice_wells: Table::new(twice_wells, 0),
             bumps: Table::new(bumps, 0),
@@ -276,17 +270,15 @@ impl<S: Simd> Lanes<'_, S> {
         let (surface, zero) = (self.surface, self.splat(0));
         let (w, height) = (surface.weights, u32::from(self.shape.height));
         let lowest_row = self.splat(1 << 31) >> (y & 31);
-        let changes = self.changes(y, lowest_row);
+        let (of_columns, holed_rows) = self.columns(y, lowest_row);
 
-        // Products wrap, which is the same as signed arithmetic.
-        let mut score = self.splat(surface.score)
-            + (y + y + height) * w.landing_height as u32
-            + changes.row_transitions * w.row_transitions as u32
-            + changes.gapped_columns * (2 * w.column_transitions) as u32
-            + changes.holes * w.holes as u32
-            + changes.hole_depth * w.hole_depth as u32
-            + changes.cover * w.cover as u32
-            + changes.holed_rows.count_ones() * w.rows_with_holes as u32
+        // Products wrap, which is the same as signed arithmetic. Each row higher is a hole more in each column.
+        let each_row = (2 * w.landing_height + self.width() as i32 * w.holes) as u32;
+        let mut score = y * each_row
+            + surface.score.wrapping_add_signed(height as i32 * w.landing_height)
+            + self.row_transitions(lowest_row)
+            + of_columns
+            + holed_rows.count_ones() * w.rows_with_holes as u32
             + self.wells(y) * w.wells as u32;
         if w.bumpiness != 0 {
             score += self.bumpiness(y) * w.bumpiness as u32;
@@ -296,8 +288,8 @@ impl<S: Simd> Lanes<'_, S> {
             score += small::product::<S>(danger, danger) * w.danger as u32;
         }
         if w.ready_rows != 0 || surface.called_for > 0 {
-            let ready = ((self.rows_left_lacking(1, lowest_row) | surface.lacking[1]) & !changes.holed_rows)
-                .count_ones();
+            let ready =
+                ((self.rows_left_lacking(1, lowest_row) | surface.lacking[1]) & !holed_rows).count_ones();
             score += small::min::<S>(ready, self.splat(4)) * w.ready_rows as u32
                 + small::min::<S>(ready, self.splat(surface.called_for)) * w.wall_rows as u32;
         }
@@ -309,46 +301,55 @@ impl<S: Simd> Lanes<'_, S> {
         ((fits & is_plain).select(score, zero), (fits & !is_plain).to_bitmask())
     }
 
+    /// So many times a weight, in every lane.
     #[inline(always)]
-    fn changes(&self, y: S::u32s, lowest_row: S::u32s) -> Changes<S> {
-        let (surface, shape, zero) = (self.surface, &self.shape, self.splat(0));
-        let mut changes = Changes::<S> {
-            row_transitions: zero,
-            gapped_columns: zero,
-            holes: zero,
-            hole_depth: zero,
-            cover: zero,
-            holed_rows: self.splat(surface.holed_rows),
-        };
-        // Each end of each of its rows makes a transition, or takes one away.
-        each!(row in [0, 1, 2, 3] if row < shape.height.into() => {
-            let (first, last) = shape.ends(row as u32);
+    fn times(&self, count: u32, weight: i32) -> S::u32s {
+        self.splat(count.wrapping_mul(weight as u32))
+    }
+
+    /// Each end of each of its rows makes a transition, or takes one away. This is their worth.
+    #[inline(always)]
+    fn row_transitions(&self, lowest_row: S::u32s) -> S::u32s {
+        let (surface, zero) = (self.surface, self.splat(0));
+        let two = self.times(2, surface.weights.row_transitions);
+        let mut worth = self.times(2 * u32::from(self.shape.height), -surface.weights.row_transitions);
+        each!(row in [0, 1, 2, 3] if row < self.shape.height.into() => {
+            let (first, last) = self.shape.ends(row as u32);
             for beside in [first - 1, last + 1] {
                 let is_empty = (self.at(&surface.columns, beside) & (lowest_row >> row as u32)).simd_eq(zero);
-                changes.row_transitions += is_empty.select(self.splat(2), zero);
+                worth += is_empty.select(two, zero);
             }
-            changes.row_transitions -= 2;
         });
+        worth
+    }
+
+    /// The worth of what changes within its own columns, and the rows that then have holes.
+    #[inline(always)]
+    fn columns(&self, y: S::u32s, lowest_row: S::u32s) -> (S::u32s, S::u32s) {
+        let (surface, shape, zero) = (self.surface, &self.shape, self.splat(0));
+        let w = surface.weights;
+        let mut worth = zero;
+        let mut holed_rows = self.splat(surface.holed_rows);
         each!(i in [0, 1, 2, 3] if i < self.width() => {
-            let cells = self.splat(shape.columns[i as usize].count_ones());
-            let bottom = y + shape.bottom(i as usize);
-            let old_depth = self.at(&surface.hole_depth, i);
-            let kept_depth = old_depth.simd_eq(zero).select(zero, cells);
-            let is_covering = !small::is_less::<S>(bottom, self.at(&surface.covers_from, i));
-            changes.cover += is_covering.select(cells, zero);
+            let (cells, rise) = (shape.columns[i as usize].count_ones(), shape.bottom(i as usize));
+            let bottom = y + rise;
+            let old_depth = self.at(&surface.depth_worth, i);
+            let own_depth = self.times(cells, w.hole_depth);
+            let kept_depth = old_depth.simd_eq(zero).select(zero, own_depth);
+            let is_clear = small::is_less::<S>(bottom, self.at(&surface.covers_from, i));
+            worth += is_clear.select(zero, self.times(cells, w.cover));
+            worth += self.times(rise, w.holes) - self.at(&surface.height_worth, i);
             if shape.width == 1 {
-                changes.hole_depth += kept_depth;
+                worth += kept_depth;
             } else {
-                let gap = bottom - self.at(&surface.heights, i);
-                let under = zero - (lowest_row >> shape.bottom(i as usize) << 1);
+                let touches = bottom.simd_eq(self.at(&surface.heights, i));
                 let leaves_hole = small::is_less::<S>(self.at(&surface.holes_from, i), bottom);
-                changes.holes += gap;
-                changes.gapped_columns += small::min::<S>(gap, self.splat(1));
-                changes.holed_rows |= under & self.at(&surface.sky, i);
-                changes.hole_depth += leaves_hole.select(cells - old_depth, kept_depth);
+                worth += touches.select(zero, self.times(2, w.column_transitions));
+                worth += leaves_hole.select(own_depth - old_depth, kept_depth);
+                holed_rows |= (zero - (lowest_row >> rise << 1)) & self.at(&surface.sky, i);
             }
         });
-        changes
+        (worth, holed_rows)
     }
 
     /// The height of a column, which may be beside the shape, once that has landed.

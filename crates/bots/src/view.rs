@@ -1,7 +1,7 @@
 //! What a player may know.
 
 use bottomwell_core::{
-    Board, Game, Hud, Modifiers, Piece, Placement, Resolved, Rules, Ruleset, Stats, Tool, Wall, WallState,
+    Board, Game, Hud, Modifiers, Piece, Placement, Resolved, Rules, Setup, Stats, Tool, Wall, WallState,
 };
 
 /// The game as it shows on a screen, and its public rules.
@@ -78,8 +78,8 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(crate) fn ruleset(&self) -> &'a Ruleset {
-        self.game.setup().rules()
+    pub(crate) fn setup(&self) -> &'a Setup {
+        self.game.setup()
     }
 
     /// The player's own skill effects, after caps.

@@ -231,7 +231,7 @@ impl Board {
     }
 
     /// Writes a piece that fits and that the board [holds](Self::holds).
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, at: Placement) {
         let print = at.footprint();
         let (x, y) = ((at.x + print.left) as u8, (at.y + print.bottom) as u8);

@@ -54,11 +54,16 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    #[inline]
+    // Inlined, it costs nothing for a listener that does not look.
+    #[inline(always)]
     pub(crate) fn removed_cells(&self) -> [[Cell; Board::WIDTH]; 4] {
-        let cell =
-            |ids: u64, x: usize| Cell::ALL.get((ids >> (4 * x) & 15) as usize).map_or(Cell::Empty, |it| *it);
-        self.removed.map(|ids| core::array::from_fn(|x| cell(ids, x)))
+        let mut rows = [[Cell::Empty; Board::WIDTH]; 4];
+        for (row, ids) in rows.iter_mut().zip(self.removed) {
+            for (x, cell) in row.iter_mut().enumerate() {
+                *cell = Cell::ALL.get((ids >> (4 * x) & 15) as usize).map_or(Cell::Empty, |it| *it);
+            }
+        }
+        rows
     }
 }
 
@@ -203,10 +208,14 @@ impl Board {
         let mut left = resolved.rows;
         while left != 0 {
             let y = left.ilog2();
-            let ids: [u32; Self::WIDTH] = core::array::from_fn(|x| self.id(x, y));
-            let census = Census(ids.iter().map(|id| 1 << (4 * id)).sum());
-            resolved.removed[(left.count_ones() as usize - 1) % 4] =
-                ids.iter().rfold(0, |packed, &id| packed << 4 | u64::from(id));
+            let mut census = Census(0);
+            let mut ids = 0;
+            for x in 0..Self::WIDTH {
+                let id = self.id(x, y);
+                census.0 += 1 << (4 * id);
+                ids |= u64::from(id) << (4 * x);
+            }
+            resolved.removed[(left.count_ones() as usize - 1) % 4] = ids;
             let (row, biome) = (y as u8, self.biome(y as usize));
             let (ore, coins) = (census.of(Cell::Ore), census.of(Cell::Coin));
             if ore + coins > 0 && census.of(Cell::Lava) == 0 {

@@ -129,7 +129,7 @@ impl Game {
     }
 
     /// [`Game::apply`], heard by a listener.
-    #[inline]
+    #[inline(always)]
     pub fn apply_with(
         &mut self,
         at: u64,
