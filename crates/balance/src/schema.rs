@@ -52,6 +52,7 @@ pub fn balance_schema() -> String {
     }
     schema["properties"]["players"]["additionalProperties"]["properties"][crate::roster::LIKE] =
         json!({ "type": "string", "description": "The player that this one starts as a copy of." });
+    add_bounds(&mut schema);
     loosen(&mut schema);
     schema["properties"]["nodes"] = schema["properties"]["skills"].clone();
     allow_other_spellings(&mut schema);
@@ -61,6 +62,39 @@ pub fn balance_schema() -> String {
 /// The JSON Schema of saved progress, as text.
 pub fn save_schema() -> String {
     format!("{:#}", file_schema::<Progress>())
+}
+
+/// The fixed bounds that the checks hold a key of this name to, beyond being unsigned. The checks
+/// themselves can say more, so these are only for editors.
+fn bounds(key: &str) -> Option<(f64, Option<f64>)> {
+    Some(match key {
+        "depth" | "hp" | "tick_interval" | "timer_events" | "min_gravity_ms" | "score_divisor"
+        | "floor_rows" | "stone" => (1.0, None),
+        "open_rows" => (4.0, Some(32.0)),
+        "pps" => (0.01, Some(1000.0)),
+        "lookahead" => (0.0, Some(14.0)),
+        "beam" | "ranks" => (1.0, Some(1000.0)),
+        "radius" => (0.0, Some(9.0)),
+        "gas_rubble" => (0.0, Some(32.0)),
+        _ if key.ends_with("_bp") => (0.0, Some(10_000.0)),
+        _ => return None,
+    })
+}
+
+fn add_bounds(schema: &mut Json) {
+    match schema {
+        Json::Array(items) => items.iter_mut().for_each(add_bounds),
+        Json::Object(map) => {
+            for (key, inner) in map {
+                if let Some((least, most)) = bounds(key).filter(|_| inner.get("type").is_some()) {
+                    inner["minimum"] = least.into();
+                    most.into_iter().for_each(|most| inner["maximum"] = most.into());
+                }
+                add_bounds(inner);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A file is laid over other data, so no key is required and a table may edit a list.
@@ -110,5 +144,27 @@ fn allow_other_spellings(schema: &mut Json) {
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Layers;
+
+    #[test]
+    fn the_checks_refuse_what_the_schema_does() {
+        let mut layers = Layers::default();
+        layers.text("more.toml", "skills = [{ id = 'a', ranks = 2 }]\nbiomes = [{ id = 'b', from_row = 1 }]");
+        let mut tried = 0;
+        for (key, _) in layers.resolve().unwrap().values() {
+            let Some((least, most)) = super::bounds(key.rsplit('.').next().unwrap()) else { continue };
+            for outside in [least - 1.0].into_iter().chain(most.map(|most| most + 1.0)) {
+                let mut wrong = layers.clone();
+                wrong.set(&format!("{key}={outside}"));
+                assert!(wrong.resolve().is_err(), "{key}={outside}");
+                tried += 1;
+            }
+        }
+        assert!(tried > 40);
     }
 }
