@@ -94,11 +94,10 @@ pub(crate) fn subject_tile(
             )
         }
         [old, new] if new.stored.baseline.is_some() => {
-            let noise = if subject.comparison(new.figures).is_change() { "" } else { "; within noise" };
-            let axis = data.changing_axes().pop().unwrap_or_default();
-            let [from, to] =
-                [old, new].map(|it| if axis == "edits" { it.value_on(axis) } else { it.name.clone() });
-            (distinct([words(old)?, words(new)?].into_iter()).join(" → "), format!("{from} → {to}{noise}"))
+            let sides = (new.value_on("edits").is_empty()).then(|| format!("{} → {}", old.name, new.name));
+            let noise = (!subject.comparison(new.figures).is_change()).then(|| "within noise".into());
+            let shown = distinct([words(old)?, words(new)?].into_iter()).join(" → ");
+            (shown, sides.into_iter().chain(noise).collect::<Vec<_>>().join("; "))
         }
         _ => {
             let least = variants.iter().min_by(|a, b| value(a).total_cmp(&value(b)))?;

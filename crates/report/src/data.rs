@@ -295,6 +295,11 @@ fn display_name(experiment: &Experiment, label: &str) -> String {
             label.replace(&format!(" skills={value}{end}"), &format!(", {words} skills{end}"))
         })
     });
+    let has_edits = experiment.axes.last().is_some_and(|axis| axis == "edits");
+    let named = match named.trim_end().rsplit_once(' ').filter(|_| has_edits) {
+        Some((rest, side)) => format!("{rest}, {side}"),
+        None => named,
+    };
     printable(named.strip_prefix(',').unwrap_or(&named).trim()).into()
 }
 

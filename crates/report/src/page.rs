@@ -78,13 +78,13 @@ pub fn report_html(outcome: &Outcome) -> Result<String> {
 
 fn draw<'a>(outcome: &'a Outcome, all: &'a [Data<'a>], findings: &[Finding], room: Room) -> Result<String> {
     let shown = Shown::all(outcome, all, room);
-    let parts: Vec<_> = shown.iter().map(sections::parts).collect::<Result<_>>()?;
     let title = answer::title(outcome, all);
     let leading = answer::leading(all);
     let failing =
         sections::check_charts(&outcome.judged_checks(), all).into_iter().find(|(passes, _)| !passes);
     let lead = failing.map(|(_, chart)| chart).filter(|chart| !chart.0.is_empty());
     let lead = lead.or_else(|| leading.map(|index| shown[index].lead())).unwrap_or_default();
+    let parts: Vec<_> = shown.iter().map(|it| sections::parts(it, &lead)).collect::<Result<_>>()?;
     let changes = sections::changes(outcome, all);
     let body = html! {
         header {

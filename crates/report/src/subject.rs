@@ -143,8 +143,9 @@ impl Group<'_> {
         points
     }
 
-    /// Where a share first crosses a half, on straight lines between the values that were played.
-    pub(crate) fn halfway(&self, key: &str, subject: Subject<'_>) -> String {
+    /// Where a share first crosses a half, on straight lines between the values that were played; or else
+    /// how near it comes.
+    pub(crate) fn halfway(&self, key: &str, subject: Subject<'_>) -> Result<String, String> {
         let points = self.points(key, subject);
         let crossing = |edge: fn(Figure) -> f64| {
             points.windows(2).find_map(|pair| {
@@ -156,10 +157,12 @@ impl Group<'_> {
         let values = || points.iter().map(|(_, figure)| figure.value);
         let [least, most] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(f64::NAN));
         match (crossing(|figure| figure.value), crossing(Figure::low).zip(crossing(Figure::high))) {
-            (Some(at), Some((a, b))) => format!("{} ({} to {})", plain(at), plain(a.min(b)), plain(a.max(b))),
-            (Some(at), None) => format!("{} (its interval reaches past the values played)", plain(at)),
-            (None, _) if most < 0.5 => format!("no value played (at most {} do)", percent(most)),
-            (None, _) => format!("no value played (at least {} do)", percent(least)),
+            (Some(at), Some((a, b))) => {
+                Ok(format!("{} ({} to {})", plain(at), plain(a.min(b)), plain(a.max(b))))
+            }
+            (Some(at), None) => Ok(format!("{} (its interval reaches past the values played)", plain(at))),
+            (None, _) if most < 0.5 => Err(format!("at most {}", percent(most))),
+            (None, _) => Err(format!("at least {}", percent(least))),
         }
     }
 }

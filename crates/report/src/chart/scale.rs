@@ -52,8 +52,8 @@ fn even_ticks(low: f64, high: f64, count: f64, are_whole: bool) -> Vec<f64> {
     let unit = 10f64.powf(rough.log10().floor());
     let step = unit * [1.0, 2.0, 5.0].into_iter().find(|it| it * unit >= rough).unwrap_or(10.0);
     let first = (low / step + 1e-9).floor();
-    let steps = (high / step - first - 1e-9).ceil().clamp(1.0, 20.0) as u32;
-    (0..=steps).map(|i| (first + f64::from(i)) * step).collect()
+    let steps = (high / step - first - 1e-9).ceil() as u32;
+    (0..=steps.clamp(1, 20)).map(|i| (first + f64::from(i)) * step).collect()
 }
 
 fn log_ticks(low: f64, high: f64) -> Vec<f64> {
@@ -78,7 +78,8 @@ impl<'a> Scale<'a> {
         let shown = values.chain(bounds).map(|value| value * axis.factor);
         let (low, high) =
             shown.clone().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
-        if axis.is_log && 0.0 < low && low <= high {
+        let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
+        if axis.is_log && low > 0.0 {
             return Self { axis, ticks: log_ticks(low, high), pixels };
         }
         // A bound at the very end would leave no room to show which side of it is right.

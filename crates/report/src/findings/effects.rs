@@ -23,15 +23,24 @@ pub(super) fn halfway<'a>(data: &'a Data<'a>) -> Option<Said> {
     else {
         return None;
     };
-    let at =
-        |group: &crate::subject::Group<'_>| format!("{} for {}", group.halfway(key, subject), group.name);
-    let places: Vec<_> = data.groups().iter().map(at).collect();
-    let text = format!(
-        "Half of all runs break {} when {} is {}.",
-        data.name_of("walls", wall),
-        key_name(&data.experiment.data, key),
-        listed(&places, MOST_GROUPS)
-    );
+    let (mut crossed, mut never) = (Vec::new(), Vec::new());
+    for group in &data.groups() {
+        match group.halfway(key, subject) {
+            Ok(at) => crossed.push(format!("{at} for {}", group.name)),
+            Err(share) => never.push(format!("{share} for {}", group.name)),
+        }
+    }
+    let (name, varied) = (data.name_of("walls", wall), key_name(&data.experiment.data, key));
+    let mut sentences = Vec::new();
+    if !crossed.is_empty() {
+        let places = listed(&crossed, MOST_GROUPS);
+        sentences.push(format!("Half of all runs break {name} when {varied} is {places}."));
+    }
+    if !never.is_empty() {
+        let shares = listed(&never, MOST_GROUPS);
+        sentences.push(format!("At every value played, the share that breaks {name} is {shares}."));
+    }
+    let text = sentences.join(" ");
     let distance =
         |variant: &Variant<'_>| subject.figure(variant.figures).map_or(1.0, |it| (it.value - 0.5).abs());
     let nearest = data.variants.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;

@@ -89,13 +89,16 @@ pub(crate) fn findings<'a>(outcome: &Outcome, all: &'a [Data<'a>]) -> Vec<Findin
     );
     found.extend(caps.into_iter().map(|said| Finding::new(Weight::Concern, "method", said)));
 
+    let mut of_experiments = Vec::new();
     for data in all {
         let context = if all.len() > 1 { format!("{}: ", data.experiment.name) } else { String::new() };
-        for (weight, part, said) in about_experiment(data) {
+        for (rank, (weight, part, said)) in about_experiment(data).into_iter().enumerate() {
             let placed = said.into_iter().map(|it| Said { text: format!("{context}{}", it.text), ..it });
-            found.extend(placed.map(|said| Finding::new(weight, &data.anchor(part), said)));
+            of_experiments.extend(placed.map(|said| (rank, Finding::new(weight, &data.anchor(part), said))));
         }
     }
+    of_experiments.sort_by_key(|(rank, _)| *rank);
+    found.extend(of_experiments.into_iter().map(|(_, finding)| finding));
     found.sort_by_key(|finding| finding.weight);
     found
 }
@@ -161,7 +164,8 @@ fn game_for(all: &[Data<'_>], check: &Checked) -> Option<String> {
     particular.or_else(|| data.watch_command(variant, PickKind::Typical, ""))
 }
 
-/// Sentences, with their weight and the part of the page that shows them.
+/// Sentences, with their weight and the part of the page that shows them, in the order in which a designer
+/// would want to hear them.
 fn about_experiment<'a>(data: &'a Data<'a>) -> Vec<(Weight, &'static str, Vec<Said>)> {
     let overview = match careers::overview(data) {
         Some(said) => (Weight::Note, "careers", vec![said]),

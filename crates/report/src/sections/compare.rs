@@ -15,8 +15,8 @@ use crate::{
 const IN_VIEW: usize = 4;
 const MOST_MAPS: usize = 12;
 
-/// What moves, and under folds what moves less or not at all.
-pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
+/// What moves, but for the chart that is `on_top` of the page; and under folds what moves less or not at all.
+pub(super) fn comparisons(shown: &Shown<'_>, on_top: &Markup) -> Markup {
     let data = shown.data;
     if !data.has_summary() || data.variants.len() < 2 {
         return Markup::default();
@@ -31,7 +31,7 @@ pub(super) fn comparisons(shown: &Shown<'_>) -> Markup {
     };
     let paired = grid(shown.moved.iter().map(|&subject| differences(shown, subject)));
     html! {
-        (drawn(most))
+        (grid(most.iter().flat_map(|&subject| charts(shown, subject)).filter(|chart| chart.0 != on_top.0)))
         (folded("Moved less", less))
         @if !data.varied_keys().is_empty() { (fold("The same as differences from the baseline", false, &paired)) }
         (folded("Not moved by more than noise", &still))
@@ -143,10 +143,12 @@ fn differences(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
     // The difference is of the mean, where the figure itself is the median.
     let name = subject.name(shown.data).replace("the median run", "the mean run");
+    let unit = if subject.is_share() { ", in points" } else { "" };
+    let title = format!("difference in {name}");
     figure(
-        &format!("Change in {name} against the baseline"),
+        &format!("Change in {name} against the baseline{unit}"),
         "Paired by seed. A hollow dot may be noise.",
         &source(shown, subject, true),
-        dots(axis(&format!("difference in {name}"), subject), &all),
+        dots(Axis { suffix: "", ..axis(&title, subject) }, &all),
     )
 }

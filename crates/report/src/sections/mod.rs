@@ -237,7 +237,7 @@ pub(crate) fn grid(figures: impl IntoIterator<Item = Markup>) -> Markup {
     html! { @if !figures.is_empty() { div.figures { @for figure in figures { (figure) } } } }
 }
 
-pub(crate) fn parts(shown: &Shown<'_>) -> Result<Vec<Part>> {
+pub(crate) fn parts(shown: &Shown<'_>, on_top: &Markup) -> Result<Vec<Part>> {
     if shown.variants.is_empty() {
         return Ok(Vec::new());
     }
@@ -245,7 +245,7 @@ pub(crate) fn parts(shown: &Shown<'_>) -> Result<Vec<Part>> {
     let asks_of_keys = !shown.data.varied_keys().is_empty();
     let part = |id, title, is_open, body| Part { id, title, body, is_open };
     let mut parts = vec![
-        part("compare", "What moves", true, compare::comparisons(shown)),
+        part("compare", "What moves", true, compare::comparisons(shown, on_top)),
         part("summary", "Summary", true, summary::summary(shown)),
         part("members", "By member", !asks_of_keys, members::members(shown)),
         part("sensitivity", "Sensitivity", true, sensitivity::sensitivity(shown)),

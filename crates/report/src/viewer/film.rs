@@ -83,8 +83,10 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
     let (locks, end, depth) = last.unwrap_or_default();
     let first = *showing.locks.start();
     let mut note = match (end.filter(|_| replay.note("cut").is_none()), first) {
-        (Some(end), ..=1) => format!("{}.", ending(end)),
-        (Some(end), _) => format!("This is the game from lock {first} on. {}.", ending(end)),
+        (Some(end), ..=1) => format!("How it ends: {}.", ending(end).to_lowercase()),
+        (Some(end), _) => {
+            format!("This is the game from lock {first} on. How it ends: {}.", ending(end).to_lowercase())
+        }
         (None, ..=1) => format!("This is only the start of a longer game: its first {locks} locks."),
         (None, _) => format!("This is only a part of a longer game: locks {first} to {locks}."),
     };

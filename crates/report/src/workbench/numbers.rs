@@ -113,7 +113,7 @@ fn bounds(schema: &Json, value: &Json) -> String {
         _ if value.is_boolean() => "true or false.".into(),
         _ if ours.len() > 1 => format!("One of {}.", crate::data::distinct(ours.into_iter()).join(", ")),
         [Some(least), Some(most)] => format!("{least} to {most}."),
-        [Some(least), None] => format!("Not below {least}."),
+        [Some(least), None] if least != "0" => format!("At least {least}."),
         _ => String::new(),
     }
 }
