@@ -1,6 +1,6 @@
 //! The least that a front end does: feed the clock and the keys, react to events, draw, pay out.
 //!
-//! Run it with `cargo run --example game_loop`.
+//! Run it with `cargo run --example core_only`.
 
 use bottomwell_core::{Event, Game, Input, Loadout, Progress, Rules, Setup};
 
@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     print!("{}", game.board());
-    game.hud().lines().iter().for_each(|line| println!("{}", line.text));
+    game.hud().explained().iter().for_each(|line| println!("{}", line.text));
     println!("score {}", game.stats().score);
     println!("paid {}", Progress::default().settle(game).total());
     Ok(())

@@ -1,16 +1,19 @@
 //! The binary, from its start to its files.
 
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use criterion::{Criterion, SamplingMode};
 
+pub(crate) fn command(folder: &Path, line: &str) -> Command {
+    let mut command =
+        Command::new(std::env::var_os("BOTTOMWELL").unwrap_or(env!("CARGO_BIN_EXE_bottomwell").into()));
+    command.current_dir(folder).args(line.split(' '));
+    command
+}
+
 pub(crate) fn commands(c: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
-    let run = |line: &str| {
-        let mut command =
-            Command::new(std::env::var_os("BOTTOMWELL").unwrap_or(env!("CARGO_BIN_EXE_bottomwell").into()));
-        assert!(command.current_dir(&folder).args(line.split(' ')).output().unwrap().status.success());
-    };
+    let run = |line: &str| assert!(command(folder.path(), line).output().unwrap().status.success());
     run("sweep --games 5000 --keep-replays all --out kept");
 
     let mut group = c.benchmark_group("commands");
@@ -18,7 +21,7 @@ pub(crate) fn commands(c: &mut Criterion) {
     for line in [
         "sweep --games 10000 --threads 1",
         "sweep --games 10000 --threads 2",
-        "sweep --games 10000 --threads 1 --player regular",
+        "sweep --games 10000 --threads 1 --player crowd",
         "sweep --games 10000 --threads 1 --skills all",
         "sweep --games 10000 --threads 1 --skills all --preset frontier",
         "replay verify kept/replays --threads 2",

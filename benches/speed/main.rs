@@ -5,6 +5,7 @@ mod bots;
 mod commands;
 mod replays;
 mod rows;
+mod workbench;
 
 use std::time::Duration;
 
@@ -42,6 +43,7 @@ fn main() {
         replays::lock,
         replays::replays,
         commands::commands,
+        workbench::workbench,
     ] {
         group(&mut criterion);
     }

@@ -1,12 +1,18 @@
-//! Files as version 0.1.0 wrote them. They must open for ever: never regenerate them.
+//! Files as each release wrote them. They must open for ever: never regenerate them.
 
 use bottomwell_core::Game;
 
 use crate::harness::*;
 
 fn desk() -> Desk {
+    desk_of("0.1.0")
+}
+
+fn desk_of(release: &str) -> Desk {
     let desk = Desk::new();
-    files(&project("tests/compat/0.1.0")).into_iter().for_each(|(name, bytes)| desk.write(&name, bytes));
+    files(&project(&format!("tests/compat/{release}")))
+        .into_iter()
+        .for_each(|(name, bytes)| desk.write(&name, bytes));
     desk
 }
 
@@ -90,9 +96,22 @@ fn skill_values_and_sensitivities_are_drawn_again() {
 /// `merge` trusts `PLAYERS_VERSION` to say that these games are the same.
 #[test]
 fn each_released_player_presses_the_keys_that_it_did() {
-    let desk = desk();
+    assert_pinned_players(&desk(), 7);
+}
+
+#[test]
+fn each_of_the_crowd_presses_the_keys_that_it_did() {
+    let desk = desk_of("0.2.0");
+    desk.write(
+        "balance/rules.toml",
+        std::fs::read(project("tests/compat/0.1.0/balance/rules.toml")).unwrap(),
+    );
+    assert_pinned_players(&desk, 3);
+}
+
+fn assert_pinned_players(desk: &Desk, count: usize) {
     let players = files(&desk.path("players"));
-    assert_eq!((players.len(), bottomwell_bots::PLAYERS_VERSION), (7, 1));
+    assert_eq!((players.len(), bottomwell_bots::PLAYERS_VERSION), (count, 1));
     for name in players.keys().map(|file| file.trim_end_matches(".json")) {
         let flags = "--balance balance/rules.toml --seed 11 --set timing.piece_limit=70";
         desk.ok(&format!("replay record {flags} --player {name} --out now.json"));
@@ -121,4 +140,29 @@ fn a_game_behind_a_row_is_played_again() {
         row.text("variant"),
         row.text("seed")
     ));
+}
+
+#[test]
+fn the_formats_of_the_second_release_open_whole() {
+    let desk = desk_of("0.2.0");
+    desk.ok("replay verify replay.json result/campaign/samples --sync-test");
+    desk.ok("report result");
+    assert_says(&desk.read("result/report.html"), &["Magma Vents", "By member", "The skill tree"]);
+    desk.ok("run plan.toml --out again");
+    desk.ok("merge shards/1 shards/2");
+    for table in ["games", "skills", "member_economy"].map(|name| format!("campaign/{name}.csv")) {
+        let then = desk.rows(&format!("result/{table}"), &[]);
+        for now in ["again", "out"].map(|folder| desk.rows(&format!("{folder}/{table}"), &[])) {
+            let is_kept =
+                |(then, now): (&Row, &Row)| then.0.iter().all(|(column, text)| now.text(column) == text);
+            assert!(then.len() == now.len() && then.iter().zip(&now).all(is_kept), "{table}");
+        }
+    }
+
+    let mut game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
+    let (replay, saved_at) = (bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap(), game.now());
+    for &(at, input) in replay.inputs().iter().filter(|(at, _)| *at > saved_at) {
+        game.apply(at, input).unwrap();
+    }
+    assert_eq!((replay.version(), Some(&bottomwell_replay::Outcome::of(&game))), (2, replay.result()));
 }

@@ -71,7 +71,7 @@ fn links_lead_somewhere() {
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
-    let commands = "run,sweep,campaign,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,completions,\
+    let commands = "run,serve,sweep,campaign,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,completions,\
         replay record,replay verify,replay show,replay diff,replay rerun,replay view,replay stats,\
         balance init,balance validate,balance show,balance diff,balance apply,balance schema";
     for command in commands.split(',') {

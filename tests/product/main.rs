@@ -4,6 +4,7 @@ mod applying;
 mod balance;
 mod campaigns;
 mod claims;
+mod client;
 mod comparing;
 mod compat;
 mod coverage;
@@ -11,12 +12,15 @@ mod crowds;
 mod designing;
 mod digging;
 mod docs;
+mod front_end;
 mod goldens;
 mod harness;
 mod lab;
 mod library;
 mod limits;
 mod options;
+#[cfg(unix)]
+mod outside;
 mod plans;
 #[cfg(unix)]
 mod play;
@@ -28,6 +32,7 @@ mod report;
 #[cfg(unix)]
 mod resume;
 mod safety;
+mod serving;
 mod shards;
 mod sweeps;
 mod writing;

@@ -1,0 +1,107 @@
+//! The workbench's server. `crates/report/web/workbench.test.js` uses its page in a browser.
+
+use serde_json::json;
+
+use crate::{client::Workbench, harness::*};
+
+const PLAN: &str = "sweep = [{ games = 60, set = { 'timing.piece_limit' = 20 } }]\n\
+    check = [{ metric = 'money_per_run', max = 5 }]";
+
+fn serve(desk: &Desk) -> Workbench {
+    desk.write("plan.toml", PLAN);
+    Workbench::start(desk.command("serve plan.toml"))
+}
+
+#[test]
+fn only_its_own_page_is_let_in() {
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    let Workbench { host, secret, .. } = &bench;
+    assert!(host.starts_with("127.0.0.1:") && secret.len() == 32);
+    let status = |path: &str, headers: &str| bench.send(&format!("GET {path} HTTP/1.1\r\n{headers}"), "").0;
+    let own = format!("Host: {host}");
+    assert_eq!(status(&format!("/{secret}/"), &own), 200);
+    assert_eq!(status("/", &own), 403);
+    assert_eq!(status(&format!("/{}/", "0".repeat(32)), &own), 403);
+    assert_eq!(status(&format!("/{secret}/"), "Host: example.invalid"), 403);
+    assert_eq!(status(&format!("/{secret}/"), &format!("{own}\r\nOrigin: http://example.invalid")), 403);
+    assert_eq!(status(&format!("/{secret}/plan.toml"), &own), 404);
+    let post = |body: &str| bench.send(&format!("POST /{secret}/answer HTTP/1.1\r\n{own}"), body).0;
+    assert_eq!([post("{"), post(&" ".repeat(300_000))], [400, 413]);
+    desk.refuses(&format!("serve --port {}", host.split_once(':').unwrap().1), &["cannot listen on port"]);
+    desk.refuses("serve absent.toml", &["cannot read absent.toml"]);
+}
+
+#[test]
+fn a_settled_answer_is_that_of_its_command_whatever_was_asked_before() {
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    bench.answer("a", &json!([["money.per_line", "9"]]), &["settled"]);
+    let answer = bench.answer("a", &json!([["money.per_run", "7"]]), &["settled"]);
+    desk.exits(1, answer["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
+    let edited = desk.row("out/sweep/summary.csv", &["metric=money"]).number("mean");
+    let [saved, edited] = [edited - 7.0, edited].map(bottomwell_report::plain);
+    assert_says(answer["html"].as_str().unwrap(), &[&format!("{saved} → {edited}"), "0 of 1", "saved: pass"]);
+}
+
+#[test]
+fn a_mistake_names_its_field_and_spoils_no_other_tab() {
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    let wrong = bench.answer("a", &json!([["walls.roots.hp", "0"], ["money.ore", "2"]]), &["invalid"]);
+    assert_eq!(wrong["mistakes"][0]["key"], "walls.roots.hp");
+    assert_says(bench.answer("b", &json!([]), &["settled"])["html"].as_str().unwrap(), &["1 of 1"]);
+}
+
+#[test]
+fn saving_writes_only_what_was_shown() {
+    let desk = Desk::new();
+    desk.write("balance/rules.toml", "money.per_line = 2 # mine\n");
+    let bench = serve(&desk);
+    let question = json!({ "edits": [["money.per_line", "3"]] });
+    let save_as_shown = |meanwhile: &dyn Fn()| {
+        let preview = bench.post("preview", &json!({ "question": question }));
+        assert_says(preview["diff"].as_str().unwrap(), &["+money.per_line = 3 # mine"]);
+        meanwhile();
+        bench.post("save", &json!({ "question": question, "stamp": preview["stamp"] }))
+    };
+    let refused = save_as_shown(&|| desk.write("balance/rules.toml", "money.per_line = 5 # mine\n"));
+    assert_says(refused["error"].as_str().unwrap(), &["files have changed"]);
+    assert_eq!(desk.read("balance/rules.toml"), "money.per_line = 5 # mine\n");
+    assert!(save_as_shown(&|| ())["error"].is_null());
+    assert_eq!(desk.read("balance/rules.toml"), "money.per_line = 3 # mine\n");
+
+    desk.write("other.toml", "");
+    desk.write("plan.toml", format!("balance = ['other.toml']\n{PLAN}"));
+    assert_says(bench.post("numbers", &json!({}))["error"].as_str().unwrap(), &["did not at the start"]);
+}
+
+#[test]
+fn a_value_that_a_preset_would_hide_is_not_saved() {
+    let desk = Desk::new();
+    let bench = Workbench::start(desk.command("serve --preset frontier"));
+    let preview = bench.post("preview", &json!({ "question": { "edits": [["money.per_run", "99"]] } }));
+    assert_says(preview["error"].as_str().unwrap(), &["a preset lies over it"]);
+    assert!(!desk.path("balance").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow: a thousand edits"]
+fn memory_stays_flat_over_a_thousand_edits() {
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    let after = |values: std::ops::Range<u32>| {
+        for value in values {
+            bench.answer(
+                &format!("tab {}", value / 20),
+                &json!([["money.per_run", value.to_string()]]),
+                &["estimate", "settled"],
+            );
+        }
+        let status = std::fs::read_to_string(format!("/proc/{}/status", bench.child.id())).unwrap();
+        status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap()
+    };
+    let [early, late] = [after(1..200), after(200..1200)];
+    assert!(late < early + 15_000, "{early} kB, and then {late} kB");
+}
