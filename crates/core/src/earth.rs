@@ -6,7 +6,7 @@ use core::{
 };
 
 use serde::{Deserialize, Serialize};
-use wide::u32x4;
+use wide::{bytemuck::cast, i8x16, i16x8, u32x4};
 
 use crate::{
     Board, Cell, Setup,
@@ -68,19 +68,19 @@ impl EarthRow {
         self.stratum.biome()
     }
 
-    /// The hazard pass: each that is rolled takes the place of one cell of garbage or stone.
-    fn with_hazards(mut self, rolls: &Block, chances: [u32; 3]) -> Self {
-        let mut plain = Self::COLUMNS & !(self.holes | self.ore | self.coins);
+    /// The hazard pass: each that is rolled takes one of the `plain` columns. Gives the row's `hazards`,
+    /// and the columns that stay plain.
+    fn roll_hazards(mut plain: u16, rolls: &Block, chances: [u32; 3]) -> (u16, u16) {
+        let mut hazards = 0;
         for (kind, chance) in chances.into_iter().enumerate() {
             if below(rolls[2 * kind], BASIS_POINTS as u32) < chance && plain != 0 {
                 let skipped = 0..below(rolls[2 * kind + 1], plain.count_ones());
                 let column = skipped.fold(plain, |left, _| left & (left - 1)).trailing_zeros() as u16;
                 plain &= !(1 << column);
-                self.stone &= plain;
-                self.hazards |= (column + 1) << (4 * kind);
+                hazards |= (column + 1) << (4 * kind);
             }
         }
-        self
+        (hazards, plain)
     }
 
     /// The number of holes: 1 or 2.
@@ -198,8 +198,9 @@ impl FillOdds {
         // Twelve words rather than ten make three whole vectors; the first two are shifted out.
         let words = [4, 8, 12].map(|at| u32x4::from_array(core::array::from_fn(|i| rolls[at + i])));
         let columns = |lanes: [u32x4; 3]| {
-            let [a, b, c] = lanes.map(u32x4::to_bitmask);
-            (a >> 2 | b << 2 | c << 6) as u16
+            let [a, b, c] = lanes.map(u32x4::cast_signed);
+            let halves = [[a, b], [c, c]].map(|pair| i16x8::from_i32x8_saturate(cast(pair)));
+            i8x16::from_i16x16_saturate(cast(halves)).to_bitmask() as u16 >> 2 & EarthRow::COLUMNS
         };
         let under = |limit: u32| columns(words.map(|words| words.simd_lt(u32x4::splat(limit))));
         let ore = columns(words.map(|words| words.simd_gt(u32x4::splat(self.ore_above))));
@@ -304,17 +305,20 @@ impl Earth {
         let row = self.layer.holes.row(&self.stream.block(self.index), self.above, self.layer.fill);
         let mut row = EarthRow { stratum: self.layer.stratum, ..row };
         if let Some(chances) = self.layer.hazards {
-            row = self.add_hazards(row, chances);
+            let plain = EarthRow::COLUMNS & !(row.holes | row.ore | row.coins);
+            let (hazards, plain) = self.roll_hazards(plain, chances);
+            (row.hazards, row.stone) = (hazards, row.stone & plain);
         }
         self.index = self.index.saturating_add(1);
         self.above = Some(row.first_hole);
         row
     }
 
+    // Handing this the whole row would put every row through memory, which is slow.
     #[inline(never)]
-    fn add_hazards(&mut self, row: EarthRow, chances: [u32; 3]) -> EarthRow {
+    fn roll_hazards(&mut self, plain: u16, chances: [u32; 3]) -> (u16, u16) {
         let stream = self.hazard_stream.get_or_insert_with(|| Stream::new(self.setup.seed(), rolls::HAZARDS));
-        row.with_hazards(&stream.block(self.index), chances)
+        EarthRow::roll_hazards(plain, &stream.block(self.index), chances)
     }
 }
 

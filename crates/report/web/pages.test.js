@@ -67,7 +67,7 @@ test("every dot, point and cell is drawn where its table says", () =>
 test("a crowd's members and the biomes have the figures of their tables", () => {
   run("sweep --games 60 --player crowd --preset frontier --skills all --out frontier");
   return visit("frontier/report.html", async (page) => {
-    const shown = (rows, column) => rows.evaluateAll((all, nth) => all.map((row) => parseFloat(row.cells[nth].firstChild.textContent)), column);
+    const shown = (rows, column) => rows.evaluateAll((all, nth) => all.map((row) => parseFloat(row.cells[nth].firstChild.textContent.replaceAll(",", ""))), column);
     const assertNear = (drawn, said) => assert.ok(said.length > 2 && said.every((value, i) => Math.abs(drawn[i] - value) <= value / 100), `${drawn} for ${said}`);
     const money = table("frontier/members.csv").filter((row) => row.metric === "money");
     assertNear(await shown(page.locator("tr.member"), 1), money.map((row) => Number(row.mean)));
