@@ -15,8 +15,8 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it. Saving edits the
-last of its balance files, or creates ./balance if it has none.
+It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it.
+Saving edits the last of its balance files, or creates ./balance if it has none.
 
 Examples:
   bottomwell serve --open

@@ -73,8 +73,8 @@ pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
                 text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, 20)) }
                 text.inside x=(x + 8) y=(y + 33) fill=(ink) { "cost " (plain(node.cost)) (node.caption) }
                 @if !node.verdict.is_empty() {
-                    rect class={ "flag " (node.verdict) } x=(x + NODE.0 - 52) y=(y - 7) width="56" height="14" rx="7" {}
-                    text.inside.flagged x=(x + NODE.0 - 24) y=(y + 4) text-anchor="middle" { (node.verdict) }
+                    rect class={ "flag " (node.verdict) } x=(x + NODE.0 - 64) y=(y - 7) width="68" height="14" rx="7" {}
+                    text.inside.flagged x=(x + NODE.0 - 30) y=(y + 4) text-anchor="middle" { (node.verdict) }
                 }
             }
         }
