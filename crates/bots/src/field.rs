@@ -1,7 +1,7 @@
 //! The board that bots search: `Copy`, with no colours.
 
 use bottomwell_core::Board;
-use fearless_simd::{Simd, prelude::*, u32x16};
+use fearless_simd::{Simd, prelude::*, u16x16, u32x16};
 
 use crate::shapes::Spot;
 
@@ -22,8 +22,8 @@ impl Field {
     }
 
     #[inline(always)]
-    pub(crate) fn columns(&self) -> &[u32] {
-        &self.0[..Board::WIDTH]
+    pub(crate) fn columns(&self) -> &[u32; Board::WIDTH] {
+        &self.0.as_chunks().0[0]
     }
 
     #[inline(always)]
@@ -31,10 +31,32 @@ impl Field {
         u32x16::load_array_ref(simd, &self.0)
     }
 
-    /// The number of filled cells.
+    /// Sixteen rows of each column, from one up.
     #[inline(always)]
-    pub(crate) fn cells<S: Simd>(&self, simd: S) -> u32 {
-        (self.vector(simd) & !WALLS.vector(simd)).count_ones().reduce_sum()
+    pub(crate) fn sixteen_rows<S: Simd>(&self, simd: S, first: u32) -> u16x16<S> {
+        let (left, right) = ((self.vector(simd) << first).cast_signed() >> 16).split();
+        left.saturating_narrow(right).bitcast()
+    }
+
+    /// Whether every cell lies in so many of the lowest rows.
+    #[inline(always)]
+    pub(crate) fn is_within<S: Simd>(&self, simd: S, rows: u32) -> bool {
+        (self.vector(simd) & !WALLS.vector(simd) & u32::MAX >> rows).simd_eq(0).all_true()
+    }
+
+    /// False only if no piece could lie under an overhang. One that does has a cell in a hole that
+    /// is open to the side, or else all four in holes.
+    #[inline(always)]
+    pub(crate) fn may_take_tucks<S: Simd>(&self, simd: S) -> bool {
+        let columns = self.vector(simd);
+        let under_top = columns | (u32x16::splat(simd, 0) - columns);
+        let holes = under_top & !columns;
+        let is_shut = under_top.rotate_elements_left::<1>() & under_top.rotate_elements_right::<1>();
+        // Among four holes that touch, one touches two others.
+        let (left, right) = (holes.rotate_elements_right::<1>(), holes.rotate_elements_left::<1>());
+        let (above, below) = (holes << 1, holes >> 1);
+        let touches_two = left & right | above & below | (left | right) & (above | below);
+        (holes & (!is_shut | touches_two)).simd_ne(0).any_true()
     }
 
     /// Adds a piece and removes the rows that it fills, which it gives as a mask.

@@ -14,6 +14,7 @@
 //! ```
 
 mod bot;
+mod drops;
 mod evaluate;
 mod expand;
 mod field;

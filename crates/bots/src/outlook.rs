@@ -126,6 +126,35 @@ pub(crate) struct Aftermath {
 }
 
 impl Outlook<'_> {
+    /// The position after a plain move, but for which pieces are at hand.
+    #[inline(always)]
+    pub(crate) fn play<S: Simd>(&self, simd: S, from: &Position, spot: Spot) -> Position {
+        let mut field = from.field;
+        let full = field.place(simd, spot);
+        // A field takes a full row to clear. Only for a first move is it known that a rock will crack instead.
+        if from.taken == 0
+            && full != 0
+            && self.view.board().hazard_rows() != 0
+            && let Some(cracked) = self.cracked(simd, from, spot, full)
+        {
+            return cracked;
+        }
+        let after = self.aftermath(from, full);
+        let gain = from.gain + after.worth + self.weights.landing_height * spot.landing_height();
+        Position { field, gain, ..from.after(&after) }
+    }
+
+    #[inline(never)]
+    fn cracked<S: Simd>(&self, simd: S, root: &Position, spot: Spot, full: u32) -> Option<Position> {
+        if self.view.board().rows_with(Cell::Rock) & full.reverse_bits() == 0 {
+            return None;
+        }
+        simd.vectorize(
+            #[inline(always)]
+            || self.resolved(simd, root, spot, None),
+        )
+    }
+
     /// The aftermath of a lock that fills these rows of a position, or none.
     #[inline(always)]
     pub(crate) fn aftermath(&self, from: &Position, full: u32) -> Aftermath {
@@ -225,8 +254,8 @@ impl Outlook<'_> {
         (pay, (u64::from(explosions) * rules.hazards.gas_rubble) as u8)
     }
 
-    /// The position after a first move, by the core's own account of its lock. That is slower than a
-    /// vector lane, so it is kept for the moves that use a tool or may crack a rock.
+    /// The position after a first move, by the core's own account of its lock. That is slower than
+    /// a field's, so it is kept for the moves that use a tool or crack a rock.
     #[inline(always)]
     pub(crate) fn resolved<S: Simd>(
         &self,
@@ -271,6 +300,10 @@ impl Outlook<'_> {
 fn mined(mut ground: u32, mut full: u32) -> u32 {
     let mut mined = 0;
     full &= !u32::MAX.unbounded_shr(ground.count_ones());
+    if ground & ground.wrapping_add(1) == 0 {
+        // None is missing yet.
+        return full.reverse_bits();
+    }
     while full != 0 {
         let lowest = ground & ground.wrapping_neg();
         mined |= lowest * (full >> 31);

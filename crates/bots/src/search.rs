@@ -1,15 +1,12 @@
 //! Choosing a move: one ply, or a beam over the visible queue.
 
-use bottomwell_core::Cell;
 use fearless_simd::Simd;
 
 use crate::{
     Profile,
-    evaluate::Evaluator,
-    expand::{Waiting, expand, piece_at},
+    expand::{expand, piece_at},
     outlook::{Outlook, Position},
     pool::{Move, Pool},
-    shapes::Spot,
 };
 
 /// What a search may do.
@@ -37,7 +34,6 @@ impl Reach {
 pub(crate) struct Search {
     first_moves: Pool,
     later_moves: Pool,
-    waiting: Waiting,
     /// First moves already drawn from their pool, best first.
     drawn: Vec<Move>,
     beam: Vec<Position>,
@@ -56,10 +52,7 @@ impl Search {
         self.drawn.clear();
         self.first_moves.clear();
         let first = Reach { hold: reach.hold && outlook.view.can_hold(), ..reach };
-        expand(simd, outlook, first, &root, 0, &mut self.first_moves, &mut self.waiting);
-        if outlook.view.board().hazard_rows() != 0 {
-            rescore_cracks(simd, outlook, &root, &mut self.first_moves);
-        }
+        expand(simd, outlook, first, &root, 0, &mut self.first_moves);
         if reach.lookahead > 0 {
             simd.vectorize(
                 #[inline(always)]
@@ -81,31 +74,16 @@ impl Search {
     #[inline(always)]
     fn look_ahead<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach, root: Position) {
         let reach = Reach { hold: reach.hold && outlook.view.rules().board.hold, ..reach };
-        let rocks = rock_rows(outlook);
         self.beam.clear();
         for rank in 0..reach.beam {
             let Some(first) = self.choice(simd, rank) else { break };
-            let mut next = play(simd, outlook, &root, first);
-            if meets_rock(first.spot, rocks)
-                && let Some(exact) = outlook.resolved(simd, &root, first.spot, None)
-            {
-                next = Position { held: next.held, taken: next.taken, ..exact };
-            }
-            self.beam.push(Position { first_move: rank as u16, ..next });
+            self.beam.push(Position { first_move: rank as u16, ..play(simd, outlook, &root, first) });
         }
         let plies = reach.lookahead.min(outlook.view.queue().len());
         for ply in 1..=plies {
             self.later_moves.clear();
             for (parent, position) in self.beam.iter().enumerate() {
-                expand(
-                    simd,
-                    outlook,
-                    reach,
-                    position,
-                    parent as u16,
-                    &mut self.later_moves,
-                    &mut self.waiting,
-                );
+                expand(simd, outlook, reach, position, parent as u16, &mut self.later_moves);
             }
             self.next_beam.clear();
             let mut last_score = 0;
@@ -138,45 +116,8 @@ impl Search {
 }
 
 #[inline(always)]
-fn rock_rows(outlook: &Outlook<'_>) -> u32 {
-    let board = outlook.view.board();
-    if board.hazard_rows() == 0 { 0 } else { board.rows_with(Cell::Rock) }
-}
-
-#[inline(always)]
-fn meets_rock(spot: Spot, rocks: u32) -> bool {
-    rocks.unbounded_shr(spot.y.into()) & ((1 << spot.shape().height) - 1) != 0
-}
-
-/// Lanes take a full row to clear. So first moves into a row with a rock are scored again, exactly.
-#[inline(never)]
-fn rescore_cracks<S: Simd>(simd: S, outlook: &Outlook<'_>, root: &Position, pool: &mut Pool) {
-    let rocks = rock_rows(outlook);
-    if rocks == 0 {
-        return;
-    }
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let evaluator = Evaluator::new(simd, outlook, root);
-            pool.rescore(
-                #[inline(always)]
-                |spot| {
-                    let exact =
-                        meets_rock(spot, rocks).then(|| outlook.resolved(simd, root, spot, None))??;
-                    Some(evaluator.score_positions(&[exact])[0])
-                },
-            );
-        },
-    );
-}
-
-#[inline(always)]
 fn play<S: Simd>(simd: S, outlook: &Outlook<'_>, from: &Position, next: Move) -> Position {
-    let mut field = from.field;
-    let after = outlook.aftermath(from, field.place(simd, next.spot));
-    let mut to = Position { field, ..from.after(&after) };
-    to.gain += after.worth + outlook.weights.landing_height * next.spot.landing_height();
+    let mut to = outlook.play(simd, from, next.spot);
     to.taken += 1 + u8::from(next.holds() && from.held.is_none());
     if next.holds() {
         to.held = piece_at(outlook, from.taken);

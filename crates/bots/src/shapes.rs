@@ -2,10 +2,8 @@
 
 use bottomwell_core::{Board, Orientation, Piece, Placement, Turn};
 
-/// The placements that are evaluated together.
-pub(crate) const LANES: usize = 16;
-/// Room for the straight drops of a piece, and for a whole vector after the first of its last orientation.
-pub(crate) const DROP_SLOTS: usize = 48;
+/// Room for the straight drops of a piece, in whole vectors.
+pub(crate) const DROP_SLOTS: usize = 40;
 
 /// A piece in one orientation, cut to its bounding box.
 #[derive(Clone, Copy)]
@@ -22,14 +20,19 @@ pub(crate) struct Shape {
 impl Shape {
     /// The row of its lowest cell in one of its columns.
     #[inline(always)]
-    pub(crate) const fn bottom(&self, column: usize) -> u32 {
-        self.columns[column].leading_zeros()
+    pub(crate) const fn bottom(&self, column: isize) -> i16 {
+        self.columns[column as usize].leading_zeros() as i16
     }
 
     /// The row above its highest cell there.
     #[inline(always)]
-    pub(crate) const fn top(&self, column: usize) -> u32 {
-        32 - self.columns[column].trailing_zeros()
+    pub(crate) const fn top(&self, column: isize) -> i16 {
+        32 - self.columns[column as usize].trailing_zeros() as i16
+    }
+
+    #[inline(always)]
+    pub(crate) const fn cells_in(&self, column: isize) -> i16 {
+        self.top(column) - self.bottom(column)
     }
 
     /// The first and the last of its columns in one of its rows.
@@ -43,8 +46,9 @@ impl Shape {
     /// Whether a column is one of its own, and no lower than another of its own beside it.
     #[inline(always)]
     pub(crate) const fn is_no_well(&self, column: isize) -> bool {
-        let (at, width) = (column as usize, self.width as usize);
-        at < width
+        let (at, width) = (column, self.width as isize);
+        0 <= at
+            && at < width
             && (at > 0 && self.top(at - 1) <= self.top(at)
                 || at + 1 < width && self.top(at + 1) <= self.top(at))
     }
@@ -139,67 +143,16 @@ impl Spot {
     }
 }
 
-/// Up to [`LANES`] placements, laid out as one array for each column of the board.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Batch {
-    /// The piece's cells in each column, and room for the columns that it does not have.
-    pub(crate) columns: [[u32; LANES]; Board::WIDTH + 3],
-    pub(crate) rows: [u32; LANES],
-    /// 0 in a lane that is not used.
-    pub(crate) height: [u32; LANES],
-    pub(crate) spots: [Spot; LANES],
-    pub(crate) count: usize,
-}
-
-const NO_SPOT: Spot = Spot { piece: Piece::I, orientation: Orientation::Spawn, x: 0, y: 0 };
-
-impl Batch {
-    pub(crate) const EMPTY: Self = Self {
-        columns: [[0; LANES]; Board::WIDTH + 3],
-        rows: [0; LANES],
-        height: [0; LANES],
-        spots: [NO_SPOT; LANES],
-        count: 0,
-    };
-
-    #[inline(always)]
-    pub(crate) fn push(&mut self, spot: Spot) {
-        let (shape, lane) = (spot.shape(), self.count % LANES);
-        for (lanes, column) in self.columns[spot.x.into()..][..4].iter_mut().zip(shape.columns) {
-            lanes[lane] = column >> spot.y;
-        }
-        self.rows[lane] = spot.y.into();
-        self.height[lane] = shape.height.into();
-        self.spots[lane] = spot;
-        self.count += 1;
-    }
-
-    #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        for (lane, spot) in self.spots.iter().enumerate().take(self.count) {
-            for lanes in &mut self.columns[spot.x.into()..][..4] {
-                lanes[lane] = 0;
-            }
-        }
-        self.height = [0; LANES];
-        self.count = 0;
-    }
-}
-
 /// How many straight drops a piece has.
 #[inline(always)]
 pub(crate) const fn drop_count(piece: Piece) -> usize {
-    match distinct(piece) {
-        1 => 9,
-        2 => 17,
-        _ => 34,
-    }
+    [17, 9, 34, 17, 17, 34, 34][piece as usize]
 }
 
 /// Every straight drop of each piece, as if it lay on the floor: orientation by orientation, and from
 /// left to right.
 pub(crate) static DROP_SPOTS: [[Spot; DROP_SLOTS]; 7] = {
+    const NO_SPOT: Spot = Spot { piece: Piece::I, orientation: Orientation::Spawn, x: 0, y: 0 };
     let mut spots = [[NO_SPOT; DROP_SLOTS]; 7];
     let mut p = 0;
     while p < 7 {

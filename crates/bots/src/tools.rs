@@ -5,10 +5,10 @@ use fearless_simd::Simd;
 
 use crate::{
     Profile, View,
-    evaluate::Evaluator,
+    evaluate::score,
     luck::Luck,
     outlook::{Outlook, Position},
-    shapes::{LANES, Spot, distinct},
+    shapes::{Spot, distinct},
 };
 
 /// No use is taken to save more digging than this.
@@ -135,29 +135,16 @@ fn drops(view: &View<'_>, piece: Piece, tool: Tool) -> impl Iterator<Item = Spot
 #[inline(always)]
 fn best_use<S: Simd>(simd: S, outlook: &Outlook<'_>, tool: Tool, plain: u32) -> Option<Use> {
     let root = Position::of(simd, outlook.view);
-    let evaluator = Evaluator::new(simd, outlook, &root);
-    let mut drops = drops(outlook.view, outlook.view.piece().piece, tool);
     let mut best: Option<(u32, Spot)> = None;
-    let (mut positions, mut spots) = ([root; LANES], [None; LANES]);
-    loop {
-        let mut count = 0;
-        while count < LANES
-            && let Some(spot) = drops.next()
-        {
-            if let Some(position) = outlook.resolved(simd, &root, spot, Some(tool)) {
-                (positions[count], spots[count]) = (position, Some(spot));
-                count += 1;
-            }
-        }
-        for (score, spot) in evaluator.score_positions(&positions[..count]).into_iter().zip(&spots[..count]) {
+    for spot in drops(outlook.view, outlook.view.piece().piece, tool) {
+        if let Some(position) = outlook.resolved(simd, &root, spot, Some(tool)) {
+            let score = score(simd, outlook, &root, &position);
             if best.is_none_or(|(best, _)| score > best) {
-                best = spot.map(|spot| (score, spot));
+                best = Some((score, spot));
             }
-        }
-        if count < LANES {
-            let (score, spot) = best?;
-            let (_, resolved) = outlook.view.after(spot.placement(), Some(tool))?;
-            return Some(Use { tool, spot, gain: i64::from(score) - i64::from(plain), resolved });
         }
     }
+    let (score, spot) = best?;
+    let (_, resolved) = outlook.view.after(spot.placement(), Some(tool))?;
+    Some(Use { tool, spot, gain: i64::from(score) - i64::from(plain), resolved })
 }

@@ -13,12 +13,17 @@ use self::strata::Strata;
 pub(crate) use self::strata::Stratum;
 use crate::{Cell, EarthRow, Invalid, Placement, Turn};
 
+/// Where a board keeps the rows that hold any cell, and those that hold any hazard.
+const ANY_CELL: usize = Board::WIDTH;
+const ANY_HAZARD: usize = Board::WIDTH + 1;
+
 /// The well. Column 0 is on the left and row 0 at the bottom.
 ///
 /// As text it is one line a row, top row first, in the characters of [`Cell::symbol`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Board {
-    /// Padded, so that it moves as whole vectors and an index needs no check.
+    /// The columns, then [`ANY_CELL`] and [`ANY_HAZARD`], which rise and fall with them. Padded, so that it
+    /// moves as whole vectors and an index needs no check.
     filled: [u32; 16],
     /// For each column, lane `b` holds bit `b` of its cells' ids.
     ids: [u32x4; Board::WIDTH],
@@ -81,6 +86,7 @@ impl Board {
                 board.fill(x, y as u32, cell);
             }
         }
+        board.survey();
         Ok(board)
     }
 
@@ -99,7 +105,7 @@ impl Board {
     /// The number of rows up to the highest filled cell.
     #[inline]
     pub fn stack_height(&self) -> u8 {
-        32 - self.filled.iter().fold(0, |all, column| all | column).leading_zeros() as u8
+        32 - self.filled[ANY_CELL].leading_zeros() as u8
     }
 
     /// The filled cells of each column; bit `y` is row `y`.
@@ -130,15 +136,19 @@ impl Board {
     /// How many ore and coin cells lie in the rows whose bits are set.
     #[inline]
     pub fn loot(&self, rows: u32) -> (u32, u32) {
-        let (mut ore, mut coins) = (0, 0);
-        for column in &self.ids {
-            // Only the ids of ore (10) and coin (11) have bits 3 and 1 without bit 2.
-            let [odd, bit_1, bit_2, bit_3] = column.to_array();
-            let loot = bit_3 & !bit_2 & bit_1 & rows;
-            ore += (loot & !odd).count_ones();
-            coins += (loot & odd).count_ones();
+        let (mut ore, mut coins, mut left) = (0, 0, rows);
+        while left != 0 {
+            let census = self.census(left.trailing_zeros());
+            ore += u32::from(census.of(Cell::Ore));
+            coins += u32::from(census.of(Cell::Coin));
+            left &= left - 1;
         }
         (ore, coins)
+    }
+
+    #[inline(always)]
+    fn census(&self, y: u32) -> Census {
+        Census((0..Self::WIDTH).map(|x| Census::ONE[self.id(x, y) as usize]).sum())
     }
 
     /// The rows that hold a kind of cell; bit `y` is row `y`.
@@ -153,8 +163,7 @@ impl Board {
     /// The rows that hold any hazard.
     #[inline]
     pub fn hazard_rows(&self) -> u32 {
-        // Only their ids have both bit 3 and bit 2.
-        self.ids.iter().map(|ids| ids.to_array()).fold(0, |any, [_, _, bit_2, bit_3]| any | bit_2 & bit_3)
+        self.filled[ANY_HAZARD]
     }
 
     /// The biome that a row belongs to, as an index into [`Rules::biomes`](crate::Rules::biomes).
@@ -163,14 +172,29 @@ impl Board {
         self.strata.0.get(y)?.biome()
     }
 
+    /// The corner of a piece's bounding box, if that is between the sides and over the floor.
+    #[inline(always)]
+    fn corner(at: Placement) -> Option<(i32, i32)> {
+        let print = at.footprint();
+        let (x, y) = (i32::from(at.x) + i32::from(print.left), i32::from(at.y) + i32::from(print.bottom));
+        (x >= 0 && x <= Self::WIDTH as i32 - i32::from(print.width) && y >= 0).then_some((x, y))
+    }
+
+    /// Whether a piece lies on something; none if it does not fit.
+    #[inline(always)]
+    pub(crate) fn rests(&self, at: Placement) -> Option<bool> {
+        let (_, y) = Self::corner(at)?;
+        // Most moves are made in the open, with an empty row under the piece. The floor is row -1.
+        if (u64::from(self.filled[ANY_CELL]) << 1 | 1) >> y.min(63) == 0 {
+            return Some(false);
+        }
+        Some(self.clearance(at)? == 0)
+    }
+
     /// How many rows a piece can fall; none if it does not fit.
     #[inline(always)]
     pub(crate) fn clearance(&self, at: Placement) -> Option<u8> {
-        let print = at.footprint();
-        let (x, y) = (i32::from(at.x) + i32::from(print.left), i32::from(at.y) + i32::from(print.bottom));
-        if x < 0 || x > Self::WIDTH as i32 - i32::from(print.width) || y < 0 {
-            return None;
-        }
+        let (print, (x, y)) = (at.footprint(), Self::corner(at)?);
         let hits = |&(dx, dy): &(u8, u8)| self.filled[(x as usize + usize::from(dx)) % 16] >> dy;
         // The rows at which the piece would hit something, up to its own; the floor is row -1.
         let blocked = u64::from(print.cells.iter().fold(0, |all, cell| all | hits(cell))) << 1 | 1;
@@ -181,7 +205,7 @@ impl Board {
     /// Whether every cell of the piece is between the sides, and empty or above the board.
     #[inline]
     pub fn fits(&self, at: Placement) -> bool {
-        self.clearance(at).is_some()
+        self.rests(at).is_some()
     }
 
     /// Where a piece comes to rest if it drops straight down. One that does not fit stays put.
@@ -196,12 +220,12 @@ impl Board {
         self.kicked(at, turn, true).map(|(to, _)| to)
     }
 
-    /// The same with its clearance, and without upward shifts unless it `may_rise`.
+    /// The same with whether it rests there, and without upward shifts unless it `may_rise`.
     #[inline]
-    pub(crate) fn kicked(&self, at: Placement, turn: Turn, may_rise: bool) -> Option<(Placement, u8)> {
+    pub(crate) fn kicked(&self, at: Placement, turn: Turn, may_rise: bool) -> Option<(Placement, bool)> {
         let turned = Placement { orientation: at.orientation.turned(turn), ..at };
         let kicks = at.piece.kicks(at.orientation, turn).iter().filter(|(_, dy)| may_rise || *dy <= 0);
-        kicks.map(|&(dx, dy)| turned.shifted(dx, dy)).find_map(|to| Some((to, self.clearance(to)?)))
+        kicks.map(|&(dx, dy)| turned.shifted(dx, dy)).find_map(|to| Some((to, self.rests(to)?)))
     }
 
     /// 64-bit FNV-1a over the cell ids, from the bottom row up and left to right.
@@ -226,8 +250,20 @@ impl Board {
     #[inline]
     fn fill(&mut self, x: usize, y: u32, cell: Cell) {
         self.filled[x] |= 1 << y;
+        self.filled[ANY_CELL] |= 1 << y;
         let bits = (u32x4::splat(cell as u32) & u32x4::from_array([1, 2, 4, 8])).simd_ne(u32x4::ZERO);
         self.ids[x] |= bits & u32x4::splat(1 << y);
+    }
+
+    /// Finds [`ANY_CELL`] and [`ANY_HAZARD`] afresh, after cells have changed where they lie.
+    fn survey(&mut self) {
+        self.filled[ANY_CELL] = self.columns().into_iter().fold(0, |any, column| any | column);
+        // Only the ids of hazards have both bit 3 and bit 2.
+        self.filled[ANY_HAZARD] = self
+            .ids
+            .iter()
+            .map(|ids| ids.to_array())
+            .fold(0, |any, [_, _, bit_2, bit_3]| any | bit_2 & bit_3);
     }
 
     /// Writes a piece that fits and that the board [holds](Self::holds).
@@ -244,11 +280,12 @@ impl Board {
     pub(crate) fn insert(&mut self, row: EarthRow) {
         let inside = u32::MAX >> (32 - self.height);
         let solid = !row.holes & EarthRow::COLUMNS;
-        for (x, column) in self.filled[..12].iter_mut().enumerate() {
-            *column = (*column << 1 | u32::from(u32::from(solid) & 1 << x != 0)) & inside;
+        let [rock, gas, lava] = row.hazard_columns();
+        let bottom = u32::from(solid) | 1 << ANY_CELL | u32::from(rock | gas | lava != 0) << ANY_HAZARD;
+        for (x, column) in self.filled[..=ANY_HAZARD].iter_mut().enumerate() {
+            *column = (*column << 1 | u32::from(bottom & 1 << x != 0)) & inside;
         }
         // Garbage, stone, ore, coin, rock, gas and lava are ids 8 to 14.
-        let [rock, gas, lava] = row.hazard_columns();
         let planes = [row.stone | row.coins | gas, row.ore | row.coins | lava, rock | gas | lava, solid];
         let bits = u32x4::from_array(planes.map(u32::from));
         for (x, column) in (0u32..).zip(&mut self.ids) {
@@ -256,6 +293,27 @@ impl Board {
         }
         self.strata.insert(row.stratum);
         self.ground = self.height.min(self.ground + 1);
+    }
+}
+
+/// How many cells of each kind a row has, in four bits for each id.
+#[derive(Clone, Copy)]
+struct Census(u64);
+
+impl Census {
+    /// What one cell adds, by its id.
+    const ONE: [u64; 16] = {
+        let (mut ones, mut id) = ([1; 16], 1);
+        while id < 16 {
+            ones[id] = ones[id - 1] << 4;
+            id += 1;
+        }
+        ones
+    };
+
+    #[inline]
+    fn of(self, cell: Cell) -> u8 {
+        (self.0 >> (4 * cell as u32) & 15) as u8
     }
 }
 

@@ -2,7 +2,7 @@
 
 use wide::u32x4;
 
-use super::Board;
+use super::{ANY_HAZARD, Board};
 use crate::{Cell, Event, Placement, Setup, Tool, effect::PERCENT};
 
 /// Ore and coins that were mined.
@@ -80,17 +80,6 @@ impl Haul {
         self.coin_worth += u64::from(coins) * coin_worth;
         self.score += u64::from(ore) * ((rules.score.ore + bonus.ore_score) * ore_worth / PERCENT)
             + u64::from(coins) * ((rules.score.coin + bonus.coin_score) * coin_worth / PERCENT);
-    }
-}
-
-/// How many cells of each kind a row has, in four bits for each id.
-#[derive(Clone, Copy)]
-struct Census(u64);
-
-impl Census {
-    #[inline]
-    fn of(self, cell: Cell) -> u8 {
-        (self.0 >> (4 * cell as u32) & 15) as u8
     }
 }
 
@@ -175,6 +164,7 @@ impl Board {
                 loot &= loot - 1;
             }
         }
+        self.survey();
     }
 
     #[inline]
@@ -208,13 +198,8 @@ impl Board {
         let mut left = resolved.rows;
         while left != 0 {
             let y = left.ilog2();
-            let mut census = Census(0);
-            let mut ids = 0;
-            for x in 0..Self::WIDTH {
-                let id = self.id(x, y);
-                census.0 += 1 << (4 * id);
-                ids |= u64::from(id) << (4 * x);
-            }
+            let census = self.census(y);
+            let ids = (0..Self::WIDTH).rev().fold(0, |ids, x| ids << 4 | u64::from(self.id(x, y)));
             resolved.removed[(left.count_ones() as usize - 1) % 4] = ids;
             let (row, biome) = (y as u8, self.biome(y as usize));
             let (ore, coins) = (census.of(Cell::Ore), census.of(Cell::Coin));
@@ -244,6 +229,7 @@ impl Board {
             self.empty_cells(x, rows & !earth);
             self.turn_to_stone(x, rows & earth & bit_2 & !bit_1 & !odd);
         }
+        self.survey();
         for row in (0..self.height).rev().filter(|y| rows >> y & 1 == 1) {
             resolved.cracked += 1;
             tell(Event::Cracked { row, biome: self.biome(row.into()) });
@@ -254,7 +240,7 @@ impl Board {
     #[inline]
     fn remove_row(&mut self, y: u32) -> bool {
         let below = (1 << y) - 1;
-        for column in &mut self.filled[..12] {
+        for column in &mut self.filled[..=ANY_HAZARD] {
             *column = *column & below | *column >> 1 & !below;
         }
         let below_each = u32x4::splat(below);

@@ -8,10 +8,9 @@ use crate::{End, Event, Input, Listener, Orientation, Piece, Placement, Tool};
 /// After this many upward kicks a piece gets no more, so it cannot be kept in the air for ever.
 pub(super) const MAX_RISES: u8 = 15;
 
-/// The shift and the clockwise quarters that each input that moves a piece tries first, in the order
+/// The shift and the clockwise quarters that each input that moves a piece one step tries first, in the order
 /// of [`Input::ALL`].
-const STEPS: [(i8, i8, u8); 7] =
-    [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0), (0, 0, 0)];
+const STEPS: [(i8, i8, u8); 6] = [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +37,7 @@ impl Game {
     #[inline]
     fn spawn(&mut self, piece: Piece, listener: &mut impl Listener) {
         let at = Placement::spawn(piece, self.board.height());
-        let Some(clearance) = self.board.clearance(at) else { return self.finish(End::BlockOut, listener) };
+        let Some(resting) = self.board.rests(at) else { return self.finish(End::BlockOut, listener) };
         self.phase = Phase::Falling(Falling {
             at,
             due: 0,
@@ -48,7 +47,7 @@ impl Game {
             rises: 0,
             armed: None,
         });
-        self.come_to(at, clearance == 0, false);
+        self.come_to(at, resting, false);
         listener.event(self.now, Event::Spawned { at });
     }
 
@@ -75,7 +74,7 @@ impl Game {
             Phase::Falling(Falling { at, resting: true, .. }) => self.lock(at, listener),
             Phase::Falling(Falling { at, .. }) => {
                 let to = at.shifted(0, -1);
-                self.come_to(to, self.board.clearance(to) == Some(0), false);
+                self.come_to(to, self.board.rests(to) == Some(true), false);
                 listener.event(self.now, Event::Moved { to, by: None, from: at, kicked: false });
             }
             Phase::Spawning { .. } => self.spawn_next(listener),
@@ -92,13 +91,14 @@ impl Game {
         let Some(&(dx, dy, quarters)) = STEPS.get(input as usize) else {
             return match input.tool() {
                 Some(tool) => self.arm(tool, listener),
-                None => self.hold(at.piece, listener),
+                None if input == Input::Hold => self.hold(at.piece, listener),
+                None => self.hard_drop(at, listener),
             };
         };
         let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
         let plain = Placement { orientation, x: at.x + dx, y: at.y + dy, ..at };
-        let (to, clearance) = match self.board.clearance(plain) {
-            Some(clearance) => (plain, clearance),
+        let (to, resting) = match self.board.rests(plain) {
+            Some(resting) => (plain, resting),
             None => {
                 let kicked =
                     input.turn().and_then(|turn| self.board.kicked(at, turn, piece.rises < MAX_RISES));
@@ -108,19 +108,22 @@ impl Game {
             }
         };
 
-        let score = &self.setup.rules().score;
-        if input == Input::HardDrop {
-            let to = Placement { y: to.y - clearance as i8, ..to };
-            listener.event(self.now, Event::Moved { to, by: Some(input), from: at, kicked: false });
-            self.stats.score = self.stats.score.saturating_add(u64::from(clearance) * score.hard_drop);
-            self.lock(to, listener);
-        } else {
-            listener.event(self.now, Event::Moved { to, by: Some(input), from: at, kicked: to != plain });
-            if input == Input::SoftDrop {
-                self.stats.score = self.stats.score.saturating_add(score.soft_drop);
-            }
-            self.come_to(to, clearance == 0, input != Input::SoftDrop);
+        listener.event(self.now, Event::Moved { to, by: Some(input), from: at, kicked: to != plain });
+        if input == Input::SoftDrop {
+            self.stats.score = self.stats.score.saturating_add(self.setup.rules().score.soft_drop);
         }
+        self.come_to(to, resting, input != Input::SoftDrop);
+        true
+    }
+
+    #[inline]
+    fn hard_drop(&mut self, at: Placement, listener: &mut impl Listener) -> bool {
+        let Some(rows) = self.board.clearance(at) else { return false };
+        let to = Placement { y: at.y - rows as i8, ..at };
+        listener.event(self.now, Event::Moved { to, by: Some(Input::HardDrop), from: at, kicked: false });
+        let score = u64::from(rows) * self.setup.rules().score.hard_drop;
+        self.stats.score = self.stats.score.saturating_add(score);
+        self.lock(to, listener);
         true
     }
 
