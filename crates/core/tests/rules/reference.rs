@@ -176,6 +176,13 @@ impl PlainBoard {
         let rows: Vec<Row> =
             (0..board.height().into()).map(|y| std::array::from_fn(|x| board.cell(x, y))).collect();
         assert_eq!(rows, self.rows);
+        let holding = |test: fn(Cell) -> bool| {
+            rows.iter().rev().fold(0u32, |mask, row| mask << 1 | u32::from(row.iter().copied().any(test)))
+        };
+        assert_eq!(board.hazard_rows(), holding(Cell::is_hazard));
+        assert_eq!(u32::from(board.stack_height()), 32 - holding(|cell| cell != Cell::Empty).leading_zeros());
+        let count = |kind: Cell| rows.as_flattened().iter().filter(|&&cell| cell == kind).count() as u32;
+        assert_eq!(board.loot(!0), (count(Cell::Ore), count(Cell::Coin)));
         let fnv = |hash: u64, &cell: &Cell| (hash ^ cell as u64).wrapping_mul(0x0100_0000_01b3);
         assert_eq!(board.hash(), rows.as_flattened().iter().fold(0xcbf2_9ce4_8422_2325, fnv));
     }
