@@ -1,6 +1,6 @@
 //! When a tool is worth more now than later, and when it is worth buying.
 
-use bottomwell_core::{Board, Orientation, Piece, Resolved, Tool};
+use bottomwell_core::{Board, Orientation, Resolved, Tool};
 use fearless_simd::Simd;
 
 use crate::{
@@ -21,7 +21,6 @@ pub(crate) struct Use {
     pub(crate) spot: Spot,
     /// How much better it scores than the best plain move.
     gain: i64,
-    resolved: Resolved,
 }
 
 /// The use of a tool that a player makes now, if any. `plain` is the score of its best plain move.
@@ -52,11 +51,13 @@ pub(crate) fn worthwhile<S: Simd>(
         || best_use(simd, outlook, tool, plain),
     )?;
     let is_worth_it = found.gain + misjudged > least_gain(outlook, profile, tool);
-    let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
-    let blasted = found.resolved.blasted;
-    let is_affordable =
-        view.charges(tool) > 0 || pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth]);
-    (is_worth_it && is_affordable).then_some(found)
+    let is_worth_buying = || {
+        let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
+        view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {
+            pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth])
+        })
+    };
+    (is_worth_it && (view.charges(tool) > 0 || is_worth_buying())).then_some(found)
 }
 
 /// Whether the best use that could be hoped for would pay. Only a blast can, at any price.
@@ -95,6 +96,7 @@ fn pays(view: &View<'_>, tool: Tool, holes_saved: i64, [ore_worth, coin_worth]: 
 }
 
 /// The columns whose tops have a hole within the drill's reach.
+#[inline(always)]
 fn drillable(view: &View<'_>) -> u16 {
     // So short a drill passes through nothing, but it settles a piece into any gap.
     if view.drill_reach() < 2 {
@@ -112,39 +114,40 @@ fn drillable(view: &View<'_>) -> u16 {
         .fold(0, |mask, column| mask << 1 | u16::from(is_drillable(column)))
 }
 
-/// The straight drops that are worth trying with a tool. A blast is much the same however its piece is
-/// turned, and a wide one a column further on.
-fn drops(view: &View<'_>, piece: Piece, tool: Tool) -> impl Iterator<Item = Spot> {
-    let (turns, columns, stride) = match tool {
-        Tool::Drill => (distinct(piece), drillable(view), 1),
-        _ => (1, !0, view.rules().tools.bomb.radius.clamp(1, 2) as usize),
+/// The columns of a shape's left edge from which a tool is worth trying. A wide blast is much the same a
+/// column further on.
+#[inline(always)]
+fn columns_to_try(view: &View<'_>, tool: Tool, drillable: u16, width: u8) -> u16 {
+    let columns = match tool {
+        Tool::Drill => (0..4).fold(0, |any, dx| any | if dx < width { drillable >> dx } else { 0 }),
+        _ if view.rules().tools.bomb.radius > 1 => 0b01_0101_0101,
+        _ => !0,
     };
-    let board = view.board();
-    let spots = Orientation::ALL.into_iter().take(turns);
-    let spots = spots.flat_map(move |orientation| {
-        (0..Board::WIDTH as u8).step_by(stride).map(move |x| Spot { piece, orientation, x, y: 0 })
-    });
-    spots.filter_map(move |spot| {
-        let shape = spot.shape();
-        let is_inside = usize::from(spot.x + shape.width) <= Board::WIDTH;
-        let at = Spot { y: board.height(), ..spot }.placement();
-        (is_inside && columns >> spot.x & ((1 << shape.width) - 1) != 0).then(|| Spot::of(board.dropped(at)))
-    })
+    columns & ((2 << (Board::WIDTH as u8 - width)) - 1)
 }
 
+/// The best of a tool's straight drops. A blast is much the same however its piece is turned.
 #[inline(always)]
 fn best_use<S: Simd>(simd: S, outlook: &Outlook<'_>, tool: Tool, plain: u32) -> Option<Use> {
-    let root = Position::of(simd, outlook.view);
+    let (view, piece) = (outlook.view, outlook.view.piece().piece);
+    let (root, board) = (Position::of(simd, view), view.board());
+    let (turns, drillable) = if tool == Tool::Drill { (distinct(piece), drillable(view)) } else { (1, 0) };
     let mut best: Option<(u32, Spot)> = None;
-    for spot in drops(outlook.view, outlook.view.piece().piece, tool) {
-        if let Some(position) = outlook.resolved(simd, &root, spot, Some(tool)) {
-            let score = score(simd, outlook, &root, &position);
-            if best.is_none_or(|(best, _)| score > best) {
-                best = Some((score, spot));
+    for &orientation in &Orientation::ALL[..turns] {
+        let above = Spot { piece, orientation, x: 0, y: board.height() };
+        let mut columns = columns_to_try(view, tool, drillable, above.shape().width);
+        while columns != 0 {
+            let spot =
+                Spot::of(board.dropped(Spot { x: columns.trailing_zeros() as u8, ..above }.placement()));
+            if let Some(position) = outlook.resolved(simd, &root, spot, Some(tool)) {
+                let score = score(simd, outlook, &root, &position);
+                if best.is_none_or(|(best, _)| score > best) {
+                    best = Some((score, spot));
+                }
             }
+            columns &= columns - 1;
         }
     }
     let (score, spot) = best?;
-    let (_, resolved) = outlook.view.after(spot.placement(), Some(tool))?;
-    Some(Use { tool, spot, gain: i64::from(score) - i64::from(plain), resolved })
+    Some(Use { tool, spot, gain: i64::from(score) - i64::from(plain) })
 }

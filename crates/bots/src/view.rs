@@ -132,7 +132,7 @@ impl<'a> View<'a> {
     }
 
     /// What a lock would do to the board: see [`Board::after`].
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, at: Placement, tool: Option<Tool>) -> Option<(Board, Resolved)> {
         self.board().after(at, tool, self.game.setup())
     }

@@ -141,7 +141,7 @@ impl fmt::Display for Piece {
     }
 }
 
-/// A piece's cells, counted from the corner of their bounding box.
+/// A piece's cells, lowest first, and counted from the corner of their bounding box.
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint {
     pub(crate) cells: [(u8, u8); 4],
@@ -163,12 +163,17 @@ static FOOTPRINTS: [[Footprint; 4]; 7] = {
             print.bottom = if cells[c].1 < print.bottom { cells[c].1 } else { print.bottom };
             c += 1;
         }
-        while c > 0 {
-            c -= 1;
-            let (x, y) = (cells[c].0 - print.left, cells[c].1 - print.bottom);
-            print.cells[c] = (x as u8, y as u8);
-            print.width = if x < print.width { print.width } else { x + 1 };
-            print.height = if y < print.height { print.height } else { y + 1 };
+        // Each of four rows in turn takes those of the four cells that lie in it.
+        let (mut tried, mut taken) = (0, 0);
+        while tried < 16 {
+            let (x, y) = (cells[tried % 4].0 - print.left, cells[tried % 4].1 - print.bottom);
+            if y as usize == tried / 4 {
+                print.cells[taken] = (x as u8, y as u8);
+                print.width = if x < print.width { print.width } else { x + 1 };
+                print.height = y + 1;
+                taken += 1;
+            }
+            tried += 1;
         }
         i += 1;
     }
@@ -200,6 +205,14 @@ impl Placement {
     /// Its cells as board (x, y).
     pub fn cells(self) -> [(i8, i8); 4] {
         self.piece.cells(self.orientation).map(|(x, y)| (self.x.saturating_add(x), self.y.saturating_add(y)))
+    }
+
+    /// The cells of one that lies on the board, lowest first.
+    #[inline(always)]
+    pub(crate) fn cells_from_the_bottom(self) -> impl Iterator<Item = (usize, u32)> {
+        let print = self.footprint();
+        let (x, y) = ((self.x + print.left) as u8, (self.y + print.bottom) as u8);
+        print.cells.iter().map(move |(dx, dy)| (usize::from(x + dx), u32::from(y + dy)))
     }
 
     /// The same piece, moved.

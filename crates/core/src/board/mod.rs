@@ -269,10 +269,8 @@ impl Board {
     /// Writes a piece that fits and that the board [holds](Self::holds).
     #[inline(always)]
     fn write(&mut self, at: Placement) {
-        let print = at.footprint();
-        let (x, y) = ((at.x + print.left) as u8, (at.y + print.bottom) as u8);
-        for (dx, dy) in print.cells {
-            self.fill(usize::from(x + dx), u32::from(y + dy), at.piece.into());
+        for (x, y) in at.cells_from_the_bottom() {
+            self.fill(x, y, at.piece.into());
         }
     }
 

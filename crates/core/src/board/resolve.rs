@@ -99,12 +99,14 @@ impl Board {
     /// assert_eq!(board.after(at, Some(Tool::Drill), &setup).unwrap().1.cleared.ore, 1);
     /// # Ok::<(), bottomwell_core::Invalid>(())
     /// ```
+    #[inline(always)]
     pub fn after(&self, at: Placement, tool: Option<Tool>, setup: &Setup) -> Option<(Board, Resolved)> {
-        (self.fits(at) && self.holds(at)).then(|| {
-            let mut board = self.clone();
-            let resolved = board.resolve(at, tool, setup, |_| ());
-            (board, resolved)
-        })
+        if !(self.fits(at) && self.holds(at)) {
+            return None;
+        }
+        let mut board = self.clone();
+        let resolved = board.resolve(at, tool, setup, |_| ());
+        Some((board, resolved))
     }
 
     /// Locks a piece that fits and that the board holds, and tells what befalls each row.
@@ -129,32 +131,33 @@ impl Board {
         resolved
     }
 
+    #[inline]
     fn drill(&mut self, at: Placement, reach: u64) {
-        let mut cells = at.cells();
-        cells.sort_unstable_by_key(|&(_, y)| y);
-        for (x, y) in cells {
-            let deepest = (y as u64).saturating_sub(reach);
-            let lowest_empty = (!self.filled[x as usize] >> deepest << deepest).trailing_zeros();
-            self.fill(x as usize, lowest_empty, at.piece.into());
+        for (x, y) in at.cells_from_the_bottom() {
+            let deepest = u64::from(y).saturating_sub(reach);
+            let lowest_empty = (!self.filled[x] >> deepest << deepest).trailing_zeros();
+            self.fill(x, lowest_empty, at.piece.into());
         }
     }
 
     fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
-        let radius = setup.rules().tools.bomb.radius as usize;
+        let radius = setup.rules().tools.bomb.radius as u32;
         let mut blast = [0u32; Self::WIDTH];
-        for (x, y) in at.cells().map(|(x, y)| (x as usize, y as usize)) {
-            let rows = (2u64 << (y + radius)) - (1 << y.saturating_sub(radius));
-            for column in &mut blast[x.saturating_sub(radius)..Self::WIDTH.min(x + radius + 1)] {
-                *column |= rows as u32;
+        for (centre, y) in at.cells_from_the_bottom() {
+            let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
+            for (x, column) in (0i32..).zip(&mut blast) {
+                *column |= if x.abs_diff(centre as i32) <= radius { rows } else { 0 };
             }
         }
-        for (x, rows) in blast.into_iter().enumerate() {
+        for (x, rows) in blast.into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
             let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
             let pieces = rows & self.filled[x] & !earth;
             let hazards = rows & earth & bit_2;
             let mut loot = rows & earth & bit_1 & !bit_2;
             resolved.cells_blasted += pieces.count_ones() as u8;
-            resolved.defused += hazards.count_ones() as u8;
+            if hazards != 0 {
+                resolved.defused += hazards.count_ones() as u8;
+            }
             self.empty_cells(x, pieces);
             self.turn_to_stone(x, hazards | loot);
             while loot != 0 {
