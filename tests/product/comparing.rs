@@ -60,6 +60,29 @@ fn without_a_plan_each_member_has_income_milestones_and_payback() {
 }
 
 #[test]
+fn both_sides_are_named_as_the_data() {
+    let desk = desk();
+    let sources = "built-in data + new.toml (old) or balance (new)";
+    assert_says(&desk.ok("compare new.toml balance --plan plan.toml").err, &[sources]);
+    assert_says(&desk.read("out/report.html"), &[sources]);
+}
+
+#[test]
+fn a_shift_that_leaves_the_median_alone_has_a_direction_and_comes_before_what_did_not_move() {
+    let desk = Desk::new();
+    desk.write("old.toml", "walls.hardpan.hp = 4");
+    desk.write("new.toml", "walls.hardpan.hp = 26");
+    desk.write("plan.toml", "[[rows]]\n[[campaign]]\nplayer = 'casual'\nruns = 3");
+    let line = |sides| format!("compare {sides} --plan plan.toml --games 20 --campaigns 100");
+    assert_says(&desk.ok(&line("new.toml old.toml")).out, &["run 1, but sooner on average *"]);
+    assert_says(&desk.ok(&line("old.toml new.toml")).out, &["run 1, but later on average *"]);
+    assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
+    let page = desk.read("out/report.html");
+    let place = |words| page.find(words).unwrap();
+    assert!(place("campaign: Against") < place("changes nothing by more than noise"));
+}
+
+#[test]
 fn a_change_that_a_preset_hides_is_a_warning() {
     let said = desk().exits(0, "compare balance new.toml --plan plan.toml --preset frontier");
     assert_says(&said.err, &["the change to `money.per_run` is not played"]);

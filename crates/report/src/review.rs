@@ -7,7 +7,7 @@ use bottomwell_results::{
 
 use crate::{
     data::{Data, Variant, known},
-    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed},
+    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed, sooner_or_later},
 };
 
 /// No table has more rows; the files have the rest.
@@ -143,7 +143,12 @@ fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<Str
         Some(row) if row.n > 0 => format!("{} get there", percent(row.reached_rate.value)),
         _ => "-".into(),
     };
-    Some(shift(when(pair.old), when(pair.new), pair.new.milestone(kind, id)?.against_baseline))
+    let (old, new, comparison) =
+        (when(pair.old), when(pair.new), pair.new.milestone(kind, id)?.against_baseline);
+    if old == new && comparison.is_change() {
+        return Some(format!("{new}, {} *", sooner_or_later(comparison)));
+    }
+    Some(shift(old, new, comparison))
 }
 
 /// A skill's payback in runs, or why it has none.

@@ -59,6 +59,7 @@ impl Compare {
         let sides = [old.path, new.path];
         plan.compare(old.layers, new.layers, &sides)?;
         plan.title = format!("What changes from {} to {}", self.old.display(), self.new.display());
+        plan.sides = Some(format!("{} (old) or {} (new)", self.old.display(), self.new.display()));
         let mut job = resolve(&plan, None, console)?;
 
         let output =

@@ -47,7 +47,8 @@ pub(super) fn halfway<'a>(data: &'a Data<'a>) -> Option<Said> {
     data.is_numeric(key).then(|| Said { text, game: data.watch_command(nearest, PickKind::Stall, wall) })
 }
 
-pub(super) fn changes(data: &Data<'_>) -> Vec<Said> {
+/// What is said of the variants that differ from their baselines, and then of the rest.
+pub(super) fn changes(data: &Data<'_>) -> [Vec<Said>; 2] {
     let sentence = |(variant, baseline): (&Variant<'_>, &Variant<'_>)| {
         let shifts = data.shifts(variant, baseline);
         let weight = shifts.first().map(|(weight, _)| *weight);
@@ -67,15 +68,16 @@ pub(super) fn changes(data: &Data<'_>) -> Vec<Said> {
     let count = all.len();
     let moved = all.iter().filter(|(weight, _)| *weight >= 0.0).count();
     let mut said: Vec<_> = all.into_iter().map(|(_, said)| said).collect();
+    let mut rest = said.split_off(moved);
     if count > MOST_COMPARED {
-        said.truncate(WEIGHTIEST.min(moved));
+        said.truncate(WEIGHTIEST);
         let which = if moved > WEIGHTIEST { "; those above differ most" } else { "" };
-        said.push(
+        rest = vec![
             format!("{moved} of {count} variants differ from their baseline by more than noise{which}.")
                 .into(),
-        );
+        ];
     }
-    said
+    [said, rest]
 }
 
 pub(super) fn strongest_keys(data: &Data<'_>) -> Vec<Said> {

@@ -172,9 +172,11 @@ fn about_experiment<'a>(data: &'a Data<'a>) -> Vec<(Weight, &'static str, Vec<Sa
         None => (Weight::Note, "runs", Vec::from_iter(runs::overview(data))),
     };
     let plain = |texts: Vec<String>| texts.into_iter().map(Said::from).collect();
+    let [moved, unmoved] = effects::changes(data);
     vec![
         (Weight::Change, "compare", Vec::from_iter(effects::halfway(data))),
-        (Weight::Change, "compare", effects::changes(data)),
+        (Weight::Change, "compare", moved),
+        (Weight::Change, "compare", unmoved),
         (Weight::Change, "sensitivity", effects::strongest_keys(data)),
         (Weight::Concern, "careers", careers::unfinished(data)),
         (Weight::Concern, "careers", Vec::from_iter(careers::plateau(data))),
