@@ -127,8 +127,13 @@ fn lanes_score_every_placement_as_the_plain_evaluation_does_at_every_level() {
         let mut game = Game::new(Setup::new(&rules.check().unwrap(), Loadout::default(), seed));
         let profile = Profile { mistake_bp: 1500, ..Profile::default() };
         let (mut driver, mut bot) = (Driver::new(&game), Bot::new(&profile).unwrap());
+        let mut weights = any_weights(seed);
+        // A profile may switch features off.
+        if seed % 4 == 3 {
+            (weights.bumpiness, weights.danger, weights.ready_rows) = (0, 0, 0);
+        }
         while let Some(view) = View::of(&game) {
-            compared += assert_scored_plainly(&view, &any_weights(seed)).len();
+            compared += assert_scored_plainly(&view, &weights).len();
             at_walls += usize::from(view.wall().is_some());
             driver.step(&mut game, &mut bot, &mut ());
         }
