@@ -57,9 +57,9 @@ impl Compare {
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
         let sides = [old.path, new.path];
-        plan.compare(old.layers, new.layers, &sides)?;
+        let in_words = format!("{} (old) or {} (new)", self.old.display(), self.new.display());
+        plan.compare(old.layers, new.layers, &sides, &in_words)?;
         plan.title = format!("What changes from {} to {}", self.old.display(), self.new.display());
-        plan.sides = Some(format!("{} (old) or {} (new)", self.old.display(), self.new.display()));
         let mut job = resolve(&plan, None, console)?;
 
         let output =

@@ -25,6 +25,8 @@ pub struct BuiltIn {
 pub struct Data {
     /// `./balance`, if it is used for want of any other files.
     pub local: Option<PathBuf>,
+    /// In a comparison, words for the two balances that stand there instead.
+    pub sides: Option<String>,
     /// Balance files and folders.
     pub balance: Vec<PathBuf>,
     /// Values that stand where one more file would: those that `tune` is trying.
@@ -55,7 +57,12 @@ impl Data {
     /// Which data it is, in words.
     pub fn sources(&self) -> Vec<String> {
         let local = self.local.iter().map(|path| path.display().to_string());
-        ["built-in data".into()].into_iter().chain(local).chain(self.named_sources()).collect()
+        ["built-in data".into()]
+            .into_iter()
+            .chain(local)
+            .chain(self.sides.clone())
+            .chain(self.named_sources())
+            .collect()
     }
 
     /// The same for what was asked for by name.

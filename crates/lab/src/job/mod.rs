@@ -126,10 +126,6 @@ impl Job {
                 sources.push(source);
             }
         }
-        if let Some(sides) = &plan.sides {
-            // They lie just over the built-in data.
-            sources.insert(sources.len().min(1), sides.clone());
-        }
         let head = Manifest {
             title: plan.title.clone(),
             sources,

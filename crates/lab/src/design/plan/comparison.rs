@@ -45,8 +45,8 @@ impl Plan {
     }
 
     /// Gives each experiment the designs `old` and `new`. Each stands where `./balance` would, and in
-    /// place of any of the plan's own files that is among `replaced`.
-    pub fn compare(&mut self, old: Layers, new: Layers, replaced: &[PathBuf]) -> Result<()> {
+    /// place of any of the plan's own files that is among `replaced`. `in_words` says what the two are.
+    pub fn compare(&mut self, old: Layers, new: Layers, replaced: &[PathBuf], in_words: &str) -> Result<()> {
         self.changes = key_changes(&old.resolve()?, &new.resolve()?);
         self.is_comparison = true;
         let designs = [(OLD, old), (NEW, new)]
@@ -67,6 +67,7 @@ impl Plan {
             spec.baseline = matches!(spec.kind, Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. })
                 .then(|| format!("design={OLD}"));
             spec.data.local = None;
+            spec.data.sides = Some(in_words.into());
             spec.data.balance.retain(|path| !is_replaced(path));
             spec.value_skills = true;
         }

@@ -40,8 +40,6 @@ pub struct Plan {
     /// What its result is to say was changed.
     pub changes: Vec<KeyChange>,
     pub(crate) is_comparison: bool,
-    /// The two balances that it compares, in words.
-    pub sides: Option<String>,
     /// The files that it was read from.
     files: Vec<PathBuf>,
 }
