@@ -7,7 +7,7 @@ use bottomwell_results::{
 
 use crate::{
     data::{Data, Variant, known},
-    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed, sooner_or_later},
+    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed},
 };
 
 /// No table has more rows; the files have the rest.
@@ -146,7 +146,8 @@ fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<Str
     let (old, new, comparison) =
         (when(pair.old), when(pair.new), pair.new.milestone(kind, id)?.against_baseline);
     if old == new && comparison.is_change() {
-        return Some(format!("{new}, {} *", sooner_or_later(comparison)));
+        let way = if comparison.difference.value < 0.0 { "sooner" } else { "later" };
+        return Some(format!("{new}, but {way} on average *"));
     }
     Some(shift(old, new, comparison))
 }

@@ -8,7 +8,7 @@ use bottomwell_results::{
 use crate::{
     data::{Data, Figure, Variant, distinct, known},
     names::{metric_name, milestone_name},
-    words::{number_of, percent, plain, signed, sooner_or_later},
+    words::{number_of, percent, plain, signed},
 };
 
 /// Metrics, each with how much a change in it counts. That is by its share of the old value or, for a
@@ -108,10 +108,6 @@ impl Subject<'_> {
         let (before, after) = self.in_words(old).zip(self.in_words(new))?;
         let share = || known(100.0 * self.comparison(new).difference.value / self.figure(old)?.value);
         Some(match (self, share()) {
-            (Self::Goal(id), _) if before == after => {
-                let name = milestone_name(&data.experiment.data, id);
-                format!("{name} ({after} in both, {})", sooner_or_later(self.comparison(new)))
-            }
             (Self::Goal(id), _) => {
                 format!("{} from {before} to {after}", milestone_name(&data.experiment.data, id))
             }

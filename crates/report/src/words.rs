@@ -2,7 +2,7 @@
 
 use bottomwell_results::{
     decimal,
-    rows::{Checked, Comparison, Verdict},
+    rows::{Checked, Verdict},
 };
 
 use crate::data::{Figure, known};
@@ -23,11 +23,6 @@ pub fn plain(value: f64) -> String {
 /// The same with its sign.
 pub fn signed(value: f64) -> String {
     format!("{}{}", if value > 0.0 { "+" } else { "" }, plain(value))
-}
-
-/// Which way a milestone has moved, for when its median does not show it.
-pub(crate) fn sooner_or_later(comparison: Comparison) -> &'static str {
-    if comparison.difference.value < 0.0 { "but sooner on average" } else { "but later on average" }
 }
 
 /// A share as a percentage, never rounded to all or nothing.
