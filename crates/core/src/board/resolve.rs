@@ -155,6 +155,7 @@ impl Board {
             let hazards = rows & earth & bit_2;
             let mut loot = rows & earth & bit_1 & !bit_2;
             resolved.cells_blasted += pieces.count_ones() as u8;
+            // There are seldom any, and a plain build has no instruction that counts bits.
             if hazards != 0 {
                 resolved.defused += hazards.count_ones() as u8;
             }
