@@ -20,6 +20,21 @@ fn toml_keeps_its_comments_order_spelling_and_line_ends() {
 }
 
 #[test]
+fn each_line_keeps_its_own_end_or_its_lack_of_one() {
+    let before = "# mine\n[walls.roots]\r\nhp = 9\r\n\n[money]\nper_line = 2";
+    for (change, old, new) in [
+        ("walls.roots.hp = 21", "hp = 9", "hp = 21"),
+        ("walls.roots.depth = 11", "hp = 9", "hp = 9\r\ndepth = 11"),
+        ("money.per_line = 3", "per_line = 2", "per_line = 3"),
+        ("money.per_run = 4", "per_line = 2", "per_line = 2\nper_run = 4"),
+    ] {
+        assert_eq!(applied("a.toml", before, change), before.replace(old, new));
+    }
+    let json = "{\n\"money\": {\r\n\"per_line\": 2 }\n}";
+    assert_eq!(applied("a.json", json, "money.per_line = 3"), json.replace('2', "3"));
+}
+
+#[test]
 fn a_games_own_tree_keeps_all_that_is_not_ours() {
     let before = r#"{
   // drawn by the editor

@@ -2,6 +2,7 @@
 
 use bottomwell_document::toml_text;
 use serde_json::Value as Json;
+use similar::{Algorithm, capture_diff_slices};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use crate::place::{Action, Step};
@@ -16,8 +17,29 @@ pub(crate) fn edited(text: &str, steps: &[Step], action: Action) -> Option<Strin
         Action::Insert(keys, value) => insert(descend(root, steps)?, &keys, &value, steps.is_empty())?,
         Action::InsertItem(index, value) => insert_item(descend(root, steps)?, index, &value)?,
     }
-    let edited = document.to_string();
-    Some(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
+    Some(with_line_ends_of(text, &document.to_string()))
+}
+
+/// toml_edit writes its own line ends. This gives each line back the one that it had, and a new line that
+/// of the line before it. A file with none at its end stays so.
+fn with_line_ends_of(old: &str, new: &str) -> String {
+    let ends: Vec<_> = old
+        .match_indices('\n')
+        .map(|(at, _)| if old[..at].ends_with('\r') { "\r\n" } else { "\n" })
+        .collect();
+    let [old_lines, new_lines] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let mut parts = Vec::new();
+    for change in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+        let (_, from, to) = change.as_tag_tuple();
+        for (nth, line) in new_lines[to].iter().enumerate() {
+            let former = (from.start + nth).min(from.end.saturating_sub(1));
+            parts.extend([*line, *ends.get(former).or(ends.last()).unwrap_or(&"\n")]);
+        }
+    }
+    if !old.is_empty() && !old.ends_with('\n') {
+        parts.pop();
+    }
+    parts.concat()
 }
 
 fn descend<'a>(root: &'a mut Item, steps: &[Step]) -> Option<&'a mut Item> {
