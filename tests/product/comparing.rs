@@ -75,11 +75,20 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_comes_before_what_di
     desk.write("plan.toml", "[[rows]]\n[[campaign]]\nplayer = 'casual'\nruns = 3");
     let line = |sides| format!("compare {sides} --plan plan.toml --games 20 --campaigns 100");
     assert_says(&desk.ok(&line("new.toml old.toml")).out, &["run 1, but sooner on average *"]);
+    assert_says(&desk.read("out/report.html"), &["the wait for the first skill (shorter on average)"]);
     assert_says(&desk.ok(&line("old.toml new.toml")).out, &["run 1, but later on average *"]);
+    assert_says(&desk.read("out/report.html"), &["the wait for the first skill (longer on average)"]);
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");
     let place = |words| page.find(words).unwrap();
     assert!(place("campaign: Against") < place("changes nothing by more than noise"));
+}
+
+#[test]
+fn a_dearer_skill_that_only_delays_purchases_is_not_said_to_change_nothing() {
+    let desk = Desk::new();
+    desk.ok("campaign --runs 12 --campaigns 40 --vary skills.backfill1.cost=35,50");
+    assert_says(&desk.read("out/report.html"), &["cost 50” changes the wait for", "(longer on average)"]);
 }
 
 #[test]

@@ -108,6 +108,7 @@ impl Subject<'_> {
         let (before, after) = self.in_words(old).zip(self.in_words(new))?;
         let share = || known(100.0 * self.comparison(new).difference.value / self.figure(old)?.value);
         Some(match (self, share()) {
+            (Self::Goal(id), _) if before == after => wait_shift(data, id, self.comparison(new)),
             (Self::Goal(id), _) => {
                 format!("{} from {before} to {after}", milestone_name(&data.experiment.data, id))
             }
@@ -122,6 +123,12 @@ impl Subject<'_> {
             _ => format!("{} from {before} to {after}", self.name(data)),
         })
     }
+}
+
+/// `the wait for Hardpan (longer on average)`, of a milestone that has moved.
+pub(crate) fn wait_shift(data: &Data<'_>, id: &str, comparison: Comparison) -> String {
+    let way = if comparison.difference.value < 0.0 { "shorter" } else { "longer" };
+    format!("the wait for {} ({way} on average)", milestone_name(&data.experiment.data, id))
 }
 
 fn importance(table: &[(&str, f64)], name: &str) -> f64 {
@@ -185,7 +192,9 @@ impl<'a> Data<'a> {
         let [old, new] = [baseline.figures, variant.figures];
         let shift = |subject: Subject<'_>| {
             let weight = subject.weight(old, new);
-            let is_sure = subject.comparison(new).is_change() && weight > 0.0;
+            // A goal's weight is by its median run, which may stay while its mean moves.
+            let has_moved = weight > 0.0 || matches!(subject, Subject::Goal(_));
+            let is_sure = subject.comparison(new).is_change() && has_moved;
             Some((weight, subject.shift(self, old, new).filter(|_| is_sure)?))
         };
         let mut shifts: Vec<_> = self.subjects().into_iter().filter_map(shift).collect();

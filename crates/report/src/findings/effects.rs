@@ -7,7 +7,7 @@ use crate::{
     change::{Change, changes_of},
     data::{Data, Variant},
     names::{key_name, metric_name},
-    subject::Subject,
+    subject::{Subject, wait_shift},
     words::listed,
 };
 
@@ -54,9 +54,7 @@ pub(super) fn changes(data: &Data<'_>) -> [Vec<Said>; 2] {
         let weight = shifts.first().map(|(weight, _)| *weight);
         let mut moved: Vec<_> = shifts.into_iter().map(|(_, words)| words).collect();
         if moved.is_empty() {
-            let named =
-                |it: &Change| format!("{} {}", metric_name(&data.experiment.data, &it.metric), it.size());
-            moved = changes_of(variant.figures).iter().map(named).collect();
+            moved = lesser_changes(data, variant);
         }
         let words = if moved.is_empty() { "nothing by more than noise".into() } else { listed(&moved, 3) };
         let text = format!("Against “{}”, “{}” changes {words}.", baseline.name, variant.name);
@@ -78,6 +76,14 @@ pub(super) fn changes(data: &Data<'_>) -> [Vec<Said>; 2] {
         ];
     }
     [said, rest]
+}
+
+/// What moved, in a variant where none of the usual subjects did.
+fn lesser_changes(data: &Data<'_>, variant: &Variant<'_>) -> Vec<String> {
+    let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
+    let waits = milestones.map(|row| wait_shift(data, &row.id, row.against_baseline));
+    let named = |it: &Change| format!("{} {}", metric_name(&data.experiment.data, &it.metric), it.size());
+    waits.chain(changes_of(variant.figures).iter().map(named)).collect()
 }
 
 pub(super) fn strongest_keys(data: &Data<'_>) -> Vec<Said> {
