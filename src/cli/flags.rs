@@ -109,6 +109,15 @@ fn replace_unless_empty<T>(list: &mut Vec<T>, with: Vec<T>) {
 impl VariantFlags {
     /// Lays the flags that were given over an experiment.
     pub(super) fn apply(&self, spec: &mut Spec) -> Result<()> {
+        replace_unless_empty(&mut spec.players, self.players());
+        self.apply_all_but_players(spec)
+    }
+
+    fn players(&self) -> Vec<String> {
+        self.player.iter().map(|name| name.trim().into()).collect()
+    }
+
+    fn apply_all_but_players(&self, spec: &mut Spec) -> Result<()> {
         self.data.apply(&mut spec.data)?;
         for text in &self.vary {
             spec.vary.push(Vary::new(&Assignment::from_flag("--vary", text)?)?);
@@ -119,7 +128,6 @@ impl VariantFlags {
             Design { path, ..Design::named(name) }
         };
         replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
-        replace_unless_empty(&mut spec.players, self.player.iter().map(|name| name.trim().into()).collect());
         spec.guests = self.guests()?;
         replace_unless_empty(&mut spec.skills, self.skills.clone());
         spec.broken = self.broken.clone().or(spec.broken.take());
@@ -148,7 +156,9 @@ impl VariantFlags {
     }
 
     pub(super) fn apply_to_plan(&self, plan: &mut Plan) -> Result<()> {
-        plan.specs.iter_mut().try_for_each(|spec| self.apply(spec))
+        plan.specs.iter_mut().try_for_each(|spec| self.apply_all_but_players(spec))?;
+        plan.stand_in(&self.players());
+        Ok(())
     }
 
     /// The single games that the flags describe.

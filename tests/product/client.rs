@@ -40,10 +40,14 @@ impl Workbench {
 
     /// The first answer to some edits that is in one of these states.
     pub(crate) fn answer(&self, tab: &str, edits: &Json, states: &[&str]) -> Json {
+        self.answer_to(tab, &json!({ "edits": edits }), states)
+    }
+
+    /// The same for a whole question.
+    pub(crate) fn answer_to(&self, tab: &str, question: &Json, states: &[&str]) -> Json {
         let mut seen = json!(0);
         loop {
-            let reply =
-                self.post("answer", &json!({ "tab": tab, "question": { "edits": edits }, "seen": seen }));
+            let reply = self.post("answer", &json!({ "tab": tab, "question": question, "seen": seen }));
             if states.iter().any(|state| reply["state"] == *state) {
                 return reply;
             }

@@ -116,3 +116,30 @@ fn every_plan_of_the_project_resolves() {
     assert!(plans.len() > 10);
     plans.iter().for_each(|plan| drop(desk.ok(&format!("run plans/{plan} --dry-run"))));
 }
+
+#[test]
+fn a_player_that_a_check_or_the_baseline_names_plays_beside_those_of_the_flag() {
+    let desk = Desk::new();
+    let sweeps = "sweep = [
+        { name = 'checked', player = ['novice', 'casual', 'regular'] },
+        { name = 'based', player = ['novice', 'casual'], baseline = 'player=casual' },
+        { name = 'free', player = ['regular'] },
+    ]";
+    let check = "experiment = 'checked'\nmetric = 'lines'\nmin = -1000\nminus = { player = 'novice' }";
+    desk.write("plan.toml", format!("{sweeps}\n[[check]]\n{check}\nwhere = {{ player = 'Regular' }}"));
+    let players = |name| desk.column(&format!("out/{name}/summary.csv"), &["metric=money"], "player");
+
+    let said = desk.ok("run plan.toml --games 10 --player keen");
+    assert_says(&said.err, &["in `checked`: `regular` plays too", "in `based`: `casual` plays too"]);
+    assert_eq!(players("checked"), ["keen", "regular", "novice"]);
+    assert_eq!(players("based"), ["keen", "casual"]);
+    assert_eq!(players("free"), ["keen"]);
+    assert_eq!(desk.rows("out/checks.csv", &[]).len(), 1);
+
+    let said = desk.ok("run plan.toml --games 10 --player novice,regular --baseline player=novice");
+    assert!(!said.err.contains("plays too"));
+    assert_eq!(players("based"), ["novice", "regular"]);
+
+    desk.write("plan.toml", format!("{sweeps}\n[[check]]\n{check}\nwhere = {{ player = 'expert' }}"));
+    desk.refuses("run plan.toml --player keen", &["no variant has `expert`"]);
+}

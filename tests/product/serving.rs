@@ -45,6 +45,18 @@ fn a_settled_answer_is_that_of_its_command_whatever_was_asked_before() {
 }
 
 #[test]
+fn a_chosen_player_leads_and_the_checks_of_others_stay() {
+    let desk = Desk::new();
+    desk.write("plan.toml", PLAN.replace("max = 5", "max = 5, where = { player = 'average' }"));
+    let bench = Workbench::start(desk.command("serve plan.toml"));
+    let answer = bench.answer_to("a", &json!({ "player": "keen" }), &["settled"]);
+    desk.ok(answer["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
+    let money = desk.row("out/sweep/summary.csv", &["metric=money", "player=keen"]).number("mean");
+    let tile = format!("<strong>{}</strong>", bottomwell_report::plain(money));
+    assert_says(answer["html"].as_str().unwrap(), &[&tile, "1 of 1", "at the top are of “keen”"]);
+}
+
+#[test]
 fn a_mistake_names_its_field_and_spoils_no_other_tab() {
     let desk = Desk::new();
     let bench = serve(&desk);

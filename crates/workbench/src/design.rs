@@ -145,8 +145,8 @@ impl Saved {
 
     pub(crate) fn plan_for(&self, question: &Question) -> Plan {
         let mut plan = self.plan.clone();
-        for spec in plan.specs.iter_mut().filter(|_| !question.player.is_empty()) {
-            spec.players = vec![question.player.clone()];
+        if !question.player.is_empty() {
+            plan.stand_in(std::slice::from_ref(&question.player));
         }
         plan
     }

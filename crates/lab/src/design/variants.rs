@@ -208,7 +208,7 @@ impl Spec {
             if values.is_empty() { vec![default.into()] } else { values.to_vec() }
         };
         let mut grid = Grid::default();
-        grid.add(Axis::Player, or(&self.players, "average"))?;
+        grid.add(Axis::Player, or(&self.players, Self::PLAYER))?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
         if Unit::of(&self.kind).is_career() || !self.policies.is_empty() {
             let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();

@@ -77,6 +77,7 @@ impl Job {
             return Err(both.help(help).into());
         }
         let (mut job, mut remarks) = Self::resolve(plan, built_in)?;
+        remarks.append(plan.remarks.clone());
         for set in job.idle_sets(plan, built_in) {
             remarks.warn(Warning::IdleSet(set.clone()));
         }

@@ -103,6 +103,13 @@ impl PlannedCheck {
         Ok(checks)
     }
 
+    /// Each axis that it names, with its value, as they were typed.
+    pub(super) fn values_named(&self) -> impl Iterator<Item = (String, String)> {
+        let tables = ["where", "relative_to", "minus"].into_iter();
+        let entries = tables.flat_map(|table| keyed(&self.node, table).unwrap_or_default());
+        entries.map(|entry| (entry.key.clone(), label(&entry.value)))
+    }
+
     fn names_context(&self, table: &str, entry: &Assignment) -> bool {
         table == "where" && fold(&entry.key) == "context" && Metric::is_of_skills(&self.entry.metric)
     }

@@ -4,6 +4,7 @@ mod checks;
 mod comparison;
 mod experiments;
 mod file;
+mod players;
 
 use std::{
     collections::HashSet,
@@ -22,7 +23,7 @@ use self::{
     experiments::{Section, check_name},
     file::File,
 };
-use super::{Experiment, Spec, Tunable};
+use super::{Experiment, Remarks, Spec, Tunable};
 
 const VERSION: u32 = 1;
 const MOST_EXPERIMENTS: usize = 100;
@@ -40,6 +41,8 @@ pub struct Plan {
     /// What its result is to say was changed.
     pub changes: Vec<KeyChange>,
     pub(crate) is_comparison: bool,
+    /// What is to be said of how it was changed since it was read.
+    pub(crate) remarks: Remarks,
     /// The files that it was read from.
     files: Vec<PathBuf>,
 }

@@ -1,0 +1,37 @@
+//! A plan, played by other players than its own.
+
+use bottomwell_document::Diagnostic;
+
+use super::Plan;
+use crate::design::{Axis, Remarks, Spec};
+
+impl Plan {
+    /// Puts these players, if there are any, in place of each experiment's own. One of its own that a check
+    /// or its baseline names plays too, after them, so that no check is lost.
+    pub fn stand_in(&mut self, players: &[String]) {
+        for (index, spec) in self.specs.iter_mut().enumerate().filter(|_| !players.is_empty()) {
+            let checks = self.checks.iter().filter(|check| check.experiment == index);
+            let mut named: Vec<_> = checks.flat_map(|check| check.values_named()).collect();
+            let baseline = spec.baseline.as_deref().and_then(|baseline| baseline.split_once('='));
+            named.extend(baseline.map(|(axis, value)| (axis.trim().into(), value.trim().into())));
+            named.retain(|(axis, _)| Axis::find(axis, &[Axis::Player]).is_ok());
+
+            let mut own = std::mem::replace(&mut spec.players, players.into());
+            own.extend(own.is_empty().then(|| Spec::PLAYER.into()));
+            let mut remarks = Remarks::default();
+            for (_, typed) in &named {
+                if let (None, Some(kept)) = (find(typed, &spec.players), find(typed, &own)) {
+                    remarks.note(Diagnostic::new(format!(
+                        "`{kept}` plays too, as a check or the baseline names it"
+                    )));
+                    spec.players.push(kept.into());
+                }
+            }
+            self.remarks.append_about(&spec.name, remarks);
+        }
+    }
+}
+
+fn find<'a>(typed: &str, players: &'a [String]) -> Option<&'a str> {
+    Axis::Player.find_value(typed, players.iter().map(String::as_str).collect()).ok()
+}
