@@ -64,8 +64,6 @@ pub struct Spec {
 impl Spec {
     /// The runs in a campaign, unless another number is given.
     pub const RUNS: u64 = 30;
-    /// Who plays, unless others are given.
-    pub(super) const PLAYER: &str = "average";
 
     /// Valuing skills, with the usual limits and length of a career unless others are given.
     pub fn skills_kind(

@@ -84,15 +84,13 @@ impl Grid {
     }
 
     /// The axis, and the index of the value, that variants are compared with.
-    fn baseline(&self, typed: Option<&str>) -> Result<Option<(usize, usize)>> {
-        let Some(typed) = typed else {
+    fn baseline(&self, spec: &Spec) -> Result<Option<(usize, usize)>> {
+        let Some((name, value)) = spec.baseline_named()? else {
             return Ok(self.values.iter().rposition(|values| values.len() > 1).map(|axis| (axis, 0)));
         };
-        let unreadable = || Error::new(format!("the baseline `{typed}` must be AXIS=VALUE"));
-        let (name, value) = typed.split_once('=').ok_or_else(unreadable)?;
-        let axis = Axis::find(name.trim(), &self.axes)?;
+        let axis = Axis::find(name, &self.axes)?;
         let values = &self.values[axis];
-        let value = self.axes[axis].find_value(value.trim(), values.iter().map(String::as_str).collect())?;
+        let value = self.axes[axis].find_value(value, values.iter().map(String::as_str).collect())?;
         Ok(values.iter().position(|it| it == value).map(|index| (axis, index)))
     }
 }
@@ -105,7 +103,7 @@ impl Spec {
         let balances = self.balances(built_in, &mut remarks)?;
         let saved = self.saved(&balances[0], &mut remarks)?;
         let grid = self.grid(&balances[0])?;
-        let baseline = grid.baseline(self.baseline.as_deref()).map_err(|error| error.within("baseline"))?;
+        let baseline = grid.baseline(self).map_err(|error| error.within("baseline"))?;
 
         let mut experiment = Experiment {
             name: self.name.clone(),
@@ -203,12 +201,25 @@ impl Spec {
         Ok(saved)
     }
 
+    /// Its players, or the usual one if it names none.
+    pub(super) fn who_plays(&self) -> Vec<String> {
+        if self.players.is_empty() { vec!["average".into()] } else { self.players.clone() }
+    }
+
+    /// The axis and the value of its baseline, as they were typed, if it has one.
+    pub(super) fn baseline_named(&self) -> Result<Option<(&str, &str)>> {
+        let Some(typed) = &self.baseline else { return Ok(None) };
+        let unreadable = || Error::new(format!("the baseline `{typed}` must be AXIS=VALUE"));
+        let (axis, value) = typed.split_once('=').ok_or_else(unreadable)?;
+        Ok(Some((axis.trim(), value.trim())))
+    }
+
     fn grid(&self, balance: &Balance) -> Result<Grid> {
         let or = |values: &[String], default: &str| {
             if values.is_empty() { vec![default.into()] } else { values.to_vec() }
         };
         let mut grid = Grid::default();
-        grid.add(Axis::Player, or(&self.players, Self::PLAYER))?;
+        grid.add(Axis::Player, self.who_plays())?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
         if Unit::of(&self.kind).is_career() || !self.policies.is_empty() {
             let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();

@@ -3,21 +3,26 @@
 use bottomwell_document::Diagnostic;
 
 use super::Plan;
-use crate::design::{Axis, Remarks, Spec};
+use crate::design::{Axis, Remarks};
 
 impl Plan {
     /// Puts these players, if there are any, in place of each experiment's own. One of its own that a check
     /// or its baseline names plays too, after them, so that no check is lost.
     pub fn stand_in(&mut self, players: &[String]) {
-        for (index, spec) in self.specs.iter_mut().enumerate().filter(|_| !players.is_empty()) {
+        if players.is_empty() {
+            return;
+        }
+        for (index, spec) in self.specs.iter_mut().enumerate() {
             let checks = self.checks.iter().filter(|check| check.experiment == index);
             let mut named: Vec<_> = checks.flat_map(|check| check.values_named()).collect();
-            let baseline = spec.baseline.as_deref().and_then(|baseline| baseline.split_once('='));
-            named.extend(baseline.map(|(axis, value)| (axis.trim().into(), value.trim().into())));
+            // A baseline that cannot be read is refused when the plan is resolved.
+            if let Ok(Some((axis, value))) = spec.baseline_named() {
+                named.push((axis.into(), value.into()));
+            }
             named.retain(|(axis, _)| Axis::find(axis, &[Axis::Player]).is_ok());
 
-            let mut own = std::mem::replace(&mut spec.players, players.into());
-            own.extend(own.is_empty().then(|| Spec::PLAYER.into()));
+            let own = spec.who_plays();
+            spec.players = players.into();
             let mut remarks = Remarks::default();
             for (_, typed) in &named {
                 if let (None, Some(kept)) = (find(typed, &spec.players), find(typed, &own)) {
