@@ -34,5 +34,6 @@ mod resume;
 mod safety;
 mod serving;
 mod shards;
+mod summaries;
 mod sweeps;
 mod writing;
