@@ -183,8 +183,7 @@ impl Experiment {
         let write = || {
             let mut draft = bottomwell_results::Draft::begin(folder.as_ref())?;
             let mut outcome = job.write(&mut Live::default(), &mut draft, &|_| ())?.outcome;
-            // The report's commands name the folder by this.
-            outcome.manifest.command = vec!["--out".into(), folder.as_ref().display().to_string()];
+
             draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
             draft.commit(&outcome.manifest)?;
             Ok(Results::new(&outcome.manifest, outcome.figures.remove(0)))

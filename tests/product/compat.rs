@@ -151,11 +151,8 @@ fn the_formats_of_the_second_release_open_whole() {
     desk.ok("run plan.toml --out again");
     desk.ok("merge shards/1 shards/2");
     for table in ["games", "skills", "member_economy"].map(|name| format!("campaign/{name}.csv")) {
-        let then = desk.rows(&format!("result/{table}"), &[]);
-        for now in ["again", "out"].map(|folder| desk.rows(&format!("{folder}/{table}"), &[])) {
-            let is_kept =
-                |(then, now): (&Row, &Row)| then.0.iter().all(|(column, text)| now.text(column) == text);
-            assert!(then.len() == now.len() && then.iter().zip(&now).all(is_kept), "{table}");
+        for folder in ["again", "out"] {
+            assert_rows_are_kept(&desk, &format!("result/{table}"), &format!("{folder}/{table}"));
         }
     }
 
@@ -165,4 +162,72 @@ fn the_formats_of_the_second_release_open_whole() {
         game.apply(at, input).unwrap();
     }
     assert_eq!((replay.version(), Some(&bottomwell_replay::Outcome::of(&game))), (2, replay.result()));
+}
+
+#[test]
+fn every_kind_of_result_of_the_second_release_is_drawn_again() {
+    let desk = desk_of("0.2.0");
+    for (folder, words) in [
+        ("others", "--from-result=others --experiment=sweep"),
+        ("sensitivity", "Which numbers move money for regular?"),
+        ("tune", "regular’s pps from 1.21 to 2.2"),
+        ("price", "Prices for a purchase every 0.2 runs"),
+        ("compare", "money per line from 1 to 2"),
+    ] {
+        desk.ok(&format!("report {folder}"));
+        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
+    }
+    desk.ok("sweep --games 2 --out stats");
+    assert!(!desk.path("stats/habits.csv").exists());
+}
+
+#[test]
+fn shards_of_skills_rows_and_sweeps_of_the_second_release_merge() {
+    let desk = desk_of("0.2.0");
+    desk.ok("merge other-shards/1 other-shards/2");
+    for table in ["skills/skills.csv", "rows/summary.csv", "sweep/games.csv", "checks.csv"] {
+        assert_rows_are_kept(&desk, &format!("others/{table}"), &format!("out/{table}"));
+    }
+}
+
+/// Columns may have been added to the table since.
+fn assert_rows_are_kept(desk: &Desk, then: &str, now: &str) {
+    let [old_rows, new_rows] = [then, now].map(|table| desk.rows(table, &[]));
+    let is_kept = |(old, new): (&Row, &Row)| old.0.iter().all(|(column, text)| new.text(column) == text);
+    assert!(old_rows.len() == new_rows.len() && old_rows.iter().zip(&new_rows).all(is_kept), "{now}");
+}
+
+#[test]
+fn balance_files_that_the_second_release_wrote_keep_every_value() {
+    let desk = desk_of("0.2.0");
+    for (values, file) in
+        [("balance.csv", "balance"), ("trained.csv", "trained.toml"), ("fitted.csv", "fitted.toml")]
+    {
+        let now = desk.ok(&format!("balance show --format csv --balance {file}")).out;
+        assert_eq!(desk.read(values).lines().find(|line| !now.lines().any(|it| it == *line)), None);
+    }
+    assert_eq!(
+        desk.exits(1, "balance diff balance tune/tuned.toml").out,
+        "players.regular.pps: 1.21 -> 2.2\n"
+    );
+}
+
+/// If this fails, a result's layout has changed. Raise `Manifest::VERSION`, and say in the results crate's
+/// `versions.rs` what older results have in place of what is new. Never edit the snapshot of a version.
+#[test]
+fn a_version_has_one_layout() {
+    let desk = desk_of("0.2.0");
+    desk.ok("run plan.toml others.toml --out all");
+    desk.ok("sensitivity --games 2 --keys money.per_line --out all/sensitivity");
+    let manifest = desk.json("all/manifest.json");
+    let mut layout = String::new();
+    let experiment = &manifest["experiments"][0];
+    for object in [&manifest, experiment, &experiment["variants"][0], &manifest["checks"][0]] {
+        let keys: Vec<_> = object.as_object().unwrap().keys().map(String::as_str).collect();
+        layout += &format!("manifest.json: {}\n", keys.join(","));
+    }
+    for name in files(&desk.path("all")).keys().filter(|name| name.ends_with(".csv")) {
+        layout += &format!("{name}: {}\n", desk.read(&format!("all/{name}")).lines().next().unwrap());
+    }
+    insta::assert_snapshot!(format!("layout_of_version_{}", manifest["version"]), layout);
 }

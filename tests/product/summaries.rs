@@ -85,7 +85,11 @@ fn commands_that_have_no_markdown() {
     let desk = desk();
     desk.ok(&format!("sweep {PINNED} --player regular --games 6 --keep-replays all"));
     for (name, exit_status, command) in [
-        ("train", 0, "train --balance pinned --player regular --generations 2 --population 6 --games 8 --test-games 40"),
+        (
+            "train",
+            0,
+            "train --balance pinned --player regular --generations 2 --population 6 --games 8 --test-games 40",
+        ),
         ("fit", 0, "fit out/replays"),
         ("replay_stats", 0, "replay stats out/replays"),
         ("rows", 0, "rows --balance pinned --stats"),

@@ -26,7 +26,9 @@ pub use diagnostic::{
     Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, printable, suggest,
 };
 pub use file::{MIB, Source, finish_writing, uninterrupted, write_atomically, write_together};
-pub use leaves::{Leaf, join_pointer, leaves};
+pub use leaves::{
+    Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at,
+};
 pub use node::{Entry, Node, Origin, Value, fold, spellings};
 pub use shape::{Shape, file_schema, schema_of};
 pub use sheet::Keys;

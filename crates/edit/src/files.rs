@@ -7,11 +7,13 @@ use std::{
 };
 
 use bottomwell_balance::{ADDED_NAMES, Balance, Layers, MAX_FILE_BYTES};
-use bottomwell_document::{Diagnostic, Error, Node, Result, Source, Value, write_together};
+use bottomwell_document::{
+    Diagnostic, Error, Node, Part, Result, Source, Value, differences, key_of, paths_to_rewrite, value_at,
+    write_together,
+};
 use serde_json::Value as Json;
 
 use crate::{
-    changes::{Part, differences, key_of, value_at},
     json,
     place::{Action, Place},
     spelling::{Spelling, Style},
@@ -64,7 +66,7 @@ impl Files {
         let wanted = wanted.data();
         let mut had = self.over(base).resolve()?.data();
         for _ in 0..ROUNDS {
-            for path in differences(&had, &wanted) {
+            for path in paths_to_rewrite(&had, &wanted, can_be_edited_in_parts) {
                 self.change(path, &had, &wanted)?;
             }
             let resolved = self.over(base).resolve().map_err(Error::from);
@@ -75,7 +77,7 @@ impl Files {
                 return Ok(());
             }
         }
-        let why = match differences(&had, &wanted).first().map(|path| key_of(path)) {
+        let why = match differences(&had, &wanted).iter().find(|it| !it.is_of_order()).map(|it| it.key()) {
             Some(key) => format!(
                 "`{key}` is set by {}",
                 self.over(base).origin(&key).unwrap_or_else(|| "no file".into())
@@ -178,6 +180,16 @@ impl Files {
 impl File {
     fn new(path: PathBuf, text: &str) -> Self {
         Self { source: Source::new(path.display().to_string(), text), path, is_edited: true }
+    }
+}
+
+fn can_be_edited_in_parts(old: &Json, new: &Json) -> bool {
+    match (old, new) {
+        (Json::Object(old), Json::Object(new)) => old.get("type") == new.get("type"),
+        (Json::Array(old), Json::Array(new)) => {
+            old.len() == new.len() || old.iter().chain(new).all(|item| item["id"].is_string())
+        }
+        _ => false,
     }
 }
 

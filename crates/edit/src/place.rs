@@ -1,8 +1,6 @@
 //! Where a value stands in one file, however that spells the way there.
 
-use bottomwell_document::{Node, Value, fold};
-
-use crate::changes::Part;
+use bottomwell_document::{Node, Part, Value, fold};
 
 /// One step into a file, as it is written there.
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use bottomwell_document::{Node, fold, spellings};
+use bottomwell_document::{Node, Part, fold, spellings};
 use serde_json::Value as Json;
 
-use crate::{changes::Part, place::has_names};
+use crate::place::has_names;
 
 /// An index into [`spellings`].
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,9 +1,9 @@
 //! What differs between two replays.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
-use bottomwell_core::{Event, Game, Listener, Modifier, Placement, Setup, Wall};
-use bottomwell_document::{leaves, printable};
+use bottomwell_core::{Event, Game, Listener, Loadout, Modifier, Placement, Setup, SkillTree, Wall};
+use bottomwell_document::{differences, printable};
 use serde_json::json;
 
 use crate::{Mismatch, Outcome, Replay, check::Check, draw, verify::mismatches, write::written_rules};
@@ -22,33 +22,35 @@ pub struct Change {
 
 /// The keys of the seed, the rules and the loadout that differ. Effects are compared by their sums.
 pub fn setup_changes(a: &Setup, b: &Setup) -> Vec<Change> {
-    let keys = |setup: &Setup| {
-        let (mut rules, loadout) = (written_rules(setup.rules(), Replay::VERSION), setup.loadout());
-        rules["seed"] = setup.seed().into();
-        let mut keys: Vec<_> =
-            leaves(&rules).into_iter().map(|leaf| (leaf.key, leaf.value.to_string())).collect();
+    let data = |setup: &Setup| {
+        let loadout = setup.loadout();
+        let mut data = written_rules(setup.rules(), Replay::VERSION);
+        data["seed"] = setup.seed().into();
         let sums = loadout.uncapped();
-        keys.extend(
-            Modifier::ALL.iter().map(|&it| (format!("effects.{}", it.key()), sums.get(it).to_string())),
-        );
-        for (key, ids) in [("skills", &loadout.skills), ("broken_walls", &loadout.broken_walls)] {
-            let mut ids: Vec<_> =
-                ids.iter().filter(|id| key != "skills" || *id != bottomwell_core::SkillTree::START).collect();
-            ids.sort();
-            keys.push((key.into(), json!(ids).to_string()));
-        }
-        keys
+        data["effects"] = Modifier::ALL.iter().map(|&it| (it.key(), sums.get(it))).collect();
+        data
     };
-    let (before, after) = (keys(a), keys(b));
-    let mut unmatched: BTreeMap<_, _> = after.into_iter().collect();
-    let change = |(key, before)| Change { after: unmatched.remove(&key), key, before: Some(before) };
-    let mut changes: Vec<_> =
-        before.into_iter().map(change).filter(|change| change.before != change.after).collect();
-    changes.extend(unmatched.into_iter().map(|(key, after)| Change {
-        key,
-        before: None,
-        after: Some(after),
-    }));
+    let text = |value: Option<&serde_json::Value>| value.map(ToString::to_string);
+    let [before, after] = [a, b].map(data);
+    let mut changes = Vec::new();
+    for it in differences(&before, &after).into_iter().filter(|it| !it.is_of_order()) {
+        changes.push(Change { key: it.key(), before: text(it.old), after: text(it.new) });
+    }
+    let id_lists = |setup: &Setup| {
+        let Loadout { skills, broken_walls, .. } = setup.loadout();
+        let bought: Vec<_> = skills.iter().filter(|id| *id != SkillTree::START).collect();
+        [bought, broken_walls.iter().collect()].map(|mut ids| {
+            ids.sort();
+            Some(json!(ids).to_string())
+        })
+    };
+    for (key, (before, after)) in
+        ["skills", "broken_walls"].into_iter().zip(id_lists(a).into_iter().zip(id_lists(b)))
+    {
+        if before != after {
+            changes.push(Change { key: key.into(), before, after });
+        }
+    }
     changes
 }
 

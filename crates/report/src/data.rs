@@ -166,7 +166,7 @@ impl<'a> Data<'a> {
             };
             all.push(Self {
                 index,
-                folder: folder_of(&outcome.manifest.command),
+                folder: &outcome.manifest.folder,
                 is_one_of_several: outcome.manifest.experiments.len() > 1,
                 experiment,
                 variants: experiment.variants.iter().zip(figures).map(variant).collect(),
@@ -274,15 +274,6 @@ impl<'a> Data<'a> {
     pub(crate) fn name_of(&self, list: &str, id: &str) -> String {
         entry_name(&self.experiment.data, list, id)
     }
-}
-
-fn folder_of(command: &[String]) -> &str {
-    let at = |(index, word): (usize, &'_ String)| match word.strip_prefix("--out")? {
-        "" => Some((index + 1, 0)),
-        rest => rest.starts_with('=').then_some((index, "--out=".len())),
-    };
-    let found = command.iter().enumerate().filter_map(at).next_back();
-    found.and_then(|(index, skipped)| command.get(index)?.get(skipped..)).unwrap_or("out")
 }
 
 fn display_name(experiment: &Experiment, label: &str) -> String {

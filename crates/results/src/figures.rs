@@ -126,7 +126,7 @@ impl Table {
                 is_played
             }
             Self::Milestones | Self::Economy => is_campaign,
-            Self::Picks => is_played && experiment.has_picks,
+            Self::Picks => is_played,
             Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
             Self::Members | Self::MemberWalls => has_crowd && is_played,
             Self::MemberMilestones | Self::MemberEconomy => has_crowd && is_campaign,

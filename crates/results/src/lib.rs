@@ -15,6 +15,7 @@ mod json;
 mod manifest;
 mod outcome;
 pub mod rows;
+mod versions;
 
 pub use columns::{Columns, Row, decimal};
 pub use estimate::Estimate;

@@ -14,7 +14,7 @@ use crate::rows::{KeyChange, SkillLimits};
 pub struct Manifest {
     /// Always [`Manifest::FORMAT`].
     pub format: String,
-    /// The version of the format.
+    /// Which layout its manifest, tables and stored runs have.
     pub version: u32,
     /// The version of the program.
     pub program_version: String,
@@ -22,6 +22,8 @@ pub struct Manifest {
     pub players_version: u32,
     /// The command, word by word.
     pub command: Vec<String>,
+    /// Where it was written, as its command named that.
+    pub folder: String,
     /// A heading for the report.
     pub title: String,
     /// Which data was used, in words.
@@ -55,8 +57,8 @@ impl Manifest {
     pub const FILE: &'static str = "manifest.json";
     /// What marks it as ours.
     pub const FORMAT: &'static str = "bottomwell-result";
-    /// The version of the format that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The layout that this release writes. `versions.rs` says when to raise it.
+    pub const VERSION: u32 = 3;
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
@@ -76,7 +78,7 @@ impl Manifest {
                 let manifest: Self = serde_json::from_str(source.text()).map_err(|error| refuse(&error))?;
                 manifest
                     .is_sound()
-                    .then(|| manifest.with_topics())
+                    .then(|| manifest.upgraded())
                     .ok_or_else(|| refuse(&"the manifest is damaged"))
             }
             _ => Err(refuse(&"this is not the manifest of a Bottomwell result")),
@@ -97,15 +99,6 @@ impl Manifest {
             check.variant < count && check.against.is_none_or(|(other, _)| other < count)
         };
         self.experiments.iter().all(fits) && self.checks.iter().all(leads_somewhere)
-    }
-
-    /// Release 0.1.0 stored no topics, so its warnings are known by their words.
-    fn with_topics(mut self) -> Self {
-        for warning in self.warnings.iter().skip(self.warning_topics.len()) {
-            let topic = if warning.contains("the cap swallows") { Topic::CapSwallows } else { Topic::Other };
-            self.warning_topics.push(topic);
-        }
-        self
     }
 
     /// Adds some warnings.
@@ -259,9 +252,6 @@ pub struct Experiment {
     /// Whether its careers value each skill that they buy.
     #[serde(default)]
     pub values_skills: bool,
-    /// Whether it has `picks.csv`, which release 0.1.0 did not write.
-    #[serde(default)]
-    pub has_picks: bool,
     /// The resolved balance of its first variant.
     pub data: Json,
     /// Its variants.

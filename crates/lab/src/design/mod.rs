@@ -24,7 +24,7 @@ pub use remarks::{Remarks, Warning};
 pub use sampling::Sampling;
 pub use spec::{Design, Spec};
 pub use start::Start;
-pub(crate) use stored::balance_from;
+
 pub(crate) use tunable::{Tunable, round_number};
 pub use vary::Vary;
 pub(crate) use vary::label;

@@ -1,7 +1,7 @@
 //! An experiment's form in a manifest.
 
 use bottomwell_balance::{Balance, Layers};
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, paths_to_rewrite, pointer_of, value_at};
 use bottomwell_results as results;
 use serde_json::{Value as Json, json};
 
@@ -11,19 +11,15 @@ use crate::play::{Invitation, Variant};
 impl Experiment {
     pub(crate) fn to_manifest(&self) -> results::Experiment {
         let data = self.variants[0].balance.data();
-        let stored = |variant: &Variant| {
-            let mut changes = Vec::new();
-            find_changes(&data, &variant.balance.data(), "", &mut changes);
-            results::Variant {
-                label: variant.label.clone(),
-                values: variant.values.clone(),
-                baseline: variant.baseline,
-                start: json!(variant.start),
-                changes,
-                outside: variant.cast.recorded(),
-                has_biomes: !variant.balance.rules().biomes.is_empty(),
-                members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
-            }
+        let stored = |variant: &Variant| results::Variant {
+            label: variant.label.clone(),
+            values: variant.values.clone(),
+            baseline: variant.baseline,
+            start: json!(variant.start),
+            changes: values_by_pointer(&data, &variant.balance.data()),
+            outside: variant.cast.recorded(),
+            has_biomes: !variant.balance.rules().biomes.is_empty(),
+            members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
         };
         results::Experiment {
             name: self.name.clone(),
@@ -32,7 +28,7 @@ impl Experiment {
             axes: self.axis_names(),
             keep_replays: self.keep_replays.map(|keep| keep.to_string()),
             values_skills: self.values_skills,
-            has_picks: true,
+
             variants: self.variants.iter().map(stored).collect(),
             data,
         }
@@ -71,27 +67,22 @@ impl Experiment {
     }
 }
 
-pub(crate) fn balance_from(data: &Json) -> Result<Balance> {
+fn balance_from(data: &Json) -> Result<Balance> {
     let mut layers = Layers::default();
     layers.text("resolved data.json", &data.to_string());
     Ok(layers.resolve()?)
 }
 
-/// The places where `new` differs from `old`, each as deep as their shapes agree.
-fn find_changes(old: &Json, new: &Json, pointer: &str, found: &mut Vec<(String, Json)>) {
-    let child = |key: &str| bottomwell_document::join_pointer(pointer, key);
-    match (old, new) {
-        _ if old == new => {}
-        (Json::Object(old), Json::Object(new)) if old.keys().eq(new.keys()) => {
-            for ((key, old), new) in old.iter().zip(new.values()) {
-                find_changes(old, new, &child(key), found);
-            }
+/// The values that make `old` into `new`, each with its JSON pointer.
+fn values_by_pointer(old: &Json, new: &Json) -> Vec<(String, Json)> {
+    // A pointer can replace a value, but can neither add one nor move one.
+    let has_same_places = |old: &Json, new: &Json| match (old, new) {
+        (Json::Object(old), Json::Object(new)) => old.keys().eq(new.keys()),
+        (Json::Array(old), Json::Array(new)) => {
+            old.iter().map(|it| &it["id"]).eq(new.iter().map(|it| &it["id"]))
         }
-        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
-            for (i, (old, new)) in old.iter().zip(new).enumerate() {
-                find_changes(old, new, &child(&i.to_string()), found);
-            }
-        }
-        _ => found.push((pointer.into(), new.clone())),
-    }
+        _ => false,
+    };
+    let paths = paths_to_rewrite(old, new, has_same_places);
+    paths.iter().filter_map(|path| Some((pointer_of(path), value_at(new, path)?.clone()))).collect()
 }

@@ -229,9 +229,10 @@ impl Job {
         })
     }
 
-    /// A manifest with the versions of this program and of its players.
+    /// A manifest with the versions of its layout, of this program and of its players.
     pub fn signed(manifest: Manifest) -> Manifest {
         Manifest {
+            version: Manifest::VERSION,
             program_version: env!("CARGO_PKG_VERSION").into(),
             players_version: PLAYERS_VERSION,
             ..manifest

@@ -73,6 +73,7 @@ impl Job {
         let mut finished =
             self.run(source, &mut observe)?.ok_or_else(|| Error::new("the run was stopped"))?;
 
+        finished.outcome.manifest.folder = draft.out().display().to_string();
         for file in shard_files.into_iter().flatten() {
             file.finish(&mut finished.outcome.manifest);
         }

@@ -1,5 +1,6 @@
 //! Runs on disk: as rows of tables, as replays, and stored to be read back in order.
 
+mod first_shards;
 mod journal;
 mod mismatch;
 mod record;

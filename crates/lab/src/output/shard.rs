@@ -9,9 +9,13 @@ use std::{
 };
 
 use bottomwell_document::{Diagnostic, Error, Result};
-use bottomwell_results::{Draft, Folder, Manifest, Scan, Shard, file_in, rows::Game};
+use bottomwell_results::{Draft, Folder, Manifest, Shard, file_in};
 
-use super::{game_row, mismatch::mismatch, record, scan_games};
+use super::{
+    first_shards::{self, OwnerCheck},
+    mismatch::mismatch,
+    record,
+};
 use crate::{
     design::Experiment,
     play::{Batch, Cell, Source, Study},
@@ -19,8 +23,6 @@ use crate::{
 
 const FILE: &str = "shard.bin";
 const MOST_SHARDS: u64 = 10_000;
-/// So many cells of a shard that has neither a checksum nor a table of games are played again.
-const CELLS_REPLAYED: u64 = 64;
 
 /// Reads `I/N`.
 pub fn parse_shard(text: &str) -> Result<Shard, String> {
@@ -155,20 +157,12 @@ impl Source for Shards {
     }
 }
 
-/// How a shard's runs are known to be its own.
-enum Proof {
-    Checksum,
-    /// Release 0.1.0 stored no checksum, so its runs are held to the shard's table of games;
-    Games(Box<Scan<Game>>),
-    /// or, where there is none, the first of them are played again.
-    Replay,
-}
-
 struct Reader {
     path: PathBuf,
     file: BufReader<File>,
     cells: Range<u64>,
-    proof: Proof,
+    /// For a shard of version 1. A later one is known by its checksum.
+    owner_check: Option<OwnerCheck>,
 }
 
 fn not_its_own(path: &Path) -> Error {
@@ -182,36 +176,26 @@ impl Reader {
             .path(&name)
             .ok_or_else(|| Error::new(format!("a shard's manifest does not list {name}")))?;
         let open = || File::open(&path).map(BufReader::new).map_err(|cause| Error::io("read", &path, cause));
-        let has_games = folder.path(&file_in(study.name, Game::FILE)).is_some_and(|games| games.exists());
-        let proof = match folder.manifest.checksums.get(&name) {
-            Some(&stored) if checksum(open()?) == Some(stored) => Proof::Checksum,
-            Some(_) => return Err(not_its_own(&path)),
-            None if has_games => Proof::Games(Box::new(scan_games(folder, study)?)),
-            None => Proof::Replay,
+        let owner_check = match folder.manifest.version {
+            1 => Some(OwnerCheck::new(folder, study)?),
+            _ if checksum(open()?)
+                .is_some_and(|found| folder.manifest.checksums.get(&name) == Some(&found)) =>
+            {
+                None
+            }
+            _ => return Err(not_its_own(&path)),
         };
         let units = units_of(folder.manifest.shard, study.seeds.count());
         let width = study.variants.len() as u64;
-        Ok(Self { file: open()?, cells: units.start * width..units.end * width, proof, path })
+        Ok(Self { file: open()?, cells: units.start * width..units.end * width, owner_check, path })
     }
 
     fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<Cell> {
         let frame = record::read_frame(&mut self.file).unwrap_or_default();
-        let decode =
-            if matches!(self.proof, Proof::Checksum) { record::decode } else { record::decode_first_release };
+        let decode = if self.owner_check.is_some() { first_shards::decode } else { record::decode };
         let runs =
             decode(&frame).filter(|runs| study.fits(cell, runs)).ok_or_else(|| not_its_own(&self.path))?;
-        let is_own = match &mut self.proof {
-            Proof::Checksum => true,
-            Proof::Games(rows) => {
-                let listed: Vec<_> = rows.take(runs.len()).collect::<Result<_>>()?;
-                let is_listed =
-                    |((_, row), run): (&(String, Game), _)| game_row(run).numbers.starts_with(&row.numbers);
-                listed.len() == runs.len() && listed.iter().zip(&runs).all(is_listed)
-            }
-            Proof::Replay => {
-                cell >= self.cells.start + CELLS_REPLAYED || study.play(cell..cell + 1)?[0] == runs
-            }
-        };
+        let is_own = self.owner_check.as_mut().map_or(Ok(true), |check| check.accepts(study, cell, &runs))?;
         if is_own { Ok(runs) } else { Err(not_its_own(&self.path)) }
     }
 }

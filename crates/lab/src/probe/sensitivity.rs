@@ -1,6 +1,8 @@
 //! Which numbers move a metric most.
 
-use bottomwell_document::{Diagnostic, Leaf, Result, fold, join_key, leaves, suggest};
+use bottomwell_document::{
+    Diagnostic, Leaf, Part, Result, fold, join_key, leaves, pointer_of, suggest, value_at,
+};
 use bottomwell_results::{Figures, decimal, rows};
 use rayon::prelude::*;
 use serde_json::Value as Json;
@@ -155,15 +157,14 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
     // While biomes, hazards and tools are all off, their keys are switches too.
     let rules = variant.balance.rules();
     let first_keys = rules.is_first_version().then(|| serde_json::json!(rules.first_version()));
-    let is_unused = |pointer: &str| {
-        !pointer.starts_with("/skills/")
-            && first_keys.as_ref().is_some_and(|keys| keys.pointer(pointer).is_none())
+    let is_unused = |path: &[Part]| {
+        path[0].name() != "skills" && first_keys.as_ref().is_some_and(|keys| value_at(keys, path).is_none())
     };
-    numbers.retain(|Leaf { key, value, pointer }| {
+    numbers.retain(|Leaf { key, value, path }| {
         let is_of_a_player = covers("players", key) || covers("crowds", key);
         if chosen.is_empty() {
             let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
-            return !is_of_a_player && !is_switched_off && !is_unused(pointer);
+            return !is_of_a_player && !is_switched_off && !is_unused(path);
         }
         chosen.iter().any(|chosen| covers(chosen, key))
             && (!is_of_a_player || own.iter().any(|own| covers(own, key)))
@@ -181,11 +182,12 @@ fn nudge_both_ways(
 ) -> [(f64, Effect<Variant>); 2] {
     let value = number.value.as_f64().unwrap_or_default();
     let change = if number.value.is_f64() { value * step } else { (value.abs() * step).round().max(1.0) };
-    let table = number.key.split('.').next().unwrap_or_default();
+    let table = number.path[0].name();
+    let pointer = pointer_of(&number.path);
     let mut variant_with = |nudged: f64| {
-        *data.pointer_mut(&number.pointer)? = serde_json::from_str(&decimal(nudged)).ok()?;
-        let balance = variant.balance.with_part_of(data, table);
-        *data.pointer_mut(&number.pointer)? = number.value.clone();
+        *data.pointer_mut(&pointer)? = serde_json::from_str(&decimal(nudged)).ok()?;
+        let balance = variant.balance.with_part_of(data, &table);
+        *data.pointer_mut(&pointer)? = number.value.clone();
         let other = variant.altered(balance?, variant.start.clone()).ok()?;
         other.check_bounded(careers).is_ok().then_some(other)
     };

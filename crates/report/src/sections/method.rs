@@ -51,7 +51,7 @@ pub(crate) fn method(manifest: &Manifest) -> Markup {
             @if manifest.experiments.iter().flat_map(|it| &it.variants).any(|it| !it.outside.is_empty()) {
                 p { "An outside player may not repeat itself, so this command may not give the same figures again." }
             }
-            pre.command { (shortened(&shell_line(&manifest.command), 10_000)) }
+            @if !manifest.command.is_empty() { pre.command { (shortened(&shell_line(&manifest.command), 10_000)) } }
             p {
                 "Bottomwell " (manifest.program_version) ", players version " (manifest.players_version)
                 ". Data: " (shortened(&manifest.sources.join(" + "), 2000)) "."

@@ -1,6 +1,6 @@
 //! A balance as fields to edit.
 
-use bottomwell_document::{Leaf, join_key, leaves, split_top_level, toml_text};
+use bottomwell_document::{Leaf, join_key, leaves, pointer_of, split_top_level, toml_text};
 use maud::{Markup, html};
 use serde_json::Value as Json;
 
@@ -24,7 +24,7 @@ pub fn numbers_html(data: &Json, schema: &Json) -> String {
             @let path = group_of(group[0]);
             details data-group=(path.join(".")) {
                 summary { (title(data, &path)) }
-                @for leaf in group { (field(leaf, path.len(), described(schema, data, &leaf.pointer))) }
+                @for leaf in group { (field(leaf, path.len(), described(schema, data, &pointer_of(&leaf.path)))) }
             }
         }
     };

@@ -139,6 +139,7 @@ impl Draft {
         let manifest = Manifest {
             format: Manifest::FORMAT.into(),
             version: Manifest::VERSION,
+
             files: self.files.clone(),
             row_counts: std::mem::take(&mut self.row_counts),
             ..manifest.clone()

@@ -13,44 +13,6 @@ use crate::{
     figures::Table, rows::Checked,
 };
 
-/// How the columns begin that release 0.1.0 did not write. It had no row counts either. Nothing that
-/// they count could happen then.
-const ADDED_COLUMNS: [&str; 9] = [
-    "drills",
-    "bombs",
-    "spent",
-    "rocks_cracked",
-    "explosions",
-    "ore_burnt",
-    "coins_burnt",
-    "money_per_run",
-    "money_bonus",
-];
-
-/// Likewise for what it did not measure, which is then unknown.
-const UNMEASURED_COLUMNS: [&str; 8] = [
-    "repeat_money_mean",
-    "top_out_rate",
-    "payback_runs_ci",
-    "counted_with",
-    "worth",
-    "runs_saved",
-    "purchases",
-    "return_diff",
-];
-
-/// What a cell would hold, if this is a column that release 0.1.0 did not write in this file.
-fn stand_in(file: &str, column: &str) -> Option<&'static str> {
-    let is_among = |starts: &[&str]| starts.iter().any(|start| column.starts_with(start));
-    let is_comparison = column.contains("_diff") || ["p_value", "changed"].contains(&column);
-    let had_none = ["economy.csv", "milestones.csv", "skills.csv"].iter().any(|name| file.ends_with(name));
-    if is_among(&ADDED_COLUMNS) {
-        Some("0")
-    } else {
-        (had_none && (is_comparison || is_among(&UNMEASURED_COLUMNS))).then_some("")
-    }
-}
-
 /// A finished result on disk.
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -106,9 +68,9 @@ impl Folder {
 
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.display()));
-        let is_first_release = self.manifest.row_counts.is_empty();
+
         Reader::open(&self.path(file).ok_or_else(unlisted)?, names, |column| {
-            stand_in(file, column).filter(|_| is_first_release)
+            self.manifest.cell_of_absent_column(file, column)
         })
     }
 
@@ -126,7 +88,7 @@ impl Folder {
 
     fn read_figures(&self, experiment: &Experiment) -> Result<Vec<Figures>> {
         let mut all = vec![Figures::default(); experiment.variants.len()];
-        for table in Table::of(experiment) {
+        for table in Table::of(experiment).filter(|&table| !self.manifest.predates(table)) {
             self.read_table(experiment, table, &mut all)?;
             self.check_whole(experiment, table, &all)?;
         }

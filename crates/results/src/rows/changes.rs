@@ -1,6 +1,8 @@
 //! Values of the balance that were changed.
 
+use bottomwell_document::{differences, toml_text};
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::{Columns, Row};
 
@@ -13,10 +15,39 @@ pub struct KeyChange {
 }
 
 impl KeyChange {
+    /// Each plain value that differs between two balances' data: those that the new one has, then those
+    /// that it has dropped, and then each list whose entries have changed places.
+    pub fn between(old: &Json, new: &Json) -> Vec<Self> {
+        let text = |value: Option<&Json>| value.map(toml_text).unwrap_or_default();
+        // A list that is empty on one side shows by its entries on the other.
+        let is_value = |value: Option<&Json>| value.is_some_and(|value| !value.is_array());
+        let forwards = differences(old, new);
+        let mut changes = Vec::new();
+        for it in forwards.iter().filter(|it| is_value(it.new)) {
+            changes.push(Self { key: it.key(), old: text(it.old), new: text(it.new) });
+        }
+        for it in differences(new, old).iter().filter(|it| it.old.is_none() && is_value(it.new)) {
+            changes.push(Self { key: it.key(), old: text(it.new), new: String::new() });
+        }
+        for it in forwards.iter().filter(|it| it.is_of_order()) {
+            let key = format!("the order of {}", it.key());
+            changes.push(Self { key, old: shared_ids(it.old, it.new), new: shared_ids(it.new, it.old) });
+        }
+        changes
+    }
     /// Its old value and its new one, as people read them.
     pub fn values(&self) -> [&str; 2] {
         [&self.old, &self.new].map(|value| if value.is_empty() { "(absent)" } else { value })
     }
+}
+
+/// The ids of a list's entries that another list has too, in the first one's order.
+fn shared_ids(list: Option<&Json>, other: Option<&Json>) -> String {
+    let [mut ids, others] = [list, other].map(|list| -> Vec<_> {
+        list.and_then(Json::as_array).into_iter().flatten().filter_map(|item| item["id"].as_str()).collect()
+    });
+    ids.retain(|id| others.contains(id));
+    ids.join(" ")
 }
 
 impl Row for KeyChange {

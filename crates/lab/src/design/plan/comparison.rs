@@ -1,6 +1,6 @@
 //! A plan, played for an old balance and a new one.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::path::PathBuf;
 
 use bottomwell_balance::{Balance, Layers};
 use bottomwell_document::{Assignment, Diagnostic, Result};
@@ -14,25 +14,7 @@ const NEW: &str = "new";
 
 /// Each plain value that differs, in the order of the data.
 pub fn key_changes(old: &Balance, new: &Balance) -> Vec<KeyChange> {
-    let old_values = old.values();
-    let mut unmatched: HashMap<_, _> = old_values.iter().cloned().collect();
-    let mut changes = Vec::new();
-    for (key, new) in new.values() {
-        changes.push(KeyChange { old: unmatched.remove(&key).unwrap_or_default(), key, new });
-    }
-    let dropped = old_values.into_iter().filter(|(key, _)| unmatched.contains_key(key));
-    changes.extend(dropped.map(|(key, old)| KeyChange { key, old, new: String::new() }));
-    // A list that is empty on one side shows by its entries on the other.
-    changes.retain(|it| it.old != it.new && it.old.clone() + &it.new != "[]");
-
-    // The order of skills settles ties in shopping.
-    let order = |own: &Balance, other: &Balance| {
-        let shared = own.tree().skills().iter().filter(|skill| other.tree().get(&skill.id).is_some());
-        shared.map(|skill| skill.id.as_str()).collect::<Vec<_>>().join(" ")
-    };
-    let order = KeyChange { key: "the order of skills".into(), old: order(old, new), new: order(new, old) };
-    changes.extend((order.old != order.new).then_some(order));
-    changes
+    KeyChange::between(&old.data(), &new.data())
 }
 
 impl Plan {

@@ -1,0 +1,112 @@
+//! The layouts that results have had, and all that is needed to read the older ones.
+//!
+//! | version | written by | what it changed |
+//! |---|---|---|
+//! | 1 | 0.1.0 | |
+//! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
+//! | 3 | later releases | The manifest names its `folder`. |
+//!
+//! To add a column or a table, raise [`Manifest::VERSION`] and list it here under the new version.
+
+use crate::{Manifest, Topic, figures::Table};
+
+/// Columns that older results lack.
+struct AddedColumns {
+    /// The first version that has them.
+    version: u32,
+    /// The names of their tables' files. If there are none, they may be in any table.
+    files: &'static [&'static str],
+    /// How their names begin, which covers the ends of their intervals too.
+    prefixes: &'static [&'static str],
+    /// What an older result would have had in each cell.
+    cell: &'static str,
+}
+
+const ADDED_COLUMNS: [AddedColumns; 2] = [
+    // Nothing that these count could happen under the rules of the time.
+    AddedColumns {
+        version: 2,
+        files: &[],
+        prefixes: &[
+            "drills",
+            "bombs",
+            "spent",
+            "rocks_cracked",
+            "explosions",
+            "ore_burnt",
+            "coins_burnt",
+            "money_per_run",
+            "money_bonus",
+        ],
+        cell: "0",
+    },
+    // These were not measured, so they are unknown.
+    AddedColumns {
+        version: 2,
+        files: &["economy.csv", "milestones.csv", "skills.csv"],
+        prefixes: &[
+            "repeat_money_",
+            "top_out_rate",
+            "money_diff",
+            "wallet_diff",
+            "skills_owned_diff",
+            "walls_broken_diff",
+            "reached_rate_diff",
+            "run_diff",
+            "return_diff",
+            "p_value",
+            "changed",
+            "payback_runs_ci",
+            "counted_with",
+            "worth",
+            "runs_saved",
+            "purchases",
+        ],
+        cell: "",
+    },
+];
+
+/// Tables that an older result lacks though its experiments call for them, each with its first version.
+const ADDED_TABLES: [(Table, u32); 1] = [(Table::Picks, 2)];
+
+impl Manifest {
+    /// Fills in what an older manifest left out. Its `version` then says what its layout really is.
+    pub(crate) fn upgraded(mut self) -> Self {
+        if self.version == 1 && self.program_version != "0.1.0" {
+            self.version = 2;
+        }
+        if self.version < 2 {
+            let topic_of = |text: &String| {
+                if text.contains("the cap swallows") { Topic::CapSwallows } else { Topic::Other }
+            };
+            self.warning_topics = self.warnings.iter().map(topic_of).collect();
+        }
+        if self.version < 3 {
+            self.folder = last_value_of("--out", &self.command).unwrap_or("out").into();
+        }
+        self
+    }
+
+    /// What to read in place of a column's cells, if this result is older than the column.
+    pub(crate) fn cell_of_absent_column(&self, file: &str, column: &str) -> Option<&'static str> {
+        let covers = |added: &&AddedColumns| {
+            self.version < added.version
+                && (added.files.is_empty() || added.files.iter().any(|name| file.ends_with(name)))
+                && added.prefixes.iter().any(|prefix| column.starts_with(prefix))
+        };
+        ADDED_COLUMNS.iter().find(covers).map(|added| added.cell)
+    }
+
+    /// Whether this result is older than a table.
+    pub(crate) fn predates(&self, table: Table) -> bool {
+        ADDED_TABLES.iter().any(|&(added, version)| added == table && self.version < version)
+    }
+}
+
+fn last_value_of<'a>(flag: &str, command: &'a [String]) -> Option<&'a str> {
+    let value_at = |index: usize| match command[index].strip_prefix(flag)? {
+        "" => command.get(index + 1).map(String::as_str),
+        rest => rest.strip_prefix('='),
+    };
+    (0..command.len()).rev().find_map(value_at)
+}
