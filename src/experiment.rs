@@ -4,7 +4,7 @@ use std::{fmt, ops::ControlFlow, path::PathBuf};
 
 use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
-use bottomwell_lab::{Job, Live, Partial, Plan, Sampling, Spec, Vary};
+use bottomwell_lab::{Job, LiveSource, Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::Kind;
 
 use crate::{Results, built_in::built_in, own_player::OwnPlayer};
@@ -182,7 +182,7 @@ impl Experiment {
         let job = self.job(true)?;
         let write = || {
             let mut draft = bottomwell_results::Draft::begin(folder.as_ref())?;
-            let mut outcome = job.write(&mut Live::default(), &mut draft, &|_| ())?.outcome;
+            let mut outcome = job.write(&mut LiveSource::default(), &mut draft, &|_| ())?.outcome;
 
             draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
             draft.commit(&outcome.manifest)?;
@@ -194,7 +194,7 @@ impl Experiment {
     fn job(&self, records: bool) -> Result<Job, Error> {
         let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
         self.sampling.apply(&mut spec);
-        spec.guests = self.own.iter().map(|own| own.invitation(records)).collect();
+        spec.externals = self.own.iter().map(|own| own.factory(records)).collect();
         Job::new(&Plan::of("Experiment", spec), &built_in(), None).map(|(job, _)| job).map_err(Error)
     }
 
@@ -210,7 +210,7 @@ impl Experiment {
             stopped_at = next.is_break().then_some(so_far);
             Ok(next)
         };
-        let finished = job.run(&mut Live::default(), &mut after_batch).map_err(Error)?;
+        let finished = job.run(&mut LiveSource::default(), &mut after_batch).map_err(Error)?;
         let whole = finished.map(|mut it| Results::new(&it.outcome.manifest, it.outcome.figures.remove(0)));
         whole.or(stopped_at).ok_or_else(|| Error(document::Error::new("the run was stopped")))
     }

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use bottomwell_bots::{Keys, Player, Profile, View};
 use bottomwell_core::Noise;
 use bottomwell_document::Result;
-use bottomwell_lab::{Guest, Host, Invitation};
+use bottomwell_lab::{ExternalPlayer, NamedFactory, PlayerFactory};
 
 type Maker = Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>;
 
@@ -21,14 +21,14 @@ impl OwnPlayer {
         Self { name: name.into(), make: Arc::new(move || Box::new(make())), records: false }
     }
 
-    pub(crate) fn invitation(&self, records: bool) -> Invitation {
-        Invitation { name: self.name.clone(), host: Arc::new(Self { records, ..self.clone() }) }
+    pub(crate) fn factory(&self, records: bool) -> NamedFactory {
+        NamedFactory { name: self.name.clone(), factory: Arc::new(Self { records, ..self.clone() }) }
     }
 }
 
-impl Host for OwnPlayer {
-    fn seat(&self, _: &Profile) -> Result<Box<dyn Guest>> {
-        Ok(Box::new(Seated((self.make)())))
+impl PlayerFactory for OwnPlayer {
+    fn new_player(&self, _: &Profile) -> Result<Box<dyn ExternalPlayer>> {
+        Ok(Box::new(Started((self.make)())))
     }
 
     fn is_recorded(&self) -> bool {
@@ -42,12 +42,12 @@ impl fmt::Debug for OwnPlayer {
     }
 }
 
-struct Seated(Box<dyn Player>);
+struct Started(Box<dyn Player>);
 
-impl Player for Seated {
+impl Player for Started {
     fn play(&mut self, view: &View<'_>, noise: &mut Noise, keys: &mut Keys) {
         self.0.play(view, noise, keys);
     }
 }
 
-impl Guest for Seated {}
+impl ExternalPlayer for Started {}

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, path::PathBuf, sync::Arc, time::Duration};
 use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Error, Origin, Result};
 use bottomwell_lab::{
-    Data, Design, Experiment, Invitation, Plan, Sampling, Spec, Variant, Vary, parse_seeds,
+    Data, Design, Experiment, NamedFactory, Plan, Sampling, Spec, Variant, Vary, parse_seeds,
 };
 use bottomwell_results::Kind;
 use bottomwell_tbp::Outside;
@@ -83,7 +83,7 @@ pub(super) struct VariantFlags {
     #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000))]
     think_ms: u64,
     #[arg(skip)]
-    guests: OnceCell<Vec<Invitation>>,
+    externals: OnceCell<Vec<NamedFactory>>,
     /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]
     #[arg(long, value_name = "LOADOUT")]
     skills: Vec<String>,
@@ -128,7 +128,7 @@ impl VariantFlags {
             Design { path, ..Design::named(name) }
         };
         replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
-        spec.guests = self.guests()?;
+        spec.externals = self.externals()?;
         replace_unless_empty(&mut spec.skills, self.skills.clone());
         spec.broken = self.broken.clone().or(spec.broken.take());
         spec.save = self.save.clone().or(spec.save.take());
@@ -137,8 +137,8 @@ impl VariantFlags {
     }
 
     /// The same players for every experiment, so that they share their processes.
-    fn guests(&self) -> Result<Vec<Invitation>> {
-        let mut guests: Vec<Invitation> = Vec::new();
+    fn externals(&self) -> Result<Vec<NamedFactory>> {
+        let mut externals: Vec<NamedFactory> = Vec::new();
         for text in &self.outside {
             let parts = text.split_once('=').map(|(name, command)| (name.trim(), command.trim()));
             let (name, command) = parts
@@ -146,13 +146,13 @@ impl VariantFlags {
                 .ok_or_else(|| {
                     Error::new(format!("--outside needs NAME=COMMAND, with no comma in the name: `{text}`"))
                 })?;
-            if guests.iter().any(|guest| guest.name == name) {
+            if externals.iter().any(|external| external.name == name) {
                 return Err(Error::new(format!("--outside names `{name}` twice")));
             }
-            let host = Arc::new(Outside::new(name, command, Duration::from_millis(self.think_ms)));
-            guests.push(Invitation { name: name.into(), host });
+            let factory = Arc::new(Outside::new(name, command, Duration::from_millis(self.think_ms)));
+            externals.push(NamedFactory { name: name.into(), factory });
         }
-        Ok(self.guests.get_or_init(|| guests).clone())
+        Ok(self.externals.get_or_init(|| externals).clone())
     }
 
     pub(super) fn apply_to_plan(&self, plan: &mut Plan) -> Result<()> {

@@ -1,7 +1,7 @@
 //! What the commands that play many games have in common: resolve, check the outputs, play, sum up.
 
 use bottomwell_document::{Result, printable};
-use bottomwell_lab::{Experiment, Job, Keep, Live, Plan, parse_shard};
+use bottomwell_lab::{Experiment, Job, Keep, LiveSource, Plan, parse_shard};
 use bottomwell_report::plain;
 use bottomwell_results::Shard;
 use clap::Args;
@@ -46,7 +46,7 @@ impl Simulation {
         self.sample.apply(career, &mut plan, console)?;
         let mut job = resolve(&plan, self.shard, console)?;
         if self.dry_run {
-            console.remark(&job.choose_counts(&mut Live::default())?)?;
+            console.remark(&job.choose_counts(&mut LiveSource::default())?)?;
             return describe(&job, self.output.format, console).map(|()| Exit::Success);
         }
 

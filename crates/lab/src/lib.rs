@@ -27,5 +27,8 @@ pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use measure::Keep;
 pub use output::{Journal, RecordedTables, RowStats, Shards, parse_shard, write_rows};
-pub use play::{Deal, Guest, Host, Invitation, Live, Recall, Shelf, Source, Variant, parse_seeds};
+pub use play::{
+    CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
+    Variant, parse_seeds,
+};
 pub use search::{Priced, Pricing, Proposal, Trained, Training, Tuned, Tuning};

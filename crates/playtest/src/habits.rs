@@ -5,9 +5,9 @@ use bottomwell_core::Input;
 use bottomwell_replay::Replay;
 
 use crate::{
+    filled_cells::FilledCells,
     locks::{Lock, each_lock},
     sample::{mean, percentile, spread},
-    stack::Stack,
 };
 
 /// What is counted in one game.
@@ -58,7 +58,7 @@ impl Observed {
     }
 
     fn add_move(&mut self, lock: &Lock<'_>, view: &View<'_>, judge: &mut Bot) {
-        let before = Stack::of(view.board());
+        let before = FilledCells::of(view.board());
         let after = before.after(lock.at);
         self.seen += 1;
         self.sealed += u64::from(after.sealed() > before.sealed());

@@ -2,13 +2,13 @@
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 
+mod filled_cells;
 mod fit;
 mod habits;
 mod locks;
 mod sample;
-mod stack;
 mod yardstick;
 
-pub use fit::{Fitted, LEAST_PLACEMENTS, Parameter, Prediction, fit};
+pub use fit::{Fitted, FittedParameter, LEAST_PLACEMENTS, Prediction, fit};
 pub use habits::{Habits, Observed};
-pub use yardstick::{Known, Yardstick};
+pub use yardstick::{ReferencePlayer, Yardstick};

@@ -11,7 +11,7 @@ const GAMES: u64 = 20;
 
 /// A built-in player.
 #[derive(Clone, Debug)]
-pub struct Known {
+pub struct ReferencePlayer {
     /// Its name.
     pub name: String,
     pub(crate) profile: Profile,
@@ -22,7 +22,7 @@ pub struct Known {
 /// Some players to measure against, and the one whose first choices count as agreement.
 #[derive(Clone, Debug)]
 pub struct Yardstick {
-    pub(crate) players: Vec<Known>,
+    pub(crate) players: Vec<ReferencePlayer>,
     judge: Bot,
 }
 
@@ -41,7 +41,7 @@ impl Yardstick {
                 let game = play(setup.with_seed(seed), &mut bot, &mut tape).ok()?;
                 games.push(yardstick.observe(&tape.finish(game)));
             }
-            yardstick.players.push(Known {
+            yardstick.players.push(ReferencePlayer {
                 name: name.into(),
                 profile: profile.clone(),
                 habits: Habits::of(&games),
@@ -56,8 +56,8 @@ impl Yardstick {
     }
 
     /// The player whose habits are most like these. None if no piece was placed.
-    pub fn nearest(&self, habits: &Habits) -> Option<&Known> {
-        let distance = |known: &Known| habits.distance(&known.habits);
+    pub fn nearest(&self, habits: &Habits) -> Option<&ReferencePlayer> {
+        let distance = |known: &ReferencePlayer| habits.distance(&known.habits);
         self.players.iter().filter(|_| habits.pieces > 0).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }

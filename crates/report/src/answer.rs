@@ -4,7 +4,7 @@ use bottomwell_results::{Kind, Outcome, rows::Verdict};
 use maud::{Markup, html};
 
 use crate::{
-    data::{Data, Variant, distinct},
+    data::{ExperimentView, VariantView, distinct},
     findings::{Finding, Weight},
     names::{capitalised, key_name, metric_name},
     sections::command,
@@ -16,7 +16,7 @@ const MOST_FINDINGS: usize = 30;
 const MOST_TILES: usize = 4;
 
 /// A plan's own title, or else the question that the flags asked.
-pub(crate) fn title(outcome: &Outcome, all: &[Data<'_>]) -> String {
+pub(crate) fn title(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
     let manifest = &outcome.manifest;
     let question = match all {
         [data]
@@ -29,7 +29,7 @@ pub(crate) fn title(outcome: &Outcome, all: &[Data<'_>]) -> String {
     shortened(&question, 200)
 }
 
-fn question(data: &Data<'_>) -> String {
+fn question(data: &ExperimentView<'_>) -> String {
     let values = |axis: &str| distinct(data.variants.iter().map(|variant| variant.value_on(axis)));
     let who = listed(&values("player"), 3);
     let span = |key: &&str| {
@@ -56,8 +56,8 @@ fn question(data: &Data<'_>) -> String {
 }
 
 /// The experiment that a result is most about: one that varies a key, or else has careers.
-pub(crate) fn leading<'a>(all: &'a [Data<'a>]) -> Option<usize> {
-    let first = |is_it: fn(&Data<'_>) -> bool| all.iter().position(is_it);
+pub(crate) fn leading<'a>(all: &'a [ExperimentView<'a>]) -> Option<usize> {
+    let first = |is_it: fn(&ExperimentView<'_>) -> bool| all.iter().position(is_it);
     first(|data| !data.varied_keys().is_empty()).or(first(|data| data.is_campaign())).or(first(|_| true))
 }
 
@@ -77,13 +77,14 @@ pub(crate) fn checks_tile(outcome: &Outcome) -> Markup {
 
 /// A subject in the only variant, in both of two that are compared, or else at its extremes.
 pub(crate) fn subject_tile(
-    data: &Data<'_>,
+    data: &ExperimentView<'_>,
     subject: Subject<'_>,
-    variants: &[&Variant<'_>],
+    variants: &[&VariantView<'_>],
 ) -> Option<Markup> {
     let name = capitalised(&subject.name(data));
-    let words = |variant: &Variant<'_>| subject.in_words(variant.figures);
-    let value = |variant: &Variant<'_>| subject.figure(variant.figures).map_or(f64::INFINITY, |it| it.value);
+    let words = |variant: &VariantView<'_>| subject.in_words(variant.figures);
+    let value =
+        |variant: &VariantView<'_>| subject.figure(variant.figures).map_or(f64::INFINITY, |it| it.value);
     let (shown, detail) = match variants {
         [only] => {
             let interval = subject.figure(only.figures).and_then(|it| it.interval);
@@ -112,7 +113,7 @@ pub(crate) fn subject_tile(
 }
 
 /// What is always asked.
-pub(crate) fn usual_subjects<'a>(data: &Data<'a>) -> Vec<Subject<'a>> {
+pub(crate) fn usual_subjects<'a>(data: &ExperimentView<'a>) -> Vec<Subject<'a>> {
     let is_usual = |subject: &Subject<'_>| match subject {
         Subject::Metric("depth") => !data.is_campaign(),
         Subject::Metric(name) => data.is_rows() || ["money", "top_out_rate"].contains(name),
@@ -123,7 +124,7 @@ pub(crate) fn usual_subjects<'a>(data: &Data<'a>) -> Vec<Subject<'a>> {
 }
 
 /// What moves, and then those.
-fn headline_subjects<'a>(data: &'a Data<'a>) -> Vec<Subject<'a>> {
+fn headline_subjects<'a>(data: &'a ExperimentView<'a>) -> Vec<Subject<'a>> {
     let mut subjects: Vec<_> = data.moved().into_iter().take(2).collect();
     for subject in usual_subjects(data) {
         subjects.extend((!subjects.contains(&subject)).then_some(subject));
@@ -134,7 +135,7 @@ fn headline_subjects<'a>(data: &'a Data<'a>) -> Vec<Subject<'a>> {
 
 pub(crate) fn answer<'a>(
     outcome: &Outcome,
-    data: Option<&'a Data<'a>>,
+    data: Option<&'a ExperimentView<'a>>,
     findings: &[Finding],
     chart: &Markup,
 ) -> Markup {

@@ -2,7 +2,7 @@
 
 use bottomwell_results::{Figures, rows::Comparison};
 
-use crate::{data::Figure, words::signed};
+use crate::{data::Measured, words::signed};
 
 /// The metrics that a change is told by first; `walls` stands for each wall's.
 const HEADLINES: [&str; 8] = ["money", "top_out_rate", "walls", "depth", "ore", "coins", "lines", "score"];
@@ -10,14 +10,14 @@ const HEADLINES: [&str; 8] = ["money", "top_out_rate", "walls", "depth", "ore", 
 /// One metric that moved against the baseline by more than noise.
 pub(crate) struct Change {
     pub(crate) metric: String,
-    pub(crate) difference: Figure,
+    pub(crate) difference: Measured,
     /// The baseline's value.
     base: f64,
 }
 
 impl Change {
     fn of(metric: String, value: f64, comparison: &Comparison) -> Option<Self> {
-        let difference = Figure::of(comparison.difference).filter(|_| comparison.is_change())?;
+        let difference = Measured::of(comparison.difference).filter(|_| comparison.is_change())?;
         Some(Self { metric, difference, base: value - difference.value })
     }
 

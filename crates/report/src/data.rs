@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bottomwell_document::{printable, shell_line};
 use bottomwell_results::{
-    self as results, Estimate, Experiment, Figures, Kind, Outcome,
+    self as results, Estimate, Figures, Kind, Outcome, StoredExperiment,
     rows::{Context, Milestone, MilestoneKind, PickKind, SkillValue},
 };
 
@@ -20,12 +20,12 @@ const FIXED_AXES: [&str; 5] = ["player", "skills", "policy", "design", "edits"];
 
 /// A value that is known, with its interval if it has one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Figure {
+pub(crate) struct Measured {
     pub(crate) value: f64,
     pub(crate) interval: Option<(f64, f64)>,
 }
 
-impl Figure {
+impl Measured {
     pub(crate) fn of(Estimate { value, low, high }: Estimate) -> Option<Self> {
         let interval = (low.is_finite() && high.is_finite()).then_some((low, high));
         value.is_finite().then_some(Self { value, interval })
@@ -63,7 +63,7 @@ pub(crate) struct Member {
 
 impl Member {
     /// None for a single player, or where figures are not kept by member.
-    fn all(stored: &results::Variant, figures: &Figures) -> Vec<Self> {
+    fn all(stored: &results::StoredVariant, figures: &Figures) -> Vec<Self> {
         let total: f64 = stored.members.iter().map(|(_, weight)| *weight as f64).sum();
         let member = |(name, weight): &(String, u64)| {
             let name = String::from(printable(name));
@@ -73,18 +73,18 @@ impl Member {
     }
 }
 
-pub(crate) struct Variant<'a> {
+pub(crate) struct VariantView<'a> {
     /// As the tables spell it.
     pub(crate) label: String,
     /// The same with names for keys.
     pub(crate) name: String,
-    pub(crate) stored: &'a results::Variant,
+    pub(crate) stored: &'a results::StoredVariant,
     pub(crate) figures: &'a Figures,
     pub(crate) members: Vec<Member>,
-    experiment: &'a Experiment,
+    experiment: &'a StoredExperiment,
 }
 
-impl<'a> Variant<'a> {
+impl<'a> VariantView<'a> {
     /// Its value on an axis, as the tables spell it.
     pub(crate) fn value_on(&self, axis: &str) -> String {
         printable(self.experiment.value_on(axis, self.stored).unwrap_or_default()).into()
@@ -124,8 +124,8 @@ impl<'a> Variant<'a> {
         self.skills().iter().map(|skill| skill["ranks"].as_u64().unwrap_or(1)).sum()
     }
 
-    pub(crate) fn mean(&self, metric: &str) -> Option<Figure> {
-        Figure::of(self.figures.metric(metric)?.mean)
+    pub(crate) fn mean(&self, metric: &str) -> Option<Measured> {
+        Measured::of(self.figures.metric(metric)?.mean)
     }
 
     /// Its skills' values in the metric that they are judged on: for each skill, one for each context.
@@ -142,21 +142,21 @@ impl<'a> Variant<'a> {
     }
 }
 
-pub(crate) struct Data<'a> {
+pub(crate) struct ExperimentView<'a> {
     /// Its position in the result.
     pub(crate) index: usize,
     /// The result's folder, as its command named it.
     folder: &'a str,
     is_one_of_several: bool,
-    pub(crate) experiment: &'a Experiment,
-    pub(crate) variants: Vec<Variant<'a>>,
+    pub(crate) experiment: &'a StoredExperiment,
+    pub(crate) variants: Vec<VariantView<'a>>,
 }
 
-impl<'a> Data<'a> {
+impl<'a> ExperimentView<'a> {
     pub(crate) fn all(outcome: &'a Outcome) -> Vec<Self> {
         let mut all = Vec::new();
         for (index, (experiment, figures)) in outcome.experiments().enumerate() {
-            let variant = |(stored, figures): (&'a results::Variant, &'a Figures)| Variant {
+            let variant = |(stored, figures): (&'a results::StoredVariant, &'a Figures)| VariantView {
                 label: printable(&stored.label).into(),
                 name: display_name(experiment, &stored.label),
                 stored,
@@ -229,7 +229,12 @@ impl<'a> Data<'a> {
     }
 
     /// The commands that make one of a variant's picks, and show it.
-    pub(crate) fn watch_command(&self, variant: &Variant<'_>, kind: PickKind, wall: &str) -> Option<String> {
+    pub(crate) fn watch_command(
+        &self,
+        variant: &VariantView<'_>,
+        kind: PickKind,
+        wall: &str,
+    ) -> Option<String> {
         let pick = variant.figures.picks.iter().find(|pick| pick.kind == kind && pick.wall == wall)?;
         let mut words = vec![
             "bottomwell".into(),
@@ -248,8 +253,9 @@ impl<'a> Data<'a> {
     }
 
     /// Each variant that is compared with another, and that other.
-    pub(crate) fn compared(&self) -> Vec<(&Variant<'a>, &Variant<'a>)> {
-        let with_baseline = |variant: &'_ Variant<'a>| variant.stored.baseline.filter(|_| self.has_summary());
+    pub(crate) fn compared(&self) -> Vec<(&VariantView<'a>, &VariantView<'a>)> {
+        let with_baseline =
+            |variant: &'_ VariantView<'a>| variant.stored.baseline.filter(|_| self.has_summary());
         self.variants
             .iter()
             .filter_map(|variant| Some((variant, &self.variants[with_baseline(variant)?])))
@@ -276,7 +282,7 @@ impl<'a> Data<'a> {
     }
 }
 
-fn display_name(experiment: &Experiment, label: &str) -> String {
+fn display_name(experiment: &StoredExperiment, label: &str) -> String {
     let keys = experiment.axes.iter().filter(|axis| !FIXED_AXES.contains(&axis.as_str()));
     let named = keys.fold(format!(" {label} "), |label, key| {
         label.replacen(&format!(" {key}="), &format!(", {} ", key_name(&experiment.data, key)), 1)

@@ -28,7 +28,7 @@ pub use page::{PAGE_MARK, report_html};
 pub use terminal::{prices_text, summary_text, text_table};
 pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};
-pub use workbench::{Glance, glance, numbers_html, workbench_html};
+pub use workbench::{Panel, numbers_html, panel, workbench_html};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

@@ -4,7 +4,7 @@ use bottomwell_document::printable;
 use bottomwell_results::Outcome;
 
 use crate::{
-    data::Data,
+    data::ExperimentView,
     findings::findings,
     review::{self, KEY_TO_SHIFTS, Table},
     words::shortened,
@@ -16,7 +16,7 @@ const LONGEST_TEXT: usize = 400;
 
 /// The keys that changed, the checks, and each shift against the baseline; or else the findings.
 pub fn summary_markdown(outcome: &Outcome) -> String {
-    let all = Data::all(outcome);
+    let all = ExperimentView::all(outcome);
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let mut blocks = vec![format!("## {}", text(&outcome.manifest.title))];
     if outcome.has_regressed() {

@@ -6,9 +6,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
     answer,
-    data::Data,
+    data::ExperimentView,
     findings::{Finding, findings},
-    sections::{self, Part, Room, Shown},
+    sections::{self, PageBudget, Part, ShownExperiment},
 };
 
 const MOST_BYTES: usize = 2_000_000;
@@ -19,14 +19,14 @@ pub(crate) const NO_REQUESTS: &str =
 pub const PAGE_MARK: &str = r#"<p class="brand">Bottomwell "#;
 
 /// Ever less generous, until the page fits.
-const ROOMS: [Room; 7] = [
-    Room { variants: 50, sampled: Sample::VARIANTS },
-    Room { variants: 50, sampled: 1 },
-    Room { variants: 24, sampled: 1 },
-    Room { variants: 12, sampled: 1 },
-    Room { variants: 12, sampled: 0 },
-    Room { variants: 3, sampled: 0 },
-    Room { variants: 0, sampled: 0 },
+const BUDGETS: [PageBudget; 7] = [
+    PageBudget { variants: 50, sampled: Sample::VARIANTS },
+    PageBudget { variants: 50, sampled: 1 },
+    PageBudget { variants: 24, sampled: 1 },
+    PageBudget { variants: 12, sampled: 1 },
+    PageBudget { variants: 12, sampled: 0 },
+    PageBudget { variants: 3, sampled: 0 },
+    PageBudget { variants: 0, sampled: 0 },
 ];
 
 pub(crate) fn shell(title: &str, body: &Markup) -> String {
@@ -64,11 +64,11 @@ pub(crate) fn shell_with(title: &str, body: &Markup, policy: &str, [style, scrip
 
 /// Draws a result's report.
 pub fn report_html(outcome: &Outcome) -> Result<String> {
-    let all = Data::all(outcome);
+    let all = ExperimentView::all(outcome);
     let findings = findings(outcome, &all);
     let mut page = String::new();
-    for room in ROOMS {
-        page = draw(outcome, &all, &findings, room)?;
+    for budget in BUDGETS {
+        page = draw(outcome, &all, &findings, budget)?;
         if page.len() < MOST_BYTES {
             break;
         }
@@ -76,8 +76,13 @@ pub fn report_html(outcome: &Outcome) -> Result<String> {
     Ok(page)
 }
 
-fn draw<'a>(outcome: &'a Outcome, all: &'a [Data<'a>], findings: &[Finding], room: Room) -> Result<String> {
-    let shown = Shown::all(outcome, all, room);
+fn draw<'a>(
+    outcome: &'a Outcome,
+    all: &'a [ExperimentView<'a>],
+    findings: &[Finding],
+    budget: PageBudget,
+) -> Result<String> {
+    let shown = ShownExperiment::all(outcome, all, budget);
     let title = answer::title(outcome, all);
     let leading = answer::leading(all);
     let failing =
@@ -103,7 +108,7 @@ fn draw<'a>(outcome: &'a Outcome, all: &'a [Data<'a>], findings: &[Finding], roo
             (answer::answer(outcome, leading.map(|index| &all[index]), findings, &lead))
             (changes)
             (sections::checks(outcome, all))
-            @for (data, parts) in all.iter().zip(&parts) { (experiment(data, parts, room)) }
+            @for (data, parts) in all.iter().zip(&parts) { (experiment(data, parts, budget)) }
             (sections::method(&outcome.manifest))
         }
     };
@@ -111,7 +116,7 @@ fn draw<'a>(outcome: &'a Outcome, all: &'a [Data<'a>], findings: &[Finding], roo
 }
 
 /// To each experiment, or to each part of the only one.
-fn links(all: &[Data<'_>], parts: &[Vec<Part>]) -> Markup {
+fn links(all: &[ExperimentView<'_>], parts: &[Vec<Part>]) -> Markup {
     html! {
         @if let ([data], [parts]) = (all, parts) {
             @for part in parts { a href={ "#" (data.anchor(part.id)) } { (part.title) } }
@@ -121,14 +126,14 @@ fn links(all: &[Data<'_>], parts: &[Vec<Part>]) -> Markup {
     }
 }
 
-fn experiment(data: &Data<'_>, parts: &[Part], room: Room) -> Markup {
+fn experiment(data: &ExperimentView<'_>, parts: &[Part], budget: PageBudget) -> Markup {
     let name = if data.experiment.name.is_empty() { "Results" } else { &data.experiment.name };
     html! {
         section id=(data.anchor("top")) {
             h2 { (name) " " small { (data.size()) } }
-            @if data.variants.len() > room.variants {
+            @if data.variants.len() > budget.variants {
                 p.note {
-                    "To keep this page small, charts by variant show the first " (room.variants)
+                    "To keep this page small, charts by variant show the first " (budget.variants)
                     " of " (data.variants.len()) ". The tables have all."
                 }
             }

@@ -6,7 +6,7 @@ use bottomwell_results::{
 };
 
 use crate::{
-    data::{Data, Variant, known},
+    data::{ExperimentView, VariantView, known},
     words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed},
 };
 
@@ -99,7 +99,7 @@ struct Pair<'a> {
     new: &'a Figures,
 }
 
-fn pairs<'a>(variant: &'a Variant<'_>, baseline: &'a Variant<'_>) -> Vec<Pair<'a>> {
+fn pairs<'a>(variant: &'a VariantView<'_>, baseline: &'a VariantView<'_>) -> Vec<Pair<'a>> {
     let whole = Pair { name: variant.player(), old: baseline.figures, new: variant.figures };
     let members = variant.members.iter().filter_map(|new| {
         let old = baseline.members.iter().find(|old| old.name == new.name)?;
@@ -171,7 +171,7 @@ fn payback_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
 }
 
 /// For each comparison in an experiment: its shifts, with a column for each player.
-pub(crate) fn shifts(data: &Data<'_>) -> Vec<Table> {
+pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
     let mut tables = Vec::new();
     for (variant, baseline) in data.compared() {
         let pairs = pairs(variant, baseline);

@@ -6,7 +6,7 @@ use bottomwell_results::{
 };
 
 use crate::{
-    data::{Data, Figure, Variant, distinct, known},
+    data::{ExperimentView, Measured, VariantView, distinct, known},
     names::{metric_name, milestone_name},
     words::{number_of, percent, plain, signed},
 };
@@ -46,7 +46,7 @@ impl Subject<'_> {
         }
     }
 
-    pub(crate) fn name(self, data: &Data<'_>) -> String {
+    pub(crate) fn name(self, data: &ExperimentView<'_>) -> String {
         metric_name(&data.experiment.data, &self.metric())
     }
 
@@ -71,8 +71,8 @@ impl Subject<'_> {
         }
     }
 
-    pub(crate) fn figure(self, figures: &Figures) -> Option<Figure> {
-        Figure::of(self.row(figures)?.0)
+    pub(crate) fn figure(self, figures: &Figures) -> Option<Measured> {
+        Measured::of(self.row(figures)?.0)
     }
 
     pub(crate) fn comparison(self, figures: &Figures) -> Comparison {
@@ -104,7 +104,7 @@ impl Subject<'_> {
     }
 
     /// `money +25%`, or `the last wall from run 5 to run 30`.
-    fn shift(self, data: &Data<'_>, old: &Figures, new: &Figures) -> Option<String> {
+    fn shift(self, data: &ExperimentView<'_>, old: &Figures, new: &Figures) -> Option<String> {
         let (before, after) = self.in_words(old).zip(self.in_words(new))?;
         let share = || known(100.0 * self.comparison(new).difference.value / self.figure(old)?.value);
         Some(match (self, share()) {
@@ -126,7 +126,7 @@ impl Subject<'_> {
 }
 
 /// `the wait for Hardpan (longer on average)`, of a milestone that has moved.
-pub(crate) fn wait_shift(data: &Data<'_>, id: &str, comparison: Comparison) -> String {
+pub(crate) fn wait_shift(data: &ExperimentView<'_>, id: &str, comparison: Comparison) -> String {
     let way = if comparison.difference.value < 0.0 { "shorter" } else { "longer" };
     format!("the wait for {} ({way} on average)", milestone_name(&data.experiment.data, id))
 }
@@ -138,13 +138,13 @@ fn importance(table: &[(&str, f64)], name: &str) -> f64 {
 /// Variants that differ only in the varied keys.
 pub(crate) struct Group<'a> {
     pub(crate) name: String,
-    pub(crate) variants: Vec<&'a Variant<'a>>,
+    pub(crate) variants: Vec<&'a VariantView<'a>>,
 }
 
 impl Group<'_> {
     /// A subject against a key whose values are numbers, in their order.
-    pub(crate) fn points(&self, key: &str, subject: Subject<'_>) -> Vec<(f64, Figure)> {
-        let point = |variant: &&Variant<'_>| variant.number_on(key).zip(subject.figure(variant.figures));
+    pub(crate) fn points(&self, key: &str, subject: Subject<'_>) -> Vec<(f64, Measured)> {
+        let point = |variant: &&VariantView<'_>| variant.number_on(key).zip(subject.figure(variant.figures));
         let mut points: Vec<_> = self.variants.iter().filter_map(point).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         points
@@ -154,7 +154,7 @@ impl Group<'_> {
     /// how near it comes.
     pub(crate) fn halfway(&self, key: &str, subject: Subject<'_>) -> Result<String, String> {
         let points = self.points(key, subject);
-        let crossing = |edge: fn(Figure) -> f64| {
+        let crossing = |edge: fn(Measured) -> f64| {
             points.windows(2).find_map(|pair| {
                 let [(left, from), (right, to)] =
                     [pair[0], pair[1]].map(|(x, figure)| (x, edge(figure) - 0.5));
@@ -163,7 +163,7 @@ impl Group<'_> {
         };
         let values = || points.iter().map(|(_, figure)| figure.value);
         let [least, most] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(f64::NAN));
-        match (crossing(|figure| figure.value), crossing(Figure::low).zip(crossing(Figure::high))) {
+        match (crossing(|figure| figure.value), crossing(Measured::low).zip(crossing(Measured::high))) {
             (Some(at), Some((a, b))) => {
                 Ok(format!("{} ({} to {})", plain(at), plain(a.min(b)), plain(a.max(b))))
             }
@@ -174,7 +174,7 @@ impl Group<'_> {
     }
 }
 
-impl<'a> Data<'a> {
+impl<'a> ExperimentView<'a> {
     pub(crate) fn subjects(&self) -> Vec<Subject<'a>> {
         let metrics = if self.is_rows() { &OF_ROWS[..] } else { &OF_GAMES };
         let mut subjects: Vec<_> = metrics.iter().map(|(name, _)| Subject::Metric(name)).collect();
@@ -188,7 +188,7 @@ impl<'a> Data<'a> {
 
     /// What surely differs between a variant and its baseline, in words, each with its weight. The
     /// weightiest is first.
-    pub(crate) fn shifts(&self, variant: &Variant<'_>, baseline: &Variant<'_>) -> Vec<(f64, String)> {
+    pub(crate) fn shifts(&self, variant: &VariantView<'_>, baseline: &VariantView<'_>) -> Vec<(f64, String)> {
         let [old, new] = [baseline.figures, variant.figures];
         let shift = |subject: Subject<'_>| {
             let weight = subject.weight(old, new);
@@ -206,7 +206,7 @@ impl<'a> Data<'a> {
     pub(crate) fn groups(&'a self) -> Vec<Group<'a>> {
         let keys = self.varied_keys();
         let others: Vec<_> = self.changing_axes().into_iter().filter(|axis| !keys.contains(axis)).collect();
-        let name = |variant: &Variant<'_>| match &others[..] {
+        let name = |variant: &VariantView<'_>| match &others[..] {
             [] | ["player"] => variant.player(),
             _ => others
                 .iter()
@@ -227,7 +227,7 @@ impl<'a> Data<'a> {
     pub(crate) fn moved(&'a self) -> Vec<Subject<'a>> {
         let keys = self.varied_keys();
         let groups = self.groups();
-        let is_along_keys = |(variant, baseline): &(&Variant<'_>, &Variant<'_>)| {
+        let is_along_keys = |(variant, baseline): &(&VariantView<'_>, &VariantView<'_>)| {
             keys.is_empty() || keys.iter().any(|key| variant.value_on(key) != baseline.value_on(key))
         };
         let paired: Vec<_> = self.compared().into_iter().filter(is_along_keys).collect();
@@ -254,7 +254,10 @@ impl<'a> Data<'a> {
 }
 
 /// Two of a group whose intervals do not meet, if there are any.
-fn furthest_apart<'a>(group: &Group<'a>, subject: Subject<'_>) -> Option<(&'a Variant<'a>, &'a Variant<'a>)> {
+fn furthest_apart<'a>(
+    group: &Group<'a>,
+    subject: Subject<'_>,
+) -> Option<(&'a VariantView<'a>, &'a VariantView<'a>)> {
     let known = || {
         let all =
             group.variants.iter().filter_map(|&variant| Some((variant, subject.figure(variant.figures)?)));

@@ -5,7 +5,7 @@ use bottomwell_results::{
     rows::{Checked, Verdict},
 };
 
-use crate::data::{Figure, known};
+use crate::data::{Measured, known};
 
 /// A number to about three significant digits, with thousands grouped.
 pub fn plain(value: f64) -> String {
@@ -139,9 +139,9 @@ pub(crate) fn check_subject(check: &Checked) -> String {
 
 /// What a check measured, with as much of its interval as is known.
 pub(crate) fn check_value(check: &Checked) -> String {
-    match (Figure::of(check.value), known(check.value.low)) {
+    match (Measured::of(check.value), known(check.value.low)) {
         (None, _) => "no value".into(),
-        (Some(Figure { value, interval: None }), Some(low)) => {
+        (Some(Measured { value, interval: None }), Some(low)) => {
             format!("{} ({} or more)", precise(value), precise(low))
         }
         (Some(figure), _) => figure.spelt(precise),

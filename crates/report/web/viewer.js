@@ -7,7 +7,7 @@
  * @typedef {[board: number, hud: number, held: string | null, queue: string, lock: number, totals: string[], Place]} Scene
  * @typedef {[look: string, name: string, health: number | null, counter: string]} Slab
  * @typedef {[Slab, lines: [text: string, tone: string, cue: boolean][]]} Hud
- * @typedef {object} Film
+ * @typedef {object} Frames
  * @property {string} note
  * @property {number | null} opensAt
  * @property {number} height
@@ -57,7 +57,7 @@ class Viewer {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    /** @type {Film[]} */
+    /** @type {Frames[]} */
     this.films = JSON.parse(this.part("script").textContent ?? "[]");
     this.film = at(this.films, 0);
     this.scrub = /** @type {HTMLInputElement} */ (this.part(".scrub"));

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::{
-    Columns, Estimate, Experiment, Kind, Row,
+    Columns, Estimate, Kind, Row, StoredExperiment,
     columns::{estimate_in, names_of, round, words},
     rows::{
         Bin, BiomeSummary, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind,
@@ -115,7 +115,7 @@ tables! {
 
 impl Table {
     /// The tables that an experiment has.
-    pub(crate) fn of(experiment: &Experiment) -> impl Iterator<Item = Self> {
+    pub(crate) fn of(experiment: &StoredExperiment) -> impl Iterator<Item = Self> {
         let kind = &experiment.kind;
         let is_campaign = matches!(kind, Kind::Campaign { .. });
         let is_played = is_campaign || *kind == Kind::Sweep;
@@ -136,7 +136,7 @@ impl Table {
         })
     }
 
-    pub(crate) fn file(self, experiment: &Experiment) -> String {
+    pub(crate) fn file(self, experiment: &StoredExperiment) -> String {
         experiment.file(&format!("{}.csv", self.name()))
     }
 }
@@ -155,7 +155,7 @@ words! {
 
 impl SampleKind {
     /// The name of this sample of the variant with this index.
-    pub(crate) fn file(self, experiment: &Experiment, variant: usize) -> String {
+    pub(crate) fn file(self, experiment: &StoredExperiment, variant: usize) -> String {
         experiment.file(&format!("samples/{}-{}.json", variant + 1, self.name()))
     }
 }

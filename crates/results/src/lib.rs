@@ -22,7 +22,8 @@ pub use estimate::Estimate;
 pub use figures::{Figures, Sample, SampleKind};
 pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
 pub use manifest::{
-    Bounds, Check, Experiment, Kind, Manifest, Relation, Seeds, Shard, Topic, Variant, Warning, file_in,
+    Bounds, Check, Kind, Manifest, Relation, Seeds, Shard, StoredExperiment, StoredVariant, Topic, Warning,
+    file_in,
 };
 pub use outcome::Outcome;
 

@@ -31,7 +31,7 @@ pub struct Manifest {
     /// Which part of the games this is, if it is only a part.
     pub shard: Option<Shard>,
     /// What was played.
-    pub experiments: Vec<Experiment>,
+    pub experiments: Vec<StoredExperiment>,
     /// What must hold.
     pub checks: Vec<Check>,
     /// The values that `tune` or `price` chose, or in which the two sides of `compare` differ.
@@ -87,9 +87,9 @@ impl Manifest {
 
     /// Whether every index in it leads somewhere.
     fn is_sound(&self) -> bool {
-        let fits = |experiment: &Experiment| {
+        let fits = |experiment: &StoredExperiment| {
             let count = experiment.variants.len();
-            let fits = |variant: &Variant| {
+            let fits = |variant: &StoredVariant| {
                 variant.values.len() == experiment.axes.len() && variant.baseline.is_none_or(|it| it < count)
             };
             count > 0 && experiment.variants.iter().all(fits)
@@ -238,7 +238,7 @@ impl Seeds {
 
 /// One experiment, fully resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Experiment {
+pub struct StoredExperiment {
     /// Its folder within the result; empty if it is the only one.
     pub name: String,
     /// What it does.
@@ -255,7 +255,7 @@ pub struct Experiment {
     /// The resolved balance of its first variant.
     pub data: Json,
     /// Its variants.
-    pub variants: Vec<Variant>,
+    pub variants: Vec<StoredVariant>,
 }
 
 /// The path within a result of a file of the experiment with this name.
@@ -263,19 +263,19 @@ pub fn file_in(experiment: &str, name: &str) -> String {
     if experiment.is_empty() { name.into() } else { format!("{experiment}/{name}") }
 }
 
-impl Experiment {
+impl StoredExperiment {
     /// The path of one of its files within the result.
     pub fn file(&self, name: &str) -> String {
         file_in(&self.name, name)
     }
 
     /// A variant's value on the axis with this name.
-    pub fn value_on<'a>(&self, axis: &str, variant: &'a Variant) -> Option<&'a str> {
+    pub fn value_on<'a>(&self, axis: &str, variant: &'a StoredVariant) -> Option<&'a str> {
         variant.values.get(self.axes.iter().position(|it| it == axis)?).map(String::as_str)
     }
 
     /// The resolved balance of one of its variants.
-    pub fn data_of(&self, variant: &Variant) -> Json {
+    pub fn data_of(&self, variant: &StoredVariant) -> Json {
         let mut data = self.data.clone();
         for (pointer, value) in &variant.changes {
             if let Some(place) = data.pointer_mut(pointer) {
@@ -288,7 +288,7 @@ impl Experiment {
 
 /// One variant, fully resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Variant {
+pub struct StoredVariant {
     /// Its name in tables.
     pub label: String,
     /// Its value on each axis.

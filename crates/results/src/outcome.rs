@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bottomwell_document::printable;
 
 use crate::{
-    Check, Columns, Experiment, Figures, Manifest,
+    Check, Columns, Figures, Manifest, StoredExperiment,
     columns::round,
     figures::Rows,
     rows::{Checked, Verdict},
@@ -33,7 +33,7 @@ impl Outcome {
     }
 
     /// Each experiment with the figures of its variants.
-    pub fn experiments(&self) -> impl Iterator<Item = (&Experiment, &[Figures])> {
+    pub fn experiments(&self) -> impl Iterator<Item = (&StoredExperiment, &[Figures])> {
         self.manifest.experiments.iter().zip(self.figures.iter().map(Vec::as_slice))
     }
 

@@ -11,7 +11,7 @@ use std::{
 use bottomwell_bots::{Hands, Keys, Player, Profile, View};
 use bottomwell_core::{Board, Noise, Piece};
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{Guest, Host};
+use bottomwell_lab::{ExternalPlayer, PlayerFactory};
 use serde_json::{Value as Json, json};
 
 use crate::{
@@ -54,15 +54,15 @@ impl Shared {
     }
 }
 
-impl Host for Outside {
-    fn seat(&self, pace: &Profile) -> Result<Box<dyn Guest>> {
+impl PlayerFactory for Outside {
+    fn new_player(&self, pace: &Profile) -> Result<Box<dyn ExternalPlayer>> {
         let shared = &self.0;
         shared.failure.get().cloned().map_or(Ok(()), Err)?;
         let idle = locked(&shared.idle).pop();
         let process =
             idle.map_or_else(|| Process::start(&shared.command), Ok).map_err(|what| shared.fail(&what))?;
         let hands = Hands::new(pace).map_err(|problem| Error::new(problem.to_string()))?;
-        Ok(Box::new(Seated {
+        Ok(Box::new(Started {
             shared: shared.clone(),
             process: Some(process),
             hands,
@@ -87,7 +87,7 @@ impl Host for Outside {
     }
 }
 
-struct Seated {
+struct Started {
     shared: Arc<Shared>,
     process: Option<Process>,
     hands: Hands,
@@ -125,7 +125,7 @@ impl LastMove {
     }
 }
 
-impl Seated {
+impl Started {
     /// The messages that bring the bot to the position in view. The protocol knows no rising rows, so
     /// after any it is started afresh.
     fn news(&mut self, view: &View<'_>, queue: &[Piece]) -> Vec<Json> {
@@ -168,7 +168,7 @@ fn stop() -> Json {
     json!({ "type": "stop" })
 }
 
-impl Player for Seated {
+impl Player for Started {
     fn play(&mut self, view: &View<'_>, noise: &mut Noise, keys: &mut Keys) {
         if let Err(what) = self.try_play(view, noise, keys) {
             self.shared.fail(&what);
@@ -177,13 +177,13 @@ impl Player for Seated {
     }
 }
 
-impl Guest for Seated {
+impl ExternalPlayer for Started {
     fn failure(&mut self) -> Option<Error> {
         self.shared.failure.get().cloned()
     }
 }
 
-impl Drop for Seated {
+impl Drop for Started {
     fn drop(&mut self) {
         if let Some(mut process) = self.process.take()
             && (!self.is_started || process.send(stop()).is_ok())

@@ -3,12 +3,12 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{BuiltIn, Job, Partial, Recall, Shelf};
-use bottomwell_report::{Glance, glance};
+use bottomwell_lab::{BuiltIn, CachedSource, Job, Partial, RunCache};
+use bottomwell_report::{Panel, panel};
 use bottomwell_results::Outcome;
 
 use crate::{
-    design::{Question, Saved},
+    design::{Question, SavedDesign},
     task::Task,
 };
 
@@ -18,17 +18,17 @@ const SKETCHES: [u64; 9] = [1 << 30, 4096, 512, 128, 32, 16, 8, 4, 2];
 pub(crate) struct Answer {
     pub(crate) job: Job,
     pub(crate) outcome: Outcome,
-    pub(crate) glance: Glance,
+    pub(crate) panel: Panel,
     /// The runs behind it, and those in the whole plan.
     pub(crate) runs: [u64; 2],
     pub(crate) is_settled: bool,
 }
 
 pub(crate) fn work_out(
-    saved: &Saved,
+    saved: &SavedDesign,
     question: &Question,
     built_in: &BuiltIn,
-    shelf: &Arc<Shelf>,
+    cache: &Arc<RunCache>,
     task: &Task<Answer>,
 ) -> Result<()> {
     let edits = question.assignments()?;
@@ -37,15 +37,15 @@ pub(crate) fn work_out(
     plan.try_out(&edits, changes);
     let (mut job, _) = Job::new(&plan, built_in, None)?;
 
-    let mut source = Recall::new(shelf, &task.stop);
-    let play = |played: Job, whole: u64, is_settled: bool, source: &mut Recall<'_>| {
+    let mut source = CachedSource::new(cache, &task.stop);
+    let play = |played: Job, whole: u64, is_settled: bool, source: &mut CachedSource<'_>| {
         let mut observe = |_: &Partial<'_>| {
             task.give_up_if_forgotten();
             Ok(ControlFlow::Continue(()))
         };
         let outcome = played.run(source, &mut observe)?.ok_or_else(Error::default)?.outcome;
         let runs = [played.runs(), whole];
-        task.publish(Answer { glance: glance(&outcome, is_settled), job: played, outcome, runs, is_settled });
+        task.publish(Answer { panel: panel(&outcome, is_settled), job: played, outcome, runs, is_settled });
         Ok::<_, Error>(())
     };
     let mut runs_so_far = 0;

@@ -42,7 +42,7 @@ pub(crate) struct Question {
 }
 
 /// The files, as they were at one moment.
-pub(crate) struct Saved {
+pub(crate) struct SavedDesign {
     pub(crate) plan: Plan,
     /// The data of its first experiment.
     layers: Layers,
@@ -50,10 +50,10 @@ pub(crate) struct Saved {
 }
 
 /// A project's files, watched.
-pub(crate) struct Design {
+pub(crate) struct WatchedFiles {
     pub(crate) project: Project,
     inputs: Vec<PathBuf>,
-    latest: Mutex<(String, Result<Arc<Saved>>)>,
+    latest: Mutex<(String, Result<Arc<SavedDesign>>)>,
 }
 
 fn inputs_of(plan: &Plan) -> Vec<PathBuf> {
@@ -65,7 +65,7 @@ fn inputs_of(plan: &Plan) -> Vec<PathBuf> {
     inputs
 }
 
-impl Design {
+impl WatchedFiles {
     /// Refuses a project that cannot be played as it stands.
     pub(crate) fn open(project: Project) -> Result<Self> {
         let plan = (project.load)()?;
@@ -75,7 +75,7 @@ impl Design {
     }
 
     /// The files as they are now, with a stamp that changes whenever they do.
-    pub(crate) fn saved(&self) -> (String, Result<Arc<Saved>>) {
+    pub(crate) fn saved(&self) -> (String, Result<Arc<SavedDesign>>) {
         let mut latest = locked(&self.latest);
         let stamp = self.stamp();
         if latest.0 != stamp {
@@ -92,7 +92,7 @@ impl Design {
         format!("{:x}", hasher.finish())
     }
 
-    fn read(&self) -> Result<Saved> {
+    fn read(&self) -> Result<SavedDesign> {
         let plan = (self.project.load)()?;
         if let Some(other) = inputs_of(&plan).iter().find(|path| !self.inputs.contains(path)) {
             let new = Diagnostic::new(format!(
@@ -102,7 +102,7 @@ impl Design {
             return Err(new.help("start `serve` again to use it").into());
         }
         let layers = plan.specs[0].data.layers(&self.project.built_in, None)?;
-        Ok(Saved { balance: layers.resolve()?, layers, plan })
+        Ok(SavedDesign { balance: layers.resolve()?, layers, plan })
     }
 }
 
@@ -131,7 +131,7 @@ impl Question {
     }
 }
 
-impl Saved {
+impl SavedDesign {
     /// The balance with some edits, and how that differs.
     pub(crate) fn edited(&self, edits: &[Assignment]) -> Result<(Balance, Vec<KeyChange>)> {
         let mut layers = self.layers.clone();

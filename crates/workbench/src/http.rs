@@ -1,4 +1,4 @@
-//! The door: who may ask, and how much.
+//! The guard: who may ask, and how much.
 
 use std::{
     io::Read,
@@ -14,8 +14,8 @@ use oxhttp::{
 };
 
 use crate::{
-    design::{Design, Project},
-    routes::Bench,
+    design::{Project, WatchedFiles},
+    routes::Routes,
 };
 
 const MOST_BYTES: u64 = 256 << 10;
@@ -32,10 +32,10 @@ pub struct Server {
     listening: ListeningServer,
 }
 
-struct Door {
+struct RequestGuard {
     host: String,
     secret: String,
-    bench: Bench,
+    routes: Routes,
 }
 
 type Refusal = (StatusCode, String);
@@ -43,7 +43,7 @@ type Refusal = (StatusCode, String);
 impl Server {
     /// Listens on 127.0.0.1, at this port or, for 0, at any free one.
     pub fn start(project: Project, port: u16) -> Result<Self> {
-        let bench = Bench::new(Design::open(project)?);
+        let routes = Routes::new(WatchedFiles::open(project)?);
         let taken = |cause: std::io::Error| {
             Diagnostic::new(format!("cannot listen on port {port}: {cause}"))
                 .help("choose another --port, or leave it out")
@@ -54,13 +54,13 @@ impl Server {
             .port();
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|cause| Error::new(format!("cannot make a secret: {cause}")))?;
-        let door = Door {
+        let guard = RequestGuard {
             host: format!("127.0.0.1:{port}"),
             secret: format!("{:032x}", u128::from_le_bytes(secret)),
-            bench,
+            routes,
         };
-        let address = format!("http://{}/{}/", door.host, door.secret);
-        let server = oxhttp::Server::new(move |request| door.respond(request))
+        let address = format!("http://{}/{}/", guard.host, guard.secret);
+        let server = oxhttp::Server::new(move |request| guard.respond(request))
             .bind((Ipv4Addr::LOCALHOST, port))
             .with_global_timeout(IDLE)
             .with_max_concurrent_connections(MOST_CONNECTIONS);
@@ -73,7 +73,7 @@ impl Server {
     }
 }
 
-impl Door {
+impl RequestGuard {
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
         let (status, kind, body) = match self.admit(request).and_then(|path| self.route(&path, request)) {
             Ok((kind, body)) => (StatusCode::OK, kind, body),
@@ -123,15 +123,15 @@ impl Door {
                 ));
             }
             let asked = serde_json::from_slice(&body).map_err(|cause| bad(&cause))?;
-            return Ok(("application/json", self.bench.post(path, &asked).ok_or_else(missing)?.to_string()));
+            return Ok(("application/json", self.routes.post(path, &asked).ok_or_else(missing)?.to_string()));
         }
         let page = match path.split('/').collect::<Vec<_>>()[..] {
             _ if request.method() != Method::GET => return Err(missing()),
             [""] => Ok(workbench_html()),
-            ["report", tab] => self.bench.report(tab),
+            ["report", tab] => self.routes.report(tab),
             ["game", tab, ref numbers @ ..] => {
                 let numbers: Option<Vec<u64>> = numbers.iter().map(|it| it.parse().ok()).collect();
-                self.bench.game(tab, numbers.and_then(|it| it.try_into().ok()).ok_or_else(missing)?)
+                self.routes.game(tab, numbers.and_then(|it| it.try_into().ok()).ok_or_else(missing)?)
             }
             _ => return Err(missing()),
         };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use bottomwell_document::{Error, Result, shell_line};
-use bottomwell_lab::Shelf;
+use bottomwell_lab::RunCache;
 use bottomwell_report::{Showing, numbers_html, plain, report_html, viewer_html};
 use bottomwell_results::rows::Pick;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     answer::{Answer, work_out},
-    design::{Design, Question},
+    design::{Question, WatchedFiles},
     locked, save,
     search::{Progress, Search, search},
     task::Running,
@@ -23,7 +23,7 @@ const MOST_TABS: usize = 6;
 /// The body of any request from the page.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Asked {
+pub(crate) struct PageRequest {
     tab: String,
     /// Grows with each edit, so that a request which was overtaken starts nothing.
     turn: u64,
@@ -44,27 +44,27 @@ struct Tab {
     search: Option<Running<Progress>>,
 }
 
-pub(crate) struct Bench {
-    design: Arc<Design>,
+pub(crate) struct Routes {
+    design: Arc<WatchedFiles>,
     /// The one that asked last is last.
     tabs: Mutex<Vec<Tab>>,
     /// The saved design's runs, with the stamp and the player that they are of.
-    shelf: Mutex<([String; 2], Arc<Shelf>)>,
+    cache: Mutex<([String; 2], Arc<RunCache>)>,
     saving: Mutex<()>,
 }
 
-impl Bench {
-    pub(crate) fn new(design: Design) -> Self {
+impl Routes {
+    pub(crate) fn new(design: WatchedFiles) -> Self {
         Self {
             design: design.into(),
             tabs: Mutex::default(),
-            shelf: Mutex::default(),
+            cache: Mutex::default(),
             saving: Mutex::default(),
         }
     }
 
     /// None if there is no such route.
-    pub(crate) fn post(&self, route: &str, asked: &Asked) -> Option<Json> {
+    pub(crate) fn post(&self, route: &str, asked: &PageRequest) -> Option<Json> {
         let reply = match route {
             "numbers" => self.numbers(),
             "answer" => Ok(self.answer(asked)),
@@ -107,15 +107,15 @@ impl Bench {
         }))
     }
 
-    fn shelf_for(&self, key: [String; 2]) -> Arc<Shelf> {
-        let mut shelf = locked(&self.shelf);
-        if shelf.0 != key {
-            *shelf = (key, Arc::default());
+    fn cache_for(&self, key: [String; 2]) -> Arc<RunCache> {
+        let mut cache = locked(&self.cache);
+        if cache.0 != key {
+            *cache = (key, Arc::default());
         }
-        shelf.1.clone()
+        cache.1.clone()
     }
 
-    fn answer(&self, asked: &Asked) -> Json {
+    fn answer(&self, asked: &PageRequest) -> Json {
         let (stamp, saved) = self.design.saved();
         let wanted = (stamp.clone(), asked.question.clone());
         let found = self.with_tab(&asked.tab, |tab| {
@@ -125,9 +125,9 @@ impl Bench {
             let is_new = tab.asked != wanted || tab.answer.as_ref().is_none_or(|it| it.0.is_stopped());
             if is_new {
                 let (design, question) = (self.design.clone(), asked.question.clone());
-                let shelf = self.shelf_for([stamp.clone(), question.player.clone()]);
+                let cache = self.cache_for([stamp.clone(), question.player.clone()]);
                 let work =
-                    move |task: &_| work_out(&*saved?, &question, &design.project.built_in, &shelf, task);
+                    move |task: &_| work_out(&*saved?, &question, &design.project.built_in, &cache, task);
                 tab.answer = Some(Running::start(work));
             }
             (tab.turn, tab.asked) = (asked.turn, wanted);
@@ -151,8 +151,8 @@ impl Bench {
                 reply["state"] = if answer.is_settled { "settled" } else { "estimate" }.into();
                 reply["runs"] = json!(answer.runs.map(|runs| plain(runs as f64)));
                 if version != seen {
-                    reply["html"] = answer.glance.html.clone().into();
-                    reply["paybacks"] = answer.glance.paybacks.iter().cloned().collect();
+                    reply["html"] = answer.panel.html.clone().into();
+                    reply["paybacks"] = answer.panel.paybacks.iter().cloned().collect();
                 }
             }
         }
@@ -164,7 +164,7 @@ impl Bench {
     }
 
     /// Starts a search if one is named, and tells how the tab's search stands.
-    fn search(&self, asked: &Asked) -> Result<Json> {
+    fn search(&self, asked: &PageRequest) -> Result<Json> {
         let saved = self.design.saved().1;
         let task = self.with_tab(&asked.tab, |tab| {
             if let Some(kind) = asked.search {
@@ -182,7 +182,7 @@ impl Bench {
         Ok(reply)
     }
 
-    fn save(&self, asked: &Asked, writes: bool) -> Result<Json> {
+    fn save(&self, asked: &PageRequest, writes: bool) -> Result<Json> {
         let _alone = locked(&self.saving);
         let (stamp, saved) = self.design.saved();
         let pending = save::prepare(&self.design.project, &*saved?, &asked.question)?;

@@ -7,7 +7,7 @@ use bottomwell_edit::Files;
 use bottomwell_lab::{BuiltIn, Data, key_changes};
 use similar::TextDiff;
 
-use crate::design::{LOCAL_FOLDER, Project, Question, Saved};
+use crate::design::{LOCAL_FOLDER, Project, Question, SavedDesign};
 
 /// The files with the edits made, but not yet written.
 pub(crate) struct Pending {
@@ -16,7 +16,7 @@ pub(crate) struct Pending {
     pub(crate) diff: String,
 }
 
-pub(crate) fn prepare(project: &Project, saved: &Saved, question: &Question) -> Result<Pending> {
+pub(crate) fn prepare(project: &Project, saved: &SavedDesign, question: &Question) -> Result<Pending> {
     let data = &saved.plan.specs[0].data;
     let mut paths: Vec<_> = data.paths().collect();
     let target = paths.pop();

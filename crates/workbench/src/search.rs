@@ -1,13 +1,13 @@
 //! `price` and `tune`, started from a tab's edits.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{BuiltIn, Job, Plan, Pricing, Recall, Spec, Tuning};
+use bottomwell_lab::{BuiltIn, CachedSource, Job, Plan, Pricing, Spec, Tuning};
 use bottomwell_report::listed;
 use bottomwell_results::{Kind, rows::KeyChange};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    design::{Question, Saved},
+    design::{Question, SavedDesign},
     task::Task,
 };
 
@@ -27,7 +27,7 @@ pub(crate) enum Progress {
 
 pub(crate) fn search(
     search: Search,
-    saved: &Saved,
+    saved: &SavedDesign,
     question: &Question,
     built_in: &BuiltIn,
     task: &Task<Progress>,
@@ -44,7 +44,7 @@ pub(crate) fn search(
         task.give_up_if_forgotten();
         task.publish(Progress::Working { done, most });
     };
-    let mut source = Recall::forgetful(&task.stop);
+    let mut source = CachedSource::forgetful(&task.stop);
     task.publish(match search {
         Search::Price { every } => {
             let pricing = Pricing::new(campaign_of(&plan), every, None, None, built_in)?;

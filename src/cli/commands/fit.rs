@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bottomwell_balance::{Balance, MAX_PLAYERS};
 use bottomwell_document::{Error, Result, printable, toml_file, write_atomically};
 use bottomwell_lab::Data;
-use bottomwell_playtest::{Fitted, LEAST_PLACEMENTS, Parameter, fit};
+use bottomwell_playtest::{Fitted, FittedParameter, LEAST_PLACEMENTS, fit};
 use bottomwell_replay::Replay;
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
@@ -156,7 +156,7 @@ fn balance_file(people: &[Person]) -> String {
 }
 
 fn account(Person { name, player, fitted }: &Person) -> String {
-    let Fitted { habits, nearest, tastes_of, held_out, by_nearest, profile, .. } = fitted;
+    let Fitted { habits, nearest, weights_of, held_out, by_nearest, profile, .. } = fitted;
     let called = if name == player { String::new() } else { format!(", as the player `{player}`") };
     let games = if habits.games == 1 { "game" } else { "games" };
     let mut text = String::from(printable(&format!(
@@ -164,7 +164,7 @@ fn account(Person { name, player, fitted }: &Person) -> String {
         habits.games, habits.pieces
     )));
 
-    let row = |it: &Parameter| {
+    let row = |it: &FittedParameter| {
         let interval =
             it.interval.map_or("-".into(), |(low, high)| format!("{} to {}", plain(low), plain(high)));
         vec![it.key.clone(), plain(it.value), interval]
@@ -187,9 +187,9 @@ fn account(Person { name, player, fitted }: &Person) -> String {
     };
     text += &format!("\n  It {holds}, {tucks}, and {plans}.");
     text += &if fitted.has_own_weights {
-        format!(" Its weights started from those of `{tastes_of}`.\n")
+        format!(" Its weights started from those of `{weights_of}`.\n")
     } else {
-        format!(" It has the weights of `{tastes_of}`: the games show no better.\n")
+        format!(" It has the weights of `{weights_of}`: the games show no better.\n")
     };
     if fitted.is_capped {
         text += &format!("  Its choices were fitted to the first {} placements only.\n", fitted.decisions);

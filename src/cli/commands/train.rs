@@ -59,7 +59,7 @@ pub(crate) struct Train {
 impl Train {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let mut spec = self.variants.sweep()?;
-        if !spec.guests.is_empty() {
+        if !spec.externals.is_empty() {
             return Err(Error::new("an --outside player has no weights of ours, so it cannot be trained"));
         }
         Sampling { seed: Some(self.seed), games: Some(self.games), ..Sampling::default() }.apply(&mut spec);

@@ -5,22 +5,24 @@ use bottomwell_results::{Check, Kind, Relation, rows::Checked};
 
 use super::Experiment;
 use crate::{
-    measure::{Metric, Reading, Watch},
-    play::Unit,
+    measure::{CheckResult, Estimator, Metric},
+    play::SampleUnit,
 };
 
 impl Experiment {
     /// Reads a metric's name, as it applies to the variant with this index.
     pub(crate) fn metric(&self, name: &str, variant: usize) -> Result<Metric> {
         let unit = match self.kind {
-            Kind::Skills { runs: Some(runs), .. } if Metric::is_of_skills(name) => Unit::Career { runs },
+            Kind::Skills { runs: Some(runs), .. } if Metric::is_of_skills(name) => {
+                SampleUnit::Career { runs }
+            }
             _ => self.unit(),
         };
         Metric::parse(name, &self.variants[variant], unit)
     }
 
-    /// The watch for a check, with its variants at the positions that `position` gives.
-    pub(crate) fn watch(&self, check: &Check, position: impl Fn(usize) -> usize) -> Result<Watch> {
+    /// The estimator for a check, with its variants at the positions that `position` gives.
+    pub(crate) fn estimator(&self, check: &Check, position: impl Fn(usize) -> usize) -> Result<Estimator> {
         let metric_of = |index: usize| self.metric(&check.metric, index);
         let metric = metric_of(check.variant)?;
         if let Some((other, _)) = check.against {
@@ -33,12 +35,12 @@ impl Experiment {
             )));
         }
         let against = check.against.map(|(other, relation)| (position(other), relation));
-        let watch = Watch::new(metric, position(check.variant), against);
-        Ok(if check.every { watch.with_every(check.bounds) } else { watch })
+        let estimator = Estimator::new(metric, position(check.variant), against);
+        Ok(if check.every { estimator.with_every(check.bounds) } else { estimator })
     }
 
     /// A check's row of the result.
-    pub(crate) fn checked(&self, check: &Check, reading: Reading) -> Checked {
+    pub(crate) fn checked(&self, check: &Check, reading: CheckResult) -> Checked {
         let against = |(other, relation): (usize, Relation)| match relation {
             Relation::Ratio => format!("relative to {}", self.variants[other].label),
             Relation::Difference => format!("minus {}", self.variants[other].label),

@@ -8,7 +8,7 @@ use super::Axis;
 use crate::{
     limits::MAX_REPLAYS,
     measure::Keep,
-    play::{Choice, Invitation, Policy, Study, Unit, Variant},
+    play::{NamedFactory, PlayerChoice, Policy, SampleUnit, Study, Variant},
 };
 
 /// Variants, and what to do with them.
@@ -27,17 +27,17 @@ pub struct Experiment {
 
 impl Experiment {
     pub(super) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<()> {
-        let unit = Unit::of(kind);
+        let unit = SampleUnit::of(kind);
         unit.check_size(seeds.count(), variants)?;
         if let Kind::Skills { runs: Some(runs), .. } = *kind {
-            Unit::Career { runs }.check_size(1, 1)?;
+            SampleUnit::Career { runs }.check_size(1, 1)?;
         }
         if let Kind::Skills { dead_below, runaway_below, .. } = kind
             && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
         {
             return Err(Error::new("`dead_below` and `runaway_below` must be from 0 to 1000000000"));
         }
-        if unit != Unit::Game && matches!(seeds, Seeds::Listed { .. }) {
+        if unit != SampleUnit::Game && matches!(seeds, Seeds::Listed { .. }) {
             return Err(Error::new(format!("`seeds` names single games; for {} use `seed`", unit.plural())));
         }
         Ok(())
@@ -59,9 +59,9 @@ impl Experiment {
                 return Err(Error::new("only sweeps and campaigns keep replays"));
             }
         }
-        let recorded = self.variants.iter().filter(|variant| !variant.cast.recorded().is_empty()).count();
+        let recorded = self.variants.iter().filter(|variant| !variant.mix.recorded().is_empty()).count();
         let games = recorded as u64 * self.seeds.count() * self.unit().runs();
-        if self.records_guests() && games > MAX_REPLAYS {
+        if self.records_externals() && games > MAX_REPLAYS {
             return Err(Error::new(format!(
                 "each game of an outside player is kept, and these are {games}; the limit is {MAX_REPLAYS}"
             )));
@@ -73,17 +73,17 @@ impl Experiment {
     }
 
     /// Whether its result has the replay of each game that some player plays.
-    pub(crate) fn records_guests(&self) -> bool {
+    pub(crate) fn records_externals(&self) -> bool {
         matches!(self.kind, Kind::Sweep | Kind::Campaign { .. })
-            && self.variants.iter().any(|variant| !variant.cast.recorded().is_empty())
+            && self.variants.iter().any(|variant| !variant.mix.recorded().is_empty())
     }
 
     pub(crate) fn has_replays(&self) -> bool {
-        self.keep_replays.is_some() || self.records_guests()
+        self.keep_replays.is_some() || self.records_externals()
     }
 
-    pub(crate) fn unit(&self) -> Unit {
-        Unit::of(&self.kind)
+    pub(crate) fn unit(&self) -> SampleUnit {
+        SampleUnit::of(&self.kind)
     }
 
     /// Its own variants, on its own seeds.
@@ -97,8 +97,8 @@ impl Experiment {
         let size =
             format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit().plural());
         match self.unit() {
-            Unit::Career { runs } => format!("{size} of {runs} runs"),
-            Unit::Game | Unit::Row { .. } => size,
+            SampleUnit::Career { runs } => format!("{size} of {runs} runs"),
+            SampleUnit::Game | SampleUnit::Row { .. } => size,
         }
     }
 
@@ -121,13 +121,13 @@ impl Experiment {
         &self,
         values: &[String],
         balance: &Balance,
-        guests: Vec<Invitation>,
-    ) -> Result<Choice> {
+        externals: Vec<NamedFactory>,
+    ) -> Result<PlayerChoice> {
         let policy = self.value_on(&Axis::Policy, values).map(|text| Policy::parse(text, balance.tree()));
-        Ok(Choice {
+        Ok(PlayerChoice {
             player: self.value_on(&Axis::Player, values).unwrap_or_default().into(),
             policy: policy.transpose()?.unwrap_or_default(),
-            guests,
+            externals,
         })
     }
 }

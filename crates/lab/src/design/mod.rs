@@ -11,7 +11,7 @@ mod sampling;
 mod spec;
 mod start;
 mod stored;
-mod tunable;
+mod tune_entry;
 mod variants;
 mod vary;
 
@@ -25,6 +25,6 @@ pub use sampling::Sampling;
 pub use spec::{Design, Spec};
 pub use start::Start;
 
-pub(crate) use tunable::{Tunable, round_number};
+pub(crate) use tune_entry::{TuneEntry, round_number};
 pub use vary::Vary;
 pub(crate) use vary::label;

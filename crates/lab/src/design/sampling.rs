@@ -6,7 +6,7 @@ use bottomwell_results::{Kind, Seeds};
 use super::{Precision, Remarks, Spec, Warning};
 use crate::{
     limits::MAX_GAMES,
-    play::{Unit, seeds},
+    play::{SampleUnit, seeds},
 };
 
 /// What was given; the rest stays as it was.
@@ -64,10 +64,10 @@ impl Sampling {
                 spec.policies = self.policy.clone();
             }
         }
-        let (count, listed) = match Unit::of(&spec.kind) {
-            Unit::Game => (self.games, self.seeds.clone()),
-            Unit::Career { .. } => (self.campaigns, None),
-            Unit::Row { .. } => (self.count, None),
+        let (count, listed) = match SampleUnit::of(&spec.kind) {
+            SampleUnit::Game => (self.games, self.seeds.clone()),
+            SampleUnit::Career { .. } => (self.campaigns, None),
+            SampleUnit::Row { .. } => (self.count, None),
         };
         if count.is_some() || listed.is_some() {
             spec.precision = None;
@@ -83,7 +83,8 @@ impl Sampling {
 
     /// A warning for each flag that suits none of these experiments.
     pub fn idle_flags(&self, specs: &[Spec]) -> Remarks {
-        let has = |is_kind: fn(Unit) -> bool| specs.iter().any(|spec| is_kind(Unit::of(&spec.kind)));
+        let has =
+            |is_kind: fn(SampleUnit) -> bool| specs.iter().any(|spec| is_kind(SampleUnit::of(&spec.kind)));
         let of_games = [("--games", self.games.is_some()), ("--seeds", self.seeds.is_some())];
         let of_careers = [
             ("--campaigns", self.campaigns.is_some()),
@@ -92,8 +93,8 @@ impl Sampling {
         ];
         let mut remarks = Remarks::default();
         for (flags, is_used, why) in [
-            (&of_games[..], has(|unit| unit == Unit::Game), "no experiment plays single games"),
-            (&of_careers[..], has(Unit::is_career), "no experiment plays careers"),
+            (&of_games[..], has(|unit| unit == SampleUnit::Game), "no experiment plays single games"),
+            (&of_careers[..], has(SampleUnit::is_career), "no experiment plays careers"),
         ] {
             for (flag, _) in flags.iter().filter(|(_, given)| *given && !is_used) {
                 remarks.warn(Warning::IdleOption { option: (*flag).into(), why });

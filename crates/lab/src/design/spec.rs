@@ -9,7 +9,7 @@ use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
 use super::{Data, Precision, Vary};
 use crate::{
     measure::Keep,
-    play::{Invitation, Unit},
+    play::{NamedFactory, SampleUnit},
 };
 
 /// One named design on the axis of `--variant`.
@@ -56,7 +56,7 @@ pub struct Spec {
     pub max_games: Option<u64>,
     pub value_skills: bool,
     /// The players of `--outside`, and a caller's own.
-    pub guests: Vec<Invitation>,
+    pub externals: Vec<NamedFactory>,
     /// Values on trial. They make a last axis, `edits`, and are laid as the last `--set`s would be.
     pub edits: Vec<Assignment>,
 }
@@ -82,7 +82,7 @@ impl Spec {
     pub fn new(kind: Kind) -> Self {
         Self {
             name: String::new(),
-            seeds: Seeds::Sample { seed: 0, count: Unit::of(&kind).usual_count() },
+            seeds: Seeds::Sample { seed: 0, count: SampleUnit::of(&kind).usual_count() },
             kind,
             data: Data::default(),
             plan_sets: Vec::new(),
@@ -98,7 +98,7 @@ impl Spec {
             precision: None,
             max_games: None,
             value_skills: false,
-            guests: Vec::new(),
+            externals: Vec::new(),
             edits: Vec::new(),
         }
     }

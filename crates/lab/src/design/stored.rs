@@ -6,22 +6,22 @@ use bottomwell_results as results;
 use serde_json::{Value as Json, json};
 
 use super::{Axis, Experiment};
-use crate::play::{Invitation, Variant};
+use crate::play::{NamedFactory, Variant};
 
 impl Experiment {
-    pub(crate) fn to_manifest(&self) -> results::Experiment {
+    pub(crate) fn to_manifest(&self) -> results::StoredExperiment {
         let data = self.variants[0].balance.data();
-        let stored = |variant: &Variant| results::Variant {
+        let stored = |variant: &Variant| results::StoredVariant {
             label: variant.label.clone(),
             values: variant.values.clone(),
             baseline: variant.baseline,
             start: json!(variant.start),
             changes: values_by_pointer(&data, &variant.balance.data()),
-            outside: variant.cast.recorded(),
+            outside: variant.mix.recorded(),
             has_biomes: !variant.balance.rules().biomes.is_empty(),
-            members: variant.cast.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
+            members: variant.mix.crowd().iter().map(|it| (it.name.clone(), it.weight)).collect(),
         };
-        results::Experiment {
+        results::StoredExperiment {
             name: self.name.clone(),
             kind: self.kind.clone(),
             seeds: self.seeds.clone(),
@@ -34,7 +34,7 @@ impl Experiment {
         }
     }
 
-    pub(crate) fn from_manifest(stored: &results::Experiment) -> Result<Self> {
+    pub(crate) fn from_manifest(stored: &results::StoredExperiment) -> Result<Self> {
         Self::check_size(&stored.kind, &stored.seeds, stored.variants.len())?;
         let mut experiment = Self {
             name: stored.name.clone(),
@@ -55,8 +55,8 @@ impl Experiment {
             } else {
                 balance_from(&stored.data_of(variant))?.sharing(&first)
             };
-            let guests = variant.outside.iter().map(|name| Invitation::absent(name)).collect();
-            let choice = experiment.choice(&variant.values, &balance, guests)?;
+            let externals = variant.outside.iter().map(|name| NamedFactory::absent(name)).collect();
+            let choice = experiment.choice(&variant.values, &balance, externals)?;
             let resolved = Variant::new(&variant.label, balance, start, choice)?;
             experiment.variants.push(resolved.placed(variant.values.clone(), variant.baseline));
         }

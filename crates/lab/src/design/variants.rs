@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Axis, BuiltIn, Experiment, Remarks, Spec, Start, Warning};
 use crate::{
     limits::MAX_VARIANTS,
-    play::{Unit, Variant, seeds, split_names},
+    play::{SampleUnit, Variant, seeds, split_names},
 };
 
 /// All variants' data together may be about this large, as JSON.
@@ -125,7 +125,7 @@ impl Spec {
             let values = grid.values_of(nth);
             let skills = experiment.value_on(&Axis::Skills, &values).filter(|_| !self.skills.is_empty());
             let start = Start { skills, broken: self.broken.as_deref() }.added_to(&saved, balance)?;
-            let choice = experiment.choice(&values, balance, self.guests.clone())?;
+            let choice = experiment.choice(&values, balance, self.externals.clone())?;
             let baseline =
                 baseline.map(|(axis, index)| grid.moved(nth, axis, index)).filter(|&other| other != nth);
             let mut variant = Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline);
@@ -156,7 +156,7 @@ impl Spec {
             remarks.note(note.clone());
         }
         let seed = seeds::of_game(&self.seeds, self.seeds.count() - 1);
-        if seed > LONGEST_SAFE_SEED && Unit::of(&self.kind).is_played() {
+        if seed > LONGEST_SAFE_SEED && SampleUnit::of(&self.kind).is_played() {
             let long = Diagnostic::new(format!(
                 "seeds such as {seed} are too long for R, spreadsheets and JavaScript, which round them"
             ));
@@ -221,7 +221,7 @@ impl Spec {
         let mut grid = Grid::default();
         grid.add(Axis::Player, self.who_plays())?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
-        if Unit::of(&self.kind).is_career() || !self.policies.is_empty() {
+        if SampleUnit::of(&self.kind).is_career() || !self.policies.is_empty() {
             let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();
             let policies: Vec<_> = self
                 .policies

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bottomwell_document::Result;
 
-use super::{Job, Part};
+use super::{Job, JobPart};
 use crate::{
     output::units_of,
     play::{Study, Variant},
@@ -21,7 +21,7 @@ impl Job {
         self.parts.iter().map(|part| self.runs_of(part)).sum()
     }
 
-    fn runs_of(&self, part: &Part) -> u64 {
+    fn runs_of(&self, part: &JobPart) -> u64 {
         let study = part.study();
         let units = units_of(self.head.shard, study.seeds.count());
         study.variants.len() as u64 * (units.end - units.start) * study.unit.runs()
@@ -47,7 +47,7 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
     let mut seconds = 0.0;
     for seed in 0..SEEDS {
         let start = Instant::now();
-        let game = variant.play_up_to(&variant.deal(seed), LOCKS, &mut ())?;
+        let game = variant.play_up_to(&variant.game_spec(seed), LOCKS, &mut ())?;
         let scale = if game.end().is_none() { variant.most_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
         seconds += start.elapsed().as_secs_f64() * scale;
     }

@@ -17,7 +17,7 @@ pub use run::{Finished, Partial};
 use crate::{
     design::{BuiltIn, Experiment, Plan, Remarks, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
-    measure::{Metric, Watch},
+    measure::{Estimator, Metric},
     output::Shards,
     play::{Source, Study},
     probe::{Pilot, Probe},
@@ -28,19 +28,19 @@ use crate::{
 pub struct Job {
     /// All of its manifest that is known before any play, but for the experiments.
     head: Manifest,
-    parts: Vec<Part>,
+    parts: Vec<JobPart>,
     is_sketch: bool,
 }
 
 /// One experiment, and what is played for it.
 #[derive(Clone, Debug)]
-struct Part {
+struct JobPart {
     experiment: Experiment,
     probe: Option<Probe>,
     pilot: Option<Pilot>,
 }
 
-impl Part {
+impl JobPart {
     fn new(experiment: Experiment, is_checked: bool, pilot: Option<Pilot>) -> Result<Self> {
         experiment.check()?;
         let probe = Probe::of(&experiment, is_checked || pilot.is_some())?;
@@ -49,10 +49,10 @@ impl Part {
         Ok(part)
     }
 
-    /// The watch for a check, over the variants of its [study](Self::study).
-    fn watch(&self, check: &Check) -> Result<Watch> {
-        let of_probe = self.probe.as_ref().and_then(|probe| probe.watch(&self.experiment, check));
-        of_probe.unwrap_or_else(|| self.experiment.watch(check, |variant| variant))
+    /// The estimator for a check, over the variants of its [study](Self::study).
+    fn estimator(&self, check: &Check) -> Result<Estimator> {
+        let of_probe = self.probe.as_ref().and_then(|probe| probe.estimator(&self.experiment, check));
+        of_probe.unwrap_or_else(|| self.experiment.estimator(check, |variant| variant))
     }
 
     fn study(&self) -> Study<'_> {
@@ -81,7 +81,7 @@ impl Job {
         for set in job.idle_sets(plan, built_in) {
             remarks.warn(Warning::IdleSet(set.clone()));
         }
-        let is_by_default = |(spec, part): (&Spec, &Part)| {
+        let is_by_default = |(spec, part): (&Spec, &JobPart)| {
             let has_crowd = part.experiment.variants[0].balance.crowd("crowd").is_some();
             spec.players.is_empty() && part.experiment.unit().is_played() && has_crowd
         };
@@ -91,7 +91,7 @@ impl Job {
         for (spec, part) in plan.specs.iter().zip(&job.parts) {
             remarks.append_about(&spec.name, plan.hidden_changes(&part.experiment));
         }
-        remarks.append(warnings::about_guests(plan, &job));
+        remarks.append(warnings::about_externals(plan, &job));
         job.head.shard = shard;
         remarks.add_to(&mut job.head);
         Ok((job, remarks))
@@ -118,7 +118,7 @@ impl Job {
             let pilot =
                 spec.precision.as_ref().map(|precision| Pilot::new(precision, spec.max_games, &experiment));
             let is_checked = checks.iter().any(|check| check.experiment == index);
-            let part = pilot.transpose().and_then(|pilot| Part::new(experiment, is_checked, pilot));
+            let part = pilot.transpose().and_then(|pilot| JobPart::new(experiment, is_checked, pilot));
             parts.push(part.map_err(in_experiment(spec))?);
         }
         let mut sources = Vec::new();
@@ -163,7 +163,7 @@ impl Job {
         let mut parts = Vec::new();
         for (index, experiment) in stored.experiments.iter().enumerate() {
             let is_checked = stored.checks.iter().any(|check| check.experiment == index);
-            parts.push(Part::new(Experiment::from_manifest(experiment)?, is_checked, None)?);
+            parts.push(JobPart::new(Experiment::from_manifest(experiment)?, is_checked, None)?);
         }
         let mut head = Manifest {
             title: stored.title.clone(),
@@ -181,7 +181,7 @@ impl Job {
     /// Plays the pilot of each experiment that asks for a precision, and sets its number of games.
     pub fn choose_counts(&mut self, source: &mut dyn Source) -> Result<Remarks> {
         let mut remarks = Remarks::default();
-        for Part { experiment, pilot, .. } in &mut self.parts {
+        for JobPart { experiment, pilot, .. } in &mut self.parts {
             let Some(pilot) = pilot else { continue };
             if let Some(warning) = pilot.choose_count(experiment, source)? {
                 remarks.warn(warning);

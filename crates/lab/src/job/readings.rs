@@ -7,7 +7,7 @@ use bottomwell_results::Seeds;
 
 use super::Job;
 use crate::{
-    measure::{Metric, Reading, measure},
+    measure::{CheckResult, Metric, measure},
     play::{Source, Study, Variant},
 };
 
@@ -18,7 +18,7 @@ impl Job {
         index: usize,
         seeds: &Seeds,
         source: &mut dyn Source,
-    ) -> Result<Vec<(usize, Reading)>> {
+    ) -> Result<Vec<(usize, CheckResult)>> {
         let part = &self.parts[index];
         let experiment = &part.experiment;
         let checks = || self.checks_of(index).map(|(_, check)| check);
@@ -27,19 +27,23 @@ impl Job {
             .collect();
         let of_skills = checks().any(|check| Metric::is_of_skills(&check.metric));
 
-        let (variants, mut watches): (Vec<Variant>, Vec<_>) = if part.probe.is_some() && of_skills {
-            (part.study().variants.into(), checks().map(|check| part.watch(check)).collect::<Result<_>>()?)
+        let (variants, mut estimators): (Vec<Variant>, Vec<_>) = if part.probe.is_some() && of_skills {
+            (
+                part.study().variants.into(),
+                checks().map(|check| part.estimator(check)).collect::<Result<_>>()?,
+            )
         } else {
             let position = |variant: usize| used.range(..variant).count();
             let played = |&variant: &usize| experiment.variants[variant].clone().valuing_skills(of_skills);
-            let watches = checks().map(|check| experiment.watch(check, position));
-            (used.iter().map(played).collect(), watches.collect::<Result<_>>()?)
+            let estimators = checks().map(|check| experiment.estimator(check, position));
+            (used.iter().map(played).collect(), estimators.collect::<Result<_>>()?)
         };
-        measure(&Study { variants: &variants, seeds, ..experiment.study() }, source, &mut watches)?;
+        measure(&Study { variants: &variants, seeds, ..experiment.study() }, source, &mut estimators)?;
 
         let mut readings = Vec::new();
-        for ((position, check), watch) in self.checks_of(index).zip(&watches) {
-            readings.push((position, Reading::of(watch, check.bounds, experiment.unit(), seeds.count())));
+        for ((position, check), estimator) in self.checks_of(index).zip(&estimators) {
+            readings
+                .push((position, CheckResult::of(estimator, check.bounds, experiment.unit(), seeds.count())));
         }
         Ok(readings)
     }

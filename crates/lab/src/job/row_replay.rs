@@ -8,7 +8,7 @@ use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 use crate::{
     design::Experiment,
     output::{game_row, replay_name, scan_games},
-    play::{Deal, Run, Variant},
+    play::{GameSpec, Run, Variant},
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -28,26 +28,26 @@ pub fn replay_of_row(
     seed: u64,
     boards: bool,
 ) -> Result<Replay> {
-    let is_wanted = |stored: &&results::Experiment| experiment.is_none_or(|name| stored.name == name);
+    let is_wanted = |stored: &&results::StoredExperiment| experiment.is_none_or(|name| stored.name == name);
     let experiments: Vec<_> = folder.manifest.experiments.iter().filter(is_wanted).collect();
     let label = chosen_label(&experiments, label)?;
     let found = find_row(folder, &experiments, label, seed)?;
     let variant = &found.experiment.variants[found.variant];
     if let Some(kept) = folder.path(&replay_name(&found.experiment, found.variant, seed))
-        && found.experiment.records_guests()
+        && found.experiment.records_externals()
     {
         let replay = Replay::load(kept)?;
         check_same(folder, &found.row, &game_row(&Run::of_replay(&replay)))?;
         return Ok(replay.refreshed(boards));
     }
     variant.check_bounded(found.experiment.unit().is_career())?;
-    let deal = found.deal()?;
-    check_same(folder, &found.row, &game_row(&variant.play(deal.clone())?))?;
-    variant.record_labelled(&deal, Variant::WHOLE_GAME, boards)
+    let game_spec = found.game_spec()?;
+    check_same(folder, &found.row, &game_row(&variant.play(game_spec.clone())?))?;
+    variant.record_labelled(&game_spec, Variant::WHOLE_GAME, boards)
 }
 
 /// A label may be typed as it is, or as it stands in a table.
-fn chosen_label<'a>(experiments: &[&'a results::Experiment], typed: Option<&str>) -> Result<&'a str> {
+fn chosen_label<'a>(experiments: &[&'a results::StoredExperiment], typed: Option<&str>) -> Result<&'a str> {
     let labels: Vec<_> =
         experiments.iter().flat_map(|it| &it.variants).map(|variant| variant.label.as_str()).collect();
     let found = match typed {
@@ -66,7 +66,12 @@ fn chosen_label<'a>(experiments: &[&'a results::Experiment], typed: Option<&str>
     })
 }
 
-fn find_row(folder: &Folder, experiments: &[&results::Experiment], label: &str, seed: u64) -> Result<Found> {
+fn find_row(
+    folder: &Folder,
+    experiments: &[&results::StoredExperiment],
+    label: &str,
+    seed: u64,
+) -> Result<Found> {
     let mut found = Vec::new();
     for stored in experiments.iter().filter(|stored| folder.path(&stored.file(Game::FILE)).is_some()) {
         let Some(variant) = stored.variants.iter().position(|variant| variant.label == label) else {
@@ -92,14 +97,14 @@ fn find_row(folder: &Folder, experiments: &[&results::Experiment], label: &str, 
 }
 
 impl Found {
-    fn deal(&self) -> Result<Deal> {
+    fn game_spec(&self) -> Result<GameSpec> {
         let variant = &self.experiment.variants[self.variant];
         let study = self.experiment.study();
-        let Some((place, _)) = self.row.career else { return Ok(variant.deal(self.row.seed)) };
+        let Some((place, _)) = self.row.career else { return Ok(variant.game_spec(self.row.seed)) };
         if place.campaign >= study.seeds.count() || !(1..=study.unit.runs()).contains(&place.run) {
             return Err(Error::new("that row's `campaign` and `run` are not of this result; was it edited?"));
         }
-        Ok(study.deals(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
+        Ok(study.game_specs(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
     }
 }
 

@@ -6,10 +6,10 @@ use bottomwell_document::{Diagnostic, Result};
 use bottomwell_results::{Figures, Outcome, rows::Checked};
 use rayon::prelude::*;
 
-use super::{Job, Part, warnings};
+use super::{Job, JobPart, warnings};
 use crate::{
     design::{Experiment, Remarks},
-    measure::{Kept, Reading, SkillTally, Tally, Watch, figures_of},
+    measure::{CheckResult, Estimator, Kept, SkillTally, Tally, figures_of},
     output::units_of,
     play::{Batch, Source},
     probe::Probe,
@@ -33,46 +33,46 @@ pub struct Partial<'a> {
     /// How many of the job's runs have been made.
     pub runs_done: u64,
     pub(super) batch: &'a Batch,
-    sums: &'a Sums<'a>,
+    totals: &'a ExperimentTally<'a>,
 }
 
 impl Partial<'_> {
     /// The experiment that is being played.
     pub fn experiment(&self) -> &Experiment {
-        &self.sums.part.experiment
+        &self.totals.part.experiment
     }
 
     /// The figures of each of its variants so far.
     pub fn figures(&self) -> Vec<Figures> {
-        self.sums.figures()
+        self.totals.figures()
     }
 
     /// What its checks come to so far.
     pub fn checks(&self) -> Vec<Checked> {
-        self.sums.checks().into_iter().map(|(_, checked)| checked).collect()
+        self.totals.checks().into_iter().map(|(_, checked)| checked).collect()
     }
 }
 
 /// All that is kept of one experiment's runs.
-struct Sums<'a> {
+struct ExperimentTally<'a> {
     job: &'a Job,
     index: usize,
-    part: &'a Part,
+    part: &'a JobPart,
     units: u64,
     /// One for each variant, unless a probe is played instead.
     tallies: Vec<Tally>,
-    of_probe: Vec<Watch>,
+    of_probe: Vec<Estimator>,
     of_probes_careers: Vec<SkillTally>,
-    of_pilot: Vec<Watch>,
-    of_checks: Vec<Watch>,
+    of_pilot: Vec<Estimator>,
+    of_checks: Vec<Estimator>,
 }
 
-impl<'a> Sums<'a> {
+impl<'a> ExperimentTally<'a> {
     fn new(job: &'a Job, index: usize) -> Result<Self> {
         let part = &job.parts[index];
         let experiment = &part.experiment;
         let tallied = if part.probe.is_some() { 0 } else { experiment.variants.len() };
-        let of_checks = job.checks_of(index).map(|(_, check)| part.watch(check));
+        let of_checks = job.checks_of(index).map(|(_, check)| part.estimator(check));
         Ok(Self {
             job,
             index,
@@ -81,7 +81,7 @@ impl<'a> Sums<'a> {
             tallies: (0..tallied)
                 .map(|variant| Tally::new(&part.study(), variant, experiment.keep_replays))
                 .collect(),
-            of_probe: part.probe.as_ref().map(|probe| probe.watches.clone()).unwrap_or_default(),
+            of_probe: part.probe.as_ref().map(|probe| probe.estimators.clone()).unwrap_or_default(),
             of_probes_careers: part
                 .probe
                 .iter()
@@ -89,7 +89,7 @@ impl<'a> Sums<'a> {
                     probe.careers().iter().map(|&index| SkillTally::new(&probe.variants[index]))
                 })
                 .collect(),
-            of_pilot: part.pilot.as_ref().map(|pilot| pilot.watches.clone()).unwrap_or_default(),
+            of_pilot: part.pilot.as_ref().map(|pilot| pilot.estimators.clone()).unwrap_or_default(),
             of_checks: of_checks.collect::<Result<_>>()?,
         })
     }
@@ -103,8 +103,8 @@ impl<'a> Sums<'a> {
         {
             tally.add_batch(&study, batch, index);
         }
-        for watches in [&mut self.of_probe, &mut self.of_pilot, &mut self.of_checks] {
-            Watch::add_to_all(watches, &study, batch);
+        for estimators in [&mut self.of_probe, &mut self.of_pilot, &mut self.of_checks] {
+            Estimator::add_to_all(estimators, &study, batch);
         }
     }
 
@@ -120,8 +120,8 @@ impl<'a> Sums<'a> {
     fn checks(&self) -> Vec<(usize, Checked)> {
         let experiment = &self.part.experiment;
         let mut rows = Vec::new();
-        for ((position, check), watch) in self.job.checks_of(self.index).zip(&self.of_checks) {
-            let reading = Reading::of(watch, check.bounds, experiment.unit(), self.units);
+        for ((position, check), estimator) in self.job.checks_of(self.index).zip(&self.of_checks) {
+            let reading = CheckResult::of(estimator, check.bounds, experiment.unit(), self.units);
             rows.push((position, experiment.checked(check, reading)));
         }
         rows
@@ -152,36 +152,37 @@ impl Job {
         let mut remarks = Remarks::default();
         for (index, part) in self.parts.iter().enumerate() {
             let study = part.study();
-            let mut sums = Sums::new(self, index)?;
+            let mut totals = ExperimentTally::new(self, index)?;
             let mut take = |batch: &Batch| {
-                sums.add(batch);
+                totals.add(batch);
                 runs_done += batch.runs_made;
-                observe(&Partial { index, runs_done, batch, sums: &sums })
+                observe(&Partial { index, runs_done, batch, totals: &totals })
             };
             if study.stream(source, units_of(self.head.shard, study.seeds.count()), &mut take)?.is_break() {
                 return Ok(None);
             }
 
-            let mut figures = sums.figures();
+            let mut figures = totals.figures();
             // A shard has seen only part of the evidence, so it judges nothing.
             if self.head.shard.is_none() {
-                for (figures, tally) in figures.iter_mut().zip(&sums.tallies) {
+                for (figures, tally) in figures.iter_mut().zip(&totals.tallies) {
                     figures.picks = tally.picks(&study);
                     if !self.is_sketch {
                         figures.samples = tally.samples(&study)?;
                     }
                 }
-                checks.extend(sums.checks());
-                kept.push(sums.tallies.iter().map(Tally::kept).collect());
-                remarks.append_about(study.name, sums.remarks(&figures));
+                checks.extend(totals.checks());
+                kept.push(totals.tallies.iter().map(Tally::kept).collect());
+                remarks.append_about(study.name, totals.remarks(&figures));
             }
             all_figures.push(figures);
         }
 
         checks.sort_by_key(|(position, _)| *position);
         let variants = self.experiments().flat_map(|experiment| &experiment.variants);
-        for remark in
-            variants.flat_map(|variant| variant.cast.guests()).filter_map(|guest| guest.host.remark())
+        for remark in variants
+            .flat_map(|variant| variant.mix.externals())
+            .filter_map(|external| external.factory.remark())
         {
             remarks.note(Diagnostic::new(remark));
         }

@@ -29,15 +29,15 @@ impl Job {
         let experiment = &self.parts.get(experiment).ok_or_else(missing)?.experiment;
         let variant = experiment.variants.get(variant).ok_or_else(missing)?;
         let study = experiment.study();
-        let deal = match pick.campaign.zip(pick.run).filter(|_| study.unit.is_career()) {
+        let game_spec = match pick.campaign.zip(pick.run).filter(|_| study.unit.is_career()) {
             Some((unit, run)) if unit < study.unit.most() && (1..=study.unit.runs()).contains(&run) => {
-                study.deals(variant, unit, run as usize)?.swap_remove(run as usize - 1)
+                study.game_specs(variant, unit, run as usize)?.swap_remove(run as usize - 1)
             }
             Some(_) => return Err(missing()),
-            None => variant.deal(pick.seed),
+            None => variant.game_spec(pick.seed),
         };
         variant.check_bounded(study.unit.is_career())?;
-        variant.record_labelled(&deal, Variant::WHOLE_GAME, false)
+        variant.record_labelled(&game_spec, Variant::WHOLE_GAME, false)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A wall that fewer runs than this reach cannot be judged.
-const ENOUGH_MEETINGS: u64 = 30;
+const ENOUGH_ENCOUNTERS: u64 = 30;
 /// The measured pace may be this far from the one asked for.
 const PACE_TOLERANCE: f64 = 0.03;
 
@@ -31,13 +31,16 @@ pub(super) fn about_games(experiment: &Experiment, tallies: &[Tally], figures: &
     remarks
 }
 
-/// For each guest: that it is not played, or that its games may not come out the same again.
-pub(super) fn about_guests(plan: &Plan, job: &Job) -> Remarks {
+/// For each external player: that it is not played, or that its games may not come out the same again.
+pub(super) fn about_externals(plan: &Plan, job: &Job) -> Remarks {
     let mut remarks = Remarks::default();
-    for guest in plan.specs.iter().flat_map(|spec| &spec.guests).filter(|guest| guest.host.is_recorded()) {
-        let has_it = |it: &&Experiment| it.variants.iter().any(|it| it.cast.guests().any(|it| it == guest));
+    for external in
+        plan.specs.iter().flat_map(|spec| &spec.externals).filter(|external| external.factory.is_recorded())
+    {
+        let has_it =
+            |it: &&Experiment| it.variants.iter().any(|it| it.mix.externals().any(|it| it == external));
         let playing: Vec<_> = job.experiments().filter(has_it).collect();
-        let name = &guest.name;
+        let name = &external.name;
         if playing.is_empty() {
             remarks.warn(Warning::IdleOption {
                 option: format!("--outside {name}"),
@@ -45,7 +48,7 @@ pub(super) fn about_guests(plan: &Plan, job: &Job) -> Remarks {
             });
             continue;
         }
-        let kept = if playing.iter().any(|it| it.records_guests()) {
+        let kept = if playing.iter().any(|it| it.records_externals()) {
             "; each of its games in games.csv is kept in replays/"
         } else {
             ""
@@ -80,7 +83,7 @@ fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
         let rules = variant.balance.rules();
         for (wall, row) in rules.walls.iter().zip(&figures.wall_summary) {
             let stands = rules.earth.enabled && !variant.start.broken_walls.contains(&wall.id);
-            if stands && row.reached < ENOUGH_MEETINGS {
+            if stands && row.reached < ENOUGH_ENCOUNTERS {
                 by_wall.entry(&wall.id).or_insert_with(Vec::new).push((&variant.label, row.reached));
             }
         }
@@ -107,10 +110,10 @@ fn unreached_biomes(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning
 fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
     let mut by_player = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
-        // A guest may keep a pace of its own.
-        for Member { name, profile, .. } in variant.cast.members.iter().filter(|it| it.guest.is_none()) {
+        // An external player may keep a pace of its own.
+        for Member { name, profile, .. } in variant.mix.members.iter().filter(|it| it.external.is_none()) {
             let of_member = figures.of_member(name);
-            let own = if variant.cast.is_crowd { &of_member } else { figures };
+            let own = if variant.mix.is_crowd { &of_member } else { figures };
             let Some(pace) = own.metric("pps").map(|row| row.mean) else { continue };
             // Uneven timing makes a few games a poor measure of pace.
             let is_even = profile.gap_spread == 0.0 && profile.day_spread == 0.0;

@@ -64,7 +64,7 @@ impl Job {
             }
             if let Some(file) = &mut shard_files[partial.index] {
                 file.add(partial.batch, draft)?;
-            } else if partial.experiment().records_guests() {
+            } else if partial.experiment().records_externals() {
                 write_recorded(partial.experiment(), partial.batch, draft)?;
             }
             progress(partial.runs_done);

@@ -2,9 +2,9 @@
 
 use bottomwell_results::rows::Economy;
 
-use super::{Milestone, Side};
+use super::{Milestone, VariantRuns};
 use crate::{
-    play::{Meeting, Number, RowFact, Run, Unit},
+    play::{Number, RowFact, Run, SampleUnit, WallEncounter},
     stats::{Estimate, Fate},
 };
 
@@ -83,7 +83,7 @@ pub(crate) enum Appraised {
 
 impl Appraised {
     /// What it adds to a run, what it costs, and how often it is bought, each summed.
-    fn sums(&self, side: Side<'_>) -> [f64; 3] {
+    fn sums(&self, side: VariantRuns<'_>) -> [f64; 3] {
         match self {
             Self::Bought(id) => {
                 let [worth, cost] = side.worth_and_cost(id);
@@ -137,7 +137,7 @@ pub(crate) const ROW_RATIOS: [(&str, RowFact, RowFact); 9] = [
 
 impl Ratio {
     /// The metrics of `summary.csv`.
-    pub(crate) fn summary(unit: Unit) -> Vec<(&'static str, Self)> {
+    pub(crate) fn summary(unit: SampleUnit) -> Vec<(&'static str, Self)> {
         let mut all = Vec::new();
         if unit.is_played() {
             all.extend(Number::ALL.map(|number| (number.name(), Self::Mean(number))));
@@ -201,7 +201,7 @@ impl Ratio {
 
     /// What one game or career adds to `a` and `b`.
     #[inline]
-    pub(super) fn terms(&self, side: Side<'_>) -> [f64; 2] {
+    pub(super) fn terms(&self, side: VariantRuns<'_>) -> [f64; 2] {
         #[inline]
         fn sum(runs: &[Run], terms: impl Fn(&Run) -> [u64; 2]) -> [f64; 2] {
             runs.iter().map(terms).fold([0.0; 2], |[a, b], [x, y]| [a + x as f64, b + y as f64])
@@ -213,7 +213,7 @@ impl Ratio {
             Self::PerMinute(number) => sum(runs, |run| [run.numbers[*number], run.numbers[Number::Duration]]),
             Self::Pace => sum(runs, |run| [run.numbers[Number::Pieces], run.last_lock_ms]),
             Self::Rows(a, b) => sum(runs, |run| [run.row_totals[*a], run.row_totals[*b]]),
-            Self::Wall(id, ratio) => ratio.terms(side.meetings(id), runs.len()),
+            Self::Wall(id, ratio) => ratio.terms(side.encounters(id), runs.len()),
             Self::ReachedBy(milestone, by) => {
                 [milestone.reached(side).is_some_and(|at| at.run <= *by).into(), 1.0]
             }
@@ -268,8 +268,12 @@ impl WallRatio {
     }
 
     #[inline]
-    pub(super) fn terms<'a>(self, meetings: impl Iterator<Item = &'a Meeting>, runs: usize) -> [f64; 2] {
-        let value = |met: &Meeting| match self {
+    pub(super) fn terms<'a>(
+        self,
+        encounters: impl Iterator<Item = &'a WallEncounter>,
+        runs: usize,
+    ) -> [f64; 2] {
+        let value = |met: &WallEncounter| match self {
             Self::BreakRate | Self::BreakRateIfReached => (met.fate == Fate::Broken).into(),
             Self::ReachedRate => 1,
             Self::BlockedHits => met.blocked_hits,
@@ -277,7 +281,7 @@ impl WallRatio {
             Self::Timeouts => met.timeouts,
             Self::Pieces => met.clear_pieces,
         };
-        let [total, met] = meetings.fold([0.0; 2], |[total, n], met| [total + value(met) as f64, n + 1.0]);
+        let [total, met] = encounters.fold([0.0; 2], |[total, n], met| [total + value(met) as f64, n + 1.0]);
         let is_of_all_runs = matches!(self, Self::BreakRate | Self::ReachedRate);
         [total, if is_of_all_runs { runs as f64 } else { met }]
     }

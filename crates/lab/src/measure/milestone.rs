@@ -3,7 +3,7 @@
 use bottomwell_core::SkillTree;
 use bottomwell_results::rows::MilestoneKind;
 
-use super::Side;
+use super::VariantRuns;
 use crate::{
     play::{Run, Variant},
     stats::Fate,
@@ -72,7 +72,7 @@ impl Milestone {
         }
     }
 
-    pub(super) fn reached(&self, Side { variant, runs, .. }: Side<'_>) -> Option<Reached> {
+    pub(super) fn reached(&self, VariantRuns { variant, runs, .. }: VariantRuns<'_>) -> Option<Reached> {
         let skills = variant.balance.tree().skills();
         let walls = &variant.balance.rules().walls;
         let first = |at_start: bool, reaches: &dyn Fn(&Run) -> bool| {
@@ -87,7 +87,7 @@ impl Milestone {
                 first(variant.start.owns(id), &|run| run.career.bought.iter().any(|&i| skills[i].id == *id))
             }
             Self::Wall(id) => first(variant.start.broken_walls.contains(id), &|run| {
-                run.meetings.iter().any(|met| met.fate == Fate::Broken && walls[met.wall].id == *id)
+                run.encounters.iter().any(|met| met.fate == Fate::Broken && walls[met.wall].id == *id)
             }),
             Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
             Self::AllSkills => {

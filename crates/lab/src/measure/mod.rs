@@ -1,37 +1,37 @@
 //! Runs in, figures out.
 
-mod every;
-mod keeper;
+mod estimator;
 mod metric;
 mod milestone;
 mod names;
 mod patterns;
+mod per_run_bounds;
 mod picks;
+mod replay_selector;
 mod tally;
 mod verdict;
-mod watch;
 
-pub use keeper::Keep;
-pub(crate) use keeper::{Kept, Place};
+pub(crate) use estimator::{Estimator, measure};
 pub(crate) use metric::{Appraised, Mapping, Metric, ROW_RATIOS, Ratio};
 pub(crate) use milestone::Milestone;
+pub use replay_selector::Keep;
+pub(crate) use replay_selector::{Kept, RunIndex};
 pub(crate) use tally::{SkillTally, Tally, figures_of};
-pub(crate) use verdict::{Reading, round_up};
-pub(crate) use watch::{Watch, measure};
+pub(crate) use verdict::{CheckResult, round_up};
 
-use crate::play::{Appraisal, Cell, Run, Study, Variant};
+use crate::play::{Appraisal, Run, Study, UnitRuns, Variant};
 
 /// One variant's runs in one unit.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct VariantRuns<'a> {
     variant: &'a Variant,
     runs: &'a [Run],
     /// Those of every variant.
-    cells: &'a [Cell],
+    cells: &'a [UnitRuns],
 }
 
-impl<'a> Side<'a> {
-    fn of(study: &Study<'a>, cells: &'a [Cell], index: usize) -> Self {
+impl<'a> VariantRuns<'a> {
+    fn of(study: &Study<'a>, cells: &'a [UnitRuns], index: usize) -> Self {
         Self { variant: &study.variants[index], runs: &cells[index], cells }
     }
 
@@ -52,9 +52,9 @@ impl<'a> Side<'a> {
         self.runs.split_at(done.map_or(self.runs.len(), |at| at.run as usize))
     }
 
-    /// Its meetings with the wall that has this id.
-    fn meetings(self, id: &'a str) -> impl Iterator<Item = &'a crate::play::Meeting> {
+    /// Its encounters with the wall that has this id.
+    fn encounters(self, id: &'a str) -> impl Iterator<Item = &'a crate::play::WallEncounter> {
         let walls = &self.variant.balance.rules().walls;
-        self.runs.iter().flat_map(|run| &run.meetings).filter(move |met| walls[met.wall].id == id)
+        self.runs.iter().flat_map(|run| &run.encounters).filter(move |met| walls[met.wall].id == id)
     }
 }

@@ -8,7 +8,7 @@ use super::{
     metric::{Appraised, Mapping, Standing, WallRatio},
     patterns::{GROWTH, parts, run_range},
 };
-use crate::play::{Unit, Variant};
+use crate::play::{SampleUnit, Variant};
 
 /// The thing whose id is just what was typed.
 fn pick_id<T>(what: &str, typed: &str, known: Vec<(String, T)>) -> Result<T> {
@@ -31,7 +31,7 @@ fn pick<T>(what: &str, typed: &str, mut known: Vec<(String, T)>, is_it: impl Fn(
 
 impl Metric {
     /// Reads a metric's name, as it applies to this variant.
-    pub(crate) fn parse(name: &str, variant: &Variant, unit: Unit) -> Result<Self> {
+    pub(crate) fn parse(name: &str, variant: &Variant, unit: SampleUnit) -> Result<Self> {
         if let Some((table, range, column)) = parts(name)
             && unit.is_career()
             && fold(table) == "economy"
@@ -61,16 +61,16 @@ impl Metric {
             return pick_name("metric", name, known.collect());
         };
         match (fold(table).as_str(), unit) {
-            ("walls", Unit::Game | Unit::Career { .. }) => Self::of_wall(id, column, variant),
-            ("milestones", Unit::Career { runs }) => Self::of_milestone(id, column, variant, runs),
-            ("economy", Unit::Career { runs }) => Self::of_economy(id, column, runs),
-            ("skills", Unit::Career { .. }) => Self::of_skill(id, column, variant),
+            ("walls", SampleUnit::Game | SampleUnit::Career { .. }) => Self::of_wall(id, column, variant),
+            ("milestones", SampleUnit::Career { runs }) => Self::of_milestone(id, column, variant, runs),
+            ("economy", SampleUnit::Career { runs }) => Self::of_economy(id, column, runs),
+            ("skills", SampleUnit::Career { .. }) => Self::of_skill(id, column, variant),
             _ => elsewhere(),
         }
     }
 
     /// The same, for uses that need a mean, a rate or a ratio.
-    pub(crate) fn parse_ratio(name: &str, variant: &Variant, unit: Unit) -> Result<Ratio> {
+    pub(crate) fn parse_ratio(name: &str, variant: &Variant, unit: SampleUnit) -> Result<Ratio> {
         if let Self::Ratio(ratio) = Self::parse(name, variant, unit)? {
             return Ok(ratio);
         }

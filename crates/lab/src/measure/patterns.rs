@@ -4,7 +4,7 @@ use bottomwell_core::SkillTree;
 use bottomwell_document::{Diagnostic, Error, Result, fold, join_key};
 
 use super::{Metric, Milestone};
-use crate::play::{Unit, Variant};
+use crate::play::{SampleUnit, Variant};
 
 /// The column whose range of runs makes one metric rather than many.
 pub(super) const GROWTH: &str = "income_growth";
@@ -30,7 +30,7 @@ pub(super) fn run_range(text: &str, runs: u64) -> Result<(u64, u64)> {
 
 impl Metric {
     /// The names that one stands for in a variant: itself, unless it is a pattern.
-    pub(crate) fn expand(name: &str, variant: &Variant, unit: Unit) -> Result<Vec<String>> {
+    pub(crate) fn expand(name: &str, variant: &Variant, unit: SampleUnit) -> Result<Vec<String>> {
         let Some((table, middle, column)) = parts(name) else { return Ok(vec![name.into()]) };
         let runs = |(first, last): (u64, u64)| (first..=last).map(|run| run.to_string()).collect();
         let ids: Vec<String> = match (fold(table).as_str(), middle) {

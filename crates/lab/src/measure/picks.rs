@@ -8,7 +8,7 @@ use bottomwell_results::{
     rows::{Pick, PickKind},
 };
 
-use super::Place;
+use super::RunIndex;
 use crate::{
     play::{Number, Run, Study},
     stats::Fate,
@@ -18,14 +18,14 @@ use crate::{
 const SAMPLE_LOCKS: u64 = 1000;
 
 struct Found {
-    place: Place,
+    place: RunIndex,
     seed: u64,
     money: u64,
     /// Of a sample that could not be played again.
     replay: Option<String>,
 }
 
-pub(super) struct Picker {
+pub(super) struct GamePicker {
     /// Its variant's position in the study.
     index: usize,
     /// The first run to earn each sum.
@@ -35,12 +35,12 @@ pub(super) struct Picker {
     stalls: BTreeMap<usize, (u64, Found)>,
 }
 
-impl Picker {
+impl GamePicker {
     pub(super) fn new(index: usize) -> Self {
         Self { index, by_money: BTreeMap::new(), top_out: None, stalls: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, place: Place, run: &Run) {
+    pub(super) fn add(&mut self, place: RunIndex, run: &Run) {
         let money = run.numbers[Number::Money];
         let found = || Found { place, seed: run.seed, money, replay: None };
         let has_samples = self.index < Sample::VARIANTS;
@@ -49,7 +49,7 @@ impl Picker {
         if run.end.is_top_out() {
             self.top_out.get_or_insert_with(found);
         }
-        if let Some(met) = run.meetings.last().filter(|met| met.fate != Fate::Broken)
+        if let Some(met) = run.encounters.last().filter(|met| met.fate != Fate::Broken)
             && self.stalls.get(&met.wall).is_none_or(|(pieces, _)| *pieces < met.clear_pieces)
         {
             self.stalls.insert(met.wall, (met.clear_pieces, found()));
@@ -93,9 +93,9 @@ impl Picker {
     /// The typical, the best and the worst game, if its variant is among the first.
     pub(super) fn samples(&self, study: &Study<'_>, median_money: Option<u64>) -> Result<Vec<Sample>> {
         let variant = &study.variants[self.index];
-        let again = |Place { unit, run }: Place| -> Result<String> {
-            let deal = study.deals(variant, unit, run + 1)?.swap_remove(run);
-            Ok(variant.record_labelled(&deal, SAMPLE_LOCKS, false)?.to_json())
+        let again = |RunIndex { unit, run }: RunIndex| -> Result<String> {
+            let game_spec = study.game_specs(variant, unit, run + 1)?.swap_remove(run);
+            Ok(variant.record_labelled(&game_spec, SAMPLE_LOCKS, false)?.to_json())
         };
         let sample = |(kind, _, found): (SampleKind, PickKind, &Found)| {
             Ok(Sample { kind, replay: found.replay.clone().map_or_else(|| again(found.place), Ok)? })

@@ -2,12 +2,12 @@
 
 use bottomwell_results::{Bounds, decimal, rows::Verdict};
 
-use super::{Watch, every::Every};
-use crate::{play::Unit, stats::Estimate};
+use super::{Estimator, per_run_bounds::PerRunBounds};
+use crate::{play::SampleUnit, stats::Estimate};
 
 /// What a check came to.
 #[derive(Clone, Debug)]
-pub(crate) struct Reading {
+pub(crate) struct CheckResult {
     pub(crate) estimate: Estimate,
     pub(crate) verdict: Verdict,
     /// About how many units would settle it.
@@ -21,15 +21,15 @@ fn ends(bounds: Bounds) -> (f64, f64) {
     (bounds.min.unwrap_or(f64::NEG_INFINITY), bounds.max.unwrap_or(f64::INFINITY))
 }
 
-impl Reading {
-    /// Reads a watch that has seen `count` units.
-    pub(crate) fn of(watch: &Watch, bounds: Bounds, unit: Unit, count: u64) -> Self {
-        if let Some(every) = &watch.every {
+impl CheckResult {
+    /// Reads an estimator that has seen `count` units.
+    pub(crate) fn of(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
+        if let Some(every) = &estimator.every {
             return Self::of_every(every);
         }
-        let beyond_equal_values = watch.estimate_beyond_equal_values();
+        let beyond_equal_values = estimator.estimate_beyond_equal_values();
         let all_alike = beyond_equal_values.is_some();
-        let estimate = beyond_equal_values.unwrap_or_else(|| watch.estimate());
+        let estimate = beyond_equal_values.unwrap_or_else(|| estimator.estimate());
         let Estimate { value, low, high } = estimate;
         let (min, max) = ends(bounds);
         let verdict = if low >= min && high <= max {
@@ -59,13 +59,13 @@ impl Reading {
         let units = unit.plural();
         let note = match (verdict, needed) {
             (Verdict::Unclear, Some(needed)) => format!("about {needed} {units} would settle it"),
-            (Verdict::Unclear, None) if value.is_nan() && watch.is_of_a_skill() => {
+            (Verdict::Unclear, None) if value.is_nan() && estimator.is_of_a_skill() => {
                 "no career paid for it; play more runs, or make it cheaper".into()
             }
-            (_, None) if watch.is_payback() && value.is_infinite() => {
+            (_, None) if estimator.is_payback() && value.is_infinite() => {
                 "no gain was seen, so it never pays back".into()
             }
-            (Verdict::Unclear, None) if watch.is_payback() && high.is_infinite() => {
+            (Verdict::Unclear, None) if estimator.is_payback() && high.is_infinite() => {
                 format!("its gain may be nothing; more {units} would tell")
             }
             (Verdict::Unclear, None) if value.is_nan() => NOTHING_TO_MEASURE.into(),
@@ -84,8 +84,8 @@ impl Reading {
         Self { estimate, verdict, needed, note }
     }
 
-    fn of_every(every: &Every) -> Self {
-        let Every { seen, failed, .. } = every;
+    fn of_every(every: &PerRunBounds) -> Self {
+        let PerRunBounds { seen, failed, .. } = every;
         let (verdict, note) = match &every.first_failure {
             Some((place, value)) => (
                 Verdict::Fail,

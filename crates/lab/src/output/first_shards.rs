@@ -6,7 +6,7 @@ use bottomwell_results::{Folder, Scan, file_in, rows::Game};
 use serde::Deserialize;
 
 use super::{game_row, scan_games};
-use crate::play::{Career, Cell, Meeting, Numbers, RowFact, RowFacts, RowTotals, Run, Study};
+use crate::play::{CareerState, Numbers, RowFact, RowFacts, RowTotals, Run, Study, UnitRuns, WallEncounter};
 
 /// A shard with no table of games has this many of its cells played again.
 const CELLS_REPLAYED: usize = 64;
@@ -46,21 +46,21 @@ impl OwnerCheck {
     }
 }
 
-pub(super) fn decode(frame: &[u8]) -> Option<Cell> {
+pub(super) fn decode(frame: &[u8]) -> Option<UnitRuns> {
     #[derive(Deserialize)]
     struct FirstRun {
         seed: u64,
         end: End,
         numbers: [u64; 26],
         last_lock_ms: u64,
-        meetings: Vec<Meeting>,
+        encounters: Vec<WallEncounter>,
         rows: Vec<[u8; 9]>,
         row_totals: [u16; 9],
         bought: Vec<usize>,
         /// The wallet, the money earned, the time played, the skills owned and the walls broken.
         standing: [u64; 5],
     }
-    let career = |bought, [wallet, earned, played_ms, skills_owned, walls_broken]: [u64; 5]| Career {
+    let career = |bought, [wallet, earned, played_ms, skills_owned, walls_broken]: [u64; 5]| CareerState {
         bought,
         wallet,
         earned,
@@ -80,7 +80,7 @@ pub(super) fn decode(frame: &[u8]) -> Option<Cell> {
         end: old.end,
         numbers: Numbers::starting_with(&old.numbers),
         last_lock_ms: old.last_lock_ms,
-        meetings: old.meetings,
+        encounters: old.encounters,
         rows: old.rows.iter().map(facts).collect(),
         row_totals: RowTotals(std::array::from_fn(|i| old.row_totals.get(i).copied().unwrap_or(0).into())),
         biomes: Vec::new(),

@@ -16,7 +16,7 @@ use bottomwell_results::{Draft, Manifest};
 use serde::{Deserialize, Serialize};
 
 use super::{mismatch::mismatch, record};
-use crate::play::{Cell, Live, Source, Study};
+use crate::play::{LiveSource, Source, Study, UnitRuns};
 
 /// The first frame: what is being played.
 #[derive(Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct Journal {
     reading_at: Option<u64>,
     /// The command of the run that began it, if this is a later one.
     resumed_from: Option<Vec<String>>,
-    live: Live,
+    live: LiveSource,
 }
 
 impl Journal {
@@ -54,7 +54,7 @@ impl Journal {
         let frame = record::read_frame(&mut file).unwrap_or_default();
         let resumed_from = resumes.then(|| check_same(draft, &frame, &head)).transpose()?;
         let reading_at = Some((record::HEAD_BYTES + frame.len()) as u64);
-        Ok(Self { path, file, reading_at, resumed_from, live: Live::default() })
+        Ok(Self { path, file, reading_at, resumed_from, live: LiveSource::default() })
     }
 
     /// The command of the interrupted run that it takes up, if it takes one up.
@@ -71,7 +71,7 @@ impl Journal {
     }
 
     /// The first of these cells that are stored. A kill can leave the last frame torn, which ends them.
-    fn read(&mut self, study: &Study<'_>, cells: Range<u64>) -> io::Result<Vec<Cell>> {
+    fn read(&mut self, study: &Study<'_>, cells: Range<u64>) -> io::Result<Vec<UnitRuns>> {
         let mut stored = Vec::new();
         for cell in cells {
             let Some(at) = self.reading_at else { break };
@@ -109,7 +109,7 @@ fn check_same(draft: &Draft, stored: &[u8], asked: &Head) -> Result<Vec<String>>
 }
 
 impl Source for Journal {
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         let stored =
             self.read(study, cells.clone()).map_err(|cause| Error::io("write", &self.path, cause))?;
         if !stored.is_empty() {

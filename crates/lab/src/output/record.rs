@@ -4,7 +4,7 @@ use std::io::Read;
 
 use rayon::prelude::*;
 
-use crate::play::Cell;
+use crate::play::UnitRuns;
 
 /// No frame is longer, so a damaged length cannot take all memory.
 const LONGEST_FRAME: u32 = 1 << 28;
@@ -27,8 +27,8 @@ pub(super) fn read_frame(file: &mut impl Read) -> Option<Vec<u8>> {
 }
 
 /// The frames of some cells, in a few pieces.
-pub(super) fn encode(cells: &[Cell]) -> Vec<Vec<u8>> {
-    let piece = |cells: &[Cell]| {
+pub(super) fn encode(cells: &[UnitRuns]) -> Vec<Vec<u8>> {
+    let piece = |cells: &[UnitRuns]| {
         let mut bytes = Vec::new();
         let mut contents = Vec::new();
         for cell in cells {
@@ -42,6 +42,6 @@ pub(super) fn encode(cells: &[Cell]) -> Vec<Vec<u8>> {
     cells.par_chunks(512).map(piece).collect()
 }
 
-pub(super) fn decode(frame: &[u8]) -> Option<Cell> {
+pub(super) fn decode(frame: &[u8]) -> Option<UnitRuns> {
     postcard::from_bytes(frame).ok()
 }

@@ -4,10 +4,10 @@ use bottomwell_core::SkillTree;
 use bottomwell_replay::Replay;
 use bottomwell_results::{
     Columns, Csv, Row,
-    rows::{Game, Meeting},
+    rows::{Encounter, Game},
 };
 
-use super::runs::{game_row, meeting_rows};
+use super::runs::{encounter_rows, game_row};
 use crate::play::{Number, Run};
 
 /// A row, and then the file of its replay: people may share seeds, and play one twice.
@@ -37,7 +37,7 @@ impl RecordedTables {
         let game = Game { numbers: Number::ALL.map(|number| (number.name(), 0)).into(), ..Game::default() };
         Self {
             games: Csv::variant_header(&axes, FromFile(game, String::new())),
-            walls: Csv::variant_header(&axes, FromFile::<Meeting>::default()),
+            walls: Csv::variant_header(&axes, FromFile::<Encounter>::default()),
         }
     }
 
@@ -57,7 +57,7 @@ impl RecordedTables {
         let run = Run::of_replay(replay);
         let mut rows = Self::default();
         rows.games.append(&start).row(&mut FromFile(game_row(&run), file.into()));
-        for row in meeting_rows(&run, replay.setup().rules()) {
+        for row in encounter_rows(&run, replay.setup().rules()) {
             rows.walls.append(&start).row(&mut FromFile(row, file.into()));
         }
         rows

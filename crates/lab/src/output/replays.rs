@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use crate::{
     design::{Experiment, Remarks, Warning},
-    measure::{Kept, Place},
-    play::{Batch, Deal, Variant},
+    measure::{Kept, RunIndex},
+    play::{Batch, GameSpec, Variant},
 };
 
 /// How the names of a variant's replays begin.
@@ -43,14 +43,18 @@ pub(crate) fn is_replay_of(experiment: &Experiment, name: &str) -> bool {
 pub(crate) fn write_replays(experiment: &Experiment, kept: &[Kept], draft: &mut Draft) -> Result<Remarks> {
     let mut remarks = Remarks::default();
     for (index, (variant, kept)) in experiment.variants.iter().zip(kept).enumerate() {
-        let record = |deal: &Deal| {
-            variant.record_labelled(deal, Variant::WHOLE_GAME, false).map(|replay| replay.to_readable_json())
+        let record = |game_spec: &GameSpec| {
+            variant
+                .record_labelled(game_spec, Variant::WHOLE_GAME, false)
+                .map(|replay| replay.to_readable_json())
         };
         // A few at a time, since one replay can be large.
-        for deals in deals_at(experiment, variant, &kept.places)?.chunks(4 * rayon::current_num_threads()) {
-            let texts: Vec<_> = deals.par_iter().map(record).collect();
-            for (deal, text) in deals.iter().zip(texts) {
-                let file = replay_name(experiment, index, deal.setup.seed());
+        for game_specs in
+            game_specs_at(experiment, variant, &kept.places)?.chunks(4 * rayon::current_num_threads())
+        {
+            let texts: Vec<_> = game_specs.par_iter().map(record).collect();
+            for (game_spec, text) in game_specs.iter().zip(texts) {
+                let file = replay_name(experiment, index, game_spec.setup.seed());
                 match text? {
                     Ok(text) => draft.write(&file, text.as_bytes())?,
                     Err(why) => remarks.warn(Warning::ReplayTooLarge { file, why: why.to_string() }),
@@ -65,12 +69,12 @@ pub(crate) fn write_replays(experiment: &Experiment, kept: &[Kept], draft: &mut 
 }
 
 /// The game at each place. A career is played once for all its places.
-fn deals_at(experiment: &Experiment, variant: &Variant, places: &[Place]) -> Result<Vec<Deal>> {
+fn game_specs_at(experiment: &Experiment, variant: &Variant, places: &[RunIndex]) -> Result<Vec<GameSpec>> {
     let mut wanted = Vec::new();
     for places in places.chunk_by(|a, b| a.unit == b.unit) {
         let last = places[places.len() - 1];
-        let deals = experiment.study().deals(variant, last.unit, last.run + 1)?;
-        wanted.extend(places.iter().map(|place| deals[place.run].clone()));
+        let game_specs = experiment.study().game_specs(variant, last.unit, last.run + 1)?;
+        wanted.extend(places.iter().map(|place| game_specs[place.run].clone()));
     }
     Ok(wanted)
 }

@@ -10,7 +10,7 @@ use bottomwell_results::{
 
 use crate::{
     measure::{ROW_RATIOS, Ratio},
-    play::{RowFact, Shaft},
+    play::{EarthRows, RowFact},
     stats::{Estimate, Sums},
 };
 
@@ -26,7 +26,8 @@ pub fn write_rows(
         out.write_all(Csv::header(ShaftRow::default()).bytes())?;
     }
     let mut line = Csv::default();
-    for (row, (cells, facts)) in (from..=u64::MAX).zip(Shaft::from_row(setup, from)).take(count as usize) {
+    for (row, (cells, facts)) in (from..=u64::MAX).zip(EarthRows::from_row(setup, from)).take(count as usize)
+    {
         if !as_csv {
             writeln!(out, "{row} {cells}")?;
             continue;
@@ -62,7 +63,7 @@ impl RowStats {
             .filter(|(_, fact, _)| !is_of_hazards(*fact) || !setup.rules().biomes.is_empty());
         // Those of hazards come last.
         let mut sums: Vec<_> = wanted.map(|_| Sums::default()).collect();
-        for (_, (_, facts)) in (from..=u64::MAX).zip(Shaft::from_row(setup, from)).take(count as usize) {
+        for (_, (_, facts)) in (from..=u64::MAX).zip(EarthRows::from_row(setup, from)).take(count as usize) {
             for (sums, (_, a, b)) in sums.iter_mut().zip(ROW_RATIOS) {
                 sums.add([facts.get(a) as f64, facts.get(b) as f64], [0.0; 2]);
             }

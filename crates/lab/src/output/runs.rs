@@ -6,13 +6,13 @@ use bottomwell_core::Rules;
 use bottomwell_document::Result;
 use bottomwell_results::{
     Csv, Draft, Folder, Scan, file_in,
-    rows::{Game, Meeting, Place},
+    rows::{Encounter, Game, Place},
 };
 use rayon::prelude::*;
 
 use crate::{
     design::Experiment,
-    play::{Batch, Cell, Number, Run, Study, Variant},
+    play::{Batch, Number, Run, Study, UnitRuns, Variant},
 };
 
 /// A run's row, as far as the run alone gives it.
@@ -22,8 +22,8 @@ pub(crate) fn game_row(run: &Run) -> Game {
 }
 
 /// Likewise for each wall that it met.
-pub(super) fn meeting_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = Meeting> {
-    run.meetings.iter().map(|met| Meeting {
+pub(super) fn encounter_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = Encounter> {
+    run.encounters.iter().map(|met| Encounter {
         seed: run.seed,
         wall: rules.walls[met.wall].id.clone(),
         archetype: rules.walls[met.wall].archetype.name().into(),
@@ -42,7 +42,7 @@ pub(super) fn meeting_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = Mee
 /// A row that has the columns of a study's games.
 fn blank_game(study: &Study<'_>) -> Game {
     let numbers = Number::ALL.map(|number| (number.name(), 0)).into();
-    let member = study.variants.iter().any(|variant| variant.cast.is_crowd).then(String::new);
+    let member = study.variants.iter().any(|variant| variant.mix.is_crowd).then(String::new);
     Game { numbers, career: study.unit.is_career().then(Default::default), member, ..Game::default() }
 }
 
@@ -89,16 +89,16 @@ impl<'a> RunTables<'a> {
     pub(crate) fn create(experiment: &'a Experiment, draft: &mut Draft) -> Result<Self> {
         let axes = experiment.axis_names();
         let game = blank_game(&experiment.study());
-        let meeting =
-            Meeting { place: experiment.unit().is_career().then(Place::default), ..Meeting::default() };
+        let encounter =
+            Encounter { place: experiment.unit().is_career().then(Place::default), ..Encounter::default() };
         Ok(Self {
             experiment,
             has_crowd: game.member.is_some(),
             starts: experiment.variants.iter().map(|it| Csv::variant_cells(&it.label, &it.values)).collect(),
             games: Stream::create(experiment.file(Game::FILE), &Csv::variant_header(&axes, game), draft)?,
             walls: Stream::create(
-                experiment.file(Meeting::FILE),
-                &Csv::variant_header(&axes, meeting),
+                experiment.file(Encounter::FILE),
+                &Csv::variant_header(&axes, encounter),
                 draft,
             )?,
         })
@@ -106,7 +106,7 @@ impl<'a> RunTables<'a> {
 
     pub(crate) fn add(&mut self, batch: &Batch, draft: &Draft) -> Result<()> {
         const CELLS_A_TASK: usize = 256;
-        let format = |(task, cells): (usize, &[Cell])| {
+        let format = |(task, cells): (usize, &[UnitRuns])| {
             let mut rows = Rows::default();
             for (nth, runs) in (task * CELLS_A_TASK..).zip(cells) {
                 let unit = batch.first_unit + (nth / batch.variants) as u64;
@@ -124,14 +124,14 @@ impl<'a> RunTables<'a> {
 
     fn format(&self, unit: u64, index: usize, runs: &[Run], rows: &mut Rows) {
         let variant = &self.experiment.variants[index];
-        let member = &variant.cast.members[variant.cast.draw(runs[0].seed)];
+        let member = &variant.mix.members[variant.mix.draw(runs[0].seed)];
         for (run, number) in runs.iter().zip(1..) {
             let place = self.experiment.unit().is_career().then_some(Place { campaign: unit, run: number });
             let career = place.map(|place| (place, bought(variant, run)));
             let member = self.has_crowd.then(|| member.name.clone());
             rows.games.append(&self.starts[index]).row(&mut Game { career, member, ..game_row(run) });
-            for row in meeting_rows(run, variant.balance.rules()) {
-                rows.walls.append(&self.starts[index]).row(&mut Meeting { place, ..row });
+            for row in encounter_rows(run, variant.balance.rules()) {
+                rows.walls.append(&self.starts[index]).row(&mut Encounter { place, ..row });
             }
         }
     }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     design::Experiment,
-    play::{Batch, Cell, Source, Study},
+    play::{Batch, Source, Study, UnitRuns},
 };
 
 const FILE: &str = "shard.bin";
@@ -135,7 +135,7 @@ impl Shards {
         &self.manifest.command
     }
 
-    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<Cell> {
+    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<UnitRuns> {
         if cell == 0 {
             self.waiting = (0..self.folders.len()).collect();
             self.open = None;
@@ -152,7 +152,7 @@ impl Shards {
 }
 
 impl Source for Shards {
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         cells.map(|cell| self.read(study, cell)).collect()
     }
 }
@@ -190,7 +190,7 @@ impl Reader {
         Ok(Self { file: open()?, cells: units.start * width..units.end * width, owner_check, path })
     }
 
-    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<Cell> {
+    fn read(&mut self, study: &Study<'_>, cell: u64) -> Result<UnitRuns> {
         let frame = record::read_frame(&mut self.file).unwrap_or_default();
         let decode = if self.owner_check.is_some() { first_shards::decode } else { record::decode };
         let runs =

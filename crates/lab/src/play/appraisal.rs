@@ -7,7 +7,7 @@ use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
 use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Luck, Number, Run, Seat, Variant};
+use super::{ActivePlayer, Number, RandomStream, Run, Variant};
 use crate::stats::Fate;
 
 const NUMBERS: [Number; 10] = [
@@ -72,11 +72,16 @@ pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -
 
 impl Variant {
     /// Plays a loadout on some seeds.
-    pub(super) fn totals(&self, loadout: Loadout, seeds: &[u64], seat: &mut Seat) -> Result<Totals> {
+    pub(super) fn totals(
+        &self,
+        loadout: Loadout,
+        seeds: &[u64],
+        player: &mut ActivePlayer,
+    ) -> Result<Totals> {
         let setup = Setup::new(self.balance.rules(), loadout, 0);
         let mut totals = Totals::default();
         for &seed in seeds {
-            let (run, _) = Run::play(setup.with_seed(seed), seat)?;
+            let (run, _) = Run::play(setup.with_seed(seed), player)?;
             let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
             for (total, value) in totals.iter_mut().zip(numbers.chain([run.end.is_top_out().into()])) {
                 *total = total.saturating_add(value);
@@ -89,7 +94,7 @@ impl Variant {
 /// Goes through the purchases of a career that has been played.
 pub(super) struct Appraiser<'a> {
     variant: &'a Variant,
-    seat: Seat,
+    player: ActivePlayer,
     seeds: Vec<u64>,
     /// The skills that have been valued so far, and the walls broken.
     progress: Progress,
@@ -100,11 +105,11 @@ pub(super) struct Appraiser<'a> {
 }
 
 impl<'a> Appraiser<'a> {
-    pub(super) fn new(variant: &'a Variant, seat: Seat, first_seed: u64) -> Self {
+    pub(super) fn new(variant: &'a Variant, player: ActivePlayer, first_seed: u64) -> Self {
         let mut progress = variant.start.clone();
         progress.buffs.clear();
-        let seeds = Luck::Appraising.seeds(first_seed, Appraisal::GAMES);
-        Self { variant, seat, seeds, progress, counted_early: Vec::new(), last_played: None }
+        let seeds = RandomStream::Appraising.seeds(first_seed, Appraisal::GAMES);
+        Self { variant, player, seeds, progress, counted_early: Vec::new(), last_played: None }
     }
 
     pub(super) fn appraise(mut self, career: &mut [Run]) -> Result<()> {
@@ -160,7 +165,7 @@ impl<'a> Appraiser<'a> {
         if let Some((_, totals)) = self.last_played.as_ref().filter(|(last, _)| *last == loadout) {
             return Ok(*totals);
         }
-        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.seat)?;
+        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.player)?;
         self.last_played = Some((loadout, totals));
         Ok(totals)
     }
@@ -195,7 +200,7 @@ impl<'a> Appraiser<'a> {
                     .map(|position| lacking.unlocked.remove(position));
             }
             let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
-            let (run, game) = Run::play(setup, &mut self.seat)?;
+            let (run, game) = Run::play(setup, &mut self.player)?;
             falls_without.extend(walls_saved(self.variant, &run).map(|_| nth));
             progress.settle(game);
             progress.unlocked.extend(real.career.bought.iter().map(id_of));
@@ -211,7 +216,7 @@ impl<'a> Appraiser<'a> {
 
 /// The ids of the walls that a run broke for good.
 fn walls_saved<'a>(variant: &'a Variant, run: &'a Run) -> impl Iterator<Item = String> + 'a {
-    let broken = run.meetings.iter().filter(|met| met.fate == Fate::Broken);
+    let broken = run.encounters.iter().filter(|met| met.fate == Fate::Broken);
     let walls = broken.map(|met| &variant.balance.rules().walls[met.wall]);
     walls.filter(|wall| !wall.returns).map(|wall| wall.id.clone())
 }

@@ -9,7 +9,7 @@ use crate::stats::Fate;
 
 /// Where a career stands after a run and its shopping.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Career {
+pub(crate) struct CareerState {
     /// Indices into the skill tree.
     pub(crate) bought: Vec<usize>,
     pub(crate) wallet: u64,
@@ -26,14 +26,14 @@ impl Variant {
     pub(crate) fn play_career(&self, seeds: &[u64], mut note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
         let tree = self.balance.tree();
         let mut progress = self.start.clone();
-        let member = self.cast.draw(seeds[0]);
-        let mut seat = self.cast.members[member].seat()?;
+        let member = self.mix.draw(seeds[0]);
+        let mut player = self.mix.members[member].new_player()?;
         let policy = self.policy_of(member)?;
         let mut setup = self.setup(0);
-        let mut career = Career {
+        let mut career = CareerState {
             skills_owned: self.skills_at_start(),
             walls_broken: self.walls_at_start(),
-            ..Career::default()
+            ..CareerState::default()
         };
         let mut runs = Vec::with_capacity(seeds.len());
         // A wall that returns counts once.
@@ -41,19 +41,19 @@ impl Variant {
         for (number, &seed) in (1..).zip(seeds) {
             setup = setup.with_seed(seed);
             note(&setup);
-            let (run, game) = Run::play(setup.clone(), &mut seat)?;
+            let (run, game) = Run::play(setup.clone(), &mut player)?;
             let paid = progress.settle(game).total();
             let bought = policy.shop(&mut progress, tree, number, seed);
             let walls_broken = run.numbers[Number::WallsBroken];
             if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
                 setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
             }
-            for met in run.meetings.iter().filter(|met| met.fate == Fate::Broken) {
+            for met in run.encounters.iter().filter(|met| met.fate == Fate::Broken) {
                 if !ever_broken.contains(&met.wall) {
                     ever_broken.push(met.wall);
                 }
             }
-            career = Career {
+            career = CareerState {
                 skills_owned: career.skills_owned + bought.len() as u64,
                 walls_broken: at_start + ever_broken.len() as u64,
                 played_ms: career.played_ms.saturating_add(run.numbers[Number::Duration]),
@@ -65,7 +65,7 @@ impl Variant {
             runs.push(Run { career: career.clone(), ..run });
         }
         if self.values_skills {
-            Appraiser::new(self, seat, seeds[0]).appraise(&mut runs)?;
+            Appraiser::new(self, player, seeds[0]).appraise(&mut runs)?;
         }
         Ok(runs)
     }

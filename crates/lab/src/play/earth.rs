@@ -142,12 +142,12 @@ impl BiomeFact {
 }
 
 /// The earth from one row down, with no play.
-pub(crate) struct Shaft {
+pub(crate) struct EarthRows {
     earth: Earth,
     above: Option<EarthRow>,
 }
 
-impl Shaft {
+impl EarthRows {
     pub(crate) fn from_row(setup: &Setup, from: u64) -> Self {
         let mut earth = Earth::from_row(setup, from.saturating_sub(1));
         let above = if from > 0 { earth.next() } else { None };
@@ -155,7 +155,7 @@ impl Shaft {
     }
 }
 
-impl Iterator for Shaft {
+impl Iterator for EarthRows {
     type Item = (EarthRow, RowFacts);
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -3,7 +3,7 @@
 use bottomwell_core::{Progress, Skill, SkillTree};
 use bottomwell_document::{Diagnostic, Error, Result, fold, suggest};
 
-use super::{Luck, split_names};
+use super::{RandomStream, split_names};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -121,7 +121,7 @@ impl Policy {
             Self::Random => {
                 let affordable: Vec<_> =
                     for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();
-                let [roll, ..] = Luck::Shopping.of(seed).rolls(nth, [affordable.len() as u32; 4]);
+                let [roll, ..] = RandomStream::Shopping.of(seed).rolls(nth, [affordable.len() as u32; 4]);
                 affordable.get(roll as usize).map(|skill| **skill)
             }
         }

@@ -6,7 +6,9 @@ use bottomwell_document::{Error, Result};
 use bottomwell_replay::{Replay, Tape};
 use serde::{Deserialize, Serialize};
 
-use super::{BiomeFact, Career, Meeting, Numbers, RowFacts, RowTotals, Seat, notes::Notes};
+use super::{
+    ActivePlayer, BiomeFact, CareerState, Numbers, RowFacts, RowTotals, WallEncounter, listener::RunListener,
+};
 
 /// Everything that any table needs from one run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,11 +17,11 @@ pub struct Run {
     pub(crate) end: End,
     pub(crate) numbers: Numbers,
     pub(crate) last_lock_ms: u64,
-    pub(crate) meetings: Vec<Meeting>,
+    pub(crate) encounters: Vec<WallEncounter>,
     pub(crate) rows: Vec<RowFacts>,
     pub(crate) row_totals: RowTotals,
     pub(crate) biomes: Vec<[u64; BiomeFact::COUNT]>,
-    pub(crate) career: Career,
+    pub(crate) career: CareerState,
     /// As JSON, if its player might not play it the same way again.
     pub(crate) replay: Option<String>,
 }
@@ -33,7 +35,7 @@ impl Run {
     /// Stands for a whole career, of which only the values of its skills are wanted.
     pub(super) fn of_appraisals(seed: u64, career: Vec<Self>) -> Self {
         let appraisals = career.into_iter().flat_map(|run| run.career.appraisals).collect();
-        Self { career: Career { appraisals, ..Career::default() }, ..Self::blank(seed) }
+        Self { career: CareerState { appraisals, ..CareerState::default() }, ..Self::blank(seed) }
     }
 
     fn blank(seed: u64) -> Self {
@@ -42,27 +44,27 @@ impl Run {
             end: End::Stopped,
             numbers: Numbers::starting_with(&[]),
             last_lock_ms: 0,
-            meetings: Vec::new(),
+            encounters: Vec::new(),
             rows: Vec::new(),
             row_totals: RowTotals::default(),
             biomes: Vec::new(),
-            career: Career::default(),
+            career: CareerState::default(),
             replay: None,
         }
     }
 
     /// Plays a game, and gives it back beside its run.
-    pub(super) fn play(setup: Setup, seat: &mut Seat) -> Result<(Self, Game)> {
+    pub(super) fn play(setup: Setup, player: &mut ActivePlayer) -> Result<(Self, Game)> {
         Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
-        let mut notes = Notes::new();
-        let Some(name) = seat.recorded_as().map(String::from) else {
-            let mut game = Game::new_with(setup, &mut notes);
-            seat.play(&mut game, u64::MAX, &mut notes)?;
-            return Ok((Self::of(&game, notes), game));
+        let mut listener = RunListener::new();
+        let Some(name) = player.recorded_as().map(String::from) else {
+            let mut game = Game::new_with(setup, &mut listener);
+            player.play(&mut game, u64::MAX, &mut listener)?;
+            return Ok((Self::of(&game, listener), game));
         };
         let mut tape = Tape::new();
         let mut game = Game::new_with(setup, &mut tape);
-        seat.play(&mut game, u64::MAX, &mut tape)?;
+        player.play(&mut game, u64::MAX, &mut tape)?;
         let mut replay = tape.so_far(&game);
         replay.set_note("player", &name);
         Ok((Self { replay: Some(replay.to_readable_json()?), ..Self::of_replay(&replay) }, game))
@@ -70,23 +72,23 @@ impl Run {
 
     /// The run that a replay holds.
     pub(crate) fn of_replay(replay: &Replay) -> Self {
-        let mut notes = Notes::new();
-        let game = replay.play(&mut notes);
-        Self::of(&game, notes)
+        let mut listener = RunListener::new();
+        let game = replay.play(&mut listener);
+        Self::of(&game, listener)
     }
 
-    fn of(game: &Game, mut notes: Notes) -> Self {
-        notes.finish(game);
+    fn of(game: &Game, mut listener: RunListener) -> Self {
+        listener.finish(game);
         Self {
             seed: game.setup().seed(),
             end: game.end().unwrap_or(End::Stopped),
             numbers: Numbers::of(game),
-            last_lock_ms: notes.last_lock_ms,
-            meetings: notes.meetings,
-            row_totals: RowTotals::of(&notes.rows),
-            rows: notes.rows,
-            biomes: notes.biomes,
-            career: Career::default(),
+            last_lock_ms: listener.last_lock_ms,
+            encounters: listener.encounters,
+            row_totals: RowTotals::of(&listener.rows),
+            rows: listener.rows,
+            biomes: listener.biomes,
+            career: CareerState::default(),
             replay: None,
         }
     }

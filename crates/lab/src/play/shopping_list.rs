@@ -6,7 +6,7 @@
 use bottomwell_core::{Progress, Setup, Skill};
 use bottomwell_document::Result;
 
-use super::{Luck, Policy, Run, Seat, Variant};
+use super::{ActivePlayer, Policy, RandomStream, Run, Variant};
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
@@ -16,7 +16,7 @@ const MOST_RUNS: u64 = 200;
 const SECOND_LOOKS: usize = 3;
 
 impl Variant {
-    /// How a member of its cast shops.
+    /// How a member of its mix of players shops.
     pub(crate) fn policy_of(&self, member: usize) -> Result<&Policy> {
         if self.choice.policy != Policy::BestPayback {
             return Ok(&self.choice.policy);
@@ -28,7 +28,7 @@ impl Variant {
 
 struct Shopper<'a> {
     variant: &'a Variant,
-    seat: Seat,
+    player: ActivePlayer,
     progress: Progress,
     trial_seeds: Vec<u64>,
     run_seeds: Vec<u64>,
@@ -38,10 +38,10 @@ impl<'a> Shopper<'a> {
     fn new(variant: &'a Variant, member: usize) -> Result<Self> {
         Ok(Self {
             variant,
-            seat: variant.cast.members[member].seat()?,
+            player: variant.mix.members[member].new_player()?,
             progress: variant.start.clone(),
-            trial_seeds: Luck::Appraising.seeds(u64::MAX, GAMES),
-            run_seeds: Luck::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
+            trial_seeds: RandomStream::Appraising.seeds(u64::MAX, GAMES),
+            run_seeds: RandomStream::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
         })
     }
 
@@ -84,7 +84,7 @@ impl<'a> Shopper<'a> {
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
         let loadout = progress.loadout(self.variant.balance.tree());
-        let [repeat_money, ..] = self.variant.totals(loadout, &self.trial_seeds, &mut self.seat)?;
+        let [repeat_money, ..] = self.variant.totals(loadout, &self.trial_seeds, &mut self.player)?;
         Ok(repeat_money as f64)
     }
 
@@ -95,7 +95,7 @@ impl<'a> Shopper<'a> {
             && let Some(seed) = self.run_seeds.pop()
         {
             let setup = Setup::new(balance.rules(), self.progress.loadout(balance.tree()), seed);
-            let (_, game) = Run::play(setup, &mut self.seat)?;
+            let (_, game) = Run::play(setup, &mut self.player)?;
             self.progress.settle(game);
         }
         self.progress.money = self.progress.money.saturating_sub(price);

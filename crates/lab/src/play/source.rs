@@ -9,7 +9,7 @@ use std::{
 use bottomwell_document::Result;
 use rayon::prelude::*;
 
-use super::{Batch, Cell, Study};
+use super::{Batch, Study, UnitRuns};
 
 /// About this many runs are in memory at once, twice over.
 const RUNS_A_BATCH: u64 = 4096;
@@ -17,36 +17,36 @@ const RUNS_A_BATCH: u64 = 4096;
 /// Gives a study's runs: by playing them, or from shards or a journal.
 pub trait Source: Send {
     /// The first of these cells, and as many more as suits it.
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>>;
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>>;
 }
 
 /// Plays on every thread, and hands over what it has at least twice a second.
 #[derive(Debug)]
-pub struct Live {
+pub struct LiveSource {
     /// It starts short, so that a first estimate comes soon.
     turn: Duration,
 }
 
-impl Default for Live {
+impl Default for LiveSource {
     fn default() -> Self {
         Self { turn: Duration::from_millis(60) }
     }
 }
 
-impl Source for Live {
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+impl Source for LiveSource {
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         self.next_by(study, cells, &|cells| study.play(cells))
     }
 }
 
-impl Live {
+impl LiveSource {
     /// Shares one turn's cells out to `play`: games and careers singly, and rows in stretches.
     pub(super) fn next_by(
         &mut self,
         study: &Study<'_>,
         cells: Range<u64>,
-        play: &(dyn Fn(Range<u64>) -> Result<Vec<Cell>> + Sync),
-    ) -> Result<Vec<Cell>> {
+        play: &(dyn Fn(Range<u64>) -> Result<Vec<UnitRuns>> + Sync),
+    ) -> Result<Vec<UnitRuns>> {
         const LONGEST_TURN: Duration = Duration::from_millis(500);
         let deadline = Instant::now() + self.turn;
         self.turn = LONGEST_TURN.min(2 * self.turn);

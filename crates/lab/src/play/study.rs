@@ -6,13 +6,13 @@ use std::{collections::HashMap, ops::Range};
 use bottomwell_document::Result;
 use bottomwell_results::Seeds;
 
-use super::{Appraisal, Deal, Run, Shaft, Unit, Variant, seeds};
+use super::{Appraisal, EarthRows, GameSpec, Run, SampleUnit, Variant, seeds};
 
 /// Where careers are played beside single games, there is one for this many games.
 const GAMES_A_CAREER: u64 = 5;
 
 /// The runs of one variant in one unit: a game, a career or a row.
-pub(crate) type Cell = Vec<Run>;
+pub(crate) type UnitRuns = Vec<Run>;
 
 /// Variants to play on the same seeds.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Study<'a> {
     /// The name of its experiment.
     pub(crate) name: &'a str,
     pub(crate) variants: &'a [Variant],
-    pub(crate) unit: Unit,
+    pub(crate) unit: SampleUnit,
     pub(crate) seeds: &'a Seeds,
 }
 
@@ -29,14 +29,14 @@ pub struct Study<'a> {
 pub(crate) struct Batch {
     pub(crate) first_unit: u64,
     pub(crate) variants: usize,
-    pub(crate) cells: Vec<Cell>,
+    pub(crate) cells: Vec<UnitRuns>,
     /// How many runs have been made since the batch before, whether or not their unit is whole.
     pub(crate) runs_made: u64,
 }
 
 impl Batch {
     /// Each unit's number, with the runs of each variant in it.
-    pub(crate) fn units(&self) -> impl Iterator<Item = (u64, &[Cell])> {
+    pub(crate) fn units(&self) -> impl Iterator<Item = (u64, &[UnitRuns])> {
         (self.first_unit..).zip(self.cells.chunks(self.variants))
     }
 }
@@ -61,27 +61,29 @@ impl Study<'_> {
     /// The seed of each run of a unit.
     pub(crate) fn seeds_of(&self, unit: u64) -> Vec<u64> {
         match self.unit {
-            Unit::Game => vec![seeds::of_game(self.seeds, unit)],
-            Unit::Career { runs } => (0..runs).map(|run| seeds::of_run(self.seeds, unit, run)).collect(),
-            Unit::Row { .. } => vec![seeds::sample_number(self.seeds)],
+            SampleUnit::Game => vec![seeds::of_game(self.seeds, unit)],
+            SampleUnit::Career { runs } => {
+                (0..runs).map(|run| seeds::of_run(self.seeds, unit, run)).collect()
+            }
+            SampleUnit::Row { .. } => vec![seeds::sample_number(self.seeds)],
         }
     }
 
     /// Plays some cells, one after another.
-    pub(crate) fn play(&self, cells: Range<u64>) -> Result<Vec<Cell>> {
+    pub(crate) fn play(&self, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         let mut shafts = HashMap::new();
         let play = |cell: u64| {
             let (unit, index) = self.place_of(cell);
             let variant = &self.variants[index];
             let seeds = self.seeds_of(unit);
             match self.unit {
-                Unit::Game => Ok(vec![match variant.career_runs {
+                SampleUnit::Game => Ok(vec![match variant.career_runs {
                     Some(runs) => Run::of_appraisals(seeds[0], self.career_among_games(variant, unit, runs)?),
-                    None => variant.play(variant.deal(seeds[0]))?,
+                    None => variant.play(variant.game_spec(seeds[0]))?,
                 }]),
-                Unit::Career { .. } => variant.play_career(&seeds, |_| ()),
-                Unit::Row { from } => {
-                    let open = || Shaft::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
+                SampleUnit::Career { .. } => variant.play_career(&seeds, |_| ()),
+                SampleUnit::Row { from } => {
+                    let open = || EarthRows::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
                     let row = shafts.entry(index).or_insert_with(open).next();
                     Ok(row.map(|(_, facts)| Run::of_row(seeds[0], facts)).into_iter().collect())
                 }
@@ -112,7 +114,7 @@ impl Study<'_> {
         let (unit, index) = self.place_of(cell);
         let balance = &self.variants[index].balance;
         let is_sound = |run: &Run| {
-            run.meetings.iter().all(|met| met.wall < balance.rules().walls.len())
+            run.encounters.iter().all(|met| met.wall < balance.rules().walls.len())
                 && run
                     .career
                     .bought
@@ -124,17 +126,16 @@ impl Study<'_> {
     }
 
     /// The first `runs` games of a variant's unit.
-    pub(crate) fn deals(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<Deal>> {
+    pub(crate) fn game_specs(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<GameSpec>> {
         let seeds = self.seeds_of(unit);
-        let first = variant.deal(seeds[0]);
+        let first = variant.game_spec(seeds[0]);
         if !self.unit.is_career() {
             return Ok(vec![first]);
         }
-        let mut deals = Vec::new();
-        variant
-            .clone()
-            .valuing_skills(false)
-            .play_career(&seeds[..runs], |setup| deals.push(Deal { setup: setup.clone(), ..first }))?;
-        Ok(deals)
+        let mut game_specs = Vec::new();
+        variant.clone().valuing_skills(false).play_career(&seeds[..runs], |setup| {
+            game_specs.push(GameSpec { setup: setup.clone(), ..first })
+        })?;
+        Ok(game_specs)
     }
 }

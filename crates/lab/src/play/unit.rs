@@ -6,13 +6,13 @@ use bottomwell_results::Kind;
 use crate::limits::{MAX_CAMPAIGNS, MAX_GAMES, MAX_RUNS, MAX_VARIANT_RUNS, MAX_VARIANTS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unit {
+pub(crate) enum SampleUnit {
     Game,
     Career { runs: u64 },
     Row { from: u64 },
 }
 
-impl Unit {
+impl SampleUnit {
     pub(crate) fn of(kind: &Kind) -> Self {
         match *kind {
             Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => Self::Career { runs },

@@ -8,23 +8,23 @@ use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{Cast, Invitation, Member, Policy, Run};
+use super::{Member, NamedFactory, PlayerMix, Policy, Run};
 use crate::limits::MAX_PIECES;
 
 /// Who plays, and how they shop.
 #[derive(Clone, Debug)]
-pub(crate) struct Choice {
+pub(crate) struct PlayerChoice {
     pub(crate) player: String,
     pub(crate) policy: Policy,
     /// Names that stand for players who are not ours.
-    pub(crate) guests: Vec<Invitation>,
+    pub(crate) externals: Vec<NamedFactory>,
 }
 
 /// One game of a variant, yet to be played.
 #[derive(Clone, Debug)]
-pub struct Deal {
+pub struct GameSpec {
     pub(crate) setup: Setup,
-    /// Who plays it, as an index into the variant's cast.
+    /// Who plays it, as an index into the variant's mix of players.
     pub(super) member: usize,
 }
 
@@ -41,8 +41,8 @@ pub struct Variant {
     pub(crate) unedited: Option<usize>,
     pub(crate) balance: Balance,
     pub(crate) start: Progress,
-    pub(crate) choice: Choice,
-    pub(crate) cast: Cast,
+    pub(crate) choice: PlayerChoice,
+    pub(crate) mix: PlayerMix,
     /// Whether its careers value each skill that they buy.
     pub(crate) values_skills: bool,
     /// If it plays careers in a study of single games: the runs in each.
@@ -57,8 +57,8 @@ impl Variant {
     pub const WHOLE_GAME: u64 = Replay::MAX_INPUTS as u64 + 1;
 
     /// A variant that stands on no axis yet.
-    pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: Choice) -> Result<Self> {
-        let cast = Cast::named(&choice.player, &balance, &choice.guests)?;
+    pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: PlayerChoice) -> Result<Self> {
+        let mix = PlayerMix::named(&choice.player, &balance, &choice.externals)?;
         Ok(Self {
             label: label.into(),
             values: Vec::new(),
@@ -66,8 +66,8 @@ impl Variant {
             unedited: None,
             values_skills: false,
             career_runs: None,
-            shopping_lists: cast.members.iter().map(|_| OnceLock::new()).collect(),
-            cast,
+            shopping_lists: mix.members.iter().map(|_| OnceLock::new()).collect(),
+            mix,
             setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
             balance,
             start,
@@ -105,17 +105,17 @@ impl Variant {
     }
 
     /// Its single game on a seed.
-    pub fn deal(&self, seed: u64) -> Deal {
-        Deal { setup: self.setup(seed), member: self.cast.draw(seed) }
+    pub fn game_spec(&self, seed: u64) -> GameSpec {
+        GameSpec { setup: self.setup(seed), member: self.mix.draw(seed) }
     }
 
-    fn member(&self, deal: &Deal) -> &Member {
-        &self.cast.members[deal.member]
+    fn member(&self, game_spec: &GameSpec) -> &Member {
+        &self.mix.members[game_spec.member]
     }
 
     /// Whether the two must give the same games, or the same careers.
     pub(crate) fn plays_like(&self, other: &Self, careers: bool) -> bool {
-        self.cast == other.cast
+        self.mix == other.mix
             && self.what_matters(careers) == other.what_matters(careers)
             && (!careers || self.balance.tree() == other.balance.tree())
     }
@@ -138,7 +138,7 @@ impl Variant {
             loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
         }
         let deadline = Setup::new(rules, loadout, 0).deadline();
-        let pps = self.cast.members.iter().map(|member| member.profile.pps).fold(0.0, f64::max);
+        let pps = self.mix.members.iter().map(|member| member.profile.pps).fold(0.0, f64::max);
         let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * pps / 1000.0) as u64);
         match rules.timing.piece_limit {
             0 => by_time,
@@ -168,32 +168,32 @@ impl Variant {
         }
     }
 
-    pub(crate) fn play(&self, deal: Deal) -> Result<Run> {
-        let mut seat = self.member(&deal).seat()?;
-        Run::play(deal.setup, &mut seat).map(|(run, _)| run)
+    pub(crate) fn play(&self, game_spec: GameSpec) -> Result<Run> {
+        let mut player = self.member(&game_spec).new_player()?;
+        Run::play(game_spec.setup, &mut player).map(|(run, _)| run)
     }
 
     /// Plays a game until it ends or has so many locks.
     pub(crate) fn play_up_to(
         &self,
-        deal: &Deal,
+        game_spec: &GameSpec,
         most_locks: u64,
         listener: &mut impl Listener,
     ) -> Result<Game> {
-        let mut game = Game::new_with(deal.setup.clone(), listener);
-        self.member(deal).seat()?.play(&mut game, most_locks, listener)?;
+        let mut game = Game::new_with(game_spec.setup.clone(), listener);
+        self.member(game_spec).new_player()?.play(&mut game, most_locks, listener)?;
         Ok(game)
     }
 
     /// Records a game, stopping it after `most_locks` if it lasts longer.
-    pub fn record(&self, deal: &Deal, most_locks: u64, boards: bool) -> Result<Replay> {
+    pub fn record(&self, game_spec: &GameSpec, most_locks: u64, boards: bool) -> Result<Replay> {
         let mut tape = Tape::new().boards(boards);
-        let game = self.play_up_to(deal, most_locks, &mut tape)?;
+        let game = self.play_up_to(game_spec, most_locks, &mut tape)?;
         let is_cut = game.end().is_none();
         let mut replay = tape.finish(game);
         replay.set_note("player", self.player());
-        if self.cast.is_crowd {
-            replay.set_note("member", &self.member(deal).name);
+        if self.mix.is_crowd {
+            replay.set_note("member", &self.member(game_spec).name);
         }
         if is_cut {
             replay.set_note("cut", &format!("only the first {most_locks} locks of a longer game"));
@@ -202,8 +202,13 @@ impl Variant {
     }
 
     /// The same for a game of a result, whose replay names its variant.
-    pub(crate) fn record_labelled(&self, deal: &Deal, most_locks: u64, boards: bool) -> Result<Replay> {
-        let mut replay = self.record(deal, most_locks, boards)?;
+    pub(crate) fn record_labelled(
+        &self,
+        game_spec: &GameSpec,
+        most_locks: u64,
+        boards: bool,
+    ) -> Result<Replay> {
+        let mut replay = self.record(game_spec, most_locks, boards)?;
         replay.set_note("variant", &self.label);
         Ok(replay)
     }

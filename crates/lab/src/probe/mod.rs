@@ -12,7 +12,7 @@ pub(crate) use pilot::Pilot;
 use self::{sensitivity::Nudges, skills::Valuations};
 use crate::{
     design::Experiment,
-    measure::{Metric, SkillTally, Watch},
+    measure::{Estimator, Metric, SkillTally},
     play::Variant,
 };
 
@@ -20,7 +20,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Probe {
     pub(crate) variants: Vec<Variant>,
-    pub(crate) watches: Vec<Watch>,
+    pub(crate) estimators: Vec<Estimator>,
     question: Question,
 }
 
@@ -34,13 +34,13 @@ impl Probe {
     /// The probe that an experiment calls for, if any. `with_own` puts the experiment's own variants first.
     pub(crate) fn of(experiment: &Experiment, with_own: bool) -> Result<Option<Self>> {
         let own = || if with_own { experiment.variants.clone() } else { Vec::new() };
-        let mut watches = Vec::new();
+        let mut estimators = Vec::new();
         let mut variants;
         let question = match &experiment.kind {
             Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. } => return Ok(None),
             Kind::Skills { .. } => {
                 variants = own();
-                Question::Skills(Valuations::new(experiment, &mut variants, &mut watches)?)
+                Question::Skills(Valuations::new(experiment, &mut variants, &mut estimators)?)
             }
             Kind::Sensitivity { metric, keys, step, .. } => {
                 variants = own();
@@ -50,11 +50,11 @@ impl Probe {
                     keys,
                     *step,
                     &mut variants,
-                    &mut watches,
+                    &mut estimators,
                 )?)
             }
         };
-        Ok(Some(Self { variants, watches, question }))
+        Ok(Some(Self { variants, estimators, question }))
     }
 
     /// The positions of its variants that value skills in careers.
@@ -65,25 +65,27 @@ impl Probe {
         }
     }
 
-    /// The watch for a check, if that is on something that only its variants measure.
-    pub(crate) fn watch(&self, experiment: &Experiment, check: &Check) -> Option<Result<Watch>> {
+    /// The estimator for a check, if that is on something that only its variants measure.
+    pub(crate) fn estimator(&self, experiment: &Experiment, check: &Check) -> Option<Result<Estimator>> {
         let Question::Skills(valuations) = &self.question else { return None };
-        let watch = || valuations.watch(check, &experiment.metric(&check.metric, check.variant)?);
-        Metric::is_of_skills(&check.metric).then(watch)
+        let estimator = || valuations.estimator(check, &experiment.metric(&check.metric, check.variant)?);
+        Metric::is_of_skills(&check.metric).then(estimator)
     }
 
-    /// The figures of each of the experiment's own variants, from a copy of its watches and a tally of
+    /// The figures of each of the experiment's own variants, from a copy of its estimators and a tally of
     /// each of its [careers](Self::careers).
     pub(crate) fn figures(
         &self,
         experiment: &Experiment,
-        watches: &[Watch],
+        estimators: &[Estimator],
         careers: &[SkillTally],
     ) -> Vec<Figures> {
         let mut figures = vec![Figures::default(); experiment.variants.len()];
         match &self.question {
-            Question::Skills(valuations) => valuations.fill(&self.variants, watches, careers, &mut figures),
-            Question::Sensitivity(nudges) => nudges.fill(watches, &mut figures),
+            Question::Skills(valuations) => {
+                valuations.fill(&self.variants, estimators, careers, &mut figures)
+            }
+            Question::Sensitivity(nudges) => nudges.fill(estimators, &mut figures),
         }
         figures
     }

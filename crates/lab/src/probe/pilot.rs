@@ -4,7 +4,7 @@ use bottomwell_document::{Diagnostic, Result};
 
 use crate::{
     design::{Experiment, Precision, Warning},
-    measure::{Metric, Watch, measure, round_up},
+    measure::{Estimator, Metric, measure, round_up},
     play::{Source, Study, seeds},
 };
 
@@ -22,18 +22,20 @@ pub(crate) struct Pilot {
     precision: Precision,
     most: u64,
     /// The metric in each variant, not yet measured.
-    pub(crate) watches: Vec<Watch>,
+    pub(crate) estimators: Vec<Estimator>,
 }
 
 impl Pilot {
     pub(crate) fn new(precision: &Precision, most: Option<u64>, experiment: &Experiment) -> Result<Self> {
-        let mut watches = Vec::new();
+        let mut estimators = Vec::new();
         for (index, variant) in experiment.variants.iter().enumerate() {
-            watches
-                .push(Watch::of(Metric::parse_ratio(&precision.metric, variant, experiment.unit())?, index));
+            estimators.push(Estimator::of(
+                Metric::parse_ratio(&precision.metric, variant, experiment.unit())?,
+                index,
+            ));
         }
         let most = most.unwrap_or(USUAL_MOST).min(experiment.unit().most());
-        Ok(Self { precision: precision.clone(), most, watches })
+        Ok(Self { precision: precision.clone(), most, estimators })
     }
 
     /// What it asks for, in words.
@@ -48,16 +50,16 @@ impl Pilot {
         source: &mut dyn Source,
     ) -> Result<Option<Warning>> {
         let seeds = seeds::another(&experiment.seeds, PILOT_SAMPLE, PILOT_UNITS);
-        let mut watches = self.watches.clone();
-        measure(&Study { seeds: &seeds, ..experiment.study() }, source, &mut watches)?;
+        let mut estimators = self.estimators.clone();
+        measure(&Study { seeds: &seeds, ..experiment.study() }, source, &mut estimators)?;
 
-        let needs = |watch: &Watch| {
-            let estimate = watch.estimate();
+        let needs = |estimator: &Estimator| {
+            let estimate = estimator.estimate();
             let needed = SAFETY * PILOT_UNITS as f64 * self.precision.excess(estimate).powi(2);
             // A pilot of all zeros says nothing about how rare the other values are.
             if needed.is_nan() || estimate.value == 0.0 { f64::INFINITY } else { needed }
         };
-        let (neediest, needed) = greatest(watches.iter().map(needs));
+        let (neediest, needed) = greatest(estimators.iter().map(needs));
         let count = round_up(needed.min(self.most as f64)).max(PILOT_UNITS).min(self.most);
         experiment.seeds = seeds::another(&experiment.seeds, 0, count);
         Ok((needed > self.most as f64).then(|| Warning::PrecisionOutOfReach {
@@ -69,9 +71,9 @@ impl Pilot {
         }))
     }
 
-    /// A note if the games themselves, as a copy of its watches saw them, missed the width.
-    pub(crate) fn miss(&self, experiment: &Experiment, watches: &[Watch]) -> Option<Diagnostic> {
-        let excesses = watches.iter().map(|watch| self.precision.excess(watch.estimate()));
+    /// A note if the games themselves, as a copy of its estimators saw them, missed the width.
+    pub(crate) fn miss(&self, experiment: &Experiment, estimators: &[Estimator]) -> Option<Diagnostic> {
+        let excesses = estimators.iter().map(|estimator| self.precision.excess(estimator.estimate()));
         let (widest, excess) = greatest(excesses.map(|excess| if excess.is_finite() { excess } else { 0.0 }));
         if excess <= 1.0 {
             return None;

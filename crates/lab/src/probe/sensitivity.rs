@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use crate::{
     design::Experiment,
-    measure::{Metric, Watch},
+    measure::{Estimator, Metric},
     play::Variant,
     stats::{Estimate, holm},
 };
@@ -17,7 +17,7 @@ use crate::{
 /// A value of 0 turns these off, so a nudge would be a different game.
 const SWITCHES: [&str; 2] = ["timing.round_ms", "timing.piece_limit"];
 
-/// What becomes of a nudge. `T` is first the variant to play, and then the index of its watch.
+/// What becomes of a nudge. `T` is first the variant to play, and then the index of its estimator.
 #[derive(Clone, Copy, Debug)]
 enum Effect<T> {
     /// The nudged value is not allowed.
@@ -31,7 +31,7 @@ enum Effect<T> {
 #[derive(Clone, Debug)]
 struct Nudged {
     variant: usize,
-    /// The watch of the metric with no nudge.
+    /// The estimator of the metric with no nudge.
     base: usize,
     key: String,
     value: f64,
@@ -46,14 +46,14 @@ pub(super) struct Nudges {
 }
 
 impl Nudges {
-    /// Adds a variant and a watch for each nudge that could matter.
+    /// Adds a variant and an estimator for each nudge that could matter.
     pub(super) fn new(
         experiment: &Experiment,
         metric_name: &str,
         keys: &[String],
         step: f64,
         played: &mut Vec<Variant>,
-        watches: &mut Vec<Watch>,
+        estimators: &mut Vec<Estimator>,
     ) -> Result<Self> {
         let unit = experiment.unit();
         let check_size = |count: usize| {
@@ -67,9 +67,9 @@ impl Nudges {
             let numbers = chosen_numbers(&data, keys, variant)?;
             check_size(all.len() + numbers.len() + 1)?;
             let origin = played.len();
-            let base = watches.len();
+            let base = estimators.len();
             played.push(variant.clone());
-            watches.push(Watch::new(metric.clone(), origin, None));
+            estimators.push(Estimator::new(metric.clone(), origin, None));
 
             // Block by block, so that too many are refused before they have all been made.
             for block in numbers.chunks(128) {
@@ -79,16 +79,16 @@ impl Nudges {
                     block.par_iter().with_min_len(16).map_init(|| data.clone(), nudge).collect();
                 for (number, both) in block.iter().zip(nudges) {
                     check_size(played.len() + 2)?;
-                    let watch = |(value, effect): (f64, Effect<Variant>)| match effect {
+                    let estimator = |(value, effect): (f64, Effect<Variant>)| match effect {
                         Effect::Refused => (value, Effect::Refused),
                         Effect::Nothing => (value, Effect::Nothing),
                         Effect::Played(other) => {
-                            watches.push(Watch::difference(metric.clone(), played.len(), origin));
+                            estimators.push(Estimator::difference(metric.clone(), played.len(), origin));
                             played.push(other);
-                            (value, Effect::Played(watches.len() - 1))
+                            (value, Effect::Played(estimators.len() - 1))
                         }
                     };
-                    let tried = both.into_iter().map(watch).collect();
+                    let tried = both.into_iter().map(estimator).collect();
                     let value = number.value.as_f64().unwrap_or_default();
                     all.push(Nudged { variant: index, base, key: number.key.clone(), value, tried });
                 }
@@ -97,9 +97,9 @@ impl Nudges {
         Ok(Self { metric: metric_name.into(), all })
     }
 
-    pub(super) fn fill(&self, watches: &[Watch], figures: &mut [Figures]) {
+    pub(super) fn fill(&self, estimators: &[Estimator], figures: &mut [Figures]) {
         let p_value = |(_, effect): &(f64, Effect<usize>)| match effect {
-            Effect::Played(watch) => watches[*watch].p_value(),
+            Effect::Played(estimator) => estimators[*estimator].p_value(),
             Effect::Refused | Effect::Nothing => f64::NAN,
         };
         let result = |(value, effect): (f64, Effect<usize>)| match effect {
@@ -107,7 +107,7 @@ impl Nudges {
             Effect::Nothing => {
                 rows::Nudge { value, difference: Estimate { value: 0.0, low: 0.0, high: 0.0 } }
             }
-            Effect::Played(watch) => rows::Nudge { value, difference: watches[watch].estimate() },
+            Effect::Played(estimator) => rows::Nudge { value, difference: estimators[estimator].estimate() },
         };
         let p_values: Vec<_> = self.all.iter().flat_map(|nudged| nudged.tried.iter().map(p_value)).collect();
         for (nudged, changed) in self.all.iter().zip(holm(&p_values).chunks(2)) {
@@ -118,7 +118,7 @@ impl Nudges {
                 key: nudged.key.clone(),
                 value: nudged.value,
                 metric: self.metric.clone(),
-                base: watches[nudged.base].estimate().value,
+                base: estimators[nudged.base].estimate().value,
                 effect: [down, up].iter().map(|nudge| nudge.difference.value.abs()).fold(0.0, f64::max),
                 changed: Some(changed.contains(&true)),
                 down,
@@ -152,7 +152,7 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
             .into());
     }
     let mut own: Vec<_> =
-        variant.cast.members.iter().map(|member| join_key("players", &member.name)).collect();
+        variant.mix.members.iter().map(|member| join_key("players", &member.name)).collect();
     own.push(join_key("crowds", variant.player()));
     // While biomes, hazards and tools are all off, their keys are switches too.
     let rules = variant.balance.rules();

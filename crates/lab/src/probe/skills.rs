@@ -12,12 +12,12 @@ use bottomwell_results::{
 use super::situations::{Situation, situations};
 use crate::{
     design::Experiment,
-    measure::{Appraised, Mapping, Metric, SkillTally, Watch},
-    play::{Appraisal, Unit, Variant, caps_met},
+    measure::{Appraised, Estimator, Mapping, Metric, SkillTally},
+    play::{Appraisal, SampleUnit, Variant, caps_met},
     stats::Estimate,
 };
 
-/// One skill of one variant in one context. Its watches follow one another, one for each metric.
+/// One skill of one variant in one context. Its estimators follow one another, one for each metric.
 #[derive(Clone, Debug)]
 struct Valuation {
     variant: usize,
@@ -56,7 +56,7 @@ impl Loadouts<'_> {
             return Ok(position);
         }
         let position = self.played.len();
-        let size = Unit::Game.check_size(self.experiment.seeds.count(), position + 1);
+        let size = SampleUnit::Game.check_size(self.experiment.seeds.count(), position + 1);
         size.map_err(|error| error.within("counting each loadout"))?;
         let mut start = self.base.start.clone();
         start.unlocked = ids.clone();
@@ -90,23 +90,23 @@ impl Loadouts<'_> {
 }
 
 impl Valuations {
-    /// Adds the loadouts and the careers that the valuations need, and their watches.
+    /// Adds the loadouts and the careers that the valuations need, and their estimators.
     pub(super) fn new(
         experiment: &Experiment,
         played: &mut Vec<Variant>,
-        watches: &mut Vec<Watch>,
+        estimators: &mut Vec<Estimator>,
     ) -> Result<Self> {
         let mut all = Vec::new();
         let mut careers = Vec::new();
         for (variant, base) in experiment.variants.iter().enumerate() {
             let metrics: Vec<_> = Appraisal::metrics()
-                .map(|name| Metric::parse(name, base, Unit::Game))
+                .map(|name| Metric::parse(name, base, SampleUnit::Game))
                 .collect::<Result<_>>()?;
             let mut loadouts = Loadouts { experiment, base, played, positions: HashMap::new() };
             for situation in situations(base.balance.tree()) {
                 let it = loadouts.value(variant, &situation)?;
-                watches.extend(
-                    metrics.iter().map(|metric| Watch::difference(metric.clone(), it.with, it.without)),
+                estimators.extend(
+                    metrics.iter().map(|metric| Estimator::difference(metric.clone(), it.with, it.without)),
                 );
                 all.push(it);
             }
@@ -118,8 +118,8 @@ impl Valuations {
         Ok(Self { all, careers, limits: experiment.kind.skill_limits() })
     }
 
-    /// The watch for a check on a skill, whose `metric` is as a campaign would have it.
-    pub(super) fn watch(&self, check: &Check, metric: &Metric) -> Result<Watch> {
+    /// The estimator for a check on a skill, whose `metric` is as a campaign would have it.
+    pub(super) fn estimator(&self, check: &Check, metric: &Metric) -> Result<Estimator> {
         let side = |variant: usize| -> Option<(Metric, usize)> {
             let Some(context) = check.context.as_ref().filter(|it| *it != Context::Career.name()) else {
                 return Some((metric.clone(), *self.careers.get(variant)?));
@@ -135,21 +135,23 @@ impl Valuations {
             side(variant).ok_or_else(|| Error::new(format!("`{}` is not measured here", check.metric)))
         };
         let (metric, position) = side(check.variant)?;
-        let Some((other, relation)) = check.against else { return Ok(Watch::new(metric, position, None)) };
+        let Some((other, relation)) = check.against else {
+            return Ok(Estimator::new(metric, position, None));
+        };
         let (other_metric, other) = side(other)?;
-        Ok(Watch::new(metric, position, Some((other, relation))).with_other_metric(other_metric))
+        Ok(Estimator::new(metric, position, Some((other, relation))).with_other_metric(other_metric))
     }
 
     /// `careers` has a tally for each of its own.
     pub(super) fn fill(
         &self,
         played: &[Variant],
-        watches: &[Watch],
+        estimators: &[Estimator],
         careers: &[SkillTally],
         figures: &mut [Figures],
     ) {
-        for (valuation, watches) in self.all.iter().zip(watches.chunks(Appraisal::METRICS)) {
-            figures[valuation.variant].skills.extend(valuation.rows(watches, self.limits));
+        for (valuation, estimators) in self.all.iter().zip(estimators.chunks(Appraisal::METRICS)) {
+            figures[valuation.variant].skills.extend(valuation.rows(estimators, self.limits));
         }
         for ((&position, tally), figures) in self.careers.iter().zip(careers).zip(&mut *figures) {
             figures.skills.extend(tally.rows(&played[position], self.limits));
@@ -168,21 +170,21 @@ impl Valuation {
         [&self.skill].into_iter().chain(&self.free)
     }
 
-    fn rows(&self, watches: &[Watch], limits: SkillLimits) -> Vec<SkillValue> {
-        let worth = watches[0].estimate();
+    fn rows(&self, estimators: &[Estimator], limits: SkillLimits) -> Vec<SkillValue> {
+        let worth = estimators[0].estimate();
         let returned: Estimate = worth.map(|worth| worth / self.cost as f64);
         let mut rows = Vec::new();
         for skill in self.skills() {
             let is_own = *skill == self.skill;
-            rows.extend(Appraisal::metrics().zip(watches).map(|(metric, watch)| SkillValue {
+            rows.extend(Appraisal::metrics().zip(estimators).map(|(metric, estimator)| SkillValue {
                 skill: skill.clone(),
                 cost: if is_own { self.cost } else { 0 },
                 context: self.context,
                 metric: metric.into(),
-                gain: watch.estimate(),
+                gain: estimator.estimate(),
                 payback_runs: Mapping::Inverse.apply(returned).if_finite(),
-                without: watch.partner(),
-                verdict: limits.judge(worth, watches[0].partner(), returned),
+                without: estimator.partner(),
+                verdict: limits.judge(worth, estimators[0].partner(), returned),
                 capped_by: self.capped_by.clone(),
                 counted_with: if is_own { String::new() } else { self.skill.clone() },
                 worth,

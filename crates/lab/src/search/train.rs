@@ -8,8 +8,8 @@ use serde_json::json;
 
 use crate::{
     design::Experiment,
-    measure::{Metric, Ratio, Watch, measure},
-    play::{Live, Luck, Study, Unit, Variant, seeds},
+    measure::{Estimator, Metric, Ratio, measure},
+    play::{LiveSource, RandomStream, SampleUnit, Study, Variant, seeds},
     stats::Estimate,
 };
 
@@ -57,12 +57,12 @@ struct Goal {
 }
 
 /// Where one weight's candidates are drawn from.
-struct Bell {
+struct WeightDistribution {
     mean: f64,
     spread: f64,
 }
 
-impl Bell {
+impl WeightDistribution {
     fn fitted_to(values: &[f64], added_noise: f64) -> Self {
         let limit = f64::from(Weights::LIMIT);
         let count = values.len() as f64;
@@ -102,22 +102,27 @@ impl Training {
     pub fn run(&self, experiment: &Experiment, progress: &dyn Fn(u64)) -> Result<Trained> {
         let goals = self.goals(experiment)?;
         let base = &experiment.variants[0];
-        let mut first = base.cast.members[0].profile.weights;
-        let mut bells: Vec<_> = first
+        let mut first = base.mix.members[0].profile.weights;
+        let mut distributions: Vec<_> = first
             .each_mut()
-            .map(|(_, weight)| Bell { mean: f64::from(*weight), spread: FIRST_SPREAD })
+            .map(|(_, weight)| WeightDistribution { mean: f64::from(*weight), spread: FIRST_SPREAD })
             .collect();
         let mut normals =
-            Normals { noise: Luck::Training.of(seeds::sample_number(&experiment.seeds)), next: 0 };
+            Normals { noise: RandomStream::Training.of(seeds::sample_number(&experiment.seeds)), next: 0 };
         for generation in 0..self.generations {
-            let draw = |_| bells.iter().map(|bell| bell.mean + bell.spread * normals.draw()).collect();
+            let draw = |_| {
+                distributions
+                    .iter()
+                    .map(|distribution| distribution.mean + distribution.spread * normals.draw())
+                    .collect()
+            };
             let candidates: Vec<Vec<f64>> = (0..self.population).map(draw).collect();
             let sample = seeds::another(&experiment.seeds, 1 + generation, experiment.seeds.count());
             let scores = self.scores(experiment, &goals, &candidates, &sample)?;
-            bells = self.selected(scores, &candidates, generation);
+            distributions = self.selected(scores, &candidates, generation);
             progress(generation + 1);
         }
-        let weights = to_weights(bells.iter().map(|bell| bell.mean));
+        let weights = to_weights(distributions.iter().map(|distribution| distribution.mean));
         Ok(Trained {
             toml: self.players_file(base, weights),
             judgement: self.judge(experiment, &goals, weights)?,
@@ -126,13 +131,13 @@ impl Training {
 
     fn goals(&self, experiment: &Experiment) -> Result<Vec<Goal>> {
         let bases = &experiment.variants;
-        if let Some(member) = bases.iter().find_map(|base| base.cast.crowd().first()) {
+        if let Some(member) = bases.iter().find_map(|base| base.mix.crowd().first()) {
             let name = &member.name;
             return Err(Error::new(format!(
                 "training makes one player, so start from one member of the crowd, such as `{name}`"
             )));
         }
-        if bases.iter().any(|base| base.cast != bases[0].cast) {
+        if bases.iter().any(|base| base.mix != bases[0].mix) {
             return Err(Error::new("training starts from one player, who must be the same in every variant"));
         }
         if self.name.is_empty() || self.name.contains(',') || self.name.trim() != self.name {
@@ -142,13 +147,13 @@ impl Training {
             )));
         }
         experiment.study().check_bounded()?;
-        let size =
-            Unit::Game.check_size(experiment.seeds.count(), bases.len() * (self.population as usize + 1));
+        let size = SampleUnit::Game
+            .check_size(experiment.seeds.count(), bases.len() * (self.population as usize + 1));
         size.map_err(|error| error.within("counting each candidate"))?;
         let mut goals = Vec::new();
         for (variant, base) in bases.iter().enumerate() {
             for metric in &self.metrics {
-                let ratio = Metric::parse_ratio(metric, base, Unit::Game)?;
+                let ratio = Metric::parse_ratio(metric, base, SampleUnit::Game)?;
                 goals.push(Goal { variant, ratio, name: format!("{metric} in `{}`", base.label) });
             }
         }
@@ -164,16 +169,16 @@ impl Training {
         seeds: &Seeds,
     ) -> Result<Vec<f64>> {
         let width = experiment.variants.len();
-        let watches_of = |nth: usize| {
-            goals.iter().map(move |goal| Watch::of(goal.ratio.clone(), nth * width + goal.variant))
+        let estimators_of = |nth: usize| {
+            goals.iter().map(move |goal| Estimator::of(goal.ratio.clone(), nth * width + goal.variant))
         };
-        let mut watches: Vec<_> = (0..=candidates.len()).flat_map(watches_of).collect();
+        let mut estimators: Vec<_> = (0..=candidates.len()).flat_map(estimators_of).collect();
         let weights: Vec<_> = candidates.iter().map(|values| to_weights(values.iter().copied())).collect();
-        play(experiment, &weights, seeds, &mut watches)?;
+        play(experiment, &weights, seeds, &mut estimators)?;
 
         let value_or_zero =
-            |watch: &Watch| Some(watch.estimate().value).filter(|it| !it.is_nan()).unwrap_or(0.0);
-        let values: Vec<_> = watches.iter().map(value_or_zero).collect();
+            |estimator: &Estimator| Some(estimator.estimate().value).filter(|it| !it.is_nan()).unwrap_or(0.0);
+        let values: Vec<_> = estimators.iter().map(value_or_zero).collect();
         let (untrained, tried) = values.split_at(goals.len());
         let multiple = |(value, base): (&f64, &f64)| if *base > 0.0 { value / base } else { *value };
         let sign = if self.minimize { -1.0 } else { 1.0 };
@@ -183,17 +188,22 @@ impl Training {
             .collect())
     }
 
-    /// The bells of the best fifth of the candidates.
-    fn selected(&self, scores: Vec<f64>, candidates: &[Vec<f64>], generation: u64) -> Vec<Bell> {
+    /// The distributions of the best fifth of the candidates.
+    fn selected(
+        &self,
+        scores: Vec<f64>,
+        candidates: &[Vec<f64>],
+        generation: u64,
+    ) -> Vec<WeightDistribution> {
         let mut ranked: Vec<_> = scores.into_iter().zip(candidates).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.truncate((candidates.len() / 5).max(2));
         let youth = (1.0 - generation as f64 / (0.8 * self.generations as f64)).max(0.0);
-        let bell = |weight: usize| {
+        let distribution = |weight: usize| {
             let values: Vec<_> = ranked.iter().map(|(_, candidate)| candidate[weight]).collect();
-            Bell::fitted_to(&values, ADDED_NOISE * youth)
+            WeightDistribution::fitted_to(&values, ADDED_NOISE * youth)
         };
-        (0..candidates[0].len()).map(bell).collect()
+        (0..candidates[0].len()).map(distribution).collect()
     }
 
     fn judge(
@@ -204,19 +214,24 @@ impl Training {
     ) -> Result<Vec<(String, f64, Estimate)>> {
         let width = experiment.variants.len();
         let gain = |goal: &Goal| {
-            Watch::difference(Metric::Ratio(goal.ratio.clone()), width + goal.variant, goal.variant)
+            Estimator::difference(Metric::Ratio(goal.ratio.clone()), width + goal.variant, goal.variant)
         };
-        let mut watches: Vec<_> = goals.iter().map(gain).collect();
-        play(experiment, &[weights], &seeds::another(&experiment.seeds, 0, self.test_games), &mut watches)?;
+        let mut estimators: Vec<_> = goals.iter().map(gain).collect();
+        play(
+            experiment,
+            &[weights],
+            &seeds::another(&experiment.seeds, 0, self.test_games),
+            &mut estimators,
+        )?;
         Ok(goals
             .iter()
-            .zip(&watches)
-            .map(|(goal, watch)| (goal.name.clone(), watch.partner(), watch.estimate()))
+            .zip(&estimators)
+            .map(|(goal, estimator)| (goal.name.clone(), estimator.partner(), estimator.estimate()))
             .collect())
     }
 
     fn players_file(&self, base: &Variant, weights: Weights) -> String {
-        let mut profile = base.cast.members[0].profile.clone();
+        let mut profile = base.mix.members[0].profile.clone();
         profile.weights = weights;
         let direction = if self.minimize { "lower" } else { "raise" };
         let aim = format!("{direction} {}, starting from {}", self.metrics.join(" and "), base.player());
@@ -226,13 +241,22 @@ impl Training {
 }
 
 /// Plays the untrained variants, and after them the same with each set of weights.
-fn play(experiment: &Experiment, weights: &[Weights], seeds: &Seeds, watches: &mut [Watch]) -> Result<()> {
+fn play(
+    experiment: &Experiment,
+    weights: &[Weights],
+    seeds: &Seeds,
+    estimators: &mut [Estimator],
+) -> Result<()> {
     let mut variants = experiment.variants.clone();
     for &weights in weights {
         for mut variant in experiment.variants.iter().cloned() {
-            variant.cast.members[0].profile.weights = weights;
+            variant.mix.members[0].profile.weights = weights;
             variants.push(variant);
         }
     }
-    measure(&Study { variants: &variants, seeds, ..experiment.study() }, &mut Live::default(), watches)
+    measure(
+        &Study { variants: &variants, seeds, ..experiment.study() },
+        &mut LiveSource::default(),
+        estimators,
+    )
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Counts, Estimate, t_95, wilson};
 
-/// How a meeting with a wall ended.
+/// How an encounter with a wall ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     /// The wall broke.
@@ -66,7 +66,7 @@ impl Curve {
 }
 
 impl Incidence {
-    /// Adds one meeting. Meetings of one campaign are not independent, so give its number.
+    /// Adds one encounter. Encounters of one campaign are not independent, so give its number.
     pub fn add(&mut self, time: u64, fate: Fate, campaign: Option<u64>) {
         self.clustered |= campaign.is_some();
         self.keys.add((time.min(LATEST) * 4 + fate as u64) * GROUPS + campaign.unwrap_or(0) % GROUPS);

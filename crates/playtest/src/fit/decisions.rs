@@ -4,7 +4,7 @@ use bottomwell_bots::{Bot, Profile, Ranked, View, Weights};
 use bottomwell_replay::Replay;
 
 use crate::{
-    Known,
+    ReferencePlayer,
     locks::{Lock, each_lock},
 };
 
@@ -29,23 +29,23 @@ pub(super) struct Move {
 pub(super) struct Decision {
     pub(super) moves: Vec<Move>,
     pub(super) played: usize,
-    /// For each taste, the score of each move.
+    /// For each weight preset, the score of each move.
     pub(super) scores: Vec<Vec<f64>>,
 }
 
 /// A built-in player's weights, with its own lookahead or another.
-pub(super) struct Taste<'a> {
-    pub(super) of: &'a Known,
+pub(super) struct WeightPreset<'a> {
+    pub(super) of: &'a ReferencePlayer,
     pub(super) lookahead: u64,
     beam: u64,
 }
 
-impl<'a> Taste<'a> {
-    fn all(players: &'a [Known]) -> Vec<Self> {
+impl<'a> WeightPreset<'a> {
+    fn all(players: &'a [ReferencePlayer]) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for of in players {
             let others = FORESIGHTS.into_iter().filter(|(lookahead, _)| *lookahead != of.profile.lookahead);
-            if all.iter().all(|taste| taste.of.profile.weights != of.profile.weights) {
+            if all.iter().all(|preset| preset.of.profile.weights != of.profile.weights) {
                 let foresights = [(of.profile.lookahead, of.profile.beam)].into_iter().chain(others);
                 all.extend(foresights.map(|(lookahead, beam)| Self { of, lookahead, beam }));
             }
@@ -64,7 +64,7 @@ impl<'a> Taste<'a> {
 }
 
 pub(super) struct Decisions<'a> {
-    pub(super) tastes: Vec<Taste<'a>>,
+    pub(super) presets: Vec<WeightPreset<'a>>,
     pub(super) all: Vec<Decision>,
     pub(super) is_capped: bool,
 }
@@ -72,11 +72,11 @@ pub(super) struct Decisions<'a> {
 impl<'a> Decisions<'a> {
     /// `hands` says whether the person holds and tucks. A placement that such a player could not
     /// make, such as one that tops out, is passed over.
-    pub(super) fn of(replays: &[&Replay], hands: &Profile, players: &'a [Known]) -> Option<Self> {
-        let tastes = Taste::all(players);
-        let with_taste = |taste: &Taste<'_>| {
+    pub(super) fn of(replays: &[&Replay], hands: &Profile, players: &'a [ReferencePlayer]) -> Option<Self> {
+        let presets = WeightPreset::all(players);
+        let with_taste = |preset: &WeightPreset<'_>| {
             let mut profile = hands.clone();
-            taste.give_to(&mut profile);
+            preset.give_to(&mut profile);
             Bot::new(&profile).ok()
         };
         let with_one_weight = |nth: usize| {
@@ -85,10 +85,10 @@ impl<'a> Decisions<'a> {
             *profile.weights.each_mut().nth(nth)?.1 = UNIT;
             Bot::new(&profile).ok()
         };
-        let mut judges: Vec<_> = tastes.iter().map(with_taste).collect::<Option<_>>()?;
+        let mut judges: Vec<_> = presets.iter().map(with_taste).collect::<Option<_>>()?;
         let mut gauges: Vec<_> = (0..FEATURES).map(with_one_weight).collect::<Option<_>>()?;
 
-        let mut decisions = Self { tastes, all: Vec::new(), is_capped: false };
+        let mut decisions = Self { presets, all: Vec::new(), is_capped: false };
         for replay in replays {
             each_lock(replay, |lock| {
                 if decisions.all.len() == MOST_DECISIONS {

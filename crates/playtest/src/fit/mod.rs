@@ -1,18 +1,18 @@
 //! A player fitted to one person's games. `docs/players.md` has the method.
 
 mod decisions;
-mod dials;
 mod model;
-mod tastes;
+mod parameters;
 mod timing;
+mod weights;
 
 use bottomwell_bots::Profile;
 use bottomwell_replay::Replay;
 
 use self::{
     decisions::{Decision, Decisions},
-    dials::{Dial, Dials},
     model::{Model, Prior},
+    parameters::{Parameter, Parameters},
 };
 use crate::{Habits, Yardstick};
 
@@ -23,7 +23,7 @@ const FOLDS: usize = 4;
 
 /// One fitted value.
 #[derive(Clone, Debug)]
-pub struct Parameter {
+pub struct FittedParameter {
     /// Its key in a profile.
     pub key: String,
     /// What the profile has.
@@ -34,7 +34,7 @@ pub struct Parameter {
     pub remark: Option<&'static str>,
 }
 
-impl Parameter {
+impl FittedParameter {
     fn new(key: &str, value: f64, (low, high): (f64, f64)) -> Self {
         let interval = (low.is_finite() && high.is_finite()).then_some((low, high));
         Self { key: key.into(), value, interval, remark: None }
@@ -71,11 +71,11 @@ pub struct Fitted {
     /// The built-in player that it leans on where the games say little.
     pub nearest: String,
     /// The built-in player whose weights it starts from.
-    pub tastes_of: String,
+    pub weights_of: String,
     /// Whether the games showed better weights than those, which are then among the parameters.
     pub has_own_weights: bool,
     /// What was fitted.
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<FittedParameter>,
     /// How many placements its choices were fitted to.
     pub decisions: usize,
     /// Whether that is only the first so many, for want of memory.
@@ -104,17 +104,17 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
     if all.len() < FOLDS {
         return None;
     }
-    let prior = Prior::new(&profile, &decisions.tastes);
+    let prior = Prior::new(&profile, &decisions.presets);
     let model = Model::fit(&all, &prior);
 
     let mut parameters = timing::fit(&games, &mut profile);
     parameters.extend(model.apply(&all, &prior, &mut profile));
-    let as_built_in = Model::unfitted(&prior, Dials::of(&nearest.profile));
+    let as_built_in = Model::unfitted(&prior, Parameters::of(&nearest.profile));
     Some(Fitted {
         profile,
         habits,
         nearest: nearest.name.clone(),
-        tastes_of: decisions.tastes[model.taste].of.name.clone(),
+        weights_of: decisions.presets[model.preset].of.name.clone(),
         has_own_weights: model.adapted.is_some(),
         parameters,
         decisions: all.len(),

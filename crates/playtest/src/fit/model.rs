@@ -1,66 +1,74 @@
-//! The likeliest taste and dials for some decisions.
+//! The likeliest weight preset and parameters for some decisions.
 
 use bottomwell_bots::Profile;
 
-use super::{Decision, Dial, Dials, Parameter, decisions::Taste, dials::Scored, tastes::Adapted};
+use super::{
+    Decision, FittedParameter, Parameter, Parameters, decisions::WeightPreset, parameters::Scored,
+    weights::Adapted,
+};
 
-/// The nearest player's taste is given this head start, as a log chance.
+/// The nearest player's weight preset is given this head start, as a log chance.
 const HEAD_START: f64 = 2.0;
 /// A 95% interval holds the values whose log chance is within this of the best.
 const REACH_OF_95: f64 = 1.92;
-/// Weights and dials are fitted in turn this many times.
+/// Weights and parameters are fitted in turn this many times.
 const ROUNDS: usize = 3;
-/// Every taste is fitted in long strides, and so many of the best then in short ones.
+/// Every weight preset is fitted in long strides, and so many of the best then in short ones.
 const LONG_STRIDES: &[usize] = &[12];
 const SHORT_STRIDES: &[usize] = &[6, 2, 1];
 const FINALISTS: usize = 4;
 
 /// What is believed before any decision is seen.
 pub(super) struct Prior<'a> {
-    usual: Dials,
-    /// The dials that matter to a player with these hands.
-    free: Vec<Dial>,
-    tastes: &'a [Taste<'a>],
-    nearest_taste: usize,
+    usual: Parameters,
+    /// The parameters that matter to a player with these hands.
+    free: Vec<Parameter>,
+    presets: &'a [WeightPreset<'a>],
+    nearest_preset: usize,
 }
 
 impl<'a> Prior<'a> {
     /// `nearest` is a built-in player, given the person's hands.
-    pub(super) fn new(nearest: &Profile, tastes: &'a [Taste<'a>]) -> Self {
-        let matters = |dial: &Dial| match dial {
-            Dial::HoldCost => nearest.hold,
-            Dial::Overlook => nearest.tucks,
+    pub(super) fn new(nearest: &Profile, presets: &'a [WeightPreset<'a>]) -> Self {
+        let matters = |parameter: &Parameter| match parameter {
+            Parameter::HoldCost => nearest.hold,
+            Parameter::Overlook => nearest.tucks,
             _ => true,
         };
         Self {
-            usual: Dials::of(nearest),
-            free: Dial::ALL.into_iter().filter(matters).collect(),
-            tastes,
-            nearest_taste: tastes.iter().position(|it| it.is_of(nearest)).unwrap_or(0),
+            usual: Parameters::of(nearest),
+            free: Parameter::ALL.into_iter().filter(matters).collect(),
+            presets,
+            nearest_preset: presets.iter().position(|it| it.is_of(nearest)).unwrap_or(0),
         }
     }
 
-    fn merit(&self, dials: &Dials, all: &[Scored<'_>]) -> f64 {
-        let surprise: f64 = self.free.iter().map(|&dial| dial.surprise(dials[dial], self.usual[dial])).sum();
-        dials.log_likelihood(all) - surprise
+    fn merit(&self, settings: &Parameters, all: &[Scored<'_>]) -> f64 {
+        let surprise: f64 = self
+            .free
+            .iter()
+            .map(|&parameter| parameter.surprise(settings[parameter], self.usual[parameter]))
+            .sum();
+        settings.log_likelihood(all) - surprise
     }
 
-    /// Turns one dial at a time, for as long as that helps. Gives the merit that it reaches.
-    fn climb(&self, dials: &mut Dials, all: &[Scored<'_>], strides: &[usize]) -> f64 {
-        let mut best = self.merit(dials, all);
+    /// Turns one parameter at a time, for as long as that helps. Gives the merit that it reaches.
+    fn climb(&self, settings: &mut Parameters, all: &[Scored<'_>], strides: &[usize]) -> f64 {
+        let mut best = self.merit(settings, all);
         for &stride in strides {
             let mut before = f64::NEG_INFINITY;
             while best > before {
                 before = best;
-                for &dial in &self.free {
-                    let notches = dial.notches();
-                    let here = notches.partition_point(|&notch| notch < dials[dial]).min(notches.len() - 1);
+                for &parameter in &self.free {
+                    let notches = parameter.notches();
+                    let here =
+                        notches.partition_point(|&notch| notch < settings[parameter]).min(notches.len() - 1);
                     for there in [here.saturating_sub(stride), (here + stride).min(notches.len() - 1)] {
-                        let mut tried = *dials;
-                        tried[dial] = notches[there];
+                        let mut tried = *settings;
+                        tried[parameter] = notches[there];
                         let merit = self.merit(&tried, all);
                         if merit > best {
-                            (*dials, best) = (tried, merit);
+                            (*settings, best) = (tried, merit);
                         }
                     }
                 }
@@ -69,17 +77,17 @@ impl<'a> Prior<'a> {
         best
     }
 
-    /// The nearest values of one dial that fit clearly worse, while the others stay as they are.
-    fn interval(&self, dials: Dials, dial: Dial, all: &[Scored<'_>]) -> (f64, f64) {
-        let least = self.merit(&dials, all) - REACH_OF_95;
+    /// The nearest values of one parameter that fit clearly worse, while the others stay as they are.
+    fn interval(&self, settings: Parameters, parameter: Parameter, all: &[Scored<'_>]) -> (f64, f64) {
+        let least = self.merit(&settings, all) - REACH_OF_95;
         let is_worse = |notch: &f64| {
-            let mut tried = dials;
-            tried[dial] = *notch;
+            let mut tried = settings;
+            tried[parameter] = *notch;
             self.merit(&tried, all) < least
         };
         let (lower, higher): (Vec<_>, Vec<_>) =
-            dial.notches().into_iter().partition(|&notch| notch < dials[dial]);
-        let most = higher.last().copied().unwrap_or(dials[dial]);
+            parameter.notches().into_iter().partition(|&notch| notch < settings[parameter]);
+        let most = higher.last().copied().unwrap_or(settings[parameter]);
         (
             lower.into_iter().rev().find(is_worse).unwrap_or(0.0),
             higher.into_iter().find(is_worse).unwrap_or(most),
@@ -88,29 +96,29 @@ impl<'a> Prior<'a> {
 }
 
 pub(super) struct Model {
-    pub(super) taste: usize,
-    /// The person's own weights, if they are better than the taste's.
+    pub(super) preset: usize,
+    /// The person's own weights, if they are better than the weight preset's.
     pub(super) adapted: Option<Adapted>,
-    dials: Dials,
+    settings: Parameters,
     merit: f64,
 }
 
 impl Model {
-    /// The nearest player's taste with these dials.
-    pub(super) fn unfitted(prior: &Prior<'_>, dials: Dials) -> Self {
-        Self { taste: prior.nearest_taste, adapted: None, dials, merit: f64::NEG_INFINITY }
+    /// The nearest player's weight preset with these parameters.
+    pub(super) fn unfitted(prior: &Prior<'_>, settings: Parameters) -> Self {
+        Self { preset: prior.nearest_preset, adapted: None, settings, merit: f64::NEG_INFINITY }
     }
 
     pub(super) fn fit(decisions: &[&Decision], prior: &Prior<'_>) -> Self {
         // With no wavering at all, a little more would explain nothing, and the climb would not start.
         let mut start = prior.usual;
-        start[Dial::Waver] = 1000.0;
+        start[Parameter::Waver] = 1000.0;
         let mut models: Vec<_> =
-            (0..prior.tastes.len()).map(|taste| Self { taste, ..Self::unfitted(prior, start) }).collect();
+            (0..prior.presets.len()).map(|preset| Self { preset, ..Self::unfitted(prior, start) }).collect();
         let mut fit_and_rank = |count: usize, strides: &[usize]| {
             for model in models.iter_mut().take(count) {
                 let scored = model.scored(decisions);
-                model.merit = prior.climb(&mut model.dials, &scored, strides) + model.head_start(prior);
+                model.merit = prior.climb(&mut model.settings, &scored, strides) + model.head_start(prior);
             }
             models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         };
@@ -118,36 +126,36 @@ impl Model {
         fit_and_rank(FINALISTS, SHORT_STRIDES);
 
         // Scores that come from looking ahead are no sum of one move's features.
-        let one_move = models.iter().find(|model| prior.tastes[model.taste].lookahead == 0);
+        let one_move = models.iter().find(|model| prior.presets[model.preset].lookahead == 0);
         let adapted = one_move.map(|model| model.with_own_weights(decisions, prior));
         adapted.filter(|adapted| adapted.merit > models[0].merit).unwrap_or_else(|| models.swap_remove(0))
     }
 
     fn head_start(&self, prior: &Prior<'_>) -> f64 {
-        if self.taste == prior.nearest_taste { HEAD_START } else { 0.0 }
+        if self.preset == prior.nearest_preset { HEAD_START } else { 0.0 }
     }
 
     fn with_own_weights(&self, decisions: &[&Decision], prior: &Prior<'_>) -> Self {
-        let mut adapted = Adapted::starting_at(prior.tastes[self.taste].of.profile.weights);
-        let (mut dials, mut merit) = (self.dials, 0.0);
+        let mut adapted = Adapted::starting_at(prior.presets[self.preset].of.profile.weights);
+        let (mut settings, mut merit) = (self.settings, 0.0);
         for _ in 0..ROUNDS {
-            adapted.improve(decisions, &dials);
-            merit = prior.climb(&mut dials, &adapted.scored(decisions), SHORT_STRIDES);
+            adapted.improve(decisions, &settings);
+            merit = prior.climb(&mut settings, &adapted.scored(decisions), SHORT_STRIDES);
         }
-        Self { taste: self.taste, merit: merit - adapted.price(), adapted: Some(adapted), dials }
+        Self { preset: self.preset, merit: merit - adapted.price(), adapted: Some(adapted), settings }
     }
 
     fn scored<'a>(&self, decisions: &[&'a Decision]) -> Vec<Scored<'a>> {
         match &self.adapted {
             Some(adapted) => adapted.scored(decisions),
-            None => decisions.iter().map(|it| Scored::new(it, it.scores[self.taste].clone())).collect(),
+            None => decisions.iter().map(|it| Scored::new(it, it.scores[self.preset].clone())).collect(),
         }
     }
 
     /// The chance that it gives each placement, and whether it gives no move more.
     pub(super) fn predict(&self, decisions: &[&Decision]) -> Vec<(f64, bool)> {
         let outcome = |scored: &Scored<'_>| {
-            let chances = self.dials.chances(scored);
+            let chances = self.settings.chances(scored);
             let likeliest = (0..chances.len()).rev().max_by(|&a, &b| chances[a].total_cmp(&chances[b]));
             (chances[scored.decision.played], likeliest == Some(scored.decision.played))
         };
@@ -160,24 +168,24 @@ impl Model {
         decisions: &[&Decision],
         prior: &Prior<'_>,
         profile: &mut Profile,
-    ) -> Vec<Parameter> {
-        prior.tastes[self.taste].give_to(profile);
+    ) -> Vec<FittedParameter> {
+        prior.presets[self.preset].give_to(profile);
         let scored = self.scored(decisions);
-        let for_wild_moves = self.dials[Dial::Wild] * misdrops_per_wild_move(&scored);
+        let for_wild_moves = self.settings[Parameter::Wild] * misdrops_per_wild_move(&scored);
         let mut parameters = Vec::new();
-        for (dial, key, field) in [
-            (Dial::Waver, "waver", &mut profile.waver),
-            (Dial::HoldCost, "hold_cost", &mut profile.hold_cost),
-            (Dial::SealCost, "seal_cost", &mut profile.seal_cost),
-            (Dial::Overlook, "overlook_bp", &mut profile.overlook_bp),
-            (Dial::Mistake, "mistake_bp", &mut profile.mistake_bp),
-            (Dial::Misdrop, "misdrop_bp", &mut profile.misdrop_bp),
+        for (parameter, key, field) in [
+            (Parameter::Waver, "waver", &mut profile.waver),
+            (Parameter::HoldCost, "hold_cost", &mut profile.hold_cost),
+            (Parameter::SealCost, "seal_cost", &mut profile.seal_cost),
+            (Parameter::Overlook, "overlook_bp", &mut profile.overlook_bp),
+            (Parameter::Mistake, "mistake_bp", &mut profile.mistake_bp),
+            (Parameter::Misdrop, "misdrop_bp", &mut profile.misdrop_bp),
         ] {
-            if !prior.free.contains(&dial) {
+            if !prior.free.contains(&parameter) {
                 *field = 0;
                 continue;
             }
-            let added = if dial == Dial::Misdrop { for_wild_moves } else { 0.0 };
+            let added = if parameter == Parameter::Misdrop { for_wild_moves } else { 0.0 };
             let written = |value: f64| {
                 if key.ends_with("_bp") {
                     (10_000.0 * (value + added).min(1.0)).round()
@@ -185,11 +193,11 @@ impl Model {
                     value.round()
                 }
             };
-            *field = written(self.dials[dial]) as u64;
-            let (low, high) = prior.interval(self.dials, dial, &scored);
-            parameters.push(Parameter {
+            *field = written(self.settings[parameter]) as u64;
+            let (low, high) = prior.interval(self.settings, parameter, &scored);
+            parameters.push(FittedParameter {
                 remark: (added > 0.0).then_some("raised to stand for stray moves that no habit explains"),
-                ..Parameter::new(key, *field as f64, (written(low), written(high)))
+                ..FittedParameter::new(key, *field as f64, (written(low), written(high)))
             });
         }
         if let Some(adapted) = &self.adapted {

@@ -2,7 +2,7 @@
 
 use bottomwell_bots::Profile;
 
-use super::Parameter;
+use super::FittedParameter;
 use crate::{
     Observed,
     habits::{by_game, pooled},
@@ -17,7 +17,7 @@ const GAMES_OF_PRIOR: f64 = 4.0;
 const KEYS_A_MOVE: f64 = 4.0;
 
 /// Sets the timing of a profile, which starts as the nearest player's.
-pub(super) fn fit(games: &[Observed], profile: &mut Profile) -> Vec<Parameter> {
+pub(super) fn fit(games: &[Observed], profile: &mut Profile) -> Vec<FittedParameter> {
     let around = |value: f64, margin: f64| ((value - margin).max(0.0), value + margin);
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
 
@@ -32,13 +32,13 @@ pub(super) fn fit(games: &[Observed], profile: &mut Profile) -> Vec<Parameter> {
         profile.gap_spread = if seen < EVEN_BEAT { 0.0 } else { rounded(seen.min(Profile::MOST_GAP_SPREAD)) };
     }
     let gap_spread = match profile.gap_spread {
-        0.0 => Parameter {
+        0.0 => FittedParameter {
             remark: Some("an even beat"),
-            ..Parameter::new("gap_spread", 0.0, (f64::NAN, f64::NAN))
+            ..FittedParameter::new("gap_spread", 0.0, (f64::NAN, f64::NAN))
         },
-        value => Parameter {
+        value => FittedParameter {
             remark: (seen > Profile::MOST_GAP_SPREAD).then_some("the most that a player can have"),
-            ..Parameter::new("gap_spread", value, around(seen, margin(&gaps, spread)))
+            ..FittedParameter::new("gap_spread", value, around(seen, margin(&gaps, spread)))
         },
     };
 
@@ -50,11 +50,11 @@ pub(super) fn fit(games: &[Observed], profile: &mut Profile) -> Vec<Parameter> {
     let pace_error = (days.variance / games.len() as f64 + seen.powi(2) / locks).sqrt();
     let (least, most) = around(days.variance, 1.96 * days.error);
     let mut parameters = vec![
-        Parameter::new("pps", profile.pps, around(profile.pps, 1.96 * pace_error * profile.pps)),
+        FittedParameter::new("pps", profile.pps, around(profile.pps, 1.96 * pace_error * profile.pps)),
         gap_spread,
-        Parameter {
+        FittedParameter {
             remark: days.is_mostly_prior.then_some("few games, so mostly the nearest player's"),
-            ..Parameter::new("day_spread", profile.day_spread, (least.sqrt(), most.sqrt()))
+            ..FittedParameter::new("day_spread", profile.day_spread, (least.sqrt(), most.sqrt()))
         },
     ];
 
@@ -75,14 +75,14 @@ pub(super) fn fit(games: &[Observed], profile: &mut Profile) -> Vec<Parameter> {
 }
 
 /// Sets a time to a percentile of some, or to `most` if that is less.
-fn time(key: &str, field: &mut u64, times: &[f64], percent: usize, most: f64) -> Parameter {
+fn time(key: &str, field: &mut u64, times: &[f64], percent: usize, most: f64) -> FittedParameter {
     let seen = percentile(times, percent);
     let wanted = if seen.is_finite() { seen } else { *field as f64 };
     *field = wanted.min(most).min(60_000.0) as u64;
     let margin = margin(times, |part| percentile(part, percent));
-    Parameter {
+    FittedParameter {
         remark: (wanted > most).then_some("quicker than the person's, so that the model keeps their pace"),
-        ..Parameter::new(key, *field as f64, ((seen - margin).clamp(0.0, f64::MAX), seen + margin))
+        ..FittedParameter::new(key, *field as f64, ((seen - margin).clamp(0.0, f64::MAX), seen + margin))
     }
 }
 

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Axis, Chart, Key, LETTER_WIDTH, WIDTH, px, scale::Scale};
 use crate::{
-    data::Figure,
+    data::Measured,
     words::{percent, shortened_keys},
 };
 
@@ -53,7 +53,7 @@ pub(crate) struct Dot {
     /// The label of its variant.
     pub(crate) variant: String,
     pub(crate) class: String,
-    pub(crate) figure: Figure,
+    pub(crate) figure: Measured,
     /// Drawn hollow: it may be noise.
     pub(crate) faint: bool,
     /// The same value in the baseline, drawn as a grey ring.
@@ -100,7 +100,7 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
 pub(crate) struct Stack {
     pub(crate) label: String,
     /// One for each of the chart's parts.
-    pub(crate) shares: Vec<Figure>,
+    pub(crate) shares: Vec<Measured>,
 }
 
 /// A bar for each row, divided into shares.

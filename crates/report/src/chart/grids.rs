@@ -4,7 +4,7 @@ use bottomwell_core::Cell;
 use maud::{Markup, html};
 
 use super::{Chart, LETTER_WIDTH, WIDTH, px};
-use crate::{data::Figure, words::shortened};
+use crate::{data::Measured, words::shortened};
 
 /// Stops of viridis (van der Walt and Smith, CC0), which reads the same to colour-blind eyes.
 const RAMP: [[f64; 3]; 5] =
@@ -58,7 +58,7 @@ pub(crate) struct HeatCell<'a> {
     pub(crate) column: usize,
     pub(crate) row: usize,
     pub(crate) variant: &'a str,
-    pub(crate) figure: Figure,
+    pub(crate) figure: Measured,
 }
 
 pub(crate) fn heat_map(

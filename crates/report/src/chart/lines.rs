@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
-use crate::data::Figure;
+use crate::data::Measured;
 
 const HEIGHT: f64 = 262.0;
 const LEFT: f64 = 46.0;
@@ -19,7 +19,7 @@ pub(crate) struct Line {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) class: String,
-    pub(crate) points: Vec<(f64, Figure)>,
+    pub(crate) points: Vec<(f64, Measured)>,
 }
 
 impl Line {
@@ -29,7 +29,7 @@ impl Line {
 
     /// Its points as JSON, for the tooltip: x, y, and the ends of the interval if there is one.
     fn values(&self) -> String {
-        let point = |(x, Figure { value, interval }): &(f64, Figure)| match interval {
+        let point = |(x, Measured { value, interval }): &(f64, Measured)| match interval {
             Some((low, high)) => format!("[{x},{value},{low},{high}]"),
             None => format!("[{x},{value}]"),
         };
@@ -83,11 +83,12 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
         (BOTTOM, TOP),
         5.0,
     );
-    let edge = |line: &Line, end: fn(Figure) -> f64| {
+    let edge = |line: &Line, end: fn(Measured) -> f64| {
         trace(line.points.iter().map(|&(at, it)| (x.at(at), y.at(end(it)))), shape)
     };
     let band = |line: &Line| {
-        let outline = edge(line, Figure::high).into_iter().chain(edge(line, Figure::low).into_iter().rev());
+        let outline =
+            edge(line, Measured::high).into_iter().chain(edge(line, Measured::low).into_iter().rev());
         let class = format!("band {}", line.class);
         html! { path class=(class) data-name=(line.name) d={ (path(outline)) "Z" } {} }
     };

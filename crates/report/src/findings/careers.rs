@@ -4,7 +4,7 @@ use bottomwell_results::rows::{Economy, MilestoneKind, PickKind};
 
 use super::{Said, and_others};
 use crate::{
-    data::{Data, Variant, known},
+    data::{ExperimentView, VariantView, known},
     names::milestone_name,
     words::{listed, percent, plain},
 };
@@ -18,11 +18,11 @@ const FLAT_RUNS: usize = 8;
 /// A goal is in doubt if fewer careers than this get there.
 const SURE_RATE: f64 = 0.9;
 
-fn about(data: &Data<'_>, variant: &Variant<'_>, text: String, cases: usize) -> Said {
+fn about(data: &ExperimentView<'_>, variant: &VariantView<'_>, text: String, cases: usize) -> Said {
     Said { text: text + &and_others(cases), game: data.watch_command(variant, PickKind::Typical, "") }
 }
 
-fn shoppers<'a>(data: &'a Data<'a>) -> impl Iterator<Item = &'a Variant<'a>> {
+fn shoppers<'a>(data: &'a ExperimentView<'a>) -> impl Iterator<Item = &'a VariantView<'a>> {
     data.variants
         .iter()
         .filter(|variant| !variant.figures.economy.is_empty() && variant.value_on("policy") != "none")
@@ -34,7 +34,7 @@ fn owns_all(run: &Economy, skills: u64) -> bool {
 }
 
 /// The longest stretch without purchases in which careers own everything, and the longest in which they do not.
-pub(super) fn idle_stretches<'a>(data: &'a Data<'a>) -> Vec<Said> {
+pub(super) fn idle_stretches<'a>(data: &'a ExperimentView<'a>) -> Vec<Said> {
     let longest = |is_done: bool| {
         let cases: Vec<_> =
             shoppers(data).filter_map(|it| Some((it, longest_idle_stretch(it, is_done)?))).collect();
@@ -57,14 +57,14 @@ pub(super) fn idle_stretches<'a>(data: &'a Data<'a>) -> Vec<Said> {
     [true, false].into_iter().filter_map(longest).collect()
 }
 
-fn longest_idle_stretch<'a>(variant: &Variant<'a>, is_done: bool) -> Option<&'a [Economy]> {
+fn longest_idle_stretch<'a>(variant: &VariantView<'a>, is_done: bool) -> Option<&'a [Economy]> {
     let skills = variant.ranks_in_tree();
     let is_idle = |run: &Economy| run.bought_rate.value < IDLE_RATE && owns_all(run, skills) == is_done;
     let stretches = variant.figures.economy.chunk_by(|a, b| is_idle(a) == is_idle(b));
     stretches.filter(|runs| is_idle(&runs[0]) && runs.len() >= IDLE_RUNS).max_by_key(|runs| runs.len())
 }
 
-fn why_not(variant: &Variant<'_>, last: &Economy) -> String {
+fn why_not(variant: &VariantView<'_>, last: &Economy) -> String {
     let skills = variant.skills();
     let policy = variant.value_on("policy");
     let mut reasons = vec!["cannot afford the next"];
@@ -81,7 +81,7 @@ fn why_not(variant: &Variant<'_>, last: &Economy) -> String {
 }
 
 /// The longest stretch of runs in which income hardly moves, while there is still something to buy.
-pub(super) fn plateau<'a>(data: &'a Data<'a>) -> Option<Said> {
+pub(super) fn plateau<'a>(data: &'a ExperimentView<'a>) -> Option<Said> {
     let cases: Vec<_> =
         shoppers(data).filter_map(|variant| Some((variant, longest_plateau(variant)?))).collect();
     let (variant, runs) = cases.iter().max_by_key(|(_, runs)| runs.len())?;
@@ -96,7 +96,7 @@ fn extremes(runs: &[Economy]) -> [f64; 2] {
     [f64::min, f64::max].map(|pick| runs.iter().map(|run| run.money.value).reduce(pick).unwrap_or(f64::NAN))
 }
 
-fn longest_plateau<'a>(variant: &Variant<'a>) -> Option<&'a [Economy]> {
+fn longest_plateau<'a>(variant: &VariantView<'a>) -> Option<&'a [Economy]> {
     let skills = variant.ranks_in_tree();
     let all = &variant.figures.economy;
     let shopping =
@@ -112,12 +112,12 @@ fn longest_plateau<'a>(variant: &Variant<'a>) -> Option<&'a [Economy]> {
 }
 
 /// For each goal that many careers never get to.
-pub(super) fn unfinished<'a>(data: &'a Data<'a>) -> Vec<Said> {
+pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> Vec<Said> {
     let worst = |id: &str| {
-        let rate = |variant: &Variant<'_>| {
+        let rate = |variant: &VariantView<'_>| {
             known(variant.figures.milestone(MilestoneKind::Goal, id)?.reached_rate.value)
         };
-        let wanted = |variant: &&Variant<'_>| id == "all_walls" || variant.value_on("policy") != "none";
+        let wanted = |variant: &&VariantView<'_>| id == "all_walls" || variant.value_on("policy") != "none";
         let cases: Vec<_> = data
             .variants
             .iter()
@@ -138,7 +138,7 @@ pub(super) fn unfinished<'a>(data: &'a Data<'a>) -> Vec<Said> {
     ["all_walls", "all_skills"].into_iter().filter_map(worst).collect()
 }
 
-pub(super) fn overview(data: &Data<'_>) -> Option<Said> {
+pub(super) fn overview(data: &ExperimentView<'_>) -> Option<Said> {
     const GOALS: [(&str, &str); 3] = [
         ("first_skill", "buys a first skill after run"),
         ("all_walls", "breaks the last wall in run"),

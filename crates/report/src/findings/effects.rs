@@ -5,7 +5,7 @@ use bottomwell_results::rows::PickKind;
 use super::Said;
 use crate::{
     change::{Change, changes_of},
-    data::{Data, Variant},
+    data::{ExperimentView, VariantView},
     names::{key_name, metric_name},
     subject::{Subject, wait_shift},
     words::listed,
@@ -18,7 +18,7 @@ const MOST_GROUPS: usize = 6;
 const MOST_NUDGED: usize = 4;
 
 /// Where half of the runs break the wall that a key moves most.
-pub(super) fn halfway<'a>(data: &'a Data<'a>) -> Option<Said> {
+pub(super) fn halfway<'a>(data: &'a ExperimentView<'a>) -> Option<Said> {
     let ([key], Some(&subject @ Subject::Wall(wall))) = (&data.varied_keys()[..], data.moved().first())
     else {
         return None;
@@ -42,14 +42,14 @@ pub(super) fn halfway<'a>(data: &'a Data<'a>) -> Option<Said> {
     }
     let text = sentences.join(" ");
     let distance =
-        |variant: &Variant<'_>| subject.figure(variant.figures).map_or(1.0, |it| (it.value - 0.5).abs());
+        |variant: &VariantView<'_>| subject.figure(variant.figures).map_or(1.0, |it| (it.value - 0.5).abs());
     let nearest = data.variants.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     data.is_numeric(key).then(|| Said { text, game: data.watch_command(nearest, PickKind::Stall, wall) })
 }
 
 /// What is said of the variants that differ from their baselines, and then of the rest.
-pub(super) fn changes(data: &Data<'_>) -> [Vec<Said>; 2] {
-    let sentence = |(variant, baseline): (&Variant<'_>, &Variant<'_>)| {
+pub(super) fn changes(data: &ExperimentView<'_>) -> [Vec<Said>; 2] {
+    let sentence = |(variant, baseline): (&VariantView<'_>, &VariantView<'_>)| {
         let shifts = data.shifts(variant, baseline);
         let weight = shifts.first().map(|(weight, _)| *weight);
         let mut moved: Vec<_> = shifts.into_iter().map(|(_, words)| words).collect();
@@ -79,16 +79,16 @@ pub(super) fn changes(data: &Data<'_>) -> [Vec<Said>; 2] {
 }
 
 /// What moved, in a variant where none of the usual subjects did.
-fn lesser_changes(data: &Data<'_>, variant: &Variant<'_>) -> Vec<String> {
+fn lesser_changes(data: &ExperimentView<'_>, variant: &VariantView<'_>) -> Vec<String> {
     let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
     let waits = milestones.map(|row| wait_shift(data, &row.id, row.against_baseline));
     let named = |it: &Change| format!("{} {}", metric_name(&data.experiment.data, &it.metric), it.size());
     waits.chain(changes_of(variant.figures).iter().map(named)).collect()
 }
 
-pub(super) fn strongest_keys(data: &Data<'_>) -> Vec<Said> {
+pub(super) fn strongest_keys(data: &ExperimentView<'_>) -> Vec<Said> {
     let names = &data.experiment.data;
-    let sentence = |variant: &Variant<'_>| {
+    let sentence = |variant: &VariantView<'_>| {
         let rows = &variant.figures.sensitivity;
         let metric = metric_name(names, &rows.first()?.metric);
         let name = &variant.name;

@@ -5,7 +5,7 @@ use bottomwell_results::rows::PickKind;
 use super::{Said, and_others};
 use crate::{
     change::{Change, changes_of},
-    data::{Data, Member, Variant, distinct},
+    data::{ExperimentView, Member, VariantView, distinct},
     names::metric_name,
     words::{listed, plain},
 };
@@ -14,7 +14,7 @@ const MOST_DISAGREEMENTS: usize = 6;
 const MOST_NAMES: usize = 4;
 
 /// For each comparison in which something surely rose for one member and surely fell for another.
-pub(super) fn disagreements(data: &Data<'_>) -> Vec<String> {
+pub(super) fn disagreements(data: &ExperimentView<'_>) -> Vec<String> {
     let mut found: Vec<_> = data
         .compared()
         .into_iter()
@@ -27,7 +27,11 @@ pub(super) fn disagreements(data: &Data<'_>) -> Vec<String> {
     found
 }
 
-fn disagreement(data: &Data<'_>, variant: &Variant<'_>, baseline: &Variant<'_>) -> Option<String> {
+fn disagreement(
+    data: &ExperimentView<'_>,
+    variant: &VariantView<'_>,
+    baseline: &VariantView<'_>,
+) -> Option<String> {
     // Against another player, members differ by being different players, which is no news.
     if variant.player() != baseline.player() {
         return None;
@@ -62,19 +66,19 @@ fn disagreement(data: &Data<'_>, variant: &Variant<'_>, baseline: &Variant<'_>) 
 }
 
 /// For each wall that is the first which some member never breaks.
-pub(super) fn never_past(data: &Data<'_>) -> Vec<Said> {
+pub(super) fn never_past(data: &ExperimentView<'_>) -> Vec<Said> {
     let stops =
         data.variants.iter().flat_map(|it| it.members.iter().filter_map(|member| first_unbroken(it, member)));
     distinct(stops).into_iter().filter_map(|wall| never_past_wall(data, wall)).collect()
 }
 
-fn first_unbroken<'a>(variant: &Variant<'_>, member: &'a Member) -> Option<&'a str> {
+fn first_unbroken<'a>(variant: &VariantView<'_>, member: &'a Member) -> Option<&'a str> {
     let mut walls = member.figures.wall_summary.iter().filter(|row| variant.has_standing(&row.wall));
     walls.find(|row| row.n > 0 && row.broken == 0).map(|row| row.wall.as_str())
 }
 
-fn never_past_wall(data: &Data<'_>, wall: &str) -> Option<Said> {
-    let stopped = |variant: &Variant<'_>| -> Vec<String> {
+fn never_past_wall(data: &ExperimentView<'_>, wall: &str) -> Option<Said> {
+    let stopped = |variant: &VariantView<'_>| -> Vec<String> {
         let tries = |member: &Member| {
             let row = member.figures.wall(wall).filter(|_| first_unbroken(variant, member) == Some(wall))?;
             Some(format!(
@@ -101,7 +105,7 @@ fn never_past_wall(data: &Data<'_>, wall: &str) -> Option<Said> {
 }
 
 /// How far apart the first crowd's members are in what they earn.
-pub(super) fn span(data: &Data<'_>) -> Option<String> {
+pub(super) fn span(data: &ExperimentView<'_>) -> Option<String> {
     let variant = data.variants.iter().find(|variant| !variant.members.is_empty())?;
     let money = |member: &Member| Some((member.figures.metric("money")?.mean.value, member.name.clone()));
     let mut means: Vec<_> =

@@ -12,7 +12,7 @@ use bottomwell_results::{
 };
 
 use crate::{
-    data::Data,
+    data::ExperimentView,
     names::key_name,
     sections::check_named,
     words::{check_families, detail_of, listed},
@@ -68,7 +68,7 @@ impl Finding {
 }
 
 /// Every finding, the weightiest first.
-pub(crate) fn findings<'a>(outcome: &Outcome, all: &'a [Data<'a>]) -> Vec<Finding> {
+pub(crate) fn findings<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding> {
     let mut found = Vec::new();
     if let Some(shard) = outcome.manifest.shard {
         let text =
@@ -118,7 +118,7 @@ fn about_changes(outcome: &Outcome) -> Option<Finding> {
         .then(|| Finding::new(Weight::Change, "changes", format!("{what} {}.", listed(&changes, 3))))
 }
 
-fn about_checks(outcome: &Outcome, all: &[Data<'_>]) -> Vec<Finding> {
+fn about_checks(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Vec<Finding> {
     let judged = outcome.judged_checks();
     let open = judged.iter().filter(|check| check.verdict != Verdict::Pass).count();
     if open == 0 {
@@ -153,7 +153,7 @@ fn about_checks(outcome: &Outcome, all: &[Data<'_>]) -> Vec<Finding> {
     found
 }
 
-fn game_for(all: &[Data<'_>], check: &Checked) -> Option<String> {
+fn game_for(all: &[ExperimentView<'_>], check: &Checked) -> Option<String> {
     let data = all.iter().find(|data| data.experiment.name == check.experiment)?;
     let variant = data.variants.iter().find(|variant| variant.label == check.variant)?;
     let particular = match check.metric.split('.').collect::<Vec<_>>()[..] {
@@ -166,7 +166,7 @@ fn game_for(all: &[Data<'_>], check: &Checked) -> Option<String> {
 
 /// Sentences, with their weight and the part of the page that shows them, in the order in which a designer
 /// would want to hear them.
-fn about_experiment<'a>(data: &'a Data<'a>) -> Vec<(Weight, &'static str, Vec<Said>)> {
+fn about_experiment<'a>(data: &'a ExperimentView<'a>) -> Vec<(Weight, &'static str, Vec<Said>)> {
     let overview = match careers::overview(data) {
         Some(said) => (Weight::Note, "careers", vec![said]),
         None => (Weight::Note, "runs", Vec::from_iter(runs::overview(data))),

@@ -4,7 +4,7 @@ use bottomwell_results::rows::{MilestoneKind, PickKind};
 
 use super::{Said, and_others};
 use crate::{
-    data::{Data, Figure, Variant},
+    data::{ExperimentView, Measured, VariantView},
     words::{percent, plain},
 };
 
@@ -16,12 +16,12 @@ const STALL_CAREERS: f64 = 0.5;
 const STALL_MEETINGS: u64 = 30;
 const STALL_PIECES: f64 = 15.0;
 
-pub(super) fn stalls(data: &Data<'_>) -> Vec<Said> {
+pub(super) fn stalls(data: &ExperimentView<'_>) -> Vec<Said> {
     data.walls_met().into_iter().filter_map(|wall| stall_at(data, wall)).collect()
 }
 
-fn stall_at(data: &Data<'_>, wall: &str) -> Option<Said> {
-    let rate_if_stalled = |variant: &Variant<'_>| {
+fn stall_at(data: &ExperimentView<'_>, wall: &str) -> Option<Said> {
+    let rate_if_stalled = |variant: &VariantView<'_>| {
         let row = variant.figures.wall(wall)?;
         let was_tried = row.reached >= STALL_MEETINGS && row.pieces_at_wall.value >= STALL_PIECES;
         let (rate, limit) = if data.is_campaign() {
@@ -29,7 +29,7 @@ fn stall_at(data: &Data<'_>, wall: &str) -> Option<Said> {
         } else {
             (row.break_rate_if_reached, STALL_RATE)
         };
-        Figure::of(rate).filter(|rate| was_tried && rate.high() < limit)
+        Measured::of(rate).filter(|rate| was_tried && rate.high() < limit)
     };
     let cases: Vec<_> =
         data.variants.iter().filter_map(|variant| Some((variant, rate_if_stalled(variant)?))).collect();
@@ -47,8 +47,9 @@ fn stall_at(data: &Data<'_>, wall: &str) -> Option<Said> {
     Some(Said { text, game: data.watch_command(variant, PickKind::Stall, wall) })
 }
 
-pub(super) fn top_outs(data: &Data<'_>) -> Option<Said> {
-    let rate_if_most = |variant: &Variant<'_>| variant.mean("top_out_rate").filter(|rate| rate.low() > 0.5);
+pub(super) fn top_outs(data: &ExperimentView<'_>) -> Option<Said> {
+    let rate_if_most =
+        |variant: &VariantView<'_>| variant.mean("top_out_rate").filter(|rate| rate.low() > 0.5);
     let cases: Vec<_> =
         data.variants.iter().filter_map(|variant| Some((variant, rate_if_most(variant)?))).collect();
     let (variant, rate) = cases.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
@@ -61,7 +62,7 @@ pub(super) fn top_outs(data: &Data<'_>) -> Option<Said> {
     Some(Said { text, game: data.watch_command(variant, PickKind::TopOut, "") })
 }
 
-pub(super) fn overview(data: &Data<'_>) -> Option<Said> {
+pub(super) fn overview(data: &ExperimentView<'_>) -> Option<Said> {
     let variant = data.variants.first()?;
     let label = &variant.name;
     let money = variant.mean("money")?.spelt(plain);

@@ -3,14 +3,14 @@
 use bottomwell_results::rows::{Context, SkillValue, SkillVerdict};
 
 use crate::{
-    data::{Data, distinct},
+    data::{ExperimentView, distinct},
     words::{listed, plain},
 };
 
 const MOST_VARIANTS: usize = 4;
 const MOST_NAMES: usize = 8;
 
-pub(super) fn out_of_line(data: &Data<'_>) -> Vec<String> {
+pub(super) fn out_of_line(data: &ExperimentView<'_>) -> Vec<String> {
     let limits = data.experiment.kind.skill_limits();
     let valued: Vec<_> = data.variants.iter().filter(|variant| !variant.figures.skills.is_empty()).collect();
     let mut texts = Vec::new();

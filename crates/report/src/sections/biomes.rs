@@ -3,15 +3,15 @@
 use bottomwell_results::rows::BiomeSummary;
 use maud::{Markup, html};
 
-use super::{Shown, summary::cell};
+use super::{ShownExperiment, summary::cell};
 use crate::{
-    data::Figure,
+    data::Measured,
     words::{percent, plain},
 };
 
 const MOST_ROWS: usize = 80;
 
-pub(super) fn biomes(shown: &Shown<'_>) -> Markup {
+pub(super) fn biomes(shown: &ShownExperiment<'_>) -> Markup {
     let all = || {
         shown.variants.iter().flat_map(|variant| variant.figures.biomes.iter().map(move |row| (variant, row)))
     };
@@ -30,8 +30,8 @@ pub(super) fn biomes(shown: &Shown<'_>) -> Markup {
                     (shown.data.name_of("biomes", &row.biome))
                     small { "from row " (row.from_row) @if shown.variants.len() > 1 { ", " (variant.name) } }
                 }
-                (cell(Figure::of(row.reached_rate), percent))
-                @for mean in row.means { (cell(Figure::of(mean), plain)) }
+                (cell(Measured::of(row.reached_rate), percent))
+                @for mean in row.means { (cell(Measured::of(mean), plain)) }
             } } }
         } }
         @if all().count() > MOST_ROWS { p.note { "These are the first " (MOST_ROWS) " rows of biomes.csv." } }

@@ -6,16 +6,16 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{Shown, fold, grid};
+use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, Shape, columns, dots, figure, lines},
-    data::{Figure, Variant, known},
+    data::{Measured, VariantView, known},
     words::{listed, percent},
 };
 
 const MOST_MILESTONES: usize = 60;
 
-pub(super) fn careers(shown: &Shown<'_>) -> Markup {
+pub(super) fn careers(shown: &ShownExperiment<'_>) -> Markup {
     let count = |title, column, unit, value| curve(shown, title, column, Axis::new(unit), value);
     let more = grid([
         count("Wallet", "wallet_mean", "money left after shopping", |row| row.wallet),
@@ -30,13 +30,13 @@ pub(super) fn careers(shown: &Shown<'_>) -> Markup {
     }
 }
 
-pub(super) fn income_by_run(shown: &Shown<'_>) -> Markup {
+pub(super) fn income_by_run(shown: &ShownExperiment<'_>) -> Markup {
     let axis = Axis { is_log: true, ..Axis::new("money earned in the run") };
     curve(shown, "Income by run", "money_mean", axis, |row| row.money)
 }
 
 fn curve(
-    shown: &Shown<'_>,
+    shown: &ShownExperiment<'_>,
     title: &str,
     column: &str,
     axis: Axis<'_>,
@@ -51,11 +51,11 @@ fn curve(
     )
 }
 
-fn titled(shown: &Shown<'_>, title: &str, variant: &Variant<'_>) -> String {
+fn titled(shown: &ShownExperiment<'_>, title: &str, variant: &VariantView<'_>) -> String {
     if shown.variants.len() > 1 { format!("{title}: {}", variant.name) } else { title.into() }
 }
 
-fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+fn income(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     let column = |row: &Economy| (row.run as f64, row.income.iter().map(|mean| mean.value).collect());
     let all: Vec<_> = variant.figures.economy.iter().map(column).collect();
     let chart = columns(Axis::new("run"), Axis::new("mean money"), &Economy::SOURCES, &all);
@@ -64,7 +64,7 @@ fn income(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
     figure(&titled(shown, "Income by source", variant), note, &shown.source("economy", "", ""), chart)
 }
 
-pub(super) fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+pub(super) fn timeline(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     let last_run = variant.figures.economy.len() as f64;
     let baseline = shown.baseline_of(variant);
     let name = |row: &Milestone| match row.reached_rate.value {
@@ -73,7 +73,7 @@ pub(super) fn timeline(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
     };
     let dot = |row: &Milestone| {
         let high = known(row.run_p90.value).unwrap_or(last_run);
-        let spread = Figure::of(Estimate { value: row.run_p50.value, low: row.run_p10.value, high })?;
+        let spread = Measured::of(Estimate { value: row.run_p50.value, low: row.run_p10.value, high })?;
         let before = baseline.and_then(|it| known(it.figures.milestone(row.kind, &row.id)?.run_p50.value));
         Some(Dot { faint: !row.run_p90.value.is_finite(), before, ..shown.dot(&name(row), variant, spread) })
     };

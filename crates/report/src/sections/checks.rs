@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use super::{fold, grid};
 use crate::{
     chart::{Axis, Dot, dots, figure},
-    data::{Data, Figure, distinct},
+    data::{ExperimentView, Measured, distinct},
     names::metric_name,
     words::{check_bounds, check_families, check_margin, check_value, margin_in_words, shortened},
 };
@@ -20,7 +20,7 @@ const MOST_DOTS: usize = 24;
 const LONGEST_TEXT: usize = 300;
 
 /// What a check measures and in which variant, by their names.
-fn names(all: &[Data<'_>], check: &Checked) -> [String; 2] {
+fn names(all: &[ExperimentView<'_>], check: &Checked) -> [String; 2] {
     let Some(data) = all.iter().find(|data| data.experiment.name == check.experiment) else {
         return [check.metric.clone(), check.variant.clone()];
     };
@@ -28,12 +28,12 @@ fn names(all: &[Data<'_>], check: &Checked) -> [String; 2] {
     [metric_name(&data.experiment.data, &check.metric), variant.map_or(&check.variant, |it| &it.name).clone()]
 }
 
-pub(crate) fn check_named(all: &[Data<'_>], check: &Checked) -> String {
+pub(crate) fn check_named(all: &[ExperimentView<'_>], check: &Checked) -> String {
     let [metric, variant] = names(all, check);
     format!("{metric} in “{variant}” {}", check.against).trim_end().into()
 }
 
-pub(crate) fn checks(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
+pub(crate) fn checks(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
     if outcome.checks.is_empty() {
         return Markup::default();
     }
@@ -58,7 +58,7 @@ pub(crate) fn checks(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
     }
 }
 
-fn row(all: &[Data<'_>], family: &[&Checked]) -> Markup {
+fn row(all: &[ExperimentView<'_>], family: &[&Checked]) -> Markup {
     let check = family[0];
     let verdict = check.verdict.name();
     html! {
@@ -79,7 +79,7 @@ fn row(all: &[Data<'_>], family: &[&Checked]) -> Markup {
 }
 
 /// A chart for each check as its plan has it, with whether it passes. Those that do not are first.
-pub(crate) fn check_charts(checks: &[&Checked], all: &[Data<'_>]) -> Vec<(bool, Markup)> {
+pub(crate) fn check_charts(checks: &[&Checked], all: &[ExperimentView<'_>]) -> Vec<(bool, Markup)> {
     let is_same = |a: &&Checked, b: &&Checked| {
         (&a.check, &a.experiment, check_bounds(a)) == (&b.check, &b.experiment, check_bounds(b))
     };
@@ -92,7 +92,7 @@ pub(crate) fn check_charts(checks: &[&Checked], all: &[Data<'_>]) -> Vec<(bool, 
     kins.iter().enumerate().map(drawn).collect()
 }
 
-fn chart(kin: &[&Checked], all: &[Data<'_>]) -> Markup {
+fn chart(kin: &[&Checked], all: &[ExperimentView<'_>]) -> Markup {
     let first = kin[0];
     let mut shown = kin.to_vec();
     let mut note = format!("It must be {}, which is shaded.", check_bounds(first));
@@ -110,7 +110,7 @@ fn chart(kin: &[&Checked], all: &[Data<'_>]) -> Markup {
             [false, _] => variant,
         };
         let class = check.verdict.name().into();
-        let figure = Figure::of(check.value)?;
+        let figure = Measured::of(check.value)?;
         Some(Dot { label, variant: check.variant.clone(), class, figure, faint: false, before: None })
     };
     let drawn: Vec<_> = shown.iter().filter_map(dot).collect();

@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::{Shown, fold, grid};
+use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, HeatAxis, HeatCell, Line, Shape, dots, figure, heat_map, lines, series_class},
-    data::{Figure, Variant, distinct},
+    data::{Measured, VariantView, distinct},
     names::{capitalised, key_name},
     subject::{Group, Subject},
     words::listed,
@@ -16,7 +16,7 @@ const IN_VIEW: usize = 4;
 const MOST_MAPS: usize = 12;
 
 /// What moves, but for the chart that is `on_top` of the page; and under folds what moves less or not at all.
-pub(super) fn comparisons(shown: &Shown<'_>, on_top: &Markup) -> Markup {
+pub(super) fn comparisons(shown: &ShownExperiment<'_>, on_top: &Markup) -> Markup {
     let data = shown.data;
     if !data.has_summary() || data.variants.len() < 2 {
         return Markup::default();
@@ -39,7 +39,7 @@ pub(super) fn comparisons(shown: &Shown<'_>, on_top: &Markup) -> Markup {
 }
 
 /// A subject against whatever was varied.
-pub(super) fn charts(shown: &Shown<'_>, subject: Subject<'_>) -> Vec<Markup> {
+pub(super) fn charts(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Vec<Markup> {
     let data = shown.data;
     let groups = data.groups();
     match data.varied_keys()[..] {
@@ -62,7 +62,7 @@ fn axis<'a>(title: &'a str, subject: Subject<'_>) -> Axis<'a> {
 }
 
 /// Where a subject's values, or their differences, stand.
-fn source(shown: &Shown<'_>, subject: Subject<'_>, is_difference: bool) -> String {
+fn source(shown: &ShownExperiment<'_>, subject: Subject<'_>, is_difference: bool) -> String {
     let (table, columns, only) = match subject {
         Subject::Metric(name) => ("summary", ["mean", "diff"], format!("metric={name}")),
         Subject::Wall(id) => ("wall_summary", ["break_rate", "break_rate_diff"], format!("wall={id}")),
@@ -71,7 +71,7 @@ fn source(shown: &Shown<'_>, subject: Subject<'_>, is_difference: bool) -> Strin
     shown.source(table, columns[usize::from(is_difference)], &only)
 }
 
-fn along_key(shown: &Shown<'_>, subject: Subject<'_>, key: &str, groups: &[Group<'_>]) -> Markup {
+fn along_key(shown: &ShownExperiment<'_>, subject: Subject<'_>, key: &str, groups: &[Group<'_>]) -> Markup {
     let name = subject.name(shown.data);
     let key_name = key_name(&shown.data.experiment.data, key);
     let line = |(slot, group): (usize, &Group<'_>)| Line {
@@ -96,7 +96,7 @@ fn along_key(shown: &Shown<'_>, subject: Subject<'_>, key: &str, groups: &[Group
 }
 
 fn across_keys(
-    shown: &Shown<'_>,
+    shown: &ShownExperiment<'_>,
     subject: Subject<'_>,
     keys: [&str; 2],
     group: &Group<'_>,
@@ -123,10 +123,10 @@ fn across_keys(
     figure(&title, note, &source(shown, subject, false), heat_map(&x, &y, &cells, subject.spell()))
 }
 
-fn by_variant(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
+fn by_variant(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Markup {
     let name = subject.name(shown.data);
     let dot =
-        |variant: &Variant<'_>| Some(shown.dot(&variant.name, variant, subject.figure(variant.figures)?));
+        |variant: &VariantView<'_>| Some(shown.dot(&variant.name, variant, subject.figure(variant.figures)?));
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
     let note =
         if all.len() < shown.variants.len() { "A variant that has no such value is left out." } else { "" };
@@ -134,10 +134,10 @@ fn by_variant(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
     figure(&capitalised(&name), note, &source(shown, subject, false), dots(axis, &all))
 }
 
-fn differences(shown: &Shown<'_>, subject: Subject<'_>) -> Markup {
-    let dot = |variant: &Variant<'_>| {
+fn differences(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Markup {
+    let dot = |variant: &VariantView<'_>| {
         let comparison = subject.comparison(variant.figures);
-        let dot = shown.dot(&variant.name, variant, Figure::of(comparison.difference)?);
+        let dot = shown.dot(&variant.name, variant, Measured::of(comparison.difference)?);
         Some(Dot { faint: !comparison.is_change(), ..dot })
     };
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();

@@ -3,12 +3,12 @@
 use bottomwell_results::{Estimate, rows::Depth};
 use maud::Markup;
 
-use super::{Shown, grid};
+use super::{ShownExperiment, grid};
 use crate::chart::{Axis, Shape, cross_section, dots, figure, lines};
 
 const MOST_SHAFTS: usize = 8;
 
-pub(super) fn earth(shown: &Shown<'_>) -> Markup {
+pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
     // A row that few runs reveal says more about their luck than about the earth.
     let if_often_seen =
         |row: &Depth, value| (row.revealed >= 30 || row.revealed_rate >= 0.5).then_some(value);
@@ -31,13 +31,13 @@ pub(super) fn earth(shown: &Shown<'_>) -> Markup {
     ])
 }
 
-fn by_variant(shown: &Shown<'_>, title: &str, metric: &str, axis: Axis<'_>) -> Markup {
+fn by_variant(shown: &ShownExperiment<'_>, title: &str, metric: &str, axis: Axis<'_>) -> Markup {
     let chart = dots(axis, &shown.dots(|figures| Some(figures.metric(metric)?.mean)));
     figure(title, "", &shown.source("summary", "mean", &format!("metric={metric}")), chart)
 }
 
 fn by_depth(
-    shown: &Shown<'_>,
+    shown: &ShownExperiment<'_>,
     title: &str,
     column: &str,
     axis: Axis<'_>,
@@ -52,7 +52,7 @@ fn by_depth(
     )
 }
 
-fn shafts(shown: &Shown<'_>) -> Markup {
+fn shafts(shown: &ShownExperiment<'_>) -> Markup {
     let Some(first) = shown.variants.iter().find_map(|variant| variant.figures.earth.first()) else {
         return Markup::default();
     };

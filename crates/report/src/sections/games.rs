@@ -8,17 +8,17 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{Shown, fold};
+use super::{ShownExperiment, fold};
 use crate::{
-    data::{Data, Variant},
+    data::{ExperimentView, VariantView},
     viewer::{Showing, film, player},
 };
 
 const SAMPLE_LOCKS: u64 = 200;
 
 /// The sample games that there is room for.
-pub(super) fn samples<'a>(shown: &Shown<'a>) -> Vec<(&'a Variant<'a>, &'a Sample)> {
-    let variants = shown.variants.iter().take(shown.room.sampled);
+pub(super) fn samples<'a>(shown: &ShownExperiment<'a>) -> Vec<(&'a VariantView<'a>, &'a Sample)> {
+    let variants = shown.variants.iter().take(shown.budget.sampled);
     variants.flat_map(|variant| variant.figures.samples.iter().map(move |sample| (variant, sample))).collect()
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn command(line: &str) -> Markup {
     html! { div.copyable { pre.command { (line) } button.copy type="button" { "Copy" } } }
 }
 
-pub(crate) fn pick_name(data: &Data<'_>, pick: &Pick) -> String {
+pub(crate) fn pick_name(data: &ExperimentView<'_>, pick: &Pick) -> String {
     match pick.kind {
         PickKind::TopOut => "a top-out".into(),
         PickKind::Stall => format!("stuck at {}", data.name_of("walls", &pick.wall)),
@@ -35,7 +35,7 @@ pub(crate) fn pick_name(data: &Data<'_>, pick: &Pick) -> String {
     }
 }
 
-pub(super) fn games(shown: &Shown<'_>) -> Result<Markup> {
+pub(super) fn games(shown: &ShownExperiment<'_>) -> Result<Markup> {
     let mut films = Vec::new();
     for (variant, sample) in samples(shown) {
         let kind = sample.kind.name();
@@ -47,7 +47,7 @@ pub(super) fn games(shown: &Shown<'_>) -> Result<Markup> {
         films.push(film(&replay, &title, &Showing { locks: 1..=SAMPLE_LOCKS, at: None }));
     }
     let data = shown.data;
-    let commands = |variant: &Variant<'_>| {
+    let commands = |variant: &VariantView<'_>| {
         html! { @for pick in &variant.figures.picks {
             @if let Some(line) = data.watch_command(variant, pick.kind, &pick.wall) {
                 p.note { (pick_name(data, pick)) ": it pays " (pick.money) }

@@ -4,11 +4,11 @@ use bottomwell_results::{Figures, rows::MilestoneKind};
 use maud::{Markup, html};
 
 use super::{
-    Shown,
+    ShownExperiment,
     summary::{OF_GAMES, cell},
 };
 use crate::{
-    data::{Figure, Variant},
+    data::{Measured, VariantView},
     subject::Subject,
     words::{percent, signed},
 };
@@ -35,7 +35,7 @@ fn change(subject: Subject<'_>, figures: &Figures) -> Markup {
     let spell = |value: f64| signed(if subject.is_share() { 100.0 * value } else { value });
     html! {
         td.sure[comparison.is_change()].faint[!comparison.is_change()] {
-            @if let Some(figure) = Figure::of(comparison.difference) {
+            @if let Some(figure) = Measured::of(comparison.difference) {
                 (spell(figure.value)) @if subject.is_share() { " points" }
                 @if let Some((low, high)) = figure.interval { small { (spell(low)) " to " (spell(high)) } }
             }
@@ -43,8 +43,8 @@ fn change(subject: Subject<'_>, figures: &Figures) -> Markup {
     }
 }
 
-pub(super) fn members(shown: &Shown<'_>) -> Markup {
-    let has_members = |variant: &&Variant<'_>| !variant.members.is_empty();
+pub(super) fn members(shown: &ShownExperiment<'_>) -> Markup {
+    let has_members = |variant: &&VariantView<'_>| !variant.members.is_empty();
     let crowds: Vec<_> = shown.variants.iter().filter(has_members).take(MOST_CROWDS).collect();
     if crowds.is_empty() {
         return Markup::default();
@@ -61,7 +61,7 @@ pub(super) fn members(shown: &Shown<'_>) -> Markup {
     );
 
     let own = crowds.iter().map(|&variant| (variant, variant.name.clone()));
-    let against = |&variant: &&'_ Variant<'_>| {
+    let against = |&variant: &&'_ VariantView<'_>| {
         Some(format!("{} against {}", variant.name, data.variants[variant.stored.baseline?].name))
     };
     let compared: Vec<_> = crowds.iter().filter_map(|variant| Some((*variant, against(variant)?))).collect();
@@ -80,7 +80,7 @@ pub(super) fn members(shown: &Shown<'_>) -> Markup {
 }
 
 fn table<'a>(
-    crowds: &[(&Variant<'_>, String)],
+    crowds: &[(&VariantView<'_>, String)],
     columns: &[(Subject<'a>, String)],
     cell: fn(Subject<'a>, &Figures) -> Markup,
 ) -> Markup {

@@ -1,7 +1,7 @@
 //! How the result was made.
 
 use bottomwell_document::{leaves, shell_line};
-use bottomwell_results::{Experiment, Manifest};
+use bottomwell_results::{Manifest, StoredExperiment};
 use maud::{Markup, html};
 
 use crate::words::shortened;
@@ -73,11 +73,11 @@ fn remarks(title: &str, texts: &[String]) -> Markup {
     }
 }
 
-fn listings(experiments: &[Experiment]) -> Markup {
-    let mut room = MOST_DATA_BYTES;
-    let mut if_it_fits = |text: String| match room.checked_sub(text.len()) {
+fn listings(experiments: &[StoredExperiment]) -> Markup {
+    let mut budget = MOST_DATA_BYTES;
+    let mut if_it_fits = |text: String| match budget.checked_sub(text.len()) {
         Some(left) => {
-            room = left;
+            budget = left;
             text
         }
         None => "Too long for this page: see manifest.json.".into(),
@@ -98,7 +98,7 @@ fn listings(experiments: &[Experiment]) -> Markup {
     }
 }
 
-fn listing(experiment: &Experiment, earlier: &[Experiment]) -> String {
+fn listing(experiment: &StoredExperiment, earlier: &[StoredExperiment]) -> String {
     let mut text = String::new();
     for variant in &experiment.variants {
         for (place, value) in &variant.changes {

@@ -25,7 +25,7 @@ pub(crate) use method::method;
 
 use crate::{
     chart::{Dot, Line, ordered_class, series_class},
-    data::{Data, Figure, Variant, distinct},
+    data::{ExperimentView, Measured, VariantView, distinct},
     review::{self, Table},
     subject::Subject,
 };
@@ -35,7 +35,7 @@ const MOST_ALONE: usize = 12;
 
 /// How much there is room for.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct PageBudget {
     pub(crate) variants: usize,
     /// The variants whose sample games are played.
     pub(crate) sampled: usize,
@@ -50,24 +50,25 @@ pub(crate) struct Part {
 }
 
 /// An experiment, as much of it as is shown.
-pub(crate) struct Shown<'a> {
-    data: &'a Data<'a>,
-    variants: &'a [Variant<'a>],
+pub(crate) struct ShownExperiment<'a> {
+    data: &'a ExperimentView<'a>,
+    variants: &'a [VariantView<'a>],
     /// The colour of each variant, by its label.
     classes: HashMap<&'a str, String>,
     moved: Vec<Subject<'a>>,
     checks: &'a [Checked],
-    room: Room,
+    budget: PageBudget,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> ShownExperiment<'a> {
     /// A label has one colour throughout a result, unless it is one of some values that have an order.
-    pub(crate) fn all(outcome: &'a Outcome, all: &'a [Data<'a>], room: Room) -> Vec<Self> {
-        let first_few = |data: &'a Data<'a>| &data.variants[..data.variants.len().min(room.variants)];
+    pub(crate) fn all(outcome: &'a Outcome, all: &'a [ExperimentView<'a>], budget: PageBudget) -> Vec<Self> {
+        let first_few =
+            |data: &'a ExperimentView<'a>| &data.variants[..data.variants.len().min(budget.variants)];
         let labels = distinct(all.iter().flat_map(first_few).map(|variant| variant.label.as_str()));
         let slots: HashMap<_, _> = labels.into_iter().zip(0..).collect();
-        let shown = |data: &'a Data<'a>| {
-            let by_slot = |variant: &'a Variant<'a>| {
+        let shown = |data: &'a ExperimentView<'a>| {
+            let by_slot = |variant: &'a VariantView<'a>| {
                 (variant.label.as_str(), series_class(slots[variant.label.as_str()]))
             };
             let classes =
@@ -78,7 +79,7 @@ impl<'a> Shown<'a> {
                 classes,
                 moved: data.moved(),
                 checks: &outcome.checks,
-                room,
+                budget,
             }
         };
         all.iter().map(shown).collect()
@@ -101,7 +102,7 @@ impl<'a> Shown<'a> {
     }
 
     /// The charts that a workbench shows.
-    pub(crate) fn at_a_glance(&self) -> Vec<Markup> {
+    pub(crate) fn panel_charts(&self) -> Vec<Markup> {
         let newest = self.variants.iter().filter(|variant| variant.value_on("edits") != "saved");
         match self.data.experiment.kind {
             Kind::Campaign { .. } => {
@@ -113,11 +114,11 @@ impl<'a> Shown<'a> {
         }
     }
 
-    fn class(&self, variant: &Variant<'_>) -> String {
+    fn class(&self, variant: &VariantView<'_>) -> String {
         self.classes.get(variant.label.as_str()).cloned().unwrap_or_default()
     }
 
-    fn baseline_of(&self, variant: &Variant<'_>) -> Option<&'a Variant<'a>> {
+    fn baseline_of(&self, variant: &VariantView<'_>) -> Option<&'a VariantView<'a>> {
         variant.stored.baseline.map(|index| &self.data.variants[index])
     }
 
@@ -139,15 +140,15 @@ impl<'a> Shown<'a> {
         format!("{}:{column}:{only}", self.data.experiment.file(&format!("{table}.csv")))
     }
 
-    fn dot(&self, label: &str, variant: &Variant<'_>, figure: Figure) -> Dot {
+    fn dot(&self, label: &str, variant: &VariantView<'_>, figure: Measured) -> Dot {
         let class = self.class(variant);
         Dot { label: label.into(), variant: variant.label.clone(), class, figure, faint: false, before: None }
     }
 
     /// A dot for each variant that has a value.
     fn dots(&self, value: impl Fn(&Figures) -> Option<Estimate>) -> Vec<Dot> {
-        let dot = |variant: &Variant<'_>| {
-            Some(self.dot(&variant.name, variant, Figure::of(value(variant.figures)?)?))
+        let dot = |variant: &VariantView<'_>| {
+            Some(self.dot(&variant.name, variant, Measured::of(value(variant.figures)?)?))
         };
         self.variants.iter().filter_map(dot).collect()
     }
@@ -158,8 +159,8 @@ impl<'a> Shown<'a> {
         rows: fn(&Figures) -> &[R],
         point: impl Fn(&R) -> Option<(f64, Estimate)>,
     ) -> Vec<Line> {
-        let known_point = |row: &R| point(row).and_then(|(x, y)| Some((x, Figure::of(y)?)));
-        let line = |variant: &Variant<'_>| Line {
+        let known_point = |row: &R| point(row).and_then(|(x, y)| Some((x, Measured::of(y)?)));
+        let line = |variant: &VariantView<'_>| Line {
             name: variant.label.clone(),
             title: variant.name.clone(),
             class: self.class(variant),
@@ -169,7 +170,7 @@ impl<'a> Shown<'a> {
     }
 
     /// Charts that hold one variant each: the first variant's in view, and the others' under folds.
-    fn each_alone(&self, charts: impl Fn(&Variant<'_>) -> Vec<Markup>) -> Markup {
+    fn each_alone(&self, charts: impl Fn(&VariantView<'_>) -> Vec<Markup>) -> Markup {
         let all: Vec<_> = self.variants.iter().take(MOST_ALONE).map(|it| (it, grid(charts(it)))).collect();
         let count = self.data.variants.len();
         html! {
@@ -184,7 +185,7 @@ impl<'a> Shown<'a> {
 }
 
 /// If one key with numbers for values is varied: a colour for each value, and a dash for each group.
-fn ordered_classes<'a>(data: &'a Data<'a>) -> Option<HashMap<&'a str, String>> {
+fn ordered_classes<'a>(data: &'a ExperimentView<'a>) -> Option<HashMap<&'a str, String>> {
     let [key] = data.varied_keys()[..] else { return None };
     let mut classes = HashMap::new();
     for (nth, mut group) in data.groups().into_iter().enumerate() {
@@ -217,7 +218,7 @@ pub(crate) fn table(table: &Table) -> Markup {
 }
 
 /// The values that were changed and, of a comparison, what that did.
-pub(crate) fn changes(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
+pub(crate) fn changes(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
     let Some(keys) = review::changed_keys(outcome) else { return Markup::default() };
     html! {
         section #changes {
@@ -237,7 +238,7 @@ pub(crate) fn grid(figures: impl IntoIterator<Item = Markup>) -> Markup {
     html! { @if !figures.is_empty() { div.figures { @for figure in figures { (figure) } } } }
 }
 
-pub(crate) fn parts(shown: &Shown<'_>, on_top: &Markup) -> Result<Vec<Part>> {
+pub(crate) fn parts(shown: &ShownExperiment<'_>, on_top: &Markup) -> Result<Vec<Part>> {
     if shown.variants.is_empty() {
         return Ok(Vec::new());
     }

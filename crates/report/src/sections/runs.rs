@@ -3,16 +3,16 @@
 use bottomwell_results::rows::Bin;
 use maud::Markup;
 
-use super::{Shown, grid};
+use super::{ShownExperiment, grid};
 use crate::{
     chart::{Axis, Shape, Stack, figure, lines, stacks},
-    data::{Figure, Variant},
+    data::{Measured, VariantView},
 };
 
 /// The ways to end, with their colours.
 const ENDS: [(&str, usize); 4] = [("time_up", 0), ("piece_limit", 2), ("block_out", 3), ("lock_out", 1)];
 
-pub(super) fn outcomes(shown: &Shown<'_>) -> Markup {
+pub(super) fn outcomes(shown: &ShownExperiment<'_>) -> Markup {
     grid([
         endings(shown),
         distribution(shown, "money", "money"),
@@ -21,10 +21,10 @@ pub(super) fn outcomes(shown: &Shown<'_>) -> Markup {
     ])
 }
 
-fn endings(shown: &Shown<'_>) -> Markup {
-    let stack = |variant: &Variant<'_>| {
+fn endings(shown: &ShownExperiment<'_>) -> Markup {
+    let stack = |variant: &VariantView<'_>| {
         let share = |(end, _): (&str, usize)| {
-            Figure::of(variant.figures.endings.iter().find(|row| row.end == end)?.rate)
+            Measured::of(variant.figures.endings.iter().find(|row| row.end == end)?.rate)
         };
         Some(Stack {
             label: variant.name.clone(),
@@ -41,7 +41,7 @@ fn endings(shown: &Shown<'_>) -> Markup {
     )
 }
 
-pub(super) fn distribution(shown: &Shown<'_>, metric: &str, unit: &str) -> Markup {
+pub(super) fn distribution(shown: &ShownExperiment<'_>, metric: &str, unit: &str) -> Markup {
     let point =
         |bin: &Bin| (bin.metric == metric).then(|| ((bin.from as f64).midpoint(bin.to as f64), bin.rate));
     let all = shown.lines(|figures| &figures.distributions, point);

@@ -3,27 +3,27 @@
 use bottomwell_results::decimal;
 use maud::Markup;
 
-use super::Shown;
+use super::ShownExperiment;
 use crate::{
     chart::{Axis, Dot, dots, figure},
-    data::{Figure, Variant},
+    data::{Measured, VariantView},
     names::{key_name, metric_name},
 };
 
 const MOST_KEYS: usize = 15;
 
-pub(super) fn sensitivity(shown: &Shown<'_>) -> Markup {
+pub(super) fn sensitivity(shown: &ShownExperiment<'_>) -> Markup {
     shown.each_alone(|variant| Vec::from_iter(nudges(shown, variant)))
 }
 
-pub(super) fn nudges(shown: &Shown<'_>, variant: &Variant<'_>) -> Option<Markup> {
+pub(super) fn nudges(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Option<Markup> {
     let rows = &variant.figures.sensitivity;
     let names = &shown.data.experiment.data;
     let metric = metric_name(names, &rows.first()?.metric);
     let mut all = Vec::new();
     for row in rows.iter().take(MOST_KEYS) {
         for (nudge, arrow) in [(row.down, "↓"), (row.up, "↑")] {
-            let Some(difference) = Figure::of(nudge.difference) else { continue };
+            let Some(difference) = Measured::of(nudge.difference) else { continue };
             let name = format!("{} {arrow} {}", key_name(names, &row.key), decimal(nudge.value));
             all.push(Dot { faint: row.changed != Some(true), ..shown.dot(&name, variant, difference) });
         }

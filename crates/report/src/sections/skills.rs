@@ -4,14 +4,14 @@ use bottomwell_results::rows::{Context, SkillValue};
 use maud::Markup;
 use serde_json::Value as Json;
 
-use super::Shown;
+use super::ShownExperiment;
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
-    data::{Figure, Variant, known},
+    data::{Measured, VariantView, known},
     words::{plain, signed},
 };
 
-pub(super) fn values(shown: &Shown<'_>) -> Markup {
+pub(super) fn values(shown: &ShownExperiment<'_>) -> Markup {
     shown.each_alone(|variant| {
         if variant.figures.skills.is_empty() {
             return Vec::new();
@@ -26,11 +26,11 @@ pub(super) fn values(shown: &Shown<'_>) -> Markup {
 }
 
 /// The gains that its verdicts come from.
-pub(super) fn lead(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+pub(super) fn lead(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     variant.judged_values().first().map(|row| gains(shown, variant, row.context)).unwrap_or_default()
 }
 
-fn tree(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+fn tree(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     let values = variant.judged_values();
     let balance = shown.data.experiment.data_of(variant.stored);
     let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
@@ -61,7 +61,7 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
         return node;
     };
     node.verdict = row.verdict.name();
-    if let Some(gain) = Figure::of(row.gain) {
+    if let Some(gain) = Measured::of(row.gain) {
         node.value = Some(if gain.value > 0.0 { 100.0 * gain.value / cost } else { 0.0 });
         node.caption = format!(", {} a run", signed((gain.value * 10.0).round() / 10.0));
         node.tip += &format!(": {} a run", gain.spelt(signed));
@@ -72,9 +72,9 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
     node
 }
 
-fn gains(shown: &Shown<'_>, variant: &Variant<'_>, context: Context) -> Markup {
+fn gains(shown: &ShownExperiment<'_>, variant: &VariantView<'_>, context: Context) -> Markup {
     let dot = |row: &SkillValue| {
-        let gain = Figure::of(row.gain)?;
+        let gain = Measured::of(row.gain)?;
         let may_be_zero = gain.low() <= 0.0 && gain.high() >= 0.0;
         Some(Dot {
             faint: may_be_zero,

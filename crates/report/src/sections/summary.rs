@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::{Shown, games::samples};
-use crate::{data::Figure, words::number_of};
+use super::{ShownExperiment, games::samples};
+use crate::{data::Measured, words::number_of};
 
 /// Metrics, with their headings.
 pub(super) const OF_GAMES: [(&str, &str); 6] = [
@@ -21,7 +21,7 @@ const OF_ROWS: [(&str, &str); 4] = [
     ("continuity", "Continuity"),
 ];
 
-pub(super) fn summary(shown: &Shown<'_>) -> Markup {
+pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
     if !shown.data.has_summary() {
         return Markup::default();
     }
@@ -60,7 +60,7 @@ pub(super) fn summary(shown: &Shown<'_>) -> Markup {
 }
 
 /// A figure over its interval.
-pub(super) fn cell(figure: Option<Figure>, spell: fn(f64) -> String) -> Markup {
+pub(super) fn cell(figure: Option<Measured>, spell: fn(f64) -> String) -> Markup {
     html! {
         td data-value=[figure.map(|it| it.value)] { @if let Some(figure) = figure {
             (spell(figure.value))

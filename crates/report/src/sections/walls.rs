@@ -6,10 +6,10 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{Shown, fold, grid};
+use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, Shape, Stack, dots, figure, lines, stacks},
-    data::{Figure, Variant, distinct},
+    data::{Measured, VariantView, distinct},
     subject::Subject,
 };
 
@@ -17,7 +17,7 @@ const MOST_WALLS: usize = 12;
 /// How a meeting can end, with its colour.
 const FATES: [(&str, usize); 3] = [("broken", 2), ("ran_out", 0), ("topped_out", 3)];
 
-pub(super) fn walls(shown: &Shown<'_>) -> Markup {
+pub(super) fn walls(shown: &ShownExperiment<'_>) -> Markup {
     let met = shown.data.walls_met();
     let overview = !met.is_empty() && shown.data.varied_keys().is_empty() && !shown.data.is_campaign();
     html! {
@@ -32,13 +32,13 @@ pub(super) fn walls(shown: &Shown<'_>) -> Markup {
 }
 
 /// How many of one variant's runs break each wall.
-pub(super) fn broken(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
+pub(super) fn broken(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     let baseline = shown.baseline_of(variant);
     let dot = |row: &WallSummary| {
         let before = baseline.and_then(|it| it.figures.wall(&row.wall)).map(|row| row.break_rate.value);
         Some(Dot {
             before,
-            ..shown.dot(&shown.data.name_of("walls", &row.wall), variant, Figure::of(row.break_rate)?)
+            ..shown.dot(&shown.data.name_of("walls", &row.wall), variant, Measured::of(row.break_rate)?)
         })
     };
     let standing = variant.figures.wall_summary.iter().filter(|row| variant.has_standing(&row.wall));
@@ -54,7 +54,7 @@ pub(super) fn broken(shown: &Shown<'_>, variant: &Variant<'_>) -> Markup {
 }
 
 struct Wall<'a> {
-    shown: &'a Shown<'a>,
+    shown: &'a ShownExperiment<'a>,
     id: &'a str,
     name: String,
 }
@@ -100,12 +100,12 @@ impl Wall<'_> {
     fn fates(&self) -> Markup {
         // In a career a broken wall is never met again, so most of its runs say nothing about it.
         let of_meetings = self.shown.data.is_campaign();
-        let stack = |variant: &Variant<'_>| {
+        let stack = |variant: &VariantView<'_>| {
             let row = variant.figures.wall(self.id)?;
             let (whole, broken) =
                 if of_meetings { (row.reached, row.break_rate_if_reached) } else { (row.n, row.break_rate) };
             let share = |count: u64| Estimate::without_interval(count as f64 / whole as f64);
-            let shares = [broken, share(row.ran_out), share(row.topped_out)].into_iter().map(Figure::of);
+            let shares = [broken, share(row.ran_out), share(row.topped_out)].into_iter().map(Measured::of);
             Some(Stack { label: variant.name.clone(), shares: shares.collect::<Option<_>>()? })
         };
         let (axis, note) = if of_meetings {

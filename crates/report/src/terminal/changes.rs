@@ -5,7 +5,7 @@ use bottomwell_document::printable;
 use super::{MOST_ROWS, left_out, table::text_table};
 use crate::{
     change::{Change, changes_of},
-    data::Data,
+    data::ExperimentView,
     words::{listed, signed},
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const MOST_TABLES: usize = 3;
 const MOST_CHANGES: usize = 12;
 
-pub(super) fn changes(data: &Data<'_>) -> String {
+pub(super) fn changes(data: &ExperimentView<'_>) -> String {
     let compared = data.compared();
     let mut text = String::new();
     for (variant, baseline) in compared.iter().take(MOST_ROWS) {

@@ -7,7 +7,7 @@ use super::{
     table::{captioned, or_dash, text_table, with_margin},
 };
 use crate::{
-    data::{Data, Figure, known},
+    data::{ExperimentView, Measured, known},
     words::{percent, plain},
 };
 
@@ -42,7 +42,7 @@ const GOALS: &Columns<'_> =
     &[("first skill", "first_skill"), ("all walls", "all_walls"), ("all skills", "all_skills")];
 
 fn by_variant(
-    data: &Data<'_>,
+    data: &ExperimentView<'_>,
     columns: &Columns<'_>,
     cell: impl Fn(&Figures, &str) -> Option<String>,
 ) -> String {
@@ -62,14 +62,14 @@ fn by_variant(
     text_table(&header, &rows) + &left_out(data.variants.len(), MOST_ROWS)
 }
 
-pub(super) fn means(data: &Data<'_>) -> String {
+pub(super) fn means(data: &ExperimentView<'_>) -> String {
     by_variant(data, if data.is_rows() { OF_ROWS } else { OF_GAMES }, |figures, metric| {
-        let mean = Figure::of(figures.metric(metric)?.mean)?;
+        let mean = Measured::of(figures.metric(metric)?.mean)?;
         Some(if metric == "top_out_rate" { percent(mean.value) } else { with_margin(mean) })
     })
 }
 
-pub(super) fn walls(data: &Data<'_>) -> String {
+pub(super) fn walls(data: &ExperimentView<'_>) -> String {
     if data.is_campaign() {
         return String::new();
     }
@@ -92,18 +92,18 @@ pub(super) fn walls(data: &Data<'_>) -> String {
 }
 
 /// Tools and hazards, if any run met one.
-pub(super) fn digging(data: &Data<'_>) -> String {
+pub(super) fn digging(data: &ExperimentView<'_>) -> String {
     let is_seen = |(_, metric): &&(&str, &str)| {
         data.variants.iter().any(|it| it.mean(metric).is_some_and(|mean| mean.value > 0.0))
     };
     let columns: Vec<_> = OF_DIGGING.iter().filter(is_seen).copied().collect();
     let table = by_variant(data, &columns, |figures, metric| {
-        Some(with_margin(Figure::of(figures.metric(metric)?.mean)?))
+        Some(with_margin(Measured::of(figures.metric(metric)?.mean)?))
     });
     captioned("Tools and hazards: means for a run", table)
 }
 
-pub(super) fn milestones(data: &Data<'_>) -> String {
+pub(super) fn milestones(data: &ExperimentView<'_>) -> String {
     if data.variants.iter().all(|variant| variant.figures.milestones.is_empty()) {
         return String::new();
     }

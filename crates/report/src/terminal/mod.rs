@@ -16,7 +16,7 @@ pub use prices::prices_text;
 pub use table::text_table;
 
 use crate::{
-    data::Data,
+    data::ExperimentView,
     findings::{Weight, findings},
     review,
     words::{check_detail, check_families},
@@ -27,7 +27,7 @@ const MOST_ROWS: usize = 20;
 
 /// The summary, with terminal codes for emphasis that the caller may strip.
 pub fn summary_text(outcome: &Outcome) -> String {
-    let all = Data::all(outcome);
+    let all = ExperimentView::all(outcome);
     if outcome.manifest.is_comparison {
         return comparison(outcome, &all);
     }
@@ -45,7 +45,7 @@ pub fn summary_text(outcome: &Outcome) -> String {
     text + &checks(&outcome.checks)
 }
 
-fn comparison(outcome: &Outcome, all: &[Data<'_>]) -> String {
+fn comparison(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
     let tables = review::changed_keys(outcome).into_iter().chain(all.iter().flat_map(review::shifts));
     let bold = Style::new().bold();
     let mut text = String::new();
@@ -59,7 +59,7 @@ fn comparison(outcome: &Outcome, all: &[Data<'_>]) -> String {
     format!("{text}{skills}{}\n", review::KEY_TO_SHIFTS)
 }
 
-fn experiment(data: &Data<'_>, title: &str) -> String {
+fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
     let name = if data.experiment.name.is_empty() { title } else { &data.experiment.name };
     let bold = Style::new().bold();
     let mut text = format!("{bold}{}{bold:#}: {}\n", printable(name), data.size());

@@ -10,12 +10,12 @@ use super::{
     table::{captioned, or_dash, text_table, with_margin},
 };
 use crate::{
-    data::{Data, Figure, Variant, known},
+    data::{ExperimentView, Measured, VariantView, known},
     review::payback,
     words::plain,
 };
 
-fn for_each_variant(data: &Data<'_>, table: impl Fn(&Variant<'_>) -> Option<String>) -> String {
+fn for_each_variant(data: &ExperimentView<'_>, table: impl Fn(&VariantView<'_>) -> Option<String>) -> String {
     let tables: Vec<_> = data.variants.iter().take(MOST_ROWS).filter_map(table).collect();
     if tables.is_empty() {
         String::new()
@@ -24,7 +24,7 @@ fn for_each_variant(data: &Data<'_>, table: impl Fn(&Variant<'_>) -> Option<Stri
     }
 }
 
-pub(super) fn skills(data: &Data<'_>) -> String {
+pub(super) fn skills(data: &ExperimentView<'_>) -> String {
     for_each_variant(data, |variant| {
         let values = variant.skill_values();
         let judged = variant.judged_values();
@@ -36,7 +36,7 @@ pub(super) fn skills(data: &Data<'_>) -> String {
             })
             .collect();
         let row = |value: &&SkillValue| {
-            let gain = |value: &SkillValue| or_dash(Figure::of(value.gain).map(with_margin));
+            let gain = |value: &SkillValue| or_dash(Measured::of(value.gain).map(with_margin));
             let mut cells =
                 vec![value.skill.clone(), value.cost.to_string(), gain(value), payback(Some(value))];
             for &&context in &others {
@@ -65,20 +65,20 @@ pub(super) fn skills(data: &Data<'_>) -> String {
 }
 
 fn remark(value: &SkillValue) -> String {
-    match Figure::of(value.runs_saved).filter(|saved| saved.value != 0.0) {
+    match Measured::of(value.runs_saved).filter(|saved| saved.value != 0.0) {
         _ if !value.counted_with.is_empty() => format!("counted with {}", value.counted_with),
         Some(saved) => format!("saves {} runs at walls", with_margin(saved)),
         None => String::new(),
     }
 }
 
-pub(super) fn sensitivity(data: &Data<'_>) -> String {
+pub(super) fn sensitivity(data: &ExperimentView<'_>) -> String {
     const HEADER: [&str; 7] = ["key", "now", "down to", "effect", "up to", "effect", ""];
     let row = |row: &Sensitivity| {
         let mut cells = vec![row.key.clone(), decimal(row.value)];
         for nudge in [row.down, row.up] {
             cells.push(known(nudge.value).map(decimal).unwrap_or_default());
-            cells.push(or_dash(Figure::of(nudge.difference).map(with_margin)));
+            cells.push(or_dash(Measured::of(nudge.difference).map(with_margin)));
         }
         cells.push(if row.changed == Some(true) { "" } else { "noise" }.into());
         cells

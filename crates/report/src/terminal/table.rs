@@ -4,7 +4,7 @@ use anstyle::Style;
 use bottomwell_document::printable;
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 
-use crate::{data::Figure, words::plain};
+use crate::{data::Measured, words::plain};
 
 /// A table with its first column to the left and the rest to the right. Empty if there are no rows.
 pub fn text_table(header: &[&str], rows: &[Vec<String>]) -> String {
@@ -36,7 +36,7 @@ pub(super) fn or_dash(text: Option<String>) -> String {
 }
 
 /// `152.3 ±2.1`, to two digits of the margin.
-pub(super) fn with_margin(figure: Figure) -> String {
+pub(super) fn with_margin(figure: Measured) -> String {
     let Some((low, high)) = figure.interval.filter(|_| figure.value.abs() < 1e12) else {
         return plain(figure.value);
     };

@@ -1,4 +1,4 @@
-//! A game as the data that `viewer.js` describes as a `Film`.
+//! A game as the data that `viewer.js` describes as a `Frames`.
 
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -51,7 +51,7 @@ impl Series {
 }
 
 #[derive(Default)]
-struct Reel {
+struct FrameRecorder {
     boards: Series,
     huds: Series,
     scenes: Series,
@@ -66,7 +66,7 @@ struct Reel {
 }
 
 pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
-    let mut reel = Reel::default();
+    let mut recorder = FrameRecorder::default();
     let mut last = None;
     let _ = replay.watch(|game, events| {
         let lock = game.stats().pieces;
@@ -74,7 +74,7 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
             return ControlFlow::Break(());
         }
         if lock + 1 >= *showing.locks.start() {
-            reel.shoot(game, if reel.frames.is_empty() { &[] } else { events });
+            recorder.add_frame(game, if recorder.frames.is_empty() { &[] } else { events });
             last = Some((lock, game.end(), game.stats().max_depth));
         }
         ControlFlow::Continue(())
@@ -90,7 +90,7 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
         (None, ..=1) => format!("This is only the start of a longer game: its first {locks} locks."),
         (None, _) => format!("This is only a part of a longer game: locks {first} to {locks}."),
     };
-    if reel.has_skipped {
+    if recorder.has_skipped {
         note += &format!(" Only the first {FRAMES_A_LOCK} moves of a piece are shown.");
     }
     let setup = replay.setup();
@@ -114,23 +114,23 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
         "deadline": setup.deadline(),
         "deepest": deepest,
         "walls": walls,
-        "biomes": reel.biomes,
+        "biomes": recorder.biomes,
         "effects": setup.active_effects().map(|effect| effect.to_string()).collect::<Vec<_>>(),
         "colors": Cell::ALL.iter().map(color).collect::<Json>(),
         "shapes": Piece::ALL.iter().map(shape).collect::<Json>(),
-        "boards": reel.boards.0, "huds": reel.huds.0, "scenes": reel.scenes.0, "frames": reel.frames, "marks": reel.marks,
+        "boards": recorder.boards.0, "huds": recorder.huds.0, "scenes": recorder.scenes.0, "frames": recorder.frames, "marks": recorder.marks,
     })
 }
 
-impl Reel {
-    fn shoot(&mut self, game: &Game, events: &[Event]) {
+impl FrameRecorder {
+    fn add_frame(&mut self, game: &Game, events: &[Event]) {
         let locks = events.iter().any(|event| matches!(event, Event::Locked { .. }));
         self.frames_of_lock = if locks { 0 } else { self.frames_of_lock + 1 };
         if self.frames_of_lock > FRAMES_A_LOCK && game.end().is_none() {
             self.has_skipped = true;
             return;
         }
-        self.shoot_full_rows(game, events);
+        self.add_frame_of_full_rows(game, events);
 
         let hud = game.hud();
         let stats = game.stats();
@@ -158,7 +158,7 @@ impl Reel {
     }
 
     /// The board as it was in the moment between a lock and its clear.
-    fn shoot_full_rows(&mut self, game: &Game, events: &[Event]) {
+    fn add_frame_of_full_rows(&mut self, game: &Game, events: &[Event]) {
         let mut board = self.board.clone();
         let has_tool = events.iter().any(|event| matches!(event, Event::ToolUsed { .. }));
         for event in events {

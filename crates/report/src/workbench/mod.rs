@@ -1,11 +1,11 @@
 //! The workbench's page, and the parts of it that change.
 
-mod glance;
 mod numbers;
+mod panel;
 
-pub use glance::{Glance, glance};
 use maud::html;
 pub use numbers::numbers_html;
+pub use panel::{Panel, panel};
 
 use crate::page::{NO_REQUESTS, shell_with};
 

@@ -9,8 +9,8 @@ use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, printable};
 
 use super::{CHECKS, commit, is_inside};
 use crate::{
-    Experiment, Figures, Kind, Manifest, Outcome, Row, Sample, SampleKind, columns::names_of, csv::Reader,
-    figures::Table, rows::Checked,
+    Figures, Kind, Manifest, Outcome, Row, Sample, SampleKind, StoredExperiment, columns::names_of,
+    csv::Reader, figures::Table, rows::Checked,
 };
 
 /// A finished result on disk.
@@ -86,7 +86,7 @@ impl Folder {
         Ok(Outcome { manifest: self.manifest.clone(), figures, checks: self.read_checks()? })
     }
 
-    fn read_figures(&self, experiment: &Experiment) -> Result<Vec<Figures>> {
+    fn read_figures(&self, experiment: &StoredExperiment) -> Result<Vec<Figures>> {
         let mut all = vec![Figures::default(); experiment.variants.len()];
         for table in Table::of(experiment).filter(|&table| !self.manifest.predates(table)) {
             self.read_table(experiment, table, &mut all)?;
@@ -105,7 +105,7 @@ impl Folder {
         Ok(all)
     }
 
-    fn read_table(&self, experiment: &Experiment, table: Table, all: &mut [Figures]) -> Result<()> {
+    fn read_table(&self, experiment: &StoredExperiment, table: Table, all: &mut [Figures]) -> Result<()> {
         let labels = experiment.variants.iter().map(|variant| printable(&variant.label));
         let indices: HashMap<_, _> = labels.zip(0..).collect();
         let mut reader = self.reader(&table.file(experiment), &Figures::default().rows(table).names())?;
@@ -121,7 +121,7 @@ impl Folder {
 
     /// Refuses a table that has lost or gained rows. Release 0.1.0 did not count them, so its tables
     /// are held to what their experiment implies.
-    fn check_whole(&self, experiment: &Experiment, table: Table, all: &[Figures]) -> Result<()> {
+    fn check_whole(&self, experiment: &StoredExperiment, table: Table, all: &[Figures]) -> Result<()> {
         let file = table.file(experiment);
         let counts: Vec<_> = all.iter().map(|figures| figures.rows(table).count()).collect();
         let implied = match (table, &experiment.kind) {

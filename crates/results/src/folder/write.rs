@@ -4,9 +4,9 @@ use bottomwell_document::Result;
 
 use super::{CHECKS, Draft};
 use crate::{
-    Csv, Experiment, Figures, Kind, Manifest, Outcome, Sample, SampleKind,
+    Csv, Figures, Kind, Manifest, Outcome, Sample, SampleKind, StoredExperiment,
     figures::Table,
-    rows::{Checked, Game, Meeting},
+    rows::{Checked, Encounter, Game},
 };
 
 impl Manifest {
@@ -23,7 +23,7 @@ impl Manifest {
             if !matches!(experiment.kind, Kind::Sweep | Kind::Campaign { .. }) {
                 continue;
             }
-            files.extend([Game::FILE, Meeting::FILE].map(|name| experiment.file(name)));
+            files.extend([Game::FILE, Encounter::FILE].map(|name| experiment.file(name)));
             let sampled = if self.shard.is_some() { 0 } else { Sample::VARIANTS };
             for variant in 0..experiment.variants.len().min(sampled) {
                 files.extend(SampleKind::ALL.iter().map(|kind| kind.file(experiment, variant)));
@@ -58,7 +58,12 @@ impl Draft {
         Ok(())
     }
 
-    fn write_table(&mut self, experiment: &Experiment, figures: &[Figures], table: Table) -> Result<()> {
+    fn write_table(
+        &mut self,
+        experiment: &StoredExperiment,
+        figures: &[Figures],
+        table: Table,
+    ) -> Result<()> {
         let mut csv = Csv::variant_header_of(&experiment.axes, Figures::default().rows(table).names());
         let mut count = 0;
         for (variant, figures) in experiment.variants.iter().zip(figures) {

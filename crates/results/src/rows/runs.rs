@@ -55,7 +55,7 @@ impl Row for Game {
 
 /// A row of `walls.csv`.
 #[derive(Clone, Debug, Default)]
-pub struct Meeting {
+pub struct Encounter {
     pub seed: u64,
     pub wall: String,
     pub archetype: String,
@@ -70,12 +70,12 @@ pub struct Meeting {
     pub place: Option<Place>,
 }
 
-impl Meeting {
+impl Encounter {
     /// Its file's name.
     pub const FILE: &str = "walls.csv";
 }
 
-impl Row for Meeting {
+impl Row for Encounter {
     fn columns(&mut self, columns: &mut Columns<'_>) {
         columns.whole("seed", &mut self.seed);
         columns.text("wall", &mut self.wall);

@@ -68,7 +68,7 @@ impl Record {
             let variant = only_variant(&spec, console)?;
             self.check_output(Gate::reading(spec.inputs()))?;
             variant.check_bounded(false)?;
-            return variant.record(&variant.deal(self.seed), Variant::WHOLE_GAME, self.boards);
+            return variant.record(&variant.game_spec(self.seed), Variant::WHOLE_GAME, self.boards);
         };
         self.check_output(Gate::default())?;
         let (result, experiment) = match Folder::open(folder) {

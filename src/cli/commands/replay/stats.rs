@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Job, RecordedTables};
-use bottomwell_playtest::{Habits, Known};
+use bottomwell_playtest::{Habits, ReferencePlayer};
 use bottomwell_replay::Replay;
 use bottomwell_report::{plain, text_table};
 use bottomwell_results::{
     Columns, Csv, Manifest, Row,
-    rows::{Game, Meeting},
+    rows::{Encounter, Game},
 };
 use clap::Args;
 
@@ -42,7 +42,7 @@ pub(crate) struct Stats {
 struct OfPlayer<'a> {
     player: String,
     habits: Habits,
-    nearest: Option<&'a Known>,
+    nearest: Option<&'a ReferencePlayer>,
 }
 
 impl Row for OfPlayer<'_> {
@@ -60,7 +60,7 @@ impl Row for OfPlayer<'_> {
 impl Stats {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let files = playtest::files_in(&self.paths)?;
-        let names = [Game::FILE, Meeting::FILE, HABITS_FILE, Manifest::FILE].map(String::from);
+        let names = [Game::FILE, Encounter::FILE, HABITS_FILE, Manifest::FILE].map(String::from);
         let mut draft = Gate::reading(&files).folder(&self.out, &names, |_| false)?;
 
         let yardstick = playtest::yardstick()?;
@@ -83,7 +83,7 @@ impl Stats {
             habits.row(player);
         }
         for (name, table) in
-            [(Game::FILE, &tables.games), (Meeting::FILE, &tables.walls), (HABITS_FILE, &habits)]
+            [(Game::FILE, &tables.games), (Encounter::FILE, &tables.walls), (HABITS_FILE, &habits)]
         {
             draft.write(name, table.bytes())?;
         }

@@ -81,7 +81,7 @@ impl PlannedCheck {
                     every: entry.every == Some(true),
                     context: context.clone(),
                 };
-                experiment.watch(&check, |index| index).map(|_| check)
+                experiment.estimator(&check, |index| index).map(|_| check)
             };
             let metrics = Metric::expand(&entry.metric, variant, experiment.unit());
             match metrics.and_then(|metrics| metrics.into_iter().map(check).collect::<Result<Vec<_>>>()) {

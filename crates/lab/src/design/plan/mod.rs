@@ -23,7 +23,7 @@ use self::{
     experiments::{Section, check_name},
     file::File,
 };
-use super::{Experiment, Remarks, Spec, Tunable};
+use super::{Experiment, Remarks, Spec, TuneEntry};
 
 const VERSION: u32 = 1;
 const MOST_EXPERIMENTS: usize = 100;
@@ -37,7 +37,7 @@ pub struct Plan {
     /// Its experiments.
     pub specs: Vec<Spec>,
     checks: Vec<PlannedCheck>,
-    pub(crate) tunable: Vec<Tunable>,
+    pub(crate) tunable: Vec<TuneEntry>,
     /// What its result is to say was changed.
     pub changes: Vec<KeyChange>,
     pub(crate) is_comparison: bool,
@@ -95,7 +95,7 @@ impl Plan {
             checks.extend(errors.absorb(PlannedCheck::new(entry, node, &specs)));
         }
         let tunable =
-            keyed(&node, "tune")?.iter().filter_map(|range| errors.absorb(Tunable::new(range))).collect();
+            keyed(&node, "tune")?.iter().filter_map(|range| errors.absorb(TuneEntry::new(range))).collect();
         let title = file.title.unwrap_or_else(|| source.name().into());
         errors.or(Self { title, specs, checks, tunable, ..Self::default() })
     }

@@ -4,8 +4,8 @@ use bottomwell_results::rows;
 
 use super::summary::comparison;
 use crate::{
-    measure::{Milestone, Side, metric::Standing, milestone::Reached, watch::in_minutes},
-    play::{Number, Unit, Variant},
+    measure::{Milestone, VariantRuns, estimator::in_minutes, metric::Standing, milestone::Reached},
+    play::{Number, SampleUnit, Variant},
     stats::{Counts, Mean, NEVER, Sums},
 };
 
@@ -38,8 +38,8 @@ pub(super) struct CareerTally {
 }
 
 impl CareerTally {
-    pub(super) fn new(variant: &Variant, unit: Unit) -> Self {
-        let Unit::Career { runs } = unit else { return Self::default() };
+    pub(super) fn new(variant: &Variant, unit: SampleUnit) -> Self {
+        let SampleUnit::Career { runs } = unit else { return Self::default() };
         let standings: Vec<_> = Standing::all().collect();
         let run = RunTally {
             money: Counts::default(),
@@ -57,7 +57,7 @@ impl CareerTally {
         Self { careers: 0, standings, economy: vec![run; runs as usize], milestones }
     }
 
-    pub(super) fn add(&mut self, career: Side<'_>, baseline: Option<Side<'_>>) {
+    pub(super) fn add(&mut self, career: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         self.careers += 1;
         for (tally, run) in self.economy.iter_mut().zip(career.runs) {
             tally.money.add(run.numbers[Number::Money]);

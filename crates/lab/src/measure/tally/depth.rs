@@ -4,7 +4,7 @@ use bottomwell_results::rows::Depth;
 
 use super::Spread;
 use crate::{
-    play::{RowFact, RowTotals, Run, Unit},
+    play::{RowFact, RowTotals, Run, SampleUnit},
     stats::{Estimate, student},
 };
 
@@ -30,13 +30,13 @@ impl DepthTally {
         }
     }
 
-    pub(super) fn rows(&self, spread: &Spread, unit: Unit) -> Vec<Depth> {
+    pub(super) fn rows(&self, spread: &Spread, unit: SampleUnit) -> Vec<Depth> {
         (0..).zip(&self.0).map(|(row, tally)| tally.row(row, spread, unit)).collect()
     }
 }
 
 impl RowTally {
-    fn row(&self, row: u64, spread: &Spread, unit: Unit) -> Depth {
+    fn row(&self, row: u64, spread: &Spread, unit: SampleUnit) -> Depth {
         let total = |fact: RowFact| self.totals[fact] as f64;
         let n = total(RowFact::Revealed);
         let per_row = |fact: RowFact, squares: u64| {

@@ -6,9 +6,9 @@ use bottomwell_results::{
 };
 use rayon::prelude::*;
 
-use super::{Headlines, Tally, spread::Bins};
+use super::{SummaryTallies, Tally, spread::Bins};
 use crate::{
-    play::{Number, Shaft, Study, Unit, Variant},
+    play::{EarthRows, Number, SampleUnit, Study, Variant},
     stats::holm,
 };
 
@@ -29,7 +29,7 @@ pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
 impl Tally {
     fn figures(&self, study: &Study<'_>, bins: &[Bins]) -> Figures {
         let variant = &study.variants[self.index];
-        let Headlines { metrics, walls, careers, skills, spread } = &self.whole;
+        let SummaryTallies { metrics, walls, careers, skills, spread } = &self.whole;
         let of_earth = Figures {
             summary: metrics.rows(spread),
             earth: cross_section(study, variant),
@@ -50,7 +50,7 @@ impl Tally {
             skills: skills.rows(variant, SkillLimits::USUAL),
             ..of_earth
         };
-        for (member, tally) in variant.cast.crowd().iter().zip(&self.members) {
+        for (member, tally) in variant.mix.crowd().iter().zip(&self.members) {
             tally.add_as_member(&member.name, variant, &mut figures);
         }
         figures
@@ -91,8 +91,8 @@ fn cross_section(study: &Study<'_>, variant: &Variant) -> Vec<EarthRow> {
         return Vec::new();
     }
     let seed = study.seeds_of(0)[0];
-    let from = if let Unit::Row { from } = study.unit { from } else { 0 };
-    let rows = (from..=u64::MAX).zip(Shaft::from_row(&variant.setup(seed), from));
+    let from = if let SampleUnit::Row { from } = study.unit { from } else { 0 };
+    let rows = (from..=u64::MAX).zip(EarthRows::from_row(&variant.setup(seed), from));
     rows.take(CROSS_SECTION_ROWS)
         .map(|(row, (cells, _))| EarthRow { seed, row, cells: cells.to_string() })
         .collect()

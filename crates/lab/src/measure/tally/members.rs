@@ -7,12 +7,12 @@ use bottomwell_results::{
 
 use super::{CareerTally, MetricTally, SkillTally, Spread, WallTally};
 use crate::{
-    measure::Side,
+    measure::VariantRuns,
     play::{Study, Variant},
 };
 
 /// What is kept of a whole variant's runs, and also of each member's.
-pub(super) struct Headlines {
+pub(super) struct SummaryTallies {
     pub(super) metrics: MetricTally,
     pub(super) walls: Vec<WallTally>,
     pub(super) careers: CareerTally,
@@ -20,7 +20,7 @@ pub(super) struct Headlines {
     pub(super) spread: Spread,
 }
 
-impl Headlines {
+impl SummaryTallies {
     pub(super) fn new(study: &Study<'_>, variant: usize) -> Self {
         Self {
             metrics: MetricTally::new(study.unit),
@@ -31,7 +31,12 @@ impl Headlines {
         }
     }
 
-    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>, campaign: Option<u64>) {
+    pub(super) fn add(
+        &mut self,
+        own: VariantRuns<'_>,
+        baseline: Option<VariantRuns<'_>>,
+        campaign: Option<u64>,
+    ) {
         self.metrics.add(own, baseline);
         for wall in &mut self.walls {
             wall.add(own, baseline, campaign);

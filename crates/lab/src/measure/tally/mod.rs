@@ -16,22 +16,22 @@ pub(crate) use figures::figures_of;
 pub(crate) use skills::SkillTally;
 
 use self::{
-    biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::Headlines, spread::Spread,
+    biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::SummaryTallies, spread::Spread,
     summary::MetricTally, walls::WallTally,
 };
-use super::{Keep, Kept, Place, Side, keeper::Keeper, picks::Picker};
+use super::{Keep, Kept, RunIndex, VariantRuns, picks::GamePicker, replay_selector::ReplaySelector};
 use crate::play::{Batch, Number, Run, Study};
 
 pub(crate) struct Tally {
     /// Its variant's position in the study.
     index: usize,
-    whole: Headlines,
+    whole: SummaryTallies,
     /// One for each member, if a crowd plays.
-    members: Vec<Headlines>,
+    members: Vec<SummaryTallies>,
     depth: DepthTally,
     biomes: BiomeTally,
-    keeper: Keeper,
-    picker: Picker,
+    replay_selector: ReplaySelector,
+    picker: GamePicker,
     /// Equal for two variants whose every game came out alike.
     pub(crate) fingerprint: u64,
 }
@@ -40,36 +40,36 @@ impl Tally {
     pub(crate) fn new(study: &Study<'_>, index: usize, keep: Option<Keep>) -> Self {
         Self {
             index,
-            whole: Headlines::new(study, index),
+            whole: SummaryTallies::new(study, index),
             members: study.variants[index]
-                .cast
+                .mix
                 .crowd()
                 .iter()
-                .map(|_| Headlines::new(study, index))
+                .map(|_| SummaryTallies::new(study, index))
                 .collect(),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&study.variants[index]),
-            keeper: Keeper::new(keep, study),
-            picker: Picker::new(index),
+            replay_selector: ReplaySelector::new(keep, study),
+            picker: GamePicker::new(index),
             fingerprint: 0,
         }
     }
 
     pub(crate) fn add(&mut self, study: &Study<'_>, batch: &Batch) {
         for (unit, cells) in batch.units() {
-            let own = Side::of(study, cells, self.index);
-            let baseline = own.variant.baseline.map(|index| Side::of(study, cells, index));
+            let own = VariantRuns::of(study, cells, self.index);
+            let baseline = own.variant.baseline.map(|index| VariantRuns::of(study, cells, index));
             let campaign = study.unit.is_career().then_some(unit);
             self.whole.add(own, baseline, campaign);
             self.biomes.add(own.runs);
-            if let Some(member) = self.members.get_mut(own.variant.cast.draw(own.runs[0].seed)) {
+            if let Some(member) = self.members.get_mut(own.variant.mix.draw(own.runs[0].seed)) {
                 member.add(own, baseline, campaign);
             }
             for (nth, run) in own.runs.iter().enumerate() {
                 self.depth.add(run);
-                self.keeper.add(Place { unit, run: nth }, run);
+                self.replay_selector.add(RunIndex { unit, run: nth }, run);
                 if study.unit.is_played() {
-                    self.picker.add(Place { unit, run: nth }, run);
+                    self.picker.add(RunIndex { unit, run: nth }, run);
                 }
                 self.fingerprint = fingerprint_with(self.fingerprint, run);
             }
@@ -77,7 +77,7 @@ impl Tally {
     }
 
     pub(crate) fn kept(&self) -> Kept {
-        self.keeper.kept()
+        self.replay_selector.kept()
     }
 
     pub(crate) fn samples(&self, study: &Study<'_>) -> Result<Vec<Sample>> {
@@ -95,7 +95,8 @@ impl Tally {
 
 fn fingerprint_with(fingerprint: u64, run: &Run) -> u64 {
     let numbers = run.numbers.iter().map(|(_, value)| value);
-    let walls = run.meetings.iter().flat_map(|met| [met.hp_left, met.healed, met.timeouts, met.blocked_hits]);
+    let walls =
+        run.encounters.iter().flat_map(|met| [met.hp_left, met.healed, met.timeouts, met.blocked_hits]);
     let all = numbers.chain(run.row_totals.0).chain(walls).chain([run.career.wallet]);
     all.fold(fingerprint, |hash, value| (hash.rotate_left(7) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }

@@ -5,7 +5,7 @@ use bottomwell_results::rows::{Comparison, Context, SkillLimits, SkillValue};
 
 use super::summary::comparison;
 use crate::{
-    measure::{Mapping, Side},
+    measure::{Mapping, VariantRuns},
     play::{Appraisal, Batch, Study, Variant},
     stats::Sums,
 };
@@ -35,11 +35,11 @@ impl SkillTally {
     /// Takes in the careers of the variant with this index.
     pub(crate) fn add_batch(&mut self, study: &Study<'_>, batch: &Batch, index: usize) {
         for (_, cells) in batch.units() {
-            self.add(Side::of(study, cells, index), None);
+            self.add(VariantRuns::of(study, cells, index), None);
         }
     }
 
-    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>) {
+    pub(super) fn add(&mut self, own: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         let skills = own.variant.balance.tree().skills();
         for (tally, skill) in self.0.iter_mut().zip(skills) {
             let purchases: Vec<_> = own.purchases(&skill.id).collect();
@@ -51,7 +51,7 @@ impl SkillTally {
             }
             tally.worth.add(mean_of(&Appraisal::worth), [0.0; 2]);
             tally.runs_saved.add(mean_of(&|it| it.runs_saved as f64), [0.0; 2]);
-            let returned = |side: Side<'_>| side.worth_and_cost(&skill.id);
+            let returned = |side: VariantRuns<'_>| side.worth_and_cost(&skill.id);
             tally.returned.add(returned(own), baseline.map_or([0.0; 2], returned));
             for purchase in purchases {
                 let paid = &skills[purchase.skills[0]].id;

@@ -4,19 +4,19 @@ use bottomwell_results::rows::{Comparison, Summary};
 
 use super::Spread;
 use crate::{
-    measure::{Ratio, Side},
-    play::Unit,
+    measure::{Ratio, VariantRuns},
+    play::SampleUnit,
     stats::Sums,
 };
 
 pub(super) struct MetricTally(Vec<(&'static str, Ratio, Sums)>);
 
 impl MetricTally {
-    pub(super) fn new(unit: Unit) -> Self {
+    pub(super) fn new(unit: SampleUnit) -> Self {
         Self(Ratio::summary(unit).into_iter().map(|(name, ratio)| (name, ratio, Sums::default())).collect())
     }
 
-    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>) {
+    pub(super) fn add(&mut self, own: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         for (_, ratio, sums) in &mut self.0 {
             sums.add(ratio.terms(own), baseline.map_or([0.0; 2], |baseline| ratio.terms(baseline)));
         }

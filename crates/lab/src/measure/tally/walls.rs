@@ -4,8 +4,8 @@ use bottomwell_results::rows::{CurvePoint, WallSummary};
 
 use super::summary::comparison;
 use crate::{
-    measure::{Side, metric::WallRatio},
-    play::{Meeting, Study, Variant},
+    measure::{VariantRuns, metric::WallRatio},
+    play::{Study, Variant, WallEncounter},
     stats::{Fate, Incidence, Step, Sums},
 };
 
@@ -26,8 +26,8 @@ pub(super) struct WallTally {
     by_pieces: Incidence,
 }
 
-fn meetings(side: Side<'_>, wall: usize) -> impl Iterator<Item = &Meeting> {
-    side.runs.iter().flat_map(|run| &run.meetings).filter(move |met| met.wall == wall)
+fn encounters(side: VariantRuns<'_>, wall: usize) -> impl Iterator<Item = &WallEncounter> {
+    side.runs.iter().flat_map(|run| &run.encounters).filter(move |met| met.wall == wall)
 }
 
 impl WallTally {
@@ -42,14 +42,20 @@ impl WallTally {
         ids.enumerate().map(|(wall, id)| Self { wall, twin: twin(id), ..Self::default() }).collect()
     }
 
-    pub(super) fn add(&mut self, own: Side<'_>, baseline: Option<Side<'_>>, campaign: Option<u64>) {
+    pub(super) fn add(
+        &mut self,
+        own: VariantRuns<'_>,
+        baseline: Option<VariantRuns<'_>>,
+        campaign: Option<u64>,
+    ) {
         self.runs += own.runs.len() as u64;
         for (sums, (_, ratio)) in self.ratios.iter_mut().zip(WallRatio::ALL) {
-            let terms = |side: Side<'_>, wall: usize| ratio.terms(meetings(side, wall), side.runs.len());
+            let terms =
+                |side: VariantRuns<'_>, wall: usize| ratio.terms(encounters(side, wall), side.runs.len());
             let other = baseline.zip(self.twin).map_or([0.0; 2], |(side, twin)| terms(side, twin));
             sums.add(terms(own, self.wall), other);
         }
-        for met in meetings(own, self.wall) {
+        for met in encounters(own, self.wall) {
             match met.fate {
                 Fate::Broken => self.broken += 1,
                 Fate::ToppedOut => self.topped_out += 1,

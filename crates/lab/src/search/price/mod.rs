@@ -25,7 +25,7 @@ use super::{
 use crate::{
     design::{BuiltIn, Plan, Spec},
     limits::MAX_RUNS,
-    play::{Appraisal, Source, Study, Unit, Variant, seeds},
+    play::{Appraisal, SampleUnit, Source, Study, Variant, seeds},
 };
 
 /// The most rounds, each of which plays about this many runs.
@@ -132,7 +132,7 @@ impl<'a> Pricing<'a> {
     fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
         let variants = std::slice::from_ref(variant);
         let earnings = Earnings::of(
-            &Study { name: "", variants, unit: Unit::Career { runs: self.runs }, seeds },
+            &Study { name: "", variants, unit: SampleUnit::Career { runs: self.runs }, seeds },
             source,
         )?;
         if earnings.by(self.runs as f64) == 0.0 {

@@ -29,7 +29,7 @@ impl Schedule {
     /// `falls` in the run that is given for it.
     pub(super) fn of(variant: &Variant, every: f64, falls: &[u64]) -> Result<Self> {
         let tree = variant.balance.tree();
-        let members = &variant.cast.members;
+        let members = &variant.mix.members;
         let commonest = (0..members.len()).max_by_key(|&member| members[member].weight).unwrap_or(0);
         let policy = variant.policy_of(commonest)?;
         let walls = variant.balance.rules().walls.iter().zip(falls);
@@ -84,7 +84,7 @@ impl Earnings {
                 }
                 for (wall, counts) in falls.iter_mut().enumerate() {
                     let breaks = career.iter().position(|run| {
-                        run.meetings.iter().any(|met| met.wall == wall && met.fate == Fate::Broken)
+                        run.encounters.iter().any(|met| met.wall == wall && met.fate == Fate::Broken)
                     });
                     counts.add(breaks.map_or(NEVER, |index| index as u64 + 1));
                 }

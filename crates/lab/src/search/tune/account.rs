@@ -6,8 +6,8 @@ use bottomwell_results::{
     rows::{KeyChange, Verdict},
 };
 
-use super::{Dial, Stage, Trial, Tuned, Tuning};
-use crate::{measure::Reading, search::Proposal};
+use super::{Stage, Trial, TunableKey, Tuned, Tuning};
+use crate::{measure::CheckResult, search::Proposal};
 
 /// The account names at most this many checks of a kind, or pairs of them.
 const MOST_PAIRS: usize = 10;
@@ -85,10 +85,10 @@ impl Tuning<'_> {
                 Some(reading) => (name.clone(), reading.estimate.value, reading.verdict.name().into()),
                 None => (name.clone(), f64::NAN, String::new()),
             };
-            let values = self.dials.iter().zip(self.choices(&trial.point));
+            let values = self.tunables.iter().zip(self.choices(&trial.point));
             TrialRow {
                 trial: number,
-                values: values.map(|(dial, choice)| (dial.key.clone(), choice.label.clone())).collect(),
+                values: values.map(|(tunable, choice)| (tunable.key.clone(), choice.label.clone())).collect(),
                 stage: trial.stage.name().into(),
                 change: trial.distance,
                 shortfall: trial.shortfall,
@@ -133,15 +133,16 @@ impl Tuning<'_> {
     }
 
     fn what_was_tried(&self) -> String {
-        let was_moved =
-            |&(key, dial): &(usize, &Dial)| self.trials.iter().any(|trial| trial.point[key] != dial.today);
-        let moved = self.dials.iter().enumerate().filter(was_moved).count();
+        let was_moved = |&(key, tunable): &(usize, &TunableKey)| {
+            self.trials.iter().any(|trial| trial.point[key] != tunable.today)
+        };
+        let moved = self.tunables.iter().enumerate().filter(was_moved).count();
         let end = if self.trials.len() >= self.budget {
             "ran out of trials, which --trials raises"
         } else {
             "found no better step"
         };
-        format!("it moved {moved} of {} keys, and {end}", self.dials.len())
+        format!("it moved {moved} of {} keys, and {end}", self.tunables.len())
     }
 
     /// Which checks no trial met, and which pairs no trial met together.
@@ -188,7 +189,7 @@ impl Tuning<'_> {
     }
 
     fn nearest_value(&self, check: usize) -> String {
-        let shortfall = |reading: &Reading| reading.shortfall(self.job.checks()[check].bounds, 1.0);
+        let shortfall = |reading: &CheckResult| reading.shortfall(self.job.checks()[check].bounds, 1.0);
         let readings = self.trials.iter().filter_map(|trial| trial.readings.get(check));
         let nearest = readings.min_by(|a, b| shortfall(a).total_cmp(&shortfall(b)));
         nearest

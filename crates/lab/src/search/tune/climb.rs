@@ -5,8 +5,8 @@
 
 use bottomwell_document::Result;
 
-use super::{Dial, Point, Stage, Trial, Tuning};
-use crate::play::{Luck, Source};
+use super::{Point, Stage, Trial, TunableKey, Tuning};
+use crate::play::{RandomStream, Source};
 
 const RANDOM_MIXES: u64 = 24;
 
@@ -22,16 +22,16 @@ impl Tuning<'_> {
     fn first_points(&self) -> Vec<Point> {
         let today = self.today();
         let mut points = vec![today.clone()];
-        for (i, dial) in self.dials.iter().enumerate() {
-            let last = dial.choices.len() - 1;
+        for (i, tunable) in self.tunables.iter().enumerate() {
+            let last = tunable.choices.len() - 1;
             points.extend((0..=4).map(|quarter| moved(&today, i, last * quarter / 4)));
         }
-        let mut noise = Luck::Tuning.of(0);
+        let mut noise = RandomStream::Tuning.of(0);
         for mix in 0..RANDOM_MIXES {
-            let roll = |(i, dial): (u64, &Dial)| {
-                noise.rolls(mix << 16 | i, [dial.choices.len() as u32; 4])[0] as usize
+            let roll = |(i, tunable): (u64, &TunableKey)| {
+                noise.rolls(mix << 16 | i, [tunable.choices.len() as u32; 4])[0] as usize
             };
-            points.push((0..).zip(&self.dials).map(roll).collect());
+            points.push((0..).zip(&self.tunables).map(roll).collect());
         }
         points.sort_by(|a, b| self.distance(a).total_cmp(&self.distance(b)));
         points.truncate(self.budget.div_ceil(2));
@@ -59,15 +59,15 @@ impl Tuning<'_> {
     fn neighbours(&self, from: &Point) -> Vec<Point> {
         let keys = 0..from.len();
         let steps = |key: usize, stride: usize| {
-            [from[key].saturating_sub(stride), (from[key] + stride).min(self.dials[key].choices.len() - 1)]
+            [from[key].saturating_sub(stride), (from[key] + stride).min(self.tunables[key].choices.len() - 1)]
         };
-        let mut points: Vec<_> = keys.clone().map(|key| moved(from, key, self.dials[key].today)).collect();
+        let mut points: Vec<_> = keys.clone().map(|key| moved(from, key, self.tunables[key].today)).collect();
         for stride in [1, 2, 4, 8, 16, 64, 256] {
             points.extend(keys.clone().flat_map(|key| steps(key, stride).map(|to| moved(from, key, to))));
         }
         // Trades: give back some of one key's change, and take some of another's.
-        for giver in keys.clone().filter(|&key| from[key] != self.dials[key].today) {
-            let today = self.dials[giver].today;
+        for giver in keys.clone().filter(|&key| from[key] != self.tunables[key].today) {
+            let today = self.tunables[giver].today;
             let one_back = if from[giver] > today { from[giver] - 1 } else { from[giver] + 1 };
             for taker in keys.clone().filter(|&key| key != giver) {
                 for given_back in [one_back, today].map(|back| moved(from, giver, back)) {
@@ -95,8 +95,8 @@ impl Tuning<'_> {
     }
 }
 
-fn moved(point: &Point, dial: usize, to: usize) -> Point {
+fn moved(point: &Point, tunable: usize, to: usize) -> Point {
     let mut point = point.clone();
-    point[dial] = to;
+    point[tunable] = to;
     point
 }

@@ -62,7 +62,7 @@ impl Tuning<'_> {
             .map(|(check, first)| Scale::new(check.bounds, first));
         let scales = scales.collect();
         self.trials.push(today);
-        let space = Space::new(&self.dials);
+        let space = Space::new(&self.tunables);
         Descent { tuning: self, source, progress, space, scales, margin: FIRST_MARGIN }.run()
     }
 }

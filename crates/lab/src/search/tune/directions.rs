@@ -2,7 +2,7 @@
 
 use bottomwell_document::{fold, split_top_level};
 
-use super::{Dial, Point};
+use super::{Point, TunableKey};
 
 /// A place on each key's own scale, or a move along them.
 pub(super) type Vector = Vec<f64>;
@@ -19,18 +19,18 @@ pub(super) struct Space {
 }
 
 impl Space {
-    pub(super) fn new(dials: &[Dial]) -> Self {
-        let family_of = |dial: &Dial| {
-            let mut parts: Vec<_> = split_top_level(&dial.key, '.').into_iter().map(fold).collect();
-            if parts.len() > 2 && dial.numbers().is_some() {
+    pub(super) fn new(tunables: &[TunableKey]) -> Self {
+        let family_of = |tunable: &TunableKey| {
+            let mut parts: Vec<_> = split_top_level(&tunable.key, '.').into_iter().map(fold).collect();
+            if parts.len() > 2 && tunable.numbers().is_some() {
                 parts.remove(1);
             }
             parts
         };
-        let today = |key: usize| dials[key].numbers().map_or(0.0, |numbers| numbers[dials[key].today]);
+        let today = |key: usize| tunables[key].numbers().map_or(0.0, |numbers| numbers[tunables[key].today]);
         let mut families: Vec<Vec<usize>> = Vec::new();
-        for (key, dial) in dials.iter().enumerate() {
-            match families.iter_mut().find(|family| family_of(&dials[family[0]]) == family_of(dial)) {
+        for (key, tunable) in tunables.iter().enumerate() {
+            match families.iter_mut().find(|family| family_of(&tunables[family[0]]) == family_of(tunable)) {
                 Some(family) => family.push(key),
                 None => families.push(vec![key]),
             }
@@ -38,7 +38,7 @@ impl Space {
         for family in &mut families {
             family.sort_by(|&a, &b| today(a).total_cmp(&today(b)));
         }
-        Self { places: dials.iter().map(Dial::places).collect(), families }
+        Self { places: tunables.iter().map(TunableKey::places).collect(), families }
     }
 
     pub(super) fn vector(&self, point: &Point) -> Vector {
@@ -84,7 +84,7 @@ impl Space {
     }
 }
 
-impl Dial {
+impl TunableKey {
     /// Its choices, rising, if they are all numbers.
     fn numbers(&self) -> Option<Vec<f64>> {
         self.choices.iter().map(|choice| choice.label.parse().ok()).collect()

@@ -2,7 +2,7 @@
 
 use bottomwell_results::{Bounds, rows::Verdict};
 
-use crate::{measure::Reading, stats::Estimate};
+use crate::{measure::CheckResult, stats::Estimate};
 
 /// Where a value beyond all measure is taken to be, and how far off one that is unknown.
 const FARTHEST: f64 = 6.0;
@@ -35,7 +35,7 @@ impl Aim {
 }
 
 impl Scale {
-    pub(super) fn new(bounds: Bounds, first: &Reading) -> Self {
+    pub(super) fn new(bounds: Bounds, first: &CheckResult) -> Self {
         let width = first.estimate.high - first.estimate.low;
         let (centre, unit) = match (bounds.min, bounds.max) {
             (Some(min), Some(max)) if min < max => (min.midpoint(max), (max - min) / 2.0),
@@ -60,7 +60,7 @@ impl Scale {
 
     /// The value should stay `margin` times its interval's reach inside each bound; or, if there is
     /// no room for that, midway.
-    pub(super) fn aim(&self, reading: &Reading, margin: f64) -> Aim {
+    pub(super) fn aim(&self, reading: &CheckResult, margin: f64) -> Aim {
         let Estimate { value, low, high } = reading.estimate;
         let room = |reach: f64| match reach {
             _ if reach.is_nan() => 0.0,
@@ -73,7 +73,7 @@ impl Scale {
         Aim { place: self.place(value), least, most }
     }
 
-    pub(super) fn loss(&self, reading: &Reading, margin: f64) -> f64 {
+    pub(super) fn loss(&self, reading: &CheckResult, margin: f64) -> f64 {
         let miss =
             if reading.estimate.value.is_nan() { UNKNOWN_MISS } else { self.aim(reading, margin).miss(0.0) };
         miss * miss + if reading.verdict == Verdict::Pass { 0.0 } else { LEAST_LOSS }

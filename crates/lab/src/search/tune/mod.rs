@@ -3,10 +3,10 @@
 mod account;
 mod climb;
 mod descent;
-mod dial;
 mod directions;
 mod margins;
 mod trial;
+mod tunable_key;
 
 use std::collections::HashSet;
 
@@ -14,11 +14,11 @@ use bottomwell_document::{Diagnostic, Result};
 use bottomwell_results::Csv;
 
 use self::{
-    dial::{Choice, Dial},
     trial::{Stage, Trial},
+    tunable_key::{Choice, TunableKey},
 };
 use crate::{
-    design::{BuiltIn, Plan, Tunable},
+    design::{BuiltIn, Plan, TuneEntry},
     job::Job,
     play::Source,
     search::Proposal,
@@ -48,7 +48,7 @@ pub struct Tuning<'a> {
     built_in: &'a BuiltIn,
     /// The plan as it stands.
     job: Job,
-    dials: Vec<Dial>,
+    tunables: Vec<TunableKey>,
     trials: Vec<Trial>,
     seen: HashSet<Point>,
     budget: usize,
@@ -64,19 +64,29 @@ impl<'a> Tuning<'a> {
                 .into());
         }
         let layers = plan.specs[0].data.layers(built_in, None)?;
-        let ranges = Tunable::ranges(&plan.tunable, &layers.resolve()?)?;
-        let dials: Vec<_> =
-            ranges.iter().map(|range| Dial::new(range, plan, &layers, built_in)).collect::<Result<_>>()?;
-        let budget = budget.unwrap_or(if dials.len() > FEW_KEYS { 600 } else { 150 });
-        Ok(Self { plan, built_in, job: job.clone(), dials, trials: Vec::new(), seen: HashSet::new(), budget })
+        let ranges = TuneEntry::ranges(&plan.tunable, &layers.resolve()?)?;
+        let tunables: Vec<_> = ranges
+            .iter()
+            .map(|range| TunableKey::new(range, plan, &layers, built_in))
+            .collect::<Result<_>>()?;
+        let budget = budget.unwrap_or(if tunables.len() > FEW_KEYS { 600 } else { 150 });
+        Ok(Self {
+            plan,
+            built_in,
+            job: job.clone(),
+            tunables,
+            trials: Vec::new(),
+            seen: HashSet::new(),
+            budget,
+        })
     }
 
     /// Whatever decides its games besides its plan's manifest.
     pub fn settings(&self) -> Vec<String> {
         let mut settings = self.job.settings();
         settings.push(format!("{} trials", self.budget));
-        for dial in &self.dials {
-            settings.extend(dial.choices.iter().map(|choice| format!("{}={}", dial.key, choice.label)));
+        for tunable in &self.tunables {
+            settings.extend(tunable.choices.iter().map(|choice| format!("{}={}", tunable.key, choice.label)));
         }
         settings
     }
@@ -98,7 +108,7 @@ impl<'a> Tuning<'a> {
     }
 
     fn has_many_keys(&self) -> bool {
-        self.dials.len() > FEW_KEYS
+        self.tunables.len() > FEW_KEYS
     }
 
     /// The fresh samples that a candidate must pass on. Many keys can fit one sample's luck.
@@ -107,11 +117,11 @@ impl<'a> Tuning<'a> {
     }
 
     fn today(&self) -> Point {
-        self.dials.iter().map(|dial| dial.today).collect()
+        self.tunables.iter().map(|tunable| tunable.today).collect()
     }
 
     fn choices<'s>(&'s self, point: &'s Point) -> impl Iterator<Item = &'s Choice> {
-        self.dials.iter().zip(point).map(|(dial, &index)| &dial.choices[index])
+        self.tunables.iter().zip(point).map(|(tunable, &index)| &tunable.choices[index])
     }
 
     fn distance(&self, point: &Point) -> f64 {

@@ -6,11 +6,11 @@
 use bottomwell_document::Result;
 use bottomwell_results::{Seeds, rows::Verdict};
 
-use super::{Choice, Dial, Point, Tuning};
+use super::{Choice, Point, TunableKey, Tuning};
 use crate::{
     design::{Experiment, Plan},
     job::Job,
-    measure::Reading,
+    measure::CheckResult,
     play::{Source, seeds},
     search::proposal::{Edit, edited},
 };
@@ -48,7 +48,7 @@ pub(super) struct Trial {
     pub(super) stage: Stage,
     pub(super) distance: f64,
     pub(super) shortfall: f64,
-    pub(super) readings: Vec<Reading>,
+    pub(super) readings: Vec<CheckResult>,
     /// The seeds of each experiment, if they are not the plan's own.
     pub(super) confirming_seeds: Option<Vec<Seeds>>,
 }
@@ -77,10 +77,10 @@ impl Trial {
 impl Tuning<'_> {
     /// A candidate's values, each where the command that repeats it will have it.
     pub(super) fn edits_at(&self, point: &Point) -> Vec<Edit> {
-        let choices = self.dials.iter().zip(self.choices(point));
-        let edit = |(dial, choice): (&Dial, &Choice)| {
-            let old = dial.choices[dial.today].label.clone();
-            Some(Edit { assignment: choice.change.clone()?, old, route: dial.route })
+        let choices = self.tunables.iter().zip(self.choices(point));
+        let edit = |(tunable, choice): (&TunableKey, &Choice)| {
+            let old = tunable.choices[tunable.today].label.clone();
+            Some(Edit { assignment: choice.change.clone()?, old, route: tunable.route })
         };
         choices.filter_map(edit).collect()
     }

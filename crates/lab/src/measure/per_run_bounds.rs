@@ -2,11 +2,11 @@
 
 use bottomwell_results::{Bounds, Relation};
 
-use super::{Ratio, Side};
-use crate::play::Unit;
+use super::{Ratio, VariantRuns};
+use crate::play::SampleUnit;
 
 #[derive(Clone, Debug)]
-pub(super) struct Every {
+pub(super) struct PerRunBounds {
     bounds: Bounds,
     pub(super) seen: u64,
     pub(super) failed: u64,
@@ -16,7 +16,7 @@ pub(super) struct Every {
     pub(super) first_failure: Option<(String, f64)>,
 }
 
-impl Every {
+impl PerRunBounds {
     pub(super) fn new(bounds: Bounds) -> Self {
         Self { bounds, seen: 0, failed: 0, worst: f64::NAN, first_failure: None }
     }
@@ -25,18 +25,19 @@ impl Every {
     pub(super) fn add(
         &mut self,
         ratio: &Ratio,
-        own: Side<'_>,
-        other: Option<(Side<'_>, Relation)>,
-        unit: Unit,
+        own: VariantRuns<'_>,
+        other: Option<(VariantRuns<'_>, Relation)>,
+        unit: SampleUnit,
         number: u64,
     ) {
         let size = if ratio.is_per_run() { 1 } else { own.runs.len().max(1) };
         for start in (0..own.runs.len()).step_by(size) {
-            let value_of =
-                |side: Side<'_>| match ratio.terms(Side { runs: &side.runs[start..start + size], ..side }) {
-                    [_, 0.0] => f64::NAN,
-                    [a, b] => a / b,
-                };
+            let value_of = |side: VariantRuns<'_>| match ratio
+                .terms(VariantRuns { runs: &side.runs[start..start + size], ..side })
+            {
+                [_, 0.0] => f64::NAN,
+                [a, b] => a / b,
+            };
             let value = match other {
                 None => value_of(own),
                 Some((other, Relation::Ratio)) => value_of(own) / value_of(other),
@@ -44,9 +45,9 @@ impl Every {
             };
             let seed = own.runs[start].seed;
             self.add_value(value, || match unit {
-                Unit::Row { from } => format!("seed {seed}, row {}", from.saturating_add(number)),
-                Unit::Career { .. } => format!("seed {seed} (campaign {number}, run {})", start + 1),
-                Unit::Game => format!("seed {seed}"),
+                SampleUnit::Row { from } => format!("seed {seed}, row {}", from.saturating_add(number)),
+                SampleUnit::Career { .. } => format!("seed {seed} (campaign {number}, run {})", start + 1),
+                SampleUnit::Game => format!("seed {seed}"),
             });
         }
     }

@@ -4,13 +4,13 @@ use bottomwell_core::{Board, Placement};
 
 /// Bit `y` of a column is row `y`. There is always sky above.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stack([u64; Board::WIDTH]);
+pub(crate) struct FilledCells([u64; Board::WIDTH]);
 
 fn under_top(column: u64) -> u64 {
     u64::MAX.unbounded_shr(column.leading_zeros())
 }
 
-impl Stack {
+impl FilledCells {
     pub(crate) fn of(board: &Board) -> Self {
         Self(board.columns().map(u64::from))
     }
@@ -72,7 +72,7 @@ mod tests {
                 (Driver::new(&game), Bot::new(&profile).unwrap().with_vectors(vectors));
             while game.end().is_none() {
                 if let Some(view) = View::of(&game) {
-                    let stack = Stack::of(view.board());
+                    let stack = FilledCells::of(view.board());
                     for next in bot.rank(&view) {
                         assert_eq!(next.seals, stack.after(next.at).sealed() > stack.sealed());
                         counts[usize::from(next.seals)] += 1;
@@ -87,7 +87,7 @@ mod tests {
     #[test]
     fn a_cave_with_a_side_door_is_covered_but_not_sealed_until_the_door_is_shut() {
         let board = Board::from_text(24, "JJJ..JJJJJ\nJ....JJJ.J\nJJJJJJJJJ.").unwrap();
-        let stack = Stack::of(&board);
+        let stack = FilledCells::of(&board);
         assert_eq!((stack.covered(), stack.sealed()), (4, 2));
 
         let spawned = Placement { orientation: Orientation::Spawn, ..Placement::spawn(Piece::O, 24) };

@@ -78,7 +78,7 @@ impl Keep {
 
 /// Where a run is among a variant's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct RunIndex {
     pub(crate) unit: u64,
     /// From 0.
     pub(crate) run: usize,
@@ -88,20 +88,20 @@ pub(crate) struct Place {
 #[derive(Clone, Debug)]
 pub(crate) struct Kept {
     /// In order.
-    pub(crate) places: Vec<Place>,
+    pub(crate) places: Vec<RunIndex>,
     /// Whether there were more than there is room for.
     pub(crate) overflowed: bool,
 }
 
-pub(super) struct Keeper {
+pub(super) struct ReplaySelector {
     keep: Option<Keep>,
     room: usize,
     overflowed: bool,
     /// The least wanted is on top, to be dropped first.
-    kept: BinaryHeap<(Reverse<u64>, Place)>,
+    kept: BinaryHeap<(Reverse<u64>, RunIndex)>,
 }
 
-impl Keeper {
+impl ReplaySelector {
     pub(super) fn new(keep: Option<Keep>, study: &Study<'_>) -> Self {
         let room = match keep {
             Some(Keep::Best(count) | Keep::Worst(count)) => count,
@@ -110,7 +110,7 @@ impl Keeper {
         Self { keep, room: room as usize, overflowed: false, kept: BinaryHeap::new() }
     }
 
-    pub(super) fn add(&mut self, place: Place, run: &Run) {
+    pub(super) fn add(&mut self, place: RunIndex, run: &Run) {
         let money = run.numbers[Number::Money];
         let merit = match self.keep {
             // It is kept already.

@@ -5,18 +5,18 @@ use maud::{Markup, html};
 
 use crate::{
     answer::{checks_tile, leading, subject_tile, usual_subjects},
-    data::Data,
+    data::ExperimentView,
     review,
-    sections::{self, Room, Shown, check_named, fold, grid, pick_name},
+    sections::{self, PageBudget, ShownExperiment, check_named, fold, grid, pick_name},
     words::{check_families, check_value, margin_in_words, shortened},
 };
 
-const ROOM: Room = Room { variants: 8, sampled: 0 };
+const BUDGET: PageBudget = PageBudget { variants: 8, sampled: 0 };
 const MOST_LIGHTS: usize = 60;
 
 /// What the workbench shows of a result.
 #[derive(Clone, Debug)]
-pub struct Glance {
+pub struct Panel {
     /// The answer's side of the page.
     pub html: String,
     /// For each skill's id, its payback in words.
@@ -24,9 +24,9 @@ pub struct Glance {
 }
 
 /// Warnings are shown only once it has settled, as too few games give false ones.
-pub fn glance(outcome: &Outcome, is_settled: bool) -> Glance {
-    let all = Data::all(outcome);
-    let shown = Shown::all(outcome, &all, ROOM);
+pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
+    let all = ExperimentView::all(outcome);
+    let shown = ShownExperiment::all(outcome, &all, BUDGET);
     let lead = leading(&all).unwrap_or(0);
     let sides = if outcome.manifest.is_comparison { 2 } else { 1 };
     let headline: Vec<_> = all[lead].variants.iter().take(sides).collect();
@@ -37,9 +37,9 @@ pub fn glance(outcome: &Outcome, is_settled: bool) -> Glance {
     let page = html! {
         div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
         (lights(outcome, &all))
-        (grid(in_order.flat_map(|index| shown[index].at_a_glance())))
-        @if all.iter().any(|data| data.variants.len() > ROOM.variants) {
-            p.note { "These are the first " (ROOM.variants / sides) " variants of each experiment. The report has more." }
+        (grid(in_order.flat_map(|index| shown[index].panel_charts())))
+        @if all.iter().any(|data| data.variants.len() > BUDGET.variants) {
+            p.note { "These are the first " (BUDGET.variants / sides) " variants of each experiment. The report has more." }
         }
         (games(&all))
         (fold("Every shift, for each player", false, &html! {
@@ -49,10 +49,10 @@ pub fn glance(outcome: &Outcome, is_settled: bool) -> Glance {
         @for warning in outcome.manifest.warnings.iter().filter(|_| is_settled) { pre.warning { (shortened(warning, 1000)) } }
         p.note { "The figures at the top are of “" (headline[sides - 1].name) "”. The players are models, not people." }
     };
-    Glance { html: page.into_string(), paybacks: paybacks(&all, sides) }
+    Panel { html: page.into_string(), paybacks: paybacks(&all, sides) }
 }
 
-fn lights(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
+fn lights(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
     let pairs = outcome.check_pairs();
     let was = |check: &Checked| {
         let (old, _) = pairs.iter().find(|(_, new)| std::ptr::eq(*new, check))?;
@@ -77,9 +77,9 @@ fn lights(outcome: &Outcome, all: &[Data<'_>]) -> Markup {
     }
 }
 
-fn games(all: &[Data<'_>]) -> Markup {
+fn games(all: &[ExperimentView<'_>]) -> Markup {
     html! { @for data in all {
-        @for (index, variant) in data.variants.iter().enumerate().take(ROOM.variants) {
+        @for (index, variant) in data.variants.iter().enumerate().take(BUDGET.variants) {
             @if variant.value_on("edits") != "saved" && !variant.figures.picks.is_empty() {
                 p.note {
                     "Watch a game of " (data.experiment.name) ", " (variant.name) ": "
@@ -95,7 +95,7 @@ fn games(all: &[Data<'_>]) -> Markup {
 }
 
 /// Those of the first variant that values its skills.
-fn paybacks(all: &[Data<'_>], sides: usize) -> Vec<(String, String)> {
+fn paybacks(all: &[ExperimentView<'_>], sides: usize) -> Vec<(String, String)> {
     let Some(data) = all.iter().find(|data| !data.variants[0].figures.skills.is_empty()) else {
         return Vec::new();
     };

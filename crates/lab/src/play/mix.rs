@@ -4,51 +4,56 @@ use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Profile};
 use bottomwell_document::{Diagnostic, Error, Result, suggest};
 
-use super::{Invitation, Luck, Seat};
+use super::{ActivePlayer, NamedFactory, RandomStream};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
     pub(crate) name: String,
     pub(crate) weight: u64,
-    /// Of a guest, only the pace is used.
+    /// Of an external player, only the pace is used.
     pub(crate) profile: Profile,
-    pub(crate) guest: Option<Invitation>,
+    pub(crate) external: Option<NamedFactory>,
 }
 
 impl Member {
-    pub(super) fn seat(&self) -> Result<Seat> {
-        Ok(match &self.guest {
-            Some(guest) => Seat::Guest(guest.host.seat(&self.profile)?, guest.clone()),
-            None => {
-                Seat::Ours(Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))?.into())
+    pub(super) fn new_player(&self) -> Result<ActivePlayer> {
+        Ok(match &self.external {
+            Some(external) => {
+                ActivePlayer::ExternalPlayer(external.factory.new_player(&self.profile)?, external.clone())
             }
+            None => ActivePlayer::Ours(
+                Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
+            ),
         })
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cast {
+pub(crate) struct PlayerMix {
     /// At least one, and each with some weight.
     pub(crate) members: Vec<Member>,
     pub(crate) is_crowd: bool,
 }
 
-impl Cast {
+impl PlayerMix {
     /// The player or the crowd with this name.
-    pub(crate) fn named(name: &str, balance: &Balance, guests: &[Invitation]) -> Result<Self> {
+    pub(crate) fn named(name: &str, balance: &Balance, externals: &[NamedFactory]) -> Result<Self> {
         let member = |(name, weight): (&str, u64)| {
-            let guest = guests.iter().find(|guest| guest.name == name).cloned();
-            let profile = balance.player(name).or_else(|| guest.as_ref().and(balance.player("average")))?;
-            Some(Member { name: name.into(), weight, profile: profile.clone(), guest })
+            let external = externals.iter().find(|external| external.name == name).cloned();
+            let profile =
+                balance.player(name).or_else(|| external.as_ref().and(balance.player("average")))?;
+            Some(Member { name: name.into(), weight, profile: profile.clone(), external })
         };
-        if let Some(crowd) = balance.crowd(name).filter(|_| guests.iter().all(|guest| guest.name != name)) {
+        if let Some(crowd) =
+            balance.crowd(name).filter(|_| externals.iter().all(|external| external.name != name))
+        {
             let playing = crowd.members().filter(|(_, weight)| *weight > 0);
             return Ok(Self { members: playing.filter_map(member).collect(), is_crowd: true });
         }
         let unknown = || {
             let known = balance.players().map(|(name, _)| name).chain(balance.crowds().map(|(name, _)| name));
             Diagnostic::new(format!("unknown player `{name}`"))
-                .help(suggest(name, known.chain(guests.iter().map(|guest| guest.name.as_str()))))
+                .help(suggest(name, known.chain(externals.iter().map(|external| external.name.as_str()))))
         };
         Ok(Self { members: vec![member((name, 1)).ok_or_else(unknown)?], is_crowd: false })
     }
@@ -58,13 +63,16 @@ impl Cast {
         if self.is_crowd { &self.members } else { &[] }
     }
 
-    pub(crate) fn guests(&self) -> impl Iterator<Item = &Invitation> {
-        self.members.iter().filter_map(|member| member.guest.as_ref())
+    pub(crate) fn externals(&self) -> impl Iterator<Item = &NamedFactory> {
+        self.members.iter().filter_map(|member| member.external.as_ref())
     }
 
     /// The names of those whose games are recorded as they are played.
     pub(crate) fn recorded(&self) -> Vec<String> {
-        self.guests().filter(|guest| guest.host.is_recorded()).map(|guest| guest.name.clone()).collect()
+        self.externals()
+            .filter(|external| external.factory.is_recorded())
+            .map(|external| external.name.clone())
+            .collect()
     }
 
     pub(crate) fn total_weight(&self) -> u64 {
@@ -76,7 +84,7 @@ impl Cast {
         if !self.is_crowd {
             return 0;
         }
-        let [roll, ..] = Luck::Casting.of(seed).rolls(0, [u32::MAX; 4]);
+        let [roll, ..] = RandomStream::CrowdMember.of(seed).rolls(0, [u32::MAX; 4]);
         let drawn = (u64::from(roll) * self.total_weight()) >> 32;
         let mut so_far = 0;
         let is_drawn = |member: &Member| {

@@ -4,7 +4,7 @@ use std::{array::from_fn, f64::consts::LN_2};
 
 use bottomwell_bots::Weights;
 
-use super::{Decision, Dials, Parameter, decisions::FEATURES, dials::Scored};
+use super::{Decision, FittedParameter, Parameters, decisions::FEATURES, parameters::Scored};
 
 type Vector = [f64; FEATURES];
 type Matrix = [Vector; FEATURES];
@@ -81,10 +81,10 @@ impl Adapted {
     }
 
     /// Takes some steps of Newton's method, shortening any that would not help.
-    pub(super) fn improve(&mut self, decisions: &[&Decision], dials: &Dials) {
-        let merit = |it: &Self| dials.log_likelihood(&it.scored(decisions)) - it.surprise();
+    pub(super) fn improve(&mut self, decisions: &[&Decision], settings: &Parameters) {
+        let merit = |it: &Self| settings.log_likelihood(&it.scored(decisions)) - it.surprise();
         for _ in 0..NEWTON_STEPS {
-            let (slope, curvature) = self.shape(&self.scored(decisions), dials);
+            let (slope, curvature) = self.shape(&self.scored(decisions), settings);
             (self.covariance, self.log_determinant) = inverted(curvature);
             let step: Vec<_> = self.covariance.iter().map(|row| dot(row, &slope)).collect();
             let before = merit(self);
@@ -108,17 +108,17 @@ impl Adapted {
     }
 
     /// The slope and the curvature of the merit. A placement counts as far as it looks meant.
-    fn shape(&self, all: &[Scored<'_>], dials: &Dials) -> (Vector, Matrix) {
+    fn shape(&self, all: &[Scored<'_>], settings: &Parameters) -> (Vector, Matrix) {
         let (mut slope, mut curvature) = (self.moved.map(|moved| -moved), identity());
         for scored in all {
             let Decision { moves, played, .. } = scored.decision;
-            let wavering = dials.wavering(scored, moves[*played].tucked);
+            let wavering = settings.wavering(scored, moves[*played].tucked);
             let Some((_, if_meant)) = wavering.iter().find(|(index, _)| index == played) else { continue };
-            let meant = (dials.steadiness() * if_meant / dials.chances(scored)[*played]).min(1.0);
+            let meant = (settings.steadiness() * if_meant / settings.chances(scored)[*played]).min(1.0);
 
             let pull = |index: usize| -> Vector {
                 from_fn(|nth| {
-                    f64::from(moves[index].features[nth]) * self.leeway[nth] * LN_2 / dials.halving()
+                    f64::from(moves[index].features[nth]) * self.leeway[nth] * LN_2 / settings.halving()
                 })
             };
             let pulls: Vec<_> = wavering.iter().map(|&(index, chance)| (pull(index), chance)).collect();
@@ -136,15 +136,19 @@ impl Adapted {
     }
 
     /// Puts them into a player's weights, and says how sure each is.
-    pub(super) fn apply(&self, weights: &mut Weights) -> Vec<Parameter> {
+    pub(super) fn apply(&self, weights: &mut Weights) -> Vec<FittedParameter> {
         let mut parameters = Vec::new();
         for (nth, ((key, weight), value)) in weights.each_mut().zip(self.weights()).enumerate() {
             *weight = value.round() as i32;
             let variance = self.covariance[nth][nth];
             let margin = 1.96 * variance.sqrt() * self.leeway[nth];
-            parameters.push(Parameter {
+            parameters.push(FittedParameter {
                 remark: (variance > 0.8).then_some("the games say little of it"),
-                ..Parameter::new(&format!("weights.{key}"), value.round(), (value - margin, value + margin))
+                ..FittedParameter::new(
+                    &format!("weights.{key}"),
+                    value.round(),
+                    (value - margin, value + margin),
+                )
             });
         }
         parameters

@@ -4,7 +4,7 @@ use bottomwell_core::Noise;
 
 /// Each use of luck has a channel of a seed to itself. A bot has channel 0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Luck {
+pub(crate) enum RandomStream {
     /// What the `random` policy buys.
     Shopping = 1,
     /// The random mixes that `tune` tries.
@@ -12,12 +12,12 @@ pub(crate) enum Luck {
     /// The candidates of `train`.
     Training = 3,
     /// Which member of a crowd plays.
-    Casting = 4,
+    CrowdMember = 4,
     /// The seeds of the games that value a skill.
     Appraising = 5,
 }
 
-impl Luck {
+impl RandomStream {
     pub(crate) fn of(self, seed: u64) -> Noise {
         Noise::new(seed, self as u32)
     }

@@ -22,13 +22,13 @@ pub(crate) fn round_number(value: f64) -> f64 {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Tunable {
+pub(crate) struct TuneEntry {
     entry: Assignment,
     /// The ends of `xA..xB`.
     factors: Option<(f64, f64)>,
 }
 
-impl Tunable {
+impl TuneEntry {
     pub(super) fn new(entry: &Assignment) -> Result<Self> {
         let relative =
             entry.value.text().map(str::trim).filter(|text| text.starts_with('x') && text.contains(".."));

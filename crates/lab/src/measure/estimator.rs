@@ -6,14 +6,14 @@ use bottomwell_document::Result;
 use bottomwell_results::{Bounds, Relation};
 use rayon::prelude::*;
 
-use super::{Mapping, Metric, Ratio, Side, every::Every};
+use super::{Mapping, Metric, Ratio, VariantRuns, per_run_bounds::PerRunBounds};
 use crate::{
     play::{Batch, Source, Study},
     stats::{self, Counts, Estimate, Incidence, NEVER, Sums},
 };
 
 #[derive(Clone, Debug)]
-pub(crate) struct Watch {
+pub(crate) struct Estimator {
     metric: Metric,
     /// What is measured on the other side, if that is not the same.
     other_metric: Option<Metric>,
@@ -26,19 +26,23 @@ pub(crate) struct Watch {
     counts: [Counts; 2],
     /// The runs in each unit.
     runs: u64,
-    pub(super) every: Option<Every>,
+    pub(super) every: Option<PerRunBounds>,
 }
 
-/// Plays every unit of a study for some watches alone.
-pub(crate) fn measure(study: &Study<'_>, source: &mut dyn Source, watches: &mut [Watch]) -> Result<()> {
+/// Plays every unit of a study for some estimators alone.
+pub(crate) fn measure(
+    study: &Study<'_>,
+    source: &mut dyn Source,
+    estimators: &mut [Estimator],
+) -> Result<()> {
     let mut take = |batch: &Batch| {
-        Watch::add_to_all(watches, study, batch);
+        Estimator::add_to_all(estimators, study, batch);
         Ok(ControlFlow::Continue(()))
     };
     study.stream(source, 0..study.seeds.count(), &mut take).map(drop)
 }
 
-impl Watch {
+impl Estimator {
     pub(crate) fn new(metric: Metric, variant: usize, against: Option<(usize, Relation)>) -> Self {
         Self {
             metric,
@@ -63,7 +67,7 @@ impl Watch {
 
     /// The same, also holding each single game or row to some bounds.
     pub(crate) fn with_every(self, bounds: Bounds) -> Self {
-        Self { every: Some(Every::new(bounds)), ..self }
+        Self { every: Some(PerRunBounds::new(bounds)), ..self }
     }
 
     pub(crate) fn with_other_metric(self, metric: Metric) -> Self {
@@ -80,15 +84,16 @@ impl Watch {
         matches!(self.metric.ratio(), Some(Ratio::Worth(_) | Ratio::Return(_)))
     }
 
-    pub(crate) fn add_to_all(watches: &mut [Self], study: &Study<'_>, batch: &Batch) {
-        watches.par_iter_mut().for_each(|watch| watch.add(study, batch));
+    pub(crate) fn add_to_all(estimators: &mut [Self], study: &Study<'_>, batch: &Batch) {
+        estimators.par_iter_mut().for_each(|estimator| estimator.add(study, batch));
     }
 
     fn add(&mut self, study: &Study<'_>, batch: &Batch) {
         self.runs = study.unit.runs();
         for (unit, cells) in batch.units() {
-            let own = Side::of(study, cells, self.variant);
-            let other = self.against.map(|(index, relation)| (Side::of(study, cells, index), relation));
+            let own = VariantRuns::of(study, cells, self.variant);
+            let other =
+                self.against.map(|(index, relation)| (VariantRuns::of(study, cells, index), relation));
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             match &self.metric {
                 Metric::Ratio(ratio) | Metric::Mapped(ratio, _) => {
@@ -102,7 +107,7 @@ impl Watch {
                 Metric::WallMedian { id, pieces } => {
                     let campaign = study.unit.is_career().then_some(unit);
                     for (side, times) in sides.zip(&mut self.times) {
-                        for met in side.meetings(id) {
+                        for met in side.encounters(id) {
                             times.add(
                                 if *pieces { met.clear_pieces } else { met.clear_ms },
                                 met.fate,

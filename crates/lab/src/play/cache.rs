@@ -11,9 +11,9 @@ use std::{
 
 use bottomwell_document::{Error, Result};
 
-use super::{Cell, Live, Source, Study};
+use super::{LiveSource, Source, Study, UnitRuns};
 
-/// A shelf takes no more runs than this, which is about 100 MB.
+/// A cache takes no more runs than this, which is about 100 MB.
 const MOST_RUNS: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,10 +27,10 @@ struct Key {
 
 /// The runs of one plan, with one set of data.
 #[derive(Debug, Default)]
-pub struct Shelf(Mutex<(HashMap<Key, Cell>, usize)>);
+pub struct RunCache(Mutex<(HashMap<Key, UnitRuns>, usize)>);
 
-impl Shelf {
-    fn get_or(&self, key: Key, play: impl FnOnce() -> Result<Cell>) -> Result<Cell> {
+impl RunCache {
+    fn get_or(&self, key: Key, play: impl FnOnce() -> Result<UnitRuns>) -> Result<UnitRuns> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(cell) = lock().0.get(&key) {
             return Ok(cell.clone());
@@ -45,29 +45,29 @@ impl Shelf {
     }
 }
 
-/// Plays until it is told to stop. The runs of the design without its edits go on a shelf that outlasts it.
+/// Plays until it is told to stop. The runs of the design without its edits go on a cache that outlasts it.
 #[derive(Debug)]
-pub struct Recall<'a> {
-    saved: Option<&'a Shelf>,
-    own: Option<Shelf>,
+pub struct CachedSource<'a> {
+    saved: Option<&'a RunCache>,
+    own: Option<RunCache>,
     stop: &'a AtomicBool,
-    live: Live,
+    live: LiveSource,
 }
 
-impl<'a> Recall<'a> {
+impl<'a> CachedSource<'a> {
     /// For one job and its sketches.
-    pub fn new(saved: &'a Shelf, stop: &'a AtomicBool) -> Self {
-        Self { saved: Some(saved), own: Some(Shelf::default()), ..Self::forgetful(stop) }
+    pub fn new(saved: &'a RunCache, stop: &'a AtomicBool) -> Self {
+        Self { saved: Some(saved), own: Some(RunCache::default()), ..Self::forgetful(stop) }
     }
 
     /// For a search, whose data changes from trial to trial.
     pub fn forgetful(stop: &'a AtomicBool) -> Self {
-        Self { saved: None, own: None, stop, live: Live::default() }
+        Self { saved: None, own: None, stop, live: LiveSource::default() }
     }
 }
 
-impl Source for Recall<'_> {
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<Cell>> {
+impl Source for CachedSource<'_> {
+    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         let Self { saved, own, stop, live } = self;
         live.next_by(study, cells, &|cells| {
             if stop.load(Ordering::Relaxed) {
@@ -75,8 +75,8 @@ impl Source for Recall<'_> {
             }
             let (unit, index) = study.place_of(cells.start);
             let variant = &study.variants[index];
-            let shelf = if variant.unedited.is_some() { *saved } else { own.as_ref() };
-            let Some(shelf) = shelf.filter(|_| study.unit.is_played()) else { return study.play(cells) };
+            let cache = if variant.unedited.is_some() { *saved } else { own.as_ref() };
+            let Some(cache) = cache.filter(|_| study.unit.is_played()) else { return study.play(cells) };
             let key = Key {
                 experiment: study.name.into(),
                 variant: variant.unedited.unwrap_or(index),
@@ -84,7 +84,7 @@ impl Source for Recall<'_> {
                 career_runs: variant.career_runs,
                 first_seed: study.seeds_of(unit)[0],
             };
-            Ok(vec![shelf.get_or(key, || Ok(study.play(cells)?.swap_remove(0)))?])
+            Ok(vec![cache.get_or(key, || Ok(study.play(cells)?.swap_remove(0)))?])
         })
     }
 }

@@ -11,7 +11,7 @@ const ROWS_KEPT: u64 = 1000;
 
 /// A wall met in a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Meeting {
+pub(crate) struct WallEncounter {
     pub(crate) wall: usize,
     pub(crate) fate: Fate,
     pub(crate) reached_ms: u64,
@@ -24,7 +24,7 @@ pub(crate) struct Meeting {
     pub(crate) timeouts: u64,
 }
 
-impl Meeting {
+impl WallEncounter {
     fn close(&mut self, fate: Fate, now: u64, pieces: u64) {
         self.fate = fate;
         self.clear_ms = now - self.reached_ms;
@@ -33,10 +33,10 @@ impl Meeting {
 }
 
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct RunListener {
     pieces: u64,
     pub(super) last_lock_ms: u64,
-    pub(super) meetings: Vec<Meeting>,
+    pub(super) encounters: Vec<WallEncounter>,
     pub(super) rows: Vec<RowFacts>,
     /// For each biome down to the deepest that was reached.
     pub(super) biomes: Vec<[u64; BiomeFact::COUNT]>,
@@ -46,7 +46,7 @@ pub(super) struct Notes {
     ground_rows: usize,
 }
 
-impl Listener for Notes {
+impl Listener for RunListener {
     #[inline(always)]
     fn event(&mut self, at: u64, event: Event) {
         match event {
@@ -73,25 +73,26 @@ impl Listener for Notes {
     }
 }
 
-impl Notes {
+impl RunListener {
     pub(super) fn new() -> Self {
         Self { rows: Vec::with_capacity(40), ..Self::default() }
     }
 
-    /// Closes the meeting with a wall that was still standing when the game ended.
+    /// Closes the encounter with a wall that was still standing when the game ended.
     pub(super) fn finish(&mut self, game: &Game) {
-        let Some(meeting) = self.meetings.last_mut().filter(|meeting| meeting.fate != Fate::Broken) else {
+        let Some(encounter) = self.encounters.last_mut().filter(|encounter| encounter.fate != Fate::Broken)
+        else {
             return;
         };
         let topped_out = game.end().is_some_and(|end| end.is_top_out());
-        meeting.close(
+        encounter.close(
             if topped_out { Fate::ToppedOut } else { Fate::RanOut },
             game.now(),
             game.stats().pieces,
         );
         // After a rollback the wall is waiting at full strength.
-        let full_strength = game.setup().rules().walls[meeting.wall].hp;
-        meeting.hp_left = game.active_wall().map_or(full_strength, |(_, state)| state.hp());
+        let full_strength = game.setup().rules().walls[encounter.wall].hp;
+        encounter.hp_left = game.active_wall().map_or(full_strength, |(_, state)| state.hp());
     }
 
     fn count(&mut self, biome: usize, facts: &[(BiomeFact, u8)]) {
@@ -127,12 +128,12 @@ impl Notes {
     }
 
     fn at_wall(&mut self, now: u64, wall: usize, event: Event) {
-        let Some(meeting) = self.meetings.last_mut().filter(|meeting| meeting.wall == wall) else {
-            self.meetings.push(Meeting {
+        let Some(encounter) = self.encounters.last_mut().filter(|encounter| encounter.wall == wall) else {
+            self.encounters.push(WallEncounter {
                 wall,
                 reached_ms: now,
                 reached_pieces: self.pieces,
-                ..Meeting::default()
+                ..WallEncounter::default()
             });
             return;
         };
@@ -140,11 +141,11 @@ impl Notes {
             Event::WallAttacked { attack, .. }
                 if !matches!(attack.outcome, AttackOutcome::Applied { .. }) =>
             {
-                meeting.blocked_hits += 1;
+                encounter.blocked_hits += 1;
             }
-            Event::WallHealed { hp, .. } => meeting.healed += hp,
-            Event::WallTimedOut { .. } => meeting.timeouts += 1,
-            Event::WallBroken { .. } => meeting.close(Fate::Broken, now, self.pieces),
+            Event::WallHealed { hp, .. } => encounter.healed += hp,
+            Event::WallTimedOut { .. } => encounter.timeouts += 1,
+            Event::WallBroken { .. } => encounter.close(Fate::Broken, now, self.pieces),
             _ => {}
         }
     }

@@ -14,7 +14,7 @@ pub(super) const LEAST_WILD: f64 = 0.001;
 const MOST_HALVINGS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dial {
+pub(super) enum Parameter {
     Waver,
     HoldCost,
     SealCost,
@@ -25,7 +25,7 @@ pub(super) enum Dial {
     Wild,
 }
 
-impl Dial {
+impl Parameter {
     pub(super) const ALL: [Self; 7] = [
         Self::Waver,
         Self::HoldCost,
@@ -64,23 +64,23 @@ impl Dial {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Dials([f64; Dial::ALL.len()]);
+pub(super) struct Parameters([f64; Parameter::ALL.len()]);
 
-impl Index<Dial> for Dials {
+impl Index<Parameter> for Parameters {
     type Output = f64;
 
-    fn index(&self, dial: Dial) -> &f64 {
-        &self.0[dial as usize]
+    fn index(&self, parameter: Parameter) -> &f64 {
+        &self.0[parameter as usize]
     }
 }
 
-impl IndexMut<Dial> for Dials {
-    fn index_mut(&mut self, dial: Dial) -> &mut f64 {
-        &mut self.0[dial as usize]
+impl IndexMut<Parameter> for Parameters {
+    fn index_mut(&mut self, parameter: Parameter) -> &mut f64 {
+        &mut self.0[parameter as usize]
     }
 }
 
-/// A decision, with the scores of one taste.
+/// A decision, with the scores of one weight preset.
 pub(super) struct Scored<'a> {
     pub(super) decision: &'a Decision,
     pub(super) scores: Vec<f64>,
@@ -104,22 +104,22 @@ impl<'a> Scored<'a> {
     }
 }
 
-impl Dials {
+impl Parameters {
     pub(super) fn of(profile: &Profile) -> Self {
         let share = |basis_points: u64| basis_points as f64 / 10_000.0;
-        Self(Dial::ALL.map(|dial| match dial {
-            Dial::Waver => profile.waver as f64,
-            Dial::HoldCost => profile.hold_cost as f64,
-            Dial::SealCost => profile.seal_cost as f64,
-            Dial::Overlook => share(profile.overlook_bp),
-            Dial::Mistake => share(profile.mistake_bp),
-            Dial::Misdrop => share(profile.misdrop_bp),
-            Dial::Wild => 0.0,
+        Self(Parameter::ALL.map(|parameter| match parameter {
+            Parameter::Waver => profile.waver as f64,
+            Parameter::HoldCost => profile.hold_cost as f64,
+            Parameter::SealCost => profile.seal_cost as f64,
+            Parameter::Overlook => share(profile.overlook_bp),
+            Parameter::Mistake => share(profile.mistake_bp),
+            Parameter::Misdrop => share(profile.misdrop_bp),
+            Parameter::Wild => 0.0,
         }))
     }
 
     pub(super) fn halving(&self) -> f64 {
-        self[Dial::Waver].max(LEAST_WAVER)
+        self[Parameter::Waver].max(LEAST_WAVER)
     }
 
     /// The moves that a player who makes no slip may choose, with their chances.
@@ -130,7 +130,8 @@ impl Dials {
                 break;
             }
             let Move { holds, seals, .. } = scored.decision.moves[index];
-            let cost = f64::from(holds) * self[Dial::HoldCost] + f64::from(seals) * self[Dial::SealCost];
+            let cost =
+                f64::from(holds) * self[Parameter::HoldCost] + f64::from(seals) * self[Parameter::SealCost];
             best = best.max(scored.scores[index] - cost);
             moves.push((index, scored.scores[index] - cost));
         }
@@ -143,13 +144,13 @@ impl Dials {
 
     /// The chance that a move is made with no slip of any kind.
     pub(super) fn steadiness(&self) -> f64 {
-        (1.0 - self[Dial::Mistake]) * (1.0 - self[Dial::Misdrop]) * (1.0 - self[Dial::Wild])
+        (1.0 - self[Parameter::Mistake]) * (1.0 - self[Parameter::Misdrop]) * (1.0 - self[Parameter::Wild])
     }
 
     /// The chance of each move.
     pub(super) fn chances(&self, scored: &Scored<'_>) -> Vec<f64> {
         let moves = &scored.decision.moves;
-        let (wild, misdrop) = (self[Dial::Wild].max(LEAST_WILD), self[Dial::Misdrop]);
+        let (wild, misdrop) = (self[Parameter::Wild].max(LEAST_WILD), self[Parameter::Misdrop]);
         let mut chances = vec![wild / moves.len() as f64; moves.len()];
         let mut mean_to_play = |index: usize, chance: f64| {
             chances[index] += (1.0 - wild) * chance * (1.0 - misdrop);
@@ -157,15 +158,17 @@ impl Dials {
                 chances[other] += (1.0 - wild) * chance * misdrop / 2.0;
             }
         };
-        for (sees_tucks, share) in [(true, 1.0 - self[Dial::Overlook]), (false, self[Dial::Overlook])] {
+        for (sees_tucks, share) in
+            [(true, 1.0 - self[Parameter::Overlook]), (false, self[Parameter::Overlook])]
+        {
             if share == 0.0 {
                 continue;
             }
             for (index, chance) in self.wavering(scored, sees_tucks) {
-                mean_to_play(index, share * (1.0 - self[Dial::Mistake]) * chance);
+                mean_to_play(index, share * (1.0 - self[Parameter::Mistake]) * chance);
             }
             for index in scored.in_sight(sees_tucks).skip(1).take(3) {
-                mean_to_play(index, share * self[Dial::Mistake] / 3.0);
+                mean_to_play(index, share * self[Parameter::Mistake] / 3.0);
             }
         }
         chances

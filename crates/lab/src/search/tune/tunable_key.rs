@@ -16,14 +16,14 @@ pub(super) struct Choice {
     pub(super) distance: f64,
 }
 
-pub(super) struct Dial {
+pub(super) struct TunableKey {
     pub(super) key: String,
     pub(super) choices: Vec<Choice>,
     pub(super) today: usize,
     pub(super) route: Route,
 }
 
-impl Dial {
+impl TunableKey {
     pub(super) fn new(range: &Vary, plan: &Plan, layers: &Layers, built_in: &BuiltIn) -> Result<Self> {
         let (_, any_change) = &range.values[0];
         if plan.specs.iter().all(|spec| fixes(spec, any_change)) {

@@ -7,7 +7,7 @@ use bottomwell_core::{Game, Listener};
 use bottomwell_document::{Error, Result};
 
 /// A player that can break down.
-pub trait Guest: Player {
+pub trait ExternalPlayer: Player {
     /// Why it cannot go on, if it cannot. It is asked after each plan.
     fn failure(&mut self) -> Option<Error> {
         None
@@ -15,9 +15,9 @@ pub trait Guest: Player {
 }
 
 /// Makes one player for each game or career, on any thread.
-pub trait Host: Send + Sync {
+pub trait PlayerFactory: Send + Sync {
     /// A player, at this pace if it has none of its own.
-    fn seat(&self, pace: &Profile) -> Result<Box<dyn Guest>>;
+    fn new_player(&self, pace: &Profile) -> Result<Box<dyn ExternalPlayer>>;
 
     /// Whether its games are recorded as they are played, since they might not come out the same again.
     fn is_recorded(&self) -> bool;
@@ -28,21 +28,21 @@ pub trait Host: Send + Sync {
     }
 }
 
-/// A host, and the name that `--player` knows it by.
+/// A factory, and the name that `--player` knows it by.
 #[derive(Clone)]
-pub struct Invitation {
+pub struct NamedFactory {
     /// The name.
     pub name: String,
-    /// The host.
-    pub host: Arc<dyn Host>,
+    /// The factory.
+    pub factory: Arc<dyn PlayerFactory>,
 }
 
-impl Invitation {
-    /// Stands for the guest of a stored result, whose games can be read but not played.
+impl NamedFactory {
+    /// Stands for the external player of a stored result, whose games can be read but not played.
     pub(crate) fn absent(name: &str) -> Self {
         struct Absent(String);
-        impl Host for Absent {
-            fn seat(&self, _: &Profile) -> Result<Box<dyn Guest>> {
+        impl PlayerFactory for Absent {
+            fn new_player(&self, _: &Profile) -> Result<Box<dyn ExternalPlayer>> {
                 Err(Error::new(format!(
                     "`{}` is not one of our players, so its games cannot be played again",
                     self.0
@@ -53,29 +53,29 @@ impl Invitation {
                 true
             }
         }
-        Self { name: name.into(), host: Arc::new(Absent(name.into())) }
+        Self { name: name.into(), factory: Arc::new(Absent(name.into())) }
     }
 }
 
-impl PartialEq for Invitation {
+impl PartialEq for NamedFactory {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl fmt::Debug for Invitation {
+impl fmt::Debug for NamedFactory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Invitation({})", self.name)
+        write!(f, "NamedFactory({})", self.name)
     }
 }
 
 /// Whoever is at the keys.
-pub(super) enum Seat {
+pub(super) enum ActivePlayer {
     Ours(Box<Bot>),
-    Guest(Box<dyn Guest>, Invitation),
+    ExternalPlayer(Box<dyn ExternalPlayer>, NamedFactory),
 }
 
-impl Seat {
+impl ActivePlayer {
     /// Plays a game until it ends or has so many locks.
     pub(super) fn play(
         &mut self,
@@ -87,9 +87,9 @@ impl Seat {
         while game.end().is_none() && game.stats().pieces < most_locks {
             match self {
                 Self::Ours(bot) => driver.step(game, &mut **bot, listener),
-                Self::Guest(guest, _) => {
-                    driver.step(game, &mut **guest, listener);
-                    guest.failure().map_or(Ok(()), Err)?;
+                Self::ExternalPlayer(external, _) => {
+                    driver.step(game, &mut **external, listener);
+                    external.failure().map_or(Ok(()), Err)?;
                 }
             }
         }
@@ -99,7 +99,7 @@ impl Seat {
     /// Its name, if its games are recorded.
     pub(super) fn recorded_as(&self) -> Option<&str> {
         match self {
-            Self::Guest(_, invitation) if invitation.host.is_recorded() => Some(&invitation.name),
+            Self::ExternalPlayer(_, factory) if factory.factory.is_recorded() => Some(&factory.name),
             _ => None,
         }
     }
