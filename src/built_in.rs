@@ -1,9 +1,9 @@
 //! The data that is compiled in, so that the program works in any folder.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use bottomwell_balance::{Balance, Layers};
-use bottomwell_lab::BuiltIn;
+use bottomwell_stack::{BuiltIn, Stack};
 
 pub(crate) const FILES: [(&str, &str); 3] = [
     ("rules.toml", include_str!("../balance/rules.toml")),
@@ -30,11 +30,11 @@ pub fn layers() -> Layers {
     for (name, text) in FILES {
         layers.text(&format!("built-in {name}"), text);
     }
-    layers.end_built_in();
+
     layers
 }
 
-/// A balance file or folder laid over the built-in data: what the command gets from `--balance`.
+/// A balance file or folder laid over the built-in data. Unlike the command, it looks for no `balance/`.
 pub fn load(path: impl AsRef<Path>) -> Result<Balance, bottomwell_balance::Error> {
     let mut layers = layers();
     layers.path(path);
@@ -46,6 +46,9 @@ pub fn presets() -> impl Iterator<Item = (&'static str, &'static str)> {
     PRESETS.into_iter()
 }
 
-pub(crate) fn built_in() -> BuiltIn {
-    BuiltIn { layers: layers(), presets: &PRESETS }
+/// The built-in data, with no layer over it.
+pub(crate) fn stack() -> Stack {
+    static BUILT_IN: LazyLock<BuiltIn> =
+        LazyLock::new(|| BuiltIn { layers: layers(), files: &FILES, presets: &PRESETS });
+    Stack::new(&BUILT_IN)
 }

@@ -6,8 +6,9 @@ use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
 use bottomwell_lab::{Job, LiveSource, Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::Kind;
+use bottomwell_stack::{Layer, Patch, Tier};
 
-use crate::{Results, built_in::built_in, own_player::OwnPlayer};
+use crate::{Results, built_in, own_player::OwnPlayer};
 
 /// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
 #[derive(Clone, Debug)]
@@ -36,11 +37,13 @@ impl std::error::Error for Error {}
 /// Variants of the built-in data, to play on the same seeds.
 ///
 /// Each method is the flag of the same name, with the same default. Unlike the command, it reads
-/// `./balance` only if told to. Mistakes are reported when it is run.
+/// a `balance/` folder only if told to. Mistakes are reported when it is run.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Experiment {
     spec: Spec,
+    /// These are read each time that it is run.
+    balance: Vec<PathBuf>,
     sampling: Sampling,
     own: Vec<OwnPlayer>,
     errors: document::Error,
@@ -61,29 +64,30 @@ impl Experiment {
 
     fn of(kind: Kind) -> Self {
         Self {
-            spec: Spec::new(kind),
+            spec: Spec::new(kind, built_in::stack()),
+            balance: Vec::new(),
             sampling: Sampling::default(),
             own: Vec::new(),
             errors: document::Error::default(),
         }
     }
 
-    /// Lays a balance file or folder over the data so far.
+    /// Adds a balance folder or file. A folder or a whole file lies under the presets, and any other file over them.
     pub fn balance(mut self, path: impl Into<PathBuf>) -> Self {
-        self.spec.data.balance.push(path.into());
+        self.balance.push(path.into());
         self
     }
 
-    /// Lays a built-in preset over the files, and over any earlier preset.
+    /// Lays a preset over the base, and over any earlier preset. `none` drops those before it.
     pub fn preset(mut self, name: &str) -> Self {
-        self.spec.data.presets.push(name.into());
+        self.errors.absorb(self.spec.stack.add_presets(&[name.into()]));
         self
     }
 
     /// Sets one value, such as `walls.roots.hp`, in every variant.
     pub fn set(mut self, key: &str, value: impl fmt::Display) -> Self {
-        let set = Assignment::from_flag("set", &format!("{key}={value}"));
-        self.spec.data.sets.extend(self.errors.absorb(set));
+        let patch = self.errors.absorb(Patch::from_flags("set", &[format!("{key}={value}")]));
+        self.spec.stack.add(Layer::patch(Tier::Set, patch.unwrap_or_default()));
         self
     }
 
@@ -97,7 +101,7 @@ impl Experiment {
         self
     }
 
-    /// Adds a player or a crowd. Several make an axis.
+    /// Adds a player or a crowd. Several make an axis, and with none `crowd` plays.
     pub fn player(mut self, name: &str) -> Self {
         self.spec.players.push(name.into());
         self
@@ -153,7 +157,7 @@ impl Experiment {
         self.play(None)
     }
 
-    /// The same, showing the results so far to `observe` about twice a second. If that breaks, those
+    /// Plays it, showing the results so far to `observe` about twice a second. If that breaks, those
     /// are what is returned.
     ///
     /// ```
@@ -193,9 +197,10 @@ impl Experiment {
 
     fn job(&self, records: bool) -> Result<Job, Error> {
         let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
+        spec.stack.add_paths(&self.balance).map_err(Error)?;
         self.sampling.apply(&mut spec);
         spec.externals = self.own.iter().map(|own| own.factory(records)).collect();
-        Job::new(&Plan::of("Experiment", spec), &built_in(), None).map(|(job, _)| job).map_err(Error)
+        Job::new(&Plan::of("Experiment", spec), None).map(|(job, _)| job).map_err(Error)
     }
 
     fn play(&self, mut observe: Option<&mut Observer<'_>>) -> Result<Results, Error> {

@@ -2,13 +2,17 @@
 
 #![no_main]
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use bottomwell_balance::Layers;
 use bottomwell_core::{Board, Game, Input, Progress};
 use bottomwell_document::{Assignment, Node, Origin, Shape, Source};
 use bottomwell_lab::{Plan, Precision, Vary, parse_seeds, parse_shard};
 use bottomwell_replay::Replay;
+use bottomwell_stack::{BuiltIn, Stack};
+
+static BUILT_IN: LazyLock<BuiltIn> =
+    LazyLock::new(|| BuiltIn { layers: Layers::default(), files: &[], presets: &[] });
 
 /// What loads must be written so that it reads back equal, in each format.
 fn balance(lay: impl FnOnce(&mut Layers)) -> Result<(), String> {
@@ -57,7 +61,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (text, said) = (source.text(), |error: bottomwell_document::Error| error.to_string());
     let _ = match name {
         "replay" => replay(text),
-        "plan" => Plan::parse(&source, Path::new("")).map(drop).map_err(said),
+        "plan" => Plan::parse(&source, Path::new(""), &Stack::new(&BUILT_IN)).map(drop).map_err(said),
         "save" => Node::parse_json(&source)
             .and_then(|file| Shape::of::<Progress>().read::<Progress>(&file))
             .map(drop)

@@ -1,12 +1,11 @@
 //! Commands as lists of words: this one, and those that we tell the user to run next.
 
-use std::{fmt, path::Path};
+use std::fmt;
 
 use bottomwell_document::{printable, shell_line};
-use bottomwell_lab::Proposal;
 
 /// The flags without a value that a command may have to drop.
-const SWITCHES: [&str; 3] = ["--resume", "--open", "--minimize"];
+const SWITCHES: [&str; 4] = ["--resume", "--open", "--minimize", "--strict"];
 
 #[derive(Clone, Debug)]
 pub(super) struct CommandLine(pub(super) Vec<String>);
@@ -18,7 +17,7 @@ impl CommandLine {
         Self(["bottomwell".into()].into_iter().chain(words).collect())
     }
 
-    /// The same without some flags and their values.
+    /// Drops some flags and their values.
     pub(super) fn without(self, flags: &[&str]) -> Self {
         let mut kept = Vec::new();
         let mut words = self.0.into_iter();
@@ -34,7 +33,7 @@ impl CommandLine {
         Self(kept)
     }
 
-    /// The same flags for another command.
+    /// Gives its flags to another command.
     pub(super) fn renamed(mut self, old: &str, new: &str) -> Self {
         if let Some(word) = self.0.iter_mut().find(|word| *word == old) {
             *word = new.into();
@@ -52,31 +51,6 @@ impl CommandLine {
         };
         self.0.splice(at..at, words);
         self
-    }
-
-    /// Adds a `--balance`. That turns the `local` folder off, so it is named too.
-    pub(super) fn with_balance(self, local: Option<&Path>, file: &Path) -> Self {
-        local
-            .into_iter()
-            .chain([file])
-            .fold(self, |line, path| line.with("--balance", &path.to_string_lossy()))
-    }
-
-    /// The same command with what a search proposed, whose `file` is in the folder `out`.
-    pub(super) fn with_proposal(
-        self,
-        proposal: &Proposal,
-        local: Option<&Path>,
-        out: &Path,
-        file: &str,
-    ) -> Self {
-        let mut command = self.without(&["--out", "--format", "--junit", "--open", "--resume"]);
-        if proposal.needs_file {
-            command = command.with_balance(local, &out.join(file));
-        }
-        let command = proposal.sets.iter().fold(command, |command, set| command.with("--set", set));
-        // No experiment can have this name, so it never meets a folder of the result.
-        command.with("--out", &out.join(file.replace(".toml", "~run")).to_string_lossy())
     }
 
     /// The last value of a flag.

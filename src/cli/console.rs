@@ -9,6 +9,7 @@ use std::{
 use anstyle::AnsiColor;
 use bottomwell_document::{Error, Result, printable};
 use bottomwell_lab::Remarks;
+use bottomwell_playtest::Playtest;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(super) struct Console {
@@ -107,6 +108,14 @@ impl Console {
         Self { quiet: false, ..*self }.warn(warnings)
     }
 
+    /// Says what was assumed of a playtest's files, and which were passed over.
+    pub(super) fn tell_of<T>(&self, playtest: &Playtest<T>) -> Result<()> {
+        for note in &playtest.notes {
+            self.note(note);
+        }
+        self.left_out(&playtest.left_out)
+    }
+
     pub(super) fn error(&self, error: &impl Display) {
         tell_as("error", AnsiColor::Red, error);
     }
@@ -116,9 +125,11 @@ impl Console {
         let style = ProgressStyle::with_template(&format!(
             "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"
         ));
-        match style.ok().filter(|_| !self.quiet) {
-            Some(style) => ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear),
-            None => ProgressBar::hidden(),
+        match style {
+            Ok(style) if !self.quiet => {
+                ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+            }
+            _ => ProgressBar::hidden(),
         }
     }
 }

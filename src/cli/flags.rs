@@ -1,18 +1,24 @@
 //! The flags that commands share, and how they shape an experiment.
 
-use std::{cell::OnceCell, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Error, Origin, Result};
 use bottomwell_lab::{
-    Data, Design, Experiment, NamedFactory, Plan, Sampling, Spec, Variant, Vary, parse_seeds,
+    Design, Experiment, NamedFactory, Plan, Remarks, Sampling, Spec, Variant, Vary, parse_seeds,
 };
 use bottomwell_results::Kind;
+use bottomwell_stack::{Layer, Patch, Stack, Tier};
 use bottomwell_tbp::Outside;
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use crate::built_in::built_in;
+use crate::built_in;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -23,15 +29,15 @@ pub(super) enum Format {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Data")]
 pub(super) struct DataFlags {
-    /// A balance file or folder to lay over the built-in data; later wins [default: ./balance, if it is there]
+    /// A base folder, or a file to lay over the base and its presets; later wins [default folder: the nearest balance/]
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A built-in preset to lay over that: arcade, classic, endless or frontier; later wins, and `none` drops a plan's
+    /// A mode of the base, in place of a plan's: arcade, classic, endless, frontier or your own; later wins, and `none` drops those before it
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
     /// One value, last of all, such as walls.roots.hp=20
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub(super) set: Vec<String>,
 }
 
 impl DataFlags {
@@ -40,26 +46,34 @@ impl DataFlags {
     }
 
     /// Lays the flags over a plan's own data.
-    pub(super) fn apply(&self, data: &mut Data) -> Result<()> {
-        data.balance.extend(self.balance.iter().cloned());
-        data.default_to_local_folder();
-        replace_unless_empty(&mut data.presets, self.preset.clone());
-        data.sets =
-            self.set.iter().map(|text| Assignment::from_flag("--set", text)).collect::<Result<_>>()?;
+    pub(super) fn apply(&self, stack: &mut Stack) -> Result<()> {
+        stack.add_paths(&self.balance)?;
+        stack.add_nearest_folder();
+        stack.override_presets(&self.preset)?;
+        stack.add(Layer::patch(Tier::Set, Patch::from_flags("--set", &self.set)?));
         Ok(())
     }
 
-    pub(super) fn data(&self) -> Result<Data> {
-        let mut data = Data::default();
-        self.apply(&mut data)?;
-        Ok(data)
+    /// The data of a command that has no plan.
+    pub(super) fn stack(&self) -> Result<Stack> {
+        let mut stack = built_in::stack();
+        self.apply(&mut stack)?;
+        Ok(stack)
     }
 }
 
+/// Checks some data and says which it is. Also gives what looks unmeant in it.
+pub(super) fn check(stack: &Stack, console: &Console) -> Result<(Balance, Remarks)> {
+    let balance = stack.resolve()?;
+    console.note_data(&stack.describe());
+    let mut remarks = Remarks::about(stack.laid(), &balance, &[]);
+    remarks.append(Remarks::about_tweaks([stack.clone()]));
+    Ok((balance, remarks))
+}
+
 /// Checks some data and says which it is. What looks unmeant in it is mentioned, and fails nothing.
-pub(super) fn load(data: &Data, console: &Console) -> Result<Balance> {
-    let (balance, remarks) = data.load(&built_in())?;
-    console.note_data(&data.sources());
+pub(super) fn load(stack: &Stack, console: &Console) -> Result<Balance> {
+    let (balance, remarks) = check(stack, console)?;
     console.mention(&remarks);
     Ok(balance)
 }
@@ -73,7 +87,7 @@ pub(super) struct VariantFlags {
     /// A named design: a balance file laid over the rest, or the data unchanged; repeat it for an axis
     #[arg(long, value_name = "NAME[=PATH]")]
     variant: Vec<String>,
-    /// crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: average]
+    /// crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: crowd]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     player: Vec<String>,
     /// A player that is another program, speaking the Tetris Bot Protocol; --player NAME then plays it
@@ -118,14 +132,13 @@ impl VariantFlags {
     }
 
     fn apply_all_but_players(&self, spec: &mut Spec) -> Result<()> {
-        self.data.apply(&mut spec.data)?;
+        self.data.apply(&mut spec.stack)?;
         for text in &self.vary {
             spec.vary.push(Vary::new(&Assignment::from_flag("--vary", text)?)?);
         }
-        let design = |text: &String| {
-            let (name, path) =
-                text.split_once('=').map_or((text.as_str(), None), |(name, path)| (name, Some(path.into())));
-            Design { path, ..Design::named(name) }
+        let design = |text: &String| match text.split_once('=') {
+            Some((name, path)) => Design::of_variant(name, Some(Path::new(path)), Patch::default()),
+            None => Design::of_variant(text, None, Patch::default()),
         };
         replace_unless_empty(&mut spec.designs, self.variant.iter().map(design).collect());
         spec.externals = self.externals()?;
@@ -136,7 +149,7 @@ impl VariantFlags {
         Ok(())
     }
 
-    /// The same players for every experiment, so that they share their processes.
+    /// The players of `--outside`. Every experiment gets the same ones, so that they share their processes.
     fn externals(&self) -> Result<Vec<NamedFactory>> {
         let mut externals: Vec<NamedFactory> = Vec::new();
         for text in &self.outside {
@@ -163,7 +176,7 @@ impl VariantFlags {
 
     /// The single games that the flags describe.
     pub(super) fn sweep(&self) -> Result<Spec> {
-        let mut spec = Spec::new(Kind::Sweep);
+        let mut spec = Spec::new(Kind::Sweep, built_in::stack());
         self.apply(&mut spec)?;
         Ok(spec)
     }
@@ -171,13 +184,14 @@ impl VariantFlags {
 
 /// Resolves an experiment, says which data it uses, and warns of what looks unmeant.
 pub(super) fn resolve_spec(spec: &Spec, console: &Console) -> Result<Experiment> {
-    let (experiment, remarks) = spec.resolve(&built_in())?;
-    console.note_data(&spec.data.sources());
+    let (experiment, mut remarks) = spec.resolve()?;
+    remarks.append(Remarks::about_tweaks(spec.stacks()));
+    console.note_data(&spec.sources());
     console.remark(&remarks)?;
     Ok(experiment)
 }
 
-/// The same for a command that is about one game.
+/// Resolves the experiment of a command that is about one game, and gives its one variant.
 pub(super) fn only_variant(spec: &Spec, console: &Console) -> Result<Variant> {
     match <[Variant; 1]>::try_from(resolve_spec(spec, console)?.variants) {
         Ok([only]) => Ok(only),

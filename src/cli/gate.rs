@@ -6,13 +6,13 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use bottomwell_balance::{Layers, load_progress};
+use bottomwell_balance::load_progress;
 use bottomwell_document::{Diagnostic, Error, MIB, Result, Source};
 use bottomwell_lab::{Job, Trained};
+use bottomwell_playtest::People;
 use bottomwell_report::{PAGE_MARK, REPORT_FILE};
 use bottomwell_results::{Draft, Manifest};
-
-use super::commands::FIT_HEADING;
+use bottomwell_stack::files_at;
 
 /// What a command writes to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl FileKind {
             Self::Replay => text.starts_with(['{', '/']) && text.contains("\"bottomwell-replay\""),
             Self::Save => load_progress(path).is_ok(),
             Self::TrainedPlayer => text.starts_with(Trained::HEADING),
-            Self::FittedPlayers => text.starts_with(FIT_HEADING),
+            Self::FittedPlayers => text.starts_with(People::HEADING),
             Self::New => false,
         }
     }
@@ -65,13 +65,11 @@ pub(super) struct Gate {
 
 impl Gate {
     /// For a command that reads these files, and the balance files in these folders.
-    pub(super) fn reading<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
+    pub(super) fn reading(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut gate = Self::default();
         for path in paths {
-            gate.inputs.push(real(path));
-            if path.is_dir() {
-                gate.inputs.extend(Layers::files(path).unwrap_or_default().iter().map(|file| real(file)));
-            }
+            gate.inputs.push(real(path.as_ref()));
+            gate.inputs.extend(files_at(path.as_ref()).map(|file| real(&file)));
         }
         gate
     }
@@ -123,7 +121,7 @@ impl Gate {
         Ok(draft)
     }
 
-    /// The same for a result that has just these files, and any that `may_also_write` allows.
+    /// Claims the folder of a result that has just these files, and any that `may_also_write` allows.
     pub(super) fn folder(
         &mut self,
         out: &Path,

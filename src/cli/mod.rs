@@ -3,22 +3,22 @@
 mod command_line;
 mod commands;
 mod console;
+mod exit;
 mod flags;
 mod gate;
 mod junit;
 mod output;
-mod playtest;
-mod side;
 mod signals;
 mod simulate;
+mod terminal;
 
 use std::process::ExitCode;
 
 use bottomwell_bots::Vectors;
 use bottomwell_document::{Diagnostic, Error, Result, suggest};
-use clap::{Parser, value_parser};
+use clap::{CommandFactory, Parser, value_parser};
 
-use self::console::Console;
+use self::{console::Console, exit::Exit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,32 +49,6 @@ struct Cli {
     threads: Option<u16>,
 }
 
-/// How a command came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Success,
-    /// A check did not pass, a replay diverged, or two replays differ.
-    Failed,
-    BadInput,
-    /// By the signal with this number.
-    Interrupted(u8),
-}
-
-impl Exit {
-    fn passed(passed: bool) -> Self {
-        if passed { Self::Success } else { Self::Failed }
-    }
-
-    fn code(self) -> u8 {
-        match self {
-            Self::Success => 0,
-            Self::Failed => 1,
-            Self::BadInput => 2,
-            Self::Interrupted(signal) => 128 + signal,
-        }
-    }
-}
-
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     signals::listen();
@@ -85,11 +59,12 @@ pub fn main() -> ExitCode {
         error.exit()
     });
     let console = Console::new(cli.quiet, cli.strict);
-    let exit = prepare(cli.threads).and_then(|()| cli.command.run(&console)).unwrap_or_else(|error| {
-        console.error(&error);
-        junit::record_failure(&error);
-        Exit::BadInput
-    });
+    let exit =
+        prepare(cli.threads).and_then(|()| cli.command.run(&console, Cli::command)).unwrap_or_else(|error| {
+            console.error(&error);
+            junit::record_failure(&error);
+            Exit::BadInput
+        });
     ExitCode::from(exit.code())
 }
 

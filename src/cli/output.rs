@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{Job, Journal, Source};
+use bottomwell_lab::{Harness, Job, Journal, Proposed, Search, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
@@ -64,6 +64,18 @@ pub(super) struct Written<'a> {
 }
 
 impl OutputFlags {
+    /// Makes a command play what a search has proposed, into a folder within the search's own.
+    pub(super) fn follow_up<P: Proposed>(&self, command: CommandLine, found: &P) -> CommandLine {
+        // The proposal may well lie over a tweak, of which --strict would complain.
+        let mut command =
+            command.without(&["--out", "--format", "--junit", "--open", "--resume", "--strict"]);
+        if !found.proposal().plan.changes.is_empty() {
+            command = command.with("--balance", &self.out.join(P::FILE).to_string_lossy());
+        }
+        // No experiment can have this name, so it never meets a folder of the result.
+        command.with("--out", &self.out.join(P::FILE.replace(".toml", "~run")).to_string_lossy())
+    }
+
     /// Checks every output of a job, whose result will also have `other_files`.
     pub(super) fn open<'a>(
         &'a self,
@@ -83,6 +95,16 @@ impl OutputFlags {
         let command = CommandLine::own().without(&["--resume"]);
         Ok(Output { flags: self, console, draft, manifest, command, started: Instant::now() })
     }
+}
+
+/// Runs a search under a progress bar.
+pub(super) fn run_search<S: Search>(
+    search: S,
+    source: &mut dyn Source,
+    console: &Console,
+) -> Result<S::Found> {
+    let bar = console.progress(search.steps(), S::STEPS);
+    search.run(&mut Harness { source, progress: &|done| bar.set_position(done) })
 }
 
 impl<'a> Output<'a> {
@@ -112,8 +134,26 @@ impl<'a> Output<'a> {
         self.write_with(job, source, |_, _| Ok(()))
     }
 
-    /// The same, with more files that are made from what it came to.
-    pub(super) fn write_with(
+    /// Runs a search for balance values, and commits its files beside the result that confirms them.
+    pub(super) fn search<S: Search<Found: Proposed>>(
+        self,
+        search: S,
+        resume: bool,
+    ) -> Result<(S::Found, Written<'a>)> {
+        self.journalled(search.settings(), resume, |output, source| {
+            let found = run_search(search, source, output.console)?;
+            let (mut confirming, _) = Job::new(&found.proposal().plan, None)?;
+            confirming.choose_counts(source)?;
+            let written = output.write_with(&confirming, source, |outcome, draft| {
+                draft.write(S::Found::FILE, found.proposal().toml.as_bytes())?;
+                draft.write(S::Found::TABLE, found.table(outcome).bytes())
+            })?;
+            Ok((found, written))
+        })
+    }
+
+    /// Runs a job, and commits its result with more files that are made from what it came to.
+    fn write_with(
         mut self,
         job: &Job,
         source: &mut dyn Source,
@@ -142,7 +182,7 @@ impl Written<'_> {
         self.sum_up_with("", [])
     }
 
-    /// The same with some more `text` after it or, as JSON, some more `fields` in it.
+    /// Prints the summary with some more `text` after it or, as JSON, some more `fields` in it.
     pub(super) fn sum_up_with<const N: usize>(&self, text: &str, fields: [(&str, Json); N]) -> Result<()> {
         match self.flags.format {
             Format::Text => self.console.print(summary_text(&self.outcome) + text)?,

@@ -8,7 +8,7 @@ use std::{
 use bottomwell_document::finish_writing;
 use bottomwell_results::abandon_drafts;
 
-use super::{Exit, commands::restore_terminal, console};
+use super::{console, exit::Exit, terminal::restore_terminal};
 
 /// The number of SIGINT.
 pub(super) const INTERRUPT: u8 = 2;

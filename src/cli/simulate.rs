@@ -8,13 +8,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{CareerFlags, SampleFlags, VariantFlags},
     gate::Gate,
     output::{Format, OutputFlags},
 };
-use crate::built_in::built_in;
 
 #[derive(Args)]
 pub(super) struct Simulation {
@@ -62,7 +61,7 @@ impl Simulation {
 
 /// Resolves a plan, says which data it uses, and warns of what looks unmeant.
 pub(super) fn resolve(plan: &Plan, shard: Option<Shard>, console: &Console) -> Result<Job> {
-    let (job, remarks) = Job::new(plan, &built_in(), shard)?;
+    let (job, remarks) = Job::new(plan, shard)?;
     console.note_data(job.sources());
     console.remark(&remarks)?;
     Ok(job)

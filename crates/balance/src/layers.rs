@@ -8,11 +8,14 @@ use std::{
 
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
-use bottomwell_document::{self as document, Assignment, Diagnostic, Keys, Node, Origin, Source, Value};
+use bottomwell_document::{
+    self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, Source, Value, leaves,
+    split_key,
+};
 use serde_json::json;
 
 use crate::{
-    ADDED_NAMES, BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
+    BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
     roster::{Roster, Writer, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
     spelling,
@@ -39,7 +42,8 @@ pub struct Layers {
 impl Default for Layers {
     fn default() -> Self {
         let mut data = json!(Rules::default());
-        (data["skills"], data["players"]) = (json!([]), json!({ "average": Profile::default() }));
+        data["skills"] = json!([]);
+        data["players"] = json!({ "average": Profile::default() });
         data["crowds"] = json!({});
         Self {
             data: Node::from_json(&data, &Origin::flag("built-in", "data")),
@@ -103,12 +107,6 @@ impl Layers {
         self.lay(Node::from_json(&json!(rules), &Origin::flag("the replay's", "rules")));
     }
 
-    /// Says that the layers so far are the built-in data.
-    #[doc(hidden)]
-    pub fn end_built_in(&mut self) {
-        self.roster.ours = ADDED_NAMES.into();
-    }
-
     #[doc(hidden)]
     pub fn assign(&mut self, assignment: &Assignment) {
         self.lay_all(vec![assignment.to_node()], Writer::Flag);
@@ -116,13 +114,7 @@ impl Layers {
 
     /// Lays a file, and gives the layers that it held.
     fn source(&mut self, source: &Arc<Source>) -> Vec<Node> {
-        let layers = if source.is_sheet() {
-            let keys = Keys { tables: &TABLES, by_id: &BY_ID };
-            Assignment::from_sheet(source, keys).map(|rows| rows.iter().map(Assignment::to_node).collect())
-        } else {
-            Node::parse(source).map(|file| vec![file])
-        };
-        let layers: Vec<Node> = self.errors.absorb(layers).unwrap_or_default();
+        let layers = self.errors.absorb(parse(source)).unwrap_or_default();
         self.lay_all(layers.clone(), Writer::File);
         self.roster.note_members_kept(&self.data, &layers);
         layers
@@ -152,7 +144,6 @@ impl Layers {
                 }
             }
         }
-        self.roster.settle(&self.data, &heirs, writer);
     }
 
     fn lay(&mut self, file: Node) {
@@ -181,27 +172,73 @@ impl Layers {
         self.notes.iter().chain(&self.roster.notes)
     }
 
-    /// The file or flag that set each value of a top-level table.
+    /// Where each plain value was set, with the parts of its key.
     #[doc(hidden)]
-    pub fn origins_under(&self, table: &str) -> Vec<String> {
-        let mut waiting = Vec::from_iter(self.data.get(table));
-        let mut origins = Vec::new();
-        while let Some(node) = waiting.pop() {
-            origins.push(node.at.source_name().to_owned());
-            waiting.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)));
+    pub fn origins(&self) -> Vec<(Vec<String>, Origin)> {
+        self.data.leaves().into_iter().map(|(path, node)| (path, node.at.clone())).collect()
+    }
+
+    /// Where the value of a key was set, however its parts are spelt.
+    #[doc(hidden)]
+    pub fn origin_at(&self, path: &[String]) -> Option<&Origin> {
+        let mut node = &self.data;
+        for part in path {
+            let by_id = node.items().iter().find(|item| item.get("id").and_then(Node::text) == Some(part));
+            node = by_id.or_else(|| node.get(part)).or_else(|| node.find(spelling::usual_key(part)))?;
         }
-        origins
+        Some(&node.at)
     }
 
     /// Where the value of a dotted key was set: a file and line, or a flag. None if it was left out.
     pub fn origin(&self, key: &str) -> Option<String> {
-        let mut node = &self.data;
-        for part in Assignment::new(key, node.with(Value::Null)).ok()?.path {
-            let by_id = node.items().iter().find(|item| item.get("id").and_then(Node::text) == Some(&part));
-            node = by_id.or_else(|| node.get(&part))?;
-        }
-        Some(node.at.to_string())
+        self.origin_at(&split_key(key)).map(Origin::to_string)
     }
+
+    /// How much of a design a file gives. One that cannot be parsed counts as a part.
+    #[doc(hidden)]
+    pub fn extent(source: &Arc<Source>) -> Extent {
+        let layers = parse(source).unwrap_or_default();
+        let first_rules = json!(Rules::default().first_version());
+        // A list is one key, since it is given as a whole set.
+        let is_given = |leaf: &Leaf<'_>| {
+            let keys = || leaf.path.iter().take_while(|part| matches!(part, Part::Key(_)));
+            let mut found =
+                layers.iter().filter_map(|layer| keys().try_fold(layer, |it, key| it.find(&key.name())));
+            found.any(|node| node.entries().is_empty())
+        };
+        if leaves(&first_rules).iter().all(is_given) {
+            Extent::AllRules
+        } else if layers
+            .iter()
+            .filter_map(|layer| layer.find("nodes"))
+            .any(|it| matches!(it.value, Value::List(_)))
+        {
+            Extent::SkillTree
+        } else {
+            Extent::Part
+        }
+    }
+}
+
+/// How much of a design a file gives.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Every key that version 1 of the rules has.
+    AllRules,
+    /// The `nodes` of a skill tree.
+    SkillTree,
+    /// Anything less.
+    Part,
+}
+
+/// The layers that a file holds: one, or one for each row of a sheet.
+fn parse(source: &Arc<Source>) -> document::Result<Vec<Node>> {
+    if !source.is_sheet() {
+        return Ok(vec![Node::parse(source)?]);
+    }
+    let rows = Assignment::from_sheet(source, Keys { tables: &TABLES, by_id: &BY_ID })?;
+    Ok(rows.iter().map(Assignment::to_node).collect())
 }
 
 fn folder_files(folder: &Path) -> document::Result<Vec<PathBuf>> {

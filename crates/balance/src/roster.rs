@@ -2,7 +2,7 @@
 
 use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, fold, suggest};
 
-use crate::{ADDED_NAMES, MAX_PLAYERS, Warning, warnings};
+use crate::{MAX_PLAYERS, Warning, warnings};
 
 /// The key by which a player starts as a copy of another.
 pub(crate) const LIKE: &str = "like";
@@ -25,10 +25,6 @@ pub(crate) struct Heir {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
-    /// Those of the [`ADDED_NAMES`] that still mean what is built in.
-    pub(crate) ours: Vec<&'static str>,
-    /// The built-in entries that the layers in hand have displaced, with the keys that did so.
-    displaced: Vec<(Entry, Node)>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) notes: Vec<Diagnostic>,
 }
@@ -71,22 +67,17 @@ impl Roster {
     /// Makes room in `data` for the players and crowds that a layer names.
     pub(crate) fn admit(&mut self, data: &mut Node, layer: &Node, writer: Writer) -> Result<()> {
         for new in entries_of(layer, "players") {
-            let known = entries_of(data, "players");
-            let is_known = entries_of(data, "players").any(|player| player.key == new.key);
-            match writer {
-                Writer::Flag if is_known => {}
-                Writer::Flag => {
-                    let help = suggest(&new.key, known.map(|player| player.key.as_str()));
-                    return Err(new.at.says(format!("unknown player `{}`", new.key)).help(help).into());
-                }
-                Writer::File if is_known && !self.ours.contains(&new.key.as_str()) => {}
-                Writer::File => {
-                    let released: Vec<_> = known.filter(|it| !self.ours.contains(&it.key.as_str())).collect();
-                    let average = released.first().map_or(&new.node, |it| &it.node).clone();
-                    self.warnings.extend(warnings::misspelt_player(new, &released));
-                    self.seat(data, new, average)?;
-                }
+            let known = data.get("players").map(Node::entries).unwrap_or_default();
+            if known.iter().any(|player| player.key == new.key) {
+                continue;
             }
+            if writer == Writer::Flag {
+                let help = suggest(&new.key, known.iter().map(|player| player.key.as_str()));
+                return Err(new.at.says(format!("unknown player `{}`", new.key)).help(help).into());
+            }
+            self.warnings.extend(warnings::misspelt_player(new, known));
+            let average = known.first().map_or(&new.node, |it| &it.node).clone();
+            self.put_player(data, new, average)?;
         }
         for new in entries_of(layer, "crowds") {
             let known = data.get("crowds").and_then(|crowds| crowds.get(&new.key));
@@ -107,52 +98,29 @@ impl Roster {
             return Err(like.node.at.says(message).help(help).into());
         };
         let other = other.node.clone();
-        self.seat(data, like, other)
+        self.put_player(data, like, other)
     }
 
-    /// Gives a name to a player, in place of whoever has it.
-    fn seat(&mut self, data: &mut Node, name: &Entry, player: Node) -> Result<()> {
-        if let Some(index) = self.ours.iter().position(|ours| *ours == name.key) {
-            self.ours.remove(index);
-            let ours =
-                entries_of(data, "players").chain(entries_of(data, "crowds")).find(|it| it.key == name.key);
-            self.displaced.extend(ours.map(|ours| (name.clone(), ours.node.clone())));
-            if let Some(crowds) = data.get_mut("crowds").and_then(entries_mut) {
-                crowds.retain(|crowd| crowd.key != name.key);
-            }
+    /// Gives a name to a player, in place of any player or crowd that has it.
+    fn put_player(&mut self, data: &mut Node, name: &Entry, player: Node) -> Result<()> {
+        if let Some(crowds) = data.get_mut("crowds").and_then(entries_mut)
+            && let Some(index) = crowds.iter().position(|crowd| crowd.key == name.key)
+        {
+            crowds.remove(index);
+            let note = name.at.says(format!("`{}` now means this player, and no longer the crowd", name.key));
+            self.notes
+                .push(note.help("to keep the crowd, rename this player; to change it, edit its members"));
         }
         let Some(players) = data.get_mut("players").and_then(entries_mut) else { return Ok(()) };
-        let counted = players.iter().filter(|it| !ADDED_NAMES.contains(&it.key.as_str())).count();
+        let is_full = players.len() >= MAX_PLAYERS;
         match players.iter_mut().find(|known| known.key == name.key) {
             Some(known) => known.node = player,
-            None if counted >= MAX_PLAYERS && !ADDED_NAMES.contains(&name.key.as_str()) => {
+            None if is_full => {
                 return Err(name.at.says(format!("past the limit of {MAX_PLAYERS} players")).into());
             }
             None => players.push(Entry { node: player, ..name.clone() }),
         }
         Ok(())
-    }
-
-    /// After a file or a flag: notes each built-in name that now means someone else, unless the
-    /// file's `like` shows that it knows of ours.
-    pub(crate) fn settle(&mut self, data: &Node, heirs: &[Heir], writer: Writer) {
-        for (name, ours) in std::mem::take(&mut self.displaced) {
-            let theirs = data.get("players").and_then(|players| players.get(&name.key));
-            if writer == Writer::Flag || theirs.is_some_and(|theirs| theirs.to_json() == ours.to_json()) {
-                self.ours.extend(ADDED_NAMES.into_iter().find(|added| *added == name.key));
-            } else if heirs.iter().all(|heir| heir.like.key != name.key) {
-                let key = &name.key;
-                let note = name.at.says(format!(
-                    "`{key}` now means this file's own player, which starts as a copy of `average`, and not the built-in one"
-                ));
-                self.notes.push(match ours.get("members") {
-                    Some(_) => note.help("to keep the built-in crowd, rename this player"),
-                    None => note.help(format!(
-                        "crowds play it too; to edit the built-in one instead, add `like = \"{key}\"`"
-                    )),
-                });
-            }
-        }
     }
 
     /// Notes each member that a file's list leaves out of a crowd, and that plays on.

@@ -22,7 +22,7 @@ struct Data {
     rules: Rules,
     /// The skill tree. A list is the whole set; a table by id edits single skills.
     skills: Vec<Skill>,
-    /// The modelled players, by name. A new name starts as a copy of `average`.
+    /// The modelled players, by name. A known name edits that player; a new one starts as a copy of `average`.
     players: BTreeMap<String, Profile>,
     /// Mixes of players, by name. A crowd goes wherever a player's name does.
     crowds: BTreeMap<String, Crowd>,

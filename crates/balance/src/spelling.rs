@@ -5,6 +5,15 @@ use bottomwell_document::{Entry, Error, Node, Value, fold};
 /// Keys that a game's editor adds to a skill.
 pub(crate) const EDITOR_KEYS: [&str; 3] = ["pos", "shape", "color"];
 
+/// The key that the data has for one which a game's own files may use.
+pub(crate) fn usual_key(key: &str) -> &str {
+    match fold(key).as_str() {
+        "nodes" => "skills",
+        "effect" => "effects",
+        _ => key,
+    }
+}
+
 /// Splits a skill tree's `nodes` off a file, as a layer of its own to be laid first.
 pub(crate) fn split_layers(mut file: Node, errors: &mut Error) -> Vec<Node> {
     let Value::Table(entries) = &mut file.value else { return vec![file] };

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use bottomwell_core::{Modifier, Modifiers, Skill, SkillTree};
-use bottomwell_document::{Diagnostic, Entry, Node, Value, fold, is_slip_for, join_key};
+use bottomwell_document::{Diagnostic, Entry, Node, Value, identity_of, is_slip_for, join_key};
 
-use crate::{BY_ID, Balance, Cause, Warning};
+use crate::{BY_ID, Balance, Cause, Warning, spelling::usual_key};
 
 /// The warnings about a balance, placed where its `data` was written.
 pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
@@ -82,7 +82,7 @@ fn find_dotted_thousands(node: &Node, warnings: &mut Vec<Warning>) {
 }
 
 /// A warning if a new player's name is a slip for a known one.
-pub(crate) fn misspelt_player(new: &Entry, known: &[&Entry]) -> Option<Warning> {
+pub(crate) fn misspelt_player(new: &Entry, known: &[Entry]) -> Option<Warning> {
     let meant = &known.iter().find(|known| is_slip_for(&new.key, &known.key))?.key;
     let found = new.at.says(format!("`{}` is a new player, so `{meant}` is not changed", new.key));
     Some(Warning(found.help(format!("did you mean `{meant}`?")), Cause::MisspeltPlayer(new.key.clone())))
@@ -111,10 +111,8 @@ pub(crate) struct KeysSet(HashMap<String, String>);
 impl KeysSet {
     /// Takes in the next file, and gives a note for each earlier one that it overrides.
     pub(crate) fn overridden_by(&mut self, file: &str, layers: &[Node]) -> Vec<Diagnostic> {
-        let mut keys = Vec::new();
-        for layer in layers {
-            find_keys(&mut Vec::new(), layer, &mut keys);
-        }
+        let keys =
+            layers.iter().flat_map(Node::leaves).filter_map(|(path, node)| identity_and_key(path, node));
         let mut overridden: Vec<(String, Vec<String>)> = Vec::new();
         for (identity, key) in keys {
             let Some(earlier) = self.0.insert(identity, file.into()).filter(|earlier| earlier != file) else {
@@ -137,24 +135,12 @@ impl KeysSet {
     }
 }
 
-/// Each plain value's key, without the differences of spelling and as it was written.
-fn find_keys(path: &mut Vec<String>, node: &Node, found: &mut Vec<(String, String)>) {
-    let entries = node.entries().iter().map(|entry| (entry.key.clone(), &entry.node));
-    let items =
-        node.items().iter().enumerate().map(|(i, item)| {
-            (item.find("id").and_then(Node::text).map_or(i.to_string(), String::from), item)
-        });
-    for (part, child) in entries.chain(items) {
-        path.push(if path.is_empty() && fold(&part) == "nodes" { "skills".into() } else { part });
-        find_keys(path, child, found);
-        path.pop();
+/// A plain value's key: without the differences of spelling, and as it was written.
+fn identity_and_key(mut path: Vec<String>, node: &Node) -> Option<(String, String)> {
+    if path.len() < 2 || matches!(node.value, Value::List(_)) {
+        return None;
     }
-    let is_plain = !matches!(node.value, Value::Table(_) | Value::List(_));
-    if is_plain && path.len() > 1 {
-        let has_id = BY_ID.contains(&fold(&path[0]).as_str());
-        let parts =
-            path.iter().enumerate().map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) });
-        let key = path.iter().fold(String::new(), |key, part| join_key(&key, part));
-        found.push((parts.collect::<Vec<_>>().join("\n"), key));
-    }
+    path[0] = usual_key(&path[0]).into();
+    let key = path.iter().fold(String::new(), |key, part| join_key(&key, part));
+    Some((identity_of(&path, &BY_ID).join("\n"), key))
 }

@@ -1,5 +1,7 @@
 //! `key.path=value`, as flags and spreadsheets give it, and as it is written back.
 
+use std::fmt;
+
 use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, fold, join_key, toml_text};
 
 /// One value for one dotted key.
@@ -14,9 +16,8 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// Splits a dotted key. A part that holds a dot goes in double quotes.
+    /// Refuses a key that is not names joined by dots.
     pub fn new(key: &str, value: Node) -> Result<Self> {
-        let unquote = |part: &str| serde_json::from_str(part).unwrap_or_else(|_| part.to_owned());
         let parts = split_top_level(key, '.');
         if parts.len() > MAX_NESTING || parts.contains(&"") {
             return Err(value
@@ -25,7 +26,7 @@ impl Assignment {
                 .help("a key is names joined by dots, such as `timing.round_ms`")
                 .into());
         }
-        Ok(Self { key: key.trim().into(), path: parts.into_iter().map(unquote).collect(), value })
+        Ok(Self { key: key.trim().into(), path: split_key(key), value })
     }
 
     /// Reads a flag's `KEY=VALUE`.
@@ -41,14 +42,9 @@ impl Assignment {
         }
     }
 
-    /// Its key without the differences of spelling. The entries of the tables `by_id` have ids, which are exact.
+    /// The [identity](identity_of) of its key.
     pub fn identity(&self, by_id: &[&str]) -> Vec<String> {
-        let has_id = by_id.contains(&fold(&self.path[0]).as_str());
-        self.path
-            .iter()
-            .enumerate()
-            .map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) })
-            .collect()
+        identity_of(&self.path, by_id)
     }
 
     /// Its key and its value, each as TOML writes it.
@@ -67,6 +63,29 @@ impl Assignment {
         let wrap = |node: Node, key: &String| self.value.with(Value::Table(vec![Entry::new(key, node)]));
         self.path.iter().rev().fold(self.value.clone(), wrap)
     }
+}
+
+/// `KEY=VALUE`, much as it was typed.
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key, self.value.label())
+    }
+}
+
+/// The parts of a key without the differences of spelling. The entries of the tables `by_id` have ids,
+/// which are exact.
+pub fn identity_of(path: &[String], by_id: &[&str]) -> Vec<String> {
+    let has_id = by_id.contains(&fold(&path[0]).as_str());
+    path.iter()
+        .enumerate()
+        .map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) })
+        .collect()
+}
+
+/// The parts of a dotted key. A part that holds a dot goes in double quotes.
+pub fn split_key(key: &str) -> Vec<String> {
+    let unquote = |part: &str| serde_json::from_str(part).unwrap_or_else(|_| part.to_owned());
+    split_top_level(key, '.').into_iter().map(unquote).collect()
 }
 
 /// Splits at each separator that is outside brackets, braces and double quotes, and trims the parts.

@@ -20,7 +20,7 @@ mod shell;
 mod toml;
 mod write_toml;
 
-pub use assignment::{Assignment, split_top_level};
+pub use assignment::{Assignment, identity_of, split_key, split_top_level};
 pub use cell::Cell;
 pub use diagnostic::{
     Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, printable, suggest,

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde_json::Number;
 
-use crate::{Cell, Diagnostic, Result, Source, join_key};
+use crate::{Cell, Diagnostic, Result, Source, join_key, toml_text};
 
 /// Where a value was written.
 #[derive(Clone)]
@@ -21,6 +21,11 @@ impl Origin {
 
     fn split(&self) -> (&str, &str) {
         self.source.text.split_at(self.source.text.floor_char_boundary(self.offset))
+    }
+
+    /// Its file or flag.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
     }
 
     /// The name of its file or flag.
@@ -53,6 +58,13 @@ impl Origin {
     /// A mistake at this place.
     pub fn says(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(self)
+    }
+}
+
+/// Two origins are equal only if they are one place in one reading of a file or a flag.
+impl PartialEq for Origin {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.offset == other.offset
     }
 }
 
@@ -210,6 +222,34 @@ impl Node {
     /// Its value, if it is a whole number of at least 0.
     pub fn whole(&self) -> Option<u64> {
         if let Value::Number(number) = &self.value { whole(number)?.try_into().ok() } else { None }
+    }
+
+    /// The value as an axis or a message names it: text as it is, and anything else as TOML.
+    pub fn label(&self) -> String {
+        match (self.text(), self.whole()) {
+            (Some(text), _) => text.into(),
+            (None, Some(whole)) => whole.to_string(),
+            (None, None) => toml_text(&self.to_json()),
+        }
+    }
+
+    /// Each plain value within it, with the parts of its key. An entry of a list goes by its id, if it has one.
+    pub fn leaves(&self) -> Vec<(Vec<String>, &Node)> {
+        let entries = self.entries().iter().map(|entry| (entry.key.clone(), &entry.node));
+        let name = |(index, item): (usize, &Node)| {
+            item.find("id").and_then(Node::text).map_or(index.to_string(), String::from)
+        };
+        let mut found = Vec::new();
+        for (part, child) in entries.chain(self.items().iter().enumerate().map(name).zip(self.items())) {
+            for (mut path, leaf) in child.leaves() {
+                path.insert(0, part.clone());
+                found.push((path, leaf));
+            }
+        }
+        if found.is_empty() && !matches!(self.value, Value::Table(_)) {
+            found.push((Vec::new(), self));
+        }
+        found
     }
 
     /// A message about the value at a path, placed where that was written.

@@ -1,68 +1,62 @@
 //! A designer's balance files, in memory.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use bottomwell_balance::{ADDED_NAMES, Balance, Layers, MAX_FILE_BYTES};
+use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES};
 use bottomwell_document::{
     Diagnostic, Error, Node, Part, Result, Source, Value, differences, key_of, paths_to_rewrite, value_at,
-    write_together,
 };
 use serde_json::Value as Json;
 
 use crate::{
     json,
-    place::{Action, Place},
+    place::{Action, Place, Step},
     spelling::{Spelling, Style},
     toml,
 };
 
 /// An edit can show through where another value was inherited, which the next round then pins.
 const ROUNDS: usize = 3;
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Debug)]
 struct File {
     path: PathBuf,
     source: Arc<Source>,
-    is_edited: bool,
 }
 
-/// The files of one `--balance`, in the order in which they are laid.
+/// One balance file, or those of one folder in the order in which they are laid.
 #[derive(Clone, Debug)]
-pub struct Files {
+pub(crate) struct Files {
     /// None for a lone file.
     folder: Option<PathBuf>,
     files: Vec<File>,
 }
 
 impl Files {
-    /// Reads a file, or the balance files of a folder.
-    pub fn read(path: &Path) -> Result<Self> {
-        let read =
-            |path: PathBuf| Ok(File { source: Source::read(&path, MAX_FILE_BYTES)?, path, is_edited: false });
-        let files = Layers::files(path)?.into_iter().map(read).collect::<Result<_>>()?;
-        Ok(Self { folder: path.is_dir().then(|| path.into()), files })
-    }
-
-    /// A folder that is yet to be made, with these names and texts.
-    pub fn new(folder: &Path, texts: &[(&str, &str)]) -> Self {
-        let files = texts.iter().map(|(name, text)| File::new(folder.join(name), text)).collect();
-        Self { folder: Some(folder.into()), files }
+    /// Reads a file or a folder, unless it is yet to be made and `starts_as` some files.
+    pub(crate) fn open(path: &Path, starts_as: &[(PathBuf, &str)]) -> Result<Self> {
+        let mut files: Vec<_> = starts_as.iter().map(|(path, text)| File::new(path.clone(), text)).collect();
+        if files.is_empty() {
+            for path in Layers::files(path).unwrap_or_default() {
+                files.push(File { source: Source::read(&path, MAX_FILE_BYTES)?, path });
+            }
+        }
+        let is_lone_file = files.first().is_some_and(|file| file.path == path);
+        Ok(Self { folder: (!is_lone_file).then(|| path.into()), files })
     }
 
     /// Some data with these files laid over it.
-    pub fn over(&self, base: &Layers) -> Layers {
+    pub(crate) fn over(&self, base: &Layers) -> Layers {
         let mut layers = base.clone();
         layers.sources(self.files.iter().map(|file| Ok(file.source.clone())));
         layers
     }
 
     /// Edits them so that, laid over `base`, they give just what is `wanted`.
-    pub fn change_to(&mut self, wanted: &Balance, base: &Layers) -> Result<()> {
+    pub(crate) fn change_to(&mut self, wanted: &Balance, base: &Layers) -> Result<()> {
         let wanted = wanted.data();
         let mut had = self.over(base).resolve()?.data();
         for _ in 0..ROUNDS {
@@ -90,28 +84,9 @@ impl Files {
             .into())
     }
 
-    /// The text of one of them.
-    pub fn text_of(&self, path: &Path) -> Option<&str> {
-        self.files.iter().find(|file| file.path == path).map(|file| file.source.text())
-    }
-
-    /// Those that have been edited, each with its text.
-    pub fn edited(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.files.iter().filter(|file| file.is_edited).map(|file| (file.path.as_path(), file.source.text()))
-    }
-
-    /// Writes those that have been edited: all of them, or none.
-    pub fn write(&self) -> Result<()> {
-        let mut contents = Vec::new();
-        for (path, text) in self.edited() {
-            let old = fs::read(path).unwrap_or_default();
-            if str::from_utf8(&old).is_err() || old.contains(&0) {
-                return Err(Error::io("edit", path, "it is not UTF-8; save it as that first"));
-            }
-            let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
-            contents.push((path, format!("{mark}{text}").into_bytes()));
-        }
-        write_together(&contents)
+    /// The path and the text of each.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.files.iter().map(|file| (file.path.as_path(), file.source.text()))
     }
 
     fn change(&mut self, mut path: Vec<Part>, had: &Json, wanted: &Json) -> Result<()> {
@@ -127,12 +102,10 @@ impl Files {
         let Some(action) = action(&place, &path, had, wanted, Spelling::of(&tree, wanted)) else {
             return Ok(());
         };
-        let edit = if Node::is_json(&file.source) { json::edited } else { toml::edited };
+
         let unwritable = || Error::io("edit", &file.path, format!("`{}` has no place in it", key_of(&path)));
-        *file = File::new(
-            file.path.clone(),
-            &edit(file.source.text(), &place.steps, action).ok_or_else(unwritable)?,
-        );
+        *file =
+            File::new(file.path.clone(), &edited(&file.source, &place.steps, action).ok_or_else(unwritable)?);
         Ok(())
     }
 
@@ -179,8 +152,14 @@ impl Files {
 
 impl File {
     fn new(path: PathBuf, text: &str) -> Self {
-        Self { source: Source::new(path.display().to_string(), text), path, is_edited: true }
+        Self { source: Source::new(path.display().to_string(), text), path }
     }
+}
+
+/// A file's text after one edit. None if it has no such place.
+pub(crate) fn edited(source: &Source, steps: &[Step], action: Action) -> Option<String> {
+    let edit = if Node::is_json(source) { json::edited } else { toml::edited };
+    edit(source.text(), steps, action)
 }
 
 fn can_be_edited_in_parts(old: &Json, new: &Json) -> bool {
@@ -229,12 +208,6 @@ fn action(place: &Place<'_>, path: &[Part], had: &Json, wanted: &Json, spelling:
     if let (Some(Part::Item { .. }), Some(entry)) = (path.last(), value.as_object_mut()) {
         entry.shift_remove("id");
     }
-    let mut keys: Vec<_> = (place.depth..path.len()).map(|last| spelling.key(&path[..=last])).collect();
-    // A file that names one of these players takes it over, unless it says whom that is like.
-    if is_of_a_player && place.depth < 2 && ADDED_NAMES.contains(&path[1].name().as_str()) {
-        let inner = keys.split_off(2 - place.depth);
-        let edit = inner[1..].iter().rev().fold(value, |value, key| Json::from_iter([(key.clone(), value)]));
-        value = Json::from_iter([("like".into(), path[1].name().into()), (inner[0].clone(), edit)]);
-    }
+    let keys = (place.depth..path.len()).map(|last| spelling.key(&path[..=last])).collect();
     Some(Action::Insert(keys, value))
 }

@@ -8,8 +8,9 @@
 
 mod files;
 mod json;
+mod pending;
 mod place;
 mod spelling;
 mod toml;
 
-pub use files::Files;
+pub use pending::{Pending, Rewrite};

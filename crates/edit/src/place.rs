@@ -1,6 +1,6 @@
 //! Where a value stands in one file, however that spells the way there.
 
-use bottomwell_document::{Node, Part, Value, fold};
+use bottomwell_document::{Node, Origin, Part, Value, fold};
 
 /// One step into a file, as it is written there.
 #[derive(Clone, Debug)]
@@ -74,6 +74,15 @@ impl<'a> Place<'a> {
             (Part::Item { .. }, _) => entries(&|key| key == part.name()),
         }
     }
+}
+
+/// The way from a node to the value within it that was written at some place.
+pub(crate) fn steps_to(node: &Node, at: &Origin) -> Option<Vec<Step>> {
+    let entries = node.entries().iter().map(|entry| (Step::Key(entry.key.clone()), &entry.node));
+    let items = node.items().iter().enumerate().map(|(index, item)| (Step::Index(index), item));
+    let within =
+        entries.chain(items).find_map(|(step, child)| Some([vec![step], steps_to(child, at)?].concat()));
+    within.or_else(|| (node.at == *at).then(Vec::new))
 }
 
 /// Whether the keys of the table at this path are names that a user chose, and so are exact.

@@ -20,8 +20,8 @@ mod search;
 pub mod stats;
 
 pub use design::{
-    BuiltIn, Data, Design, Experiment, Plan, Precision, Remarks, Sampling, Spec, Start, Vary, Warning,
-    key_changes,
+    Design, Experiment, Plan, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary, Warning,
+    key_changes, preset_changes,
 };
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
@@ -31,4 +31,6 @@ pub use play::{
     CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
     Variant, parse_seeds,
 };
-pub use search::{Priced, Pricing, Proposal, Trained, Training, Tuned, Tuning};
+pub use search::{
+    Harness, Priced, Pricing, Proposal, Proposed, Search, Trained, Training, TrainingOptions, Tuned, Tuning,
+};

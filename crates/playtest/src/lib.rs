@@ -6,9 +6,13 @@ mod filled_cells;
 mod fit;
 mod habits;
 mod locks;
+mod people;
+mod recorded;
 mod sample;
 mod yardstick;
 
 pub use fit::{Fitted, FittedParameter, LEAST_PLACEMENTS, Prediction, fit};
 pub use habits::{Habits, Observed};
+pub use people::{People, Person};
+pub use recorded::{Playtest, Recorded, replay_files};
 pub use yardstick::{ReferencePlayer, Yardstick};

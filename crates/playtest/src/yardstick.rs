@@ -1,7 +1,9 @@
 //! The built-in players, which people are measured against.
 
+use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Profile, play};
 use bottomwell_core::{Loadout, Rules, Setup};
+use bottomwell_document::{Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
 use crate::{Habits, Observed};
@@ -27,6 +29,11 @@ pub struct Yardstick {
 }
 
 impl Yardstick {
+    /// The players of a balance, whose first is `average`.
+    pub fn of(balance: &Balance) -> Result<Self> {
+        Self::new(balance.players()).ok_or_else(|| Error::new("the built-in players cannot play"))
+    }
+
     /// The first of the players is the judge. None if there is none, or one cannot play.
     pub fn new<'a>(players: impl IntoIterator<Item = (&'a str, &'a Profile)>) -> Option<Self> {
         let mut players = players.into_iter().peekable();
@@ -58,6 +65,9 @@ impl Yardstick {
     /// The player whose habits are most like these. None if no piece was placed.
     pub fn nearest(&self, habits: &Habits) -> Option<&ReferencePlayer> {
         let distance = |known: &ReferencePlayer| habits.distance(&known.habits);
-        self.players.iter().filter(|_| habits.pieces > 0).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        if habits.pieces == 0 {
+            return None;
+        }
+        self.players.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }

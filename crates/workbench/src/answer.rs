@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{BuiltIn, CachedSource, Job, Partial, RunCache};
+use bottomwell_lab::{CachedSource, Job, Partial, RunCache};
 use bottomwell_report::{Panel, panel};
 use bottomwell_results::Outcome;
 
@@ -27,17 +27,16 @@ pub(crate) struct Answer {
 pub(crate) fn work_out(
     saved: &SavedDesign,
     question: &Question,
-    built_in: &BuiltIn,
+
     cache: &Arc<RunCache>,
     task: &Task<Answer>,
 ) -> Result<()> {
-    let edits = question.assignments()?;
-    let (_, changes) = saved.edited(&edits)?;
+    let edits = question.patch()?;
     let mut plan = saved.plan_for(question);
-    plan.try_out(&edits, changes);
-    let (mut job, _) = Job::new(&plan, built_in, None)?;
+    plan.try_out(&edits, saved.changes(&edits)?);
+    let (mut job, _) = Job::new(&plan, None)?;
 
-    let mut source = CachedSource::new(cache, &task.stop);
+    let mut source = CachedSource::new(cache, task.source());
     let play = |played: Job, whole: u64, is_settled: bool, source: &mut CachedSource<'_>| {
         let mut observe = |_: &Partial<'_>| {
             task.give_up_if_forgotten();

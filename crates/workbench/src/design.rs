@@ -7,26 +7,21 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use bottomwell_balance::{Balance, Layers};
+use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Diagnostic, Error, Result};
-use bottomwell_lab::{BuiltIn, Job, Plan, key_changes};
+use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
+use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
 use serde::Deserialize;
 
 use crate::locked;
 
-/// Where a design with no files is saved.
-pub(crate) const LOCAL_FOLDER: &str = "./balance";
 const MOST_EDITS: usize = 2000;
 
 /// What `serve` was started with.
 pub struct Project {
     /// Reads the plan afresh, and lays the flags over it.
     pub load: Box<dyn Fn() -> Result<Plan> + Send + Sync>,
-    /// The built-in data.
-    pub built_in: BuiltIn,
-    /// The names and texts that a new folder of balance files starts with.
-    pub starter: &'static [(&'static str, &'static str)],
     /// The `run` command that plays the same plan, word by word.
     pub command: Vec<String>,
 }
@@ -44,8 +39,7 @@ pub(crate) struct Question {
 /// The files, as they were at one moment.
 pub(crate) struct SavedDesign {
     pub(crate) plan: Plan,
-    /// The data of its first experiment.
-    layers: Layers,
+    /// The data of its first experiment, which is what the page shows.
     pub(crate) balance: Balance,
 }
 
@@ -57,9 +51,10 @@ pub(crate) struct WatchedFiles {
 }
 
 fn inputs_of(plan: &Plan) -> Vec<PathBuf> {
-    let mut inputs: Vec<_> = plan.inputs().cloned().collect();
-    let has_local = plan.specs.iter().any(|spec| spec.data.balance.is_empty());
-    inputs.extend(has_local.then(|| LOCAL_FOLDER.into()));
+    let mut inputs: Vec<_> = plan.inputs().map(PathBuf::from).collect();
+    if plan.specs.iter().any(|spec| spec.stack.layer_at(Tier::Folder).is_none()) {
+        inputs.push(NEW_FOLDER.into());
+    }
     inputs.sort();
     inputs.dedup();
     inputs
@@ -69,7 +64,7 @@ impl WatchedFiles {
     /// Refuses a project that cannot be played as it stands.
     pub(crate) fn open(project: Project) -> Result<Self> {
         let plan = (project.load)()?;
-        Job::new(&plan, &project.built_in, None)?;
+        Job::new(&plan, None)?;
         let latest = Mutex::new((String::new(), Err(Error::default())));
         Ok(Self { inputs: inputs_of(&plan), project, latest })
     }
@@ -86,7 +81,7 @@ impl WatchedFiles {
 
     fn stamp(&self) -> String {
         let mut hasher = DefaultHasher::new();
-        for file in self.inputs.iter().flat_map(|path| Layers::files(path).unwrap_or_default()) {
+        for file in self.inputs.iter().flat_map(|path| files_at(path)) {
             (contents(&file), file).hash(&mut hasher);
         }
         format!("{:x}", hasher.finish())
@@ -101,8 +96,7 @@ impl WatchedFiles {
             ));
             return Err(new.help("start `serve` again to use it").into());
         }
-        let layers = plan.specs[0].data.layers(&self.project.built_in, None)?;
-        Ok(SavedDesign { balance: layers.resolve()?, layers, plan })
+        Ok(SavedDesign { balance: plan.specs[0].stack.resolve()?, plan })
     }
 }
 
@@ -113,12 +107,14 @@ fn contents(file: &Path) -> Option<Vec<u8>> {
 }
 
 impl Question {
-    /// Each has its own key as the name of its place, so that a mistake leads back to its field.
-    pub(crate) fn assignments(&self) -> Result<Vec<Assignment>> {
+    /// Its edits. Each has its own key as the name of its place, so that a mistake leads back to its field.
+    pub(crate) fn patch(&self) -> Result<Patch> {
         if self.edits.len() > MOST_EDITS {
             return Err(Error::new(format!("past the limit of {MOST_EDITS} edits")));
         }
-        self.edits.iter().map(|(key, value)| Assignment::from_flag(key, &format!("{key}={value}"))).collect()
+        let assignment =
+            |(key, value): &(String, String)| Assignment::from_flag(key, &format!("{key}={value}"));
+        self.edits.iter().map(assignment).collect::<Result<_>>().map(Patch)
     }
 
     /// The flags that ask the same of the command line.
@@ -132,15 +128,15 @@ impl Question {
 }
 
 impl SavedDesign {
-    /// The balance with some edits, and how that differs.
-    pub(crate) fn edited(&self, edits: &[Assignment]) -> Result<(Balance, Vec<KeyChange>)> {
-        let mut layers = self.layers.clone();
-        for edit in edits {
-            layers.assign(edit);
-        }
-        let balance = layers.resolve()?;
-        let changes = key_changes(&self.balance, &balance);
-        Ok((balance, changes))
+    /// What some edits change, or the mistakes in them.
+    pub(crate) fn changes(&self, edits: &Patch) -> Result<Vec<KeyChange>> {
+        let edited = self.plan.specs[0].stack.with([Layer::patch(Tier::Set, edits.clone())]);
+        Ok(key_changes(&self.balance, &edited.resolve()?))
+    }
+
+    /// The stack of each experiment.
+    pub(crate) fn stacks(&self) -> Vec<&Stack> {
+        self.plan.specs.iter().map(|spec| &spec.stack).collect()
     }
 
     pub(crate) fn plan_for(&self, question: &Question) -> Plan {

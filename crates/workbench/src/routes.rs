@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use bottomwell_document::{Error, Result, shell_line};
+use bottomwell_edit::Pending;
 use bottomwell_lab::RunCache;
 use bottomwell_report::{Showing, numbers_html, plain, report_html, viewer_html};
 use bottomwell_results::rows::Pick;
@@ -13,7 +14,7 @@ use crate::{
     answer::{Answer, work_out},
     design::{Question, WatchedFiles},
     locked, save,
-    search::{Progress, Search, search},
+    search::{Progress, SearchKind, search},
     task::Running,
 };
 
@@ -32,7 +33,7 @@ pub(crate) struct PageRequest {
     seen: u64,
     /// The stamp of the files that it has shown.
     stamp: String,
-    search: Option<Search>,
+    search: Option<SearchKind>,
 }
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ struct Tab {
 }
 
 pub(crate) struct Routes {
-    design: Arc<WatchedFiles>,
+    design: WatchedFiles,
     /// The one that asked last is last.
     tabs: Mutex<Vec<Tab>>,
     /// The saved design's runs, with the stamp and the player that they are of.
@@ -55,12 +56,7 @@ pub(crate) struct Routes {
 
 impl Routes {
     pub(crate) fn new(design: WatchedFiles) -> Self {
-        Self {
-            design: design.into(),
-            tabs: Mutex::default(),
-            cache: Mutex::default(),
-            saving: Mutex::default(),
-        }
+        Self { design, tabs: Mutex::default(), cache: Mutex::default(), saving: Mutex::default() }
     }
 
     /// None if there is no such route.
@@ -100,7 +96,7 @@ impl Routes {
         Ok(json!({
             "stamp": stamp,
             "title": saved.plan.title,
-            "sources": saved.plan.specs[0].data.sources().join(" + "),
+            "sources": saved.plan.specs[0].sources().join(" + "),
             "players": players,
             "canBeTuned": saved.plan.can_be_tuned(),
             "html": numbers_html(&saved.balance.data(), &schema),
@@ -124,13 +120,13 @@ impl Routes {
             }
             let is_new = tab.asked != wanted || tab.answer.as_ref().is_none_or(|it| it.0.is_stopped());
             if is_new {
-                let (design, question) = (self.design.clone(), asked.question.clone());
+                let question = asked.question.clone();
                 let cache = self.cache_for([stamp.clone(), question.player.clone()]);
-                let work =
-                    move |task: &_| work_out(&*saved?, &question, &design.project.built_in, &cache, task);
+                let work = move |task: &_| work_out(&*saved?, &question, &cache, task);
                 tab.answer = Some(Running::start(work));
             }
-            (tab.turn, tab.asked) = (asked.turn, wanted);
+            tab.turn = asked.turn;
+            tab.asked = wanted;
             tab.answer.as_ref().map(|running| (running.0.clone(), is_new))
         });
         let Some((task, is_new)) = found else { return json!({ "state": "overtaken" }) };
@@ -168,8 +164,8 @@ impl Routes {
         let saved = self.design.saved().1;
         let task = self.with_tab(&asked.tab, |tab| {
             if let Some(kind) = asked.search {
-                let (design, question) = (self.design.clone(), asked.question.clone());
-                let work = move |task: &_| search(kind, &*saved?, &question, &design.project.built_in, task);
+                let question = asked.question.clone();
+                let work = move |task: &_| search(kind, &*saved?, &question, task);
                 tab.search = Some(Running::start(work));
             }
             tab.search.as_ref().map(|running| running.0.clone()).filter(|task| !task.is_stopped())
@@ -185,16 +181,19 @@ impl Routes {
     fn save(&self, asked: &PageRequest, writes: bool) -> Result<Json> {
         let _alone = locked(&self.saving);
         let (stamp, saved) = self.design.saved();
-        let pending = save::prepare(&self.design.project, &*saved?, &asked.question)?;
+        let saved = saved?;
+        let edits = asked.question.patch()?;
+        let pending = Pending::saving(&edits, &saved.stacks())?;
+        let diff = save::preview(&pending, &edits, &saved.plan);
         if writes {
             if asked.stamp != self.design.saved().0 {
                 return Err(Error::new(
                     "nothing was written: the files have changed since that diff was shown",
                 ));
             }
-            pending.files.write()?;
+            pending.write()?;
         }
-        Ok(json!({ "stamp": stamp, "diff": pending.diff }))
+        Ok(json!({ "stamp": stamp, "diff": diff }))
     }
 
     fn latest_answer(&self, tab: &str) -> Result<(Arc<Answer>, Question)> {

@@ -1,72 +1,34 @@
-//! Writing a tab's edits into the designer's own files, as `balance apply` does.
+//! What saving a tab's edits would do, for the designer to read before anything is written.
 
-use std::path::Path;
-
-use bottomwell_document::{Diagnostic, Result};
-use bottomwell_edit::Files;
-use bottomwell_lab::{BuiltIn, Data, key_changes};
+use bottomwell_edit::{Pending, Rewrite};
+use bottomwell_lab::{Plan, Spec};
+use bottomwell_stack::{Patch, Tier};
 use similar::TextDiff;
 
-use crate::design::{LOCAL_FOLDER, Project, Question, SavedDesign};
-
-/// The files with the edits made, but not yet written.
-pub(crate) struct Pending {
-    pub(crate) files: Files,
-    /// What would change in them, as a unified diff.
-    pub(crate) diff: String,
-}
-
-pub(crate) fn prepare(project: &Project, saved: &SavedDesign, question: &Question) -> Result<Pending> {
-    let data = &saved.plan.specs[0].data;
-    let mut paths: Vec<_> = data.paths().collect();
-    let target = paths.pop();
-    if saved.plan.specs.iter().any(|spec| spec.data.paths().last() != target) {
-        let several = Diagnostic::new(
-            "the plan's experiments end in different balance files, so edits have no one home",
-        );
-        return Err(several.help("start `serve` with a --balance, which lies over them all").into());
+/// The changes to the files as a unified diff, after whatever that would not show.
+pub(crate) fn preview(pending: &Pending, edits: &Patch, plan: &Plan) -> String {
+    let mut text = String::new();
+    let created: Vec<_> =
+        pending.rewrites().iter().filter(|it| !it.path.exists() && !it.old.is_empty()).collect();
+    if let Some(Rewrite { path, .. }) = created.first() {
+        let place = if created.len() == 1 { path } else { path.parent().unwrap_or(path) };
+        text += &format!("This creates {}, as a copy of the built-in data with:\n\n", place.display());
     }
-    let mut base = project.built_in.layers.clone();
-    for path in paths {
-        base.path(path);
-    }
-    let before = match target {
-        Some(path) => Files::read(path)?,
-        None => Files::new(Path::new(LOCAL_FOLDER), project.starter),
-    };
-
-    let edits = question.assignments()?;
-    let (on_screen, _) = saved.edited(&edits)?;
-    let mut laid = before.over(&base);
-    for edit in &edits {
-        laid.assign(edit);
-    }
-    let mut files = before.clone();
-    files.change_to(&laid.resolve()?, &base)?;
-
-    let under_presets = BuiltIn { layers: files.over(&base), presets: project.built_in.presets };
-    let after =
-        Data { presets: data.presets.clone(), ..Data::default() }.layers(&under_presets, None)?.resolve()?;
-    if let Some(hidden) = key_changes(&after, &on_screen).first() {
-        let covered =
-            Diagnostic::new(format!("saving `{}` would have no effect: a preset lies over it", hidden.key));
-        return Err(covered
-            .help("copy the preset to a file, and start with --preset none --balance FILE")
-            .into());
-    }
-    let created = if target.is_none() {
-        "This creates ./balance, as a copy of the built-in data with:\n\n"
-    } else {
-        ""
-    };
-    Ok(Pending { diff: created.to_owned() + &diff(&before, &files), files })
-}
-
-fn diff(before: &Files, after: &Files) -> String {
-    let of_file = |(path, new): (&Path, &str)| {
+    for Rewrite { path, old, new } in pending.rewrites() {
         let name = path.display().to_string();
-        let old = before.text_of(path).unwrap_or_default();
-        TextDiff::from_lines(old, new).unified_diff().context_radius(1).header(&name, &name).to_string()
-    };
-    after.edited().map(of_file).collect()
+        text +=
+            &TextDiff::from_lines(old, new).unified_diff().context_radius(1).header(&name, &name).to_string();
+    }
+    let mut keys: Vec<_> = edits.0.iter().map(|edit| &edit.key).collect();
+    for stack in plan.specs.iter().filter(|spec| !spec.designs.is_empty()).flat_map(Spec::stacks) {
+        let is_kept = |key: &mut &String| {
+            stack.giver(key).is_some_and(|layer| matches!(layer.tier, Tier::VariantFile | Tier::VariantSet))
+        };
+        for key in keys.extract_if(.., is_kept) {
+            text += &format!(
+                "\nA variant of the plan has its own `{key}`, and will play that again once this is saved.\n"
+            );
+        }
+    }
+    text
 }

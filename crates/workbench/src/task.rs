@@ -9,6 +9,7 @@ use std::{
 };
 
 use bottomwell_document::Result;
+use bottomwell_lab::LiveSource;
 
 use crate::locked;
 
@@ -18,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(300);
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Task<T> {
-    pub(crate) stop: AtomicBool,
+    stop: Arc<AtomicBool>,
     state: Mutex<State<T>>,
     changed: Condvar,
 }
@@ -37,7 +38,7 @@ impl<T: Send + Sync + 'static> Running<T> {
     /// `work` publishes its results as they come. An error ends it, and is its last result.
     pub(crate) fn start(work: impl FnOnce(&Task<T>) -> Result<()> + Send + 'static) -> Self {
         let state = Mutex::new(State { version: 0, latest: None, asked: Instant::now() });
-        let task = Arc::new(Task { stop: AtomicBool::new(false), state, changed: Condvar::new() });
+        let task = Arc::new(Task { stop: Arc::default(), state, changed: Condvar::new() });
         let own = task.clone();
         std::thread::spawn(move || {
             if let Err(error) = work(&own)
@@ -58,6 +59,11 @@ impl<T> Drop for Running<T> {
 }
 
 impl<T> Task<T> {
+    /// A source that plays until the task is stopped.
+    pub(crate) fn source(&self) -> LiveSource {
+        LiveSource::until(self.stop.clone())
+    }
+
     pub(crate) fn publish(&self, result: T) {
         self.set(Ok(Arc::new(result)));
     }

@@ -2,26 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_balance::{Balance, Layers, balance_schema, save_schema};
-use bottomwell_document::{Diagnostic, Result, printable, write_together};
-use bottomwell_edit::Files;
-use bottomwell_lab::{Data, Plan, Remarks, key_changes};
+use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
+use bottomwell_document::{Diagnostic, Result, Source, printable, write_together};
+use bottomwell_edit::Pending;
+use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes};
 use bottomwell_replay::Replay;
 use bottomwell_results::rows::KeyChange;
+use bottomwell_stack::{Layer, NO_PRESET, Stack, Tier, nearest_folder, preset_path};
 use clap::{Subcommand, ValueEnum};
 
-use crate::built_in::{FILES, built_in, layers};
-use crate::cli::{
-    Exit,
-    console::Console,
-    flags::DataFlags,
-    gate::{FileKind, Gate},
-    side::Side,
+use crate::{
+    built_in,
+    cli::{
+        console::Console,
+        exit::Exit,
+        flags::{DataFlags, check},
+        gate::{FileKind, Gate},
+    },
 };
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Write a commented, editable copy of the built-in data; never overwrites
+    /// Write a commented, editable copy of the built-in data and presets; never overwrites
     #[command(after_help = "Examples:\n  bottomwell balance init")]
     Init {
         /// The folder to write
@@ -65,13 +67,18 @@ pub(crate) enum Command {
         new: PathBuf,
     },
     /// Write a file's changes into your own files, keeping their comments, order and spelling
-    #[command(after_help = "Examples:\n  bottomwell balance apply out/tuned.toml --to balance")]
+    #[command(
+        after_help = "Examples:\n  bottomwell balance apply out/tuned.toml --to balance\n  bottomwell balance apply deeper.toml --preset frontier"
+    )]
     Apply {
         /// The changes: any balance file
         file: PathBuf,
-        /// The folder, or the TOML or JSON file, to edit
-        #[arg(long, value_name = "PATH", default_value = "balance")]
-        to: PathBuf,
+        /// The folder, or the TOML or JSON file, to edit [default: the nearest balance/]
+        #[arg(long, value_name = "PATH")]
+        to: Option<PathBuf>,
+        /// Edit that folder's preset of this name, or with `none` its base [default: the preset under which `tune` or `price` made FILE]
+        #[arg(long, value_name = "NAME")]
+        preset: Option<String>,
         /// Print what would change, but write nothing
         #[arg(long)]
         dry_run: bool,
@@ -112,21 +119,22 @@ impl Command {
                 format!("valid: {walls} walls, {skills} skills, {players} players\n")
             }
             Self::Show { paths, format, origins, data } => {
-                let data = with_paths(data, paths)?;
-                let balance = validate(&data, console)?;
+                let stack = with_paths(data, paths)?;
+                let balance = validate(&stack, console)?;
                 match format {
-                    _ if origins => with_origins(&data.layers(&built_in(), None)?, &balance),
+                    _ if origins => with_origins(stack.laid(), &balance),
                     Form::Toml => balance.to_toml(),
                     Form::Json => balance.to_json(),
                     Form::Csv => balance.to_csv(),
                 }
             }
             Self::Diff { old, new } => {
-                let changes =
-                    key_changes(&Side::read(&old)?.layers.resolve()?, &Side::read(&new)?.layers.resolve()?);
-                return console.print(one_a_line(&changes)).map(|()| Exit::passed(changes.is_empty()));
+                let text = diff(&old, &new)?;
+                return console.print(&text).map(|()| Exit::passed(text.is_empty()));
             }
-            Self::Apply { file, to, dry_run } => apply(&file, &to, dry_run, console)?,
+            Self::Apply { file, to, preset, dry_run } => {
+                apply(&file, &stack_to_edit(&file, to, preset)?, dry_run, console)?
+            }
             Self::Schema { of: SchemaOf::Balance } => balance_schema() + "\n",
             Self::Schema { of: SchemaOf::Plan } => Plan::schema() + "\n",
             Self::Schema { of: SchemaOf::Save } => save_schema() + "\n",
@@ -136,16 +144,14 @@ impl Command {
     }
 }
 
-fn with_paths(mut flags: DataFlags, paths: Vec<PathBuf>) -> Result<Data> {
+fn with_paths(mut flags: DataFlags, paths: Vec<PathBuf>) -> Result<Stack> {
     flags.balance.extend(paths);
-    flags.data()
+    flags.stack()
 }
 
-fn validate(data: &Data, console: &Console) -> Result<Balance> {
-    let (balance, remarks) = data.load(&built_in())?;
-    console.note_data(&data.sources());
-    console.remark(&remarks)?;
-    Ok(balance)
+fn validate(stack: &Stack, console: &Console) -> Result<Balance> {
+    let (balance, remarks) = check(stack, console)?;
+    console.remark(&remarks).map(|()| balance)
 }
 
 fn with_origins(layers: &Layers, balance: &Balance) -> String {
@@ -156,48 +162,85 @@ fn with_origins(layers: &Layers, balance: &Balance) -> String {
     balance.values().into_iter().map(line).collect()
 }
 
-fn one_a_line(changes: &[KeyChange]) -> String {
-    changes
-        .iter()
-        .map(|change| format!("{}: {}\n", printable(&change.key), printable(&change.values().join(" -> "))))
-        .collect()
+fn line_of(change: &KeyChange) -> String {
+    format!("{}: {}\n", printable(&change.key), printable(&change.values().join(" -> ")))
 }
 
-fn apply(file: &Path, to: &Path, dry_run: bool, console: &Console) -> Result<String> {
-    if !to.exists() {
+fn diff(old: &Path, new: &Path) -> Result<String> {
+    let old = built_in::stack().with([Layer::side(old)?]);
+    let new = built_in::stack().with([Layer::side(new)?]);
+    let mut text: String = key_changes(&old.resolve()?, &new.resolve()?).iter().map(line_of).collect();
+    for (preset, change) in preset_changes(&old, &new)? {
+        text += &format!("preset {}: {}", printable(&preset), line_of(&change));
+    }
+    Ok(text)
+}
+
+/// The data that `apply` edits. Its last layer is the one that is written.
+fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Result<Stack> {
+    let nearest = nearest_folder();
+    let to = to.or(nearest.clone()).unwrap_or("balance".into());
+    let Ok(place) = to.canonicalize() else {
         let missing = Diagnostic::new(format!("there is no {} to edit", to.display()));
         return Err(missing.help("`bottomwell balance init` writes a folder to start from").into());
+    };
+    let presets = match preset {
+        Some(name) => vec![name],
+        None => Source::read(file, MAX_FILE_BYTES).map_or(Vec::new(), |it| Proposal::presets_in(it.text())),
+    };
+    if presets.len() > 1 {
+        let several = Diagnostic::new(format!(
+            "{} was found under several presets: {}",
+            file.display(),
+            presets.join(", ")
+        ));
+        return Err(several.help("name the one to edit with --preset, where `none` is the base").into());
     }
-    let built_in = layers();
-    let mut files = Files::read(to)?;
-    let mut laid = files.over(&built_in);
-    let before = laid.resolve()?;
-    laid.path(file);
-    let wanted = laid.resolve()?;
-    console.mention(&Remarks::about(&laid, &wanted, &[]));
-    files.change_to(&wanted, &built_in)?;
+    let target = Layer::of_balance_path(&to);
+    if target.tier == Tier::WholeFile && presets.iter().any(|name| name != NO_PRESET) {
+        let no_folder = Diagnostic::new(format!(
+            "{} is a base, which cannot hold the preset `{}`",
+            to.display(),
+            presets[0]
+        ));
+        return Err(no_folder.help("give a folder as --to, or edit the base with --preset none").into());
+    }
+    let mut stack = built_in::stack().with([target]);
+    stack.add_presets(&presets)?;
+    if !nearest.and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| place.starts_with(folder))
+    {
+        stack.add_nearest_folder();
+    }
+    Ok(stack)
+}
+
+fn apply(file: &Path, stack: &Stack, dry_run: bool, console: &Console) -> Result<String> {
+    let before = stack.resolve()?;
+    let (pending, laid) = Pending::applying(file, stack)?;
+    let after = laid.resolve()?;
+    console.mention(&Remarks::about(&laid, &after, &[]));
+    if pending.rewrites().is_empty() {
+        return Ok("nothing to change\n".into());
+    }
     if !dry_run {
-        files.write()?;
+        pending.write()?;
     }
     let verb = if dry_run { "would write" } else { "wrote" };
-    let written: String = files
-        .edited()
-        .map(|(path, _)| format!("{verb} {}\n", printable(&path.display().to_string())))
-        .collect();
-    Ok(if written.is_empty() {
-        "nothing to change\n".into()
-    } else {
-        one_a_line(&key_changes(&before, &wanted)) + &written
-    })
+    let mut text: String = key_changes(&before, &after).iter().map(line_of).collect();
+    for rewrite in pending.rewrites() {
+        let path = rewrite.path.strip_prefix(".").unwrap_or(&rewrite.path);
+        text += &format!("{verb} {}\n", printable(&path.display().to_string()));
+    }
+    Ok(text)
 }
 
 fn init(dir: &Path) -> Result<String> {
-    let paths = FILES.map(|(name, _)| dir.join(name));
+    let mut files = Vec::from(built_in::FILES.map(|(name, text)| (dir.join(name), text)));
+    files.extend(built_in::presets().map(|(name, text)| (preset_path(dir, name), text)));
     let mut gate = Gate::default();
-    for path in &paths {
+    for (path, _) in &files {
         gate.file(path, FileKind::New)?;
     }
-    let texts = paths.iter().zip(FILES).map(|(path, (_, text))| (path.as_path(), text.into()));
-    write_together(&texts.collect::<Vec<_>>())?;
-    Ok(paths.iter().map(|path| format!("wrote {}\n", printable(&path.display().to_string()))).collect())
+    write_together(&files.iter().map(|(path, text)| (path.as_path(), (*text).into())).collect::<Vec<_>>())?;
+    Ok(files.iter().map(|(path, _)| format!("wrote {}\n", printable(&path.display().to_string()))).collect())
 }

@@ -5,7 +5,10 @@ use bottomwell_lab::{Plan, Spec};
 use bottomwell_results::Kind;
 use clap::Args;
 
-use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+use crate::{
+    built_in,
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -24,13 +27,8 @@ pub(crate) struct Campaign {
 impl Campaign {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         self.simulation.sample.refuse_games()?;
-        self.simulation.run(
-            Plan::of(
-                "Campaigns",
-                Spec { value_skills: self.value_skills, ..Spec::new(Kind::Campaign { runs: Spec::RUNS }) },
-            ),
-            &self.career,
-            console,
-        )
+        let mut spec = Spec::new(Kind::Campaign { runs: Spec::RUNS }, built_in::stack());
+        spec.value_skills = self.value_skills;
+        self.simulation.run(Plan::of("Campaigns", spec), &self.career, console)
     }
 }

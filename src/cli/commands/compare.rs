@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use bottomwell_document::Result;
 use bottomwell_lab::Plan;
 use bottomwell_results::Csv;
+use bottomwell_stack::Layer;
 use clap::Args;
 
+use crate::built_in;
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{CareerFlags, SampleFlags, VariantFlags},
     gate::Gate,
     output::OutputFlags,
-    side::Side,
     simulate::resolve,
 };
 
@@ -30,7 +31,6 @@ Examples:
 #[command(mut_arg("balance", |it| it.hide(true).conflicts_with("old")))]
 #[command(mut_arg("variant", |it| it.hide(true).conflicts_with("old")))]
 #[command(mut_arg("baseline", |it| it.hide(true).conflicts_with("old")))]
-#[command(mut_arg("player", |it| it.help("Players or crowds; several make an axis [default: the plan's, or crowd]")))]
 pub(crate) struct Compare {
     /// The balance before the change
     old: PathBuf,
@@ -51,19 +51,21 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let old = Side::read(&self.old)?;
-        let new = Side::read(&self.new)?;
-        let mut plan = if self.plan.is_empty() { Plan::for_comparing() } else { Plan::load_all(&self.plan)? };
+        let sides = [Layer::side(&self.old)?, Layer::side(&self.new)?];
+        let base = built_in::stack();
+        let mut plan = if self.plan.is_empty() {
+            Plan::for_comparing(&base)
+        } else {
+            Plan::load_all(&self.plan, &base)?
+        };
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
-        let sides = [old.path, new.path];
-        let in_words = format!("{} (old) or {} (new)", self.old.display(), self.new.display());
-        plan.compare(old.layers, new.layers, &sides, &in_words)?;
-        plan.title = format!("What changes from {} to {}", self.old.display(), self.new.display());
+        let [old, new] = sides;
+        plan.compare(old, new)?;
+
         let mut job = resolve(&plan, None, console)?;
 
-        let output =
-            self.output.open(&job, Gate::reading(plan.inputs().chain(&sides)), &[CHANGES], console)?;
+        let output = self.output.open(&job, Gate::reading(plan.inputs()), &[CHANGES], console)?;
         let written = output.journalled(job.settings(), self.sample.resume, |mut output, source| {
             console.remark(&job.choose_counts(source)?)?;
             output.draft.write(CHANGES, Csv::of(&plan.changes).bytes())?;

@@ -1,9 +1,9 @@
 //! `bottomwell completions`.
 
 use bottomwell_document::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 
-use crate::cli::{Cli, Exit, console::Console};
+use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Args)]
 #[command(
@@ -15,9 +15,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(self, console: &Console, mut whole: clap::Command) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "bottomwell", &mut script);
+        clap_complete::generate(self.shell, &mut whole, "bottomwell", &mut script);
         console.print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
     }
 }

@@ -2,31 +2,20 @@
 
 use std::path::PathBuf;
 
-use bottomwell_balance::{Balance, MAX_PLAYERS};
-use bottomwell_document::{Error, Result, printable, toml_file, write_atomically};
-use bottomwell_lab::Data;
-use bottomwell_playtest::{Fitted, FittedParameter, LEAST_PLACEMENTS, fit};
-use bottomwell_replay::Replay;
+use bottomwell_document::{Result, printable, write_atomically};
+use bottomwell_playtest::{Fitted, FittedParameter, People, Person, Playtest, replay_files};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
-use rayon::prelude::*;
-use serde_json::{Value as Json, json};
 
 use crate::{
-    built_in::layers,
+    built_in,
     cli::{
-        Exit,
         command_line::CommandLine,
         console::Console,
+        exit::Exit,
         gate::{FileKind, Gate},
-        playtest::{self, Recorded},
     },
 };
-
-/// How the file begins, by which it is known as one that may be replaced.
-pub(in crate::cli) const HEADING: &str = "# Models that `bottomwell fit` made from recorded games.";
-/// The crowd of all the people.
-const CROWD: &str = "playtest";
 
 #[derive(Args)]
 #[command(
@@ -46,113 +35,27 @@ pub(crate) struct Fit {
     out: PathBuf,
 }
 
-struct Person {
-    /// As the replays have it.
-    name: String,
-    /// What the player is called.
-    player: String,
-    fitted: Fitted,
-}
-
 impl Fit {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = playtest::files_in(&self.paths)?;
+        let files = replay_files(&self.paths)?;
         Gate::reading(&files).file(&self.out, FileKind::FittedPlayers)?;
-        let built_in = layers().resolve()?;
-        let by_player = playtest::by_player(&files, |_, _, replay| replay, console)?;
-        let room = MAX_PLAYERS - built_in.players().count();
-        if by_player.len() > room {
-            return Err(Error::new(format!(
-                "these replays are of {} people; the limit is {room}",
-                by_player.len()
-            )));
-        }
+        let playtest = Playtest::read(&files, |_, _, replay| replay)?;
+        console.tell_of(&playtest)?;
 
-        let yardstick = playtest::yardstick()?;
-        let bar = console.progress(by_player.len() as u64, "people");
-        let fit_games = |(_, games): (&String, &Vec<Recorded<Replay>>)| {
-            let fitted = fit(&games.iter().map(|game| &game.kept).collect::<Vec<_>>(), &yardstick);
-            bar.inc(1);
-            fitted
-        };
-        let fits: Vec<_> = by_player.par_iter().map(fit_games).collect();
+        let bar = console.progress(playtest.games.len() as u64, "people");
+        let people = People::fit(&playtest, &built_in::stack().resolve()?, || bar.inc(1))?;
         drop(bar);
+        console.left_out(&people.left_out)?;
+        write_atomically(&self.out, people.to_toml().as_bytes())?;
 
-        let (mut people, mut left_out) = (Vec::<Person>::new(), Vec::new());
-        for ((name, games), fitted) in by_player.iter().zip(fits) {
-            let is_taken = |player: &str| {
-                people.iter().any(|it| it.player == player)
-                    || player != name && by_player.contains_key(player)
-            };
-            match fitted {
-                Some(fitted) => {
-                    let player = free_name(name, &built_in, is_taken);
-                    people.push(Person { name: name.clone(), player, fitted });
-                }
-                None => left_out.push(too_few(name, games)),
-            }
-        }
-        if people.is_empty() {
-            return Err(Error::new(format!("nobody can be fitted\n{}", left_out.join("\n"))));
-        }
-        console.left_out(&left_out)?;
-
-        write_atomically(&self.out, balance_file(&people).as_bytes())?;
-        let accounts: String = people.iter().map(account).collect();
+        let accounts: String = people.fitted.iter().map(account).collect();
+        let command = CommandLine(vec!["bottomwell".into(), "sweep".into()]);
+        let command = command.with("--balance", &self.out.to_string_lossy()).with("--player", People::CROWD);
         console.print(format_args!(
-            "{accounts}These are models of a few games each. To play them:\n  {}\n",
-            self.follow_up()
+            "{accounts}These are models of a few games each. To play them:\n  {command}\n"
         ))?;
         Ok(Exit::Success)
     }
-
-    fn follow_up(&self) -> CommandLine {
-        let mut data = Data::default();
-        data.default_to_local_folder();
-        let command = CommandLine(vec!["bottomwell".into(), "sweep".into()]);
-        command.with_balance(data.local.as_deref(), &self.out).with("--player", CROWD)
-    }
-}
-
-fn too_few(name: &str, games: &[Recorded<Replay>]) -> String {
-    let placements: u64 = games.iter().map(|game| game.kept.play(&mut ()).stats().pieces).sum();
-    let why = if placements < LEAST_PLACEMENTS {
-        format!("a fit needs {LEAST_PLACEMENTS} placements, and they made {placements}")
-    } else {
-        "their pieces locked before they could choose".into()
-    };
-    let place = games[0].file.display();
-    printable(&format!("`{name}` (of {place}) is left out: {why}")).into()
-}
-
-/// A person's name if `--player` can take it and nobody has it, or else one like it.
-fn free_name(name: &str, built_in: &Balance, is_taken: impl Fn(&str) -> bool) -> String {
-    let plain = name.replace(|c: char| c == ',' || c.is_control(), "_");
-    let is_free = |name: &String| {
-        name != CROWD && built_in.player(name).is_none() && built_in.crowd(name).is_none() && !is_taken(name)
-    };
-    let numbered = (2..).map(|nth| format!("{plain}_fitted{nth}"));
-    [plain.clone(), format!("{plain}_fitted")].into_iter().chain(numbered).find(is_free).unwrap_or_default()
-}
-
-fn balance_file(people: &[Person]) -> String {
-    let player = |person: &Person| {
-        let mut keys = json!({ "like": person.fitted.nearest });
-        // A habit that is off is written too, so that nothing is taken from `like` or its later edits.
-        for off in ["gap_spread", "day_spread", "waver", "hold_cost", "seal_cost", "overlook_bp"] {
-            keys[off] = 0.into();
-        }
-        for (key, value) in json!(person.fitted.profile).as_object().into_iter().flatten() {
-            keys[key] = value.clone();
-        }
-        (person.player.clone(), keys)
-    };
-    let members: Json = people.iter().map(|person| (person.player.clone(), 1)).collect();
-    let players: Json = people.iter().map(player).collect();
-    format!(
-        "{HEADING}\n{}",
-        toml_file(&json!({ "players": players, "crowds": { CROWD: { "members": members } } }))
-    )
 }
 
 fn account(Person { name, player, fitted }: &Person) -> String {

@@ -6,7 +6,7 @@ use bottomwell_document::Result;
 use bottomwell_lab::{Job, Shards};
 use clap::Args;
 
-use crate::cli::{Exit, command_line::CommandLine, console::Console, gate::Gate, output::OutputFlags};
+use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::OutputFlags};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -19,13 +19,9 @@ mod sweep;
 mod train;
 mod tune;
 
+use crate::cli::{console::Console, exit::Exit};
 use bottomwell_document::Result;
 use clap::Subcommand;
-pub(in crate::cli) use fit::HEADING as FIT_HEADING;
-pub(crate) use play::restore_terminal;
-pub(in crate::cli) use replay::replay_files;
-
-use crate::cli::{Exit, console::Console};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -70,7 +66,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    /// `whole` describes the whole command line, for a completion script.
+    pub(in crate::cli) fn run(self, console: &Console, whole: fn() -> clap::Command) -> Result<Exit> {
         match self {
             Self::Run(it) => it.run(console),
             Self::Serve(it) => it.run(console),
@@ -89,7 +86,7 @@ impl Command {
             Self::Play(it) => it.run(console),
             Self::Replay(it) => it.run(console),
             Self::Balance(it) => it.run(console),
-            Self::Completions(it) => it.run(console),
+            Self::Completions(it) => it.run(console, whole()),
         }
     }
 }

@@ -1,22 +1,19 @@
 //! `bottomwell price`.
 
-use bottomwell_document::{Result, printable};
-use bottomwell_lab::{Job, Plan, Priced, Pricing, Sampling, Spec};
+use bottomwell_document::Result;
+use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Sampling, Spec};
 use bottomwell_report::prices_text;
-use bottomwell_results::{Csv, Kind};
+use bottomwell_results::Kind;
 use clap::Args;
 use serde_json::json;
 
 use crate::{
-    built_in::built_in,
+    built_in,
     cli::{
-        Exit, command_line::CommandLine, console::Console, flags::VariantFlags, gate::Gate,
+        command_line::CommandLine, console::Console, exit::Exit, flags::VariantFlags, gate::Gate,
         output::OutputFlags, simulate::resolve,
     },
 };
-
-const PRICED: &str = "priced.toml";
-const PRICES: &str = "prices.csv";
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -54,54 +51,34 @@ pub(crate) struct Price {
 
 impl Price {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let mut spec =
-            Spec { players: vec!["crowd".into()], ..Spec::new(Kind::Campaign { runs: Spec::RUNS }) };
+        let mut spec = Spec::new(Kind::Campaign { runs: Spec::RUNS }, built_in::stack());
         self.variants.apply(&mut spec)?;
         Sampling { seed: self.seed, policy: Vec::from_iter(self.policy.clone()), ..Sampling::default() }
             .apply(&mut spec);
-        let built_in = built_in();
-        let pricing = Pricing::new(spec, self.every, self.runs, self.campaigns, &built_in)?;
-        let plan = pricing.plan().clone();
-        let job = resolve(&plan, None, console)?;
-        let output = self.output.open(&job, Gate::reading(plan.inputs()), &[PRICED, PRICES], console)?;
-
-        let (priced, written) =
-            output.journalled(vec![self.every.to_string()], self.resume, |mut output, source| {
-                let bar = console.progress(Pricing::ROUNDS, "rounds");
-                let priced = pricing.run(source, &|rounds| bar.set_position(rounds))?;
-                drop(bar);
-                output.draft.write(PRICED, priced.proposal.toml.as_bytes())?;
-                let (confirming, _) = Job::new(&priced.proposal.plan, &built_in, None)?;
-                let written = output.write_with(&confirming, source, |outcome, draft| {
-                    draft.write(PRICES, Csv::of(&priced.prices(&outcome.figures[0][0])).bytes())
-                })?;
-                Ok((priced, written))
-            })?;
+        let pricing = Pricing::new(spec, self.every, self.runs, self.campaigns)?;
+        let job = resolve(pricing.plan(), None, console)?;
+        let gate = Gate::reading(pricing.plan().inputs());
+        let output = self.output.open(&job, gate, &[Priced::FILE, Priced::TABLE], console)?;
+        let (priced, written) = output.search(pricing, self.resume)?;
 
         let figures = &written.outcome.figures[0][0];
-        let command = self.follow_up(&plan, &priced);
-        let mut account = prices_text(&priced.prices(figures), figures);
-        if !priced.left.is_empty() {
-            account += &format!(
-                "Never bought by this policy, and so not priced: {}.\n",
-                printable(&priced.left.join(", "))
-            );
-        }
-        let text = format!("\n{account}To play careers with these prices:\n  {command}\n");
+        let table = prices_text(&priced.prices(figures), figures);
+        let unpriced = priced.unpriced().map(|sentence| sentence + "\n").unwrap_or_default();
+        let command = self.output.follow_up(campaign_command(&priced.proposal().plan), &priced);
+        let text = format!("\n{table}{unpriced}To play careers with these prices:\n  {command}\n");
         written.sum_up_with(&text, [("price", json!({ "every": self.every, "command": command.0 }))])?;
-        console.note(format_args!("the prices are in {}", self.output.out.join(PRICED).display()));
+        console.note(format_args!("the prices are in {}", self.output.out.join(Priced::FILE).display()));
         Ok(Exit::Success)
     }
+}
 
-    /// The command that plays the confirming campaign again.
-    fn follow_up(&self, plan: &Plan, priced: &Priced) -> CommandLine {
-        let spec = &plan.specs[0];
-        let runs = if let Kind::Campaign { runs } = spec.kind { runs } else { Spec::RUNS };
-        let command = CommandLine::own()
-            .without(&["--every", "--player", "--runs", "--campaigns"])
-            .renamed("price", "campaign");
-        let command = command.with("--player", &spec.players[0]).with("--runs", &runs.to_string());
-        let command = command.with("--campaigns", &spec.seeds.count().to_string());
-        command.with_proposal(&priced.proposal, spec.data.local.as_deref(), &self.output.out, PRICED)
-    }
+/// The command that plays the confirming campaign again.
+fn campaign_command(plan: &Plan) -> CommandLine {
+    let spec = &plan.specs[0];
+    let runs = if let Kind::Campaign { runs } = spec.kind { runs } else { Spec::RUNS };
+    let command = CommandLine::own()
+        .without(&["--every", "--player", "--runs", "--campaigns"])
+        .renamed("price", "campaign");
+    let command = command.with("--player", &spec.who_plays()[0]).with("--runs", &runs.to_string());
+    command.with("--campaigns", &spec.seeds.count().to_string())
 }

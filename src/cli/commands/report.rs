@@ -8,8 +8,8 @@ use bottomwell_results::Folder;
 use clap::Args;
 
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     gate::{FileKind, Gate},
     output::open_page,
 };

@@ -7,8 +7,8 @@ use bottomwell_lab::{MAX_GAMES, RowStats, write_rows};
 use clap::{Args, value_parser};
 
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{VariantFlags, only_variant},
 };
 

@@ -6,7 +6,10 @@ use bottomwell_document::{Result, Source};
 use bottomwell_lab::Plan;
 use clap::Args;
 
-use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+use crate::{
+    built_in,
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+};
 
 const OVERVIEW: &str = include_str!("../../../plans/overview.toml");
 
@@ -28,9 +31,9 @@ pub(crate) struct Run {
 
 pub(in crate::cli) fn plan_or_overview(paths: &[PathBuf]) -> Result<Plan> {
     if paths.is_empty() {
-        Plan::parse(&Source::new("overview.toml", OVERVIEW), Path::new(""))
+        Plan::parse(&Source::new("overview.toml", OVERVIEW), Path::new(""), &built_in::stack())
     } else {
-        Plan::load_all(paths)
+        Plan::load_all(paths, &built_in::stack())
     }
 }
 

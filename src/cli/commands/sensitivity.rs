@@ -5,7 +5,10 @@ use bottomwell_lab::{Plan, Spec};
 use bottomwell_results::Kind;
 use clap::Args;
 
-use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+use crate::{
+    built_in,
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+};
 
 #[derive(Args)]
 #[command(after_help = "A metric of careers, or any campaign flag, plays careers rather than single runs.
@@ -49,6 +52,10 @@ impl Sensitivity {
             step: self.step,
             runs: careers.then_some(Spec::RUNS),
         };
-        self.simulation.run(Plan::of("Sensitivity", Spec::new(kind)), &self.career, console)
+        self.simulation.run(
+            Plan::of("Sensitivity", Spec::new(kind, built_in::stack())),
+            &self.career,
+            console,
+        )
     }
 }

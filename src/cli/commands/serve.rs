@@ -8,15 +8,13 @@ use bottomwell_workbench::{Project, Server};
 use clap::Args;
 
 use super::run::plan_or_overview;
-use crate::{
-    built_in::{FILES, built_in},
-    cli::{Exit, command_line::CommandLine, console::Console, flags::DataFlags},
-};
+use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, flags::DataFlags};
 
 #[derive(Args)]
 #[command(after_help = "\
 It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it.
-Saving edits the last of its balance files, or creates ./balance if it has none.
+Saving edits its last tweak, preset or folder, or the plan where its `set` gives the value. With no
+folder, it creates ./balance.
 
 Examples:
   bottomwell serve --open
@@ -34,10 +32,10 @@ pub(crate) struct Serve {
     /// Games for each variant, in place of the plan's
     #[arg(long, value_name = "N")]
     games: Option<u64>,
-    /// Careers for each variant, likewise
+    /// Careers for each variant, in place of the plan's
     #[arg(long, value_name = "N")]
     campaigns: Option<u64>,
-    /// The sample, likewise
+    /// The sample, in place of the plan's
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -47,7 +45,7 @@ pub(crate) struct Serve {
 impl Serve {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let Self { plan, port, open, games, campaigns, seed, data } = self;
-        if !data.data()?.sets.is_empty() {
+        if !data.set.is_empty() {
             return Err(Error::new(
                 "--set would lie over the files unseen; make that edit in the workbench instead",
             ));
@@ -55,16 +53,13 @@ impl Serve {
         let load = move || {
             let mut plan = plan_or_overview(plan.as_slice())?;
             for spec in &mut plan.specs {
-                data.apply(&mut spec.data)?;
+                data.apply(&mut spec.stack)?;
                 Sampling { games, campaigns, seed, ..Sampling::default() }.apply(spec);
             }
             Ok(plan)
         };
         let command = CommandLine::own().without(&["--port", "--open"]).renamed("serve", "run").0;
-        let server = Server::start(
-            Project { load: Box::new(load), built_in: built_in(), starter: &FILES, command },
-            port,
-        )?;
+        let server = Server::start(Project { load: Box::new(load), command }, port)?;
         console.print(format_args!("{}\n", server.address))?;
         console.note("the workbench is at that address; Ctrl-C stops it");
         if open && let Err(cause) = open::that_detached(&server.address) {

@@ -4,7 +4,10 @@ use bottomwell_document::Result;
 use bottomwell_lab::{Plan, Spec};
 use clap::Args;
 
-use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+use crate::{
+    built_in,
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -31,7 +34,7 @@ impl Skills {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let spec = Spec {
             policies: self.policy,
-            ..Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below, self.runs))
+            ..Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below, self.runs), built_in::stack())
         };
         self.simulation.run(Plan::of("Skill values", spec), &CareerFlags::default(), console)
     }

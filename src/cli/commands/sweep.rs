@@ -5,7 +5,10 @@ use bottomwell_lab::{Plan, Spec};
 use bottomwell_results::Kind;
 use clap::Args;
 
-use crate::cli::{Exit, console::Console, flags::CareerFlags, simulate::Simulation};
+use crate::{
+    built_in,
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -19,6 +22,10 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        self.simulation.run(Plan::of("Sweep", Spec::new(Kind::Sweep)), &CareerFlags::default(), console)
+        self.simulation.run(
+            Plan::of("Sweep", Spec::new(Kind::Sweep, built_in::stack())),
+            &CareerFlags::default(),
+            console,
+        )
     }
 }

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{Error, Result, printable, write_atomically};
-use bottomwell_lab::{Sampling, Spec, Trained, Training};
+use bottomwell_lab::{LiveSource, Sampling, Trained, Training, TrainingOptions};
 use bottomwell_report::{plain, signed};
 use clap::{Args, value_parser};
 
 use crate::cli::{
-    Exit,
     command_line::CommandLine,
     console::Console,
+    exit::Exit,
     flags::{VariantFlags, resolve_spec},
     gate::{FileKind, Gate},
+    output::run_search,
 };
 
 #[derive(Args)]
@@ -24,6 +25,7 @@ the new player with the old, over the same data.
 Examples:
   bottomwell train --metric ore --skills all --name miner --out miner.toml"
 )]
+#[command(mut_arg("player", |it| it.help("The one player to start from [default: regular]")))]
 pub(crate) struct Train {
     /// What to fit the player to
     #[arg(long, value_name = "A,B", default_value = "money", value_delimiter = ',')]
@@ -59,6 +61,9 @@ pub(crate) struct Train {
 impl Train {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let mut spec = self.variants.sweep()?;
+        if spec.players.is_empty() {
+            spec.players.push("regular".into());
+        }
         if !spec.externals.is_empty() {
             return Err(Error::new("an --outside player has no weights of ours, so it cannot be trained"));
         }
@@ -66,7 +71,7 @@ impl Train {
         let experiment = resolve_spec(&spec, console)?;
         Gate::reading(spec.inputs()).file(&self.out, FileKind::TrainedPlayer)?;
 
-        let training = Training {
+        let options = TrainingOptions {
             metrics: self.metric.clone(),
             minimize: self.minimize,
             generations: self.generations,
@@ -74,11 +79,9 @@ impl Train {
             test_games: self.test_games,
             name: self.name.clone(),
         };
-        let bar = console.progress(self.generations, "generations");
-        let trained = training.run(&experiment, &|generations| bar.set_position(generations))?;
-        drop(bar);
+        let trained = run_search(Training::new(options, &experiment)?, &mut LiveSource::default(), console)?;
         write_atomically(&self.out, trained.toml.as_bytes())?;
-        let command = self.follow_up(&spec, experiment.variants[0].player());
+        let command = self.follow_up(experiment.variants[0].player());
         console.print(format_args!("{}To play it:\n  {command}\n", self.judgement(&trained)))?;
         Ok(Exit::Success)
     }
@@ -99,7 +102,7 @@ impl Train {
         text
     }
 
-    fn follow_up(&self, spec: &Spec, untrained: &str) -> CommandLine {
+    fn follow_up(&self, untrained: &str) -> CommandLine {
         let of_training =
             ["--metric", "--minimize", "--name", "--generations", "--population", "--test-games"];
         let command =
@@ -108,7 +111,7 @@ impl Train {
             if untrained == self.name { self.name.clone() } else { format!("{untrained},{}", self.name) };
         command
             .renamed("train", "sweep")
-            .with_balance(spec.data.local.as_deref(), &self.out)
+            .with("--balance", &self.out.to_string_lossy())
             .with("--player", &players)
     }
 }

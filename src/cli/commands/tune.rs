@@ -3,25 +3,22 @@
 use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Job, Plan, Tuned, Tuning};
+use bottomwell_lab::{Plan, Proposed, Tuned, Tuning};
 use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::{
-    built_in::built_in,
+    built_in,
     cli::{
-        Exit,
         command_line::CommandLine,
         console::Console,
+        exit::Exit,
         flags::{CareerFlags, SampleFlags, VariantFlags},
         gate::Gate,
         output::OutputFlags,
         simulate::resolve,
     },
 };
-
-const TUNED: &str = "tuned.toml";
-const TRIALS: &str = "trials.csv";
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -48,37 +45,21 @@ pub(crate) struct Tune {
 
 impl Tune {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let mut plan = Plan::load(&self.plan)?;
+        let mut plan = Plan::load_all(std::slice::from_ref(&self.plan), &built_in::stack())?;
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
         let job = resolve(&plan, None, console)?;
-        let built_in = built_in();
-        let tuning = Tuning::new(&plan, &job, &built_in, self.trials.map(|trials| trials as usize))?;
+        let tuning = Tuning::new(&plan, &job, self.trials.map(|trials| trials as usize))?;
+        let output =
+            self.output.open(&job, Gate::reading(plan.inputs()), &[Tuned::FILE, Tuned::TABLE], console)?;
+        let (tuned, written) = output.search(tuning, self.sample.resume)?;
 
-        let output = self.output.open(&job, Gate::reading(plan.inputs()), &[TUNED, TRIALS], console)?;
-        let (tuned, written) =
-            output.journalled(tuning.settings(), self.sample.resume, |mut output, source| {
-                let bar = console.progress(tuning.budget(), "trials at most");
-                let tuned = tuning.run(source, &|trials| bar.set_position(trials))?;
-                drop(bar);
-                output.draft.write(TUNED, tuned.proposal.toml.as_bytes())?;
-                output.draft.write(TRIALS, tuned.trials.bytes())?;
-                let (mut changed, _) = Job::new(&tuned.proposal.plan, &built_in, None)?;
-                changed.choose_counts(source)?;
-                Ok((tuned, output.write(&changed, source)?))
-            })?;
-
-        let command = self.follow_up(&plan, &tuned);
-        let text = format!("\n{}\nTo run the plan with these values:\n  {command}\n", tuned.account);
-        let about = json!({ "met": tuned.met, "account": tuned.account, "command": command.0 });
+        let command =
+            self.output.follow_up(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
+        let text = format!("\n{}\nTo run the plan with these values:\n  {command}\n", tuned.account());
+        let about = json!({ "met": tuned.met, "account": tuned.account(), "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
-        console.note(format_args!("the change is in {}", self.output.out.join(TUNED).display()));
+        console.note(format_args!("the change is in {}", self.output.out.join(Tuned::FILE).display()));
         Ok(Exit::passed(tuned.met && written.outcome.passed()))
-    }
-
-    /// The command that plays what the search played, on the plan's own sample.
-    fn follow_up(&self, plan: &Plan, tuned: &Tuned) -> CommandLine {
-        let command = CommandLine::own().without(&["--trials"]).renamed("tune", "run");
-        command.with_proposal(&tuned.proposal, plan.specs[0].data.local.as_deref(), &self.output.out, TUNED)
     }
 }

@@ -2,10 +2,10 @@
 
 mod axis;
 mod checks;
-mod data;
 mod experiment;
 mod plan;
 mod precision;
+mod rebalance;
 mod remarks;
 mod sampling;
 mod spec;
@@ -16,10 +16,10 @@ mod variants;
 mod vary;
 
 pub(crate) use axis::Axis;
-pub use data::{BuiltIn, Data};
 pub use experiment::Experiment;
-pub use plan::{Plan, key_changes};
+pub use plan::{Plan, key_changes, preset_changes};
 pub use precision::Precision;
+pub use rebalance::Rebalance;
 pub use remarks::{Remarks, Warning};
 pub use sampling::Sampling;
 pub use spec::{Design, Spec};
@@ -27,4 +27,3 @@ pub use start::Start;
 
 pub(crate) use tune_entry::{TuneEntry, round_number};
 pub use vary::Vary;
-pub(crate) use vary::label;

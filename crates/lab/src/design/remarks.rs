@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bottomwell_balance::{Balance, Cause, Layers};
 use bottomwell_document::{Assignment, Diagnostic};
 use bottomwell_results::{self as results, Manifest, Topic};
+use bottomwell_stack::{Stack, hidden_tweaks};
 
 /// At most this many warnings are listed, and this many notes.
 const MOST: usize = 50;
@@ -19,8 +20,8 @@ pub enum Warning {
     IdleSet(Assignment),
     /// An axis along which no game changed at all.
     IdleAxis { axis: String, units: &'static str },
-    /// Keys in which two designs differ, but which other data sets for both.
-    HiddenChanges(Vec<String>),
+    /// Keys in which two designs differ, but which a later layer gives for both.
+    HiddenChanges { keys: Vec<String>, layer: String },
     /// A flag or key that nothing here uses.
     IdleOption { option: String, why: &'static str },
     /// A wall that too few runs reach, in one variant and so many others.
@@ -61,13 +62,10 @@ impl Warning {
             Self::IdleAxis { axis, units } => {
                 says(format!("varying `{axis}` changed nothing in any of the {units}"))
             }
-            Self::HiddenChanges(keys) => {
+            Self::HiddenChanges { keys, layer } => {
                 let more =
                     if keys.len() > 1 { format!(" and {} more", keys.len() - 1) } else { String::new() };
-                says(format!(
-                    "the change to `{}`{more} is not played: a preset, a file or `set` lies over it",
-                    keys[0]
-                ))
+                says(format!("the change to `{}`{more} is not played: {layer} lies over it", keys[0]))
             }
             Self::IdleOption { option, why } => says(format!("{option} has no effect: {why}")),
             Self::RareWall { wall, variant, reached, others } => {
@@ -132,6 +130,15 @@ impl Remarks {
         }
         for note in layers.notes() {
             remarks.note(note.clone());
+        }
+        remarks
+    }
+
+    /// A warning for the keys of each tweak that a later layer hides in all of these stacks.
+    pub fn about_tweaks(stacks: impl IntoIterator<Item = Stack>) -> Self {
+        let mut remarks = Self::default();
+        for warning in hidden_tweaks(stacks) {
+            remarks.add_warning(Topic::Other, warning);
         }
         remarks
     }

@@ -1,34 +1,33 @@
 //! An experiment as flags or a plan describe it.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::{Path, PathBuf};
 
-use bottomwell_balance::Layers;
-use bottomwell_document::Assignment;
 use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
+use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
-use super::{Data, Precision, Vary};
+use super::{Axis, Precision, Vary};
 use crate::{
     measure::Keep,
     play::{NamedFactory, SampleUnit},
 };
 
-/// One named design on the axis of `--variant`.
+/// One value of an axis that changes the data.
 #[derive(Clone, Debug)]
 pub struct Design {
-    /// Its name.
+    /// What tables call it.
     pub name: String,
-    /// A balance file or folder, laid over the rest.
-    pub path: Option<PathBuf>,
-    /// Values of its own.
-    pub sets: Vec<Assignment>,
-    /// Data that stands in place of the built-in data, under all the rest.
-    pub foundation: Option<Arc<Layers>>,
+    /// What it adds to the experiment's stack.
+    pub layers: Vec<Layer>,
 }
 
 impl Design {
-    /// The data unchanged.
-    pub fn named(name: &str) -> Self {
-        Self { name: name.into(), path: None, sets: Vec::new(), foundation: None }
+    /// A design of `--variant`: a balance file or folder if it has one, and some values of its own.
+    pub fn of_variant(name: &str, path: Option<&Path>, values: Patch) -> Self {
+        let file = path.map(|path| Layer::files(Tier::VariantFile, path));
+        Self {
+            name: name.into(),
+            layers: file.into_iter().chain([Layer::patch(Tier::VariantSet, values)]).collect(),
+        }
     }
 }
 
@@ -39,9 +38,8 @@ pub struct Spec {
     pub name: String,
     pub kind: Kind,
     pub seeds: Seeds,
-    pub data: Data,
-    /// A plan's `set`, which its variants' own values override.
-    pub plan_sets: Vec<Assignment>,
+    /// The data that all its variants start from.
+    pub stack: Stack,
     pub vary: Vec<Vary>,
     pub designs: Vec<Design>,
     pub players: Vec<String>,
@@ -58,7 +56,7 @@ pub struct Spec {
     /// The players of `--outside`, and a caller's own.
     pub externals: Vec<NamedFactory>,
     /// Values on trial. They make a last axis, `edits`, and are laid as the last `--set`s would be.
-    pub edits: Vec<Assignment>,
+    pub edits: Patch,
 }
 
 impl Spec {
@@ -79,13 +77,12 @@ impl Spec {
     }
 
     /// An experiment of this kind with every default.
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: Kind, stack: Stack) -> Self {
         Self {
             name: String::new(),
             seeds: Seeds::Sample { seed: 0, count: SampleUnit::of(&kind).usual_count() },
             kind,
-            data: Data::default(),
-            plan_sets: Vec::new(),
+            stack,
             vary: Vec::new(),
             designs: Vec::new(),
             players: Vec::new(),
@@ -99,14 +96,60 @@ impl Spec {
             max_games: None,
             value_skills: false,
             externals: Vec::new(),
-            edits: Vec::new(),
+            edits: Patch::default(),
         }
     }
 
     /// The files and folders that it reads.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let designs = self.designs.iter().filter_map(|design| design.path.as_ref());
-        self.data.paths().chain(designs).chain(&self.save)
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let of_designs = self.designs.iter().flat_map(|design| &design.layers).filter_map(Layer::path);
+        self.stack.paths().chain(of_designs).chain(self.save.as_deref())
+    }
+
+    /// Which data it uses, in words.
+    pub fn sources(&self) -> Vec<String> {
+        let side = |design: &Design| {
+            let layer = design.layers.iter().find(|layer| layer.tier == Tier::Side)?;
+            Some(format!("{} ({})", layer.name, design.name))
+        };
+        let sides: Vec<_> = self.designs.iter().filter_map(side).collect();
+        let mut sources = self.stack.describe();
+        if !sides.is_empty() {
+            sources.insert(1, sides.join(" or "));
+        }
+        sources
+    }
+
+    /// The axes that change its data, each with its values.
+    pub(super) fn data_axes(&self) -> Vec<(Axis, Vec<Design>)> {
+        let mut axes: Vec<_> =
+            self.vary.iter().map(|vary| (Axis::Key(vary.key.clone()), vary.designs())).collect();
+        if !self.designs.is_empty() {
+            axes.push((Axis::Design, self.designs.clone()));
+        }
+        if !self.edits.is_empty() {
+            let saved = Design { name: "saved".into(), layers: Vec::new() };
+            let edited =
+                Design { name: "edited".into(), layers: vec![Layer::patch(Tier::Set, self.edits.clone())] };
+            axes.push((Axis::Edits, vec![saved, edited]));
+        }
+        axes
+    }
+
+    /// One stack for each combination of the values of the axes that change its data. The last axis
+    /// changes fastest.
+    pub fn stacks(&self) -> impl ExactSizeIterator<Item = Stack> {
+        let axes = self.data_axes();
+        let count = axes.iter().fold(1, |count: usize, (_, designs)| count.saturating_mul(designs.len()));
+        (0..count).map(move |nth| {
+            let mut stack = self.stack.clone();
+            let mut stride = count;
+            for (_, designs) in &axes {
+                stride /= designs.len();
+                stack = stack.with(designs[nth / stride % designs.len()].layers.clone());
+            }
+            stack
+        })
     }
 
     /// The metrics that it names itself, rather than in a check.

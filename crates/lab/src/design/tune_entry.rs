@@ -126,7 +126,8 @@ impl TuneEntry {
         if values.is_empty() {
             values.push(decimal(today));
         }
-        entry.value = entry.value.with(Value::Bare(values.join(",")));
+        let nodes = values.into_iter().map(|value| entry.value.with(Value::Bare(value))).collect();
+        entry.value = entry.value.with(Value::List(nodes));
         Vary::new(&entry)
     }
 }

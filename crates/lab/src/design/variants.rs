@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use bottomwell_balance::{Balance, Layers, load_progress, progress_warnings};
+use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::Progress;
 use bottomwell_document::{Assignment, Diagnostic, Error, Result, fold};
 use bottomwell_results::Kind;
+use bottomwell_stack::{Layer, Stack, Tier};
 use rayon::prelude::*;
 
-use super::{Axis, BuiltIn, Experiment, Remarks, Spec, Start, Warning};
+use super::{Axis, Experiment, Remarks, Spec, Start, Warning};
 use crate::{
     limits::MAX_VARIANTS,
     play::{SampleUnit, Variant, seeds, split_names},
@@ -97,10 +98,10 @@ impl Grid {
 
 impl Spec {
     /// The variants, and what looks unmeant in their data.
-    pub fn resolve(&self, built_in: &BuiltIn) -> Result<(Experiment, Remarks)> {
+    pub fn resolve(&self) -> Result<(Experiment, Remarks)> {
         self.check()?;
         let mut remarks = self.remarks();
-        let balances = self.balances(built_in, &mut remarks)?;
+        let balances = self.balances(&mut remarks)?;
         let saved = self.saved(&balances[0], &mut remarks)?;
         let grid = self.grid(&balances[0])?;
         let baseline = grid.baseline(self).map_err(|error| error.within("baseline"))?;
@@ -123,7 +124,8 @@ impl Spec {
             // The axes of the data come last, so the balances go round and round.
             let balance = &balances[nth % balances.len()];
             let values = grid.values_of(nth);
-            let skills = experiment.value_on(&Axis::Skills, &values).filter(|_| !self.skills.is_empty());
+            let skills =
+                if self.skills.is_empty() { None } else { experiment.value_on(&Axis::Skills, &values) };
             let start = Start { skills, broken: self.broken.as_deref() }.added_to(&saved, balance)?;
             let choice = experiment.choice(&values, balance, self.externals.clone())?;
             let baseline =
@@ -162,15 +164,15 @@ impl Spec {
             ));
             remarks.note(long.help("read the `seed` column as text, or use a --seed below 1000000"));
         }
-        if let Some(local) =
-            self.data.local.as_ref().filter(|_| self.designs.iter().any(|it| it.path.is_some()))
+        let has_file = |layer: &Layer| layer.tier == Tier::VariantFile;
+        if self.designs.iter().flat_map(|design| &design.layers).any(has_file)
+            && let Some(nearest) = self.stack.layer_at(Tier::NearestFolder)
         {
             let under = Diagnostic::new(format!(
                 "{} lies under every variant, and gives each key that a variant's files leave out",
-                local.display()
+                nearest.name
             ));
-            remarks
-                .note(under.help("to lay each over the built-in data alone, run this from another folder"));
+            remarks.note(under.help("to lay each over the built-in data alone, use `compare`"));
         }
         if self.baseline.is_some() && matches!(self.kind, Kind::Skills { .. } | Kind::Sensitivity { .. }) {
             remarks.warn(Warning::IdleOption {
@@ -201,9 +203,9 @@ impl Spec {
         Ok(saved)
     }
 
-    /// Its players, or the usual one if it names none.
-    pub(super) fn who_plays(&self) -> Vec<String> {
-        if self.players.is_empty() { vec!["average".into()] } else { self.players.clone() }
+    /// Its players, or the crowd if it names none.
+    pub fn who_plays(&self) -> Vec<String> {
+        if self.players.is_empty() { vec!["crowd".into()] } else { self.players.clone() }
     }
 
     /// The axis and the value of its baseline, as they were typed, if it has one.
@@ -231,94 +233,57 @@ impl Spec {
                 .collect();
             grid.add(Axis::Policy, or(&policies, "cheapest"))?;
         }
-        for vary in &self.vary {
-            grid.add(
-                Axis::Key(vary.key.clone()),
-                vary.values.iter().map(|(label, _)| label.clone()).collect(),
-            )?;
-        }
-        if !self.designs.is_empty() {
-            grid.add(Axis::Design, self.designs.iter().map(|design| design.name.clone()).collect())?;
-        }
-        if !self.edits.is_empty() {
-            grid.add(Axis::Edits, vec!["saved".into(), "edited".into()])?;
+        for (axis, designs) in self.data_axes() {
+            grid.add(axis, designs.into_iter().map(|design| design.name).collect())?;
         }
         Ok(grid)
     }
 
-    /// One balance for each combination of varied keys and designs.
-    fn balances(&self, built_in: &BuiltIn, remarks: &mut Remarks) -> Result<Vec<Balance>> {
-        let base = self.data.layers_under_sets(built_in, None)?;
-        let count = self.vary.iter().map(|vary| vary.values.len()).product::<usize>()
-            * self.designs.len().max(1)
-            * self.sides();
-        let (first, about_first) = self.balance(&base, built_in, 0)?;
-        let resolve = |nth: usize| {
-            let (balance, remarks) = self.balance(&base, built_in, nth)?;
+    /// The balance of each of its stacks.
+    fn balances(&self, remarks: &mut Remarks) -> Result<Vec<Balance>> {
+        let mut stacks = self.stacks();
+        let count = stacks.len();
+        let resolve = |stack: Stack| {
+            let balance = stack.resolve()?;
             if count > 10 && balance.to_json().len() * count > MOST_DATA_BYTES {
                 let limit = MOST_DATA_BYTES >> 20;
                 return Err(Error::new(format!(
                     "{count} variants of data this large are past the limit of {limit} MiB"
                 )));
             }
-            Ok((balance.sharing(&first), remarks))
+            Ok((Remarks::about(stack.laid(), &balance, &self.players), balance))
         };
-        remarks.append(about_first);
-        let mut balances = vec![first.clone()];
+        let mut balances: Vec<Balance> = Vec::new();
         // Going block by block reports the first mistake in order, without resolving all the rest.
-        for start in (1..count).step_by(32) {
-            let block: Vec<Result<_>> = (start..count.min(start + 32)).into_par_iter().map(resolve).collect();
-            for resolved in block {
-                let (balance, about_it) = resolved?;
-                balances.push(balance);
+        while balances.len() < count {
+            let block: Vec<_> = stacks.by_ref().take(32).collect();
+            for resolved in block.into_par_iter().map(resolve).collect::<Vec<_>>() {
+                let (about_it, balance) = resolved?;
                 remarks.append(about_it);
+                balances.push(match balances.first() {
+                    Some(first) => balance.sharing(first),
+                    None => balance,
+                });
             }
         }
         Ok(balances)
     }
 
-    fn balance(&self, base: &Layers, built_in: &BuiltIn, nth: usize) -> Result<(Balance, Remarks)> {
-        let edits = self.edits.iter().filter(move |_| nth % 2 == 1);
-        let nth = nth / self.sides();
-        let designs = self.designs.len().max(1);
-        let design = self.designs.get(nth % designs);
-        let mut rest = nth / designs;
-        let mut varied = Vec::new();
-        for vary in self.vary.iter().rev() {
-            varied.insert(0, &vary.values[rest % vary.values.len()].1);
-            rest /= vary.values.len();
-        }
-
-        let mut layers = match design.and_then(|design| design.foundation.as_deref()) {
-            Some(layers) => self
-                .data
-                .layers_under_sets(&BuiltIn { layers: layers.clone(), presets: built_in.presets }, None)?,
-            None => base.clone(),
-        };
-        if let Some(path) = design.and_then(|design| design.path.as_ref()) {
-            layers.path(path);
-        }
-        let own = design.into_iter().flat_map(|design| &design.sets);
-        for set in self.plan_sets.iter().chain(own).chain(&self.data.sets).chain(edits).chain(varied) {
-            layers.assign(set);
-        }
-        let balance = layers.resolve()?;
-        let remarks = Remarks::about(&layers, &balance, &self.players);
-        Ok((balance, remarks))
-    }
-
     /// The `--set`s without which every variant would play just the same. Each costs a resolving of
     /// all the variants, so a large experiment is not searched.
-    pub(crate) fn idle_sets(&self, built_in: &BuiltIn, experiment: &Experiment) -> Vec<&Assignment> {
-        let sets = &self.data.sets;
+    pub(crate) fn idle_sets(&self, experiment: &Experiment) -> Vec<Assignment> {
+        let all = self.stack.patch_at(Tier::Set);
+        let sets = &all.0;
         if sets.len() > 50 || sets.len() * experiment.variants.len() > MAX_VARIANTS {
             return Vec::new();
         }
         let whole_tree_matters = experiment.unit().is_career() || matches!(self.kind, Kind::Skills { .. });
         let is_idle = |&index: &usize| {
-            let mut without = self.clone();
-            without.data.sets.remove(index);
-            without.resolve(built_in).is_ok_and(|(other, _)| {
+            let mut rest = all.clone();
+            rest.0.remove(index);
+            let stack =
+                self.stack.without(|layer| layer.tier == Tier::Set).with([Layer::patch(Tier::Set, rest)]);
+            Self { stack, ..self.clone() }.resolve().is_ok_and(|(other, _)| {
                 other
                     .variants
                     .iter()
@@ -326,7 +291,7 @@ impl Spec {
                     .all(|(a, b)| a.plays_like(b, whole_tree_matters))
             })
         };
-        (0..sets.len()).filter(is_idle).map(|index| &sets[index]).collect()
+        (0..sets.len()).filter(is_idle).map(|index| sets[index].clone()).collect()
     }
 }
 

@@ -1,7 +1,9 @@
 //! A key and the values that it takes.
 
-use bottomwell_document::{Assignment, Diagnostic, Node, Result, Value, split_top_level, toml_text};
+use bottomwell_document::{Assignment, Diagnostic, Node, Result, Value, split_top_level};
+use bottomwell_stack::{Layer, Patch, Tier};
 
+use super::Design;
 use crate::limits::MAX_VARIANTS;
 
 /// A key and the values that it takes.
@@ -36,17 +38,17 @@ impl Vary {
             let help = "give a list such as `3,4,5`, or a range such as `10..20:5`";
             return Err(at.says(format!("`{}` needs values", all.key)).help(help).into());
         }
-        let value = |node: Node| (label(&node), Assignment { value: node, ..all.clone() });
+        let value = |node: Node| (node.label(), Assignment { value: node, ..all.clone() });
         Ok(Self { key: all.key.clone(), values: nodes.into_iter().map(value).collect(), notes })
     }
-}
 
-/// A value as an axis names it.
-pub(crate) fn label(node: &Node) -> String {
-    match (node.text(), node.whole()) {
-        (Some(text), _) => text.into(),
-        (None, Some(whole)) => whole.to_string(),
-        (None, None) => toml_text(&node.to_json()),
+    /// Its values, as those of an axis.
+    pub(super) fn designs(&self) -> Vec<Design> {
+        let design = |(label, value): &(String, Assignment)| Design {
+            name: label.clone(),
+            layers: vec![Layer::patch(Tier::Vary, Patch(vec![value.clone()]))],
+        };
+        self.values.iter().map(design).collect()
     }
 }
 
@@ -61,7 +63,10 @@ struct Range {
 impl Range {
     /// None if the text is not meant as a range.
     fn parse(text: &str) -> Option<Result<Self, String>> {
-        let (from, rest) = text.split_once("..").filter(|_| !text.starts_with(['"', '[', '{']))?;
+        if text.starts_with(['"', '[', '{']) {
+            return None;
+        }
+        let (from, rest) = text.split_once("..")?;
         let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
         let parts = [from, to, step].map(|part| part.trim().split_once('.').unwrap_or((part.trim(), "")));
         let places = parts.iter().map(|(_, fraction)| fraction.len()).max().unwrap_or(0);

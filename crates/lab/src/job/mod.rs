@@ -15,7 +15,7 @@ pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
 
 use crate::{
-    design::{BuiltIn, Experiment, Plan, Remarks, Spec, Warning},
+    design::{Experiment, Plan, Remarks, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
     measure::{Estimator, Metric},
     output::Shards,
@@ -68,7 +68,7 @@ fn in_experiment(spec: &Spec) -> impl Fn(Error) -> Error {
 
 impl Job {
     /// Resolves and checks a plan, and says what looks unmeant in it. No game is played.
-    pub fn new(plan: &Plan, built_in: &BuiltIn, shard: Option<Shard>) -> Result<(Self, Remarks)> {
+    pub fn new(plan: &Plan, shard: Option<Shard>) -> Result<(Self, Remarks)> {
         if shard.is_some() && plan.specs.iter().any(|spec| spec.precision.is_some()) {
             let both = Diagnostic::new(
                 "a precision cannot go with --shard: shards must agree on the number of games",
@@ -76,20 +76,14 @@ impl Job {
             let help = "run it with --dry-run and no --shard to learn the number, then give that as --games";
             return Err(both.help(help).into());
         }
-        let (mut job, mut remarks) = Self::resolve(plan, built_in)?;
+        let (mut job, mut remarks) = Self::resolve(plan)?;
         remarks.append(plan.remarks.clone());
-        for set in job.idle_sets(plan, built_in) {
-            remarks.warn(Warning::IdleSet(set.clone()));
-        }
-        let is_by_default = |(spec, part): (&Spec, &JobPart)| {
-            let has_crowd = part.experiment.variants[0].balance.crowd("crowd").is_some();
-            spec.players.is_empty() && part.experiment.unit().is_played() && has_crowd
-        };
-        if plan.specs.iter().zip(&job.parts).any(is_by_default) {
-            remarks.note(Diagnostic::new("the player is `average`; `--player crowd` is more lifelike"));
+        remarks.append(Remarks::about_tweaks(plan.specs.iter().flat_map(Spec::stacks)));
+        for set in job.idle_sets(plan) {
+            remarks.warn(Warning::IdleSet(set));
         }
         for (spec, part) in plan.specs.iter().zip(&job.parts) {
-            remarks.append_about(&spec.name, plan.hidden_changes(&part.experiment));
+            remarks.append_about(&spec.name, plan.hidden_changes(spec, &part.experiment));
         }
         remarks.append(warnings::about_externals(plan, &job));
         job.head.shard = shard;
@@ -97,13 +91,13 @@ impl Job {
         Ok((job, remarks))
     }
 
-    /// The same for a whole job, without the search for idle `--set`s.
-    pub(crate) fn resolve(plan: &Plan, built_in: &BuiltIn) -> Result<(Self, Remarks)> {
+    /// Resolves and checks a plan, without the slower searches for data that has no effect.
+    pub(crate) fn resolve(plan: &Plan) -> Result<(Self, Remarks)> {
         check_before_resolving(plan)?;
         let mut remarks = Remarks::default();
         let mut experiments = Vec::new();
         for spec in &plan.specs {
-            let (experiment, about_it) = spec.resolve(built_in).map_err(in_experiment(spec))?;
+            let (experiment, about_it) = spec.resolve().map_err(in_experiment(spec))?;
             experiments.push(experiment);
             remarks.append(about_it);
         }
@@ -122,7 +116,7 @@ impl Job {
             parts.push(part.map_err(in_experiment(spec))?);
         }
         let mut sources = Vec::new();
-        for source in plan.specs.iter().flat_map(|spec| spec.data.sources()) {
+        for source in plan.specs.iter().flat_map(Spec::sources) {
             if !sources.contains(&source) {
                 sources.push(source);
             }
@@ -139,9 +133,8 @@ impl Job {
     }
 
     /// The `--set`s that change nothing in any experiment.
-    fn idle_sets<'a>(&self, plan: &'a Plan, built_in: &BuiltIn) -> Vec<&'a Assignment> {
-        let mut each =
-            plan.specs.iter().zip(self.experiments()).map(|(spec, it)| spec.idle_sets(built_in, it));
+    fn idle_sets(&self, plan: &Plan) -> Vec<Assignment> {
+        let mut each = plan.specs.iter().zip(self.experiments()).map(|(spec, it)| spec.idle_sets(it));
         let mut idle = each.next().unwrap_or_default();
         while !idle.is_empty()
             && let Some(also_idle) = each.next()

@@ -3,13 +3,10 @@
 use std::{
     collections::HashMap,
     ops::Range,
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, PoisonError},
 };
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::Result;
 
 use super::{LiveSource, Source, Study, UnitRuns};
 
@@ -45,38 +42,32 @@ impl RunCache {
     }
 }
 
-/// Plays until it is told to stop. The runs of the design without its edits go on a cache that outlasts it.
+/// The source for one job and its sketches. The runs of the design without its edits go in a cache that
+/// outlasts it.
 #[derive(Debug)]
 pub struct CachedSource<'a> {
-    saved: Option<&'a RunCache>,
-    own: Option<RunCache>,
-    stop: &'a AtomicBool,
+    saved: &'a RunCache,
+    edited: RunCache,
     live: LiveSource,
 }
 
 impl<'a> CachedSource<'a> {
-    /// For one job and its sketches.
-    pub fn new(saved: &'a RunCache, stop: &'a AtomicBool) -> Self {
-        Self { saved: Some(saved), own: Some(RunCache::default()), ..Self::forgetful(stop) }
-    }
-
-    /// For a search, whose data changes from trial to trial.
-    pub fn forgetful(stop: &'a AtomicBool) -> Self {
-        Self { saved: None, own: None, stop, live: LiveSource::default() }
+    /// Takes from `live` whatever it has not seen.
+    pub fn new(saved: &'a RunCache, live: LiveSource) -> Self {
+        Self { saved, edited: RunCache::default(), live }
     }
 }
 
 impl Source for CachedSource<'_> {
     fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
-        let Self { saved, own, stop, live } = self;
+        let Self { saved, edited, live } = self;
+        if !study.unit.is_played() {
+            return live.next(study, cells);
+        }
         live.next_by(study, cells, &|cells| {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::new("the run was stopped"));
-            }
             let (unit, index) = study.place_of(cells.start);
             let variant = &study.variants[index];
-            let cache = if variant.unedited.is_some() { *saved } else { own.as_ref() };
-            let Some(cache) = cache.filter(|_| study.unit.is_played()) else { return study.play(cells) };
+            let cache = if variant.unedited.is_some() { *saved } else { &*edited };
             let key = Key {
                 experiment: study.name.into(),
                 variant: variant.unedited.unwrap_or(index),

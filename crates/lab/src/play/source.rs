@@ -2,11 +2,14 @@
 
 use std::{
     ops::{ControlFlow, Range},
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use bottomwell_document::Result;
+use bottomwell_document::{Error, Result};
 use rayon::prelude::*;
 
 use super::{Batch, Study, UnitRuns};
@@ -25,11 +28,13 @@ pub trait Source: Send {
 pub struct LiveSource {
     /// It starts short, so that a first estimate comes soon.
     turn: Duration,
+    /// Once this is set, it plays no more and gives an error.
+    stop: Arc<AtomicBool>,
 }
 
 impl Default for LiveSource {
     fn default() -> Self {
-        Self { turn: Duration::from_millis(60) }
+        Self::until(Arc::default())
     }
 }
 
@@ -40,6 +45,11 @@ impl Source for LiveSource {
 }
 
 impl LiveSource {
+    /// One that can be cancelled from another thread, by setting `stop`.
+    pub fn until(stop: Arc<AtomicBool>) -> Self {
+        Self { turn: Duration::from_millis(60), stop }
+    }
+
     /// Shares one turn's cells out to `play`: games and careers singly, and rows in stretches.
     pub(super) fn next_by(
         &mut self,
@@ -60,6 +70,9 @@ impl LiveSource {
                 let first = unclaimed.fetch_add(stride, Ordering::Relaxed);
                 if first >= cells.end {
                     break;
+                }
+                if self.stop.load(Ordering::Relaxed) {
+                    return vec![(first, Err(Error::new("the run was stopped")))];
                 }
                 played.push((first, play(first..cells.end.min(first + stride))));
             }

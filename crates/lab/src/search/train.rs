@@ -1,15 +1,17 @@
 //! Fitting a player's weights by the noisy cross-entropy method (Szita and Lőrincz, 2006).
 
+use bottomwell_balance::whole_profile;
 use bottomwell_bots::Weights;
 use bottomwell_core::Noise;
 use bottomwell_document::{Error, Result, printable, toml_file};
 use bottomwell_results::Seeds;
 use serde_json::json;
 
+use super::{Harness, Search};
 use crate::{
     design::Experiment,
     measure::{Estimator, Metric, Ratio, measure},
-    play::{LiveSource, RandomStream, SampleUnit, Study, Variant, seeds},
+    play::{RandomStream, SampleUnit, Source, Study, Variant, seeds},
     stats::Estimate,
 };
 
@@ -19,7 +21,7 @@ const ADDED_NOISE: f64 = 200.0;
 
 /// How to train.
 #[derive(Clone, Debug)]
-pub struct Training {
+pub struct TrainingOptions {
     /// What to fit the player to. With several, or several variants, each counts equally.
     pub metrics: Vec<String>,
     /// Whether less is better.
@@ -32,6 +34,13 @@ pub struct Training {
     pub test_games: u64,
     /// The trained player's name.
     pub name: String,
+}
+
+/// A search for the weights of an experiment's one player. Each candidate plays the experiment's games.
+pub struct Training<'a> {
+    options: TrainingOptions,
+    experiment: &'a Experiment,
+    goals: Vec<Goal>,
 }
 
 /// A trained player.
@@ -96,11 +105,16 @@ fn to_weights(values: impl Iterator<Item = f64>) -> Weights {
     weights
 }
 
-impl Training {
-    /// Trains the experiment's one player. Each candidate plays the experiment's number of games.
-    /// `progress` is told how many generations are done.
-    pub fn run(&self, experiment: &Experiment, progress: &dyn Fn(u64)) -> Result<Trained> {
-        let goals = self.goals(experiment)?;
+impl Search for Training<'_> {
+    type Found = Trained;
+    const STEPS: &'static str = "generations";
+
+    fn steps(&self) -> u64 {
+        self.options.generations
+    }
+
+    fn run(self, harness: &mut Harness<'_>) -> Result<Trained> {
+        let experiment = self.experiment;
         let base = &experiment.variants[0];
         let mut first = base.mix.members[0].profile.weights;
         let mut distributions: Vec<_> = first
@@ -109,27 +123,30 @@ impl Training {
             .collect();
         let mut normals =
             Normals { noise: RandomStream::Training.of(seeds::sample_number(&experiment.seeds)), next: 0 };
-        for generation in 0..self.generations {
+        for generation in 0..self.options.generations {
             let draw = |_| {
                 distributions
                     .iter()
                     .map(|distribution| distribution.mean + distribution.spread * normals.draw())
                     .collect()
             };
-            let candidates: Vec<Vec<f64>> = (0..self.population).map(draw).collect();
+            let candidates: Vec<Vec<f64>> = (0..self.options.population).map(draw).collect();
             let sample = seeds::another(&experiment.seeds, 1 + generation, experiment.seeds.count());
-            let scores = self.scores(experiment, &goals, &candidates, &sample)?;
+            let scores = self.scores(&candidates, &sample, harness.source)?;
             distributions = self.selected(scores, &candidates, generation);
-            progress(generation + 1);
+            (harness.progress)(generation + 1);
         }
         let weights = to_weights(distributions.iter().map(|distribution| distribution.mean));
         Ok(Trained {
             toml: self.players_file(base, weights),
-            judgement: self.judge(experiment, &goals, weights)?,
+            judgement: self.judge(weights, harness.source)?,
         })
     }
+}
 
-    fn goals(&self, experiment: &Experiment) -> Result<Vec<Goal>> {
+impl<'a> Training<'a> {
+    /// Refuses what cannot be trained.
+    pub fn new(options: TrainingOptions, experiment: &'a Experiment) -> Result<Self> {
         let bases = &experiment.variants;
         if let Some(member) = bases.iter().find_map(|base| base.mix.crowd().first()) {
             let name = &member.name;
@@ -140,48 +157,43 @@ impl Training {
         if bases.iter().any(|base| base.mix != bases[0].mix) {
             return Err(Error::new("training starts from one player, who must be the same in every variant"));
         }
-        if self.name.is_empty() || self.name.contains(',') || self.name.trim() != self.name {
+        if options.name.is_empty() || options.name.contains(',') || options.name.trim() != options.name {
             return Err(Error::new(format!(
                 "--player could not name `{}`; leave out commas and outer spaces",
-                self.name
+                options.name
             )));
         }
         experiment.study().check_bounded()?;
         let size = SampleUnit::Game
-            .check_size(experiment.seeds.count(), bases.len() * (self.population as usize + 1));
+            .check_size(experiment.seeds.count(), bases.len() * (options.population as usize + 1));
         size.map_err(|error| error.within("counting each candidate"))?;
         let mut goals = Vec::new();
         for (variant, base) in bases.iter().enumerate() {
-            for metric in &self.metrics {
+            for metric in &options.metrics {
                 let ratio = Metric::parse_ratio(metric, base, SampleUnit::Game)?;
                 goals.push(Goal { variant, ratio, name: format!("{metric} in `{}`", base.label) });
             }
         }
-        Ok(goals)
+        Ok(Self { options, experiment, goals })
     }
 
     /// Each candidate's results as multiples of the untrained player's on the same seeds, summed.
-    fn scores(
-        &self,
-        experiment: &Experiment,
-        goals: &[Goal],
-        candidates: &[Vec<f64>],
-        seeds: &Seeds,
-    ) -> Result<Vec<f64>> {
+    fn scores(&self, candidates: &[Vec<f64>], seeds: &Seeds, source: &mut dyn Source) -> Result<Vec<f64>> {
+        let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
         let estimators_of = |nth: usize| {
             goals.iter().map(move |goal| Estimator::of(goal.ratio.clone(), nth * width + goal.variant))
         };
         let mut estimators: Vec<_> = (0..=candidates.len()).flat_map(estimators_of).collect();
         let weights: Vec<_> = candidates.iter().map(|values| to_weights(values.iter().copied())).collect();
-        play(experiment, &weights, seeds, &mut estimators)?;
+        self.play(&weights, seeds, source, &mut estimators)?;
 
         let value_or_zero =
             |estimator: &Estimator| Some(estimator.estimate().value).filter(|it| !it.is_nan()).unwrap_or(0.0);
         let values: Vec<_> = estimators.iter().map(value_or_zero).collect();
         let (untrained, tried) = values.split_at(goals.len());
         let multiple = |(value, base): (&f64, &f64)| if *base > 0.0 { value / base } else { *value };
-        let sign = if self.minimize { -1.0 } else { 1.0 };
+        let sign = if self.options.minimize { -1.0 } else { 1.0 };
         Ok(tried
             .chunks(goals.len())
             .map(|values| sign * values.iter().zip(untrained).map(multiple).sum::<f64>())
@@ -198,7 +210,7 @@ impl Training {
         let mut ranked: Vec<_> = scores.into_iter().zip(candidates).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.truncate((candidates.len() / 5).max(2));
-        let youth = (1.0 - generation as f64 / (0.8 * self.generations as f64)).max(0.0);
+        let youth = (1.0 - generation as f64 / (0.8 * self.options.generations as f64)).max(0.0);
         let distribution = |weight: usize| {
             let values: Vec<_> = ranked.iter().map(|(_, candidate)| candidate[weight]).collect();
             WeightDistribution::fitted_to(&values, ADDED_NOISE * youth)
@@ -206,23 +218,15 @@ impl Training {
         (0..candidates[0].len()).map(distribution).collect()
     }
 
-    fn judge(
-        &self,
-        experiment: &Experiment,
-        goals: &[Goal],
-        weights: Weights,
-    ) -> Result<Vec<(String, f64, Estimate)>> {
+    fn judge(&self, weights: Weights, source: &mut dyn Source) -> Result<Vec<(String, f64, Estimate)>> {
+        let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
         let gain = |goal: &Goal| {
             Estimator::difference(Metric::Ratio(goal.ratio.clone()), width + goal.variant, goal.variant)
         };
         let mut estimators: Vec<_> = goals.iter().map(gain).collect();
-        play(
-            experiment,
-            &[weights],
-            &seeds::another(&experiment.seeds, 0, self.test_games),
-            &mut estimators,
-        )?;
+        let unseen = seeds::another(&experiment.seeds, 0, self.options.test_games);
+        self.play(&[weights], &unseen, source, &mut estimators)?;
         Ok(goals
             .iter()
             .zip(&estimators)
@@ -233,30 +237,28 @@ impl Training {
     fn players_file(&self, base: &Variant, weights: Weights) -> String {
         let mut profile = base.mix.members[0].profile.clone();
         profile.weights = weights;
-        let direction = if self.minimize { "lower" } else { "raise" };
-        let aim = format!("{direction} {}, starting from {}", self.metrics.join(" and "), base.player());
-        let data = json!({ "players": { &self.name: profile } });
+        let direction = if self.options.minimize { "lower" } else { "raise" };
+        let aim =
+            format!("{direction} {}, starting from {}", self.options.metrics.join(" and "), base.player());
+        let data = json!({ "players": { &self.options.name: whole_profile(&profile) } });
         format!("{}{}.\n{}", Trained::HEADING, printable(&aim), toml_file(&data))
     }
-}
 
-/// Plays the untrained variants, and after them the same with each set of weights.
-fn play(
-    experiment: &Experiment,
-    weights: &[Weights],
-    seeds: &Seeds,
-    estimators: &mut [Estimator],
-) -> Result<()> {
-    let mut variants = experiment.variants.clone();
-    for &weights in weights {
-        for mut variant in experiment.variants.iter().cloned() {
-            variant.mix.members[0].profile.weights = weights;
-            variants.push(variant);
+    /// Plays the untrained variants, and after them a copy of each with each set of weights.
+    fn play(
+        &self,
+        weights: &[Weights],
+        seeds: &Seeds,
+        source: &mut dyn Source,
+        estimators: &mut [Estimator],
+    ) -> Result<()> {
+        let mut variants = self.experiment.variants.clone();
+        for &weights in weights {
+            for mut variant in self.experiment.variants.iter().cloned() {
+                variant.mix.members[0].profile.weights = weights;
+                variants.push(variant);
+            }
         }
+        measure(&Study { variants: &variants, seeds, ..self.experiment.study() }, source, estimators)
     }
-    measure(
-        &Study { variants: &variants, seeds, ..experiment.study() },
-        &mut LiveSource::default(),
-        estimators,
-    )
 }

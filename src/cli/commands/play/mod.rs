@@ -13,15 +13,14 @@ use bottomwell_core::{Progress, Setup};
 use bottomwell_document::{Error, Result, printable};
 use bottomwell_lab::Start;
 use clap::{Args, builder::NonEmptyStringValueParser};
-pub(crate) use screen::restore_terminal;
 
 use self::{
     career::Career,
     screen::{Key, Screen, failed},
 };
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{DataFlags, load},
     gate::{FileKind, Gate},
     signals,
@@ -84,9 +83,9 @@ impl Play {
     }
 
     fn sit_down(&self, console: &Console) -> Result<Sitting<'_>> {
-        let data = self.data.data()?;
-        let balance = load(&data, console)?;
-        let mut gate = Gate::reading(data.paths());
+        let stack = self.data.stack()?;
+        let balance = load(&stack, console)?;
+        let mut gate = Gate::reading(stack.paths());
         if let Some(path) = &self.save {
             // A mistake in a save is better told by its line than by the gate.
             if path.is_file() {

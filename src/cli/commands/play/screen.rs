@@ -3,47 +3,28 @@
 use std::{
     io::{self, Write},
     path::Path,
-    sync::{
-        atomic::{AtomicBool, Ordering},
-        mpsc::{self, Receiver, RecvTimeoutError},
-    },
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
     time::Duration,
 };
 
 use bottomwell_document::Error;
 use crossterm::{
-    cursor::{Hide, MoveTo, Show},
+    cursor::MoveTo,
     event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
-    execute, queue,
+    queue,
     style::Print,
-    terminal::{
-        self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
-    },
+    terminal::{self, Clear, ClearType},
 };
 
-use crate::cli::signals;
+use crate::cli::{
+    signals,
+    terminal::{restore_terminal, take_terminal},
+};
 
 const FRAME: Duration = Duration::from_millis(16);
 
-static TAKEN: AtomicBool = AtomicBool::new(false);
-
 pub(super) fn failed(cause: io::Error) -> Error {
     Error::io("use", Path::new("the terminal"), cause)
-}
-
-fn take_terminal() -> io::Result<()> {
-    terminal::enable_raw_mode()?;
-    TAKEN.store(true, Ordering::SeqCst);
-    execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, Hide)
-}
-
-/// Gives the terminal back, if a [`Screen`] has it.
-pub(crate) fn restore_terminal() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
-        // If the terminal has gone, there is nothing to restore.
-        let _ = execute!(io::stdout(), Show, EnableLineWrap, LeaveAlternateScreen)
-            .and(terminal::disable_raw_mode());
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

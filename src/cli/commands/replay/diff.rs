@@ -6,7 +6,7 @@ use bottomwell_document::Result;
 use bottomwell_replay::Replay;
 use clap::Args;
 
-use crate::cli::{Exit, console::Console};
+use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Args)]
 #[command(

@@ -3,21 +3,18 @@
 mod diff;
 mod record;
 mod rerun;
-mod revalue;
 mod show;
 mod stats;
 mod verify;
 mod view;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::{Result, printable};
 use bottomwell_replay::{Replay, VerifyError};
-use bottomwell_results::Manifest;
 use clap::Subcommand;
-use walkdir::{DirEntry, WalkDir};
 
-use crate::cli::{Exit, console::Console};
+use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -49,26 +46,6 @@ impl Command {
             Self::View(it) => it.run(console),
         }
     }
-}
-
-/// A file as it is, or the JSON files of a folder and its subfolders. Finding none is an error.
-pub(in crate::cli) fn replay_files(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().to_lowercase();
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !name(entry).starts_with('.');
-    let mut found = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|cause| Error::io("read", path, cause))?;
-        if !entry.file_type().is_dir() && name(&entry).ends_with(".json") && name(&entry) != Manifest::FILE {
-            found.push(entry.into_path());
-        }
-    }
-    if found.is_empty() {
-        return Err(Error::new(format!("{} has no replays (.json files)", path.display())));
-    }
-    Ok(found)
 }
 
 /// A warning for a command that shows a replay, if what it shows is not the game that was recorded.

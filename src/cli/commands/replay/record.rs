@@ -9,8 +9,8 @@ use bottomwell_results::{Folder, rows::Game};
 use clap::Args;
 
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{VariantFlags, only_variant},
     gate::{FileKind, Gate},
 };

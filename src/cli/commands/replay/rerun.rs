@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_balance::Balance;
-use bottomwell_core::{Progress, Setup};
 use bottomwell_document::{Error, Result, printable, write_atomically};
-use bottomwell_lab::{BuiltIn, Data, Start};
+use bottomwell_lab::{Rebalance, Start};
+use bottomwell_playtest::replay_files;
 use bottomwell_replay::Replay;
+use bottomwell_stack::{Stack, Tier};
 use clap::Args;
 
-use super::{replay_files, revalue::revalued};
-use crate::built_in::built_in;
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{DataFlags, load},
     gate::{FileKind, Gate},
 };
@@ -52,16 +50,6 @@ pub(crate) struct Rerun {
     data: DataFlags,
 }
 
-/// The data that replays are rerun under.
-enum Under {
-    /// Each replay's own.
-    Own,
-    /// Today's balance, which is the same for every replay.
-    Today(Balance),
-    /// Some data laid over each replay's own rules. Its skills are valued afresh if that has skills.
-    OwnAnd { data: Data, built_in: Box<BuiltIn>, has_skills: bool },
-}
-
 /// One replay, played again.
 struct Again {
     account: String,
@@ -71,14 +59,15 @@ struct Again {
 
 impl Rerun {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = self.paths.iter().map(|path| replay_files(path)).collect::<Result<Vec<_>>>()?.concat();
-        let data = self.data.data()?;
-        self.check_outputs(&files, &data)?;
-        let under = self.under(data, console)?;
+        let files = replay_files(&self.paths)?;
+        let stack = self.data.stack()?;
+        self.check_outputs(&files, &stack)?;
+        let rebalance = self.rebalance(&stack, console)?;
 
         // Every file is rerun before any is written, so that one bad file leaves all as they were.
         let mut errors = Error::default();
-        let all: Vec<_> = files.iter().filter_map(|path| errors.absorb(self.again(path, &under))).collect();
+        let all: Vec<_> =
+            files.iter().filter_map(|path| errors.absorb(self.again(path, rebalance.as_ref()))).collect();
         let mut rewritten = 0;
         for (path, again) in files.iter().zip(errors.or(all)?) {
             if let Some(target) = self.out.as_ref().or((self.in_place && again.has_changed).then_some(path)) {
@@ -99,7 +88,7 @@ impl Rerun {
         Ok(Exit::Success)
     }
 
-    fn check_outputs(&self, files: &[PathBuf], data: &Data) -> Result<()> {
+    fn check_outputs(&self, files: &[PathBuf], stack: &Stack) -> Result<()> {
         if self.in_place {
             // A file that is no replay is reported as such when it is read.
             for path in files.iter().filter(|path| FileKind::Replay.is_kind_of(path)) {
@@ -113,52 +102,29 @@ impl Rerun {
                 files.len()
             )));
         }
-        Gate::reading(files.iter().chain(data.paths())).file(out, FileKind::Replay)
+        Gate::reading(files.iter().map(PathBuf::as_path).chain(stack.paths())).file(out, FileKind::Replay)
     }
 
-    fn under(&self, data: Data, console: &Console) -> Result<Under> {
+    /// None if each replay keeps its own setup.
+    fn rebalance(&self, stack: &Stack, console: &Console) -> Result<Option<Rebalance>> {
         if self.current {
-            return Ok(Under::Today(load(&data, console)?));
+            load(stack, console)?;
+            return Rebalance::replacing(stack).map(Some);
         }
-        console.note_data(&[vec!["the replay's own rules".into()], data.named_sources()].concat());
-        if self.data.is_empty() && self.skills.is_none() && self.broken.is_none() {
-            return Ok(Under::Own);
-        }
-        let built_in = built_in();
-        let laid = data.layers(&built_in, None)?;
-        let untouched = Data { local: data.local.clone(), ..Data::default() }.layers(&built_in, None)?;
-        let has_skills = laid.origins_under("skills") != untouched.origins_under("skills");
-        Ok(Under::OwnAnd { data, built_in: built_in.into(), has_skills })
+        let mut sources = stack.without(|layer| layer.tier == Tier::NearestFolder).describe();
+        sources[0] = "the replay's own rules".into();
+        console.note_data(&sources);
+        let is_unchanged = self.data.is_empty() && self.skills.is_none() && self.broken.is_none();
+        if is_unchanged { Ok(None) } else { Rebalance::laying_over(stack).map(Some) }
     }
 
-    fn again(&self, path: &Path, under: &Under) -> Result<Again> {
+    fn again(&self, path: &Path, rebalance: Option<&Rebalance>) -> Result<Again> {
         let old = Replay::load(path)?;
-        let setup =
-            self.setup(old.setup(), under).map_err(|error| error.within(&path.display().to_string()))?;
+        let start = Start { skills: self.skills.as_deref(), broken: self.broken.as_deref() };
+        let setup = rebalance.map_or(Ok(old.setup().clone()), |it| it.setup(old.setup(), start));
+        let setup = setup.map_err(|error| error.within(&path.display().to_string()))?;
         let new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
         Ok(Again { account: account(&old, &new), text: new.to_readable_json()?, has_changed: new != old })
-    }
-
-    fn setup(&self, old: &Setup, under: &Under) -> Result<Setup> {
-        let (balance, revalues) = match under {
-            Under::Own => return Ok(old.clone()),
-            Under::Today(balance) => (balance.clone(), true),
-            Under::OwnAnd { data, built_in, has_skills } => {
-                (data.layers(built_in, Some(old.rules()))?.resolve()?, *has_skills)
-            }
-        };
-        let mut loadout =
-            if revalues { revalued(old.loadout(), balance.tree()) } else { old.loadout().clone() };
-        let start = Start { skills: self.skills.as_deref(), broken: self.broken.as_deref() };
-        let asked = start.added_to(&Progress::default(), &balance)?.loadout(balance.tree());
-        if self.skills.is_some() {
-            loadout.skills = asked.skills;
-            loadout.effects = asked.effects;
-        }
-        if self.broken.is_some() {
-            loadout.broken_walls = asked.broken_walls;
-        }
-        Ok(Setup::new(balance.rules(), loadout, old.seed()))
     }
 }
 

@@ -7,7 +7,7 @@ use bottomwell_replay::{Only, Replay};
 use clap::{Args, ValueEnum};
 
 use super::if_diverged;
-use crate::cli::{Exit, console::Console};
+use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Job, RecordedTables};
-use bottomwell_playtest::{Habits, ReferencePlayer};
+use bottomwell_playtest::{Habits, Playtest, ReferencePlayer, Yardstick, replay_files};
 use bottomwell_replay::Replay;
 use bottomwell_report::{plain, text_table};
 use bottomwell_results::{
@@ -13,7 +13,8 @@ use bottomwell_results::{
 };
 use clap::Args;
 
-use crate::cli::{Exit, command_line::CommandLine, console::Console, gate::Gate, playtest};
+use crate::built_in;
+use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate};
 
 const HABITS_FILE: &str = "habits.csv";
 /// The habits that the terminal has room for, with their headings.
@@ -59,17 +60,19 @@ impl Row for OfPlayer<'_> {
 
 impl Stats {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = playtest::files_in(&self.paths)?;
+        let files = replay_files(&self.paths)?;
         let names = [Game::FILE, Encounter::FILE, HABITS_FILE, Manifest::FILE].map(String::from);
         let mut draft = Gate::reading(&files).folder(&self.out, &names, |_| false)?;
 
-        let yardstick = playtest::yardstick()?;
+        let yardstick = Yardstick::of(&built_in::stack().resolve()?)?;
         let keep = |player: &str, file: &Path, replay: Replay| {
             (RecordedTables::rows(player, &file.display().to_string(), &replay), yardstick.observe(&replay))
         };
         let mut tables = RecordedTables::headers();
         let mut players = Vec::new();
-        for (player, games) in playtest::by_player(&files, keep, console)? {
+        let playtest = Playtest::read(&files, keep)?;
+        console.tell_of(&playtest)?;
+        for (player, games) in playtest.games {
             let (rows, observed): (Vec<_>, Vec<_>) = games.into_iter().map(|game| game.kept).unzip();
             for rows in &rows {
                 tables.append(rows);
@@ -88,7 +91,8 @@ impl Stats {
             draft.write(name, table.bytes())?;
         }
         let sources = self.paths.iter().map(|path| path.display().to_string()).collect();
-        let (title, command) = ("Recorded games".into(), CommandLine::own().0);
+        let title = "Recorded games".into();
+        let command = CommandLine::own().0;
         draft.commit(&Job::signed(Manifest { title, command, sources, ..Manifest::default() }))?;
 
         console.print(summary(&players))?;

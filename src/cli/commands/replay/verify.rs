@@ -5,19 +5,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bottomwell_balance::Balance;
-use bottomwell_core::Setup;
 use bottomwell_document::{Error, Result, printable};
+use bottomwell_lab::{Rebalance, Start};
+use bottomwell_playtest::replay_files;
 use bottomwell_replay::{Change, Divergence, Replay, VerifyError, setup_changes};
 use bottomwell_report::{Case, CaseOutcome};
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::{replay_files, revalue::revalued};
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     flags::{DataFlags, Format, load},
     gate::{FileKind, Gate},
     junit,
@@ -87,13 +86,16 @@ impl Counts {
 
 impl Verify {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let data = self.data.data()?;
+        let stack = self.data.stack()?;
         if let Some(path) = &self.junit {
-            Gate::reading(self.paths.iter().chain(data.paths())).file(path, FileKind::Junit)?;
+            Gate::reading(self.paths.iter().map(PathBuf::as_path).chain(stack.paths()))
+                .file(path, FileKind::Junit)?;
             junit::record_start(path)?;
         }
         let is_current = self.current || !self.data.is_empty();
-        let today = is_current.then(|| load(&data, console)).transpose()?;
+        let today = is_current
+            .then(|| load(&stack, console).and_then(|_| Rebalance::replacing(&stack)))
+            .transpose()?;
         let all = self.check_all(today.as_ref());
         let counts = Counts::of(&all);
         self.print(&all, &counts, console)?;
@@ -103,10 +105,10 @@ impl Verify {
         Ok(if counts.unreadable > 0 { Exit::BadInput } else { Exit::passed(counts.diverged == 0) })
     }
 
-    fn check_all(&self, today: Option<&Balance>) -> Vec<Checked> {
+    fn check_all(&self, today: Option<&Rebalance>) -> Vec<Checked> {
         let mut all = Vec::new();
         for path in &self.paths {
-            match replay_files(path) {
+            match replay_files(std::slice::from_ref(path)) {
                 Ok(files) => all.par_extend(files.par_iter().map(|file| self.check(file, today))),
                 Err(error) => all.push(Checked {
                     name: path.display().to_string(),
@@ -148,26 +150,25 @@ impl Verify {
         ))
     }
 
-    fn check(&self, path: &Path, today: Option<&Balance>) -> Checked {
+    fn check(&self, path: &Path, today: Option<&Rebalance>) -> Checked {
         let started = Instant::now();
         let name = path.display().to_string();
         let mut changes = Vec::new();
-        let verdict = Replay::load(path).map(|mut replay| {
+        let verdict = Replay::load(path).map_err(Error::from).and_then(|mut replay| {
             if let Some(today) = today {
-                let loadout = revalued(replay.setup().loadout(), today.tree());
-                let setup = Setup::new(today.rules(), loadout, replay.setup().seed());
+                let setup = today.setup(replay.setup(), Start::default())?;
                 changes = setup_changes(replay.setup(), &setup);
                 replay = replay.under(setup);
             }
-            replay
+            Ok(replay
                 .verify()
-                .and_then(|locks| if self.sync_test { replay.sync_test().map(|_| locks) } else { Ok(locks) })
+                .and_then(|locks| if self.sync_test { replay.sync_test().map(|_| locks) } else { Ok(locks) }))
         });
         let status = match verdict {
             Ok(Ok(locks)) => Status::Agrees(locks),
             Ok(Err(VerifyError::Diverged(divergence))) => Status::Diverged(divergence),
             Ok(Err(other)) => Status::Unreadable(Error::new(format!("{name}: {other}"))),
-            Err(error) => Status::Unreadable(error.into()),
+            Err(error) => Status::Unreadable(error),
         };
         Checked { name, changes, status, time: started.elapsed() }
     }

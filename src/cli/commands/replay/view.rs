@@ -9,8 +9,8 @@ use clap::Args;
 
 use super::{if_diverged, show::lock_range};
 use crate::cli::{
-    Exit,
     console::Console,
+    exit::Exit,
     gate::{FileKind, Gate},
     output::open_page,
 };

@@ -5,7 +5,7 @@ use bottomwell_results::{Bounds, Check, Kind, Relation, rows::Context};
 
 use super::{MOST_CHECKS, file::CheckEntry, keyed};
 use crate::{
-    design::{Axis, Experiment, Spec, vary::label},
+    design::{Axis, Experiment, Spec},
     measure::Metric,
 };
 
@@ -107,7 +107,7 @@ impl PlannedCheck {
     pub(super) fn values_named(&self) -> impl Iterator<Item = (String, String)> {
         let tables = ["where", "relative_to", "minus"].into_iter();
         let entries = tables.flat_map(|table| keyed(&self.node, table).unwrap_or_default());
-        entries.map(|entry| (entry.key.clone(), label(&entry.value)))
+        entries.map(|entry| (entry.key.clone(), entry.value.label()))
     }
 
     fn names_context(&self, table: &str, entry: &Assignment) -> bool {
@@ -123,7 +123,7 @@ impl PlannedCheck {
         let known =
             if matches!(experiment.kind, Kind::Skills { .. }) { Context::ALL } else { &[Context::Career] };
         let names = || known.iter().map(|context| context.name());
-        let typed = label(&wanted.value);
+        let typed = wanted.value.label();
         let unknown = || {
             wanted
                 .value
@@ -142,7 +142,7 @@ impl PlannedCheck {
             let axis = Axis::find(&wanted.key, &experiment.axes).map_err(here)?;
             let values = experiment.variants.iter().map(|variant| variant.values[axis].as_str()).collect();
             found
-                .push((axis, experiment.axes[axis].find_value(&label(&wanted.value), values).map_err(here)?));
+                .push((axis, experiment.axes[axis].find_value(&wanted.value.label(), values).map_err(here)?));
         }
         Ok(found)
     }

@@ -1,10 +1,11 @@
 //! A plan, played for an old balance and a new one.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use bottomwell_balance::{Balance, Layers};
-use bottomwell_document::{Assignment, Diagnostic, Result};
+use bottomwell_balance::Balance;
+use bottomwell_document::{Diagnostic, Result};
 use bottomwell_results::{Kind, rows::KeyChange};
+use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
 use super::Plan;
 use crate::design::{Design, Experiment, Remarks, Spec, Warning};
@@ -17,26 +18,50 @@ pub fn key_changes(old: &Balance, new: &Balance) -> Vec<KeyChange> {
     KeyChange::between(&old.data(), &new.data())
 }
 
+/// What differs between two bases only under one of their presets. Each change has its preset's name.
+pub fn preset_changes(old: &Stack, new: &Stack) -> Result<Vec<(String, KeyChange)>> {
+    let of_bases = key_changes(&old.resolve()?, &new.resolve()?);
+    let mut names = [old.preset_names(), new.preset_names()].concat();
+    names.sort_unstable();
+    names.dedup();
+    let mut changes = Vec::new();
+    for name in names {
+        let text_in = |base: &Stack| base.preset_source(name).ok().map(|source| source.text().to_owned());
+        let under_preset = |base: &Stack| {
+            let mut stack = base.clone();
+            if base.preset_names().contains(&name) {
+                stack.add_presets(&[name.into()])?;
+            }
+            stack.resolve()
+        };
+        if text_in(old) != text_in(new) {
+            let all = key_changes(&under_preset(old)?, &under_preset(new)?);
+            changes
+                .extend(all.into_iter().filter(|it| !of_bases.contains(it)).map(|it| (name.to_owned(), it)));
+        }
+    }
+    Ok(changes)
+}
+
 impl Plan {
-    /// What `compare` plays if it is given no plan: a sweep and a campaign, for the crowd.
-    pub fn for_comparing() -> Self {
-        let spec =
-            |name: &str, kind| Spec { name: name.into(), players: vec!["crowd".into()], ..Spec::new(kind) };
+    /// What `compare` plays if it is given no plan: a sweep and a campaign.
+    pub fn for_comparing(base: &Stack) -> Self {
+        let spec = |name: &str, kind| Spec { name: name.into(), ..Spec::new(kind, base.clone()) };
         let specs = vec![spec("sweep", Kind::Sweep), spec("campaign", Kind::Campaign { runs: Spec::RUNS })];
         Self { specs, ..Self::default() }
     }
 
-    /// Gives each experiment the designs `old` and `new`. Each stands where `./balance` would, and in
-    /// place of any of the plan's own files that is among `replaced`. `in_words` says what the two are.
-    pub fn compare(&mut self, old: Layers, new: Layers, replaced: &[PathBuf], in_words: &str) -> Result<()> {
-        self.changes = key_changes(&old.resolve()?, &new.resolve()?);
+    /// Gives each experiment the designs `old` and `new`. Each side stands in place of the nearest
+    /// `balance/`, and of any of the plan's own files that lies within either side.
+    pub fn compare(&mut self, old: Layer, new: Layer) -> Result<()> {
         self.is_comparison = true;
-        let designs = [(OLD, old), (NEW, new)]
-            .map(|(name, layers)| Design { foundation: Some(layers.into()), ..Design::named(name) });
-        let replaced: Vec<_> = replaced.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_replaced = |path: &PathBuf| {
-            path.canonicalize().is_ok_and(|path| replaced.iter().any(|it| path.starts_with(it)))
-        };
+        self.title = format!("What changes from {} to {}", old.name, new.name);
+        self.list_changes(&old, &new)?;
+        let sides: Vec<_> = [&old, &new].iter().filter_map(|side| side.path()?.canonicalize().ok()).collect();
+        let is_in_a_side =
+            |path: &Path| path.canonicalize().is_ok_and(|path| sides.iter().any(|it| path.starts_with(it)));
+        let designs =
+            [(OLD, old), (NEW, new)].map(|(name, side)| Design { name: name.into(), layers: vec![side] });
         for spec in &mut self.specs {
             if !spec.designs.is_empty() {
                 let taken = Diagnostic::new(format!(
@@ -48,23 +73,43 @@ impl Plan {
             spec.designs = designs.to_vec();
             spec.baseline = matches!(spec.kind, Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. })
                 .then(|| format!("design={OLD}"));
-            spec.data.local = None;
-            spec.data.sides = Some(in_words.into());
-            spec.data.balance.retain(|path| !is_replaced(path));
+            spec.stack = spec
+                .stack
+                .without(|it| it.tier == Tier::NearestFolder || it.path().is_some_and(is_in_a_side));
             spec.value_skills = true;
         }
         Ok(())
     }
 
-    /// Sets each experiment beside the same with some values on trial, which are these `changes`. Its
+    /// Lists what differs between two sides, and between their copies of the presets that it plays.
+    fn list_changes(&mut self, old: &Layer, new: &Layer) -> Result<()> {
+        let built_in = self.specs[0].stack.without(|_| true);
+        let [old, new] = [old, new].map(|side| built_in.with([side.clone()]));
+        self.changes = key_changes(&old.resolve()?, &new.resolve()?);
+        for (preset, change) in preset_changes(&old, &new)? {
+            if self.specs.iter().any(|spec| spec.stack.presets().any(|name| name == preset)) {
+                self.changes.retain(|known| known.key != change.key);
+                self.changes.push(change);
+            } else {
+                let unplayed =
+                    Diagnostic::new(format!("the preset `{preset}` differs too, but is not played"));
+                self.remarks.note(unplayed.help("--preset plays it"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets each experiment beside a copy with some values on trial, which make these `changes`. Its
     /// first campaign values its skills.
-    pub fn try_out(&mut self, edits: &[Assignment], changes: Vec<KeyChange>) {
+    pub fn try_out(&mut self, edits: &Patch, changes: Vec<KeyChange>) {
         self.is_comparison = !edits.is_empty();
         self.changes = changes;
-        for spec in self.specs.iter_mut().filter(|_| !edits.is_empty()) {
-            spec.edits = edits.into();
-            // The first value of the last axis.
-            spec.baseline = None;
+        if self.is_comparison {
+            for spec in &mut self.specs {
+                spec.edits = edits.clone();
+                // The default baseline is the first value of the last axis, which is the saved design.
+                spec.baseline = None;
+            }
         }
         if let Some(campaign) = self.specs.iter_mut().find(|spec| matches!(spec.kind, Kind::Campaign { .. }))
         {
@@ -78,7 +123,7 @@ impl Plan {
     }
 
     /// For a comparison: a warning if an experiment's own data lies over keys that were changed.
-    pub(crate) fn hidden_changes(&self, experiment: &Experiment) -> Remarks {
+    pub(crate) fn hidden_changes(&self, spec: &Spec, experiment: &Experiment) -> Remarks {
         let mut remarks = Remarks::default();
         if let [old, new, ..] = &experiment.variants[..]
             && self.is_comparison
@@ -86,8 +131,11 @@ impl Plan {
             let played = key_changes(&old.balance, &new.balance);
             let hidden = self.changes.iter().filter(|change| played.iter().all(|it| it.key != change.key));
             let keys: Vec<_> = hidden.map(|change| change.key.clone()).collect();
-            if !keys.is_empty() {
-                remarks.warn(Warning::HiddenChanges(keys));
+            if let Some(key) = keys.first() {
+                let giver = spec.stacks().nth(1).and_then(|stack| stack.giver(key).cloned());
+                let layer =
+                    giver.filter(|it| it.tier != Tier::Side).map_or("other data".into(), |it| it.name);
+                remarks.warn(Warning::HiddenChanges { keys, layer });
             }
         }
         remarks

@@ -4,13 +4,14 @@ use std::{path::Path, str::FromStr};
 
 use bottomwell_document::{Error, Node, Origin, Result, Value};
 use bottomwell_results::{Kind, Seeds};
+use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
 use super::{
     file::{DesignEntry, Entry, File},
     keyed,
 };
 use crate::{
-    design::{Data, Design, Sampling, Spec, Vary, vary::label},
+    design::{Design, Sampling, Spec, Vary},
     play::parse_seeds,
 };
 
@@ -81,7 +82,13 @@ pub(super) fn check_name(name: &str, earlier: &[Spec], at: &Origin) -> Result<()
 }
 
 impl Entry {
-    pub(super) fn to_spec(&self, section: Section, node: &Node, plan: &File, folder: &Path) -> Result<Spec> {
+    pub(super) fn to_spec(
+        &self,
+        section: Section,
+        node: &Node,
+        of_plan: &Stack,
+        folder: &Path,
+    ) -> Result<Spec> {
         if let Some(entry) = node.entries().iter().find(|entry| !section.has_key(&entry.key)) {
             return Err(entry
                 .at
@@ -94,16 +101,13 @@ impl Entry {
             Section::Skills => Spec::skills_kind(self.dead_below, self.runaway_below, self.runs),
             Section::Rows => Kind::Rows { from: self.from.unwrap_or(0) },
         };
-        let data = Data {
-            balance: plan.balance.iter().chain(&self.balance).map(|path| folder.join(path)).collect(),
-            presets: self.preset.clone().or(plan.preset.clone()).into_iter().collect(),
-            ..Data::default()
-        };
+        let mut stack = of_plan.with([Layer::patch(Tier::PlanSet, Patch(keyed(node, "set")?))]);
+        stack.add_paths(self.balance.iter().map(|path| folder.join(path)))?;
+        stack.override_presets(&self.preset)?;
         let designs = self.variant.iter().zip(node.get("variant").into_iter().flat_map(Node::items));
         let mut spec = Spec {
             name: self.name.clone().unwrap_or_else(|| section.key().into()),
-            data,
-            plan_sets: keyed(node, "set")?,
+
             vary: keyed(node, "vary")?.iter().map(Vary::new).collect::<Result<_>>()?,
             designs: designs.map(|(entry, node)| entry.to_design(node, folder)).collect::<Result<_>>()?,
             players: self
@@ -119,7 +123,7 @@ impl Entry {
             keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
             policies: self.policy.clone(),
             value_skills: self.value_skills == Some(true),
-            ..Spec::new(kind)
+            ..Spec::new(kind, stack)
         };
         self.sampling(node)?.apply(&mut spec);
         Ok(spec)
@@ -149,7 +153,7 @@ impl DesignEntry {
             return Err(node.at.says("a variant has `path` or `balance`, not both").into());
         }
         let path = self.path.as_ref().or(self.balance.as_ref()).map(|path| folder.join(path));
-        Ok(Design { path, sets: keyed(node, "set")?, ..Design::named(&self.name) })
+        Ok(Design::of_variant(&self.name, path.as_deref(), Patch(keyed(node, "set")?)))
     }
 }
 
@@ -160,8 +164,8 @@ fn parsed<T: FromStr<Err = Error>>(text: Option<&str>, node: &Node, key: &str) -
 
 fn listed_seeds(node: &Node) -> Result<Seeds> {
     let parts = match &node.value {
-        Value::List(items) => items.iter().map(label).collect(),
-        _ => vec![label(node)],
+        Value::List(items) => items.iter().map(Node::label).collect(),
+        _ => vec![node.label()],
     };
     parse_seeds(&parts.join(","), &node.at)
 }
@@ -170,8 +174,8 @@ fn baseline(node: &Node) -> Result<String> {
     let mut values = Vec::new();
     super::find_assignments(node, "", &mut values)?;
     match &values[..] {
-        [] => Ok(label(node)),
-        [only] => Ok(format!("{}={}", only.key, label(&only.value))),
+        [] => Ok(node.label()),
+        [only] => Ok(only.to_string()),
         [_, second, ..] => Err(second.value.at.says("a baseline is one value of one axis").into()),
     }
 }

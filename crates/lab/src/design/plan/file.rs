@@ -20,8 +20,8 @@ pub(super) struct File {
     pub(super) title: Option<String>,
     /// Balance files or folders for every experiment.
     pub(super) balance: Vec<String>,
-    /// A built-in preset for every experiment.
-    pub(super) preset: Option<String>,
+    /// Presets for every experiment; later wins, and "none" drops those before it.
+    pub(super) preset: Vec<String>,
     /// Experiments of single runs.
     pub(super) sweep: Vec<Entry>,
     /// Experiments of careers.
@@ -48,7 +48,7 @@ pub(super) struct Entry {
     pub(super) seed: Option<u64>,
     /// The games' seeds outright: "7,100..199", or a list.
     pub(super) seeds: Option<Json>,
-    /// Players; several make an axis.
+    /// Players or crowds; several make an axis. With none, `crowd` plays.
     pub(super) player: Vec<String>,
     /// Loadouts: "none", "all", or ids joined by commas; several make an axis.
     pub(super) skills: Vec<String>,
@@ -58,8 +58,8 @@ pub(super) struct Entry {
     pub(super) save: Option<String>,
     /// Balance files or folders.
     pub(super) balance: Vec<String>,
-    /// A built-in preset.
-    pub(super) preset: Option<String>,
+    /// Presets, in place of the plan's.
+    pub(super) preset: Vec<String>,
     /// Single values.
     pub(super) set: Keyed,
     /// Axes: keys, each with a list or a range such as "10..20:5".
@@ -100,7 +100,7 @@ pub(super) struct DesignEntry {
     pub(super) name: String,
     /// A balance file or folder to lay over the rest.
     pub(super) path: Option<String>,
-    /// The same as `path`.
+    /// Another name for `path`.
     pub(super) balance: Option<String>,
     /// Single values.
     #[expect(dead_code, reason = "read from the tree, which knows its lines")]

@@ -15,8 +15,9 @@ use std::{
 use bottomwell_balance::{BY_ID, MAX_FILE_BYTES};
 use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, file_schema, join_key};
 use bottomwell_results::{Check, file_name, rows::KeyChange};
+use bottomwell_stack::Stack;
 
-pub use comparison::key_changes;
+pub use comparison::{key_changes, preset_changes};
 
 use self::{
     checks::PlannedCheck,
@@ -58,27 +59,28 @@ impl Plan {
         format!("{:#}", file_schema::<File>())
     }
 
-    /// Reads a plan's file.
-    pub fn load(path: &Path) -> Result<Self> {
-        let plan = Self::parse(&Source::read(path, MAX_FILE_BYTES)?, path.parent().unwrap_or(Path::new("")))?;
+    /// Reads a plan's file. Its data is laid over `base`.
+    fn load(path: &Path, base: &Stack) -> Result<Self> {
+        let plan =
+            Self::parse(&Source::read(path, MAX_FILE_BYTES)?, path.parent().unwrap_or(Path::new("")), base)?;
         Ok(Self { files: vec![path.into()], ..plan })
     }
 
-    /// Reads some files as one plan.
-    pub fn load_all(paths: &[PathBuf]) -> Result<Self> {
+    /// Reads some files as one plan, whose data is laid over `base`.
+    pub fn load_all(paths: &[PathBuf], base: &Stack) -> Result<Self> {
         let mut plan = Self::default();
         for path in paths {
-            plan.append(Self::load(path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
+            plan.append(Self::load(path, base)?, &path.file_stem().unwrap_or_default().to_string_lossy());
         }
         Ok(plan)
     }
 
-    /// Reads a plan whose paths are relative to `folder`.
-    pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self> {
+    /// Reads a plan whose paths are relative to `folder`, and whose data is laid over `base`.
+    pub fn parse(source: &Arc<Source>, folder: &Path, base: &Stack) -> Result<Self> {
         let node = Node::parse(source)?;
         node.check_version("plan", VERSION)?;
         let (file, node) = Shape::of::<File>().read::<File>(&node)?;
-        let specs = read_specs(&file, &node, folder)?;
+        let specs = read_specs(&file, &node, folder, base)?;
         if !(1..=MOST_EXPERIMENTS).contains(&specs.len()) || file.check.len() > MOST_CHECKS {
             let size =
                 format!("a plan needs 1 to {MOST_EXPERIMENTS} experiments, and at most {MOST_CHECKS} checks");
@@ -119,8 +121,8 @@ impl Plan {
     }
 
     /// The files and folders that it and its experiments are read from.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().chain(self.specs.iter().flat_map(Spec::inputs))
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path).chain(self.specs.iter().flat_map(Spec::inputs))
     }
 
     /// One check for each variant that each `where` matches.
@@ -145,13 +147,16 @@ impl Plan {
 }
 
 /// The experiments, in the order in which their sections were written.
-fn read_specs(file: &File, node: &Node, folder: &Path) -> Result<Vec<Spec>> {
+fn read_specs(file: &File, node: &Node, folder: &Path, base: &Stack) -> Result<Vec<Spec>> {
+    let mut stack = base.clone();
+    stack.add_paths(file.balance.iter().map(|path| folder.join(path)))?;
+    stack.add_presets(&file.preset)?;
     let mut specs = Vec::new();
     let mut errors = Error::default();
     for list in node.entries() {
         let Some(section) = Section::named(&list.key) else { continue };
         for (entry, node) in section.entries(file).iter().zip(list.node.items()).take(MOST_EXPERIMENTS + 1) {
-            let Some(spec) = errors.absorb(entry.to_spec(section, node, file, folder)) else { continue };
+            let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder)) else { continue };
             if errors.absorb(check_name(&spec.name, &specs, &node.at)).is_some() {
                 specs.push(spec);
             }

@@ -8,9 +8,9 @@ mod costs;
 mod schedule;
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result, join_key};
+use bottomwell_document::{Assignment, Diagnostic, Error, Node, Origin, Result, Value, join_key, printable};
 use bottomwell_results::{
-    Figures, Kind, Seeds,
+    Csv, Figures, Kind, Outcome, Seeds,
     rows::{MilestoneKind, Price},
 };
 
@@ -19,11 +19,11 @@ use self::{
     schedule::{Earnings, Purchase, Schedule},
 };
 use super::{
-    Proposal,
-    proposal::{Edit, Route, edited, fixes},
+    Harness, Proposal, Proposed, Search,
+    proposal::{Edit, check_changeable, edited},
 };
 use crate::{
-    design::{BuiltIn, Plan, Spec},
+    design::{Plan, Spec},
     limits::MAX_RUNS,
     play::{Appraisal, SampleUnit, Source, Study, Variant, seeds},
 };
@@ -37,9 +37,8 @@ const CONFIRMING_GAMES: u64 = 24_000;
 const SEARCH_SAMPLE: u64 = 1000;
 
 /// A search for prices.
-pub struct Pricing<'a> {
+pub struct Pricing {
     plan: Plan,
-    built_in: &'a BuiltIn,
     today: Variant,
     every: f64,
     /// The runs in the careers of its rounds.
@@ -49,16 +48,13 @@ pub struct Pricing<'a> {
 /// What `price` found.
 pub struct Priced {
     /// The costs. Its plan is the campaign that confirms them.
-    pub proposal: Proposal,
+    proposal: Proposal,
     /// The ids of the paid skills that the policy never buys, which keep their costs.
-    pub left: Vec<String>,
+    left: Vec<String>,
     prices: Vec<Price>,
 }
 
-impl<'a> Pricing<'a> {
-    /// The most times that a search reports its progress.
-    pub const ROUNDS: u64 = ROUNDS;
-
+impl Pricing {
     /// Prices the one variant of a campaign. The campaign's runs and careers are chosen to suit,
     /// unless they are given.
     pub fn new(
@@ -66,12 +62,11 @@ impl<'a> Pricing<'a> {
         every: f64,
         given_runs: Option<u64>,
         given_careers: Option<u64>,
-        built_in: &'a BuiltIn,
     ) -> Result<Self> {
         if !(0.1..=1000.0).contains(&every) {
             return Err(Error::new("the runs from one purchase to the next must be from 0.1 to 1000"));
         }
-        let [today] = <[Variant; 1]>::try_from(spec.resolve(built_in)?.0.variants).map_err(|all| {
+        let [today] = <[Variant; 1]>::try_from(spec.resolve()?.0.variants).map_err(|all| {
             Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
         })?;
         today.check_bounded(true)?;
@@ -96,31 +91,42 @@ impl<'a> Pricing<'a> {
             seeds::another(&spec.seeds, 0, given_careers.unwrap_or((careers / 10 * 10).clamp(40, 200)));
         spec.value_skills = true;
         let title = format!("Prices for a purchase every {every} runs").replace("every 1 runs", "every run");
-        Ok(Self { plan: Plan::of(&title, spec), built_in, today, every, runs })
+        Ok(Self { plan: Plan::of(&title, spec), today, every, runs })
     }
 
     /// The campaign that will confirm its prices, with today's.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
+}
 
-    /// Searches. `progress` is told how many rounds are done.
-    pub fn run(self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<Priced> {
+impl Search for Pricing {
+    type Found = Priced;
+    const STEPS: &'static str = "rounds";
+
+    fn steps(&self) -> u64 {
+        ROUNDS
+    }
+
+    fn settings(&self) -> Vec<String> {
+        vec![self.every.to_string()]
+    }
+
+    fn run(self, harness: &mut Harness<'_>) -> Result<Priced> {
         let careers = (RUNS_A_ROUND / self.runs).clamp(30, 200);
         let sample = seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, careers);
         let mut variant = self.today.clone();
         let mut schedule = Schedule::of(&variant, self.every, &vec![0; variant.balance.rules().walls.len()])?;
-        let mut edits = Vec::new();
         let mut round = 0;
         loop {
             let mut given = variant.clone();
             given.choice.policy = schedule.granting.clone();
-            let earnings = self.earnings(&given, &sample, source)?;
+            let earnings = self.earnings(&given, &sample, harness.source)?;
             let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
-            edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant), &edits)?;
-            variant = edited(&self.plan, &edits).specs[0].resolve(self.built_in)?.0.variants.swap_remove(0);
+            let edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant))?;
+            variant = edited(&self.plan, &edits).specs[0].resolve()?.0.variants.swap_remove(0);
             round += 1;
-            progress(round);
+            (harness.progress)(round);
             let next = Schedule::of(&variant, self.every, &earnings.falls)?;
             if next.granting == schedule.granting || round == ROUNDS {
                 return Ok(self.finish(&variant, &schedule.purchases, &earnings, &edits));
@@ -128,7 +134,9 @@ impl<'a> Pricing<'a> {
             schedule = next;
         }
     }
+}
 
+impl Pricing {
     fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
         let variants = std::slice::from_ref(variant);
         let earnings = Earnings::of(
@@ -145,8 +153,8 @@ impl<'a> Pricing<'a> {
         Ok(earnings)
     }
 
-    /// The values that differ from today's. A key keeps the route that it had among the `earlier`.
-    fn edits(&self, costs: &[Cost], earlier: &[Edit]) -> Result<Vec<Edit>> {
+    /// The values that differ from today's.
+    fn edits(&self, costs: &[Cost]) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         for cost in costs {
             let skill = &self.today.balance.tree().skills()[cost.skill];
@@ -157,15 +165,9 @@ impl<'a> Pricing<'a> {
             ];
             for (name, old, new) in values.into_iter().filter(|(_, old, new)| old != new) {
                 let key = format!("{}.{name}", join_key("skills", &skill.id));
-                let assignment = Assignment::from_flag("price", &format!("{key}={new}"))?;
-                if fixes(&self.plan.specs[0], &assignment) {
-                    let fixed =
-                        Diagnostic::new(format!("`{key}` cannot be priced while --set gives its value"));
-                    return Err(fixed.help("to start from another value, put it in a --balance file").into());
-                }
-                let known = earlier.iter().find(|edit| edit.assignment.key == key).map(|edit| edit.route);
-                let route = known.unwrap_or_else(|| Route::of(&[&assignment], &self.plan, self.built_in));
-                edits.push(Edit { assignment, old: old.to_string(), route });
+                check_changeable(&self.plan, &key, "priced")?;
+                let value = Node { value: Value::Bare(new.to_string()), at: Origin::flag("price", &key) };
+                edits.push(Edit { assignment: Assignment::new(&key, value)?, old: old.to_string() });
             }
         }
         Ok(edits)
@@ -199,7 +201,33 @@ impl<'a> Pricing<'a> {
     }
 }
 
+impl Proposed for Priced {
+    const FILE: &str = "priced.toml";
+    const TABLE: &str = "prices.csv";
+
+    fn proposal(&self) -> &Proposal {
+        &self.proposal
+    }
+
+    fn table(&self, confirmed: &Outcome) -> Csv {
+        Csv::of(&self.prices(&confirmed.figures[0][0]))
+    }
+
+    fn account(&self) -> String {
+        let mut account = format!("{}, in the median career.", self.proposal.plan.title);
+        account.extend(self.unpriced().map(|sentence| format!(" {sentence}")));
+        account
+    }
+}
+
 impl Priced {
+    /// A sentence that names the paid skills which keep their costs, if there are any.
+    pub fn unpriced(&self) -> Option<String> {
+        let ids = self.left.join(", ");
+        (!ids.is_empty())
+            .then(|| format!("Never bought by this policy, and so not priced: {}.", printable(&ids)))
+    }
+
     /// The rows of `prices.csv`, given the figures of the confirming campaign.
     pub fn prices(&self, confirmed: &Figures) -> Vec<Price> {
         let row = |price: &Price| {

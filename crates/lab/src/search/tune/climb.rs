@@ -6,16 +6,16 @@
 use bottomwell_document::Result;
 
 use super::{Point, Stage, Trial, TunableKey, Tuning};
-use crate::play::{RandomStream, Source};
+use crate::{play::RandomStream, search::Harness};
 
 const RANDOM_MIXES: u64 = 24;
 
 impl Tuning<'_> {
-    pub(super) fn climb(&mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+    pub(super) fn climb(&mut self, harness: &mut Harness<'_>) -> Result<()> {
         for point in self.first_points() {
-            self.try_point(point, source, progress)?;
+            self.try_point(point, harness)?;
         }
-        self.climb_from_best(source, progress)
+        self.climb_from_best(harness)
     }
 
     /// Today's numbers, each key alone, and some mixes: the smallest changes first.
@@ -39,13 +39,13 @@ impl Tuning<'_> {
     }
 
     /// Tries the neighbours of the best few trials, starting again whenever there is a new best.
-    fn climb_from_best(&mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+    fn climb_from_best(&mut self, harness: &mut Harness<'_>) -> Result<()> {
         loop {
             let starts: Vec<_> = self.ranked().iter().take(4).map(|trial| trial.point.clone()).collect();
             let neighbours: Vec<_> = starts.iter().flat_map(|start| self.neighbours(start)).collect();
             let before = self.trials.len();
             for point in neighbours {
-                self.try_point(point, source, progress)?;
+                self.try_point(point, harness)?;
                 if self.ranked()[0].point != starts[0] {
                     break;
                 }
@@ -79,7 +79,7 @@ impl Tuning<'_> {
         points
     }
 
-    fn try_point(&mut self, point: Point, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
+    fn try_point(&mut self, point: Point, harness: &mut Harness<'_>) -> Result<()> {
         let distance = self.distance(&point);
         let beats_it = |trial: &Trial| trial.stage == Stage::Confirmed && trial.distance <= distance + 1e-9;
         if self.trials.iter().any(beats_it)
@@ -88,9 +88,9 @@ impl Tuning<'_> {
         {
             return Ok(());
         }
-        let trial = self.run_trial(point, source)?;
+        let trial = self.run_trial(point, harness.source)?;
         self.trials.push(trial);
-        progress(self.trials.len() as u64);
+        (harness.progress)(self.trials.len() as u64);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use super::{
     directions::{Space, Vector},
     margins::{Aim, Scale},
 };
-use crate::play::Source;
+use crate::{play::Source, search::Harness};
 
 const EACH_KEY: usize = usize::MAX;
 /// The bends of each family, and how far to probe. The long probes look across plateaus.
@@ -52,8 +52,9 @@ struct Descent<'t, 'a> {
 }
 
 impl Tuning<'_> {
-    pub(super) fn descend(&mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<()> {
-        let today = self.play_trial(self.today(), source)?;
+    pub(super) fn descend(&mut self, harness: &mut Harness<'_>) -> Result<()> {
+        let Harness { source, progress } = harness;
+        let today = self.play_trial(self.today(), *source)?;
         let scales = self
             .job
             .checks()
@@ -63,7 +64,8 @@ impl Tuning<'_> {
         let scales = scales.collect();
         self.trials.push(today);
         let space = Space::new(&self.tunables);
-        Descent { tuning: self, source, progress, space, scales, margin: FIRST_MARGIN }.run()
+        Descent { tuning: self, source: *source, progress: *progress, space, scales, margin: FIRST_MARGIN }
+            .run()
     }
 }
 

@@ -11,17 +11,17 @@ mod tunable_key;
 use std::collections::HashSet;
 
 use bottomwell_document::{Diagnostic, Result};
-use bottomwell_results::Csv;
+use bottomwell_results::{Csv, Outcome};
+use bottomwell_stack::Tier;
 
 use self::{
     trial::{Stage, Trial},
     tunable_key::{Choice, TunableKey},
 };
 use crate::{
-    design::{BuiltIn, Plan, TuneEntry},
+    design::{Plan, TuneEntry},
     job::Job,
-    play::Source,
-    search::Proposal,
+    search::{Harness, Proposal, Proposed, Search},
 };
 
 /// With more keys than this, their combinations are too many to climb through.
@@ -35,17 +35,32 @@ pub struct Tuned {
     /// Whether the change meets every check, on the plan's sample and on another.
     pub met: bool,
     /// The change, or the nearest miss. Its plan is on the sample that confirmed it.
-    pub proposal: Proposal,
-    /// `trials.csv`.
-    pub trials: Csv,
-    /// The account for the terminal.
-    pub account: String,
+    proposal: Proposal,
+    trials: Csv,
+    account: String,
+}
+
+impl Proposed for Tuned {
+    const FILE: &str = "tuned.toml";
+    const TABLE: &str = "trials.csv";
+
+    fn proposal(&self) -> &Proposal {
+        &self.proposal
+    }
+
+    fn table(&self, _: &Outcome) -> Csv {
+        self.trials.clone()
+    }
+
+    fn account(&self) -> String {
+        self.account.clone()
+    }
 }
 
 /// A search of a plan's `[tune]` ranges.
 pub struct Tuning<'a> {
     plan: &'a Plan,
-    built_in: &'a BuiltIn,
+
     /// The plan as it stands.
     job: Job,
     tunables: Vec<TunableKey>,
@@ -56,33 +71,32 @@ pub struct Tuning<'a> {
 
 impl<'a> Tuning<'a> {
     /// A search that tries at most `budget` candidates, or as many as suits its keys. `job` is the plan, resolved.
-    pub fn new(plan: &'a Plan, job: &Job, built_in: &'a BuiltIn, budget: Option<usize>) -> Result<Self> {
+    pub fn new(plan: &'a Plan, job: &Job, budget: Option<usize>) -> Result<Self> {
         if plan.tunable.is_empty() || job.checks().is_empty() {
             let help = r#"add a [[check]], and a [tune] table such as "walls.roots.hp" = "8..20""#;
             return Err(Diagnostic::new("tuning needs checks to meet and keys that may change")
                 .help(help)
                 .into());
         }
-        let layers = plan.specs[0].data.layers(built_in, None)?;
-        let ranges = TuneEntry::ranges(&plan.tunable, &layers.resolve()?)?;
-        let tunables: Vec<_> = ranges
-            .iter()
-            .map(|range| TunableKey::new(range, plan, &layers, built_in))
-            .collect::<Result<_>>()?;
+        // One experiment's `set` says nothing of the values that the others play.
+        let today = plan.specs[0].stack.without(|layer| layer.tier == Tier::PlanSet);
+        let ranges = TuneEntry::ranges(&plan.tunable, &today.resolve()?)?;
+        let tunables: Vec<_> =
+            ranges.iter().map(|range| TunableKey::new(range, plan, &today)).collect::<Result<_>>()?;
         let budget = budget.unwrap_or(if tunables.len() > FEW_KEYS { 600 } else { 150 });
-        Ok(Self {
-            plan,
-            built_in,
-            job: job.clone(),
-            tunables,
-            trials: Vec::new(),
-            seen: HashSet::new(),
-            budget,
-        })
+        Ok(Self { plan, job: job.clone(), tunables, trials: Vec::new(), seen: HashSet::new(), budget })
+    }
+}
+
+impl Search for Tuning<'_> {
+    type Found = Tuned;
+    const STEPS: &'static str = "trials at most";
+
+    fn steps(&self) -> u64 {
+        self.budget as u64
     }
 
-    /// Whatever decides its games besides its plan's manifest.
-    pub fn settings(&self) -> Vec<String> {
+    fn settings(&self) -> Vec<String> {
         let mut settings = self.job.settings();
         settings.push(format!("{} trials", self.budget));
         for tunable in &self.tunables {
@@ -91,22 +105,18 @@ impl<'a> Tuning<'a> {
         settings
     }
 
-    /// Searches. `progress` is told how many trials are done.
-    pub fn run(mut self, source: &mut dyn Source, progress: &dyn Fn(u64)) -> Result<Tuned> {
-        self.job.choose_counts(source)?;
+    fn run(mut self, harness: &mut Harness<'_>) -> Result<Tuned> {
+        self.job.choose_counts(harness.source)?;
         if self.has_many_keys() {
-            self.descend(source, progress)?;
+            self.descend(harness)?;
         } else {
-            self.climb(source, progress)?;
+            self.climb(harness)?;
         }
         self.finish()
     }
+}
 
-    /// The most candidates that it tries.
-    pub fn budget(&self) -> u64 {
-        self.budget as u64
-    }
-
+impl Tuning<'_> {
     fn has_many_keys(&self) -> bool {
         self.tunables.len() > FEW_KEYS
     }

@@ -80,7 +80,7 @@ impl Tuning<'_> {
         let choices = self.tunables.iter().zip(self.choices(point));
         let edit = |(tunable, choice): (&TunableKey, &Choice)| {
             let old = tunable.choices[tunable.today].label.clone();
-            Some(Edit { assignment: choice.change.clone()?, old, route: tunable.route })
+            Some(Edit { assignment: choice.change.clone()?, old })
         };
         choices.filter_map(edit).collect()
     }
@@ -92,7 +92,7 @@ impl Tuning<'_> {
     /// Plays a candidate on the plan's own seeds, and no more.
     pub(super) fn play_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
         let mut trial = Trial::new(point.clone(), self.distance(&point));
-        if let Ok((job, _)) = Job::resolve(&self.plan_at(&point), self.built_in) {
+        if let Ok((job, _)) = Job::resolve(&self.plan_at(&point)) {
             let own: Vec<_> = self.job.experiments().map(|experiment| experiment.seeds.clone()).collect();
             self.play(&mut trial, Stage::Played, &job, &own, source)?;
         }
@@ -102,7 +102,7 @@ impl Tuning<'_> {
     /// Screens a candidate, plays it and confirms it, as far as it gets.
     pub(super) fn run_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
         let mut trial = Trial::new(point.clone(), self.distance(&point));
-        let Ok((mut job, _)) = Job::resolve(&self.plan_at(&trial.point), self.built_in) else {
+        let Ok((mut job, _)) = Job::resolve(&self.plan_at(&trial.point)) else {
             return Ok(trial);
         };
 

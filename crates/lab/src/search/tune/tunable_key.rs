@@ -1,11 +1,12 @@
 //! The values that one key may take, in order, around today's.
 
-use bottomwell_balance::{Balance, Layers};
+use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Result, fold, leaves};
+use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
 use crate::{
-    design::{BuiltIn, Plan, Vary},
-    search::proposal::{Route, fixes},
+    design::{Plan, Vary},
+    search::proposal::check_changeable,
 };
 
 pub(super) struct Choice {
@@ -20,40 +21,32 @@ pub(super) struct TunableKey {
     pub(super) key: String,
     pub(super) choices: Vec<Choice>,
     pub(super) today: usize,
-    pub(super) route: Route,
 }
 
 impl TunableKey {
-    pub(super) fn new(range: &Vary, plan: &Plan, layers: &Layers, built_in: &BuiltIn) -> Result<Self> {
+    pub(super) fn new(range: &Vary, plan: &Plan, stack: &Stack) -> Result<Self> {
         let (_, any_change) = &range.values[0];
-        if plan.specs.iter().all(|spec| fixes(spec, any_change)) {
-            let fixed = format!("`{}` cannot be tuned while `set` or `vary` gives its value", range.key);
-            let help = "to start from another value, put it in a --balance file";
-            return Err(any_change.value.at.says(fixed).help(help).into());
-        }
-        let mut choices = choices_of(range, layers)?;
+        check_changeable(plan, &range.key, "tuned").map_err(|error| error.at(&any_change.value.at))?;
+        let mut choices = choices_of(range, stack)?;
         order_by_value(&mut choices);
         let today = choices.iter().position(|choice| choice.change.is_none()).unwrap_or(0);
-        let changes: Vec<_> = choices.iter().filter_map(|choice| choice.change.as_ref()).collect();
-        let route = Route::of(&changes, plan, built_in);
-        Ok(Self { key: range.key.clone(), choices, today, route })
+        Ok(Self { key: range.key.clone(), choices, today })
     }
 }
 
 /// Today's value, and then each of the range's that differs from it.
-fn choices_of(range: &Vary, layers: &Layers) -> Result<Vec<Choice>> {
-    let today = layers.resolve()?;
+fn choices_of(range: &Vary, stack: &Stack) -> Result<Vec<Choice>> {
+    let today = stack.resolve()?;
     let mut choices = vec![Choice { label: value_in(&today, &range.key), change: None, distance: 0.0 }];
     let number = |label: &str| label.parse::<f64>().ok();
     let todays_number = number(&choices[0].label);
     let mut refusals = Vec::new();
     for (nth, (label, change)) in range.values.iter().enumerate() {
         // Once one value is known to be legal, a number need not be tried to be told from today's.
-        let is_todays = match todays_number.zip(number(label)).filter(|_| refusals.len() < nth) {
-            Some((today, number)) => today == number,
-            None => {
-                let mut changed = layers.clone();
-                changed.assign(change);
+        let is_todays = match todays_number.zip(number(label)) {
+            Some((today, number)) if refusals.len() < nth => today == number,
+            _ => {
+                let changed = stack.with([Layer::patch(Tier::Proposal, Patch(vec![change.clone()]))]);
                 changed.resolve().map_err(|error| refusals.push(error)).is_ok_and(|balance| balance == today)
             }
         };
@@ -63,7 +56,7 @@ fn choices_of(range: &Vary, layers: &Layers) -> Result<Vec<Choice>> {
     }
     // A value may only be legal together with another key's change, but one must be legal alone.
     if refusals.len() == range.values.len() {
-        return Err(refusals.swap_remove(0).into());
+        return Err(refusals.swap_remove(0));
     }
     Ok(choices)
 }

@@ -1,7 +1,6 @@
-//! One side of a comparison: a folder, a file, or what git has of either.
+//! Balance files as a git revision has them.
 
 use std::{
-    path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::Arc,
 };
@@ -9,30 +8,7 @@ use std::{
 use bottomwell_balance::{Layers, MAX_FILE_BYTES};
 use bottomwell_document::{Diagnostic, Error, MIB, Result, Source};
 
-use crate::built_in::layers;
-
-pub(super) struct Side {
-    /// It, laid over the built-in data alone.
-    pub(super) layers: Layers,
-    /// Where it is in the working folder, or where it would be.
-    pub(super) path: PathBuf,
-}
-
-impl Side {
-    /// Reads `PATH`, `git:REV` or `git:REV:PATH`.
-    pub(super) fn read(name: &Path) -> Result<Self> {
-        let mut layers = layers();
-        let Some(in_git) = name.to_str().and_then(|name| name.strip_prefix("git:")) else {
-            layers.path(name);
-            return Ok(Self { layers, path: name.into() });
-        };
-        let (revision, path) = in_git.split_once(':').unwrap_or((in_git, "balance"));
-        let sources =
-            stored_files(revision, path).map_err(|error| error.within(&name.display().to_string()))?;
-        layers.sources(sources.into_iter().map(Ok));
-        Ok(Self { layers, path: path.into() })
-    }
-}
+use crate::files::{FileSet, PRESETS_FOLDER, preset_name};
 
 /// What git prints, or else what it says is wrong.
 fn git(arguments: &[&str]) -> Result<Result<Vec<u8>, String>> {
@@ -59,9 +35,9 @@ fn tree_of(revision: &str) -> Result<String> {
     Ok(git_text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree])?.map_err(unknown)?)
 }
 
-/// The balance files at a path of a revision, in order. The path starts in the working folder or, if
+/// The balance files at a path of a revision. The path starts in the working folder or, if
 /// nothing is there, at the top of the repository.
-fn stored_files(revision: &str, path: &str) -> Result<Vec<Arc<Source>>> {
+pub(crate) fn stored_files(revision: &str, path: &str) -> Result<FileSet> {
     let tree = tree_of(revision)?;
     let path = path.trim_end_matches('/');
     let find =
@@ -71,24 +47,38 @@ fn stored_files(revision: &str, path: &str) -> Result<Vec<Arc<Source>>> {
     };
     let object = find("./")?.or(find("")?).map_err(absent)?;
     let name = format!("git:{revision}:{path}");
-    let Ok(listing) = git_text(&["ls-tree", "--full-tree", "-z", &object])? else {
-        return Ok(vec![stored_file(&name, &object)?]);
+    let Some(mut files) = blobs_in(&object)? else {
+        return Ok(FileSet {
+            path: path.into(),
+            sources: vec![stored_file(&name, &object)],
+            presets: Vec::new(),
+        });
     };
-    let mut files = Vec::new();
-    for (about, file) in listing.split('\0').filter_map(|entry| entry.split_once('\t')) {
-        if let ([_, "blob", object], Some(turn)) =
-            (&about.split(' ').collect::<Vec<_>>()[..], Layers::turn_in_folder(file))
-        {
-            files.push((turn, file, *object));
-        }
-    }
-    files.sort_unstable();
-    if files.is_empty() {
+    files.retain(|(file, _)| Layers::turn_in_folder(file).is_some());
+    files.sort_by_key(|(file, _)| Layers::turn_in_folder(file));
+    let sources: Vec<_> =
+        files.iter().map(|(file, object)| stored_file(&format!("{name}/{file}"), object)).collect();
+    let preset = |(file, object): &(String, String)| {
+        Some((preset_name(file)?.into(), stored_file(&format!("{name}/{PRESETS_FOLDER}/{file}"), object)))
+    };
+    let presets: Vec<_> =
+        blobs_in(&format!("{object}:{PRESETS_FOLDER}"))?.iter().flatten().filter_map(preset).collect();
+    if sources.is_empty() && presets.is_empty() {
         return Err(Error::new(format!(
             "`{path}` has no balance files (.toml, .json or .csv) in that revision"
         )));
     }
-    files.into_iter().map(|(_, file, object)| stored_file(&format!("{name}/{file}"), object)).collect()
+    Ok(FileSet { path: path.into(), sources, presets })
+}
+
+/// The name and the id of each file in a tree, in order of name. None if the object is not a tree.
+fn blobs_in(tree: &str) -> Result<Option<Vec<(String, String)>>> {
+    let blob = |entry: &str| {
+        let (about, file) = entry.split_once('\t')?;
+        Some((file.into(), about.split_once(" blob ")?.1.into()))
+    };
+    let listing = git_text(&["ls-tree", "--full-tree", "-z", tree])?.ok();
+    Ok(listing.map(|listing| listing.split('\0').filter_map(blob).collect()))
 }
 
 fn stored_file(name: &str, object: &str) -> Result<Arc<Source>> {

@@ -1,0 +1,126 @@
+//! Edits that have been made in memory, and are yet to be written.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use bottomwell_balance::{Balance, Layers};
+use bottomwell_document::{Error, Node, Origin, Result, Source, leaves, write_together};
+use bottomwell_stack::{Home, Layer, Patch, Stack, Tier};
+
+use crate::{
+    files::{Files, edited},
+    place::{Action, steps_to},
+};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// One file's text, before and after.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    /// The file.
+    pub path: PathBuf,
+    /// What it holds or, if it is yet to be made, the built-in text that it starts as.
+    pub old: String,
+    /// What it will hold.
+    pub new: String,
+}
+
+/// The files that some edits change or make.
+#[derive(Clone, Debug, Default)]
+pub struct Pending(Vec<Rewrite>);
+
+impl Pending {
+    /// Makes the files of a stack's last layer give what they would with a balance file laid over them.
+    /// Also gives that data, as it is laid.
+    pub fn applying(file: &Path, stack: &Stack) -> Result<(Self, Layers)> {
+        let mut pending = Self::default();
+        let laid = pending.edit_files(&stack.last_home(), |data| data.path(file))?;
+        Ok((pending, laid))
+    }
+
+    /// Writes each value of a patch wherever it must be for every one of these stacks to give it.
+    pub fn saving(patch: &Patch, stacks: &[&Stack]) -> Result<Self> {
+        let mut pending = Self::default();
+        let mut by_home: Vec<(PathBuf, Home, Patch)> = Vec::new();
+        for stack in stacks {
+            let wanted = stack.with([Layer::patch(Tier::Set, patch.clone())]).resolve()?;
+            for value in &patch.0 {
+                let home = stack.home(&value.key);
+                let path = match &home {
+                    Home::Files { path, .. } => path.clone(),
+                    Home::Plan(at) => {
+                        pending.edit_plan(at, &value.key, &wanted)?;
+                        continue;
+                    }
+                };
+                match by_home.iter_mut().find(|(known, ..)| *known == path) {
+                    Some((.., values)) => values.0.push(value.clone()),
+                    None => by_home.push((path, home, Patch(vec![value.clone()]))),
+                }
+            }
+        }
+        for (_, home, values) in &by_home {
+            pending.edit_files(home, |data| values.0.iter().for_each(|value| data.assign(value)))?;
+        }
+        Ok(pending)
+    }
+
+    fn edit_files(&mut self, home: &Home, change: impl FnOnce(&mut Layers)) -> Result<Layers> {
+        let Home::Files { path, starts_as, under } = home else {
+            return Err(Error::new("there are no files to edit"));
+        };
+        let before = Files::open(path, starts_as)?;
+        let mut laid = before.over(under);
+        change(&mut laid);
+        let mut after = before.clone();
+        after.change_to(&laid.resolve()?, under)?;
+        let is_made = !starts_as.is_empty() && !after.texts().eq(before.texts());
+        for (path, new) in after.texts() {
+            let old = before.texts().find(|(known, _)| *known == path).map_or("", |(_, text)| text);
+            if old != new || is_made {
+                self.0.push(Rewrite { path: path.into(), old: old.into(), new: new.into() });
+            }
+        }
+        Ok(laid)
+    }
+
+    /// Replaces the value at a place in a plan with the one that a key has in the `wanted` balance.
+    fn edit_plan(&mut self, at: &Origin, key: &str, wanted: &Balance) -> Result<()> {
+        let plan = at.source();
+        let path = Path::new(plan.name());
+        let index = self.0.iter().position(|it| it.path == path).unwrap_or_else(|| {
+            self.0.push(Rewrite { path: path.into(), old: plan.text().into(), new: plan.text().into() });
+            self.0.len() - 1
+        });
+        let steps = steps_to(&Node::parse(plan)?, at);
+        let value = leaves(&wanted.data()).iter().find(|leaf| leaf.key == key).map(|leaf| leaf.value.clone());
+        let so_far = Source::new(plan.name(), &self.0[index].new);
+        let text =
+            steps.zip(value).and_then(|(steps, value)| edited(&so_far, &steps, Action::Replace(value)));
+        let by_hand =
+            || at.says(format!("`{key}` cannot be saved, as the plan gives it")).help("edit it there");
+        self.0[index].new = text.ok_or_else(by_hand)?;
+        Ok(())
+    }
+
+    /// Each file that would be written.
+    pub fn rewrites(&self) -> &[Rewrite] {
+        &self.0
+    }
+
+    /// Writes them: all, or none.
+    pub fn write(&self) -> Result<()> {
+        let mut contents = Vec::new();
+        for Rewrite { path, new, .. } in &self.0 {
+            let old = fs::read(path).unwrap_or_default();
+            if str::from_utf8(&old).is_err() || old.contains(&0) {
+                return Err(Error::io("edit", path, "it is not UTF-8; save it as that first"));
+            }
+            let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
+            contents.push((path.as_path(), format!("{mark}{new}").into_bytes()));
+        }
+        write_together(&contents)
+    }
+}

@@ -1,0 +1,20 @@
+//! The one way in for balance data: an ordered [`Stack`] of layers, in which later wins.
+//!
+//! **This crate is internal to Bottomwell: its API is not promised.**
+//!
+//! Flags, plans, searches and the workbench all add [`Layer`]s to a stack. Each layer's [`Tier`] decides
+//! where it lies, whenever it is added. The stack can then say which layer [gives](Stack::giver) a key,
+//! and where an edit to that key must be [written](Stack::home).
+
+mod files;
+mod git;
+mod hidden;
+mod layer;
+mod patch;
+mod stack;
+
+pub use files::{NEW_FOLDER, files_at, nearest_folder, preset_path};
+pub use hidden::hidden_tweaks;
+pub use layer::{Layer, Tier};
+pub use patch::Patch;
+pub use stack::{BuiltIn, Home, NO_PRESET, Stack};
