@@ -1,6 +1,6 @@
 //! What an experiment came to.
 
-use bottomwell_results::{self as stored, Figures, Manifest, rows::Comparison};
+use bottomwell_results::{self as stored, Figures, Manifest, Metric, Unit, rows::Comparison};
 
 /// A value and its 95% interval. The ends are NaN if there were too few games for one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,9 +84,8 @@ impl Variant {
     }
 
     fn comparison(&self, metric: &str) -> Option<Comparison> {
-        match metric.strip_prefix("walls.").and_then(|rest| rest.strip_suffix(".break_rate")) {
-            Some(id) => Some(self.figures.wall(id)?.against_baseline),
-            None => Some(self.figures.metric(metric)?.against_baseline),
-        }
+        // A milestone is compared by its mean run, which is not the metric that was named.
+        let metric = metric.parse::<Metric>().ok().filter(|metric| metric.unit() != Unit::Run)?;
+        Some(self.figures.compared(&metric)?.1)
     }
 }

@@ -33,7 +33,7 @@ fn what_tune_says_passes_does_pass_even_under_a_preset_and_local_data() {
     desk.write("balance/slow.toml", "players.average.pps = 0.9");
     desk.write(
         "my plan.toml",
-        "preset = 'arcade'\nsweep = [{ games = 40 }]\ncheck = [{ metric = 'pieces', min = 40 }]\n\
+        "preset = 'arcade'\nsweep = [{ games = 40, player = 'average' }]\ncheck = [{ metric = 'pieces', min = 40 }]\n\
          [tune]\n'timing.round_ms' = '20000..60000:10000'",
     );
     let command = printed_command(&desk.ok("tune 'my plan.toml'").out);

@@ -112,8 +112,10 @@ fn each_of_the_crowd_presses_the_keys_that_it_did() {
 fn assert_pinned_players(desk: &Desk, count: usize) {
     let players = files(&desk.path("players"));
     assert_eq!((players.len(), bottomwell_bots::PLAYERS_VERSION), (count, 1));
+    // The release's rules, under today's built-in players.
+    desk.write("rules/rules.toml", desk.read("balance/rules.toml"));
     for name in players.keys().map(|file| file.trim_end_matches(".json")) {
-        let flags = "--balance balance/rules.toml --seed 11 --set timing.piece_limit=70";
+        let flags = "--balance rules --seed 11 --set timing.piece_limit=70";
         desk.ok(&format!("replay record {flags} --player {name} --out now.json"));
         assert!(
             desk.json("now.json")["inputs"] == desk.json(&format!("players/{name}.json"))["inputs"],

@@ -85,31 +85,34 @@ fn it_is_said_when_members_disagree_or_one_never_gets_past_a_wall() {
 }
 
 #[test]
-fn only_the_default_player_gets_a_note_about_the_crowd() {
+fn the_crowd_plays_unless_a_player_is_named() {
     let desk = Desk::new();
-    assert_says(&desk.ok("sweep --games 2").err, &["`--player crowd` is more lifelike"]);
-    assert!(!desk.read("out/games.csv").contains("member"));
-    assert!(!desk.ok("sweep --games 2 --player average").err.contains("lifelike"));
+    for command in ["sweep --games 20", "campaign --campaigns 3 --runs 3", "skills --games 5 --runs 2"] {
+        desk.ok(&format!("{command} --out default"));
+        desk.ok(&format!("{command} --out named --player crowd"));
+        desk.assert_same_results("default", "named");
+    }
+    assert_eq!(desk.ok("replay record --seed 3").out, desk.ok("replay record --seed 3 --player crowd").out);
+    desk.ok("train --generations 1 --population 4 --games 2 --test-games 2");
+    assert_says(&desk.read("out/trained.toml"), &["starting from regular"]);
 }
 
 #[test]
-fn a_stored_file_keeps_its_own_player_of_a_name_that_is_now_built_in() {
+fn a_file_edits_a_built_in_player_unless_it_starts_afresh() {
     let desk = Desk::new();
     let (built_in, _) = shown(&desk, "");
-    let mut expected = built_in["players"]["average"].clone();
-    expected["pps"] = json!(0.9);
-    for name in ["casual", "crowd"] {
-        desk.write("old.toml", format!("[players.{name}]\npps = 0.9"));
-        desk.write("old.csv", format!("key,value\nplayers.{name}.pps,0.9\nplayers.{name}.hold,true"));
-        for file in ["old.toml", "old.csv"] {
-            let (data, notes) = shown(&desk, file);
-            assert_eq!(data["players"][name], expected);
-            assert_says(&notes, &["note", "this file's own player"]);
-            desk.ok(&format!("sweep --games 1 --balance {file} --player {name}"));
-        }
+    for (toml, from) in [("pps = 0.9", "casual"), ("like = 'average'\npps = 0.9", "average")] {
+        desk.write("a.toml", format!("[players.casual]\n{toml}"));
+        let mut expected = built_in["players"][from].clone();
+        expected["pps"] = json!(0.9);
+        let (data, notes) = shown(&desk, "a.toml");
+        let mut casual = data["players"]["casual"].clone();
+        casual.as_object_mut().unwrap().retain(|key, value| !expected[key].is_null() || *value != 0);
+        assert_eq!(casual, expected, "{toml}");
+        assert!(!notes.contains("note"), "{notes}");
     }
     desk.write("near.toml", "[players.keep]\npps = 2");
-    shown(&desk, "near.toml");
+    desk.ok("balance validate near.toml");
 }
 
 #[test]

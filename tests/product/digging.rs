@@ -20,7 +20,7 @@ fn the_average_player_digs_deeper_with_three_of_either_tool() {
         ("--vary tools.drill.charges=0,3", 3.5),
         ("--vary tools.bomb.charges=0,3 --set tools.bomb.radius=2", 2.5),
     ] {
-        let row = gain(&desk, &format!("{BARE} {flags}"), "depth");
+        let row = gain(&desk, &format!("{BARE} --player average {flags}"), "depth");
         assert!(row.number("diff_ci_low") > least, "{row:?}");
     }
 }
@@ -179,6 +179,6 @@ fn a_key_that_only_a_preset_has_can_be_tuned() {
          tune = { 'biomes.magma.lava_bp' = [500, 2500] }",
     );
     let command = crate::claims::printed_command(&desk.ok("tune plan.toml").out);
-    assert_says(&command, &["biomes.magma.lava_bp=500"]);
+    assert_says(&desk.read("out/tuned.toml"), &["biomes.magma.lava_bp = 500"]);
     desk.ok(&command);
 }

@@ -36,7 +36,7 @@ fn a_skill_is_valued_first_and_last_and_dead_and_runaway_ones_are_named() {
         format!(r#"{{"nodes": [{}, {}, {}]}}"#, node("a", 1, ""), node("b", 500, ""), node("c", 9, "\"a\"")),
     );
     // With ore worth nothing to the bot, a skill cannot change play: it adds 2 for each ore, up to the cap of 2.
-    let flags = "--balance tree.json --games 40 --set players.average.weights.pay=0";
+    let flags = "--balance tree.json --player average --games 40 --set players.average.weights.pay=0";
     desk.ok(&format!("sweep {flags} --out bare"));
     let gain = 2.0 * desk.row("bare/summary.csv", &["metric=ore"]).number("mean");
     assert_says(
@@ -77,6 +77,7 @@ fn sensitivity_ranks_keys_by_their_paired_effect() {
 const TUNABLE: &str = r#"
 [[sweep]]
 games = 60
+player = "average"
 set = { "walls.hardpan.hp" = 1, "walls.hardpan.depth" = 1, "timing.round_ms" = 20000, "walls.roots.depth" = 99 }
 [tune]
 "walls.hardpan.reward.money" = "0..200"

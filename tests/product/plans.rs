@@ -1,6 +1,6 @@
 use crate::harness::*;
 
-const SWEEP: &str = "[[sweep]]\nname = 's'\ngames = 60\nskills = ['none', 'all']\n";
+const SWEEP: &str = "[[sweep]]\nplayer = 'average'\nname = 's'\ngames = 60\nskills = ['none', 'all']\n";
 
 fn desk_with(check: &str) -> Desk {
     let desk = Desk::new();

@@ -32,7 +32,7 @@ fn the_average_player_builds_for_a_combo_gate() {
         "unaware.toml",
         "players.average.weights = { small_clears = 0, wall_rows = 0, wall_damage = 0, wall_break = 0 }",
     );
-    desk.ok("sweep --games 200 --balance gate.toml --variant aware --variant unaware=unaware.toml");
+    desk.ok("sweep --player average --games 200 --balance gate.toml --variant aware --variant unaware=unaware.toml");
     let quick = |design| {
         desk.rows("out/walls.csv", &[design, "outcome=broken"])
             .iter()

@@ -105,7 +105,7 @@ fn a_sweep_keeps_the_replays_asked_for_and_they_are_what_record_gives() {
         .max_by_key(|row| row.number("money") as u64)
         .unwrap();
     let kept = files(&desk.path("out/replays"));
-    assert_eq!(kept.keys().collect::<Vec<_>>(), [&format!("1-average-seed-{}.json", best.text("seed"))]);
+    assert_eq!(kept.keys().collect::<Vec<_>>(), [&format!("1-crowd-seed-{}.json", best.text("seed"))]);
     desk.ok(&format!("replay record --seed {} --out best.json", best.text("seed")));
     desk.ok(&format!("replay diff best.json out/replays/{}", kept.keys().next().unwrap()));
 

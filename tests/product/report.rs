@@ -18,11 +18,14 @@ fn findings(line: &str) -> String {
 #[test]
 fn findings_come_from_the_data() {
     let cases = [
-        ("sweep --games 60 --set walls.hardpan.hp=900", "Hardpan stalls the average player"),
+        ("sweep --games 60 --player average --set walls.hardpan.hp=900", "Hardpan stalls the average player"),
         ("sweep --games 60 --broken all --set timing.round_ms=600000", "end by topping out"),
         ("sweep --games 60 --skills all --set caps.ore_weight=1", "An effect is lost to a cap"),
         ("sweep --games 60 --vary money.per_depth=0,5", "changes money +"),
-        ("campaign --campaigns 9 --runs 8 --set money.per_line=100", "nothing to buy from run 2 to run 8"),
+        (
+            "campaign --campaigns 9 --runs 8 --player average --set money.per_line=100",
+            "nothing to buy from run 2 to run 8",
+        ),
     ];
     let calm = findings("sweep --games 60");
     for (line, finding) in cases {

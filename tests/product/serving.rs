@@ -12,6 +12,13 @@ fn serve(desk: &Desk) -> Workbench {
     Workbench::start(desk.command("serve plan.toml"))
 }
 
+/// Saves some edits, and gives the preview that was shown first.
+fn save(bench: &Workbench, question: &serde_json::Value) -> String {
+    let preview = bench.post("preview", &json!({ "question": question }));
+    let saved = bench.post("save", &json!({ "question": question, "stamp": preview["stamp"] }));
+    saved["diff"].as_str().unwrap_or_else(|| panic!("{saved}")).into()
+}
+
 #[test]
 fn only_its_own_page_is_let_in() {
     let desk = Desk::new();
@@ -47,7 +54,7 @@ fn a_settled_answer_is_that_of_its_command_whatever_was_asked_before() {
 #[test]
 fn a_chosen_player_leads_and_the_checks_of_others_stay() {
     let desk = Desk::new();
-    desk.write("plan.toml", PLAN.replace("max = 5", "max = 5, where = { player = 'average' }"));
+    desk.write("plan.toml", PLAN.replace("max = 5", "max = 5, where = { player = 'crowd' }"));
     let bench = Workbench::start(desk.command("serve plan.toml"));
     let answer = bench.answer_to("a", &json!({ "player": "keen" }), &["settled"]);
     desk.ok(answer["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
@@ -89,12 +96,49 @@ fn saving_writes_only_what_was_shown() {
 }
 
 #[test]
-fn a_value_that_a_preset_would_hide_is_not_saved() {
+fn work_under_a_preset_is_saved_in_that_preset() {
     let desk = Desk::new();
     let bench = Workbench::start(desk.command("serve --preset frontier"));
-    let preview = bench.post("preview", &json!({ "question": { "edits": [["money.per_run", "99"]] } }));
-    assert_says(preview["error"].as_str().unwrap(), &["a preset lies over it"]);
+    let question = json!({ "edits": [["money.per_run", "99"], ["biomes.clay.from_row", "7"]] });
+    assert_says(&save(&bench, &question), &["This creates ./balance/presets/frontier.toml"]);
+    assert_eq!(files(&desk.path("balance")).into_keys().collect::<Vec<_>>(), ["presets/frontier.toml"]);
+    let shown = |flags: &str| desk.ok(&format!("balance show --format csv {flags}")).out;
+    assert_says(&shown("--preset frontier"), &["money.per_run,99", "biomes.clay.from_row,7"]);
+    assert_eq!(shown(""), Desk::new().ok("balance show --format csv").out);
+}
+
+#[test]
+fn a_value_that_the_plan_sets_is_shown_and_saved_there() {
+    let desk = Desk::with(&["plans"]);
+    let bench = Workbench::start(desk.command("serve plans/questions/fail-mode.toml"));
+    assert_says(bench.post("numbers", &json!({}))["html"].as_str().unwrap(), &["180000"]);
+    let before = desk.read("plans/questions/fail-mode.toml");
+    save(&bench, &json!({ "edits": [["timing.round_ms", "90000"]] }));
+    assert_eq!(desk.read("plans/questions/fail-mode.toml"), before.replace("180000", "90000"));
     assert!(!desk.path("balance").exists());
+}
+
+#[test]
+fn searches_under_a_preset_move_the_edited_keys() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "preset = 'frontier'\nsweep = [{ games = 30 }]\ncheck = [{ metric = 'money_per_run', max = 5 }]\n\
+         tune = { 'money.per_run' = [3, 50] }",
+    );
+    let bench = Workbench::start(desk.command("serve plan.toml"));
+    let found = |search, edit: [&str; 2]| {
+        let mut reply = bench.post("search", &json!({ "search": search, "question": { "edits": [edit] } }));
+        while reply["state"] != "found" {
+            assert!(reply["error"].is_null(), "{reply}");
+            reply = bench.post("search", &json!({ "seen": reply["version"] }));
+        }
+        reply["changes"].as_array().unwrap().iter().find(|it| it["key"] == edit[0]).unwrap().clone()
+    };
+    let tuned = found(json!({ "kind": "tune" }), ["money.per_run", "40"]);
+    assert_eq!([&tuned["old"], &tuned["new"]], ["40", "3"]);
+    let priced = found(json!({ "kind": "price", "every": 0.5 }), ["skills.veinSense1.cost", "7777"]);
+    assert_eq!(priced["old"], "7777");
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn axes_multiply_in_order_and_the_baseline_can_be_chosen() {
 #[test]
 fn a_variants_games_do_not_depend_on_the_others() {
     let desk = Desk::new();
-    desk.ok("sweep --games 30 --set walls.roots.hp=9 --out alone");
+    desk.ok("sweep --games 30 --player average --set walls.roots.hp=9 --out alone");
     desk.ok("sweep --games 30 --player novice,average --vary walls.roots.hp=5..9:2");
     assert_eq!(
         desk.column("alone/games.csv", &[], "score"),
@@ -170,7 +170,7 @@ fn what_is_surely_unmeant_earns_a_warning_that_strict_makes_an_error() {
         ("--set caps.ore_weight=5", "the cap swallows 1"),
         ("--set walls.roots.archetype.regen_per_tick=0", "can never heal"),
         ("--set walls.bedrock.depth=500", "reached the wall `bedrock`: too few"),
-        ("--set players.average.pps=9", "was asked for 9 pieces a second"),
+        ("--player average --set players.average.pps=9", "was asked for 9 pieces a second"),
     ];
     for (flags, warning) in cases {
         assert_says(&desk.ok(&format!("sweep --games 40 {flags}")).err, &["warning", warning]);

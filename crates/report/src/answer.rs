@@ -1,15 +1,15 @@
 //! The first screen of a report: what was asked, and what came of it.
 
-use bottomwell_results::{Kind, Outcome, rows::Verdict};
+use bottomwell_results::{Kind, Metric, Outcome, key_name, rows::Verdict};
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::{
-    data::{ExperimentView, VariantView, distinct},
+    data::{ExperimentView, VariantView},
     findings::{Finding, Weight},
-    names::{capitalised, key_name, metric_name},
     sections::command,
-    subject::Subject,
-    words::{listed, shortened},
+    shift::{from_to, value_in_words},
+    words::{capitalised, listed, shortened, spelling_of},
 };
 
 const MOST_FINDINGS: usize = 30;
@@ -30,7 +30,8 @@ pub(crate) fn title(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
 }
 
 fn question(data: &ExperimentView<'_>) -> String {
-    let values = |axis: &str| distinct(data.variants.iter().map(|variant| variant.value_on(axis)));
+    let values =
+        |axis: &str| data.variants.iter().map(|variant| variant.value_on(axis)).unique().collect_vec();
     let who = listed(&values("player"), 3);
     let span = |key: &&str| {
         let name = key_name(&data.experiment.data, key);
@@ -45,7 +46,7 @@ fn question(data: &ExperimentView<'_>) -> String {
     match (&data.experiment.kind, &keys[..], &others[..]) {
         (Kind::Skills { .. }, ..) => format!("What is each skill worth to {who}?"),
         (Kind::Sensitivity { metric, .. }, ..) => {
-            format!("Which numbers move {} for {who}?", metric_name(&data.experiment.data, metric))
+            format!("Which numbers move {} for {who}?", data.variants[0].label_of_named(metric))
         }
         (_, [key], _) => format!("What does {key} do to {unit} of {who}?"),
         (_, [_, ..], _) => format!("What do {} do to {unit} of {who}?", listed(&keys, 3)),
@@ -75,73 +76,48 @@ pub(crate) fn checks_tile(outcome: &Outcome) -> Markup {
     } }
 }
 
-/// A subject in the only variant, in both of two that are compared, or else at its extremes.
-pub(crate) fn subject_tile(
-    data: &ExperimentView<'_>,
-    subject: Subject<'_>,
-    variants: &[&VariantView<'_>],
-) -> Option<Markup> {
-    let name = capitalised(&subject.name(data));
-    let words = |variant: &VariantView<'_>| subject.in_words(variant.figures);
-    let value =
-        |variant: &VariantView<'_>| subject.figure(variant.figures).map_or(f64::INFINITY, |it| it.value);
+/// A metric in the only variant, in both of two that are compared, or else at its extremes.
+pub(crate) fn metric_tile(metric: &Metric, variants: &[&VariantView<'_>]) -> Option<Markup> {
+    let words = |variant: &VariantView<'_>| value_in_words(metric, variant.figures);
+    let value = |variant: &VariantView<'_>| variant.figure(metric).map_or(f64::INFINITY, |it| it.value);
     let (shown, detail) = match variants {
         [only] => {
-            let interval = subject.figure(only.figures).and_then(|it| it.interval);
-            let spell = subject.spell();
+            let interval = only.figure(metric).and_then(|it| it.interval);
             (
                 words(only)?,
-                interval.map_or(String::new(), |(low, high)| format!("{} to {}", spell(low), spell(high))),
+                interval
+                    .map(|ends| <[f64; 2]>::from(ends).map(spelling_of(metric)).join(" to "))
+                    .unwrap_or_default(),
             )
         }
         [old, new] if new.stored.baseline.is_some() => {
-            let sides = (new.value_on("edits").is_empty()).then(|| format!("{} → {}", old.name, new.name));
-            let noise = (!subject.comparison(new.figures).is_change()).then(|| "within noise".into());
-            let shown = distinct([words(old)?, words(new)?].into_iter()).join(" → ");
-            (shown, sides.into_iter().chain(noise).collect::<Vec<_>>().join("; "))
+            let sides = new.value_on("edits").is_empty().then(|| from_to(&old.name, &new.name));
+            let noise = (!new.figures.compared(metric)?.1.is_change()).then(|| "within noise".into());
+            (from_to(&words(old)?, &words(new)?), sides.into_iter().chain(noise).join("; "))
         }
         _ => {
-            let least = variants.iter().min_by(|a, b| value(a).total_cmp(&value(b)))?;
-            let most = variants.iter().max_by(|a, b| value(a).total_cmp(&value(b)))?;
+            let (least, most) =
+                variants.iter().minmax_by(|a, b| value(a).total_cmp(&value(b))).into_option()?;
             (
-                distinct([words(least)?, words(most)?].into_iter()).join(" to "),
+                [words(least)?, words(most)?].iter().dedup().join(" to "),
                 format!("over {} variants", variants.len()),
             )
         }
     };
-    Some(tile("", &shown, &name, &shortened(&detail, 80)))
-}
-
-/// What is always asked.
-pub(crate) fn usual_subjects<'a>(data: &ExperimentView<'a>) -> Vec<Subject<'a>> {
-    let is_usual = |subject: &Subject<'_>| match subject {
-        Subject::Metric("depth") => !data.is_campaign(),
-        Subject::Metric(name) => data.is_rows() || ["money", "top_out_rate"].contains(name),
-        Subject::Goal(id) => *id != "first_skill",
-        Subject::Wall(_) => false,
-    };
-    data.subjects().into_iter().filter(is_usual).collect()
-}
-
-/// What moves, and then those.
-fn headline_subjects<'a>(data: &'a ExperimentView<'a>) -> Vec<Subject<'a>> {
-    let mut subjects: Vec<_> = data.moved().into_iter().take(2).collect();
-    for subject in usual_subjects(data) {
-        subjects.extend((!subjects.contains(&subject)).then_some(subject));
-    }
-    subjects.truncate(MOST_TILES);
-    subjects
+    Some(tile("", &shown, &capitalised(&metric.label(variants[0].names())), &shortened(&detail, 80)))
 }
 
 pub(crate) fn answer<'a>(
     outcome: &Outcome,
     data: Option<&'a ExperimentView<'a>>,
-    findings: &[Finding],
+    findings: &[Finding<'_>],
     chart: &Markup,
 ) -> Markup {
     let tiles = data.into_iter().flat_map(|data| {
         let variants: Vec<_> = data.variants.iter().collect();
-        headline_subjects(data).into_iter().filter_map(move |subject| subject_tile(data, subject, &variants))
+        let metrics =
+            data.moved().into_iter().take(2).chain(data.usual_headlines()).unique().take(MOST_TILES);
+        metrics.filter_map(move |metric| metric_tile(&metric, &variants))
     });
     html! {
         section #findings aria-label="The answer" {
@@ -160,8 +136,10 @@ pub(crate) fn answer<'a>(
     }
 }
 
-fn item(finding: &Finding) -> Markup {
-    let (class, tag) = match finding.weight {
+fn item(finding: &Finding<'_>) -> Markup {
+    let (weight, part) = finding.fact.place();
+    let anchor = finding.experiment.map_or(part.into(), |data| data.anchor(part));
+    let (class, tag) = match weight {
         Weight::Failure => ("failure", "Check"),
         Weight::Change => ("change", "Effect"),
         Weight::Concern => ("concern", "Look at"),
@@ -171,8 +149,8 @@ fn item(finding: &Finding) -> Markup {
         li class=(class) {
             span.tag { (tag) }
             div {
-                a href={ "#" (finding.anchor) } { (shortened(&finding.text, 1000)) }
-                @if let Some(line) = &finding.game { details.game { summary { "A game that shows it" } (command(line)) } }
+                a href={ "#" (anchor) } { (shortened(&finding.text(), 1000)) }
+                @if let Some((variant, game)) = finding.variant.zip(finding.game) { details.game { summary { "A game that shows it" } (command(&variant.watch_command(game))) } }
             }
         }
     }

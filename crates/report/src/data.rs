@@ -1,57 +1,17 @@
 //! One experiment of a result, arranged for reading.
 
-use std::collections::HashSet;
-
 use bottomwell_document::{printable, shell_line};
 use bottomwell_results::{
-    self as results, Estimate, Figures, Kind, Outcome, StoredExperiment,
-    rows::{Context, Milestone, MilestoneKind, PickKind, SkillValue},
+    self as results, Figures, Kind, Manifest, Metric, Outcome, StoredExperiment, entry_name, key_name,
+    rows::{Context, Milestone, MilestoneKind, Pick, PickKind, SkillValue},
 };
-
+use itertools::Itertools;
 use serde_json::Value as Json;
 
-use crate::{
-    names::{entry_name, key_name},
-    words::plain,
-};
+use crate::words::{Measured, known, plain};
 
 /// The axes that are not keys of the data.
 const FIXED_AXES: [&str; 5] = ["player", "skills", "policy", "design", "edits"];
-
-/// A value that is known, with its interval if it has one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Measured {
-    pub(crate) value: f64,
-    pub(crate) interval: Option<(f64, f64)>,
-}
-
-impl Measured {
-    pub(crate) fn of(Estimate { value, low, high }: Estimate) -> Option<Self> {
-        let interval = (low.is_finite() && high.is_finite()).then_some((low, high));
-        value.is_finite().then_some(Self { value, interval })
-    }
-
-    pub(crate) fn low(self) -> f64 {
-        self.interval.map_or(self.value, |(low, _)| low)
-    }
-
-    pub(crate) fn high(self) -> f64 {
-        self.interval.map_or(self.value, |(_, high)| high)
-    }
-
-    /// `12.3 (11.9 to 12.7)`.
-    pub(crate) fn spelt(self, number: impl Fn(f64) -> String) -> String {
-        match self.interval {
-            Some((low, high)) => format!("{} ({} to {})", number(self.value), number(low), number(high)),
-            None => number(self.value),
-        }
-    }
-}
-
-/// A number, if it is known.
-pub(crate) fn known(value: f64) -> Option<f64> {
-    value.is_finite().then_some(value)
-}
 
 /// One member of a crowd.
 pub(crate) struct Member {
@@ -62,26 +22,30 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    /// None for a single player, or where figures are not kept by member.
+    /// There are none for a single player, or where figures are not kept by member.
     fn all(stored: &results::StoredVariant, figures: &Figures) -> Vec<Self> {
+        if figures.members.is_empty() {
+            return Vec::new();
+        }
         let total: f64 = stored.members.iter().map(|(_, weight)| *weight as f64).sum();
         let member = |(name, weight): &(String, u64)| {
             let name = String::from(printable(name));
             Self { share: *weight as f64 / total, figures: figures.of_member(&name), name }
         };
-        stored.members.iter().filter(|_| !figures.members.is_empty()).map(member).collect()
+        stored.members.iter().map(member).collect()
     }
 }
 
 pub(crate) struct VariantView<'a> {
     /// As the tables spell it.
     pub(crate) label: String,
-    /// The same with names for keys.
+    /// Its label, with names for keys.
     pub(crate) name: String,
     pub(crate) stored: &'a results::StoredVariant,
     pub(crate) figures: &'a Figures,
     pub(crate) members: Vec<Member>,
     experiment: &'a StoredExperiment,
+    manifest: &'a Manifest,
 }
 
 impl<'a> VariantView<'a> {
@@ -124,8 +88,37 @@ impl<'a> VariantView<'a> {
         self.skills().iter().map(|skill| skill["ranks"].as_u64().unwrap_or(1)).sum()
     }
 
-    pub(crate) fn mean(&self, metric: &str) -> Option<Measured> {
-        Measured::of(self.figures.metric(metric)?.mean)
+    pub(crate) fn figure(&self, metric: &Metric) -> Option<Measured> {
+        Measured::of(self.figures.compared(metric)?.0)
+    }
+
+    /// The balance that has the names of its walls and skills.
+    pub(crate) fn names(&self) -> &'a Json {
+        &self.experiment.data
+    }
+
+    /// The label of the metric with this name, as a check or a table has it.
+    pub(crate) fn label_of_named(&self, name: &str) -> String {
+        name.parse().map_or(printable(name).into(), |metric: Metric| metric.label(self.names()))
+    }
+
+    /// One of its games that were picked. `wall` is empty unless it is a stall.
+    pub(crate) fn pick(&self, kind: PickKind, wall: &str) -> Option<&'a Pick> {
+        self.figures.picks.iter().find(|pick| pick.kind == kind && pick.wall == wall)
+    }
+
+    /// The commands that make one of its picks, and show it.
+    pub(crate) fn watch_command(&self, pick: &Pick) -> String {
+        let mut words = vec![format!("--from-result={}", self.manifest.folder)];
+        if self.manifest.experiments.len() > 1 {
+            words.push(format!("--experiment={}", self.experiment.name));
+        }
+        words.extend([format!("--label={}", self.label), format!("--seed={}", pick.seed)]);
+        let at = if matches!(pick.kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
+        format!(
+            "bottomwell replay record {} --out=game.json && bottomwell replay view game.json{at} --open",
+            shell_line(&words)
+        )
     }
 
     /// Its skills' values in the metric that they are judged on: for each skill, one for each context.
@@ -145,9 +138,7 @@ impl<'a> VariantView<'a> {
 pub(crate) struct ExperimentView<'a> {
     /// Its position in the result.
     pub(crate) index: usize,
-    /// The result's folder, as its command named it.
-    folder: &'a str,
-    is_one_of_several: bool,
+    pub(crate) is_one_of_several: bool,
     pub(crate) experiment: &'a StoredExperiment,
     pub(crate) variants: Vec<VariantView<'a>>,
 }
@@ -163,11 +154,12 @@ impl<'a> ExperimentView<'a> {
                 figures,
                 members: Member::all(stored, figures),
                 experiment,
+                manifest: &outcome.manifest,
             };
             all.push(Self {
                 index,
-                folder: &outcome.manifest.folder,
                 is_one_of_several: outcome.manifest.experiments.len() > 1,
+
                 experiment,
                 variants: experiment.variants.iter().zip(figures).map(variant).collect(),
             });
@@ -220,52 +212,31 @@ impl<'a> ExperimentView<'a> {
 
     /// The first two of those that are keys of the data.
     pub(crate) fn varied_keys(&self) -> Vec<&'a str> {
-        let keys = self.changing_axes().into_iter().filter(|axis| !FIXED_AXES.contains(axis));
-        keys.filter(|_| self.has_summary()).take(2).collect()
+        if !self.has_summary() {
+            return Vec::new();
+        }
+        self.changing_axes().into_iter().filter(|axis| !FIXED_AXES.contains(axis)).take(2).collect()
     }
 
     pub(crate) fn is_numeric(&self, axis: &str) -> bool {
         self.variants.iter().all(|variant| variant.number_on(axis).is_some())
     }
 
-    /// The commands that make one of a variant's picks, and show it.
-    pub(crate) fn watch_command(
-        &self,
-        variant: &VariantView<'_>,
-        kind: PickKind,
-        wall: &str,
-    ) -> Option<String> {
-        let pick = variant.figures.picks.iter().find(|pick| pick.kind == kind && pick.wall == wall)?;
-        let mut words = vec![
-            "bottomwell".into(),
-            "replay".into(),
-            "record".into(),
-            format!("--from-result={}", self.folder),
-        ];
-        words.extend(self.is_one_of_several.then(|| format!("--experiment={}", self.experiment.name)));
-        words.extend([
-            format!("--label={}", variant.label),
-            format!("--seed={}", pick.seed),
-            "--out=game.json".into(),
-        ]);
-        let at = if matches!(kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
-        Some(format!("{} && bottomwell replay view game.json{at} --open", shell_line(&words)))
-    }
-
     /// Each variant that is compared with another, and that other.
     pub(crate) fn compared(&self) -> Vec<(&VariantView<'a>, &VariantView<'a>)> {
-        let with_baseline =
-            |variant: &'_ VariantView<'a>| variant.stored.baseline.filter(|_| self.has_summary());
+        if !self.has_summary() {
+            return Vec::new();
+        }
         self.variants
             .iter()
-            .filter_map(|variant| Some((variant, &self.variants[with_baseline(variant)?])))
+            .filter_map(|variant| Some((variant, &self.variants[variant.stored.baseline?])))
             .collect()
     }
 
     /// The ids of the walls that some run has reached.
     pub(crate) fn walls_met(&self) -> Vec<&'a str> {
         let rows = self.variants.iter().flat_map(|variant| &variant.figures.wall_summary);
-        distinct(rows.filter(|row| row.reached > 0).map(|row| row.wall.as_str()))
+        rows.filter(|row| row.reached > 0).map(|row| row.wall.as_str()).unique().collect_vec()
     }
 
     pub(crate) fn milestone_name(&self, row: &Milestone) -> String {
@@ -274,6 +245,10 @@ impl<'a> ExperimentView<'a> {
             MilestoneKind::Wall => format!("{} falls", self.name_of("walls", &row.id)),
             MilestoneKind::Goal => row.id.replace('_', " "),
         }
+    }
+
+    pub(crate) fn label_of(&self, metric: &Metric) -> String {
+        metric.label(&self.experiment.data)
     }
 
     /// What the HUD calls the wall or skill with this id.
@@ -293,15 +268,9 @@ fn display_name(experiment: &StoredExperiment, label: &str) -> String {
         })
     });
     let has_edits = experiment.axes.last().is_some_and(|axis| axis == "edits");
-    let named = match named.trim_end().rsplit_once(' ').filter(|_| has_edits) {
-        Some((rest, side)) => format!("{rest}, {side}"),
-        None => named,
+    let named = match named.trim_end().rsplit_once(' ') {
+        Some((rest, side)) if has_edits => format!("{rest}, {side}"),
+        _ => named,
     };
     printable(named.strip_prefix(',').unwrap_or(&named).trim()).into()
-}
-
-/// Each value once, in order.
-pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = HashSet::new();
-    values.filter(|value| seen.insert(value.clone())).collect()
 }

@@ -6,7 +6,7 @@ use bottomwell_document::printable;
 use bottomwell_results::{Outcome, rows::Verdict};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::words::check_detail;
+use crate::checks::check_detail;
 
 /// One test case.
 #[derive(Clone, Debug)]

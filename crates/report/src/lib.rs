@@ -6,17 +6,19 @@
 //! be drawn again from its folder.
 
 mod answer;
-mod change;
 mod chart;
+mod checks;
 mod data;
 mod findings;
+mod headlines;
 mod junit;
 mod markdown;
-mod names;
+mod moved;
 mod page;
 mod review;
 mod sections;
-mod subject;
+mod shell;
+mod shift;
 mod terminal;
 mod viewer;
 mod words;
@@ -24,7 +26,8 @@ mod workbench;
 
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
-pub use page::{PAGE_MARK, report_html};
+pub use page::report_html;
+pub use shell::PAGE_MARK;
 pub use terminal::{prices_text, summary_text, text_table};
 pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};

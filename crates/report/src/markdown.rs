@@ -31,7 +31,7 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
             .map(|it| format!("> Warning: {}", text(it.lines().next().unwrap_or_default()))),
     );
     if shifts.is_empty() {
-        blocks.extend(findings(outcome, &all).iter().map(|finding| format!("- {}", text(&finding.text))));
+        blocks.extend(findings(outcome, &all).iter().map(|finding| format!("- {}", text(&finding.text()))));
     } else {
         blocks.push(KEY_TO_SHIFTS.into());
         blocks.extend(shifts.iter().map(table));

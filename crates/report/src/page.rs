@@ -2,22 +2,17 @@
 
 use bottomwell_document::Result;
 use bottomwell_results::{Outcome, Sample};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use crate::{
     answer,
     data::ExperimentView,
     findings::{Finding, findings},
     sections::{self, PageBudget, Part, ShownExperiment},
+    shell::shell,
 };
 
 const MOST_BYTES: usize = 2_000_000;
-pub(crate) const NO_REQUESTS: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-
-/// Every page that Bottomwell has ever written has this in it.
-pub const PAGE_MARK: &str = r#"<p class="brand">Bottomwell "#;
-
 /// Ever less generous, until the page fits.
 const BUDGETS: [PageBudget; 7] = [
     PageBudget { variants: 50, sampled: Sample::VARIANTS },
@@ -28,39 +23,6 @@ const BUDGETS: [PageBudget; 7] = [
     PageBudget { variants: 3, sampled: 0 },
     PageBudget { variants: 0, sampled: 0 },
 ];
-
-pub(crate) fn shell(title: &str, body: &Markup) -> String {
-    shell_with(
-        title,
-        body,
-        NO_REQUESTS,
-        [include_str!("../web/viewer.css"), include_str!("../web/viewer.js")],
-    )
-}
-
-/// A page with the styles and the script of charts, and a `style` and a `script` of its own.
-pub(crate) fn shell_with(title: &str, body: &Markup, policy: &str, [style, script]: [&str; 2]) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(policy);
-                link rel="icon" href="data:,";
-                title { (title) }
-                style { (PreEscaped(include_str!("../web/page.css"))) (PreEscaped(style)) }
-            }
-            body {
-                (body)
-                div #tip role="tooltip" aria-live="polite" hidden {}
-                script type="module" { (PreEscaped(include_str!("../web/page.js"))) }
-                script type="module" { (PreEscaped(script)) }
-            }
-        }
-    };
-    page.into_string()
-}
 
 /// Draws a result's report.
 pub fn report_html(outcome: &Outcome) -> Result<String> {
@@ -79,7 +41,7 @@ pub fn report_html(outcome: &Outcome) -> Result<String> {
 fn draw<'a>(
     outcome: &'a Outcome,
     all: &'a [ExperimentView<'a>],
-    findings: &[Finding],
+    findings: &[Finding<'_>],
     budget: PageBudget,
 ) -> Result<String> {
     let shown = ShownExperiment::all(outcome, all, budget);

@@ -1,23 +1,20 @@
 //! What a reviewer of a change needs, as tables that text, Markdown and the page all draw.
 
 use bottomwell_results::{
-    Estimate, Figures, Outcome,
-    rows::{Checked, Comparison, MilestoneKind, SkillValue, SkillVerdict, Verdict},
+    Figures, Metric, Outcome,
+    rows::{Checked, MilestoneKind, SkillValue, SkillVerdict, Verdict},
 };
 
 use crate::{
-    data::{ExperimentView, VariantView, known},
-    words::{check_bounds, check_subject, check_value, number_of, percent, plain, signed},
+    checks::{check_bounds, check_subject, check_value},
+    data::{ExperimentView, VariantView},
+    headlines::{OF_INCOME, OF_ROWS},
+    shift::{Shift, starred},
+    words::{known, percent, plain},
 };
 
 /// No table has more rows; the files have the rest.
 const MOST_ROWS: usize = 60;
-const INCOME: [(&str, &str); 4] = [
-    ("money", "money a run"),
-    ("repeat_money", "repeat money"),
-    ("depth", "depth"),
-    ("top_out_rate", "top-outs"),
-];
 
 pub(crate) struct Table {
     pub(crate) title: String,
@@ -108,33 +105,8 @@ fn pairs<'a>(variant: &'a VariantView<'_>, baseline: &'a VariantView<'_>) -> Vec
     [whole].into_iter().chain(members).collect()
 }
 
-/// `old → new`, starred if that is more than noise.
-fn shift(old: String, new: String, comparison: Comparison) -> String {
-    match comparison.is_change() {
-        true => format!("{old} → {new} *"),
-        false if old == new => new,
-        false => format!("{old} → {new}"),
-    }
-}
-
-fn spelt(estimate: Option<Estimate>, spell: fn(f64) -> String) -> String {
-    estimate.and_then(|it| known(it.value)).map_or("-".into(), spell)
-}
-
-fn metric_shift(pair: &Pair<'_>, metric: &str) -> Option<String> {
-    let (old, new) = pair.old.metric(metric).zip(pair.new.metric(metric))?;
-    let by = known(100.0 * new.against_baseline.difference.value / old.mean.value);
-    let by = by
-        .filter(|by| *by != 0.0 && !metric.ends_with("_rate"))
-        .map(|by| format!(" ({}%)", signed((by * 10.0).round() / 10.0)));
-    let [before, after] = [old, new].map(|row| spelt(Some(row.mean), number_of(metric)));
-    Some(shift(before, after + &by.unwrap_or_default(), new.against_baseline))
-}
-
-fn wall_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
-    let [old, new] =
-        [pair.old, pair.new].map(|figures| spelt(figures.wall(id).map(|row| row.break_rate), percent));
-    Some(shift(old, new, pair.new.wall(id)?.against_baseline))
+fn metric_shift(pair: &Pair<'_>, metric: &Metric) -> Option<String> {
+    Some(Shift::of(metric, pair.new)?.cell(pair.old.compared(metric).map(|(old, _)| old.value)))
 }
 
 fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<String> {
@@ -143,13 +115,13 @@ fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<Str
         Some(row) if row.n > 0 => format!("{} get there", percent(row.reached_rate.value)),
         _ => "-".into(),
     };
-    let (old, new, comparison) =
-        (when(pair.old), when(pair.new), pair.new.milestone(kind, id)?.against_baseline);
+    let [old, new] = [pair.old, pair.new].map(when);
+    let comparison = pair.new.milestone(kind, id)?.against_baseline;
     if old == new && comparison.is_change() {
         let way = if comparison.difference.value < 0.0 { "sooner" } else { "later" };
         return Some(format!("{new}, but {way} on average *"));
     }
-    Some(shift(old, new, comparison))
+    Some(starred(&old, &new, comparison))
 }
 
 /// A skill's payback in runs, or why it has none.
@@ -167,7 +139,7 @@ pub(crate) fn payback(value: Option<&SkillValue>) -> String {
 
 fn payback_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
     let new = pair.new.skill_in_career(id)?;
-    Some(shift(payback(pair.old.skill_in_career(id)), payback(Some(new)), new.against_baseline))
+    Some(starred(&payback(pair.old.skill_in_career(id)), &payback(Some(new)), new.against_baseline))
 }
 
 /// For each comparison in an experiment: its shifts, with a column for each player.
@@ -181,17 +153,16 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
                 .is_some()
                 .then(|| [name].into_iter().chain(cells.into_iter().map(Option::unwrap_or_default)).collect())
         };
-        let metrics = if data.is_rows() {
-            &[("ore_per_row", "ore a row"), ("coins_per_row", "coins a row")][..]
-        } else {
-            &INCOME
-        };
+        let metrics = if data.is_rows() { &OF_ROWS[..2] } else { OF_INCOME };
         let mut rows: Vec<_> = metrics
             .iter()
-            .filter_map(|(metric, name)| row((*name).into(), &|pair| metric_shift(pair, metric)))
+            .filter_map(|(name, metric)| row((*name).into(), &|pair| metric_shift(pair, metric)))
             .collect();
-        for id in data.walls_met().into_iter().filter(|_| !data.is_campaign()) {
-            rows.extend(row(format!("break {}", data.name_of("walls", id)), &|pair| wall_shift(pair, id)));
+        for metric in data.headlines() {
+            let Metric::Wall(id, _) = &metric else { continue };
+            rows.extend(row(format!("break {}", data.name_of("walls", id)), &|pair| {
+                metric_shift(pair, &metric)
+            }));
         }
         for it in variant.figures.milestones.iter().filter(|it| it.kind != MilestoneKind::Skill) {
             rows.extend(row(data.milestone_name(it), &|pair| milestone_shift(pair, it.kind, &it.id)));

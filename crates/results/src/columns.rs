@@ -93,9 +93,9 @@ pub(crate) fn names_of(mut row: impl Row) -> Vec<String> {
 }
 
 /// A row's column of numbers, with its interval if it has one.
-pub(crate) fn estimate_in(mut row: impl Row, column: &str) -> Option<Estimate> {
+pub(crate) fn estimate_in(row: &impl Row, column: &str) -> Option<Estimate> {
     let mut found: Option<Estimate> = None;
-    row.columns(&mut Columns(&mut |[name, part], field| {
+    row.clone().columns(&mut Columns(&mut |[name, part], field| {
         let (true, Field::Number(&mut value)) = (name == column, field) else { return };
         let estimate = found.get_or_insert_default();
         match part {
@@ -131,7 +131,8 @@ pub fn decimal(value: f64) -> String {
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$value_doc:meta])* $value:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "a value's word may say it all")]
         pub enum $name {
             $($(#[$value_doc])* $value,)*
         }

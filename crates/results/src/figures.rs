@@ -3,11 +3,12 @@
 use serde_json::Value as Json;
 
 use crate::{
-    Columns, Estimate, Kind, Row, StoredExperiment,
+    Columns, Estimate, Kind, Metric, MetricParts, MetricTable, MilestoneMeasure, Row, StoredExperiment,
+    WallMeasure,
     columns::{estimate_in, names_of, round, words},
     rows::{
-        Bin, BiomeSummary, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone, MilestoneKind,
-        OfMember, Pick, Sensitivity, SkillValue, Summary, WallSummary,
+        Bin, BiomeSummary, Comparison, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone,
+        MilestoneKind, OfMember, Pick, Sensitivity, SkillValue, Summary, WallSummary,
     },
 };
 
@@ -175,8 +176,21 @@ impl Sample {
 }
 
 impl Figures {
-    /// Its row of the summary for a metric.
-    pub fn metric(&self, name: &str) -> Option<&Summary> {
+    /// A metric's value, with its comparison against the baseline. Only those of the summary, the break rates
+    /// of walls and the median runs of goals have one. That of a goal is of its mean run.
+    pub fn compared(&self, metric: &Metric) -> Option<(Estimate, Comparison)> {
+        match metric {
+            Metric::Wall(id, WallMeasure::BreakRate) => {
+                self.wall(id).map(|row| (row.break_rate, row.against_baseline))
+            }
+            Metric::Milestone(id, MilestoneMeasure::Run(50)) => {
+                self.milestone(MilestoneKind::Goal, id).map(|row| (row.run_p50, row.against_baseline))
+            }
+            _ => self.in_summary(&metric.to_string()).map(|row| (row.mean, row.against_baseline)),
+        }
+    }
+
+    fn in_summary(&self, name: &str) -> Option<&Summary> {
         self.summary.iter().find(|row| row.metric == name)
     }
 
@@ -214,22 +228,21 @@ impl Figures {
 
     /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN` or `economy.RUN.COLUMN`.
     pub fn estimate(&self, name: &str) -> Option<Estimate> {
-        if let Some(row) = self.metric(name) {
-            return Some(row.mean);
-        }
-        let (table, rest) = name.split_once('.')?;
-        let (id, column) = rest.rsplit_once('.')?;
-        match table {
-            "walls" => estimate_in(self.wall(id)?.clone(), column),
-            "milestones" => estimate_in(self.milestones.iter().find(|row| row.id == id)?.clone(), column),
-            "economy" => {
-                estimate_in(self.economy.iter().find(|row| id.parse() == Ok(row.run))?.clone(), column)
+        let Some(parts) = MetricParts::of(name) else { return Some(self.in_summary(name)?.mean) };
+        let id = parts.id();
+        match parts.table {
+            MetricTable::Walls => estimate_in(self.wall(&id)?, parts.column),
+            MetricTable::Milestones => {
+                estimate_in(self.milestones.iter().find(|row| row.id == id)?, parts.column)
             }
-            _ => None,
+            MetricTable::Economy => {
+                estimate_in(self.economy.iter().find(|row| id.parse() == Ok(row.run))?, parts.column)
+            }
+            MetricTable::Skills => None,
         }
     }
 
-    /// The same with the digits that tables keep, so that it is equal in memory and on disk.
+    /// Keeps only the digits that tables keep, so that it is equal in memory and on disk.
     #[must_use]
     pub fn rounded(mut self) -> Self {
         for &table in Table::ALL {

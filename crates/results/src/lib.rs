@@ -13,6 +13,7 @@ mod figures;
 mod folder;
 mod json;
 mod manifest;
+mod metric;
 mod outcome;
 pub mod rows;
 mod versions;
@@ -24,6 +25,10 @@ pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
 pub use manifest::{
     Bounds, Check, Kind, Manifest, Relation, Seeds, Shard, StoredExperiment, StoredVariant, Topic, Warning,
     file_in,
+};
+pub use metric::{
+    CareerMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure, Number, Numbers, RowMeasure,
+    SkillMeasure, Unit, WallMeasure, entry_name, key_name, milestone_name,
 };
 pub use outcome::Outcome;
 

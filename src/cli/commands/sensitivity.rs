@@ -1,8 +1,8 @@
 //! `bottomwell sensitivity`.
 
-use bottomwell_document::{Result, fold};
+use bottomwell_document::Result;
 use bottomwell_lab::{Plan, Spec};
-use bottomwell_results::Kind;
+use bottomwell_results::{Kind, Metric};
 use clap::Args;
 
 use crate::{
@@ -39,10 +39,8 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Sensitivity {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let careers = !self.career.is_empty()
-            || ["milestones.", "economy.", "career.", "skills."]
-                .iter()
-                .any(|table| fold(&self.metric).starts_with(table));
+        let careers =
+            !self.career.is_empty() || self.metric.parse().is_ok_and(|metric: Metric| metric.is_of_careers());
         if careers {
             self.simulation.sample.refuse_games()?;
         }

@@ -1,11 +1,11 @@
 //! How an experiment follows a check, and what it says of it.
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::{Check, Kind, Relation, rows::Checked};
+use bottomwell_results::{Check, Kind, Metric, Relation, rows::Checked};
 
 use super::Experiment;
 use crate::{
-    measure::{CheckResult, Estimator, Metric},
+    measure::{CheckResult, Estimator, Method, is_of_skills},
     play::SampleUnit,
 };
 
@@ -13,12 +13,10 @@ impl Experiment {
     /// Reads a metric's name, as it applies to the variant with this index.
     pub(crate) fn metric(&self, name: &str, variant: usize) -> Result<Metric> {
         let unit = match self.kind {
-            Kind::Skills { runs: Some(runs), .. } if Metric::is_of_skills(name) => {
-                SampleUnit::Career { runs }
-            }
+            Kind::Skills { runs: Some(runs), .. } if is_of_skills(name) => SampleUnit::Career { runs },
             _ => self.unit(),
         };
-        Metric::parse(name, &self.variants[variant], unit)
+        self.variants[variant].metric(name, unit)
     }
 
     /// The estimator for a check, with its variants at the positions that `position` gives.
@@ -28,7 +26,7 @@ impl Experiment {
         if let Some((other, _)) = check.against {
             metric_of(other)?;
         }
-        if check.every && (!matches!(metric, Metric::Ratio(_)) || metric.skill().is_some()) {
+        if check.every && (Method::of(&metric) != Method::Ratio || matches!(metric, Metric::Skill(..))) {
             let name = &check.metric;
             return Err(Error::new(format!(
                 "`{name}` is a figure of all the games together, so `every` cannot apply to it"

@@ -17,7 +17,7 @@ pub use run::{Finished, Partial};
 use crate::{
     design::{Experiment, Plan, Remarks, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
-    measure::{Estimator, Metric},
+    measure::{Estimator, is_of_skills},
     output::Shards,
     play::{Source, Study},
     probe::{Pilot, Probe},
@@ -106,7 +106,7 @@ impl Job {
         let mut parts = Vec::new();
         for (index, (spec, mut experiment)) in plan.specs.iter().zip(experiments).enumerate() {
             let checked = checks.iter().filter(|check| check.experiment == index).map(|check| &check.metric);
-            if spec.value_skills || checked.chain(spec.own_metrics()).any(|name| Metric::is_of_skills(name)) {
+            if spec.value_skills || checked.chain(spec.own_metrics()).any(|name| is_of_skills(name)) {
                 experiment.value_skills();
             }
             let pilot =

@@ -7,7 +7,7 @@ use bottomwell_results::Seeds;
 
 use super::Job;
 use crate::{
-    measure::{CheckResult, Metric, measure},
+    measure::{CheckResult, is_of_skills, measure},
     play::{Source, Study, Variant},
 };
 
@@ -25,7 +25,7 @@ impl Job {
         let used: BTreeSet<_> = checks()
             .flat_map(|check| check.against.map(|(other, _)| other).into_iter().chain([check.variant]))
             .collect();
-        let of_skills = checks().any(|check| Metric::is_of_skills(&check.metric));
+        let of_skills = checks().any(|check| is_of_skills(&check.metric));
 
         let (variants, mut estimators): (Vec<Variant>, Vec<_>) = if part.probe.is_some() && of_skills {
             (

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use bottomwell_document::Diagnostic;
-use bottomwell_results::Figures;
+use bottomwell_results::{Figures, Metric};
 
 use super::Job;
 use crate::{
@@ -114,7 +114,7 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
         for Member { name, profile, .. } in variant.mix.members.iter().filter(|it| it.external.is_none()) {
             let of_member = figures.of_member(name);
             let own = if variant.mix.is_crowd { &of_member } else { figures };
-            let Some(pace) = own.metric("pps").map(|row| row.mean) else { continue };
+            let Some((pace, _)) = own.compared(&Metric::Pace) else { continue };
             // Uneven timing makes a few games a poor measure of pace.
             let is_even = profile.gap_spread == 0.0 && profile.day_spread == 0.0;
             let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };

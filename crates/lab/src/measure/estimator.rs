@@ -3,20 +3,32 @@
 use std::{f64::consts::SQRT_2, ops::ControlFlow};
 
 use bottomwell_document::Result;
-use bottomwell_results::{Bounds, Relation};
+use bottomwell_results::{Bounds, Metric, MilestoneMeasure, Number, Relation};
 use rayon::prelude::*;
 
-use super::{Mapping, Metric, Ratio, VariantRuns, per_run_bounds::PerRunBounds};
+use super::{
+    Method, Milestone, VariantRuns,
+    per_run_bounds::PerRunBounds,
+    terms::{milliseconds, terms, wall_value},
+};
 use crate::{
     play::{Batch, Source, Study},
     stats::{self, Counts, Estimate, Incidence, NEVER, Sums},
 };
 
+/// A skill that is valued in single games, rather than where careers buy it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LoadoutPair {
+    /// The position of the variant that lacks it.
+    pub(crate) without: usize,
+    pub(crate) cost: u64,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Estimator {
     metric: Metric,
-    /// What is measured on the other side, if that is not the same.
-    other_metric: Option<Metric>,
+    /// For each side, if the metric is of a skill that is valued in single games.
+    pub(crate) loadouts: [Option<LoadoutPair>; 2],
     variant: usize,
     against: Option<(usize, Relation)>,
     sums: Sums,
@@ -46,7 +58,7 @@ impl Estimator {
     pub(crate) fn new(metric: Metric, variant: usize, against: Option<(usize, Relation)>) -> Self {
         Self {
             metric,
-            other_metric: None,
+            loadouts: [None; 2],
             variant,
             against,
             sums: Sums::default(),
@@ -57,31 +69,23 @@ impl Estimator {
         }
     }
 
-    pub(crate) fn of(ratio: Ratio, variant: usize) -> Self {
-        Self::new(Metric::Ratio(ratio), variant, None)
-    }
-
     pub(crate) fn difference(metric: Metric, variant: usize, other: usize) -> Self {
         Self::new(metric, variant, Some((other, Relation::Difference)))
     }
 
-    /// The same, also holding each single game or row to some bounds.
+    /// Makes it also hold each single game or row to some bounds.
     pub(crate) fn with_every(self, bounds: Bounds) -> Self {
         Self { every: Some(PerRunBounds::new(bounds)), ..self }
     }
 
-    pub(crate) fn with_other_metric(self, metric: Metric) -> Self {
-        Self { other_metric: Some(metric), ..self }
-    }
-
     /// Whether it is of the runs in which a skill pays for itself.
     pub(super) fn is_payback(&self) -> bool {
-        matches!(self.metric, Metric::Mapped(_, Mapping::Inverse))
+        Method::of(&self.metric) == Method::Inverse
     }
 
     /// Whether it values a skill.
     pub(super) fn is_of_a_skill(&self) -> bool {
-        matches!(self.metric.ratio(), Some(Ratio::Worth(_) | Ratio::Return(_)))
+        matches!(self.metric, Metric::Skill(..))
     }
 
     pub(crate) fn add_to_all(estimators: &mut [Self], study: &Study<'_>, batch: &Batch) {
@@ -95,32 +99,35 @@ impl Estimator {
             let other =
                 self.against.map(|(index, relation)| (VariantRuns::of(study, cells, index), relation));
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
-            match &self.metric {
-                Metric::Ratio(ratio) | Metric::Mapped(ratio, _) => {
-                    let other_ratio = self.other_metric.as_ref().and_then(Metric::ratio).unwrap_or(ratio);
-                    self.sums
-                        .add(ratio.terms(own), other.map_or([0.0; 2], |(side, _)| other_ratio.terms(side)));
-                    if let Some(every) = &mut self.every {
-                        every.add(ratio, own, other, study.unit, unit);
-                    }
-                }
-                Metric::WallMedian { id, pieces } => {
+            match (Method::of(&self.metric), &self.metric) {
+                (Method::Percentile, Metric::Wall(id, measure)) => {
                     let campaign = study.unit.is_career().then_some(unit);
                     for (side, times) in sides.zip(&mut self.times) {
                         for met in side.encounters(id) {
-                            times.add(
-                                if *pieces { met.clear_pieces } else { met.clear_ms },
-                                met.fate,
-                                campaign,
-                            );
+                            times.add(wall_value(*measure, met), met.fate, campaign);
                         }
                     }
                 }
-                Metric::When { milestone, minutes, .. } => {
+                (Method::Percentile, Metric::Milestone(id, measure)) => {
+                    let in_ms = *measure == MilestoneMeasure::Minutes;
                     for (side, counts) in sides.zip(&mut self.counts) {
-                        counts.add(
-                            milestone.reached(side).map_or(NEVER, |at| if *minutes { at.ms } else { at.run }),
-                        );
+                        let reached = Milestone::with_id_reached(id, side);
+                        counts.add(reached.map_or(NEVER, |at| if in_ms { at.ms } else { at.run }));
+                    }
+                }
+                (method, metric) => {
+                    let terms_of = |side: VariantRuns<'_>, loadouts: Option<LoadoutPair>| {
+                        let Some(LoadoutPair { without, cost }) = loadouts else {
+                            return terms(metric, side);
+                        };
+                        let [with, without] = [side.runs, &cells[without]]
+                            .map(|runs| runs[0].numbers[Number::RepeatMoney] as f64);
+                        [with - without, if method == Method::Inverse { cost as f64 } else { 1.0 }]
+                    };
+                    let of_other = other.map_or([0.0; 2], |(side, _)| terms_of(side, self.loadouts[1]));
+                    self.sums.add(terms_of(own, self.loadouts[0]), of_other);
+                    if let Some(every) = &mut self.every {
+                        every.add(metric, own, other, study.unit, unit);
                     }
                 }
             }
@@ -128,37 +135,37 @@ impl Estimator {
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
-        let of_side = |side: usize| match &self.metric {
-            Metric::Ratio(ratio) => self.sums.estimate(ratio.is_share()),
-            Metric::Mapped(_, mapping) => mapping.apply(self.sums.estimate_side(side, false)),
-            Metric::WallMedian { .. } => self.times[side].median(),
-            Metric::When { percent, minutes: true, .. } => {
-                in_minutes(self.counts[side].percentile_estimate(*percent))
+        let method = Method::of(&self.metric);
+        let is_share = self.metric.is_share();
+        let of_side = |side: usize| match (method, &self.metric) {
+            (Method::Ratio, _) => self.sums.estimate(is_share),
+            (Method::Inverse | Method::Root(_), _) => method.apply(self.sums.estimate_side(side, false)),
+            (_, Metric::Milestone(_, MilestoneMeasure::Run(percent))) => {
+                self.counts[side].percentile_estimate(*percent)
             }
-            Metric::When { percent, .. } => self.counts[side].percentile_estimate(*percent),
+            (_, Metric::Milestone(..)) => in_minutes(self.counts[side].percentile_estimate(50)),
+            _ => self.times[side].median(),
         };
-        match (&self.metric, self.against) {
+        match (method, self.against) {
             (_, None) => of_side(0),
-            (Metric::Ratio(ratio), Some((_, Relation::Ratio))) => self.sums.ratio(ratio.is_share()),
-            (Metric::Ratio(ratio), Some((_, Relation::Difference))) => {
-                self.sums.difference(ratio.is_share()).0
+            (Method::Ratio, Some((_, Relation::Difference))) => self.sums.difference(is_share).0,
+            (Method::Percentile, Some((_, relation))) | (_, Some((_, relation @ Relation::Difference))) => {
+                stats::against(of_side(0), of_side(1), relation)
             }
-            (Metric::Mapped(_, mapping), Some((_, Relation::Ratio))) => mapping.apply(self.sums.ratio(false)),
-            (_, Some((_, relation))) => stats::against(of_side(0), of_side(1), relation),
+            (_, Some((_, Relation::Ratio))) => method.apply(self.sums.ratio(is_share)),
         }
     }
 
     /// If its units were all alike, so that its interval has no width: the interval that allows for
     /// what they can hide. By the rule of three, up to 3 in n could be one step different.
     pub(super) fn estimate_beyond_equal_values(&self) -> Option<Estimate> {
-        let Metric::Ratio(ratio) = &self.metric else { return None };
         let Estimate { value, low, high } = self.estimate();
-        if low != high {
+        if low != high || Method::of(&self.metric) != Method::Ratio {
             return None;
         }
         let units = self.sums.units_with_a_value();
         let mean_ms = self.sums.totals()[1] / (units * self.runs as f64);
-        let step = ratio.milliseconds().map_or(1.0, |ms| ms / mean_ms);
+        let step = milliseconds(&self.metric).map_or(1.0, |ms| ms / mean_ms);
         let hidden = 3.0 / units * step;
         let (reach, least) = match self.against {
             None if value < 0.0 => (hidden, f64::NEG_INFINITY),
@@ -176,8 +183,8 @@ impl Estimator {
 
     /// The p-value of a difference. For percentiles it is read off the interval, as if normal.
     pub(crate) fn p_value(&self) -> f64 {
-        if let Some(ratio) = self.metric.ratio() {
-            return self.sums.difference(ratio.is_share()).1;
+        if Method::of(&self.metric) != Method::Percentile {
+            return self.sums.difference(self.metric.is_share()).1;
         }
         let Estimate { value, low, high } = self.estimate();
         if value == 0.0 {

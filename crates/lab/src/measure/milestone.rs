@@ -72,6 +72,11 @@ impl Milestone {
         }
     }
 
+    /// When a career got to the milestone with this id, if it did.
+    pub(super) fn with_id_reached(id: &str, career: VariantRuns<'_>) -> Option<Reached> {
+        Self::all(career.variant).iter().find(|it| it.id() == id)?.reached(career)
+    }
+
     pub(super) fn reached(&self, VariantRuns { variant, runs, .. }: VariantRuns<'_>) -> Option<Reached> {
         let skills = variant.balance.tree().skills();
         let walls = &variant.balance.rules().walls;

@@ -1,22 +1,22 @@
 //! Runs in, figures out.
 
 mod estimator;
-mod metric;
 mod milestone;
 mod names;
-mod patterns;
 mod per_run_bounds;
 mod picks;
 mod replay_selector;
 mod tally;
+mod terms;
 mod verdict;
 
-pub(crate) use estimator::{Estimator, measure};
-pub(crate) use metric::{Appraised, Mapping, Metric, ROW_RATIOS, Ratio};
+pub(crate) use estimator::{Estimator, LoadoutPair, measure};
 pub(crate) use milestone::Milestone;
+pub(crate) use names::is_of_skills;
 pub use replay_selector::Keep;
 pub(crate) use replay_selector::{Kept, RunIndex};
 pub(crate) use tally::{SkillTally, Tally, figures_of};
+pub(crate) use terms::{Method, row_facts};
 pub(crate) use verdict::{CheckResult, round_up};
 
 use crate::play::{Appraisal, Run, Study, UnitRuns, Variant};
@@ -26,13 +26,11 @@ use crate::play::{Appraisal, Run, Study, UnitRuns, Variant};
 struct VariantRuns<'a> {
     variant: &'a Variant,
     runs: &'a [Run],
-    /// Those of every variant.
-    cells: &'a [UnitRuns],
 }
 
 impl<'a> VariantRuns<'a> {
     fn of(study: &Study<'a>, cells: &'a [UnitRuns], index: usize) -> Self {
-        Self { variant: &study.variants[index], runs: &cells[index], cells }
+        Self { variant: &study.variants[index], runs: &cells[index] }
     }
 
     /// The purchases that brought the skill with this id.

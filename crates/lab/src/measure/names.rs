@@ -1,139 +1,132 @@
-//! Reading a metric's name.
+//! Which metrics a variant has, and which of them a pattern stands for.
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Diagnostic, Node, Origin, Result, Value, fold, suggest};
+use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_results::{Metric, MetricParts, MetricTable, MilestoneMeasure};
 
-use super::{
-    Metric, Milestone, Ratio,
-    metric::{Appraised, Mapping, Standing, WallRatio},
-    patterns::{GROWTH, parts, run_range},
-};
+use super::{Method, Milestone};
 use crate::play::{SampleUnit, Variant};
 
-/// The thing whose id is just what was typed.
-fn pick_id<T>(what: &str, typed: &str, known: Vec<(String, T)>) -> Result<T> {
-    pick(what, typed, known, |id| id == typed)
-}
-
-/// The thing whose name was typed, in any spelling.
-fn pick_name<T>(what: &str, typed: &str, known: Vec<(String, T)>) -> Result<T> {
-    let folded = fold(typed);
-    pick(what, typed, known, |name| fold(name) == folded)
-}
-
-fn pick<T>(what: &str, typed: &str, mut known: Vec<(String, T)>, is_it: impl Fn(&str) -> bool) -> Result<T> {
-    if let Some(index) = known.iter().position(|(name, _)| is_it(name)) {
-        return Ok(known.swap_remove(index).1);
-    }
-    let help = suggest(typed, known.iter().map(|(name, _)| name.as_str()));
-    Err(Diagnostic::new(format!("unknown {what} `{typed}`")).help(help).into())
-}
-
-impl Metric {
-    /// Reads a metric's name, as it applies to this variant.
-    pub(crate) fn parse(name: &str, variant: &Variant, unit: SampleUnit) -> Result<Self> {
-        if let Some((table, range, column)) = parts(name)
-            && unit.is_career()
-            && fold(table) == "economy"
-            && fold(column) == fold(GROWTH)
-        {
-            return Self::of_growth(range, unit.runs());
+impl SampleUnit {
+    /// Whether a metric has a value when these are played.
+    pub(crate) fn measures(self, metric: &Metric) -> bool {
+        match self {
+            Self::Row { .. } => matches!(metric, Metric::Rows(_)),
+            Self::Game => !metric.is_of_careers(),
+            Self::Career { .. } => true,
         }
-        if parts(name)
-            .is_some_and(|(_, middle, _)| middle == "*" || middle.contains("..") && !middle.starts_with('"'))
-            && Self::expand(name, variant, unit)? != [name]
-        {
+    }
+
+    fn check_run(self, run: u64) -> Result<()> {
+        let runs = self.runs();
+        let beyond = Diagnostic::new(format!("these careers have no run {run}"))
+            .help(format!("their runs are 1 to {runs}"));
+        if (1..=runs).contains(&run) { Ok(()) } else { Err(beyond.into()) }
+    }
+}
+
+/// Whether a name is of a skill's value, which takes more games than a career's own.
+pub(crate) fn is_of_skills(name: &str) -> bool {
+    MetricParts::of(name).is_some_and(|parts| parts.table == MetricTable::Skills)
+}
+
+impl Variant {
+    /// Reads a metric's name, and refuses one that it does not have when `unit`s are played.
+    pub(crate) fn metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
+        if MetricParts::of(name).is_some_and(|parts| parts.is_pattern()) {
             let many =
                 Diagnostic::new(format!("`{name}` stands for many metrics, which only a check can take"));
             return Err(many.help("name one id or one run").into());
         }
-        let elsewhere = || {
-            let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`";
-            Err(Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into())
+        let metric: Metric = name.parse()?;
+        if !unit.measures(&metric) {
+            return Err(not_measured(name));
+        }
+        match &metric {
+            Metric::Wall(id, _) => self.check_id("wall", MetricTable::Walls, id)?,
+            Metric::Skill(id, _) => self.check_id("skill", MetricTable::Skills, id)?,
+            Metric::Milestone(id, _) => self.check_id("milestone", MetricTable::Milestones, id)?,
+            _ => {}
+        }
+        if let Metric::Economy(run, _)
+        | Metric::IncomeGrowth(_, run)
+        | Metric::Milestone(_, MilestoneMeasure::ByRun(run)) = metric
+        {
+            unit.check_run(run)?;
+        }
+        Ok(metric)
+    }
+
+    /// Reads a metric's name for a use that needs a mean, a rate or a ratio.
+    pub(crate) fn ratio_metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
+        let metric = self.metric(name, unit)?;
+        if Method::of(&metric) != Method::Ratio {
+            let percentile =
+                Diagnostic::new(format!("`{name}` is not a mean or a rate, and one is needed here"));
+            return Err(percentile.help("try `walls.ID.break_rate` or `milestones.ID.by_run_N`").into());
+        }
+        Ok(metric)
+    }
+
+    /// The ids of a table's rows.
+    fn ids_in(&self, table: MetricTable) -> Vec<String> {
+        match table {
+            MetricTable::Walls => self.balance.rules().walls.iter().map(|wall| wall.id.clone()).collect(),
+            MetricTable::Milestones => Milestone::all(self).iter().map(|it| it.id().into()).collect(),
+            MetricTable::Skills => self
+                .balance
+                .tree()
+                .skills()
+                .iter()
+                .map(|it| it.id.clone())
+                .filter(|id| id != SkillTree::START)
+                .collect(),
+            MetricTable::Economy => Vec::new(),
+        }
+    }
+
+    fn check_id(&self, what: &str, table: MetricTable, id: &str) -> Result<()> {
+        let known = self.ids_in(table);
+        if known.iter().any(|known| known == id) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!("unknown {what} `{id}`"))
+            .help(suggest(id, known.iter().map(String::as_str)))
+            .into())
+    }
+
+    /// The names that one stands for: itself, unless it has `*` for an id or a run, or `A..B` for runs.
+    pub(crate) fn expand(&self, name: &str, unit: SampleUnit) -> Result<Vec<String>> {
+        let Some(parts) = MetricParts::of(name).filter(MetricParts::is_pattern) else {
+            return Ok(vec![name.into()]);
         };
-        if !unit.is_career() && ["career.", "economy."].iter().any(|table| fold(name).starts_with(table)) {
-            return elsewhere();
+        let mut rows = self.ids_in(parts.table);
+        match parts.table {
+            MetricTable::Economy if !unit.is_career() => return Err(not_measured(name)),
+            MetricTable::Economy => {
+                let (first, last) = if parts.row == "*" { (1, unit.runs()) } else { parts.runs()? };
+                unit.check_run(last)?;
+                rows.extend((first..=last).map(|run| run.to_string()));
+            }
+            // A free skill is counted with the paid one that leads to it.
+            MetricTable::Skills => {
+                rows.retain(|id| {
+                    self.balance
+                        .tree()
+                        .get(id)
+                        .is_some_and(|it| it.cost > 0 && self.start.rank(it) < it.ranks)
+                });
+            }
+            MetricTable::Walls | MetricTable::Milestones => {}
         }
-        let path = Assignment::new(name, Node { value: Value::Null, at: Origin::flag("metric", name) })?.path;
-        let [table, id, column] = &path[..] else {
-            let known =
-                Ratio::summary(unit).into_iter().map(|(name, ratio)| (name.into(), Self::Ratio(ratio)));
-            return pick_name("metric", name, known.collect());
-        };
-        match (fold(table).as_str(), unit) {
-            ("walls", SampleUnit::Game | SampleUnit::Career { .. }) => Self::of_wall(id, column, variant),
-            ("milestones", SampleUnit::Career { runs }) => Self::of_milestone(id, column, variant, runs),
-            ("economy", SampleUnit::Career { runs }) => Self::of_economy(id, column, runs),
-            ("skills", SampleUnit::Career { .. }) => Self::of_skill(id, column, variant),
-            _ => elsewhere(),
+        if rows.is_empty() {
+            return Err(Error::new(format!("`{name}` stands for nothing in `{}`", self.label)));
         }
+        Ok(rows.iter().map(|row| parts.with_row(row)).collect())
     }
+}
 
-    /// The same, for uses that need a mean, a rate or a ratio.
-    pub(crate) fn parse_ratio(name: &str, variant: &Variant, unit: SampleUnit) -> Result<Ratio> {
-        if let Self::Ratio(ratio) = Self::parse(name, variant, unit)? {
-            return Ok(ratio);
-        }
-        let percentile = Diagnostic::new(format!("`{name}` is not a mean or a rate, and one is needed here"));
-        Err(percentile.help("try `walls.ID.break_rate` or `milestones.ID.by_run_N`").into())
-    }
-
-    fn of_wall(id: &str, column: &str, variant: &Variant) -> Result<Self> {
-        pick_id(
-            "wall",
-            id,
-            variant.balance.rules().walls.iter().map(|wall| (wall.id.clone(), ())).collect(),
-        )?;
-        let mut known = Vec::new();
-        for (name, ratio) in WallRatio::ALL {
-            known.push((name.into(), Self::Ratio(Ratio::Wall(id.into(), ratio))));
-        }
-        for (name, pieces) in [("median_clear_ms", false), ("median_clear_pieces", true)] {
-            known.push((name.into(), Self::WallMedian { id: id.into(), pieces }));
-        }
-        pick_name("metric of a wall", column, known)
-    }
-
-    fn of_milestone(id: &str, column: &str, variant: &Variant, runs: u64) -> Result<Self> {
-        let all = Milestone::all(variant).into_iter().map(|milestone| (milestone.id().into(), milestone));
-        let milestone = pick_id("milestone", id, all.collect())?;
-        let by = |run| Self::Ratio(Ratio::ReachedBy(milestone.clone(), run));
-        let when = |percent, minutes| Self::When { milestone: milestone.clone(), percent, minutes };
-        let mut known = vec![("reached_rate".into(), by(runs))];
-        known.extend([10, 50, 90].map(|percent| (format!("run_p{percent}"), when(percent, false))));
-        known.push(("minutes_p50".into(), when(50, true)));
-        known.extend((1..=runs).map(|run| (format!("by_run_{run}"), by(run))));
-        pick_name("metric of a milestone", column, known)
-    }
-
-    fn of_skill(id: &str, column: &str, variant: &Variant) -> Result<Self> {
-        let skills = variant.balance.tree().skills().iter().filter(|skill| skill.id != SkillTree::START);
-        let bought = pick_id(
-            "skill",
-            id,
-            skills.map(|it| (it.id.clone(), Appraised::Bought(it.id.clone()))).collect(),
-        )?;
-        let known = vec![
-            ("gain".into(), Self::Ratio(Ratio::Worth(bought.clone()))),
-            ("payback_runs".into(), Self::Mapped(Ratio::Return(bought), Mapping::Inverse)),
-        ];
-        pick_name("metric of a skill", column, known)
-    }
-
-    fn of_growth(range: &str, runs: u64) -> Result<Self> {
-        let (from, to) = run_range(range, runs)?;
-        if from == to {
-            return Err(Diagnostic::new("growth needs two different runs")
-                .help("write economy.A..B.income_growth")
-                .into());
-        }
-        Ok(Self::Mapped(Ratio::IncomeRise { from: from as usize, to: to as usize }, Mapping::Root(to - from)))
-    }
-
-    fn of_economy(run: &str, column: &str, runs: u64) -> Result<Self> {
-        let run = pick_id("run", run, (1..=runs as usize).map(|run| (run.to_string(), run)).collect())?;
-        let standings = Standing::all().map(|standing| (standing.name(), standing));
-        let standing = pick_name("column of economy.csv", column, standings.collect())?;
-        Ok(Self::Ratio(Ratio::Economy(run, standing)))
-    }
+fn not_measured(name: &str) -> Error {
+    let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`";
+    Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into()
 }

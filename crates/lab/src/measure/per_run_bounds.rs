@@ -1,8 +1,8 @@
 //! Bounds on each single game or row.
 
-use bottomwell_results::{Bounds, Relation};
+use bottomwell_results::{Bounds, Metric, Relation};
 
-use super::{Ratio, VariantRuns};
+use super::{VariantRuns, terms::terms};
 use crate::play::SampleUnit;
 
 #[derive(Clone, Debug)]
@@ -24,17 +24,18 @@ impl PerRunBounds {
     /// Takes in each run of one unit, or the whole career if the metric is of a whole one.
     pub(super) fn add(
         &mut self,
-        ratio: &Ratio,
+        metric: &Metric,
         own: VariantRuns<'_>,
         other: Option<(VariantRuns<'_>, Relation)>,
         unit: SampleUnit,
         number: u64,
     ) {
-        let size = if ratio.is_per_run() { 1 } else { own.runs.len().max(1) };
+        let size = if metric.is_of_careers() { own.runs.len().max(1) } else { 1 };
         for start in (0..own.runs.len()).step_by(size) {
-            let value_of = |side: VariantRuns<'_>| match ratio
-                .terms(VariantRuns { runs: &side.runs[start..start + size], ..side })
-            {
+            let value_of = |side: VariantRuns<'_>| match terms(
+                metric,
+                VariantRuns { runs: &side.runs[start..start + size], ..side },
+            ) {
                 [_, 0.0] => f64::NAN,
                 [a, b] => a / b,
             };

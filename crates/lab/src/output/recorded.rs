@@ -34,7 +34,10 @@ impl RecordedTables {
     /// Their headers.
     pub fn headers() -> Self {
         let axes = ["player", "skills"].map(String::from);
-        let game = Game { numbers: Number::ALL.map(|number| (number.name(), 0)).into(), ..Game::default() };
+        let game = Game {
+            numbers: Number::ALL.iter().map(|number| (number.name(), 0)).collect(),
+            ..Game::default()
+        };
         Self {
             games: Csv::variant_header(&axes, FromFile(game, String::new())),
             walls: Csv::variant_header(&axes, FromFile::<Encounter>::default()),

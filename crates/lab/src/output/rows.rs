@@ -4,12 +4,12 @@ use std::{fmt, io};
 
 use bottomwell_core::Setup;
 use bottomwell_results::{
-    Csv,
+    Csv, Metric, RowMeasure,
     rows::{RowFigure, ShaftRow},
 };
 
 use crate::{
-    measure::{ROW_RATIOS, Ratio},
+    measure::row_facts,
     play::{EarthRows, RowFact},
     stats::{Estimate, Sums},
 };
@@ -57,26 +57,23 @@ pub struct RowStats(Vec<RowFigure>);
 impl RowStats {
     /// Measures `count` rows.
     pub fn of(setup: &Setup, from: u64, count: u64) -> Self {
-        let is_of_hazards = |fact| matches!(fact, RowFact::Rock | RowFact::Gas | RowFact::Lava);
-        let wanted = ROW_RATIOS
-            .iter()
-            .filter(|(_, fact, _)| !is_of_hazards(*fact) || !setup.rules().biomes.is_empty());
-        // Those of hazards come last.
-        let mut sums: Vec<_> = wanted.map(|_| Sums::default()).collect();
+        let has_hazards = !setup.rules().biomes.is_empty();
+        let wanted = RowMeasure::ALL.iter().filter(|&&measure| has_hazards || measure < RowMeasure::Rock);
+        let mut all: Vec<_> = wanted.map(|&measure| (measure, Sums::default())).collect();
         for (_, (_, facts)) in (from..=u64::MAX).zip(EarthRows::from_row(setup, from)).take(count as usize) {
-            for (sums, (_, a, b)) in sums.iter_mut().zip(ROW_RATIOS) {
-                sums.add([facts.get(a) as f64, facts.get(b) as f64], [0.0; 2]);
+            for (measure, sums) in &mut all {
+                sums.add(row_facts(*measure).map(|fact| facts.get(fact) as f64), [0.0; 2]);
             }
         }
-        let figure = |(sums, (name, a, b)): (&Sums, (&str, RowFact, RowFact))| RowFigure {
-            metric: name.into(),
+        let figure = |(measure, sums): (RowMeasure, Sums)| RowFigure {
+            metric: measure.name().into(),
             n: sums.n(),
-            mean: sums.estimate(Ratio::Rows(a, b).is_share()),
+            mean: sums.estimate(Metric::Rows(measure).is_share()),
         };
-        Self(sums.iter().zip(ROW_RATIOS).map(figure).collect())
+        Self(all.into_iter().map(figure).collect())
     }
 
-    /// The same table as CSV.
+    /// Its table as CSV.
     pub fn to_csv(mut self) -> Csv {
         let mut csv = Csv::header(RowFigure::default());
         for figure in &mut self.0 {

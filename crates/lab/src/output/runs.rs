@@ -41,7 +41,7 @@ pub(super) fn encounter_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = E
 
 /// A row that has the columns of a study's games.
 fn blank_game(study: &Study<'_>) -> Game {
-    let numbers = Number::ALL.map(|number| (number.name(), 0)).into();
+    let numbers = Number::ALL.iter().map(|number| (number.name(), 0)).collect();
     let member = study.variants.iter().any(|variant| variant.mix.is_crowd).then(String::new);
     Game { numbers, career: study.unit.is_career().then(Default::default), member, ..Game::default() }
 }

@@ -7,6 +7,8 @@ use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
 use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
+use bottomwell_results::Metric;
+
 use super::{ActivePlayer, Number, RandomStream, Run, Variant};
 use crate::stats::Fate;
 
@@ -46,8 +48,8 @@ impl Appraisal {
     pub(crate) const METRICS: usize = NUMBERS.len() + 1;
 
     /// What a skill's gain is given in. Payback is counted in the first.
-    pub(crate) fn metrics() -> impl Iterator<Item = &'static str> {
-        NUMBERS.into_iter().map(Number::name).chain(["top_out_rate"])
+    pub(crate) fn metrics() -> impl Iterator<Item = Metric> {
+        NUMBERS.into_iter().map(Metric::Mean).chain([Metric::TopOutRate])
     }
 
     /// The mean of a metric with the purchase, and without it.

@@ -6,13 +6,13 @@ mod situations;
 mod skills;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Check, Figures, Kind};
+use bottomwell_results::{Check, Figures, Kind, Metric};
 pub(crate) use pilot::Pilot;
 
 use self::{sensitivity::Nudges, skills::Valuations};
 use crate::{
     design::Experiment,
-    measure::{Estimator, Metric, SkillTally},
+    measure::{Estimator, SkillTally},
     play::Variant,
 };
 
@@ -68,8 +68,9 @@ impl Probe {
     /// The estimator for a check, if that is on something that only its variants measure.
     pub(crate) fn estimator(&self, experiment: &Experiment, check: &Check) -> Option<Result<Estimator>> {
         let Question::Skills(valuations) = &self.question else { return None };
-        let estimator = || valuations.estimator(check, &experiment.metric(&check.metric, check.variant)?);
-        Metric::is_of_skills(&check.metric).then(estimator)
+        let metric = experiment.metric(&check.metric, check.variant).ok()?;
+        let Metric::Skill(id, _) = &metric else { return None };
+        Some(valuations.estimator(check, &metric, id))
     }
 
     /// The figures of each of the experiment's own variants, from a copy of its estimators and a tally of

@@ -4,7 +4,7 @@ use bottomwell_document::{Diagnostic, Result};
 
 use crate::{
     design::{Experiment, Precision, Warning},
-    measure::{Estimator, Metric, measure, round_up},
+    measure::{Estimator, measure, round_up},
     play::{Source, Study, seeds},
 };
 
@@ -29,9 +29,10 @@ impl Pilot {
     pub(crate) fn new(precision: &Precision, most: Option<u64>, experiment: &Experiment) -> Result<Self> {
         let mut estimators = Vec::new();
         for (index, variant) in experiment.variants.iter().enumerate() {
-            estimators.push(Estimator::of(
-                Metric::parse_ratio(&precision.metric, variant, experiment.unit())?,
+            estimators.push(Estimator::new(
+                variant.ratio_metric(&precision.metric, experiment.unit())?,
                 index,
+                None,
             ));
         }
         let most = most.unwrap_or(USUAL_MOST).min(experiment.unit().most());

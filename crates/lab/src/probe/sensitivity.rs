@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use crate::{
     design::Experiment,
-    measure::{Estimator, Metric},
+    measure::Estimator,
     play::Variant,
     stats::{Estimate, holm},
 };
@@ -62,7 +62,7 @@ impl Nudges {
         };
         let mut all = Vec::new();
         for (index, variant) in experiment.variants.iter().enumerate() {
-            let metric = Metric::parse(metric_name, variant, unit)?;
+            let metric = variant.metric(metric_name, unit)?;
             let data = variant.balance.data();
             let numbers = chosen_numbers(&data, keys, variant)?;
             check_size(all.len() + numbers.len() + 1)?;

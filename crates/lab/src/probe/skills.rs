@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use bottomwell_core::SkillTree;
 use bottomwell_document::{Error, Result};
 use bottomwell_results::{
-    Check, Figures, Kind,
+    Check, Figures, Kind, Metric,
     rows::{Context, SkillLimits, SkillValue},
 };
 
 use super::situations::{Situation, situations};
 use crate::{
     design::Experiment,
-    measure::{Appraised, Estimator, Mapping, Metric, SkillTally},
+    measure::{Estimator, LoadoutPair, Method, SkillTally},
     play::{Appraisal, SampleUnit, Variant, caps_met},
     stats::Estimate,
 };
@@ -99,14 +99,11 @@ impl Valuations {
         let mut all = Vec::new();
         let mut careers = Vec::new();
         for (variant, base) in experiment.variants.iter().enumerate() {
-            let metrics: Vec<_> = Appraisal::metrics()
-                .map(|name| Metric::parse(name, base, SampleUnit::Game))
-                .collect::<Result<_>>()?;
             let mut loadouts = Loadouts { experiment, base, played, positions: HashMap::new() };
             for situation in situations(base.balance.tree()) {
                 let it = loadouts.value(variant, &situation)?;
                 estimators.extend(
-                    metrics.iter().map(|metric| Estimator::difference(metric.clone(), it.with, it.without)),
+                    Appraisal::metrics().map(|metric| Estimator::difference(metric, it.with, it.without)),
                 );
                 all.push(it);
             }
@@ -118,28 +115,27 @@ impl Valuations {
         Ok(Self { all, careers, limits: experiment.kind.skill_limits() })
     }
 
-    /// The estimator for a check on a skill, whose `metric` is as a campaign would have it.
-    pub(super) fn estimator(&self, check: &Check, metric: &Metric) -> Result<Estimator> {
-        let side = |variant: usize| -> Option<(Metric, usize)> {
+    /// The estimator for a check on the skill with this id.
+    pub(super) fn estimator(&self, check: &Check, metric: &Metric, id: &str) -> Result<Estimator> {
+        let side = |variant: usize| {
             let Some(context) = check.context.as_ref().filter(|it| *it != Context::Career.name()) else {
-                return Some((metric.clone(), *self.careers.get(variant)?));
+                return Some((*self.careers.get(variant)?, None));
             };
-            let id = metric.skill()?;
             let is_it = |it: &&Valuation| {
                 it.variant == variant && it.context.name() == context && it.skills().any(|skill| skill == id)
             };
             let &Valuation { with, without, cost, .. } = self.all.iter().find(is_it)?;
-            Some((metric.appraised(Appraised::Loadout { without, cost }), with))
+            Some((with, Some(LoadoutPair { without, cost })))
         };
         let side = |variant| {
             side(variant).ok_or_else(|| Error::new(format!("`{}` is not measured here", check.metric)))
         };
-        let (metric, position) = side(check.variant)?;
-        let Some((other, relation)) = check.against else {
-            return Ok(Estimator::new(metric, position, None));
-        };
-        let (other_metric, other) = side(other)?;
-        Ok(Estimator::new(metric, position, Some((other, relation))).with_other_metric(other_metric))
+        let (position, loadouts) = side(check.variant)?;
+        let (other, other_loadouts) = side(check.against.map_or(check.variant, |(other, _)| other))?;
+        let mut estimator =
+            Estimator::new(metric.clone(), position, check.against.map(|(_, relation)| (other, relation)));
+        estimator.loadouts = [loadouts, other_loadouts];
+        Ok(estimator)
     }
 
     /// `careers` has a tally for each of its own.
@@ -180,9 +176,9 @@ impl Valuation {
                 skill: skill.clone(),
                 cost: if is_own { self.cost } else { 0 },
                 context: self.context,
-                metric: metric.into(),
+                metric: metric.to_string(),
                 gain: estimator.estimate(),
-                payback_runs: Mapping::Inverse.apply(returned).if_finite(),
+                payback_runs: Method::Inverse.apply(returned).if_finite(),
                 without: estimator.partner(),
                 verdict: limits.judge(worth, estimators[0].partner(), returned),
                 capped_by: self.capped_by.clone(),

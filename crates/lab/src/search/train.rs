@@ -4,13 +4,13 @@ use bottomwell_balance::whole_profile;
 use bottomwell_bots::Weights;
 use bottomwell_core::Noise;
 use bottomwell_document::{Error, Result, printable, toml_file};
-use bottomwell_results::Seeds;
+use bottomwell_results::{Metric, Seeds};
 use serde_json::json;
 
 use super::{Harness, Search};
 use crate::{
     design::Experiment,
-    measure::{Estimator, Metric, Ratio, measure},
+    measure::{Estimator, measure},
     play::{RandomStream, SampleUnit, Source, Study, Variant, seeds},
     stats::Estimate,
 };
@@ -61,7 +61,7 @@ impl Trained {
 /// One metric in one of the experiment's variants.
 struct Goal {
     variant: usize,
-    ratio: Ratio,
+    metric: Metric,
     name: String,
 }
 
@@ -169,9 +169,9 @@ impl<'a> Training<'a> {
         size.map_err(|error| error.within("counting each candidate"))?;
         let mut goals = Vec::new();
         for (variant, base) in bases.iter().enumerate() {
-            for metric in &options.metrics {
-                let ratio = Metric::parse_ratio(metric, base, SampleUnit::Game)?;
-                goals.push(Goal { variant, ratio, name: format!("{metric} in `{}`", base.label) });
+            for name in &options.metrics {
+                let metric = base.ratio_metric(name, SampleUnit::Game)?;
+                goals.push(Goal { variant, metric, name: format!("{name} in `{}`", base.label) });
             }
         }
         Ok(Self { options, experiment, goals })
@@ -182,7 +182,9 @@ impl<'a> Training<'a> {
         let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
         let estimators_of = |nth: usize| {
-            goals.iter().map(move |goal| Estimator::of(goal.ratio.clone(), nth * width + goal.variant))
+            goals
+                .iter()
+                .map(move |goal| Estimator::new(goal.metric.clone(), nth * width + goal.variant, None))
         };
         let mut estimators: Vec<_> = (0..=candidates.len()).flat_map(estimators_of).collect();
         let weights: Vec<_> = candidates.iter().map(|values| to_weights(values.iter().copied())).collect();
@@ -221,9 +223,8 @@ impl<'a> Training<'a> {
     fn judge(&self, weights: Weights, source: &mut dyn Source) -> Result<Vec<(String, f64, Estimate)>> {
         let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
-        let gain = |goal: &Goal| {
-            Estimator::difference(Metric::Ratio(goal.ratio.clone()), width + goal.variant, goal.variant)
-        };
+        let gain =
+            |goal: &Goal| Estimator::difference(goal.metric.clone(), width + goal.variant, goal.variant);
         let mut estimators: Vec<_> = goals.iter().map(gain).collect();
         let unseen = seeds::another(&experiment.seeds, 0, self.options.test_games);
         self.play(&[weights], &unseen, source, &mut estimators)?;

@@ -3,10 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Axis, Chart, Key, LETTER_WIDTH, WIDTH, px, scale::Scale};
-use crate::{
-    data::Measured,
-    words::{percent, shortened_keys},
-};
+use crate::words::{Measured, percent, shortened_keys};
 
 const LONGEST_LABEL: usize = 32;
 const TOP: f64 = 4.0;

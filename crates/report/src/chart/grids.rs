@@ -4,7 +4,7 @@ use bottomwell_core::Cell;
 use maud::{Markup, html};
 
 use super::{Chart, LETTER_WIDTH, WIDTH, px};
-use crate::{data::Measured, words::shortened};
+use crate::words::{Measured, shortened};
 
 /// Stops of viridis (van der Walt and Smith, CC0), which reads the same to colour-blind eyes.
 const RAMP: [[f64; 3]; 5] =

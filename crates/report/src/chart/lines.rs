@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
-use crate::data::Measured;
+use crate::words::Measured;
 
 const HEIGHT: f64 = 262.0;
 const LEFT: f64 = 46.0;

@@ -1,105 +1,108 @@
 //! What the variants, or the nudges, changed.
 
-use bottomwell_results::rows::PickKind;
+use bottomwell_results::{Metric, Unit, rows::PickKind};
+use itertools::Itertools;
 
-use super::Said;
+use super::{Fact, Finding, Untold, at_most, fact::Crossing};
 use crate::{
-    change::{Change, changes_of},
     data::{ExperimentView, VariantView},
-    names::{key_name, metric_name},
-    subject::{Subject, wait_shift},
-    words::listed,
+    moved::weight,
+    shift::Shift,
+    words::Measured,
 };
 
 /// Of more comparisons than this, only the weightiest few have a sentence.
 const MOST_COMPARED: usize = 6;
 const WEIGHTIEST: usize = 2;
-const MOST_GROUPS: usize = 6;
 const MOST_NUDGED: usize = 4;
 
 /// Where half of the runs break the wall that a key moves most.
-pub(super) fn halfway<'a>(data: &'a ExperimentView<'a>) -> Option<Said> {
-    let ([key], Some(&subject @ Subject::Wall(wall))) = (&data.varied_keys()[..], data.moved().first())
-    else {
-        return None;
-    };
-    let (mut crossed, mut never) = (Vec::new(), Vec::new());
-    for group in &data.groups() {
-        match group.halfway(key, subject) {
-            Ok(at) => crossed.push(format!("{at} for {}", group.name)),
-            Err(share) => never.push(format!("{share} for {}", group.name)),
-        }
-    }
-    let (name, varied) = (data.name_of("walls", wall), key_name(&data.experiment.data, key));
-    let mut sentences = Vec::new();
-    if !crossed.is_empty() {
-        let places = listed(&crossed, MOST_GROUPS);
-        sentences.push(format!("Half of all runs break {name} when {varied} is {places}."));
-    }
-    if !never.is_empty() {
-        let shares = listed(&never, MOST_GROUPS);
-        sentences.push(format!("At every value played, the share that breaks {name} is {shares}."));
-    }
-    let text = sentences.join(" ");
+pub(super) fn halfway<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
+    let key = data.varied_keys().into_iter().exactly_one().ok().filter(|key| data.is_numeric(key))?;
+    let moved = data.moved();
+    let metric @ Metric::Wall(wall, _) = moved.first()? else { return None };
+    let crossings =
+        data.groups().into_iter().map(|it| (it.name.clone(), crossing(&it.points(key, metric)))).collect();
     let distance =
-        |variant: &VariantView<'_>| subject.figure(variant.figures).map_or(1.0, |it| (it.value - 0.5).abs());
+        |variant: &VariantView<'_>| variant.figure(metric).map_or(1.0, |it| (it.value - 0.5).abs());
     let nearest = data.variants.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    data.is_numeric(key).then(|| Said { text, game: data.watch_command(nearest, PickKind::Stall, wall) })
+    let fact = Fact::Halfway { wall: wall.clone(), key, crossings };
+    Some(Finding::about(nearest, fact, nearest.pick(PickKind::Stall, wall)))
 }
 
-/// What is said of the variants that differ from their baselines, and then of the rest.
-pub(super) fn changes(data: &ExperimentView<'_>) -> [Vec<Said>; 2] {
-    let sentence = |(variant, baseline): (&VariantView<'_>, &VariantView<'_>)| {
-        let shifts = data.shifts(variant, baseline);
-        let weight = shifts.first().map(|(weight, _)| *weight);
-        let mut moved: Vec<_> = shifts.into_iter().map(|(_, words)| words).collect();
-        if moved.is_empty() {
-            moved = lesser_changes(data, variant);
-        }
-        let words = if moved.is_empty() { "nothing by more than noise".into() } else { listed(&moved, 3) };
-        let text = format!("Against “{}”, “{}” changes {words}.", baseline.name, variant.name);
-        let game = data.watch_command(variant, PickKind::Typical, "");
-        (weight.unwrap_or(if moved.is_empty() { -1.0 } else { 0.0 }), Said { text, game })
-    };
-    let mut all: Vec<_> = data.compared().into_iter().map(sentence).collect();
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let count = all.len();
-    let moved = all.iter().filter(|(weight, _)| *weight >= 0.0).count();
-    let mut said: Vec<_> = all.into_iter().map(|(_, said)| said).collect();
-    let mut rest = said.split_off(moved);
-    if count > MOST_COMPARED {
-        said.truncate(WEIGHTIEST);
-        let which = if moved > WEIGHTIEST { "; those above differ most" } else { "" };
-        rest = vec![
-            format!("{moved} of {count} variants differ from their baseline by more than noise{which}.")
-                .into(),
-        ];
-    }
-    [said, rest]
-}
-
-/// What moved, in a variant where none of the usual subjects did.
-fn lesser_changes(data: &ExperimentView<'_>, variant: &VariantView<'_>) -> Vec<String> {
-    let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
-    let waits = milestones.map(|row| wait_shift(data, &row.id, row.against_baseline));
-    let named = |it: &Change| format!("{} {}", metric_name(&data.experiment.data, &it.metric), it.size());
-    waits.chain(changes_of(variant.figures).iter().map(named)).collect()
-}
-
-pub(super) fn strongest_keys(data: &ExperimentView<'_>) -> Vec<Said> {
-    let names = &data.experiment.data;
-    let sentence = |variant: &VariantView<'_>| {
-        let rows = &variant.figures.sensitivity;
-        let metric = metric_name(names, &rows.first()?.metric);
-        let name = &variant.name;
-        let sure = rows.iter().filter(|row| row.changed == Some(true));
-        let keys: Vec<_> = sure.map(|row| key_name(names, &row.key)).take(3).collect();
-        Some(if keys.is_empty() {
-            format!("No nudge moves {metric} by more than noise for “{name}”.")
-        } else {
-            format!("The numbers that move {metric} most for “{name}” are {}.", listed(&keys, 3))
+/// Where a share first crosses a half, on straight lines between the values that were played.
+fn crossing(points: &[(f64, Measured)]) -> Crossing {
+    let of_edge = |edge: fn(Measured) -> f64| {
+        let mut lines = points.iter().map(|&(x, figure)| (x, edge(figure) - 0.5)).tuple_windows();
+        lines.find_map(|((left, from), (right, to))| {
+            (from * to <= 0.0 && from != to).then(|| left + (right - left) * from / (from - to))
         })
     };
-    let all = data.variants.iter().filter_map(sentence).map(Said::from).collect();
-    super::at_most(all, MOST_NUDGED, "variants are in sensitivity.csv")
+    let Some(value) = of_edge(|figure| figure.value) else {
+        let shares = points.iter().map(|(_, figure)| figure.value);
+        return Crossing::Never(
+            shares.min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs())).unwrap_or(f64::NAN),
+        );
+    };
+    let interval = of_edge(Measured::low).zip(of_edge(Measured::high)).map(|(a, b)| (a.min(b), a.max(b)));
+    Crossing::At(Measured { value, interval })
+}
+
+/// The findings about the variants that differ from their baselines, and then those about the rest.
+pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2] {
+    let headlines = data.headlines();
+    let weighed = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
+        let sure = headlines
+            .iter()
+            .filter_map(|metric| Shift::of(metric, variant.figures))
+            .filter(|it| it.comparison.is_change());
+        let (weights, mut shifts): (Vec<_>, Vec<_>) = sure
+            .map(|shift| (weight(&shift.metric, baseline, variant), shift))
+            // A goal's weight is by its median run, which may stay while its mean moves.
+            .filter(|(weight, shift)| *weight > 0.0 || shift.metric.unit() == Unit::Run)
+            .sorted_by(|a, b| b.0.total_cmp(&a.0))
+            .unzip();
+        if shifts.is_empty() {
+            shifts = lesser_shifts(variant);
+        }
+        let weight = if shifts.is_empty() { -1.0 } else { weights.first().copied().unwrap_or(0.0) };
+        (
+            weight,
+            Finding::about(variant, Fact::Changed { baseline, shifts }, variant.pick(PickKind::Typical, "")),
+        )
+    };
+    let (weights, mut told): (Vec<_>, Vec<_>) =
+        data.compared().into_iter().map(weighed).sorted_by(|a, b| b.0.total_cmp(&a.0)).unzip();
+    let changed = weights.partition_point(|weight| *weight >= 0.0);
+    let mut rest = told.split_off(changed);
+    if weights.len() > MOST_COMPARED {
+        told.truncate(WEIGHTIEST);
+        rest = vec![Finding::general(Fact::HowManyChanged {
+            changed,
+            compared: weights.len(),
+            told: told.len(),
+        })];
+    }
+    [told, rest]
+}
+
+/// What moved, in a variant where none of the headlines did.
+fn lesser_shifts(variant: &VariantView<'_>) -> Vec<Shift> {
+    let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
+    let waits = milestones.map(|row| Shift {
+        metric: Metric::median_run(&row.id),
+        value: row.run_p50.value,
+        comparison: row.against_baseline,
+    });
+    waits.chain(Shift::all_sure(variant.figures)).collect()
+}
+
+pub(super) fn strongest_keys<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
+    let finding = |variant: &'a VariantView<'a>| {
+        let rows = &variant.figures.sensitivity;
+        let keys =
+            rows.iter().filter(|row| row.changed == Some(true)).map(|row| row.key.as_str()).take(3).collect();
+        Some(Finding::about(variant, Fact::StrongestKeys { metric: &rows.first()?.metric, keys }, None))
+    };
+    at_most(data.variants.iter().filter_map(finding).collect(), MOST_NUDGED, Untold::Nudged)
 }

@@ -1,121 +1,79 @@
-//! Findings about how much the choice of model matters.
+//! Findings about how much the choice of model matters. A pick may be any member's game, so none is given.
 
-use bottomwell_results::rows::PickKind;
+use bottomwell_results::{Metric, Number, rows::WallSummary};
+use itertools::Itertools;
 
-use super::{Said, and_others};
+use super::{Fact, Finding, Untold, at_most, worst_case};
 use crate::{
-    change::{Change, changes_of},
-    data::{ExperimentView, Member, VariantView, distinct},
-    names::metric_name,
-    words::{listed, plain},
+    data::{ExperimentView, Member, VariantView},
+    headlines::rank,
+    shift::Shift,
+    words::known,
 };
 
-const MOST_DISAGREEMENTS: usize = 6;
-const MOST_NAMES: usize = 4;
+const MOST_DISAGREEMENTS: usize = 5;
 
 /// For each comparison in which something surely rose for one member and surely fell for another.
-pub(super) fn disagreements(data: &ExperimentView<'_>) -> Vec<String> {
-    let mut found: Vec<_> = data
-        .compared()
-        .into_iter()
-        .filter_map(|(variant, baseline)| disagreement(data, variant, baseline))
-        .collect();
-    if found.len() > MOST_DISAGREEMENTS {
-        let more = found.split_off(MOST_DISAGREEMENTS - 1).len();
-        found.push(format!("Members disagree about {more} more variants."));
-    }
-    found
-}
-
-fn disagreement(
-    data: &ExperimentView<'_>,
-    variant: &VariantView<'_>,
-    baseline: &VariantView<'_>,
-) -> Option<String> {
+pub(super) fn disagreements<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
+    let finding = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
+        let of_member = |member: &'a Member| {
+            Shift::all_sure(&member.figures).into_iter().map(move |shift| (member, shift))
+        };
+        let mut shifts = variant
+            .members
+            .iter()
+            .flat_map(of_member)
+            .sorted_by_key(|(_, shift)| rank(&shift.metric))
+            .collect_vec();
+        let is_disputed = |metric: &Metric| {
+            !shifts.iter().filter(|(_, it)| it.metric == *metric).map(|(_, it)| it.is_rise()).all_equal()
+        };
+        let mut disputed = shifts.iter().map(|(_, shift)| shift.metric.clone()).unique().filter(is_disputed);
+        let metric = disputed.next()?;
+        let more = disputed.collect();
+        shifts.retain(|(_, shift)| shift.metric == metric);
+        Some(Finding::about(variant, Fact::Disagreement { baseline, shifts, more }, None))
+    };
     // Against another player, members differ by being different players, which is no news.
-    if variant.player() != baseline.player() {
-        return None;
-    }
-    let mut changes: Vec<(&str, Change)> = Vec::new();
-    for member in &variant.members {
-        changes.extend(changes_of(&member.figures).into_iter().map(|change| (member.name.as_str(), change)));
-    }
-    changes.sort_by_key(|(_, change)| change.rank());
-    let moved = |metric: &str, is_rise: bool| -> Vec<String> {
-        let that_way =
-            changes.iter().filter(|(_, it)| it.metric == metric && (it.difference.value > 0.0) == is_rise);
-        that_way.map(|(member, change)| format!("{member} ({})", change.size())).collect()
-    };
-    let mut disputed = distinct(changes.iter().map(|(_, change)| change.metric.as_str()));
-    disputed.retain(|metric| !moved(metric, true).is_empty() && !moved(metric, false).is_empty());
-
-    let (metric, others) = disputed.split_first()?;
-    let [rises, falls] = [true, false].map(|is_rise| listed(&moved(metric, is_rise), MOST_NAMES));
-    let named = |metric: &&str| metric_name(&data.experiment.data, metric);
-    let metric = named(metric);
-    let others: Vec<_> = others.iter().map(named).collect();
-    let also = if others.is_empty() {
-        String::new()
-    } else {
-        format!(" They also disagree on {}.", listed(&others, 3))
-    };
-    Some(format!(
-        "Members disagree about “{}”: against “{}”, {metric} rises for {rises} but falls for {falls}.{also}",
-        variant.name, baseline.name
-    ))
+    let compared =
+        data.compared().into_iter().filter(|(variant, baseline)| variant.player() == baseline.player());
+    at_most(compared.filter_map(finding).collect(), MOST_DISAGREEMENTS, Untold::Disagreements)
 }
 
 /// For each wall that is the first which some member never breaks.
-pub(super) fn never_past(data: &ExperimentView<'_>) -> Vec<Said> {
-    let stops =
-        data.variants.iter().flat_map(|it| it.members.iter().filter_map(|member| first_unbroken(it, member)));
-    distinct(stops).into_iter().filter_map(|wall| never_past_wall(data, wall)).collect()
-}
-
-fn first_unbroken<'a>(variant: &VariantView<'_>, member: &'a Member) -> Option<&'a str> {
-    let mut walls = member.figures.wall_summary.iter().filter(|row| variant.has_standing(&row.wall));
-    walls.find(|row| row.n > 0 && row.broken == 0).map(|row| row.wall.as_str())
-}
-
-fn never_past_wall(data: &ExperimentView<'_>, wall: &str) -> Option<Said> {
-    let stopped = |variant: &VariantView<'_>| -> Vec<String> {
-        let tries = |member: &Member| {
-            let row = member.figures.wall(wall).filter(|_| first_unbroken(variant, member) == Some(wall))?;
-            Some(format!(
-                "{} (reached in {} of {} runs)",
-                member.name,
-                plain(row.reached as f64),
-                plain(row.n as f64)
-            ))
-        };
-        variant.members.iter().filter_map(tries).collect()
+pub(super) fn never_past<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
+    let finding = |wall: &'a str| {
+        worst_case(data, |variant| {
+            let members = first_unbroken(variant).filter(|(_, row)| row.wall == wall).collect_vec();
+            (!members.is_empty())
+                .then(|| (0.0, Finding::about(variant, Fact::NeverPast { wall, members }, None)))
+        })
     };
-    let cases: Vec<_> =
-        data.variants.iter().map(|it| (it, stopped(it))).filter(|(_, who)| !who.is_empty()).collect();
-    let (variant, who) = cases.first()?;
-    let text = format!(
-        "In “{}”, {} never {} past {}.{}",
-        variant.name,
-        listed(who, MOST_NAMES),
-        if who.len() == 1 { "gets" } else { "get" },
-        data.name_of("walls", wall),
-        and_others(cases.len())
-    );
-    Some(Said { text, game: data.watch_command(variant, PickKind::Stall, wall) })
+    data.variants
+        .iter()
+        .flat_map(first_unbroken)
+        .map(|(_, row)| row.wall.as_str())
+        .unique()
+        .filter_map(finding)
+        .collect()
+}
+
+/// Each member that never breaks some wall, with the first such wall.
+fn first_unbroken<'a>(variant: &'a VariantView<'a>) -> impl Iterator<Item = (&'a Member, &'a WallSummary)> {
+    let is_unbroken = |row: &&WallSummary| variant.has_standing(&row.wall) && row.n > 0 && row.broken == 0;
+    variant
+        .members
+        .iter()
+        .filter_map(move |member| Some((member, member.figures.wall_summary.iter().find(is_unbroken)?)))
 }
 
 /// How far apart the first crowd's members are in what they earn.
-pub(super) fn span(data: &ExperimentView<'_>) -> Option<String> {
+pub(super) fn span<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
     let variant = data.variants.iter().find(|variant| !variant.members.is_empty())?;
-    let money = |member: &Member| Some((member.figures.metric("money")?.mean.value, member.name.clone()));
-    let mut means: Vec<_> =
-        variant.members.iter().filter_map(money).filter(|(mean, _)| mean.is_finite()).collect();
-    means.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let [(least, lowest), .., (most, highest)] = &means[..] else { return None };
-    Some(format!(
-        "Within “{}”, a run pays from {} for {lowest} to {} for {highest}. The members are models, and no interval allows for that.",
-        variant.name,
-        plain(*least),
-        plain(*most)
-    ))
+    let money = |member: &'a Member| {
+        Some((member, known(member.figures.compared(&Metric::Mean(Number::Money))?.0.value)?))
+    };
+    let means = variant.members.iter().filter_map(money).sorted_by(|a, b| a.1.total_cmp(&b.1));
+    let [least, .., most] = *means.as_slice() else { return None };
+    Some(Finding::about(variant, Fact::MemberSpan([least, most]), None))
 }

@@ -1,58 +1,44 @@
 //! Skills that are dead, run away, or are eaten by a cap.
 
-use bottomwell_results::rows::{Context, SkillValue, SkillVerdict};
+use bottomwell_results::rows::{SkillValue, SkillVerdict};
+use itertools::Itertools;
 
-use crate::{
-    data::{ExperimentView, distinct},
-    words::{listed, plain},
-};
+use super::{Fact, Finding, Untold};
+use crate::data::ExperimentView;
 
 const MOST_VARIANTS: usize = 4;
-const MOST_NAMES: usize = 8;
 
-pub(super) fn out_of_line(data: &ExperimentView<'_>) -> Vec<String> {
+pub(super) fn out_of_line<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
     let limits = data.experiment.kind.skill_limits();
     let valued: Vec<_> = data.variants.iter().filter(|variant| !variant.figures.skills.is_empty()).collect();
-    let mut texts = Vec::new();
+    let mut found = Vec::new();
     for variant in valued.iter().take(MOST_VARIANTS) {
-        let label = &variant.name;
-        let rows = variant.judged_values();
+        let judged = variant.judged_values();
+        let Some(context) = judged.first().map(|row| row.context) else { continue };
         let skills_where = |test: &dyn Fn(&SkillValue) -> bool| {
-            let names: Vec<_> =
-                rows.iter().filter(|row| test(row)).map(|row| data.name_of("skills", &row.skill)).collect();
-            (!names.is_empty()).then(|| listed(&names, MOST_NAMES))
+            let ids = judged.iter().filter(|row| test(row)).map(|row| row.skill.as_str()).collect_vec();
+            (!ids.is_empty()).then_some(ids)
         };
-        let place = if rows.iter().all(|row| row.context == Context::Career) {
-            "where careers buy them"
-        } else {
-            "if bought first"
-        };
-        if let Some(dead) = skills_where(&|row| row.verdict == SkillVerdict::Dead) {
-            let size = plain(100.0 * limits.dead_below);
-            texts.push(format!("Dead for “{label}”, adding under {size}% to repeat money {place}: {dead}."));
+        let mut facts = Vec::new();
+        for verdict in [SkillVerdict::Dead, SkillVerdict::Runaway] {
+            facts.extend(skills_where(&|row| row.verdict == verdict).map(|skills| Fact::OutOfLine {
+                skills,
+                verdict,
+                context,
+                limits,
+            }));
         }
-        if let Some(runaway) = skills_where(&|row| row.verdict == SkillVerdict::Runaway) {
-            let runs = limits.runaway_below;
-            texts
-                .push(format!("Runaway for “{label}”, paying back in under {runs} runs {place}: {runaway}."));
-        }
-        if let Some(unbought) = skills_where(&|row| row.purchases == Some(0)) {
-            texts.push(format!("No career of “{label}” bought {unbought}, so there is no verdict on them."));
-        }
+        facts.extend(skills_where(&|row| row.purchases == Some(0)).map(Fact::Unbought));
         let all = variant.skill_values();
-        for cap in
-            distinct(all.iter().map(|row| row.capped_by.as_str())).into_iter().filter(|cap| !cap.is_empty())
-        {
+        for cap in all.iter().map(|row| row.capped_by.as_str()).filter(|cap| !cap.is_empty()).unique() {
             let eaten =
-                skills_where(&|row| all.iter().any(|it| it.skill == row.skill && it.capped_by == cap))
-                    .unwrap_or_default();
-            texts.push(format!("{cap} eats some or all of the effect of {eaten} for “{label}”."));
+                skills_where(&|row| all.iter().any(|it| it.skill == row.skill && it.capped_by == cap));
+            facts.extend(eaten.map(|skills| Fact::EatenByCap { skills, cap }));
         }
+        found.extend(facts.into_iter().map(|fact| Finding::about(variant, fact, None)));
     }
     if valued.len() > MOST_VARIANTS {
-        texts.push(format!(
-            "Only the first {MOST_VARIANTS} variants' skills are judged here; skills.csv has all."
-        ));
+        found.push(Finding::general(Fact::More(valued.len() - MOST_VARIANTS, Untold::Skills)));
     }
-    texts
+    found
 }

@@ -4,10 +4,7 @@ use bottomwell_results::rows::BiomeSummary;
 use maud::{Markup, html};
 
 use super::{ShownExperiment, summary::cell};
-use crate::{
-    data::Measured,
-    words::{percent, plain},
-};
+use crate::words::{Measured, percent, plain};
 
 const MOST_ROWS: usize = 80;
 

@@ -9,8 +9,8 @@ use maud::{Markup, html};
 use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, Shape, columns, dots, figure, lines},
-    data::{Measured, VariantView, known},
-    words::{listed, percent},
+    data::VariantView,
+    words::{Measured, known, listed, percent},
 };
 
 const MOST_MILESTONES: usize = 60;

@@ -4,34 +4,24 @@ use bottomwell_results::{
     Outcome,
     rows::{Checked, Verdict},
 };
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{fold, grid};
 use crate::{
     chart::{Axis, Dot, dots, figure},
-    data::{ExperimentView, Measured, distinct},
-    names::metric_name,
-    words::{check_bounds, check_families, check_margin, check_value, margin_in_words, shortened},
+    checks::{
+        check_bounds, check_families, check_margin, check_named, check_names, check_value, checked_variant,
+        margin_in_words,
+    },
+    data::ExperimentView,
+    words::{Measured, shortened},
 };
 
 const MOST_CHECKS: usize = 200;
 const MOST_CHARTS: usize = 24;
 const MOST_DOTS: usize = 24;
 const LONGEST_TEXT: usize = 300;
-
-/// What a check measures and in which variant, by their names.
-fn names(all: &[ExperimentView<'_>], check: &Checked) -> [String; 2] {
-    let Some(data) = all.iter().find(|data| data.experiment.name == check.experiment) else {
-        return [check.metric.clone(), check.variant.clone()];
-    };
-    let variant = data.variants.iter().find(|variant| variant.label == check.variant);
-    [metric_name(&data.experiment.data, &check.metric), variant.map_or(&check.variant, |it| &it.name).clone()]
-}
-
-pub(crate) fn check_named(all: &[ExperimentView<'_>], check: &Checked) -> String {
-    let [metric, variant] = names(all, check);
-    format!("{metric} in “{variant}” {}", check.against).trim_end().into()
-}
 
 pub(crate) fn checks(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
     if outcome.checks.is_empty() {
@@ -67,7 +57,7 @@ fn row(all: &[ExperimentView<'_>], family: &[&Checked]) -> Markup {
             th {
                 (shortened(&check.check, LONGEST_TEXT))
                 small {
-                    (shortened(&check_named(all, check), LONGEST_TEXT))
+                    (shortened(&check_named(checked_variant(all, check), check), LONGEST_TEXT))
                     @if family.len() > 1 { ": the worst of " (family.len()) " with this verdict" }
                 }
             }
@@ -93,6 +83,7 @@ pub(crate) fn check_charts(checks: &[&Checked], all: &[ExperimentView<'_>]) -> V
 }
 
 fn chart(kin: &[&Checked], all: &[ExperimentView<'_>]) -> Markup {
+    let names = |check: &Checked| check_names(checked_variant(all, check), check);
     let first = kin[0];
     let mut shown = kin.to_vec();
     let mut note = format!("It must be {}, which is shaded.", check_bounds(first));
@@ -101,9 +92,9 @@ fn chart(kin: &[&Checked], all: &[ExperimentView<'_>]) -> Markup {
         shown.truncate(MOST_DOTS);
         note += &format!(" These are the {MOST_DOTS} of {} with the least margin.", kin.len());
     }
-    let varies = [0, 1].map(|nth| distinct(shown.iter().map(|it| names(all, it)[nth].clone())).len() > 1);
+    let varies = [0, 1].map(|nth| !shown.iter().map(|it| names(it)[nth].clone()).all_equal());
     let dot = |check: &&Checked| {
-        let [metric, variant] = names(all, check);
+        let [metric, variant] = names(check);
         let label = match varies {
             [true, true] => format!("{metric}, {variant}"),
             [true, false] => metric,
@@ -117,7 +108,7 @@ fn chart(kin: &[&Checked], all: &[ExperimentView<'_>]) -> Markup {
     if drawn.len() < shown.len() {
         note += &format!(" {} with no value are left out.", shown.len() - drawn.len());
     }
-    let [metric, _] = names(all, first);
+    let [metric, _] = names(first);
     let title = if varies[0] { first.against.clone() } else { format!("{metric} {}", first.against) };
     let title = shortened(title.trim(), 60);
     let axis = Axis { bounds: Some([first.min, first.max]), ..Axis::new(&title).tight() };

@@ -1,17 +1,18 @@
 //! Variants against one another: along one key, across two, and against the baseline.
 
+use bottomwell_results::{Metric, Unit, key_name};
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, HeatAxis, HeatCell, Line, Shape, dots, figure, heat_map, lines, series_class},
-    data::{Measured, VariantView, distinct},
-    names::{capitalised, key_name},
-    subject::{Group, Subject},
-    words::listed,
+    data::VariantView,
+    moved::Group,
+    words::{Measured, capitalised, listed, spelling_of},
 };
 
-/// So many of the subjects that move are drawn in full view.
+/// So many of the metrics that move are drawn in full view.
 const IN_VIEW: usize = 4;
 const MOST_MAPS: usize = 12;
 
@@ -22,82 +23,81 @@ pub(super) fn comparisons(shown: &ShownExperiment<'_>, on_top: &Markup) -> Marku
         return Markup::default();
     }
     let (most, less) = shown.moved.split_at(shown.moved.len().min(IN_VIEW));
-    let still: Vec<_> =
-        data.subjects().into_iter().filter(|subject| !shown.moved.contains(subject)).collect();
-    let drawn = |subjects: &[Subject<'_>]| grid(subjects.iter().flat_map(|&subject| charts(shown, subject)));
-    let folded = |title: &str, subjects: &[Subject<'_>]| {
-        let names: Vec<_> = subjects.iter().map(|subject| subject.name(data)).collect();
-        fold(&format!("{title}: {}", listed(&names, 8)), false, &drawn(subjects))
+    let still: Vec<_> = data.headlines().into_iter().filter(|metric| !shown.moved.contains(metric)).collect();
+    let drawn = |metrics: &[Metric]| grid(metrics.iter().flat_map(|metric| charts(shown, metric)));
+    let folded = |title: &str, metrics: &[Metric]| {
+        let names: Vec<_> = metrics.iter().map(|metric| data.label_of(metric)).collect();
+        fold(&format!("{title}: {}", listed(&names, 8)), false, &drawn(metrics))
     };
-    let paired = grid(shown.moved.iter().map(|&subject| differences(shown, subject)));
+    let paired = grid(shown.moved.iter().map(|metric| differences(shown, metric)));
     html! {
-        (grid(most.iter().flat_map(|&subject| charts(shown, subject)).filter(|chart| chart.0 != on_top.0)))
+        (grid(most.iter().flat_map(|metric| charts(shown, metric)).filter(|chart| chart.0 != on_top.0)))
         (folded("Moved less", less))
         @if !data.varied_keys().is_empty() { (fold("The same as differences from the baseline", false, &paired)) }
         (folded("Not moved by more than noise", &still))
     }
 }
 
-/// A subject against whatever was varied.
-pub(super) fn charts(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Vec<Markup> {
+/// A metric against whatever was varied.
+pub(super) fn charts(shown: &ShownExperiment<'_>, metric: &Metric) -> Vec<Markup> {
     let data = shown.data;
     let groups = data.groups();
     match data.varied_keys()[..] {
-        [key] if data.is_numeric(key) => vec![along_key(shown, subject, key, &groups)],
+        [key] if data.is_numeric(key) => vec![along_key(shown, metric, key, &groups)],
         [x, y] => {
-            let map = |group| across_keys(shown, subject, [x, y], group, groups.len() > 1);
+            let map = |group| across_keys(shown, metric, [x, y], group, groups.len() > 1);
             let mut maps: Vec<_> = groups.iter().take(MOST_MAPS).map(map).collect();
             if groups.len() > MOST_MAPS {
                 maps.push(html! { p.note { "These are the first " (MOST_MAPS) " of " (groups.len()) " maps. The tables have all." } });
             }
             maps
         }
-        [] if !matches!(subject, Subject::Goal(_)) => vec![differences(shown, subject)],
-        _ => vec![by_variant(shown, subject)],
+        [] if metric.unit() != Unit::Run => vec![differences(shown, metric)],
+        _ => vec![by_variant(shown, metric)],
     }
 }
 
-fn axis<'a>(title: &'a str, subject: Subject<'_>) -> Axis<'a> {
-    if subject.is_share() { Axis::share(title) } else { Axis::new(title) }
+fn axis<'a>(title: &'a str, metric: &Metric) -> Axis<'a> {
+    if metric.is_share() { Axis::share(title) } else { Axis::new(title) }
 }
 
-/// Where a subject's values, or their differences, stand.
-fn source(shown: &ShownExperiment<'_>, subject: Subject<'_>, is_difference: bool) -> String {
-    let (table, columns, only) = match subject {
-        Subject::Metric(name) => ("summary", ["mean", "diff"], format!("metric={name}")),
-        Subject::Wall(id) => ("wall_summary", ["break_rate", "break_rate_diff"], format!("wall={id}")),
-        Subject::Goal(id) => ("milestones", ["run_p50", "run_diff"], format!("id={id}")),
+/// Where a metric's values, or their differences, stand.
+fn source(shown: &ShownExperiment<'_>, metric: &Metric, is_difference: bool) -> String {
+    let (table, columns, only) = match metric {
+        Metric::Wall(id, _) => ("wall_summary", ["break_rate", "break_rate_diff"], format!("wall={id}")),
+        Metric::Milestone(id, _) => ("milestones", ["run_p50", "run_diff"], format!("id={id}")),
+        _ => ("summary", ["mean", "diff"], format!("metric={metric}")),
     };
     shown.source(table, columns[usize::from(is_difference)], &only)
 }
 
-fn along_key(shown: &ShownExperiment<'_>, subject: Subject<'_>, key: &str, groups: &[Group<'_>]) -> Markup {
-    let name = subject.name(shown.data);
+fn along_key(shown: &ShownExperiment<'_>, metric: &Metric, key: &str, groups: &[Group<'_>]) -> Markup {
+    let name = shown.data.label_of(metric);
     let key_name = key_name(&shown.data.experiment.data, key);
     let line = |(slot, group): (usize, &Group<'_>)| Line {
         name: group.name.clone(),
         title: group.name.clone(),
         class: series_class(slot),
-        points: group.points(key, subject),
+        points: group.points(key, metric),
     };
     let all: Vec<_> = groups.iter().enumerate().map(line).take(shown.variants.len()).collect();
     let drawn: usize = all.iter().map(|line| line.points.len()).sum();
     let note = if all.len() < groups.len() {
         format!("These are the first {} of {} lines.", all.len(), groups.len())
-    } else if drawn < shown.data.variants.len() && matches!(subject, Subject::Goal(_)) {
+    } else if drawn < shown.data.variants.len() && metric.unit() == Unit::Run {
         "A point is missing where most careers never get there.".into()
     } else {
         String::new()
     };
-    let up = if subject.is_share() { axis(&name, subject) } else { axis(&name, subject).tight() };
-    let up = Axis { bounds: shown.bounds_of(&subject.metric()), ..up };
+    let up = if metric.is_share() { axis(&name, metric) } else { axis(&name, metric).tight() };
+    let up = Axis { bounds: shown.bounds_of(metric), ..up };
     let chart = lines(Axis::new(&key_name).tight(), up, Shape::Dotted, all);
-    figure(&capitalised(&format!("{name} by {key_name}")), &note, &source(shown, subject, false), chart)
+    figure(&capitalised(&format!("{name} by {key_name}")), &note, &source(shown, metric, false), chart)
 }
 
 fn across_keys(
     shown: &ShownExperiment<'_>,
-    subject: Subject<'_>,
+    metric: &Metric,
     keys: [&str; 2],
     group: &Group<'_>,
     is_named: bool,
@@ -105,50 +105,49 @@ fn across_keys(
     let titles = keys.map(|key| key_name(&shown.data.experiment.data, key));
     let [x, y] = [0, 1].map(|nth| HeatAxis {
         title: &titles[nth],
-        values: distinct(group.variants.iter().map(|it| it.value_on(keys[nth]))),
+        values: group.variants.iter().map(|it| it.value_on(keys[nth])).unique().collect_vec(),
     });
     let mut cells = Vec::new();
     for variant in &group.variants {
         let place =
             |axis: &HeatAxis<'_>, key| axis.values.iter().position(|value| *value == variant.value_on(key));
         if let (Some(column), Some(row), Some(figure)) =
-            (place(&x, keys[0]), place(&y, keys[1]), subject.figure(variant.figures))
+            (place(&x, keys[0]), place(&y, keys[1]), variant.figure(metric))
         {
             cells.push(HeatCell { column, row, variant: &variant.label, figure });
         }
     }
     let whose = if is_named { format!(": {}", group.name) } else { String::new() };
-    let title = capitalised(&subject.name(shown.data)) + &whose;
+    let title = capitalised(&shown.data.label_of(metric)) + &whose;
     let note = if cells.len() < group.variants.len() { "An empty cell has no value." } else { "" };
-    figure(&title, note, &source(shown, subject, false), heat_map(&x, &y, &cells, subject.spell()))
+    figure(&title, note, &source(shown, metric, false), heat_map(&x, &y, &cells, spelling_of(metric)))
 }
 
-fn by_variant(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Markup {
-    let name = subject.name(shown.data);
-    let dot =
-        |variant: &VariantView<'_>| Some(shown.dot(&variant.name, variant, subject.figure(variant.figures)?));
+fn by_variant(shown: &ShownExperiment<'_>, metric: &Metric) -> Markup {
+    let name = shown.data.label_of(metric);
+    let dot = |variant: &VariantView<'_>| Some(shown.dot(&variant.name, variant, variant.figure(metric)?));
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
     let note =
         if all.len() < shown.variants.len() { "A variant that has no such value is left out." } else { "" };
-    let axis = Axis { bounds: shown.bounds_of(&subject.metric()), ..axis(&name, subject) };
-    figure(&capitalised(&name), note, &source(shown, subject, false), dots(axis, &all))
+    let axis = Axis { bounds: shown.bounds_of(metric), ..axis(&name, metric) };
+    figure(&capitalised(&name), note, &source(shown, metric, false), dots(axis, &all))
 }
 
-fn differences(shown: &ShownExperiment<'_>, subject: Subject<'_>) -> Markup {
+fn differences(shown: &ShownExperiment<'_>, metric: &Metric) -> Markup {
     let dot = |variant: &VariantView<'_>| {
-        let comparison = subject.comparison(variant.figures);
+        let comparison = variant.figures.compared(metric)?.1;
         let dot = shown.dot(&variant.name, variant, Measured::of(comparison.difference)?);
         Some(Dot { faint: !comparison.is_change(), ..dot })
     };
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
     // The difference is of the mean, where the figure itself is the median.
-    let name = subject.name(shown.data).replace("the median run", "the mean run");
-    let unit = if subject.is_share() { ", in points" } else { "" };
+    let name = shown.data.label_of(metric).replace("the median run", "the mean run");
+    let unit = if metric.is_share() { ", in points" } else { "" };
     let title = format!("difference in {name}");
     figure(
         &format!("Change in {name} against the baseline{unit}"),
         "Paired by seed. A hollow dot may be noise.",
-        &source(shown, subject, true),
-        dots(Axis { suffix: "", ..axis(&title, subject) }, &all),
+        &source(shown, metric, true),
+        dots(Axis { suffix: "", ..axis(&title, metric) }, &all),
     )
 }

@@ -1,6 +1,6 @@
 //! What runs dig through.
 
-use bottomwell_results::{Estimate, rows::Depth};
+use bottomwell_results::{Estimate, Metric, Number, rows::Depth};
 use maud::Markup;
 
 use super::{ShownExperiment, grid};
@@ -16,8 +16,8 @@ pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
     let coins = |row: &Depth| if_often_seen(row, row.coins_per_row);
     let mined = |row: &Depth| Some(row.mined_rate);
     grid([
-        by_variant(shown, "Ore a minute", "ore_per_min", Axis::new("ore cells mined a minute")),
-        by_variant(shown, "Coins a minute", "coins_per_min", Axis::new("coins mined a minute")),
+        by_variant(shown, "Ore a minute", Number::Ore, Axis::new("ore cells mined a minute")),
+        by_variant(shown, "Coins a minute", Number::Coins, Axis::new("coins mined a minute")),
         by_depth(shown, "Ore by depth", "ore_per_row", Axis::new("ore cells in a row"), &ore),
         by_depth(shown, "Coins by depth", "coins_per_row", Axis::new("coins in a row"), &coins),
         by_depth(
@@ -31,8 +31,9 @@ pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
     ])
 }
 
-fn by_variant(shown: &ShownExperiment<'_>, title: &str, metric: &str, axis: Axis<'_>) -> Markup {
-    let chart = dots(axis, &shown.dots(|figures| Some(figures.metric(metric)?.mean)));
+fn by_variant(shown: &ShownExperiment<'_>, title: &str, mined: Number, axis: Axis<'_>) -> Markup {
+    let metric = Metric::PerMinute(mined);
+    let chart = dots(axis, &shown.dots(|figures| Some(figures.compared(&metric)?.0)));
     figure(title, "", &shown.source("summary", "mean", &format!("metric={metric}")), chart)
 }
 

@@ -49,11 +49,10 @@ pub(super) fn games(shown: &ShownExperiment<'_>) -> Result<Markup> {
     let data = shown.data;
     let commands = |variant: &VariantView<'_>| {
         html! { @for pick in &variant.figures.picks {
-            @if let Some(line) = data.watch_command(variant, pick.kind, &pick.wall) {
-                p.note { (pick_name(data, pick)) ": it pays " (pick.money) }
-                (command(&line))
+            p.note { (pick_name(data, pick)) ": it pays " (pick.money) }
+                (command(&variant.watch_command(pick)))
             }
-        } }
+        }
     };
     let by_variant = html! { @for (index, variant) in shown.variants.iter().enumerate() {
         @if !variant.figures.picks.is_empty() {

@@ -1,42 +1,37 @@
 //! A crowd's headline figures and comparisons, member by member.
 
-use bottomwell_results::{Figures, rows::MilestoneKind};
+use bottomwell_results::{Figures, Metric, rows::MilestoneKind};
 use maud::{Markup, html};
 
-use super::{
-    ShownExperiment,
-    summary::{OF_GAMES, cell},
-};
+use super::{ShownExperiment, summary::cell};
 use crate::{
-    data::{Measured, VariantView},
-    subject::Subject,
-    words::{percent, signed},
+    data::VariantView,
+    headlines::{GOALS, ON_A_PAGE},
+    words::{Measured, capitalised, percent, signed, spelling_of},
 };
 
 /// The tables are drawn for this many variants, and this many walls.
 const MOST_CROWDS: usize = 12;
 const MOST_WALLS: usize = 6;
-const GOALS: [(&str, &str); 3] =
-    [("first_skill", "First skill"), ("all_walls", "All walls"), ("all_skills", "All skills")];
 
-fn value(subject: Subject<'_>, figures: &Figures) -> Markup {
+fn value(metric: &Metric, figures: &Figures) -> Markup {
     let reached =
-        if let Subject::Goal(id) = subject { figures.milestone(MilestoneKind::Goal, id) } else { None };
-    match (subject.figure(figures), reached) {
+        if let Metric::Milestone(id, _) = metric { figures.milestone(MilestoneKind::Goal, id) } else { None };
+    match (figures.compared(metric).and_then(|(estimate, _)| Measured::of(estimate)), reached) {
         (None, Some(row)) if row.n > 0 => {
             html! { td { (percent(row.reached_rate.value)) small { "get there" } } }
         }
-        (figure, _) => cell(figure, subject.spell()),
+        (figure, _) => cell(figure, spelling_of(metric)),
     }
 }
 
-fn change(subject: Subject<'_>, figures: &Figures) -> Markup {
-    let comparison = subject.comparison(figures);
-    let spell = |value: f64| signed(if subject.is_share() { 100.0 * value } else { value });
+fn change(metric: &Metric, figures: &Figures) -> Markup {
+    let comparison = figures.compared(metric).unwrap_or_default().1;
+    let spell = |value: f64| signed(if metric.is_share() { 100.0 * value } else { value });
     html! {
         td.sure[comparison.is_change()].faint[!comparison.is_change()] {
             @if let Some(figure) = Measured::of(comparison.difference) {
-                (spell(figure.value)) @if subject.is_share() { " points" }
+                (spell(figure.value)) @if metric.is_share() { " points" }
                 @if let Some((low, high)) = figure.interval { small { (spell(low)) " to " (spell(high)) } }
             }
         }
@@ -51,15 +46,14 @@ pub(super) fn members(shown: &ShownExperiment<'_>) -> Markup {
     }
     let data = shown.data;
     let mut columns: Vec<_> =
-        OF_GAMES.map(|(metric, heading)| (Subject::Metric(metric), heading.to_owned())).into();
+        ON_A_PAGE.iter().map(|metric| (metric.clone(), capitalised(&data.label_of(metric)))).collect();
     let walls = if data.is_campaign() { Vec::new() } else { data.walls_met() };
-    let breaks = |&id| (Subject::Wall(id), format!("Breaks {}", data.name_of("walls", id)));
+    let breaks = |&id| (Metric::break_rate(id), format!("Breaks {}", data.name_of("walls", id)));
     columns.extend(walls.iter().take(MOST_WALLS).map(breaks));
     let compared_columns = columns.len();
-    columns.extend(
-        GOALS.iter().filter(|_| data.is_campaign()).map(|&(id, heading)| (Subject::Goal(id), heading.into())),
-    );
-
+    if data.is_campaign() {
+        columns.extend(GOALS.map(|id| (Metric::median_run(id), capitalised(&id.replace('_', " ")))));
+    }
     let own = crowds.iter().map(|&variant| (variant, variant.name.clone()));
     let against = |&variant: &&'_ VariantView<'_>| {
         Some(format!("{} against {}", variant.name, data.variants[variant.stored.baseline?].name))
@@ -79,19 +73,19 @@ pub(super) fn members(shown: &ShownExperiment<'_>) -> Markup {
     }
 }
 
-fn table<'a>(
+fn table(
     crowds: &[(&VariantView<'_>, String)],
-    columns: &[(Subject<'a>, String)],
-    cell: fn(Subject<'a>, &Figures) -> Markup,
+    columns: &[(Metric, String)],
+    cell: fn(&Metric, &Figures) -> Markup,
 ) -> Markup {
     html! {
         div.scroll { table.members {
             thead { tr { th {} @for (_, heading) in columns { th { (heading) } } } }
             @for (variant, title) in crowds { tbody {
-                tr { th { (title) } @for (subject, _) in columns { (cell(*subject, variant.figures)) } }
+                tr { th { (title) } @for (metric, _) in columns { (cell(metric, variant.figures)) } }
                 @for member in &variant.members { tr.member {
                     th { (member.name) small { (percent(member.share)) " of the crowd" } }
-                    @for (subject, _) in columns { (cell(*subject, &member.figures)) }
+                    @for (metric, _) in columns { (cell(metric, &member.figures)) }
                 } }
             } }
         } }

@@ -17,17 +17,18 @@ mod walls;
 use std::collections::HashMap;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Estimate, Figures, Kind, Outcome, rows::Checked};
-pub(crate) use checks::{check_charts, check_named, checks};
+use bottomwell_results::{Estimate, Figures, Kind, Metric, Outcome, rows::Checked};
+pub(crate) use checks::{check_charts, checks};
 pub(crate) use games::{command, pick_name};
+use itertools::Itertools;
 use maud::{Markup, html};
 pub(crate) use method::method;
 
 use crate::{
     chart::{Dot, Line, ordered_class, series_class},
-    data::{ExperimentView, Measured, VariantView, distinct},
+    data::{ExperimentView, VariantView},
     review::{self, Table},
-    subject::Subject,
+    words::Measured,
 };
 
 /// Charts that hold one variant each are drawn for this many.
@@ -55,7 +56,7 @@ pub(crate) struct ShownExperiment<'a> {
     variants: &'a [VariantView<'a>],
     /// The colour of each variant, by its label.
     classes: HashMap<&'a str, String>,
-    moved: Vec<Subject<'a>>,
+    moved: Vec<Metric>,
     checks: &'a [Checked],
     budget: PageBudget,
 }
@@ -65,7 +66,8 @@ impl<'a> ShownExperiment<'a> {
     pub(crate) fn all(outcome: &'a Outcome, all: &'a [ExperimentView<'a>], budget: PageBudget) -> Vec<Self> {
         let first_few =
             |data: &'a ExperimentView<'a>| &data.variants[..data.variants.len().min(budget.variants)];
-        let labels = distinct(all.iter().flat_map(first_few).map(|variant| variant.label.as_str()));
+        let labels =
+            all.iter().flat_map(first_few).map(|variant| variant.label.as_str()).unique().collect_vec();
         let slots: HashMap<_, _> = labels.into_iter().zip(0..).collect();
         let shown = |data: &'a ExperimentView<'a>| {
             let by_slot = |variant: &'a VariantView<'a>| {
@@ -89,8 +91,9 @@ impl<'a> ShownExperiment<'a> {
     pub(crate) fn lead(&self) -> Markup {
         let data = self.data;
         let Some(first) = self.variants.first() else { return Markup::default() };
-        let subject = self.moved.first().copied().unwrap_or(data.subjects()[0]);
-        let compared = || compare::charts(self, subject).into_iter().next().unwrap_or_default();
+        let headlines = data.headlines();
+        let metric = self.moved.first().unwrap_or(&headlines[0]);
+        let compared = || compare::charts(self, metric).into_iter().next().unwrap_or_default();
         match data.experiment.kind {
             Kind::Skills { .. } => skills::lead(self, first),
             Kind::Sensitivity { .. } => sensitivity::nudges(self, first).unwrap_or_default(),
@@ -123,16 +126,14 @@ impl<'a> ShownExperiment<'a> {
     }
 
     /// What the checks ask of a metric itself, if they all ask the same.
-    fn bounds_of(&self, metric: &str) -> Option<[f64; 2]> {
+    fn bounds_of(&self, metric: &Metric) -> Option<[f64; 2]> {
         let is_of_it = |check: &&Checked| {
             check.experiment == self.data.experiment.name
-                && check.metric == metric
+                && check.metric.parse().is_ok_and(|it: Metric| it == *metric)
                 && check.against.is_empty()
         };
-        let asked = distinct(
-            self.checks.iter().filter(is_of_it).map(|check| [check.min, check.max].map(f64::to_bits)),
-        );
-        (asked.len() == 1).then(|| asked[0].map(f64::from_bits))
+        let asked = self.checks.iter().filter(is_of_it).map(|check| [check.min, check.max].map(f64::to_bits));
+        Some(asked.dedup().exactly_one().ok()?.map(f64::from_bits))
     }
 
     /// Where a chart's values stand: `FILE:COLUMN`, and the `COLUMN=TEXT` that picks the rows.

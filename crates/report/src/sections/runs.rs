@@ -6,7 +6,8 @@ use maud::Markup;
 use super::{ShownExperiment, grid};
 use crate::{
     chart::{Axis, Shape, Stack, figure, lines, stacks},
-    data::{Measured, VariantView},
+    data::VariantView,
+    words::Measured,
 };
 
 /// The ways to end, with their colours.

@@ -1,13 +1,13 @@
 //! The numbers with the largest effects.
 
-use bottomwell_results::decimal;
+use bottomwell_results::{decimal, key_name};
 use maud::Markup;
 
 use super::ShownExperiment;
 use crate::{
     chart::{Axis, Dot, dots, figure},
-    data::{Measured, VariantView},
-    names::{key_name, metric_name},
+    data::VariantView,
+    words::Measured,
 };
 
 const MOST_KEYS: usize = 15;
@@ -19,7 +19,7 @@ pub(super) fn sensitivity(shown: &ShownExperiment<'_>) -> Markup {
 pub(super) fn nudges(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Option<Markup> {
     let rows = &variant.figures.sensitivity;
     let names = &shown.data.experiment.data;
-    let metric = metric_name(names, &rows.first()?.metric);
+    let metric = variant.label_of_named(&rows.first()?.metric);
     let mut all = Vec::new();
     for row in rows.iter().take(MOST_KEYS) {
         for (nudge, arrow) in [(row.down, "↓"), (row.up, "↑")] {

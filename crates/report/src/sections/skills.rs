@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::ShownExperiment;
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
-    data::{Measured, VariantView, known},
-    words::{plain, signed},
+    data::VariantView,
+    words::{Measured, known, plain, signed},
 };
 
 pub(super) fn values(shown: &ShownExperiment<'_>) -> Markup {

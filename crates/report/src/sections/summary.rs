@@ -3,29 +3,16 @@
 use maud::{Markup, html};
 
 use super::{ShownExperiment, games::samples};
-use crate::{data::Measured, words::number_of};
-
-/// Metrics, with their headings.
-pub(super) const OF_GAMES: [(&str, &str); 6] = [
-    ("money", "Money"),
-    ("score", "Score"),
-    ("lines", "Lines"),
-    ("depth", "Depth"),
-    ("walls_broken", "Walls broken"),
-    ("top_out_rate", "Top-outs"),
-];
-const OF_ROWS: [(&str, &str); 4] = [
-    ("ore_per_row", "Ore a row"),
-    ("coins_per_row", "Coins a row"),
-    ("holes_per_row", "Holes a row"),
-    ("continuity", "Continuity"),
-];
+use crate::{
+    headlines::ON_A_PAGE,
+    words::{Measured, capitalised, spelling_of},
+};
 
 pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
     if !shown.data.has_summary() {
         return Markup::default();
     }
-    let columns = if shown.data.is_rows() { &OF_ROWS[..] } else { &OF_GAMES };
+    let columns = if shown.data.is_rows() { &shown.data.headlines() } else { ON_A_PAGE };
     let samples = samples(shown);
     let has_games =
         !samples.is_empty() || shown.variants.iter().any(|variant| !variant.figures.picks.is_empty());
@@ -45,13 +32,13 @@ pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
         div.scroll { table.means {
             thead { tr {
                 th { "Variant" }
-                @for (_, heading) in columns { th { (heading) } }
+                @for metric in columns { th { (capitalised(&shown.data.label_of(metric))) } }
                 @if has_games { th { "Watch a game" } }
             } }
             tbody { @for (index, variant) in shown.variants.iter().enumerate() {
                 tr data-name=(variant.label) {
                     th { span class={ "chip " (shown.class(variant)) } {} (variant.name) }
-                    @for (metric, _) in columns { (cell(variant.mean(metric), number_of(metric))) }
+                    @for metric in columns { (cell(variant.figure(metric), spelling_of(metric))) }
                     @if has_games { td.watch { (links(index, &variant.label)) } }
                 }
             } }

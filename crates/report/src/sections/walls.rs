@@ -1,16 +1,17 @@
 //! Each wall: who reaches it, who breaks it, how soon, and what it does to them.
 
 use bottomwell_results::{
-    Estimate,
+    Estimate, Metric,
     rows::{CurvePoint, WallSummary},
 };
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, Shape, Stack, dots, figure, lines, stacks},
-    data::{Measured, VariantView, distinct},
-    subject::Subject,
+    data::VariantView,
+    words::Measured,
 };
 
 const MOST_WALLS: usize = 12;
@@ -69,7 +70,7 @@ impl Wall<'_> {
     }
 
     fn charts(&self) -> Markup {
-        let archetypes = distinct(self.rows().map(|row| row.archetype.as_str())).join(", ");
+        let archetypes = self.rows().map(|row| &row.archetype).unique().join(", ");
         let charts = grid([
             self.fates(),
             self.over_time(),
@@ -78,7 +79,7 @@ impl Wall<'_> {
             self.defence("timeouts", "timeouts", "timeouts", |row| row.timeouts),
         ]);
         let leads = !self.shown.data.varied_keys().is_empty()
-            && self.shown.moved.first() == Some(&Subject::Wall(self.id));
+            && self.shown.moved.first() == Some(&Metric::break_rate(self.id));
         fold(&format!("{} ({archetypes})", self.name), leads, &charts)
     }
 

@@ -1,50 +1,24 @@
 //! Tables with a row for each variant.
 
-use bottomwell_results::{Figures, rows::MilestoneKind};
+use bottomwell_results::{Figures, Metric, rows::MilestoneKind};
 
 use super::{
     MOST_ROWS, left_out,
     table::{captioned, or_dash, text_table, with_margin},
 };
 use crate::{
-    data::{ExperimentView, Measured, known},
-    words::{percent, plain},
+    data::ExperimentView,
+    headlines::{GOALS, OF_DIGGING, OF_GAMES, OF_ROWS},
+    words::{Measured, known, percent, plain},
 };
 
 const MOST_WALLS: usize = 6;
 
-/// Headings, with the metrics or ids that they stand for.
-type Columns<'a> = [(&'a str, &'a str)];
-
-const OF_GAMES: &Columns<'_> = &[
-    ("money", "money"),
-    ("lines", "lines"),
-    ("depth", "depth"),
-    ("ore/min", "ore_per_min"),
-    ("coins/min", "coins_per_min"),
-    ("top-outs", "top_out_rate"),
-];
-const OF_ROWS: &Columns<'_> = &[
-    ("ore/row", "ore_per_row"),
-    ("coins/row", "coins_per_row"),
-    ("holes/row", "holes_per_row"),
-    ("continuity", "continuity"),
-];
-const OF_DIGGING: &Columns<'_> = &[
-    ("drills", "drills"),
-    ("bombs", "bombs"),
-    ("spent", "spent"),
-    ("cracks", "rocks_cracked"),
-    ("explosions", "explosions"),
-    ("ore burnt", "ore_burnt"),
-];
-const GOALS: &Columns<'_> =
-    &[("first skill", "first_skill"), ("all walls", "all_walls"), ("all skills", "all_skills")];
-
-fn by_variant(
+/// `columns` has each heading with what it stands for.
+fn by_variant<T>(
     data: &ExperimentView<'_>,
-    columns: &Columns<'_>,
-    cell: impl Fn(&Figures, &str) -> Option<String>,
+    columns: &[(impl AsRef<str>, T)],
+    cell: impl Fn(&Figures, &T) -> Option<String>,
 ) -> String {
     if columns.is_empty() || !data.has_summary() {
         return String::new();
@@ -58,15 +32,18 @@ fn by_variant(
         rows.push(row(&variant.label, variant.figures));
         rows.extend(variant.members.iter().map(|member| row(&format!("  {}", member.name), &member.figures)));
     }
-    let header: Vec<_> = ["variant"].into_iter().chain(columns.iter().map(|(heading, _)| *heading)).collect();
+    let header: Vec<_> =
+        ["variant"].into_iter().chain(columns.iter().map(|(heading, _)| heading.as_ref())).collect();
     text_table(&header, &rows) + &left_out(data.variants.len(), MOST_ROWS)
 }
 
+fn mean(figures: &Figures, metric: &Metric) -> Option<String> {
+    let mean = Measured::of(figures.compared(metric)?.0)?;
+    Some(if metric.is_share() { percent(mean.value) } else { with_margin(mean) })
+}
+
 pub(super) fn means(data: &ExperimentView<'_>) -> String {
-    by_variant(data, if data.is_rows() { OF_ROWS } else { OF_GAMES }, |figures, metric| {
-        let mean = Measured::of(figures.metric(metric)?.mean)?;
-        Some(if metric == "top_out_rate" { percent(mean.value) } else { with_margin(mean) })
-    })
+    by_variant(data, if data.is_rows() { OF_ROWS } else { OF_GAMES }, mean)
 }
 
 pub(super) fn walls(data: &ExperimentView<'_>) -> String {
@@ -93,21 +70,18 @@ pub(super) fn walls(data: &ExperimentView<'_>) -> String {
 
 /// Tools and hazards, if any run met one.
 pub(super) fn digging(data: &ExperimentView<'_>) -> String {
-    let is_seen = |(_, metric): &&(&str, &str)| {
-        data.variants.iter().any(|it| it.mean(metric).is_some_and(|mean| mean.value > 0.0))
+    let is_seen = |metric: &Metric| {
+        data.variants.iter().any(|it| it.figure(metric).is_some_and(|mean| mean.value > 0.0))
     };
-    let columns: Vec<_> = OF_DIGGING.iter().filter(is_seen).copied().collect();
-    let table = by_variant(data, &columns, |figures, metric| {
-        Some(with_margin(Measured::of(figures.metric(metric)?.mean)?))
-    });
-    captioned("Tools and hazards: means for a run", table)
+    let columns: Vec<_> = OF_DIGGING.iter().filter(|(_, metric)| is_seen(metric)).cloned().collect();
+    captioned("Tools and hazards: means for a run", by_variant(data, &columns, mean))
 }
 
 pub(super) fn milestones(data: &ExperimentView<'_>) -> String {
     if data.variants.iter().all(|variant| variant.figures.milestones.is_empty()) {
         return String::new();
     }
-    let table = by_variant(data, GOALS, |figures, id| {
+    let table = by_variant(data, &GOALS.map(|id| (id.replace('_', " "), id)), |figures, id| {
         let row = figures.milestone(MilestoneKind::Goal, id)?;
         let [early, median, late] =
             [row.run_p10, row.run_p50, row.run_p90].map(|run| known(run.value).map(plain));

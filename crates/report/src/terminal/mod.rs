@@ -16,10 +16,10 @@ pub use prices::prices_text;
 pub use table::text_table;
 
 use crate::{
+    checks::{check_detail, check_families},
     data::ExperimentView,
     findings::{Weight, findings},
     review,
-    words::{check_detail, check_families},
 };
 
 /// The most variants, keys or findings that are listed; the files have the rest.
@@ -34,10 +34,10 @@ pub fn summary_text(outcome: &Outcome) -> String {
     let mut text: String = all.iter().map(|data| experiment(data, &outcome.manifest.title)).collect();
 
     let mut concerns = findings(outcome, &all);
-    concerns.retain(|finding| finding.weight == Weight::Concern);
+    concerns.retain(|finding| finding.fact.place().0 == Weight::Concern);
     let yellow = AnsiColor::Yellow.on_default();
     for concern in concerns.iter().take(MOST_ROWS) {
-        text += &format!("{yellow}*{yellow:#} {}\n", printable(&concern.text));
+        text += &format!("{yellow}*{yellow:#} {}\n", printable(&concern.text()));
     }
     if concerns.len() > MOST_ROWS {
         text += &format!("… and {} more such findings\n", concerns.len() - MOST_ROWS);

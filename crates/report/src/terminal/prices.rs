@@ -5,12 +5,12 @@ use bottomwell_results::{
     Figures,
     rows::{Price, SkillVerdict},
 };
+use itertools::Itertools;
 
 use super::table::{captioned, or_dash, text_table};
 use crate::{
-    data::{distinct, known},
     review::payback,
-    words::{listed, plain},
+    words::{known, listed, plain},
 };
 
 /// A skill is named if it pays back this many times later than the median skill.
@@ -49,7 +49,7 @@ fn out_of_line(prices: &[Price]) -> Vec<String> {
     paybacks.sort_by(f64::total_cmp);
     let median = paybacks.get(paybacks.len() / 2).copied().unwrap_or(f64::INFINITY);
     let named = |what: String, is_it: &dyn Fn(&Price) -> bool| {
-        let skills = distinct(prices.iter().filter(|it| is_it(it)).map(|it| it.skill.as_str()));
+        let skills = prices.iter().filter(|it| is_it(it)).map(|it| it.skill.as_str()).unique().collect_vec();
         (!skills.is_empty()).then(|| format!("{what}: {}.", listed(&skills, usize::MAX - 1)))
     };
     let is_sound = |it: &Price| it.verdict == SkillVerdict::Sound;

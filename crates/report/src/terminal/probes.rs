@@ -10,9 +10,9 @@ use super::{
     table::{captioned, or_dash, text_table, with_margin},
 };
 use crate::{
-    data::{ExperimentView, Measured, VariantView, known},
+    data::{ExperimentView, VariantView},
     review::payback,
-    words::plain,
+    words::{Measured, known, plain},
 };
 
 fn for_each_variant(data: &ExperimentView<'_>, table: impl Fn(&VariantView<'_>) -> Option<String>) -> String {

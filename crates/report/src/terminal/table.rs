@@ -4,7 +4,7 @@ use anstyle::Style;
 use bottomwell_document::printable;
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 
-use crate::{data::Measured, words::plain};
+use crate::words::{Measured, plain};
 
 /// A table with its first column to the left and the rest to the right. Empty if there are no rows.
 pub fn text_table(header: &[&str], rows: &[Vec<String>]) -> String {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 pub use self::film::Showing;
 pub(crate) use self::film::film;
-use crate::page::shell;
+use crate::shell::shell;
 
 /// A player for some films, with a button for each if there are several. Its controls come first, so
 /// that they stay where they are whatever the HUD says.

@@ -7,7 +7,7 @@ use maud::html;
 pub use numbers::numbers_html;
 pub use panel::{Panel, panel};
 
-use crate::page::{NO_REQUESTS, shell_with};
+use crate::shell::{NO_REQUESTS, shell_with};
 
 /// The page, which asks its server for all that it shows.
 pub fn workbench_html() -> String {

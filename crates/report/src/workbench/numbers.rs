@@ -1,13 +1,12 @@
 //! A balance as fields to edit.
 
 use bottomwell_document::{Leaf, join_key, leaves, pointer_of, split_top_level, toml_text};
+use bottomwell_results::entry_name;
+use itertools::Itertools;
 use maud::{Markup, html};
 use serde_json::Value as Json;
 
-use crate::{
-    names::{capitalised, entry_name},
-    words::plain,
-};
+use crate::words::{capitalised, plain};
 
 /// Each value of a balance's `data`, with what its `schema` says of it.
 pub fn numbers_html(data: &Json, schema: &Json) -> String {
@@ -111,7 +110,9 @@ fn bounds(schema: &Json, value: &Json) -> String {
         choices.into_iter().filter(|it| it.chars().all(|c| c.is_lowercase() || c == '_')).collect();
     match ["minimum", "maximum"].map(|end| schema[end].as_f64().map(plain)) {
         _ if value.is_boolean() => "true or false.".into(),
-        _ if ours.len() > 1 => format!("One of {}.", crate::data::distinct(ours.into_iter()).join(", ")),
+        _ if ours.len() > 1 => {
+            format!("One of {}.", ours.iter().unique().join(", "))
+        }
         [Some(least), Some(most)] => format!("{least} to {most}."),
         [Some(least), None] if least != "0" => format!("At least {least}."),
         _ => String::new(),

@@ -4,11 +4,13 @@ use bottomwell_results::{Outcome, rows::Checked};
 use maud::{Markup, html};
 
 use crate::{
-    answer::{checks_tile, leading, subject_tile, usual_subjects},
+    answer::{checks_tile, leading, metric_tile},
+    checks::{check_families, check_named, check_value, checked_variant, margin_in_words},
     data::ExperimentView,
     review,
-    sections::{self, PageBudget, ShownExperiment, check_named, fold, grid, pick_name},
-    words::{check_families, check_value, margin_in_words, shortened},
+    sections::{self, PageBudget, ShownExperiment, fold, grid, pick_name},
+    shift::from_to,
+    words::shortened,
 };
 
 const BUDGET: PageBudget = PageBudget { variants: 8, sampled: 0 };
@@ -30,8 +32,7 @@ pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
     let lead = leading(&all).unwrap_or(0);
     let sides = if outcome.manifest.is_comparison { 2 } else { 1 };
     let headline: Vec<_> = all[lead].variants.iter().take(sides).collect();
-    let tiles =
-        usual_subjects(&all[lead]).into_iter().filter_map(|it| subject_tile(&all[lead], it, &headline));
+    let tiles = all[lead].usual_headlines().into_iter().filter_map(|it| metric_tile(&it, &headline));
     let in_order = [lead].into_iter().chain((0..all.len()).filter(|&index| index != lead));
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let page = html! {
@@ -46,7 +47,7 @@ pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
             @for table in &shifts { (sections::table(table)) }
             @if !shifts.is_empty() { p.note { (review::KEY_TO_SHIFTS) } }
         }))
-        @for warning in outcome.manifest.warnings.iter().filter(|_| is_settled) { pre.warning { (shortened(warning, 1000)) } }
+        @if is_settled { @for warning in &outcome.manifest.warnings { pre.warning { (shortened(warning, 1000)) } } }
         p.note { "The figures at the top are of “" (headline[sides - 1].name) "”. The players are models, not people." }
     };
     Panel { html: page.into_string(), paybacks: paybacks(&all, sides) }
@@ -65,7 +66,7 @@ fn lights(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
             @let check = family[0];
             @let more = if family.len() > 1 { format!(", the worst of {}", family.len()) } else { String::new() };
             @let tip = [
-                format!("{}{more}", check_named(all, check)),
+                format!("{}{more}", check_named(checked_variant(all, check), check)),
                 format!("{}: {}", check_value(check), margin_in_words(check)),
                 was(check).unwrap_or_default(),
             ];
@@ -102,7 +103,7 @@ fn paybacks(all: &[ExperimentView<'_>], sides: usize) -> Vec<(String, String)> {
     let [saved, edited] = [0, sides - 1].map(|index| data.variants[index].figures);
     let words = |id: &str| {
         let [old, new] = [saved, edited].map(|figures| review::payback(figures.skill_in_career(id)));
-        if old == new { new } else { format!("{old} → {new}") }
+        from_to(&old, &new)
     };
     data.variants[sides - 1]
         .judged_values()

@@ -6,7 +6,7 @@ use bottomwell_results::{Bounds, Check, Kind, Relation, rows::Context};
 use super::{MOST_CHECKS, file::CheckEntry, keyed};
 use crate::{
     design::{Axis, Experiment, Spec},
-    measure::Metric,
+    measure::is_of_skills,
 };
 
 /// A check as a plan has it, which may stand for several variants.
@@ -83,7 +83,7 @@ impl PlannedCheck {
                 };
                 experiment.estimator(&check, |index| index).map(|_| check)
             };
-            let metrics = Metric::expand(&entry.metric, variant, experiment.unit());
+            let metrics = variant.expand(&entry.metric, experiment.unit());
             match metrics.and_then(|metrics| metrics.into_iter().map(check).collect::<Result<Vec<_>>>()) {
                 Ok(own) => checks.extend(own),
                 Err(_)
@@ -111,7 +111,7 @@ impl PlannedCheck {
     }
 
     fn names_context(&self, table: &str, entry: &Assignment) -> bool {
-        table == "where" && fold(&entry.key) == "context" && Metric::is_of_skills(&self.entry.metric)
+        table == "where" && fold(&entry.key) == "context" && is_of_skills(&self.entry.metric)
     }
 
     /// The context that its `where` names, for a check on a skill.

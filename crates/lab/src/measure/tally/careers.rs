@@ -1,10 +1,10 @@
 //! Careers, run by run and milestone by milestone.
 
-use bottomwell_results::rows;
+use bottomwell_results::{CareerMeasure, Metric, rows};
 
 use super::summary::comparison;
 use crate::{
-    measure::{Milestone, VariantRuns, estimator::in_minutes, metric::Standing, milestone::Reached},
+    measure::{Milestone, VariantRuns, estimator::in_minutes, milestone::Reached, terms::career_value},
     play::{Number, SampleUnit, Variant},
     stats::{Counts, Mean, NEVER, Sums},
 };
@@ -13,10 +13,10 @@ use crate::{
 #[derive(Clone)]
 struct RunTally {
     money: Counts,
-    /// One for each standing.
+    /// One for each measure.
     means: Vec<Mean>,
     /// From the same run of the baseline's career.
-    differences: [Mean; Standing::COMPARED.len()],
+    differences: [Mean; CareerMeasure::COMPARED.len()],
 }
 
 struct MilestoneTally {
@@ -32,7 +32,7 @@ struct MilestoneTally {
 #[derive(Default)]
 pub(super) struct CareerTally {
     careers: u64,
-    standings: Vec<Standing>,
+    measures: Vec<CareerMeasure>,
     economy: Vec<RunTally>,
     milestones: Vec<MilestoneTally>,
 }
@@ -40,10 +40,10 @@ pub(super) struct CareerTally {
 impl CareerTally {
     pub(super) fn new(variant: &Variant, unit: SampleUnit) -> Self {
         let SampleUnit::Career { runs } = unit else { return Self::default() };
-        let standings: Vec<_> = Standing::all().collect();
+        let measures: Vec<_> = CareerMeasure::all().collect();
         let run = RunTally {
             money: Counts::default(),
-            means: vec![Mean::default(); standings.len()],
+            means: vec![Mean::default(); measures.len()],
             differences: Default::default(),
         };
         let milestone = |milestone| MilestoneTally {
@@ -54,21 +54,21 @@ impl CareerTally {
             times: Counts::default(),
         };
         let milestones = Milestone::all(variant).into_iter().map(milestone).collect();
-        Self { careers: 0, standings, economy: vec![run; runs as usize], milestones }
+        Self { careers: 0, measures, economy: vec![run; runs as usize], milestones }
     }
 
     pub(super) fn add(&mut self, career: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         self.careers += 1;
         for (tally, run) in self.economy.iter_mut().zip(career.runs) {
             tally.money.add(run.numbers[Number::Money]);
-            for (mean, standing) in tally.means.iter_mut().zip(&self.standings) {
-                mean.add(standing.of(run) as f64);
+            for (mean, measure) in tally.means.iter_mut().zip(self.measures.iter().copied()) {
+                mean.add(career_value(measure, run) as f64);
             }
         }
         let pairs = career.runs.iter().zip(baseline.map_or(&[][..], |side| side.runs));
         for (tally, (run, other)) in self.economy.iter_mut().zip(pairs) {
-            for (mean, standing) in tally.differences.iter_mut().zip(Standing::COMPARED) {
-                mean.add(standing.of(run) as f64 - standing.of(other) as f64);
+            for (mean, measure) in tally.differences.iter_mut().zip(CareerMeasure::COMPARED) {
+                mean.add(career_value(measure, run) as f64 - career_value(measure, other) as f64);
             }
         }
         let never = career.runs.len() as u64 + 1;
@@ -94,25 +94,25 @@ impl CareerTally {
     }
 
     fn economy_at(&self, run: u64, tally: &RunTally) -> rows::Economy {
-        let mean = |wanted: Standing| {
-            let found = self.standings.iter().zip(&tally.means).find(|(standing, _)| **standing == wanted);
-            found.map(|(_, mean)| mean.estimate(wanted.is_share())).unwrap_or_default()
+        let mean = |wanted: CareerMeasure| {
+            let found = self.measures.iter().zip(&tally.means).find(|(measure, _)| **measure == wanted);
+            found.map(|(_, mean)| mean.estimate(Metric::Economy(run, wanted).is_share())).unwrap_or_default()
         };
         rows::Economy {
             run,
             n: self.careers,
             money_percentiles: tally.money.percentiles([10, 50, 90]),
-            money: mean(Standing::Of(Number::Money)),
-            depth: mean(Standing::Of(Number::Depth)),
-            income: Number::INCOME.map(|source| mean(Standing::Of(source))),
-            spent: mean(Standing::Of(Number::Spent)),
-            wallet: mean(Standing::Wallet),
-            earned: mean(Standing::Earned),
-            skills_owned: mean(Standing::SkillsOwned),
-            walls_broken: mean(Standing::WallsBroken),
-            bought_rate: mean(Standing::Shopped),
-            repeat_money: mean(Standing::Of(Number::RepeatMoney)),
-            top_out_rate: mean(Standing::ToppedOut),
+            money: mean(CareerMeasure::Mean(Number::Money)),
+            depth: mean(CareerMeasure::Mean(Number::Depth)),
+            income: Number::INCOME.map(|source| mean(CareerMeasure::Mean(source))),
+            spent: mean(CareerMeasure::Mean(Number::Spent)),
+            wallet: mean(CareerMeasure::Wallet),
+            earned: mean(CareerMeasure::Earned),
+            skills_owned: mean(CareerMeasure::SkillsOwned),
+            walls_broken: mean(CareerMeasure::WallsBroken),
+            bought_rate: mean(CareerMeasure::BoughtRate),
+            repeat_money: mean(CareerMeasure::Mean(Number::RepeatMoney)),
+            top_out_rate: mean(CareerMeasure::TopOutRate),
             differences: tally.differences.map(|mean| mean.estimate(false)),
         }
     }

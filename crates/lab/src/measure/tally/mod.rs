@@ -38,15 +38,11 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(crate) fn new(study: &Study<'_>, index: usize, keep: Option<Keep>) -> Self {
+        let members = if study.unit.is_played() { study.variants[index].mix.crowd() } else { &[] };
         Self {
             index,
             whole: SummaryTallies::new(study, index),
-            members: study.variants[index]
-                .mix
-                .crowd()
-                .iter()
-                .map(|_| SummaryTallies::new(study, index))
-                .collect(),
+            members: members.iter().map(|_| SummaryTallies::new(study, index)).collect(),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&study.variants[index]),
             replay_selector: ReplaySelector::new(keep, study),

@@ -2,10 +2,11 @@
 
 use bottomwell_core::SkillTree;
 use bottomwell_results::rows::{Comparison, Context, SkillLimits, SkillValue};
+use bottomwell_results::{Metric, Number};
 
 use super::summary::comparison;
 use crate::{
-    measure::{Mapping, VariantRuns},
+    measure::{Method, VariantRuns},
     play::{Appraisal, Batch, Study, Variant},
     stats::Sums,
 };
@@ -78,9 +79,9 @@ impl SkillTally {
                 skill: skill.id.clone(),
                 cost: if has_mean_cost { (paid / purchases).round() as u64 } else { skill.cost },
                 context: Context::Career,
-                metric: metric.into(),
+                metric: metric.to_string(),
                 gain: gain.difference(false).0,
-                payback_runs: Mapping::Inverse.apply(returned).if_finite(),
+                payback_runs: Method::Inverse.apply(returned).if_finite(),
                 without: gain.partner(),
                 verdict: limits.judge(worth, tally.gains[0].partner(), returned),
                 capped_by: tally.capped_by.clone(),
@@ -89,7 +90,7 @@ impl SkillTally {
                 runs_saved: tally.runs_saved.estimate(false),
                 purchases: Some(purchases as u64),
                 against_baseline: match metric {
-                    SkillValue::METRIC => comparison(&tally.returned, false),
+                    Metric::Mean(Number::RepeatMoney) => comparison(&tally.returned, false),
                     _ => Comparison::default(),
                 },
             }));

@@ -1,37 +1,40 @@
 //! Each metric of the summary, paired with the baseline's.
 
-use bottomwell_results::rows::{Comparison, Summary};
+use bottomwell_results::{
+    Metric,
+    rows::{Comparison, Summary},
+};
 
 use super::Spread;
 use crate::{
-    measure::{Ratio, VariantRuns},
+    measure::{VariantRuns, terms::terms},
     play::SampleUnit,
     stats::Sums,
 };
 
-pub(super) struct MetricTally(Vec<(&'static str, Ratio, Sums)>);
+pub(super) struct MetricTally(Vec<(Metric, Sums)>);
 
 impl MetricTally {
     pub(super) fn new(unit: SampleUnit) -> Self {
-        Self(Ratio::summary(unit).into_iter().map(|(name, ratio)| (name, ratio, Sums::default())).collect())
+        Self(Metric::summary().filter(|it| unit.measures(it)).map(|it| (it, Sums::default())).collect())
     }
 
     pub(super) fn add(&mut self, own: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
-        for (_, ratio, sums) in &mut self.0 {
-            sums.add(ratio.terms(own), baseline.map_or([0.0; 2], |baseline| ratio.terms(baseline)));
+        for (metric, sums) in &mut self.0 {
+            sums.add(terms(metric, own), baseline.map_or([0.0; 2], |baseline| terms(metric, baseline)));
         }
     }
 
     pub(super) fn rows(&self, spread: &Spread) -> Vec<Summary> {
-        let row = |(name, ratio, sums): &(&str, Ratio, Sums)| Summary {
-            metric: (*name).into(),
+        let row = |(metric, sums): &(Metric, Sums)| Summary {
+            metric: metric.to_string(),
             n: sums.n(),
-            mean: sums.estimate(ratio.is_share()),
-            percentiles: match ratio {
-                Ratio::Mean(number) => spread.of(*number).percentiles([10, 50, 90]),
+            mean: sums.estimate(metric.is_share()),
+            percentiles: match metric {
+                Metric::Mean(number) => spread.of(*number).percentiles([10, 50, 90]),
                 _ => [None; 3],
             },
-            against_baseline: comparison(sums, ratio.is_share()),
+            against_baseline: comparison(sums, metric.is_share()),
         };
         self.0.iter().map(row).collect()
     }

@@ -1,10 +1,13 @@
 //! How one wall fared.
 
-use bottomwell_results::rows::{CurvePoint, WallSummary};
+use bottomwell_results::{
+    Metric, WallMeasure,
+    rows::{CurvePoint, WallSummary},
+};
 
 use super::summary::comparison;
 use crate::{
-    measure::{VariantRuns, metric::WallRatio},
+    measure::{VariantRuns, terms::wall_terms},
     play::{Study, Variant, WallEncounter},
     stats::{Fate, Incidence, Step, Sums},
 };
@@ -17,7 +20,8 @@ pub(super) struct WallTally {
     wall: usize,
     /// The index of the same wall in the baseline's rules.
     twin: Option<usize>,
-    ratios: [Sums; WallRatio::ALL.len()],
+    /// One for each measure but the medians.
+    ratios: [Sums; WallMeasure::MedianMs as usize],
     runs: u64,
     broken: u64,
     topped_out: u64,
@@ -49,9 +53,10 @@ impl WallTally {
         campaign: Option<u64>,
     ) {
         self.runs += own.runs.len() as u64;
-        for (sums, (_, ratio)) in self.ratios.iter_mut().zip(WallRatio::ALL) {
-            let terms =
-                |side: VariantRuns<'_>, wall: usize| ratio.terms(encounters(side, wall), side.runs.len());
+        for (sums, &ratio) in self.ratios.iter_mut().zip(WallMeasure::ALL) {
+            let terms = |side: VariantRuns<'_>, wall: usize| {
+                wall_terms(ratio, encounters(side, wall), side.runs.len())
+            };
             let other = baseline.zip(self.twin).map_or([0.0; 2], |(side, twin)| terms(side, twin));
             sums.add(terms(own, self.wall), other);
         }
@@ -68,8 +73,9 @@ impl WallTally {
 
     pub(super) fn summary(&self, variant: &Variant) -> WallSummary {
         let wall = &variant.balance.rules().walls[self.wall];
-        let sums = |ratio: WallRatio| &self.ratios[ratio as usize];
-        let estimate = |ratio: WallRatio| sums(ratio).estimate(ratio.is_share());
+        let sums = |ratio: WallMeasure| &self.ratios[ratio as usize];
+        let estimate =
+            |ratio: WallMeasure| sums(ratio).estimate(Metric::Wall(wall.id.clone(), ratio).is_share());
         WallSummary {
             wall: wall.id.clone(),
             archetype: wall.archetype.name().into(),
@@ -78,16 +84,16 @@ impl WallTally {
             broken: self.broken,
             topped_out: self.topped_out,
             ran_out: self.ran_out,
-            break_rate: estimate(WallRatio::BreakRate),
-            break_rate_if_reached: estimate(WallRatio::BreakRateIfReached),
-            reached_rate: estimate(WallRatio::ReachedRate),
-            blocked_hits: estimate(WallRatio::BlockedHits),
-            healed: estimate(WallRatio::Healed),
-            timeouts: estimate(WallRatio::Timeouts),
-            pieces_at_wall: estimate(WallRatio::Pieces),
+            break_rate: estimate(WallMeasure::BreakRate),
+            break_rate_if_reached: estimate(WallMeasure::BreakRateIfReached),
+            reached_rate: estimate(WallMeasure::ReachedRate),
+            blocked_hits: estimate(WallMeasure::BlockedHits),
+            healed: estimate(WallMeasure::Healed),
+            timeouts: estimate(WallMeasure::Timeouts),
+            pieces_at_wall: estimate(WallMeasure::Pieces),
             median_clear_ms: self.by_ms.median().if_finite(),
             median_clear_pieces: self.by_pieces.median().if_finite(),
-            against_baseline: comparison(sums(WallRatio::BreakRate), true),
+            against_baseline: comparison(sums(WallMeasure::BreakRate), true),
         }
     }
 

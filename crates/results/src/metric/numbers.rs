@@ -3,8 +3,9 @@
 use std::ops::Index;
 
 use bottomwell_core::{Game, Payout, Stats};
-use bottomwell_results::rows::Economy;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{columns::words, rows::Economy};
 
 /// What the numbers are read from.
 struct Ended<'a> {
@@ -15,24 +16,14 @@ struct Ended<'a> {
 
 macro_rules! numbers {
     ($it:ident: $($variant:ident $name:literal $value:expr,)*) => {
-        /// One number of a run. Add new ones last: shards store them in this order.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Number {
-            $($variant,)*
-        }
-
-        impl Number {
-            pub(crate) const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
-
-            pub(crate) fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
+        words! {
+            /// One number of a run. Add new ones last: shards store them in this order.
+            Number { $($variant = $name,)* }
         }
 
         impl Numbers {
-            pub(crate) fn of(game: &Game) -> Self {
+            /// Those of a game that has ended.
+            pub fn of(game: &Game) -> Self {
                 let $it = Ended { game, stats: game.stats(), payout: game.payout() };
                 Self([$($value),*])
             }
@@ -80,7 +71,7 @@ numbers! { it:
 
 impl Number {
     /// The money from each of [`Economy::SOURCES`].
-    pub(crate) const INCOME: [Self; Economy::SOURCES.len()] = [
+    pub const INCOME: [Self; Economy::SOURCES.len()] = [
         Self::MoneyScore,
         Self::MoneyLines,
         Self::MoneyDepth,
@@ -94,16 +85,17 @@ impl Number {
 
 /// Every number of one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Numbers([u64; Number::ALL.len()]);
+pub struct Numbers([u64; Number::ALL.len()]);
 
 impl Numbers {
     /// The first numbers, as an earlier release stored them. Those added since are 0.
-    pub(crate) fn starting_with(stored: &[u64]) -> Self {
+    pub fn starting_with(stored: &[u64]) -> Self {
         Self(std::array::from_fn(|i| stored.get(i).copied().unwrap_or(0)))
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Number, u64)> {
-        Number::ALL.into_iter().zip(self.0)
+    /// Each number with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (Number, u64)> {
+        Number::ALL.iter().copied().zip(self.0)
     }
 }
 

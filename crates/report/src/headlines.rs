@@ -1,0 +1,95 @@
+//! The metrics that a designer asks about first, and how much a change in each one matters.
+
+use bottomwell_results::{
+    Metric::{self, Mean, PerMinute, Rows, TopOutRate},
+    Number::{self, Coins, Depth, Lines, Money, Ore, Score},
+    RowMeasure,
+};
+
+use crate::data::ExperimentView;
+
+/// The columns of a table, each with its heading.
+pub(crate) type Columns = [(&'static str, Metric)];
+
+/// Those of the terminal's table of means.
+pub(crate) const OF_GAMES: &Columns = &[
+    ("money", Mean(Money)),
+    ("lines", Mean(Lines)),
+    ("depth", Mean(Depth)),
+    ("ore/min", PerMinute(Ore)),
+    ("coins/min", PerMinute(Coins)),
+    ("top-outs", TopOutRate),
+];
+pub(crate) const OF_ROWS: &Columns = &[
+    ("ore/row", Rows(RowMeasure::Ore)),
+    ("coins/row", Rows(RowMeasure::Coins)),
+    ("holes/row", Rows(RowMeasure::Holes)),
+    ("continuity", Rows(RowMeasure::Continuity)),
+];
+pub(crate) const OF_DIGGING: &Columns = &[
+    ("drills", Mean(Number::Drills)),
+    ("bombs", Mean(Number::Bombs)),
+    ("spent", Mean(Number::Spent)),
+    ("cracks", Mean(Number::RocksCracked)),
+    ("explosions", Mean(Number::Explosions)),
+    ("ore burnt", Mean(Number::OreBurnt)),
+];
+/// Those of a comparison.
+pub(crate) const OF_INCOME: &Columns = &[
+    ("money a run", Mean(Money)),
+    ("repeat money", Mean(Number::RepeatMoney)),
+    ("depth", Mean(Depth)),
+    ("top-outs", TopOutRate),
+];
+/// Those of a page's table of means, which has charts of ore and coins elsewhere.
+pub(crate) const ON_A_PAGE: &[Metric] =
+    &[Mean(Money), Mean(Score), Mean(Lines), Mean(Depth), Mean(Number::WallsBroken), TopOutRate];
+
+/// The ids of a career's goals, in the order in which it usually gets to them.
+pub(crate) const GOALS: [&str; 3] = ["first_skill", "all_walls", "all_skills"];
+
+/// The metrics of games that a change is told by. Those of walls come after the first two.
+const TOLD_FIRST: &[Metric] =
+    &[Mean(Money), TopOutRate, Mean(Depth), Mean(Ore), Mean(Coins), Mean(Lines), Mean(Score)];
+
+/// Where a metric comes among those that have changed: the headlines are first.
+pub(crate) fn rank(metric: &Metric) -> (usize, bool) {
+    match metric {
+        Metric::Wall(..) => (1, true),
+        _ => (TOLD_FIRST.iter().position(|it| it == metric).unwrap_or(TOLD_FIRST.len()), false),
+    }
+}
+
+/// How much a change in a headline counts, for its size.
+pub(crate) fn importance(metric: &Metric) -> f64 {
+    match metric {
+        Metric::Milestone(id, _) if id == GOALS[0] => 0.5,
+        Mean(Money) | TopOutRate | Metric::Wall(..) | Metric::Milestone(..) => 2.0,
+        Mean(Depth) | Rows(_) => 1.0,
+        Mean(Score) => 0.3,
+        _ => 0.5,
+    }
+}
+
+impl ExperimentView<'_> {
+    /// The metrics by which its variants are told apart.
+    pub(crate) fn headlines(&self) -> Vec<Metric> {
+        if self.is_rows() {
+            OF_ROWS.iter().map(|(_, metric)| metric.clone()).collect()
+        } else if self.is_campaign() {
+            TOLD_FIRST.iter().cloned().chain([1, 2, 0].map(|nth| Metric::median_run(GOALS[nth]))).collect()
+        } else {
+            TOLD_FIRST.iter().cloned().chain(self.walls_met().into_iter().map(Metric::break_rate)).collect()
+        }
+    }
+
+    /// The few of its headlines that are shown whether or not they move.
+    pub(crate) fn usual_headlines(&self) -> Vec<Metric> {
+        let is_usual = |metric: &Metric| match metric {
+            Mean(Depth) => !self.is_campaign(),
+            Metric::Wall(..) => false,
+            _ => importance(metric) >= 1.0,
+        };
+        self.headlines().into_iter().filter(is_usual).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! How one metric stands against the baseline, and every way of saying so.
+
+use bottomwell_results::{Figures, Metric, Unit, milestone_name, rows::Comparison};
+use serde_json::Value as Json;
+
+use crate::{
+    headlines::rank,
+    words::{Measured, known, signed, spelling_of},
+};
+
+/// A metric's value in words. That of a goal may be that the median career never gets there.
+pub(crate) fn value_in_words(metric: &Metric, figures: &Figures) -> Option<String> {
+    let never = (metric.unit() == Unit::Run).then(|| format!("beyond run {}", figures.economy.len()));
+    known(figures.compared(metric)?.0.value).map(spelling_of(metric)).or(never)
+}
+
+/// `old → new`, or just one of them if they read alike.
+pub(crate) fn from_to(old: &str, new: &str) -> String {
+    if old == new { new.into() } else { format!("{old} → {new}") }
+}
+
+/// `old → new` for a table, starred if that is more than noise.
+pub(crate) fn starred(old: &str, new: &str, comparison: Comparison) -> String {
+    if comparison.is_change() { format!("{old} → {new} *") } else { from_to(old, new) }
+}
+
+/// One metric of a variant, or of one member of its crowd, paired with the baseline's.
+#[derive(Clone, Debug)]
+pub(crate) struct Shift {
+    pub(crate) metric: Metric,
+    pub(crate) value: f64,
+    pub(crate) comparison: Comparison,
+}
+
+impl Shift {
+    pub(crate) fn of(metric: &Metric, figures: &Figures) -> Option<Self> {
+        let (estimate, comparison) = figures.compared(metric)?;
+        Some(Self { metric: metric.clone(), value: estimate.value, comparison })
+    }
+
+    /// Every metric of the summary and of the walls that surely moved. The headlines are first.
+    pub(crate) fn all_sure(figures: &Figures) -> Vec<Self> {
+        let of_walls = figures.wall_summary.iter().map(|row| Metric::break_rate(&row.wall));
+        let moved = figures.summary.iter().filter(|row| row.against_baseline.is_change());
+        let metrics = of_walls.chain(moved.filter_map(|row| row.metric.parse().ok()));
+        let mut shifts: Vec<_> = metrics.filter_map(|metric| Self::of(&metric, figures)).collect();
+        shifts.retain(|shift| shift.comparison.is_change() && shift.difference().is_some());
+        shifts.sort_by_key(|shift| rank(&shift.metric));
+        shifts
+    }
+
+    pub(crate) fn difference(&self) -> Option<Measured> {
+        Measured::of(self.comparison.difference)
+    }
+
+    pub(crate) fn is_rise(&self) -> bool {
+        self.comparison.difference.value > 0.0
+    }
+
+    /// The difference as a percent of the baseline's amount, unless that is as good as 0.
+    fn percent(&self) -> Option<f64> {
+        let by = self.comparison.difference.value;
+        let base = self.value - by;
+        (self.metric.unit() == Unit::Amount && base.abs() > 1e-5 * by.abs()).then(|| 100.0 * (by / base))
+    }
+
+    /// `+25%`, or for a share `+3 points`.
+    pub(crate) fn size(&self) -> String {
+        let by = self.comparison.difference.value;
+        match self.percent() {
+            Some(percent) => format!("{}%", signed(percent)),
+            None if self.metric.is_share() => format!("{} points", signed(100.0 * by)),
+            None => signed(by),
+        }
+    }
+
+    /// `152 → 190 (+25%) *`, for a table. `old` is the baseline's value.
+    pub(crate) fn cell(&self, old: Option<f64>) -> String {
+        let [old, mut new] = [old, Some(self.value)]
+            .map(|it| it.and_then(known).map_or("-".into(), spelling_of(&self.metric)));
+        if let Some(percent) = self.percent().filter(|percent| *percent != 0.0) {
+            new += &format!(" ({}%)", signed((percent * 10.0).round() / 10.0));
+        }
+        starred(&old, &new, self.comparison)
+    }
+
+    /// `money +25%`, or `the last wall from run 5 to run 30`, for a sentence. `names` is a balance.
+    pub(crate) fn clause(&self, names: &Json, [old, new]: [&Figures; 2]) -> String {
+        let ends = value_in_words(&self.metric, old).zip(value_in_words(&self.metric, new));
+        match (&self.metric, ends.filter(|(old, new)| old != new && self.percent().is_none())) {
+            (Metric::Milestone(id, _), Some((old, new))) => {
+                format!("{} from {old} to {new}", milestone_name(names, id))
+            }
+            (Metric::Milestone(id, _), None) => {
+                let way = if self.is_rise() { "longer" } else { "shorter" };
+                format!("the wait for {} ({way} on average)", milestone_name(names, id))
+            }
+            (metric, Some((old, new))) => format!("{} from {old} to {new}", metric.label(names)),
+            (metric, None) => format!("{} {}", metric.label(names), self.size()),
+        }
+    }
+}
