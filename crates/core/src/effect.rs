@@ -6,10 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// One line an effect: its variant and field, its modifier, that modifier's limit, and its words. One
 /// that version 1 lacks also has the cap that holds where none is written.
-///
-/// A released variant keeps its place, so `None` stays after the last effect of version 1.
 macro_rules! effects {
-    ($($(#[$doc:meta])* $effect:ident { $field:ident } => $modifier:ident $key:ident, $limit:expr, $words:literal $(, $absent:literal $read:literal)?; $(@ $none:ident;)?)*) => {
+    ($($(#[$doc:meta])* $effect:ident { $field:ident } => $modifier:ident $key:ident, $limit:expr, $words:literal $(, $absent:literal $read:literal)?;)*) => {
         /// What a skill or a buff does.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -19,10 +17,9 @@ macro_rules! effects {
             $($(#[$doc])* $effect {
                 /// How much it adds.
                 $field: u64
-            }, $(
-                /// Nothing.
-                $none,
-            )?)*
+            },)*
+            /// Nothing.
+            None,
         }
 
         /// One of the quantities that effects add to.
@@ -126,7 +123,6 @@ effects! {
     FasterGravity { percent } => GravityPercent gravity_percent, PERCENT, "% faster gravity";
     /// Extra damage in every attack on a wall.
     AddWallDamage { points } => WallDamage wall_damage, NUMBER, " damage in each attack";
-    @ None;
     /// The share, in basis points, that is taken off each hazard's chance.
     AddHazardWardBp { basis_points } => HazardWardBp hazard_ward_bp, BASIS_POINTS, " ward against hazards", 10_000 "cap::<10_000>";
     /// Extra charges of the drill.

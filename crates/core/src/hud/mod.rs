@@ -46,7 +46,7 @@ pub struct WallHud<'a> {
     pub hp: u64,
     /// Its healing, timer or gate.
     pub status: WallStatus,
-    /// The latest attack on it.
+    /// The latest attack on it, which may be from an earlier lock. [`Hud::blow`] is that of the latest.
     pub last_attack: Option<Attack>,
 }
 
@@ -170,40 +170,29 @@ impl Game {
 }
 
 impl Hud<'_> {
-    /// The HUD in words, top line first. Each attack is explained on its own lock, and on no other.
+    /// Its [lines](Hud::lines), with one more before the cues if the latest lock made an attack.
     pub fn explained(&self) -> Vec<HudLine> {
-        let mut lines = self.standing_lines(false);
-        lines.extend(self.blow.map(|blow| HudLine { text: format!("{blow}"), tone: blow.tone(), cue: true }));
-        lines.extend(self.cue_lines());
+        let mut lines = self.lines();
+        if let Some(blow) = self.blow {
+            lines.insert(
+                lines.len() - self.cues.len(),
+                HudLine { text: format!("{blow}"), tone: blow.tone(), cue: true },
+            );
+        }
         lines
     }
 
-    /// The HUD as timelines print it, which never changes. The last attack stays until the next, and the
-    /// one that breaks a wall is not told, so players are better served by [`Hud::explained`].
+    /// The HUD in words, top line first. The cues come last.
     pub fn lines(&self) -> Vec<HudLine> {
-        let mut lines = self.standing_lines(true);
-        lines.extend(self.cue_lines());
-        lines
-    }
-
-    fn cue_lines(&self) -> impl Iterator<Item = HudLine> {
-        self.cues.iter().map(|cue| HudLine { text: format!("{cue}"), tone: cue.tone(), cue: true })
-    }
-
-    fn standing_lines(&self, with_last_attack: bool) -> Vec<HudLine> {
         let mut lines = Vec::new();
         let mut say = |tone, text| lines.push(HudLine { text, tone, cue: false });
         match self.biome.unwrap_or("surface") {
             "" => say(Tone::Plain, format!("DEPTH {}", self.depth)),
             biome => say(Tone::Plain, format!("DEPTH {} ({biome})", self.depth)),
         }
-        if let Some(WallHud { wall, hp, status, last_attack }) = self.wall {
+        if let Some(WallHud { wall, hp, status, .. }) = self.wall {
             say(Tone::Warning, format!("DEPTH LOCKED: {} {hp}/{} HP", wall.name, wall.hp));
             status_lines(status).into_iter().flatten().for_each(|text| say(Tone::Warning, text));
-            if let Some(attack) = last_attack.filter(|_| with_last_attack) {
-                let landed = matches!(attack.outcome, AttackOutcome::Applied { .. });
-                say(if landed { Tone::Good } else { Tone::Bad }, format!("{attack}"));
-            }
         }
         if let Some(next) = self.next_wall {
             say(Tone::Plain, format!("NEXT WALL: {} at depth {}", next.name, next.depth));
@@ -217,6 +206,11 @@ impl Hud<'_> {
         for tool in self.tools.iter().filter(|tool| tool.armed) {
             say(Tone::Warning, tool.forecast());
         }
+        lines.extend(self.cues.iter().map(|cue| HudLine {
+            text: format!("{cue}"),
+            tone: cue.tone(),
+            cue: true,
+        }));
         lines
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 
 /// The lines below the depth.
 fn says(game: &Game) -> Vec<String> {
-    game.hud().lines().into_iter().skip(1).map(|line| line.text).collect()
+    game.hud().explained().into_iter().skip(1).map(|line| line.text).collect()
 }
 
 #[test]
@@ -12,16 +12,15 @@ fn a_weak_combo_shows_its_attack_the_gate_and_the_carry() {
     let mut game = at_wall(20, Archetype::combo(6, 1), &[]);
     drop_piece(&mut game);
     let gate = ["DEPTH LOCKED: gate 20/20 HP", "COMBO GATE: needs an attack of 6"];
-    assert_eq!(
-        says(&game),
-        [gate[0], gate[1], "CARRY: 5, kept for 1 piece", "COMBO TOO WEAK: attack 5, needs 6"]
-    );
+    assert_eq!(says(&game), [gate[0], gate[1], "CARRY: 5, kept for 1 piece", "2 lines: attack 5, needs 6"]);
 
     let mut hit = game.clone();
     drop_piece(&mut hit);
-    assert_eq!(says(&hit).last().unwrap(), "HIT: attack 5 with the carry took 10 HP");
+    assert_eq!(says(&hit).last().unwrap(), "2 lines: attack 5 with the carry took 10 HP");
     waste(&mut game);
-    assert_eq!(says(&game).last().unwrap(), "CARRY LOST: 5");
+    // That lock made no attack, so none is shown.
+    assert_eq!(says(&game), [gate[0], gate[1], "CARRY LOST: 5"]);
+    assert_eq!(game.hud().lines(), game.hud().explained());
 }
 
 #[test]
@@ -61,7 +60,14 @@ fn a_break_shows_the_reward_the_new_biome_and_the_next_wall() {
     assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (surface)");
     drop_piece(&mut game);
     assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (clay)");
-    assert_eq!(says(&game), ["NEXT WALL: roots at depth 9", "WALL BROKEN: hardpan pays 500 score, 20 money"]);
+    assert_eq!(
+        says(&game),
+        [
+            "NEXT WALL: roots at depth 9",
+            "2 lines: attack 5 took the last 1 HP",
+            "WALL BROKEN: hardpan pays 500 score, 20 money"
+        ]
+    );
 }
 
 #[test]
