@@ -10,29 +10,9 @@ use bottomwell_stack::{Layer, Patch, Tier};
 
 use crate::{Results, built_in, own_player::OwnPlayer};
 
-/// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
-#[derive(Clone, Debug)]
-pub struct Error(document::Error);
-
-impl Error {
-    /// What kind of thing went wrong first.
-    pub fn kind(&self) -> bottomwell_balance::ErrorKind {
-        self.0.kind()
-    }
-
-    /// Each mistake, with its file and line.
-    pub fn mistakes(&self) -> Vec<bottomwell_balance::Mistake> {
-        self.0.mistakes()
-    }
+document::public_error! {
+    /// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// Variants of the built-in data, to play on the same seeds.
 ///

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anstyle::AnsiColor;
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::{Error, Result, bail, printable};
 use bottomwell_lab::Remarks;
 use bottomwell_playtest::Playtest;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -98,7 +98,7 @@ impl Console {
             }
         }
         if self.strict && !warnings.is_empty() {
-            return Err(Error::new("--strict makes the warnings above errors"));
+            bail!("--strict makes the warnings above errors");
         }
         Ok(())
     }

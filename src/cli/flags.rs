@@ -8,7 +8,7 @@ use std::{
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Error, Origin, Result};
+use bottomwell_document::{Assignment, Error, Origin, Result, bail};
 use bottomwell_lab::{
     Design, Experiment, NamedFactory, Plan, Remarks, Sampling, Spec, Variant, Vary, parse_seeds,
 };
@@ -160,7 +160,7 @@ impl VariantFlags {
                     Error::new(format!("--outside needs NAME=COMMAND, with no comma in the name: `{text}`"))
                 })?;
             if externals.iter().any(|external| external.name == name) {
-                return Err(Error::new(format!("--outside names `{name}` twice")));
+                bail!("--outside names `{name}` twice");
             }
             let factory = Arc::new(Outside::new(name, command, Duration::from_millis(self.think_ms)));
             externals.push(NamedFactory { name: name.into(), factory });
@@ -269,9 +269,7 @@ impl SampleFlags {
     /// Refuses the flags that count single games, for a command that plays only careers.
     pub(super) fn refuse_games(&self) -> Result<()> {
         if self.games.is_some() || self.seeds.is_some() {
-            return Err(Error::new(
-                "--games and --seeds count single runs; for careers use --campaigns, --runs and --seed",
-            ));
+            bail!("--games and --seeds count single runs; for careers use --campaigns, --runs and --seed");
         }
         Ok(())
     }

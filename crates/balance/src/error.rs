@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use bottomwell_document::{self as document, Diagnostic};
+use bottomwell_document::Diagnostic;
 
-/// Every mistake that was found. Each prints with its file, line and likely fix.
-#[derive(Clone, Debug)]
-pub struct Error(pub(crate) document::Error);
+bottomwell_document::public_error! {
+    /// Every mistake that was found. Each prints with its file, line and likely fix.
+}
 
 /// Something that is legal but surely unmeant. It prints with its file and line.
 #[derive(Clone, Debug)]
@@ -35,36 +35,9 @@ impl Warning {
     }
 }
 
-impl Error {
-    /// What kind of thing went wrong first.
-    pub fn kind(&self) -> crate::ErrorKind {
-        self.0.kind()
-    }
-
-    /// Each mistake, with its file and line.
-    pub fn mistakes(&self) -> Vec<crate::Mistake> {
-        self.0.mistakes()
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Error {}
-
-#[doc(hidden)]
-impl From<Error> for document::Error {
-    fn from(error: Error) -> Self {
-        error.0
     }
 }
 

@@ -7,21 +7,6 @@ use serde_json::{Value as Json, json};
 
 use crate::Balance;
 
-/// The keys of a player that are left out while they are off.
-const HABITS: [&str; 6] = ["gap_spread", "day_spread", "waver", "hold_cost", "seal_cost", "overlook_bp"];
-
-/// A player with even the habits that are off, so that it takes nothing from whoever it is laid over.
-#[doc(hidden)]
-pub fn whole_profile(profile: &Profile) -> Json {
-    let mut keys = json!(profile);
-    for habit in HABITS {
-        if keys[habit].is_null() {
-            keys[habit] = 0.into();
-        }
-    }
-    keys
-}
-
 impl Balance {
     #[doc(hidden)]
     pub fn data(&self) -> Json {
@@ -45,21 +30,14 @@ impl Balance {
         data
     }
 
-    /// Its data as a file must have it, to mean the same over any other players.
-    fn whole_data(&self) -> Json {
-        let mut data = self.data();
-        data["players"] = self.players().map(|(name, profile)| (name, whole_profile(profile))).collect();
-        data
-    }
-
     /// All of it as a JSON balance file.
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", self.whole_data())
+        format!("{:#}\n", self.data())
     }
 
     /// All of it as a TOML balance file.
     pub fn to_toml(&self) -> String {
-        toml_file(&self.whole_data())
+        toml_file(&self.data())
     }
 
     /// All of it as a sheet of `key,value` rows.
@@ -67,7 +45,7 @@ impl Balance {
     /// Each list of tables starts with a row that gives the whole set, so that reading it back over
     /// other data leaves none of theirs behind.
     pub fn to_csv(&self) -> String {
-        let data = self.whole_data();
+        let data = self.data();
         let mut rows = vec![("key".to_owned(), "value".to_owned())];
         sheet_rows(String::new(), &data, &mut rows);
         let mut sheet = csv::Writer::from_writer(Vec::new());

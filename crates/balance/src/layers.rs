@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::{
     BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
-    roster::{Roster, Writer, take_heirs},
+    roster::{Roster, Writer, drop_inherited_habits, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
     spelling,
     warnings::{self, KeysSet},
@@ -137,6 +137,7 @@ impl Layers {
             }
         }
         additions::sort_in(&mut self.data, &new_biomes);
+        drop_inherited_habits(&mut self.data, &layers);
         for heir in &heirs {
             if self.errors.absorb(self.roster.start_like(&mut self.data, &heir.like)).is_some() {
                 for layer in &heir.layers {

@@ -33,8 +33,9 @@ pub use balance::Balance;
 pub use bottomwell_document::{ErrorKind, Mistake};
 pub use crowd::Crowd;
 pub use error::{Cause, Error, Warning};
-pub use export::whole_profile;
 pub use layers::{Extent, Layers};
+#[doc(hidden)]
+pub use roster::HABITS;
 pub use save::{load_progress, progress_warnings, save_progress};
 pub use schema::{balance_schema, save_schema};
 

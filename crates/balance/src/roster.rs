@@ -1,11 +1,15 @@
 //! How a layer adds players and crowds, and whom a new player starts from.
 
+use bottomwell_bots::Profile;
 use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, fold, suggest};
 
 use crate::{MAX_PLAYERS, Warning, warnings};
 
 /// The key by which a player starts as a copy of another.
 pub(crate) const LIKE: &str = "like";
+
+/// The keys of a player that are left out of its data while they are off.
+pub const HABITS: [&str; 6] = ["gap_spread", "day_spread", "waver", "hold_cost", "seal_cost", "overlook_bp"];
 
 /// Where some layers come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +65,22 @@ pub(crate) fn take_heirs(layers: &mut [Node]) -> Vec<Heir> {
         }
     }
     heirs
+}
+
+/// Turns off the habits that a file leaves out of a player whose every other key it gives. Such a player
+/// is whole, as `balance show` and `train` write it, and takes nothing from the one that it lies over.
+pub(crate) fn drop_inherited_habits(data: &mut Node, layers: &[Node]) {
+    let usual = serde_json::json!(Profile::default());
+    for player in data.get_mut("players").and_then(entries_mut).into_iter().flatten() {
+        let in_file =
+            || layers.iter().flat_map(|layer| entries_of(layer, "players")).filter(|it| it.key == player.key);
+        let is_given = |key: &str| in_file().any(|it| it.node.find(key).is_some());
+        if usual.as_object().is_some_and(|usual| usual.keys().all(|key| is_given(key)))
+            && let Some(keys) = entries_mut(&mut player.node)
+        {
+            keys.retain(|it| is_given(&it.key) || !HABITS.contains(&it.key.as_str()));
+        }
+    }
 }
 
 impl Roster {

@@ -9,6 +9,53 @@ use crate::{Origin, fold};
 /// A result whose error is a list of diagnostics.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Returns an error whose one message is formatted from the arguments. After a message that has no
+/// arguments, `help = …` says what would be right.
+#[macro_export]
+macro_rules! bail {
+    ($message:literal, help = $help:expr $(,)?) => {
+        return Err($crate::Diagnostic::new(format!($message)).help($help).into())
+    };
+    ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
+}
+
+/// Defines the error type of a public crate: an [`Error`] that shows only what that crate promises.
+#[macro_export]
+macro_rules! public_error {
+    ($(#[$doc:meta])*) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug)]
+        pub struct Error(pub(crate) $crate::Error);
+
+        impl Error {
+            /// What kind of thing went wrong first.
+            pub fn kind(&self) -> $crate::ErrorKind {
+                self.0.kind()
+            }
+
+            /// Each mistake, with its file and line.
+            pub fn mistakes(&self) -> Vec<$crate::Mistake> {
+                self.0.mistakes()
+            }
+        }
+
+        impl std::fmt::Display for Error {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(&self.0, f)
+            }
+        }
+
+        impl std::error::Error for Error {}
+
+        #[doc(hidden)]
+        impl From<Error> for $crate::Error {
+            fn from(error: Error) -> Self {
+                error.0
+            }
+        }
+    };
+}
+
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -36,10 +36,7 @@ impl Source {
     /// Reads a file of at most `limit` bytes.
     pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>> {
         if ["xlsx", "xls", "xlsm", "ods", "numbers"].contains(&extension(&path.to_string_lossy()).as_str()) {
-            return Err(Error::new(format!(
-                "{} is a workbook; save its sheet as CSV, and name that file",
-                path.display()
-            )));
+            crate::bail!("{} is a workbook; save its sheet as CSV, and name that file", path.display());
         }
         let failed = |cause| Error::unreadable(path, cause);
         let file = File::open(path).map_err(failed)?;
@@ -47,11 +44,7 @@ impl Source {
         let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
         file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
         if bytes.len() as u64 > limit {
-            return Err(Error::new(format!(
-                "{} is larger than the limit of {} MiB",
-                path.display(),
-                limit / MIB
-            )));
+            crate::bail!("{} is larger than the limit of {} MiB", path.display(), limit / MIB);
         }
         Self::decode(&path.display().to_string(), &bytes)
     }

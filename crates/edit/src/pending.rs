@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_balance::{Balance, Layers};
-use bottomwell_document::{Error, Node, Origin, Result, Source, leaves, write_together};
+use bottomwell_document::{Error, Node, Origin, Result, Source, bail, leaves, write_together};
 use bottomwell_stack::{Home, Layer, Patch, Stack, Tier};
 
 use crate::{
@@ -69,7 +69,7 @@ impl Pending {
 
     fn edit_files(&mut self, home: &Home, change: impl FnOnce(&mut Layers)) -> Result<Layers> {
         let Home::Files { path, starts_as, under } = home else {
-            return Err(Error::new("there are no files to edit"));
+            bail!("there are no files to edit");
         };
         let before = Files::open(path, starts_as)?;
         let mut laid = before.over(under);

@@ -1,7 +1,7 @@
 //! A player for each person of a playtest, and the balance file that holds them.
 
-use bottomwell_balance::{Balance, MAX_PLAYERS, whole_profile};
-use bottomwell_document::{Error, Result, printable, toml_file};
+use bottomwell_balance::{Balance, HABITS, MAX_PLAYERS};
+use bottomwell_document::{Result, bail, printable, toml_file};
 use bottomwell_replay::Replay;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -37,7 +37,7 @@ impl People {
         let room = MAX_PLAYERS - built_in.players().count();
         let count = playtest.games.len();
         if count > room {
-            return Err(Error::new(format!("these replays are of {count} people; the limit is {room}")));
+            bail!("these replays are of {count} people; the limit is {room}");
         }
         let yardstick = Yardstick::of(built_in)?;
         let fit_games = |(_, games): (&String, &Vec<Recorded<Replay>>)| {
@@ -60,7 +60,7 @@ impl People {
             people.fitted.push(Person { name: name.clone(), player, fitted });
         }
         if people.fitted.is_empty() {
-            return Err(Error::new(format!("nobody can be fitted\n{}", people.left_out.join("\n"))));
+            bail!("nobody can be fitted\n{}", people.left_out.join("\n"));
         }
         Ok(people)
     }
@@ -69,7 +69,11 @@ impl People {
     pub fn to_toml(&self) -> String {
         let player = |person: &Person| {
             let mut keys = json!({ "like": person.fitted.nearest });
-            for (key, value) in whole_profile(&person.fitted.profile).as_object().into_iter().flatten() {
+            // A habit that is off is written too, so that nothing is taken from `like` or its later edits.
+            for habit in HABITS {
+                keys[habit] = 0.into();
+            }
+            for (key, value) in json!(person.fitted.profile).as_object().into_iter().flatten() {
                 keys[key] = value.clone();
             }
             (person.player.clone(), keys)

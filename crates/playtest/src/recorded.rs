@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::{Error, Result, bail, printable};
 use bottomwell_replay::{Replay, VerifyError};
 use bottomwell_results::Manifest;
 use rayon::prelude::*;
@@ -36,7 +36,7 @@ pub fn replay_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             }
         }
         if found.len() == earlier {
-            return Err(Error::new(format!("{} has no replays (.json files)", path.display())));
+            bail!("{} has no replays (.json files)", path.display());
         }
     }
     Ok(found)
@@ -113,7 +113,7 @@ impl<T: Send> Playtest<T> {
             }
         }
         if playtest.games.is_empty() {
-            return Err(Error::new(format!("no replay can be used\n{}", playtest.left_out.join("\n"))));
+            bail!("no replay can be used\n{}", playtest.left_out.join("\n"));
         }
         Ok(playtest)
     }

@@ -32,7 +32,7 @@ pub(crate) fn title(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
 fn question(data: &ExperimentView<'_>) -> String {
     let values =
         |axis: &str| data.variants.iter().map(|variant| variant.value_on(axis)).unique().collect_vec();
-    let who = listed(&values("player"), 3);
+    let who = listed(values("player"), 3);
     let span = |key: &&str| {
         let name = key_name(&data.experiment.data, key);
         match &values(key)[..] {
@@ -50,7 +50,7 @@ fn question(data: &ExperimentView<'_>) -> String {
         }
         (_, [key], _) => format!("What does {key} do to {unit} of {who}?"),
         (_, [_, ..], _) => format!("What do {} do to {unit} of {who}?", listed(&keys, 3)),
-        (_, _, [axis]) => format!("How does {unit} of {who} differ by {axis}: {}?", listed(&values(axis), 3)),
+        (_, _, [axis]) => format!("How does {unit} of {who} differ by {axis}: {}?", listed(values(axis), 3)),
         (_, _, [_, ..]) => format!("How does {unit} of {who} differ by {}?", listed(&others, 3)),
         _ => format!("How does {unit} go for {who}?"),
     }

@@ -34,7 +34,10 @@ pub(crate) const OF_DIGGING: &Columns = &[
     ("explosions", Mean(Number::Explosions)),
     ("ore burnt", Mean(Number::OreBurnt)),
 ];
-/// Those of a comparison.
+/// Those of a comparison of rows.
+pub(crate) const OF_YIELD: &Columns =
+    &[("ore a row", Rows(RowMeasure::Ore)), ("coins a row", Rows(RowMeasure::Coins))];
+/// Those of a comparison of games.
 pub(crate) const OF_INCOME: &Columns = &[
     ("money a run", Mean(Money)),
     ("repeat money", Mean(Number::RepeatMoney)),

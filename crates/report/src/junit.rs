@@ -4,6 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use bottomwell_document::printable;
 use bottomwell_results::{Outcome, rows::Verdict};
+use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::checks::check_detail;
@@ -82,5 +83,5 @@ fn status(outcome: &CaseOutcome) -> TestCaseStatus {
 
 /// XML cannot hold control characters or the last two of the basic plane, even escaped.
 fn clean(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
+    text.lines().map(printable).join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
 }

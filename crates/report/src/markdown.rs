@@ -2,6 +2,7 @@
 
 use bottomwell_document::printable;
 use bottomwell_results::Outcome;
+use itertools::Itertools;
 
 use crate::{
     data::ExperimentView,
@@ -52,9 +53,7 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let line = |cells: &[String]| {
-        format!("| {} |\n", cells.iter().map(|cell| text(cell)).collect::<Vec<_>>().join(" | "))
-    };
+    let line = |cells: &[String]| format!("| {} |\n", cells.iter().map(|cell| text(cell)).join(" | "));
     let mut block = format!("### {}\n\n", text(&table.title));
     if !table.rows.is_empty() {
         block += &line(&table.header);

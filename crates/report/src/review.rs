@@ -8,7 +8,7 @@ use bottomwell_results::{
 use crate::{
     checks::{check_bounds, check_subject, check_value},
     data::{ExperimentView, VariantView},
-    headlines::{OF_INCOME, OF_ROWS},
+    headlines::{OF_INCOME, OF_YIELD},
     shift::{Shift, starred},
     words::{known, percent, plain},
 };
@@ -153,7 +153,7 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
                 .is_some()
                 .then(|| [name].into_iter().chain(cells.into_iter().map(Option::unwrap_or_default)).collect())
         };
-        let metrics = if data.is_rows() { &OF_ROWS[..2] } else { OF_INCOME };
+        let metrics = if data.is_rows() { OF_YIELD } else { OF_INCOME };
         let mut rows: Vec<_> = metrics
             .iter()
             .filter_map(|(name, metric)| row((*name).into(), &|pair| metric_shift(pair, metric)))

@@ -127,6 +127,57 @@ pub fn decimal(value: f64) -> String {
     }
 }
 
+/// A kind of field, which is one column or a few.
+pub(crate) trait Column {
+    fn hand_over(&mut self, name: &str, columns: &mut Columns<'_>);
+}
+
+macro_rules! plain_columns {
+    ($($kind:ty => $method:ident,)*) => {
+        $(impl Column for $kind {
+            fn hand_over(&mut self, name: &str, columns: &mut Columns<'_>) {
+                columns.$method(name, self);
+            }
+        })*
+    };
+}
+
+plain_columns! {
+    String => text,
+    u64 => whole,
+    Option<u64> => optional_whole,
+    f64 => number,
+    Option<bool> => flag,
+    Estimate => estimate,
+}
+
+impl<W: Word> Column for W {
+    fn hand_over(&mut self, name: &str, columns: &mut Columns<'_>) {
+        columns.word(name, self);
+    }
+}
+
+/// Defines a row whose columns are its fields, in order and under their own names. A field with
+/// `=> function` is handed over by that function, which is given the columns, the name and the field.
+macro_rules! row {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty $(=> $by:expr)?,)* }) => {
+        #[derive(Clone, Debug, Default)]
+        $(#[$doc])*
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $kind,)*
+        }
+
+        impl $crate::Row for $name {
+            fn columns(&mut self, columns: &mut $crate::Columns<'_>) {
+                $(row!(@ columns, stringify!($field), &mut self.$field $(, $by)?);)*
+            }
+        }
+    };
+    (@ $columns:ident, $name:expr, $field:expr) => { $crate::columns::Column::hand_over($field, $name, $columns) };
+    (@ $columns:ident, $name:expr, $field:expr, $by:expr) => { $by(&mut *$columns, $name, $field) };
+}
+pub(crate) use row;
+
 /// Defines an enum whose values are words in a table. The first is the default.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$value_doc:meta])* $value:ident = $word:literal,)* }) => {

@@ -44,7 +44,10 @@ impl Outcome {
 
     /// For a comparison: the checks of the new design, each with the same check of the old one.
     pub fn check_pairs(&self) -> Vec<(Option<&Checked>, &Checked)> {
-        let all = || self.manifest.checks.iter().zip(&self.checks).filter(|_| self.manifest.is_comparison);
+        if !self.manifest.is_comparison {
+            return Vec::new();
+        }
+        let all = || self.manifest.checks.iter().zip(&self.checks);
         let mut pairs = Vec::new();
         let mut taken = HashSet::new();
         for (check, new) in all() {

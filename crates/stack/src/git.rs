@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_balance::{Layers, MAX_FILE_BYTES};
-use bottomwell_document::{Diagnostic, Error, MIB, Result, Source};
+use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, bail};
 
 use crate::files::{FileSet, PRESETS_FOLDER, preset_name};
 
@@ -64,9 +64,7 @@ pub(crate) fn stored_files(revision: &str, path: &str) -> Result<FileSet> {
     let presets: Vec<_> =
         blobs_in(&format!("{object}:{PRESETS_FOLDER}"))?.iter().flatten().filter_map(preset).collect();
     if sources.is_empty() && presets.is_empty() {
-        return Err(Error::new(format!(
-            "`{path}` has no balance files (.toml, .json or .csv) in that revision"
-        )));
+        bail!("`{path}` has no balance files (.toml, .json or .csv) in that revision");
     }
     Ok(FileSet { path: path.into(), sources, presets })
 }
@@ -84,7 +82,7 @@ fn blobs_in(tree: &str) -> Result<Option<Vec<(String, String)>>> {
 fn stored_file(name: &str, object: &str) -> Result<Arc<Source>> {
     let size = git_text(&["cat-file", "-s", object])?.map_err(Error::new)?;
     if size.parse::<u64>().is_ok_and(|size| size > MAX_FILE_BYTES) {
-        return Err(Error::new(format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB)));
+        bail!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB);
     }
     Source::decode(name, &git(&["cat-file", "blob", object])?.map_err(Error::new)?)
 }

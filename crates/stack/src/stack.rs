@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_balance::{Balance, Extent, Layers};
-use bottomwell_document::{Diagnostic, Error, Origin, Result, Source, fold, split_key, suggest};
+use bottomwell_document::{Diagnostic, Origin, Result, Source, bail, fold, split_key, suggest};
 
 use crate::{Layer, NEW_FOLDER, Patch, Tier, layer::Content, nearest_folder, preset_path};
 
@@ -119,9 +119,7 @@ impl Stack {
 
     fn add_within_limit(&mut self, layer: Layer) -> Result<()> {
         if self.layers.iter().filter(|it| it.tier <= Tier::Tweak).count() >= MOST_LAYERS {
-            return Err(Error::new(format!(
-                "past the limit of {MOST_LAYERS} balance files, folders and presets"
-            )));
+            bail!("past the limit of {MOST_LAYERS} balance files, folders and presets");
         }
         self.add(layer);
         Ok(())

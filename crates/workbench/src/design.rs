@@ -8,7 +8,7 @@ use std::{
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result};
+use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
 use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
 use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
@@ -110,7 +110,7 @@ impl Question {
     /// Its edits. Each has its own key as the name of its place, so that a mistake leads back to its field.
     pub(crate) fn patch(&self) -> Result<Patch> {
         if self.edits.len() > MOST_EDITS {
-            return Err(Error::new(format!("past the limit of {MOST_EDITS} edits")));
+            bail!("past the limit of {MOST_EDITS} edits");
         }
         let assignment =
             |(key, value): &(String, String)| Assignment::from_flag(key, &format!("{key}={value}"));

@@ -102,9 +102,7 @@ impl RequestGuard {
         }
         let path = request.uri().path().trim_start_matches('/');
         let (secret, rest) = path.split_once('/').unwrap_or_default();
-        // Every byte is compared, so that the time taken tells nothing.
-        let differences = secret.bytes().zip(self.secret.bytes()).fold(0, |all, (a, b)| all | a ^ b);
-        if secret.len() != self.secret.len() || differences != 0 {
+        if !constant_time_eq::constant_time_eq(secret.as_bytes(), self.secret.as_bytes()) {
             return refuse("use the whole address that `serve` printed");
         }
         Ok(rest.into())

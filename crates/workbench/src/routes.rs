@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use bottomwell_document::{Error, Result, shell_line};
+use bottomwell_document::{Error, Result, bail, shell_line};
 use bottomwell_edit::Pending;
 use bottomwell_lab::RunCache;
 use bottomwell_report::{Showing, numbers_html, plain, report_html, viewer_html};
@@ -187,9 +187,7 @@ impl Routes {
         let diff = save::preview(&pending, &edits, &saved.plan);
         if writes {
             if asked.stamp != self.design.saved().0 {
-                return Err(Error::new(
-                    "nothing was written: the files have changed since that diff was shown",
-                ));
+                bail!("nothing was written: the files have changed since that diff was shown");
             }
             pending.write()?;
         }
@@ -209,7 +207,7 @@ impl Routes {
     pub(crate) fn report(&self, tab: &str) -> Result<String> {
         let (answer, question) = self.latest_answer(tab)?;
         if !answer.is_settled {
-            return Err(Error::new("the report needs an answer that has settled"));
+            bail!("the report needs an answer that has settled");
         }
         let mut outcome = answer.outcome.clone();
         outcome.manifest.command = self.command_for(&question);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Error, Result, write_atomically};
+use bottomwell_document::{Result, bail, write_atomically};
 use bottomwell_report::{REPORT_FILE, report_html};
 use bottomwell_results::Folder;
 use clap::Args;
@@ -30,10 +30,7 @@ impl Report {
         let path = self.dir.join(REPORT_FILE);
         let outcome = Folder::open(&self.dir)?.read()?;
         if outcome.manifest.experiments.is_empty() {
-            return Err(Error::new(format!(
-                "{} has tables of recorded games, which have no report",
-                self.dir.display()
-            )));
+            bail!("{} has tables of recorded games, which have no report", self.dir.display());
         }
         Gate::default().file(&path, FileKind::Page)?;
         write_atomically(&path, report_html(&outcome)?.as_bytes())?;

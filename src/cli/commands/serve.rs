@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, bail};
 use bottomwell_lab::Sampling;
 use bottomwell_workbench::{Project, Server};
 use clap::Args;
@@ -46,9 +46,7 @@ impl Serve {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let Self { plan, port, open, games, campaigns, seed, data } = self;
         if !data.set.is_empty() {
-            return Err(Error::new(
-                "--set would lie over the files unseen; make that edit in the workbench instead",
-            ));
+            bail!("--set would lie over the files unseen; make that edit in the workbench instead");
         }
         let load = move || {
             let mut plan = plan_or_overview(plan.as_slice())?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Error, Result, printable, write_atomically};
+use bottomwell_document::{Result, bail, printable, write_atomically};
 use bottomwell_lab::{LiveSource, Sampling, Trained, Training, TrainingOptions};
 use bottomwell_report::{plain, signed};
 use clap::{Args, value_parser};
@@ -65,7 +65,7 @@ impl Train {
             spec.players.push("regular".into());
         }
         if !spec.externals.is_empty() {
-            return Err(Error::new("an --outside player has no weights of ours, so it cannot be trained"));
+            bail!("an --outside player has no weights of ours, so it cannot be trained");
         }
         Sampling { seed: Some(self.seed), games: Some(self.games), ..Sampling::default() }.apply(&mut spec);
         let experiment = resolve_spec(&spec, console)?;

@@ -1,6 +1,6 @@
 //! How an experiment follows a check, and what it says of it.
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, bail};
 use bottomwell_results::{Check, Kind, Metric, Relation, rows::Checked};
 
 use super::Experiment;
@@ -28,9 +28,7 @@ impl Experiment {
         }
         if check.every && (Method::of(&metric) != Method::Ratio || matches!(metric, Metric::Skill(..))) {
             let name = &check.metric;
-            return Err(Error::new(format!(
-                "`{name}` is a figure of all the games together, so `every` cannot apply to it"
-            )));
+            bail!("`{name}` is a figure of all the games together, so `every` cannot apply to it");
         }
         let against = check.against.map(|(other, relation)| (position(other), relation));
         let estimator = Estimator::new(metric, position(check.variant), against);

@@ -1,7 +1,7 @@
 //! A resolved experiment.
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, bail};
 use bottomwell_results::{Kind, Seeds, file_in};
 
 use super::Axis;
@@ -35,10 +35,10 @@ impl Experiment {
         if let Kind::Skills { dead_below, runaway_below, .. } = kind
             && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
         {
-            return Err(Error::new("`dead_below` and `runaway_below` must be from 0 to 1000000000"));
+            bail!("`dead_below` and `runaway_below` must be from 0 to 1000000000");
         }
         if unit != SampleUnit::Game && matches!(seeds, Seeds::Listed { .. }) {
-            return Err(Error::new(format!("`seeds` names single games; for {} use `seed`", unit.plural())));
+            bail!("`seeds` names single games; for {} use `seed`", unit.plural());
         }
         Ok(())
     }
@@ -56,15 +56,15 @@ impl Experiment {
         if let Some(keep) = self.keep_replays {
             keep.check_count(&self.study())?;
             if !matches!(self.kind, Kind::Sweep | Kind::Campaign { .. }) {
-                return Err(Error::new("only sweeps and campaigns keep replays"));
+                bail!("only sweeps and campaigns keep replays");
             }
         }
         let recorded = self.variants.iter().filter(|variant| !variant.mix.recorded().is_empty()).count();
         let games = recorded as u64 * self.seeds.count() * self.unit().runs();
         if self.records_externals() && games > MAX_REPLAYS {
-            return Err(Error::new(format!(
+            bail!(
                 "each game of an outside player is kept, and these are {games}; the limit is {MAX_REPLAYS}"
-            )));
+            );
         }
         if !self.unit().is_played() {
             self.variants.iter().try_for_each(Variant::check_has_earth)?;

@@ -42,7 +42,9 @@ impl Sampling {
                 return refuse("seeds", "names the games outright", other);
             }
         }
-        if let Some(count) = count.filter(|_| self.precision.is_some()) {
+        if let Some(count) = count
+            && self.precision.is_some()
+        {
             return refuse("precision", "chooses how many to play", count);
         }
         match self.max_games {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
+use itertools::Itertools;
+
 use super::{Axis, Precision, Vary};
 use crate::{
     measure::Keep,
@@ -138,18 +140,9 @@ impl Spec {
 
     /// One stack for each combination of the values of the axes that change its data. The last axis
     /// changes fastest.
-    pub fn stacks(&self) -> impl ExactSizeIterator<Item = Stack> {
-        let axes = self.data_axes();
-        let count = axes.iter().fold(1, |count: usize, (_, designs)| count.saturating_mul(designs.len()));
-        (0..count).map(move |nth| {
-            let mut stack = self.stack.clone();
-            let mut stride = count;
-            for (_, designs) in &axes {
-                stride /= designs.len();
-                stack = stack.with(designs[nth / stride % designs.len()].layers.clone());
-            }
-            stack
-        })
+    pub fn stacks(&self) -> impl Iterator<Item = Stack> {
+        let combinations = self.data_axes().into_iter().map(|(_, designs)| designs).multi_cartesian_product();
+        combinations.map(|designs| self.stack.with(designs.into_iter().flat_map(|design| design.layers)))
     }
 
     /// The metrics that it names itself, rather than in a check.

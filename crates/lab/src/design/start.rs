@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_core::{Progress, SkillTree};
-use bottomwell_document::{Diagnostic, Result, suggest};
+use bottomwell_document::{Result, bail, suggest};
 
 use crate::play::split_names;
 
@@ -53,7 +53,7 @@ fn chosen<'a>(what: &str, typed: Option<&'a str>, known: &[&'a str]) -> Result<V
     };
     if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
         let help = suggest(unknown, known.iter().copied().chain(["all", "none"]));
-        return Err(Diagnostic::new(format!("unknown {what} `{unknown}`")).help(help).into());
+        bail!("unknown {what} `{unknown}`", help = help);
     }
     Ok(ids)
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::Progress;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result, fold};
+use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail, fold};
 use bottomwell_results::Kind;
 use bottomwell_stack::{Layer, Stack, Tier};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Axis, Experiment, Remarks, Spec, Start, Warning};
@@ -31,11 +32,11 @@ impl Grid {
     fn add(&mut self, axis: Axis, values: Vec<String>) -> Result<()> {
         let name = axis.name();
         if self.axes.iter().any(|earlier| fold(earlier.name()) == fold(name)) {
-            return Err(Error::new(format!("`{name}` is an axis twice; give all its values at once")));
+            bail!("`{name}` is an axis twice; give all its values at once");
         }
         let mut seen = HashSet::new();
         if let Some(value) = values.iter().find(|value| value.is_empty() || !seen.insert(*value)) {
-            return Err(Error::new(format!("the axis `{name}` has an empty or repeated value: `{value}`")));
+            bail!("the axis `{name}` has an empty or repeated value: `{value}`");
         }
         self.axes.push(axis);
         self.values.push(values);
@@ -119,7 +120,7 @@ impl Spec {
         for nth in 0..grid.count() {
             let label = grid.label(nth);
             if !labels.insert(label.clone()) {
-                return Err(Error::new(format!("two variants would both be called `{label}`; rename one")));
+                bail!("two variants would both be called `{label}`; rename one");
             }
             // The axes of the data come last, so the balances go round and round.
             let balance = &balances[nth % balances.len()];
@@ -141,13 +142,11 @@ impl Spec {
     pub(crate) fn check(&self) -> Result<()> {
         let count = self.variant_count();
         if count > MAX_VARIANTS {
-            return Err(Error::new(format!(
-                "these axes multiply to {count} variants; the limit is {MAX_VARIANTS}"
-            )));
+            bail!("these axes multiply to {count} variants; the limit is {MAX_VARIANTS}");
         }
         Experiment::check_size(&self.kind, &self.seeds, count)?;
         if matches!(self.kind, Kind::Skills { .. }) && !self.skills.is_empty() {
-            return Err(Error::new("valuing skills chooses its own loadouts, so `skills` cannot be given"));
+            bail!("valuing skills chooses its own loadouts, so `skills` cannot be given");
         }
         Ok(())
     }
@@ -241,23 +240,19 @@ impl Spec {
 
     /// The balance of each of its stacks.
     fn balances(&self, remarks: &mut Remarks) -> Result<Vec<Balance>> {
-        let mut stacks = self.stacks();
-        let count = stacks.len();
+        let count: usize = self.data_axes().iter().map(|(_, designs)| designs.len()).product();
         let resolve = |stack: Stack| {
             let balance = stack.resolve()?;
             if count > 10 && balance.to_json().len() * count > MOST_DATA_BYTES {
                 let limit = MOST_DATA_BYTES >> 20;
-                return Err(Error::new(format!(
-                    "{count} variants of data this large are past the limit of {limit} MiB"
-                )));
+                bail!("{count} variants of data this large are past the limit of {limit} MiB");
             }
             Ok((Remarks::about(stack.laid(), &balance, &self.players), balance))
         };
         let mut balances: Vec<Balance> = Vec::new();
         // Going block by block reports the first mistake in order, without resolving all the rest.
-        while balances.len() < count {
-            let block: Vec<_> = stacks.by_ref().take(32).collect();
-            for resolved in block.into_par_iter().map(resolve).collect::<Vec<_>>() {
+        for block in &self.stacks().chunks(32) {
+            for resolved in block.collect_vec().into_par_iter().map(resolve).collect::<Vec<_>>() {
                 let (about_it, balance) = resolved?;
                 remarks.append(about_it);
                 balances.push(match balances.first() {

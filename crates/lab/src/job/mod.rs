@@ -9,7 +9,7 @@ mod warnings;
 mod write;
 
 use bottomwell_bots::PLAYERS_VERSION;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result};
+use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
 use bottomwell_results::{Check, Manifest, Shard};
 pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
@@ -149,9 +149,7 @@ impl Job {
         let stored = &shards.manifest;
         if stored.players_version != PLAYERS_VERSION {
             let version = &stored.program_version;
-            return Err(Error::new(format!(
-                "these shards' players are those of version {version}; merge them with that"
-            )));
+            bail!("these shards' players are those of version {version}; merge them with that");
         }
         let mut parts = Vec::new();
         for (index, experiment) in stored.experiments.iter().enumerate() {
@@ -239,9 +237,7 @@ fn check_before_resolving(plan: &Plan) -> Result<()> {
     }
     let count: usize = plan.specs.iter().map(Spec::variant_count).sum();
     if count > MAX_VARIANTS_IN_ALL {
-        return Err(Error::new(format!(
-            "there are {count} variants: past the limit of {MAX_VARIANTS_IN_ALL} variants in all"
-        )));
+        bail!("there are {count} variants: past the limit of {MAX_VARIANTS_IN_ALL} variants in all");
     }
     Ok(())
 }

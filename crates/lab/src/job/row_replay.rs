@@ -1,7 +1,7 @@
 //! From a row of `games.csv` back to the game behind it.
 
 use bottomwell_bots::PLAYERS_VERSION;
-use bottomwell_document::{Diagnostic, Error, Result, printable, suggest};
+use bottomwell_document::{Diagnostic, Error, Result, bail, printable, suggest};
 use bottomwell_replay::Replay;
 use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 
@@ -89,7 +89,7 @@ fn find_row(
     if found.len() > 1 {
         let names: Vec<_> = found.iter().map(|found| found.experiment.name.as_str()).collect();
         let help = format!("choose with --experiment: {}", names.join(", "));
-        return Err(Diagnostic::new("several experiments have that row").help(help).into());
+        bail!("several experiments have that row", help = help);
     }
     found
         .pop()
@@ -102,7 +102,7 @@ impl Found {
         let study = self.experiment.study();
         let Some((place, _)) = self.row.career else { return Ok(variant.game_spec(self.row.seed)) };
         if place.campaign >= study.seeds.count() || !(1..=study.unit.runs()).contains(&place.run) {
-            return Err(Error::new("that row's `campaign` and `run` are not of this result; was it edited?"));
+            bail!("that row's `campaign` and `run` are not of this result; was it edited?");
         }
         Ok(study.game_specs(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
     }

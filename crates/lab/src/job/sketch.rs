@@ -12,7 +12,7 @@ const FEWEST_GAMES: u64 = 24;
 const FEWEST_CAREERS: u64 = 2;
 
 impl Job {
-    /// The same job on the first of every so many of its seeds, and with no sample games.
+    /// A copy of it on the first of every so many of its seeds, and with no sample games.
     pub fn sketch(&self, one_in: u64) -> Self {
         let mut sketch = Self { is_sketch: true, ..self.clone() };
         for part in &mut sketch.parts {
@@ -29,12 +29,12 @@ impl Job {
         let experiment = &self.parts.get(experiment).ok_or_else(missing)?.experiment;
         let variant = experiment.variants.get(variant).ok_or_else(missing)?;
         let study = experiment.study();
-        let game_spec = match pick.campaign.zip(pick.run).filter(|_| study.unit.is_career()) {
+        let game_spec = match pick.campaign.zip(pick.run) {
+            _ if !study.unit.is_career() => variant.game_spec(pick.seed),
             Some((unit, run)) if unit < study.unit.most() && (1..=study.unit.runs()).contains(&run) => {
                 study.game_specs(variant, unit, run as usize)?.swap_remove(run as usize - 1)
             }
-            Some(_) => return Err(missing()),
-            None => variant.game_spec(pick.seed),
+            _ => return Err(missing()),
         };
         variant.check_bounded(study.unit.is_career())?;
         variant.record_labelled(&game_spec, Variant::WHOLE_GAME, false)

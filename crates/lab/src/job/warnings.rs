@@ -120,10 +120,9 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
             let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };
             let asked = profile.pps;
             if low / asked - 1.0 > PACE_TOLERANCE || 1.0 - high / asked > PACE_TOLERANCE {
-                let (player, variant) = (name.clone(), variant.label.clone());
                 by_player.entry(name).or_insert(Warning::OffPace {
-                    player,
-                    variant,
+                    player: name.clone(),
+                    variant: variant.label.clone(),
                     asked,
                     played: pace.value,
                 });

@@ -1,7 +1,7 @@
 //! Which metrics a variant has, and which of them a pattern stands for.
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_document::{Diagnostic, Error, Result, bail, suggest};
 use bottomwell_results::{Metric, MetricParts, MetricTable, MilestoneMeasure};
 
 use super::{Method, Milestone};
@@ -20,7 +20,7 @@ impl SampleUnit {
     fn check_run(self, run: u64) -> Result<()> {
         let runs = self.runs();
         let beyond = Diagnostic::new(format!("these careers have no run {run}"))
-            .help(format!("their runs are 1 to {runs}"));
+            .help(format!("name a run within 1..{runs}"));
         if (1..=runs).contains(&run) { Ok(()) } else { Err(beyond.into()) }
     }
 }
@@ -34,9 +34,10 @@ impl Variant {
     /// Reads a metric's name, and refuses one that it does not have when `unit`s are played.
     pub(crate) fn metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
         if MetricParts::of(name).is_some_and(|parts| parts.is_pattern()) {
-            let many =
-                Diagnostic::new(format!("`{name}` stands for many metrics, which only a check can take"));
-            return Err(many.help("name one id or one run").into());
+            bail!(
+                "`{name}` stands for many metrics, which only a check can take",
+                help = "name one id or one run"
+            );
         }
         let metric: Metric = name.parse()?;
         if !unit.measures(&metric) {
@@ -61,9 +62,10 @@ impl Variant {
     pub(crate) fn ratio_metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
         let metric = self.metric(name, unit)?;
         if Method::of(&metric) != Method::Ratio {
-            let percentile =
-                Diagnostic::new(format!("`{name}` is not a mean or a rate, and one is needed here"));
-            return Err(percentile.help("try `walls.ID.break_rate` or `milestones.ID.by_run_N`").into());
+            bail!(
+                "`{name}` is not a mean or a rate, and one is needed here",
+                help = "try `walls.ID.break_rate` or `milestones.ID.by_run_N`"
+            );
         }
         Ok(metric)
     }
@@ -120,7 +122,7 @@ impl Variant {
             MetricTable::Walls | MetricTable::Milestones => {}
         }
         if rows.is_empty() {
-            return Err(Error::new(format!("`{name}` stands for nothing in `{}`", self.label)));
+            bail!("`{name}` stands for nothing in `{}`", self.label);
         }
         Ok(rows.iter().map(|row| parts.with_row(row)).collect())
     }

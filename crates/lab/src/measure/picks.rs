@@ -44,7 +44,7 @@ impl GamePicker {
         let money = run.numbers[Number::Money];
         let found = || Found { place, seed: run.seed, money, replay: None };
         let has_samples = self.index < Sample::VARIANTS;
-        let as_sample = || Found { replay: run.replay.clone().filter(|_| has_samples), ..found() };
+        let as_sample = || Found { replay: if has_samples { run.replay.clone() } else { None }, ..found() };
         self.by_money.entry(money).or_insert_with(as_sample);
         if run.end.is_top_out() {
             self.top_out.get_or_insert_with(found);
@@ -100,6 +100,10 @@ impl GamePicker {
         let sample = |(kind, _, found): (SampleKind, PickKind, &Found)| {
             Ok(Sample { kind, replay: found.replay.clone().map_or_else(|| again(found.place), Ok)? })
         };
-        self.by_rank(median_money).filter(|_| self.index < Sample::VARIANTS).map(sample).collect()
+        if self.index < Sample::VARIANTS {
+            self.by_rank(median_money).map(sample).collect()
+        } else {
+            Ok(Vec::new())
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::BinaryHeap, fmt, str::FromStr};
 
 use bottomwell_core::End;
-use bottomwell_document::{Diagnostic, Error, Result, fold};
+use bottomwell_document::{Diagnostic, Error, Result, bail, fold};
+use itertools::Itertools;
 
 use crate::{
     limits::MAX_REPLAYS,
@@ -37,10 +38,7 @@ impl FromStr for Keep {
             _ => End::ALL.iter().copied().find(|end| fold(end.name()) == fold(text)).map(Self::Ending),
         };
         keep.ok_or_else(|| {
-            let help = format!(
-                "write all, best:N, worst:N, {}",
-                endings().map(End::name).collect::<Vec<_>>().join(", ")
-            );
+            let help = format!("write all, best:N, worst:N, {}", endings().map(End::name).join(", "));
             Diagnostic::new(format!("cannot keep the replays `{text}`")).help(help).into()
         })
     }
@@ -68,9 +66,7 @@ impl Keep {
         };
         let count = each * study.variants.len() as u64;
         if count > MAX_REPLAYS {
-            return Err(Error::new(format!(
-                "`{self}` would keep {count} replays; the limit is {MAX_REPLAYS}"
-            )));
+            bail!("`{self}` would keep {count} replays; the limit is {MAX_REPLAYS}");
         }
         Ok(())
     }

@@ -43,7 +43,9 @@ pub fn write_rows(
             aligned: facts.get(RowFact::Aligned),
             continues: (row > 0).then(|| facts.get(RowFact::Continues)),
             biome: cells.biome().map(|index| setup.rules().biomes[index].id.clone()).unwrap_or_default(),
-            hazards: [RowFact::Rock, RowFact::Gas, RowFact::Lava].map(|hazard| facts.get(hazard)),
+            rock: facts.get(RowFact::Rock),
+            gas: facts.get(RowFact::Gas),
+            lava: facts.get(RowFact::Lava),
         });
         out.write_all(line.bytes())?;
     }

@@ -8,6 +8,7 @@ use bottomwell_results::{
     Csv, Draft, Folder, Scan, file_in,
     rows::{Encounter, Game, Place},
 };
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::{
@@ -21,7 +22,7 @@ pub(crate) fn game_row(run: &Run) -> Game {
     Game { seed: run.seed, end: run.end.name().into(), numbers, ..Game::default() }
 }
 
-/// Likewise for each wall that it met.
+/// The row of each wall that a run met, as far as the run alone gives it.
 pub(super) fn encounter_rows(run: &Run, rules: &Rules) -> impl Iterator<Item = Encounter> {
     run.encounters.iter().map(|met| Encounter {
         seed: run.seed,
@@ -139,5 +140,5 @@ impl<'a> RunTables<'a> {
 
 fn bought(variant: &Variant, run: &Run) -> String {
     let skills = variant.balance.tree().skills();
-    run.career.bought.iter().map(|&index| skills[index].id.as_str()).collect::<Vec<_>>().join("+")
+    run.career.bought.iter().map(|&index| skills[index].id.as_str()).join("+")
 }

@@ -5,6 +5,7 @@
 
 use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
 use bottomwell_document::Result;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use bottomwell_results::Metric;
@@ -69,7 +70,7 @@ pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -
     let sums = Modifiers::sum(loadout.effects.iter().copied());
     let touched = skills.iter().flat_map(|skill| &skill.effects).filter_map(|effect| effect.adds());
     let met = touched.filter(|&(modifier, _)| sums.get(modifier) > caps.get(modifier));
-    met.map(|(modifier, _)| format!("caps.{}", modifier.key())).collect::<Vec<_>>().join(" ")
+    met.map(|(modifier, _)| format!("caps.{}", modifier.key())).join(" ")
 }
 
 impl Variant {

@@ -17,7 +17,7 @@ pub(crate) struct CareerState {
     pub(crate) played_ms: u64,
     pub(crate) skills_owned: u64,
     pub(crate) walls_broken: u64,
-    /// What was bought is worth, if the variant values its skills.
+    /// What each purchase is worth, if the variant values its skills.
     pub(crate) appraisals: Vec<Appraisal>,
 }
 
@@ -37,7 +37,8 @@ impl Variant {
         };
         let mut runs = Vec::with_capacity(seeds.len());
         // A wall that returns counts once.
-        let (at_start, mut ever_broken) = (career.walls_broken, Vec::new());
+        let mut ever_broken = Vec::new();
+        let at_start = career.walls_broken;
         for (number, &seed) in (1..).zip(seeds) {
             setup = setup.with_seed(seed);
             note(&setup);
@@ -75,7 +76,7 @@ impl Variant {
         self.setup(0).loadout().skills.iter().filter(|id| *id != SkillTree::START).count() as u64
     }
 
-    /// The skills owned once there is nothing left to buy, likewise.
+    /// The skills owned once there is nothing left to buy, not counting `start`.
     pub(crate) fn skills_in_all(&self) -> u64 {
         let skills = self.balance.tree().skills().iter();
         skills.filter(|skill| skill.id != SkillTree::START).map(|skill| skill.ranks).sum()

@@ -82,7 +82,7 @@ impl RowFacts {
             .with(RowFact::Lava, row.has_hazard(Cell::Lava).into())
     }
 
-    /// The same with a fact that was 0 set to `count`.
+    /// Sets a fact that was 0 to `count`.
     pub(crate) fn with(self, fact: RowFact, count: u8) -> Self {
         let (first, mask) = fact.bits();
         Self(self.0 | (u32::from(count) & mask) << first)

@@ -72,7 +72,7 @@ impl fmt::Debug for NamedFactory {
 /// Whoever is at the keys.
 pub(super) enum ActivePlayer {
     Ours(Box<Bot>),
-    ExternalPlayer(Box<dyn ExternalPlayer>, NamedFactory),
+    External(Box<dyn ExternalPlayer>, NamedFactory),
 }
 
 impl ActivePlayer {
@@ -87,7 +87,7 @@ impl ActivePlayer {
         while game.end().is_none() && game.stats().pieces < most_locks {
             match self {
                 Self::Ours(bot) => driver.step(game, &mut **bot, listener),
-                Self::ExternalPlayer(external, _) => {
+                Self::External(external, _) => {
                     driver.step(game, &mut **external, listener);
                     external.failure().map_or(Ok(()), Err)?;
                 }
@@ -99,7 +99,7 @@ impl ActivePlayer {
     /// Its name, if its games are recorded.
     pub(super) fn recorded_as(&self) -> Option<&str> {
         match self {
-            Self::ExternalPlayer(_, factory) if factory.factory.is_recorded() => Some(&factory.name),
+            Self::External(_, factory) if factory.factory.is_recorded() => Some(&factory.name),
             _ => None,
         }
     }

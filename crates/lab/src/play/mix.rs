@@ -19,7 +19,7 @@ impl Member {
     pub(super) fn new_player(&self) -> Result<ActivePlayer> {
         Ok(match &self.external {
             Some(external) => {
-                ActivePlayer::ExternalPlayer(external.factory.new_player(&self.profile)?, external.clone())
+                ActivePlayer::External(external.factory.new_player(&self.profile)?, external.clone())
             }
             None => ActivePlayer::Ours(
                 Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
@@ -44,8 +44,8 @@ impl PlayerMix {
                 balance.player(name).or_else(|| external.as_ref().and(balance.player("average")))?;
             Some(Member { name: name.into(), weight, profile: profile.clone(), external })
         };
-        if let Some(crowd) =
-            balance.crowd(name).filter(|_| externals.iter().all(|external| external.name != name))
+        if let Some(crowd) = balance.crowd(name)
+            && externals.iter().all(|external| external.name != name)
         {
             let playing = crowd.members().filter(|(_, weight)| *weight > 0);
             return Ok(Self { members: playing.filter_map(member).collect(), is_crowd: true });

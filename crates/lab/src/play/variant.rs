@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use bottomwell_balance::Balance;
 use bottomwell_bots::Unbounded;
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
-use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::{Replay, Tape};
 
 use super::{Member, NamedFactory, PlayerMix, Policy, Run};
@@ -75,12 +75,12 @@ impl Variant {
         })
     }
 
-    /// The same with its place among the others.
+    /// Gives it its values on the axes, and its baseline.
     pub(crate) fn placed(self, values: Vec<String>, baseline: Option<usize>) -> Self {
         Self { values, baseline, ..self }
     }
 
-    /// The same player and policy with other data or progress.
+    /// A variant with its player and policy, but other data or progress.
     pub(crate) fn altered(&self, balance: Balance, start: Progress) -> Result<Self> {
         Ok(Self::new(&self.label, balance, start, self.choice.clone())?.valuing_skills(self.values_skills))
     }
@@ -89,7 +89,7 @@ impl Variant {
         Self { values_skills, ..self }
     }
 
-    /// The same for a study of single games, in which it values its skills in careers of so many runs.
+    /// Makes it value its skills in careers of so many runs, within a study of single games.
     pub(crate) fn valuing_in_careers(self, runs: u64) -> Self {
         Self { values_skills: true, career_runs: Some(runs), ..self }
     }
@@ -151,10 +151,10 @@ impl Variant {
         Unbounded::check(&self.setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
         let most = self.most_pieces(careers);
         if most > MAX_PIECES {
-            let long = Diagnostic::new(format!(
-                "a game could last {most} pieces; the limit for a bot is {MAX_PIECES}"
-            ));
-            return Err(long.help("lower `timing.round_ms`, or set `timing.piece_limit`").into());
+            bail!(
+                "a game could last {most} pieces; the limit for a bot is {MAX_PIECES}",
+                help = "lower `timing.round_ms`, or set `timing.piece_limit`"
+            );
         }
         Ok(())
     }
@@ -201,7 +201,7 @@ impl Variant {
         Ok(replay)
     }
 
-    /// The same for a game of a result, whose replay names its variant.
+    /// Records a game of a result, with the label of this variant in its notes.
     pub(crate) fn record_labelled(
         &self,
         game_spec: &GameSpec,

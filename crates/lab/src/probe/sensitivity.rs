@@ -1,8 +1,6 @@
 //! Which numbers move a metric most.
 
-use bottomwell_document::{
-    Diagnostic, Leaf, Part, Result, fold, join_key, leaves, pointer_of, suggest, value_at,
-};
+use bottomwell_document::{Leaf, Part, Result, bail, fold, join_key, leaves, pointer_of, suggest, value_at};
 use bottomwell_results::{Figures, decimal, rows};
 use rayon::prelude::*;
 use serde_json::Value as Json;
@@ -147,9 +145,7 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
     if let Some(unknown) = chosen.iter().find(|chosen| numbers.iter().all(|leaf| !covers(chosen, &leaf.key)))
     {
         let help = suggest(unknown, numbers.iter().map(|leaf| leaf.key.as_str()));
-        return Err(Diagnostic::new(format!("`{unknown}` is not a number or a table of numbers"))
-            .help(help)
-            .into());
+        bail!("`{unknown}` is not a number or a table of numbers", help = help);
     }
     let mut own: Vec<_> =
         variant.mix.members.iter().map(|member| join_key("players", &member.name)).collect();

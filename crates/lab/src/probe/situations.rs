@@ -25,7 +25,7 @@ impl<'a> Needs<'a> {
     /// If it is free: the last paid skill on the way to it.
     fn leader(&self) -> Option<&'a Skill> {
         let is_paid = |it: &&Skill| it.cost > 0 && it.id != SkillTree::START;
-        self.all.iter().copied().rfind(is_paid).filter(|_| self.skill.cost == 0)
+        if self.skill.cost > 0 { None } else { self.all.iter().copied().rfind(is_paid) }
     }
 }
 

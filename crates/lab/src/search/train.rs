@@ -1,9 +1,8 @@
 //! Fitting a player's weights by the noisy cross-entropy method (Szita and Lőrincz, 2006).
 
-use bottomwell_balance::whole_profile;
 use bottomwell_bots::Weights;
 use bottomwell_core::Noise;
-use bottomwell_document::{Error, Result, printable, toml_file};
+use bottomwell_document::{Result, bail, printable, toml_file};
 use bottomwell_results::{Metric, Seeds};
 use serde_json::json;
 
@@ -150,18 +149,13 @@ impl<'a> Training<'a> {
         let bases = &experiment.variants;
         if let Some(member) = bases.iter().find_map(|base| base.mix.crowd().first()) {
             let name = &member.name;
-            return Err(Error::new(format!(
-                "training makes one player, so start from one member of the crowd, such as `{name}`"
-            )));
+            bail!("training makes one player, so start from one member of the crowd, such as `{name}`");
         }
         if bases.iter().any(|base| base.mix != bases[0].mix) {
-            return Err(Error::new("training starts from one player, who must be the same in every variant"));
+            bail!("training starts from one player, who must be the same in every variant");
         }
         if options.name.is_empty() || options.name.contains(',') || options.name.trim() != options.name {
-            return Err(Error::new(format!(
-                "--player could not name `{}`; leave out commas and outer spaces",
-                options.name
-            )));
+            bail!("--player could not name `{}`; leave out commas and outer spaces", options.name);
         }
         experiment.study().check_bounded()?;
         let size = SampleUnit::Game
@@ -241,7 +235,7 @@ impl<'a> Training<'a> {
         let direction = if self.options.minimize { "lower" } else { "raise" };
         let aim =
             format!("{direction} {}, starting from {}", self.options.metrics.join(" and "), base.player());
-        let data = json!({ "players": { &self.options.name: whole_profile(&profile) } });
+        let data = json!({ "players": { &self.options.name: profile } });
         format!("{}{}.\n{}", Trained::HEADING, printable(&aim), toml_file(&data))
     }
 

@@ -99,5 +99,5 @@ fn at_rank(sorted: &[(u64, u64)], rank: u64) -> Option<u64> {
         seen += count;
         seen >= rank
     };
-    sorted.iter().find(reached).filter(|_| rank > 0).map(|pair| pair.0)
+    if rank == 0 { None } else { sorted.iter().find(reached).map(|pair| pair.0) }
 }

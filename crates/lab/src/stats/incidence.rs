@@ -87,7 +87,7 @@ impl Incidence {
             |without| Curve { at_risk: tally(&keys, without).iter().sum(), unresolved: 1.0, broken: 0.0 };
         let mut whole = start(None);
         let met = whole.at_risk;
-        let groups = (0..GROUPS).filter(|_| self.clustered).map(|group| (group, start(Some(group))));
+        let groups = if self.clustered { 0..GROUPS } else { 0..0 }.map(|group| (group, start(Some(group))));
         let mut partial: Vec<_> = groups.filter(|(_, curve)| curve.at_risk < met).collect();
 
         // The variance is a quadratic in the share broken; these are its coefficients so far.

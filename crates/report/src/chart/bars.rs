@@ -53,7 +53,7 @@ pub(crate) struct Dot {
     pub(crate) figure: Measured,
     /// Drawn hollow: it may be noise.
     pub(crate) faint: bool,
-    /// The same value in the baseline, drawn as a grey ring.
+    /// The baseline's value, drawn as a grey ring.
     pub(crate) before: Option<f64>,
 }
 

@@ -145,8 +145,10 @@ pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> O
 
 fn shaft(name: &str, rows: &[&str]) -> Markup {
     const LETTERS: usize = 19;
-    let (head, tail) =
-        name.split_once([' ', '=']).filter(|_| name.chars().count() > LETTERS).unwrap_or(("", name));
+    let (head, tail) = match name.split_once([' ', '=']) {
+        Some(halves) if name.chars().count() > LETTERS => halves,
+        _ => ("", name),
+    };
     let squares = |kind: Cell| {
         let mut path = String::new();
         for (y, row) in rows.iter().enumerate() {

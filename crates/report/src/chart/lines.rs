@@ -1,5 +1,6 @@
 //! Charts with two numeric axes.
 
+use itertools::Itertools;
 use maud::html;
 
 use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
@@ -33,7 +34,7 @@ impl Line {
             Some((low, high)) => format!("[{x},{value},{low},{high}]"),
             None => format!("[{x},{value}]"),
         };
-        format!("[{}]", self.points.iter().map(point).collect::<Vec<_>>().join(","))
+        format!("[{}]", self.points.iter().map(point).join(","))
     }
 }
 
@@ -59,14 +60,16 @@ fn thinned<T: Copy>(points: &[T]) -> Vec<T> {
 fn trace(points: impl Iterator<Item = (f64, f64)>, shape: Shape) -> Vec<(f64, f64)> {
     let mut corners: Vec<(f64, f64)> = Vec::new();
     for (x, y) in points {
-        corners.extend(corners.last().filter(|_| shape == Shape::Steps).map(|&(_, level)| (x, level)));
+        if shape == Shape::Steps {
+            corners.extend(corners.last().map(|&(_, level)| (x, level)));
+        }
         corners.push((x, y));
     }
     corners
 }
 
 fn path(corners: impl Iterator<Item = (f64, f64)>) -> String {
-    format!("M{}", corners.map(|(x, y)| format!("{x} {y}")).collect::<Vec<_>>().join("L"))
+    format!("M{}", corners.map(|(x, y)| format!("{x} {y}")).join("L"))
 }
 
 pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) -> Option<Chart> {

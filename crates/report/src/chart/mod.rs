@@ -26,7 +26,7 @@ pub(crate) fn series_class(slot: usize) -> String {
     format!("c{} d{}", slot % COLORS, slot / COLORS % 7)
 }
 
-/// The same for one of some values that have an order, in one of some groups.
+/// The class of a series that is one of some ordered values: its colour by its rank, and its dash by its group.
 pub(crate) fn ordered_class(rank: usize, count: usize, group: usize) -> String {
     format!("o{} d{}", rank * 10 / count.saturating_sub(1).max(1), group % 7)
 }

@@ -135,7 +135,7 @@ impl<'a> Scale<'a> {
         let Axis { title, factor, suffix, .. } = self.axis;
         let middle = px(self.pixels.0.midpoint(self.pixels.1));
         html! { g.x-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
-            @if let Some([from, to]) = self.allowed().filter(|_| top < bottom) {
+            @if let (Some([from, to]), true) = (self.allowed(), top < bottom) {
                 path.allowed d={ "M" (from) " " (top) "H" (to) "V" (bottom) "H" (from) "Z" } {}
             }
             @for (x, text, zero) in self.ticks() {

@@ -39,7 +39,7 @@ fn by_variant<T>(
 
 fn mean(figures: &Figures, metric: &Metric) -> Option<String> {
     let mean = Measured::of(figures.compared(metric)?.0)?;
-    Some(if metric.is_share() { percent(mean.value) } else { with_margin(mean) })
+    Some(if *metric == Metric::TopOutRate { percent(mean.value) } else { with_margin(mean) })
 }
 
 pub(super) fn means(data: &ExperimentView<'_>) -> String {

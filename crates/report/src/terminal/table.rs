@@ -37,9 +37,12 @@ pub(super) fn or_dash(text: Option<String>) -> String {
 
 /// `152.3 ±2.1`, to two digits of the margin.
 pub(super) fn with_margin(figure: Measured) -> String {
-    let Some((low, high)) = figure.interval.filter(|_| figure.value.abs() < 1e12) else {
+    let Some((low, high)) = figure.interval else {
         return plain(figure.value);
     };
+    if figure.value.abs() >= 1e12 {
+        return plain(figure.value);
+    }
     let half = (high - low) / 2.0;
     let places = if half > 0.0 { (1.0 - half.log10().floor()).clamp(0.0, 4.0) as usize } else { 0 };
     format!("{:.places$} ±{half:.places$}", figure.value)

@@ -82,7 +82,8 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
 
     let (locks, end, depth) = last.unwrap_or_default();
     let first = *showing.locks.start();
-    let mut note = match (end.filter(|_| replay.note("cut").is_none()), first) {
+    let end = if replay.note("cut").is_some() { None } else { end };
+    let mut note = match (end, first) {
         (Some(end), ..=1) => format!("How it ends: {}.", ending(end).to_lowercase()),
         (Some(end), _) => {
             format!("This is the game from lock {first} on. How it ends: {}.", ending(end).to_lowercase())
@@ -242,12 +243,12 @@ fn moment(game: &Game, hud: &Hud<'_>, locks: bool) -> Option<Json> {
         let kind = if end.is_top_out() { "topped" } else { "ended" };
         return Some(json!({ "kind": kind, "hold": 0, "text": ending(end) }));
     }
-    let blow = hud.blow.filter(|_| locks)?;
-    Some(match game.walls_broken().next_back().filter(|_| blow.broke) {
-        Some(wall) => {
+    let blow = if locks { hud.blow? } else { return None };
+    Some(match game.walls_broken().next_back() {
+        Some(wall) if blow.broke => {
             json!({ "kind": "broken", "hold": ON_A_BREAK, "text": format!("{} breaks", wall.name) })
         }
-        None => {
+        _ => {
             json!({ "kind": if blow.tone() == Tone::Good { "hit" } else { "blocked" }, "hold": ON_A_HIT, "text": blow.to_string() })
         }
     })

@@ -94,8 +94,10 @@ impl Folder {
         }
         for (index, (variant, figures)) in experiment.variants.iter().zip(&mut all).enumerate() {
             figures.put_in_order(&experiment.data_of(variant));
-            for &kind in SampleKind::ALL.iter().filter(|_| index < Sample::VARIANTS) {
-                if let Some(path) = self.path(&kind.file(experiment, index)) {
+            for &kind in SampleKind::ALL {
+                if index < Sample::VARIANTS
+                    && let Some(path) = self.path(&kind.file(experiment, index))
+                {
                     figures
                         .samples
                         .push(Sample { kind, replay: Source::read(&path, 16 * MIB)?.text().into() });

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use bottomwell_document::{Diagnostic, Error, Result, fold, join_key, suggest};
+use bottomwell_document::{Diagnostic, Error, Result, bail, fold, join_key, suggest};
 
 use super::{CareerMeasure, Metric, MilestoneMeasure, SkillMeasure, WallMeasure};
 use crate::columns::words;
@@ -113,9 +113,7 @@ impl FromStr for Metric {
             MetricTable::Economy if parts.is_growth() => match parts.runs()? {
                 (from, to) if from < to => vec![Self::IncomeGrowth(from, to)],
                 _ => {
-                    return Err(Diagnostic::new("growth needs two different runs")
-                        .help("write economy.A..B.income_growth")
-                        .into());
+                    bail!("growth needs two different runs", help = "write economy.A..B.income_growth");
                 }
             },
             MetricTable::Economy => {

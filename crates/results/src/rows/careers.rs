@@ -1,7 +1,10 @@
 //! Careers, run by run and milestone by milestone.
 
 use super::Comparison;
-use crate::{Columns, Estimate, Row, columns::words};
+use crate::{
+    Columns, Estimate, Row,
+    columns::{row, words},
+};
 
 /// A row of `economy.csv`. Each estimate is a mean over careers.
 #[derive(Clone, Debug, Default)]
@@ -75,33 +78,19 @@ words! {
     }
 }
 
-/// A row of `milestones.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Milestone {
-    pub kind: MilestoneKind,
-    pub id: String,
-    pub n: u64,
-    pub reached_rate: Estimate,
-    pub run_p10: Estimate,
-    pub run_p50: Estimate,
-    pub run_p90: Estimate,
-    pub minutes_p50: Estimate,
-    pub reached_rate_difference: Estimate,
-    /// Of the mean run, counting a career that never gets there as one past its last run.
-    pub against_baseline: Comparison,
-}
-
-impl Row for Milestone {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.word("kind", &mut self.kind);
-        columns.text("id", &mut self.id);
-        columns.whole("n", &mut self.n);
-        columns.estimate("reached_rate", &mut self.reached_rate);
-        columns.estimate("run_p10", &mut self.run_p10);
-        columns.estimate("run_p50", &mut self.run_p50);
-        columns.estimate("run_p90", &mut self.run_p90);
-        columns.estimate("minutes_p50", &mut self.minutes_p50);
-        columns.estimate("reached_rate_diff", &mut self.reached_rate_difference);
-        self.against_baseline.columns("run_diff", columns);
+row! {
+    /// A row of `milestones.csv`.
+    Milestone {
+        kind: MilestoneKind,
+        id: String,
+        n: u64,
+        reached_rate: Estimate,
+        run_p10: Estimate,
+        run_p50: Estimate,
+        run_p90: Estimate,
+        minutes_p50: Estimate,
+        reached_rate_diff: Estimate,
+        /// Of the mean run, counting a career that never gets there as one past its last run.
+        against_baseline: Comparison => Comparison::named("run_diff"),
     }
 }

@@ -1,6 +1,6 @@
 //! The earth, row by row.
 
-use crate::{Columns, Estimate, Row};
+use crate::{Columns, Estimate, Row, columns::row};
 
 /// A row of `depth.csv`.
 #[derive(Clone, Debug, Default)]
@@ -61,67 +61,38 @@ impl Row for BiomeSummary {
     }
 }
 
-/// A row of `earth.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct EarthRow {
-    pub seed: u64,
-    pub row: u64,
-    pub cells: String,
-}
-
-impl Row for EarthRow {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.whole("seed", &mut self.seed);
-        columns.whole("row", &mut self.row);
-        columns.text("cells", &mut self.cells);
+row! {
+    /// A row of `earth.csv`.
+    EarthRow {
+        seed: u64,
+        row: u64,
+        cells: String,
     }
 }
 
-/// A row of `rows --csv`.
-#[derive(Clone, Debug, Default)]
-pub struct ShaftRow {
-    pub row: u64,
-    pub cells: String,
-    pub holes: u64,
-    pub ore: u64,
-    pub coins: u64,
-    pub patched: u64,
-    pub aligned: u64,
-    pub continues: Option<u64>,
-    pub biome: String,
-    /// Rock, gas and lava.
-    pub hazards: [u64; 3],
-}
-
-impl Row for ShaftRow {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.whole("row", &mut self.row);
-        columns.text("cells", &mut self.cells);
-        columns.whole("holes", &mut self.holes);
-        columns.whole("ore", &mut self.ore);
-        columns.whole("coins", &mut self.coins);
-        columns.whole("patched", &mut self.patched);
-        columns.whole("aligned", &mut self.aligned);
-        columns.optional_whole("continues", &mut self.continues);
-        columns.text("biome", &mut self.biome);
-        for (name, count) in ["rock", "gas", "lava"].into_iter().zip(&mut self.hazards) {
-            columns.whole(name, count);
-        }
+row! {
+    /// A row of `rows --csv`.
+    ShaftRow {
+        row: u64,
+        cells: String,
+        holes: u64,
+        ore: u64,
+        coins: u64,
+        patched: u64,
+        aligned: u64,
+        continues: Option<u64>,
+        biome: String,
+        rock: u64,
+        gas: u64,
+        lava: u64,
     }
 }
 
-/// A row of `rows --stats --csv`.
-#[derive(Clone, Debug, Default)]
-pub struct RowFigure {
-    pub metric: String,
-    pub n: u64,
-    pub mean: Estimate,
-}
-
-impl Row for RowFigure {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.text("metric", &mut self.metric);
-        columns.whole("n", &mut self.n);
-        columns.main_estimate("mean", &mut self.mean);
+row! {
+    /// A row of `rows --stats --csv`.
+    RowFigure {
+        metric: String,
+        n: u64,
+        mean: Estimate => Columns::main_estimate,
     }
 }

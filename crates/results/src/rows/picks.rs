@@ -1,6 +1,6 @@
 //! Games that are worth watching.
 
-use crate::{Columns, Row, columns::words};
+use crate::columns::{row, words};
 
 words! {
     /// Why a game was picked.
@@ -18,24 +18,14 @@ words! {
     }
 }
 
-/// A row of `picks.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Pick {
-    pub kind: PickKind,
-    pub wall: String,
-    pub seed: u64,
-    pub money: u64,
-    pub campaign: Option<u64>,
-    pub run: Option<u64>,
-}
-
-impl Row for Pick {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.word("kind", &mut self.kind);
-        columns.text("wall", &mut self.wall);
-        columns.whole("seed", &mut self.seed);
-        columns.whole("money", &mut self.money);
-        columns.optional_whole("campaign", &mut self.campaign);
-        columns.optional_whole("run", &mut self.run);
+row! {
+    /// A row of `picks.csv`.
+    Pick {
+        kind: PickKind,
+        wall: String,
+        seed: u64,
+        money: u64,
+        campaign: Option<u64>,
+        run: Option<u64>,
     }
 }

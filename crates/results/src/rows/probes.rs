@@ -1,7 +1,10 @@
 //! What skills are worth, and which numbers matter.
 
 use super::Comparison;
-use crate::{Columns, Estimate, Row, columns::words};
+use crate::{
+    Columns, Estimate, Row,
+    columns::{Column, row, words},
+};
 
 words! {
     /// What else is owned when a skill is valued.
@@ -102,32 +105,24 @@ pub struct Nudge {
     pub difference: Estimate,
 }
 
-/// A row of `sensitivity.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Sensitivity {
-    pub rank: u64,
-    pub key: String,
-    pub value: f64,
-    pub metric: String,
-    pub base: f64,
-    pub effect: f64,
-    pub changed: Option<bool>,
-    pub down: Nudge,
-    pub up: Nudge,
+impl Column for Nudge {
+    fn hand_over(&mut self, name: &str, columns: &mut Columns<'_>) {
+        columns.number(&format!("{name}_value"), &mut self.value);
+        columns.estimate(&format!("{name}_diff"), &mut self.difference);
+    }
 }
 
-impl Row for Sensitivity {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.whole("rank", &mut self.rank);
-        columns.text("key", &mut self.key);
-        columns.number("value", &mut self.value);
-        columns.text("metric", &mut self.metric);
-        columns.number("base", &mut self.base);
-        columns.number("effect", &mut self.effect);
-        columns.flag("changed", &mut self.changed);
-        columns.number("down_value", &mut self.down.value);
-        columns.estimate("down_diff", &mut self.down.difference);
-        columns.number("up_value", &mut self.up.value);
-        columns.estimate("up_diff", &mut self.up.difference);
+row! {
+    /// A row of `sensitivity.csv`.
+    Sensitivity {
+        rank: u64,
+        key: String,
+        value: f64,
+        metric: String,
+        base: f64,
+        effect: f64,
+        changed: Option<bool>,
+        down: Nudge,
+        up: Nudge,
     }
 }

@@ -1,6 +1,9 @@
 //! The tables with a row for each run. They are too long to hold, so they are no part of an outcome.
 
-use crate::{Columns, Row};
+use crate::{
+    Columns, Row,
+    columns::{Column, row},
+};
 
 /// Where a run stands in a campaign.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +18,12 @@ impl Place {
     fn columns(&mut self, columns: &mut Columns<'_>) {
         columns.whole("campaign", &mut self.campaign);
         columns.whole("run", &mut self.run);
+    }
+}
+
+impl Column for Option<Place> {
+    fn hand_over(&mut self, _: &str, columns: &mut Columns<'_>) {
+        self.iter_mut().for_each(|place| place.columns(columns));
     }
 }
 
@@ -53,43 +62,25 @@ impl Row for Game {
     }
 }
 
-/// A row of `walls.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Encounter {
-    pub seed: u64,
-    pub wall: String,
-    pub archetype: String,
-    pub reached_ms: u64,
-    pub outcome: String,
-    pub clear_ms: u64,
-    pub clear_pieces: u64,
-    pub hp_left: u64,
-    pub blocked_hits: u64,
-    pub healed: u64,
-    pub timeouts: u64,
-    pub place: Option<Place>,
+row! {
+    /// A row of `walls.csv`.
+    Encounter {
+        seed: u64,
+        wall: String,
+        archetype: String,
+        reached_ms: u64,
+        outcome: String,
+        clear_ms: u64,
+        clear_pieces: u64,
+        hp_left: u64,
+        blocked_hits: u64,
+        healed: u64,
+        timeouts: u64,
+        place: Option<Place>,
+    }
 }
 
 impl Encounter {
     /// Its file's name.
     pub const FILE: &str = "walls.csv";
-}
-
-impl Row for Encounter {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.whole("seed", &mut self.seed);
-        columns.text("wall", &mut self.wall);
-        columns.text("archetype", &mut self.archetype);
-        columns.whole("reached_ms", &mut self.reached_ms);
-        columns.text("outcome", &mut self.outcome);
-        columns.whole("clear_ms", &mut self.clear_ms);
-        columns.whole("clear_pieces", &mut self.clear_pieces);
-        columns.whole("hp_left", &mut self.hp_left);
-        columns.whole("blocked_hits", &mut self.blocked_hits);
-        columns.whole("healed", &mut self.healed);
-        columns.whole("timeouts", &mut self.timeouts);
-        if let Some(place) = &mut self.place {
-            place.columns(columns);
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! What a variant's runs come to.
 
-use crate::{Columns, Estimate, Row};
+use crate::{Columns, Estimate, Row, columns::row};
 
 /// A figure against the baseline's.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,11 @@ impl Comparison {
     /// Whether it is more than noise.
     pub fn is_change(&self) -> bool {
         self.changed == Some(true)
+    }
+
+    /// Hands over a comparison whose difference has this name, whatever its field is called.
+    pub(super) fn named(name: &'static str) -> impl Fn(&mut Columns<'_>, &str, &mut Self) {
+        move |columns, _, comparison| comparison.columns(name, columns)
     }
 
     pub(super) fn columns(&mut self, name: &str, columns: &mut Columns<'_>) {
@@ -53,38 +58,22 @@ impl Row for Summary {
     }
 }
 
-/// A row of `endings.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Ending {
-    pub end: String,
-    pub runs: u64,
-    pub rate: Estimate,
-}
-
-impl Row for Ending {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.text("end", &mut self.end);
-        columns.whole("runs", &mut self.runs);
-        columns.main_estimate("rate", &mut self.rate);
+row! {
+    /// A row of `endings.csv`.
+    Ending {
+        end: String,
+        runs: u64,
+        rate: Estimate => Columns::main_estimate,
     }
 }
 
-/// A row of `distributions.csv`.
-#[derive(Clone, Debug, Default)]
-pub struct Bin {
-    pub metric: String,
-    pub from: u64,
-    pub to: u64,
-    pub runs: u64,
-    pub rate: Estimate,
-}
-
-impl Row for Bin {
-    fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.text("metric", &mut self.metric);
-        columns.whole("from", &mut self.from);
-        columns.whole("to", &mut self.to);
-        columns.whole("runs", &mut self.runs);
-        columns.estimate("rate", &mut self.rate);
+row! {
+    /// A row of `distributions.csv`.
+    Bin {
+        metric: String,
+        from: u64,
+        to: u64,
+        runs: u64,
+        rate: Estimate,
     }
 }

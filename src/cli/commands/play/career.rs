@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::{load_progress, save_progress};
 use bottomwell_core::Progress;
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, bail};
 
 pub(super) struct Career {
     path: PathBuf,
@@ -27,10 +27,7 @@ impl Career {
         let lock = made.map_err(|cause| Error::io("write", path, cause))?;
         // Some network file systems have no locks; a lone player must still play there.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::new(format!(
-                "another `play` is using {}; quit that one first",
-                path.display()
-            )));
+            bail!("another `play` is using {}; quit that one first", path.display());
         }
         let progress = if path.exists() { load_progress(path)? } else { Progress::default() };
         Ok(Self { path: path.into(), progress, _lock: lock })

@@ -10,7 +10,7 @@ use std::{io::IsTerminal, path::PathBuf, time::SystemTime};
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::{Progress, Setup};
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::{Result, bail, printable};
 use bottomwell_lab::Start;
 use clap::{Args, builder::NonEmptyStringValueParser};
 
@@ -99,7 +99,7 @@ impl Play {
         sitting.gate.file(&sitting.replay_path(first_seed), FileKind::Replay)?;
         sitting.setup(first_seed)?;
         if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
-            return Err(Error::new("play needs a terminal; `replay record` plays a game without one"));
+            bail!("play needs a terminal; `replay record` plays a game without one");
         }
         sitting.career = self.save.as_deref().map(Career::open).transpose()?;
         Ok(sitting)

@@ -74,11 +74,12 @@ impl Record {
         let (result, experiment) = match Folder::open(folder) {
             Ok(result) => (result, self.experiment.as_deref()),
             // An experiment's own folder has no manifest; its plan's has.
-            Err(error) => {
-                let whole = Folder::open(folder.parent().unwrap_or(folder)).ok();
-                let whole = whole.filter(|_| folder.join(Game::FILE).exists()).ok_or(error)?;
-                (whole, folder.file_name().and_then(|name| name.to_str()))
-            }
+            Err(error) => match Folder::open(folder.parent().unwrap_or(folder)) {
+                Ok(whole) if folder.join(Game::FILE).exists() => {
+                    (whole, folder.file_name().and_then(|name| name.to_str()))
+                }
+                _ => return Err(error),
+            },
         };
         console.note(format_args!("data: as resolved in {}", folder.display()));
         replay_of_row(&result, experiment, self.label.as_deref(), self.seed, self.boards)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{Error, Result, printable, write_atomically};
+use bottomwell_document::{Error, Result, bail, printable, write_atomically};
 use bottomwell_lab::{Rebalance, Start};
 use bottomwell_playtest::replay_files;
 use bottomwell_replay::Replay;
@@ -97,10 +97,7 @@ impl Rerun {
         }
         let Some(out) = &self.out else { return Ok(()) };
         if files.len() > 1 {
-            return Err(Error::new(format!(
-                "--out takes one replay, and there are {}; use --in-place",
-                files.len()
-            )));
+            bail!("--out takes one replay, and there are {}; use --in-place", files.len());
         }
         Gate::reading(files.iter().map(PathBuf::as_path).chain(stack.paths())).file(out, FileKind::Replay)
     }

@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Error, Result, write_atomically};
+use bottomwell_document::{Result, bail, write_atomically};
 use bottomwell_replay::Replay;
 use bottomwell_report::{Showing, viewer_html};
 use clap::Args;
@@ -46,12 +46,13 @@ impl View {
     /// What the page holds of a game of so many locks, and a warning if that is less than was asked for.
     fn showing(&self, count: u64) -> Result<(Showing, Option<String>)> {
         let asked = self.locks.clone().unwrap_or(1..=END);
-        let (first, last) = ((*asked.start()).max(1), count.min(*asked.end()));
+        let first = (*asked.start()).max(1);
+        let last = count.min(*asked.end());
         if first > count.max(1) {
-            return Err(Error::new(format!("--locks starts at {first}, but the game has {count} locks")));
+            bail!("--locks starts at {first}, but the game has {count} locks");
         }
         if let Some(at) = self.at.filter(|&at| at != END && !(first - 1..=last).contains(&at)) {
-            return Err(Error::new(format!("--at {at} is not among the locks {first} to {last}")));
+            bail!("--at {at} is not among the locks {first} to {last}");
         }
         let centred = self.at.map_or(first, |at| at.min(last).saturating_sub(Showing::MOST_LOCKS / 2));
         let from = centred.min((last + 1).saturating_sub(Showing::MOST_LOCKS)).max(first);

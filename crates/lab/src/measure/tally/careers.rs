@@ -9,7 +9,7 @@ use crate::{
     stats::{Counts, Mean, NEVER, Sums},
 };
 
-/// The same run of every career.
+/// What is kept of one numbered run, over all careers.
 #[derive(Clone)]
 struct RunTally {
     money: Counts,
@@ -127,7 +127,7 @@ impl CareerTally {
             run_p50: tally.runs.percentile_estimate(50).if_finite(),
             run_p90: tally.runs.percentile_estimate(90).if_finite(),
             minutes_p50: in_minutes(tally.times.percentile_estimate(50)).if_finite(),
-            reached_rate_difference: tally.reached.difference(true).0,
+            reached_rate_diff: tally.reached.difference(true).0,
             against_baseline: comparison(&tally.mean_run, false),
         };
         self.milestones.iter().map(row).collect()

@@ -8,7 +8,9 @@ mod costs;
 mod schedule;
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Diagnostic, Error, Node, Origin, Result, Value, join_key, printable};
+use bottomwell_document::{
+    Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key, printable,
+};
 use bottomwell_results::{
     Csv, Figures, Kind, Outcome, Seeds,
     rows::{MilestoneKind, Price},
@@ -64,7 +66,7 @@ impl Pricing {
         given_careers: Option<u64>,
     ) -> Result<Self> {
         if !(0.1..=1000.0).contains(&every) {
-            return Err(Error::new("the runs from one purchase to the next must be from 0.1 to 1000"));
+            bail!("the runs from one purchase to the next must be from 0.1 to 1000");
         }
         let [today] = <[Variant; 1]>::try_from(spec.resolve()?.0.variants).map_err(|all| {
             Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
@@ -74,14 +76,12 @@ impl Pricing {
             today.balance.tree().skills().iter().filter(|it| it.cost > 0 && it.id != SkillTree::START);
         let purchases: u64 = skills.map(|skill| skill.ranks - today.start.rank(skill)).sum();
         if purchases == 0 {
-            return Err(Error::new("there is nothing to price: no skill that is left to buy has a cost"));
+            bail!("there is nothing to price: no skill that is left to buy has a cost");
         }
         let runs = (purchases as f64 * every).ceil() as u64 + 1;
         if runs > MAX_RUNS / 2 {
             let most = MAX_RUNS / 2;
-            return Err(Error::new(format!(
-                "{purchases} purchases at that pace take {runs} runs; the limit is {most}"
-            )));
+            bail!("{purchases} purchases at that pace take {runs} runs; the limit is {most}");
         }
         // Slower careers than the median should get to the end as well.
         let confirming_runs = given_runs.unwrap_or(runs + runs / 8 + 1);
@@ -232,7 +232,8 @@ impl Priced {
     pub fn prices(&self, confirmed: &Figures) -> Vec<Price> {
         let row = |price: &Price| {
             let value = confirmed.skill_in_career(&price.skill);
-            let bought = confirmed.milestone(MilestoneKind::Skill, &price.skill).filter(|_| price.rank == 1);
+            let bought =
+                if price.rank == 1 { confirmed.milestone(MilestoneKind::Skill, &price.skill) } else { None };
             Price {
                 payback_runs: value.map_or(f64::NAN, |it| it.payback_runs.value),
                 verdict: value.map(|it| it.verdict).unwrap_or_default(),

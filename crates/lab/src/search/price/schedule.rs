@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::{Result, bail};
 
 use crate::{
     play::{Batch, Policy, Source, Study, Variant},
@@ -20,7 +20,7 @@ pub(super) struct Purchase {
 
 pub(super) struct Schedule {
     pub(super) purchases: Vec<Purchase>,
-    /// The same as a policy that needs no money, free skills included.
+    /// A policy that is given these purchases, and the free skills, without paying.
     pub(super) granting: Policy,
 }
 
@@ -57,9 +57,10 @@ impl Schedule {
             grants.push((purchases.last().map_or(1, |it| it.run.ceil() as u64), skill));
         }
         if purchases.is_empty() {
-            let idle =
-                Diagnostic::new("there is nothing to price: this policy buys no skill that has a cost");
-            return Err(idle.help("try --policy cheapest").into());
+            bail!(
+                "there is nothing to price: this policy buys no skill that has a cost",
+                help = "try --policy cheapest"
+            );
         }
         Ok(Self { purchases, granting: Policy::Granted(grants) })
     }

@@ -5,6 +5,7 @@ use bottomwell_results::{
     Columns, Csv, Row, decimal,
     rows::{KeyChange, Verdict},
 };
+use itertools::Itertools;
 
 use super::{Stage, Trial, TunableKey, Tuned, Tuning};
 use crate::{measure::CheckResult, search::Proposal};
@@ -129,7 +130,7 @@ impl Tuning<'_> {
             ));
         }
         lines.extend(changes.iter().map(|KeyChange { key, old, new }| format!("  {key}: {old} -> {new}")));
-        lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+        lines.iter().map(|line| printable(line)).join("\n")
     }
 
     fn what_was_tried(&self) -> String {

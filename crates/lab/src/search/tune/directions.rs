@@ -54,11 +54,13 @@ impl Space {
         self.places.iter().zip(from).zip(by).map(nearest).collect()
     }
 
-    /// The same, but the key that leads the direction moves by a notch at the least.
+    /// The point that a probe along a direction reaches. The key that leads it moves by a notch at the least.
     pub(super) fn probed(&self, from: &Point, direction: &[f64], times: f64) -> Point {
         let mut point = self.moved(from, direction, times);
         let leader = (0..from.len()).max_by(|&a, &b| direction[a].total_cmp(&direction[b]));
-        if let Some(key) = leader.filter(|_| point == *from) {
+        if let Some(key) = leader
+            && point == *from
+        {
             point[key] =
                 from[key].saturating_add_signed(times.signum() as isize).min(self.places[key].len() - 1);
         }

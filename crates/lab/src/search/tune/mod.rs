@@ -10,7 +10,7 @@ mod tunable_key;
 
 use std::collections::HashSet;
 
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::{Result, bail};
 use bottomwell_results::{Csv, Outcome};
 use bottomwell_stack::Tier;
 
@@ -74,9 +74,7 @@ impl<'a> Tuning<'a> {
     pub fn new(plan: &'a Plan, job: &Job, budget: Option<usize>) -> Result<Self> {
         if plan.tunable.is_empty() || job.checks().is_empty() {
             let help = r#"add a [[check]], and a [tune] table such as "walls.roots.hp" = "8..20""#;
-            return Err(Diagnostic::new("tuning needs checks to meet and keys that may change")
-                .help(help)
-                .into());
+            bail!("tuning needs checks to meet and keys that may change", help = help);
         }
         // One experiment's `set` says nothing of the values that the others play.
         let today = plan.specs[0].stack.without(|layer| layer.tier == Tier::PlanSet);
