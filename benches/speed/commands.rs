@@ -14,16 +14,16 @@ pub(crate) fn command(folder: &Path, line: &str) -> Command {
 pub(crate) fn commands(c: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     let run = |line: &str| assert!(command(folder.path(), line).output().unwrap().status.success());
-    run("sweep --games 5000 --keep-replays all --out kept");
+    run("sweep --player average --games 5000 --keep-replays all --out kept");
 
     let mut group = c.benchmark_group("commands");
     group.sampling_mode(SamplingMode::Flat);
     for line in [
-        "sweep --games 10000 --threads 1",
-        "sweep --games 10000 --threads 2",
+        "sweep --player average --games 10000 --threads 1",
+        "sweep --player average --games 10000 --threads 2",
         "sweep --games 10000 --threads 1 --player crowd",
-        "sweep --games 10000 --threads 1 --skills all",
-        "sweep --games 10000 --threads 1 --skills all --preset frontier",
+        "sweep --player average --games 10000 --threads 1 --skills all",
+        "sweep --player average --games 10000 --threads 1 --skills all --preset frontier",
         "replay verify kept/replays --threads 2",
         "run --threads 2",
     ] {

@@ -106,9 +106,7 @@ fn a_file_edits_a_built_in_player_unless_it_starts_afresh() {
         let mut expected = built_in["players"][from].clone();
         expected["pps"] = json!(0.9);
         let (data, notes) = shown(&desk, "a.toml");
-        let mut casual = data["players"]["casual"].clone();
-        casual.as_object_mut().unwrap().retain(|key, value| !expected[key].is_null() || *value != 0);
-        assert_eq!(casual, expected, "{toml}");
+        assert_eq!(data["players"]["casual"], expected, "{toml}");
         assert!(!notes.contains("note"), "{notes}");
     }
     desk.write("near.toml", "[players.keep]\npps = 2");
@@ -137,7 +135,7 @@ fn like_starts_from_any_player_and_flags_edit_the_built_in_ones() {
 #[test]
 fn exports_with_new_habits_read_back_equal_and_without_a_note() {
     let desk = Desk::new();
-    desk.write("a.toml", "[players.plain]\npps = 1\n[players.average]\nwaver = 500\n[crowds.two]\nmembers = { plain = 1, keen = 0 }");
+    desk.write("a.toml", "[players.plain]\npps = 1\n[players.average]\nwaver = 500\n[players.regular]\nseal_cost = 0\n[crowds.two]\nmembers = { plain = 1, keen = 0 }");
     for format in ["toml", "json", "csv"] {
         desk.write(&format!("b.{format}"), desk.ok(&format!("balance show a.toml --format {format}")).out);
         let (again, notes) = shown(&desk, &format!("b.{format}"));

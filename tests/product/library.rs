@@ -13,22 +13,35 @@ fn a_program_gets_the_data_that_the_command_does() {
 }
 
 #[test]
-fn each_folder_of_the_lab_uses_only_those_before_it() {
-    let order = ["stats", "play", "measure", "design", "probe", "output", "job", "search"];
-    let mut uses = 0;
-    for (name, bytes) in files(&project("crates/lab/src")) {
-        let Some((folder, _)) = name.split_once('/') else { continue };
-        let own =
-            order.iter().position(|it| *it == folder).unwrap_or_else(|| panic!("{folder} has no place"));
-        let code = String::from_utf8(bytes).unwrap();
-        for import in code.split("use crate::").skip(1).map(|rest| rest.split(';').next().unwrap()) {
-            for (place, other) in
-                order.iter().enumerate().filter(|(_, it)| import.contains(&format!("{it}::")))
-            {
-                assert!(place <= own, "{name} uses {other}");
-                uses += 1;
+fn each_module_uses_only_those_before_it() {
+    let report = "words data checks headlines shift moved review findings chart shell viewer sections answer page \
+                  markdown terminal junit workbench";
+    let cli = "exit terminal console signals command_line gate junit flags output simulate commands";
+    for (folder, order) in [
+        ("crates/lab/src", "limits stats play measure design probe output job search"),
+        ("crates/report/src", report),
+        ("src/cli", cli),
+    ] {
+        let order: Vec<_> = order.split(' ').collect();
+        let mut uses = 0;
+        for (name, bytes) in files(&project(folder)) {
+            let module = name.split(['/', '.']).next().unwrap();
+            if ["lib", "mod"].contains(&module) {
+                continue;
+            }
+            let own =
+                order.iter().position(|it| *it == module).unwrap_or_else(|| panic!("{module} has no place"));
+            let code = String::from_utf8(bytes).unwrap();
+            // Within a folder, `super` is that folder.
+            let code = if name.contains('/') { code } else { code.replace("use super::", "use crate::") };
+            for import in code.split("use crate::").skip(1).map(|rest| rest.split(';').next().unwrap()) {
+                let starts = import.split([',', '{']).filter_map(|path| path.trim().split("::").next());
+                for place in starts.filter_map(|start| order.iter().position(|it| *it == start)) {
+                    assert!(place <= own, "{name} uses {}", order[place]);
+                    uses += 1;
+                }
             }
         }
+        assert!(uses > 30, "only {uses} imports were seen in {folder}");
     }
-    assert!(uses > 50, "only {uses} imports were seen");
 }

@@ -16,6 +16,7 @@ mod front_end;
 mod goldens;
 mod harness;
 mod lab;
+mod layering;
 mod library;
 mod limits;
 mod options;

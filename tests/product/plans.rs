@@ -1,6 +1,6 @@
 use crate::harness::*;
 
-const SWEEP: &str = "[[sweep]]\nplayer = 'average'\nname = 's'\ngames = 60\nskills = ['none', 'all']\n";
+const SWEEP: &str = "[[sweep]]\nname = 's'\ngames = 60\nskills = ['none', 'all']\n";
 
 fn desk_with(check: &str) -> Desk {
     let desk = Desk::new();
@@ -42,7 +42,7 @@ fn a_check_can_take_a_ratio_or_a_difference() {
 #[test]
 fn every_applies_to_each_game_and_a_failure_names_the_first_seed() {
     let desk = desk_with("metric = 'coins'\nevery = true\nmin = 1");
-    desk.exits(1, "run plan.toml");
+    desk.exits(1, "run plan.toml --player average");
     assert_eq!(desk.column("out/checks.csv", &[], "verdict"), ["fail", "pass"]);
     let seed = &desk.column("out/s/games.csv", &["skills=none", "coins=0"], "seed")[0];
     assert_says(

@@ -137,7 +137,7 @@ fn searches_under_a_preset_move_the_edited_keys() {
     };
     let tuned = found(json!({ "kind": "tune" }), ["money.per_run", "40"]);
     assert_eq!([&tuned["old"], &tuned["new"]], ["40", "3"]);
-    let priced = found(json!({ "kind": "price", "every": 0.5 }), ["skills.veinSense1.cost", "7777"]);
+    let priced = found(json!({ "kind": "price", "every": 0.5 }), ["skills.oreMagnet1.cost", "7777"]);
     assert_eq!(priced["old"], "7777");
 }
 

@@ -1,0 +1,83 @@
+//! A metric's name, unit and label.
+
+use bottomwell_results::{Metric, MetricParts, Unit};
+use serde_json::json;
+
+/// Each kind of name in `docs/results.md`, with its unit and its label.
+const METRICS: [(&str, Unit, &str); 21] = [
+    ("money", Unit::Amount, "money"),
+    ("top_out_rate", Unit::Share, "top-outs"),
+    ("ore_per_min", Unit::Amount, "ore per min"),
+    ("pps", Unit::Amount, "pps"),
+    ("holes_per_row", Unit::Amount, "holes per row"),
+    ("continuity", Unit::Share, "continuity"),
+    ("career.longest_purchase_gap", Unit::Amount, "longest purchase gap"),
+    ("walls.roots.break_rate", Unit::Share, "runs that break Living Roots"),
+    ("walls.roots.break_rate_if_reached", Unit::Share, "Living Roots break rate if reached"),
+    ("walls.roots.median_clear_ms", Unit::Amount, "Living Roots median clear ms"),
+    ("walls.\"a.b\".healed", Unit::Amount, "a.b healed"),
+    ("milestones.roots.by_run_9", Unit::Share, "careers that get to Living Roots by run 9"),
+    ("milestones.all_skills.reached_rate", Unit::Share, "careers that get to the whole tree"),
+    ("milestones.all_walls.run_p50", Unit::Run, "the median run for the last wall"),
+    ("milestones.first_skill.run_p90", Unit::Run, "run p90 for the first skill"),
+    ("milestones.roots.minutes_p50", Unit::Amount, "minutes p50 for Living Roots"),
+    ("economy.3.wallet_mean", Unit::Amount, "wallet at run 3"),
+    ("economy.3.bought_rate", Unit::Share, "bought rate at run 3"),
+    ("economy.1..20.income_growth", Unit::Amount, "income growth from run 1 to 20"),
+    ("skills.magnet.gain", Unit::Amount, "Ore Magnet gain"),
+    ("skills.magnet.payback_runs", Unit::Amount, "Ore Magnet payback runs"),
+];
+
+fn read(name: &str) -> Metric {
+    name.parse().unwrap()
+}
+
+#[test]
+fn each_kind_of_metric_has_its_name_its_unit_and_its_label() {
+    let data = json!({
+        "walls": [{ "id": "roots", "name": "Living Roots" }],
+        "skills": [{ "id": "magnet", "name": "Ore Magnet" }],
+    });
+    for (name, unit, label) in METRICS {
+        let metric = read(name);
+        assert_eq!(
+            (metric.to_string().as_str(), metric.unit(), metric.label(&data).as_str()),
+            (name, unit, label)
+        );
+    }
+    Metric::summary().for_each(|metric| assert_eq!(read(&metric.to_string()), metric));
+}
+
+#[test]
+fn a_name_may_have_any_spelling_but_an_id_is_exact() {
+    assert_eq!(read("Walls.roots.breakRate"), Metric::break_rate("roots"));
+    assert_ne!(read("walls.Roots.break_rate"), Metric::break_rate("roots"));
+    assert_eq!(read("milestones.a.byRun12"), read("milestones.a.by_run_12"));
+    assert_eq!(read("top-out-rate"), Metric::TopOutRate);
+}
+
+#[test]
+fn a_wrong_name_is_refused_with_what_would_be_right() {
+    for (name, help) in [
+        ("mony", "did you mean `money`?"),
+        ("walls.roots.brake_rate", "did you mean `break_rate`?"),
+        ("milestones.a.run_p75", "unknown column `run_p75`"),
+        ("economy.last.money_mean", "write its number"),
+        ("economy.5..5.income_growth", "two different runs"),
+        ("economy.0..5.income_growth", "rising from 1"),
+    ] {
+        let error = name.parse::<Metric>().unwrap_err().to_string();
+        assert!(error.contains(help), "{name}: {error}");
+    }
+}
+
+#[test]
+fn only_a_star_or_a_range_of_runs_stands_for_many() {
+    let is_pattern = |name| MetricParts::of(name).unwrap().is_pattern();
+    assert!(["walls.*.healed", "economy.2..5.wallet_mean"].into_iter().all(is_pattern));
+    assert!(
+        !["walls.\"*\".healed", "walls.a..b.healed", "economy.2..5.income_growth"]
+            .into_iter()
+            .any(is_pattern)
+    );
+}
