@@ -110,3 +110,13 @@ fn giving_a_built_in_player_its_own_value_changes_nothing_and_applying_one_key_c
     desk.ok("balance apply slow.toml");
     assert_eq!(shown(&desk, ""), built_in.replace("players.regular.pps,1.21", "players.regular.pps,1.1"));
 }
+
+#[test]
+fn validating_a_folder_warns_of_a_mistake_in_a_preset_of_its_own() {
+    let desk = Desk::new();
+    desk.ok("balance init");
+    desk.ok("balance validate --strict");
+    desk.write("balance/presets/mine.toml", "walls.roots.hp = 0");
+    desk.refuses("balance validate --strict", &["the preset `mine` has a mistake"]);
+    desk.refuses("balance validate --preset mine", &["mine.toml:1"]);
+}

@@ -80,7 +80,7 @@ test("a tuned report says what was tuned, and draws a check's bounds", () => {
 });
 
 test("saving up is not owning everything, and a career that does not finish is said to", async () => {
-  await report("campaign --set money.per_line=0 --campaigns 40", async (page) => {
+  await report("campaign --player average --set money.per_line=0 --campaigns 40", async (page) => {
     const said = (await findings(page)).join("\n");
     assert.match(said, /cannot afford the next/);
     assert.doesNotMatch(said, /nothing to buy/);

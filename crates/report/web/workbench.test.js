@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { HOSTILE, binary, browser, desk, read, run, table, write } from "./desk.js";
 
 const PLAN = `title = "${HOSTILE}"
-sweep = [{ games = 200 }]
+sweep = [{ games = 200, player = "average" }]
 campaign = [{ campaigns = 30, runs = 20 }]
 check = [{ name = "roots is hard", experiment = "sweep", metric = "walls.roots.break_rate", max = 0.9 }]
 tune = { "walls.roots.hp" = "14..50:4" }`;

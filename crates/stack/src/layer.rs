@@ -91,6 +91,10 @@ impl Layer {
         Ok(Self { tier: Tier::Side, name, content: Content::Files(files.into(), Extent::Part) })
     }
 
+    pub(crate) fn preset(name: &str) -> Self {
+        Self { tier: Tier::Preset, name: format!("preset {name}"), content: Content::Preset(name.into()) }
+    }
+
     /// Single values.
     pub fn patch(tier: Tier, patch: Patch) -> Self {
         let name = match tier {

@@ -102,8 +102,7 @@ impl Stack {
             if name == NO_PRESET {
                 *self = self.without(|layer| layer.tier == Tier::Preset);
             } else {
-                let content = Content::Preset(name.clone());
-                self.add_within_limit(Layer { tier: Tier::Preset, name: format!("preset {name}"), content })?;
+                self.add_within_limit(Layer::preset(name))?;
             }
         }
         Ok(())
@@ -239,6 +238,17 @@ impl Stack {
         let unknown =
             || Diagnostic::new(format!("unknown preset `{name}`")).help(suggest(name, self.preset_names()));
         Ok(Source::new(format!("preset {name}"), self.built_in_preset(name).ok_or_else(unknown)?))
+    }
+
+    /// The presets of its base folders that differ from ours, and have a mistake when laid over the base.
+    pub fn broken_presets(&self) -> Vec<&str> {
+        let base = self.without(|layer| layer.tier >= Tier::Preset);
+        let is_broken = |name: &&str| {
+            let is_ours =
+                self.preset_source(name).is_ok_and(|it| Some(it.text()) == self.built_in_preset(name));
+            !is_ours && base.with([Layer::preset(name)]).resolve().is_err()
+        };
+        self.preset_names().into_iter().filter(is_broken).collect()
     }
 
     /// The last layer that sets or removes a dotted key. None if no layer does.

@@ -113,7 +113,12 @@ impl Command {
         let text = match self {
             Self::Init { dir } => init(&dir)?,
             Self::Validate { paths, data } => {
-                let balance = validate(&with_paths(data, paths)?, console)?;
+                let stack = with_paths(data, paths)?;
+                let balance = validate(&stack, console)?;
+                let warning = |name| {
+                    format!("the preset `{0}` has a mistake, which `--preset {0}` shows", printable(name))
+                };
+                console.warn(&stack.broken_presets().into_iter().map(warning).collect::<Vec<_>>())?;
                 let [walls, skills, players] =
                     [balance.rules().walls.len(), balance.tree().skills().len(), balance.players().count()];
                 format!("valid: {walls} walls, {skills} skills, {players} players\n")
