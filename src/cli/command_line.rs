@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_document::{printable, shell_line};
+use bottomwell_document::{flag_values, printable, shell_line};
 
 /// The flags without a value that a command may have to drop.
 const SWITCHES: [&str; 4] = ["--resume", "--open", "--minimize", "--strict"];
@@ -54,12 +54,8 @@ impl CommandLine {
     }
 
     /// The last value of a flag.
-    pub(super) fn value_of(&self, flag: &str) -> Option<&str> {
-        let value_at = |index: usize| match self.0[index].strip_prefix(flag)? {
-            "" => self.0.get(index + 1).map(String::as_str),
-            rest => rest.strip_prefix('='),
-        };
-        (0..self.0.len()).rev().find_map(value_at)
+    pub(super) fn value_of<'a>(&'a self, flag: &'a str) -> Option<&'a str> {
+        flag_values(&self.0, flag).next_back()
     }
 }
 

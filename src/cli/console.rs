@@ -31,7 +31,7 @@ fn tell_as(label: &str, color: AnsiColor, text: impl Display) {
 pub(super) fn tell_interrupted(out: &Path) {
     let out = out.display().to_string();
     tell(format_args!(
-        "\ninterrupted: what was played is kept in {}; the same command with --resume finishes it",
+        "\ninterrupted: what was played is kept in {}; the same command finishes it, with or without --resume",
         printable(&out)
     ));
 }

@@ -15,7 +15,7 @@ use bottomwell_lab::{
 use bottomwell_results::Kind;
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 use bottomwell_tbp::Outside;
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 
 use super::console::Console;
 use crate::built_in;
@@ -96,6 +96,9 @@ pub(super) struct VariantFlags {
     /// Real time that such a program is given before each move, if it thinks in the background
     #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000))]
     think_ms: u64,
+    /// How long such a program may take over one answer; it has twice this to start
+    #[arg(long, value_name = "MS", default_value = "5000", requires = "outside", value_parser = clap::value_parser!(u64).range(1..=3_600_000))]
+    outside_timeout_ms: u64,
     #[arg(skip)]
     externals: OnceCell<Vec<NamedFactory>>,
     /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]
@@ -112,6 +115,15 @@ pub(super) struct VariantFlags {
     baseline: Option<String>,
     #[command(flatten)]
     data: DataFlags,
+}
+
+/// The help of `--skills`, for a command that plays one variant.
+pub(super) const ONE_LOADOUT: &str =
+    "none, all, or ids joined by commas, whose prerequisites come along [default: none]";
+
+/// Keeps shared flags out of the help of a command for which they do nothing.
+pub(super) fn hide_unused(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
+    move |flag| if ids.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
 fn replace_unless_empty<T>(list: &mut Vec<T>, with: Vec<T>) {
@@ -162,7 +174,8 @@ impl VariantFlags {
             if externals.iter().any(|external| external.name == name) {
                 bail!("--outside names `{name}` twice");
             }
-            let factory = Arc::new(Outside::new(name, command, Duration::from_millis(self.think_ms)));
+            let [think, patience] = [self.think_ms, self.outside_timeout_ms].map(Duration::from_millis);
+            let factory = Arc::new(Outside::new(name, command, think, patience));
             externals.push(NamedFactory { name: name.into(), factory });
         }
         Ok(self.externals.get_or_init(|| externals).clone())
@@ -219,7 +232,7 @@ pub(super) struct SampleFlags {
     /// The most games that --precision may choose [default: 100000]
     #[arg(long, value_name = "N")]
     max_games: Option<u64>,
-    /// Finish the interrupted run that was writing to --out; with none there, start afresh
+    /// Refuse to start afresh if --out holds another interrupted run; the same run is always taken up
     #[arg(long)]
     pub(super) resume: bool,
 }

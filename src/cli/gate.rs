@@ -7,12 +7,14 @@ use std::{
 };
 
 use bottomwell_balance::load_progress;
-use bottomwell_document::{Diagnostic, Error, MIB, Result, Source};
+use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, check_replaceable, check_writable};
 use bottomwell_lab::{Job, Trained};
 use bottomwell_playtest::People;
 use bottomwell_report::{PAGE_MARK, REPORT_FILE};
 use bottomwell_results::{Draft, Manifest};
 use bottomwell_stack::files_at;
+
+const SEAL: &str = "# The command that wrote this file replaces it only while it matches this checksum: ";
 
 /// What a command writes to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +103,14 @@ impl Gate {
             let why = format!("it already exists, and is not {}", kind.name());
             return Err(refuse(path, &why, "choose another name, or move that file"));
         }
-        check_writable(path, place.parent().unwrap_or(&place))?;
+        let is_sealed = matches!(kind, FileKind::TrainedPlayer | FileKind::FittedPlayers);
+        if is_sealed
+            && Source::read(path, 256 * MIB).is_ok_and(|it| !it.text().is_empty() && !is_unedited(it.text()))
+        {
+            let why = "it may have been edited since it was written, and those edits would be lost";
+            return Err(refuse(path, why, "choose another --out, or delete that file"));
+        }
+        check_replaceable(path)?;
         self.outputs.push(place);
         Ok(())
     }
@@ -151,8 +160,11 @@ impl Gate {
         check_writable(out, &place)?;
 
         let draft = Draft::begin(out)?;
-        if let Some(lost) =
-            self.inputs.iter().filter_map(|input| name_within(input)).find(|name| draft.replaces(name))
+        if let Some(lost) = self
+            .inputs
+            .iter()
+            .filter_map(|input| name_within(input))
+            .find(|name| draft.replaces(name) || names.contains(name))
         {
             let why = format!(
                 "the new result would replace {}, which is an input of this command",
@@ -163,6 +175,16 @@ impl Gate {
         names.iter().try_for_each(|name| draft.check_free(name))?;
         Ok(draft)
     }
+}
+
+/// A file of players, with a last line by which it is known later not to have been edited.
+pub(super) fn sealed(text: &str) -> String {
+    format!("{text}\n{SEAL}{:08x}\n", crc32fast::hash(text.as_bytes()))
+}
+
+fn is_unedited(text: &str) -> bool {
+    let text = text.replace("\r\n", "\n");
+    text.rsplit_once(&format!("\n{SEAL}")).is_some_and(|(body, _)| sealed(body).trim_end() == text.trim_end())
 }
 
 fn refuse(path: &Path, why: &str, help: &str) -> Error {
@@ -181,14 +203,4 @@ fn real(path: &Path) -> PathBuf {
         }
     }
     place
-}
-
-/// Whether `output` can be made in `folder`, or in as much of that as exists.
-pub(super) fn check_writable(output: &Path, folder: &Path) -> Result<()> {
-    let existing = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
-    if !existing.is_dir() {
-        let name = existing.file_name().unwrap_or_default().to_string_lossy();
-        return Err(refuse(output, &format!("{name} is not a folder"), "choose another path"));
-    }
-    tempfile::tempfile_in(existing).map(drop).map_err(|cause| Error::io("write", output, cause))
 }

@@ -123,9 +123,7 @@ impl<'a> Output<'a> {
             self.command = CommandLine(command.into());
         }
         let done = work(self, &mut journal);
-        if done.is_err() {
-            journal.discard();
-        }
+        journal.close(done.is_ok());
         done
     }
 
@@ -145,7 +143,7 @@ impl<'a> Output<'a> {
             let (mut confirming, _) = Job::new(&found.proposal().plan, None)?;
             confirming.choose_counts(source)?;
             let written = output.write_with(&confirming, source, |outcome, draft| {
-                draft.write(S::Found::FILE, found.proposal().toml.as_bytes())?;
+                draft.write_proposal(S::Found::FILE, found.proposal().toml.as_bytes())?;
                 draft.write(S::Found::TABLE, found.table(outcome).bytes())
             })?;
             Ok((found, written))

@@ -77,3 +77,103 @@ fn a_change_that_cannot_be_made_whole_writes_nothing() {
     assert!(files(&desk.path("balance")) == before);
     desk.refuses("balance apply change.toml --to nowhere", &["balance init"]);
 }
+
+fn applied_with_removal(name: &str, before: &str, change: &str) -> String {
+    let desk = Desk::new();
+    desk.write(name, before);
+    desk.write("change.toml", change);
+    desk.ok(&format!("balance apply change.toml --to {name} --remove"));
+    desk.read(name)
+}
+
+#[test]
+fn comments_stay_with_what_they_describe() {
+    let bands = "[earth]\nbands = [\n  # top\n  { from_row = 0, ore = 5, coin = 2 }, # poor\n  # deep\n  { from_row = 2_000, ore = 9, coin = 2 } # rich\n]\n";
+    let with_bands = |rows: &[u64]| {
+        let band =
+            |row: &u64| format!("{{ from_row = {row}, ore = {}, coin = 2 }}", if *row == 0 { 5 } else { 9 });
+        format!("earth.bands = [{}]", rows.iter().map(band).collect::<Vec<_>>().join(", "))
+    };
+    let walls = "# my walls\nwalls = [\n  # first\n  { id = 'a', depth = 5, hp = 9, archetype = 'standard' }, # soft\n  { id = 'b', depth = 9, hp = 9, archetype = 'standard' }, # hard\n]\n";
+    let tables = "# my walls\n[[walls]]\nid = 'a' # soft\ndepth = 5\nhp = 9\narchetype = 'standard'\n\n# second\n[[walls]]\nid = 'b'\ndepth = 9\nhp = 9\narchetype = 'standard'\n";
+    let regen = "[walls.roots.archetype] # heals\ntype = 'regen' # kind\nregen_per_tick = 1 # slowly\n";
+    let skill = "[skills.refinery2]\nrequires = [\n  \"refinery1\", # first\n]\n";
+    let cases = [
+        (
+            "timing.round_ms = 30_000\nmoney.per_line = 2\ntiming.gravity_ms = 400\n",
+            "money.per_line = 3".into(),
+            "= 2",
+            "= 3",
+        ),
+        (
+            "timing.round_ms = 30_000\nmoney.per_line = 2\n",
+            "timing.round_ms = 90000".into(),
+            "30_000",
+            "90_000",
+        ),
+        (
+            "timing.round_ms = 30000\nmoney.ore = 2\n",
+            "timing.gravity_ms = 9000".into(),
+            "money",
+            "timing.gravity_ms = 9000\nmoney",
+        ),
+        ("money = { ore = 2 } # pay\n", "money.coin = 3".into(), "2 }", "2, coin = 3 }"),
+        ("# heading\n", "money.coin = 3".into(), "\n", "\n\n[money]\ncoin = 3\n"),
+        (bands, with_bands(&[0, 10, 2000]), "poor\n", "poor\n  { from_row = 10, ore = 9, coin = 2 },\n"),
+        (
+            bands,
+            with_bands(&[0, 2000, 3000]),
+            " # rich\n",
+            ", # rich\n  { from_row = 3000, ore = 9, coin = 2 }\n",
+        ),
+        (bands, with_bands(&[0]), "  # deep\n  { from_row = 2_000, ore = 9, coin = 2 } # rich\n", ""),
+        (
+            walls,
+            "walls = [{ id = 'b', depth = 9, hp = 9, archetype = 'standard' }]".into(),
+            "  # first\n  { id = 'a', depth = 5, hp = 9, archetype = 'standard' }, # soft\n",
+            "",
+        ),
+        (
+            tables,
+            "walls = [{ id = 'b', depth = 9, hp = 9, archetype = 'standard' }]".into(),
+            "[[walls]]\nid = 'a' # soft\ndepth = 5\nhp = 9\narchetype = 'standard'\n",
+            "",
+        ),
+        (
+            tables,
+            "walls = [{ id = 'a', depth = 5, hp = 9, archetype = 'standard' }]".into(),
+            "\n# second\n[[walls]]\nid = 'b'\ndepth = 9\nhp = 9\narchetype = 'standard'\n",
+            "",
+        ),
+        (
+            regen,
+            "walls.roots.archetype = { type = 'standard' }".into(),
+            "'regen' # kind\nregen_per_tick = 1 # slowly",
+            "'standard' # kind",
+        ),
+        (
+            skill,
+            "skills.refinery2.requires = ['backfill1', 'refinery1']".into(),
+            "[\n",
+            "[\n  \"backfill1\",\n",
+        ),
+    ];
+    for (before, change, old, new) in cases {
+        assert_eq!(applied_with_removal("a.toml", before, &change), before.replacen(old, new, 1), "{change}");
+    }
+    let json = "{ \"walls\": [\n  // first\n  { \"id\": \"a\", \"depth\": 5, \"hp\": 9, \"archetype\": \"standard\" }, // soft\n  // second\n  { \"id\": \"b\", \"depth\": 9, \"hp\": 9, \"archetype\": \"standard\" }\n] }";
+    assert_eq!(
+        applied_with_removal(
+            "a.json",
+            json,
+            "walls = [{ id = 'b', depth = 9, hp = 9, archetype = 'standard' }]"
+        ),
+        "{ \"walls\": [\n  // second\n  { \"id\": \"b\", \"depth\": 9, \"hp\": 9, \"archetype\": \"standard\" }\n] }"
+    );
+}
+
+#[test]
+fn a_player_that_is_like_another_is_written_so() {
+    let change = "[players.child]\nlike = \"casual\"\npps = 0.5\n";
+    assert_eq!(applied("a.toml", "# mine\n", change), format!("# mine\n\n{change}"));
+}

@@ -38,7 +38,7 @@ fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not(
     assert_says(
         &page,
         &[
-            "A check that passed no longer does",
+            "A check has a worse verdict than it had",
             "| money.per_run | 10 | 30 |",
             "| a run pays &lt;b>little&lt;/b> \\| @\u{200b}all |",
             "| pass: 10 ",
@@ -118,4 +118,73 @@ fn a_side_may_be_a_revision() {
     desk.refuses("compare git:nowhere balance", &["git has no revision `nowhere`"]);
     desk.refuses("balance diff git:HEAD:absent balance", &["has no `absent`"]);
     desk.refuses("balance diff git:--output=x balance", &["no revision"]);
+}
+
+fn commit(desk: &Desk) {
+    for line in ["init -q", "add .", "commit -qm next"] {
+        git(desk, line);
+    }
+}
+
+#[test]
+fn each_side_plays_its_own_copy_of_a_plans_file() {
+    let desk = desk();
+    desk.write("balance/modes/short.toml", "money.per_run = 15");
+    desk.write("plan.toml", format!("balance = ['balance/modes/short.toml']\n{PLAN}"));
+    commit(&desk);
+    files(&desk.path("balance"))
+        .into_iter()
+        .for_each(|(name, bytes)| desk.write(&format!("old/{name}"), bytes));
+    desk.write("balance/modes/short.toml", "money.per_run = 25");
+    for old in ["git:HEAD", "old"] {
+        desk.exits(1, &format!("compare {old} balance --plan plan.toml"));
+        assert_eq!(desk.column("out/checks.csv", &[], "value"), ["15", "25"]);
+        assert_eq!(desk.column("out/changes.csv", &[], "new"), ["25"]);
+    }
+    std::fs::remove_file(desk.path("old/modes/short.toml")).unwrap();
+    assert_says(&desk.exits(1, "compare old balance --plan plan.toml").err, &["old has no copy of"]);
+}
+
+#[test]
+fn another_folders_balance_does_not_stand_in_for_one_that_is_not_committed() {
+    let desk = desk();
+    desk.write("docs/readme.txt", "");
+    commit(&desk);
+    desk.write("game2/balance/rules.toml", "money.per_run = 1");
+    let diff = |folder: &str, sides: &str| {
+        desk.command(&format!("balance diff {sides}")).current_dir(desk.path(folder)).output().unwrap()
+    };
+    for old in ["git:HEAD", "git:HEAD:balance"] {
+        assert_says(
+            &String::from_utf8_lossy(&diff("game2", &format!("{old} balance")).stderr),
+            &["has no `game2/balance`"],
+        );
+        assert!(diff("docs", &format!("{old} ../balance")).status.success());
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_revision_is_read_as_git_would_check_it_out() {
+    use std::os::unix::fs::symlink;
+    let desk = Desk::new();
+    desk.write("shared/pay.toml", "money.ore = 7");
+    desk.write("data/tree.toml", "skills.refinery1.description = \"\"\"\r\none\r\ntwo\"\"\"\r\n");
+    desk.write(".gitattributes", "shared/*.toml filter=turned\n");
+    symlink("../shared/pay.toml", desk.path("data/rules.toml")).unwrap();
+    symlink("data", desk.path("balance")).unwrap();
+    for line in [
+        "init -q",
+        "config core.autocrlf input",
+        "config filter.turned.clean tr\ta-z\tb-za",
+        "config filter.turned.smudge tr\tb-za\ta-z",
+    ] {
+        git(&desk, line);
+    }
+    commit(&desk);
+    desk.ok("balance diff git:HEAD balance");
+
+    git(&desk, &format!("update-index --add --cacheinfo 160000,{},vendor", "1".repeat(40)));
+    git(&desk, "commit -qm submodule");
+    desk.refuses("balance diff git:HEAD:vendor/balance balance", &["`vendor` is a submodule"]);
 }

@@ -72,11 +72,12 @@ fn shards_merge_to_the_tables_that_they_did() {
     let tables = files(&desk.path("shards/merged"));
     assert!(tables.len() > 10);
     // Rows and columns may have been added, and what survives the correction depends on their number.
+    // The p-values of so few games were too high.
     for name in tables.keys() {
         let now = desk.rows(&format!("out/{name}"), &[]);
         for then in desk.rows(&format!("shards/merged/{name}"), &[]) {
             let is_it = |row: &Row| {
-                then.0.iter().all(|(column, text)| column == "changed" || row.text(column) == text)
+                then.0.iter().all(|(column, text)| ["changed", "p_value"].contains(&column.as_str()) || row.text(column) == text)
             };
             assert!(now.iter().any(is_it), "{name}: {then:?}");
         }
@@ -208,10 +209,12 @@ fn balance_files_that_the_second_release_wrote_keep_every_value() {
         let now = desk.ok(&format!("balance show --format csv --balance {file}")).out;
         assert_eq!(desk.read(values).lines().find(|line| !now.lines().any(|it| it == *line)), None);
     }
-    assert_eq!(
-        desk.exits(1, "balance diff balance tune/tuned.toml").out,
-        "players.regular.pps: 1.21 -> 2.2\n"
-    );
+    // Its players are whole, so they lack the habits that ours have gained.
+    let diff = desk.exits(1, "balance diff balance tune/tuned.toml").out;
+    let changed: Vec<_> = diff.lines().filter(|line| !line.contains("(absent) ->")).collect();
+    assert_eq!(changed, ["players.regular.pps: 1.21 -> 2.2"]);
+    let fitted = desk.ok("balance show --format csv --balance fitted.toml").out;
+    assert_eq!(fitted.lines().filter(|line| line.contains(".fluster")).count(), 0);
 }
 
 /// If this fails, a result's layout has changed. Raise `Manifest::VERSION`, and say in the results crate's

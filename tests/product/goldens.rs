@@ -53,7 +53,19 @@ fn each_golden_verifies_and_shows_what_it_is_there_for() {
 
 #[test]
 fn the_default_goldens_are_of_todays_balance() {
-    assert!(!Desk::with(&["replays"]).ok("replay verify replays/default --current").out.contains("differs"));
+    let desk = Desk::with(&["replays"]);
+    let verify = "replay verify replays/default --current";
+    let same = desk.ok(verify).out;
+    // One edit shows what a difference looks like, and that today's balance makes none.
+    let edited = desk.exits(1, &format!("{verify} --set score.ore=51")).out;
+    let names_a_key =
+        |said: &str| said.lines().any(|line| line.contains(" -> ") || line.contains("score.ore"));
+    assert!(names_a_key(&edited) && !names_a_key(&same), "{same}\n{edited}");
+    let balance = bottomwell::layers().resolve().unwrap();
+    for (name, bytes) in files(&desk.path("replays/default")) {
+        let replay = Replay::from_json(str::from_utf8(&bytes).unwrap()).unwrap();
+        assert!(replay.setup().rules() == balance.rules(), "{name}");
+    }
 }
 
 /// What a check is meant to notice at each lock, taken without the replay's own checks.

@@ -15,6 +15,7 @@ mod docs;
 mod front_end;
 mod goldens;
 mod harness;
+mod keeping;
 mod lab;
 mod layering;
 mod library;
@@ -33,8 +34,10 @@ mod report;
 #[cfg(unix)]
 mod resume;
 mod safety;
+mod sensible;
 mod serving;
 mod shards;
 mod summaries;
 mod sweeps;
+mod verdicts;
 mod writing;

@@ -24,11 +24,19 @@ const SWEEP: &str = "sweep --outside 'mine=sh bot.sh' --player mine --threads 1"
 fn the_first_suggestion_that_can_be_reached_is_played_with_real_keys_and_kept() {
     // Seed 42 deals J first, onto a floor of 3 rows. In the air, in the floor and off the board are out of reach.
     let desk = Desk::new();
-    let moves = [north('J', 4, 9), north('J', 4, 1), north('J', 900, 3), north('J', 1, 3), north('J', 8, 3)];
+    let moves = [
+        "7".into(),
+        north('Q', 1, 1),
+        north('J', 4, 9),
+        north('J', 4, 1),
+        north('J', 900, 3),
+        north('J', 1, 3),
+        north('J', 8, 3),
+    ];
     desk.write("bot.sh", bot(&moves.join(",")));
     desk.write("pace.toml", "players.mine.pps = 0.5");
     let said = desk.ok(&format!("{SWEEP} --seeds 42 --set timing.piece_limit=2 --balance pace.toml"));
-    assert_says(&said.err, &["may not repeat itself", "could be reached for 1 of 2 pieces"]);
+    assert_says(&said.err, &["may not repeat itself", "could be played for 1 of 2 pieces"]);
     let kept = "out/replays/1-mine-seed-42.json";
     desk.ok(&format!("replay verify {kept}"));
     assert_says(&desk.ok(&format!("replay show {kept}")).out, &[": J at column 0, row 3"]);
@@ -39,6 +47,9 @@ fn the_first_suggestion_that_can_be_reached_is_played_with_real_keys_and_kept() 
         desk.read("heard").lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     let types: Vec<_> = heard.iter().map(|it| it["type"].as_str().unwrap()).collect();
     assert_eq!(types, ["start", "suggest", "play", "new_piece", "suggest", "stop", "quit"]);
+    // Six pieces of the first bag are in view, so the seventh is known.
+    assert_eq!(heard[0]["randomizer"]["type"], "seven_bag");
+    assert_eq!(heard[0]["randomizer"]["bag_state"], serde_json::json!([heard[3]["piece"]]));
     assert_eq!(heard[0]["board"].as_array().unwrap().len(), 40);
     assert_eq!(heard[0]["board"][0].to_string(), r#"["G","G","G","G","G","G","G","G","G",null]"#);
     assert_eq!(heard[1]["bottomwell"]["rows"][1], "%.####*##%");
@@ -54,12 +65,44 @@ fn the_first_suggestion_that_can_be_reached_is_played_with_real_keys_and_kept() 
 #[test]
 fn shards_carry_the_games_that_were_really_played() {
     let desk = Desk::new();
-    desk.write("bot.sh", bot(""));
+    desk.write("bot.sh", bot(&first_piece_anywhere()));
+    let sweep = format!("{SWEEP} --games 4 --set timing.piece_limit=1");
     for nth in 1..=2 {
-        desk.ok(&format!("{SWEEP} --games 4 --shard {nth}/2 --out s{nth}"));
+        desk.ok(&format!("{sweep} --shard {nth}/2 --out s{nth}"));
     }
     desk.ok("merge s1 s2");
     assert_says(&desk.ok("replay verify out/replays").out, &["4 files"]);
+
+    for other in [sweep.replace("sh bot.sh", "sh ./bot.sh"), format!("{sweep} --think-ms 1")] {
+        desk.ok(&format!("{other} --shard 2/2 --out s2"));
+        desk.refuses("merge s1 s2", &["outside player"]);
+    }
+}
+
+fn first_piece_anywhere() -> String {
+    "IOTSZJL".chars().map(|piece| north(piece, 4, 3)).collect::<Vec<_>>().join(",")
+}
+
+#[test]
+fn a_bot_whose_moves_cannot_be_played_is_an_error_that_names_the_cause() {
+    let desk = Desk::new();
+    for (moves, flags, cause) in [
+        (String::new(), "", "--think-ms"),
+        (String::new(), "--set board.next_queue=0", "`board.next_queue` is 0"),
+        (north('I', 4, 3), "--set board.hold=false", "`board.hold` is false"),
+        (north('J', 4, 9), "", "not a place where"),
+    ] {
+        desk.write("bot.sh", bot(&moves));
+        desk.refuses(&format!("{SWEEP} --seeds 42 {flags}"), &["would not be its games", cause]);
+    }
+}
+
+#[test]
+fn a_bot_has_time_to_wind_up_after_quit() {
+    let desk = Desk::new();
+    desk.write("bot.sh", bot(&first_piece_anywhere()) + "\nsleep 0.6; touch saved");
+    desk.ok(&format!("{SWEEP} --games 1 --set timing.piece_limit=1"));
+    assert!(desk.path("saved").exists());
 }
 
 fn is_running(desk: &Desk) -> bool {
@@ -81,7 +124,10 @@ fn a_bot_that_fails_gets_a_clear_error_and_leaves_nothing_behind() {
             "echo 'out of cheese' >&2; exit 3".into(),
             "ended (exit status: 3) when `info` was due; its stderr ends: out of cheese",
         ),
-        (format!("{GREETING}; sleep 60"), "did not send `suggestion` within 5 s"),
+        (
+            format!("{GREETING}; echo pondering >&2; sleep 60"),
+            "within 3 s (does it flush its output? --outside-timeout-ms gives it longer); its stderr ends: pondering",
+        ),
         (format!("{GREETING}; yes '{{\"type\":\"chat\"}}'"), "sent 10000 other messages"),
         (format!("{GREETING}; yes | tr -d '\\n'"), "a line of over 1 MiB"),
         (format!("{GREETING}; echo hello; sleep 60"), "sent `hello`, which is not a message of the protocol"),
@@ -96,7 +142,10 @@ fn a_bot_that_fails_gets_a_clear_error_and_leaves_nothing_behind() {
         desk.ok("sweep --games 2");
         let before = files(&desk.path("out"));
         desk.write("bot.sh", format!("{HELPER}\n{script}"));
-        desk.refuses(&format!("{SWEEP} --games 50"), &["the outside player `mine`", message]);
+        desk.refuses(
+            &format!("{SWEEP} --games 5 --outside-timeout-ms 3000"),
+            &["the outside player `mine`", message],
+        );
         assert!(files(&desk.path("out")) == before, "{script}");
         assert!(!is_running(&desk), "{script}");
     }
@@ -133,6 +182,6 @@ fn a_command_comes_only_from_the_flag() {
 fn the_example_bot_clears_lines_and_can_reach_what_it_suggests() {
     let desk = Desk::with(&["examples"]);
     let said = desk.ok("sweep --outside 'low=python3 examples/low_bot.py' --player low --games 12 --set timing.piece_limit=30");
-    assert!(!said.err.contains("could be reached"), "{}", said.err);
+    assert!(!said.err.contains("could be played"), "{}", said.err);
     assert!(desk.row("out/summary.csv", &["metric=lines"]).number("mean") > 4.0);
 }

@@ -74,11 +74,11 @@ fn an_almost_certain_slip_is_a_warning() {
 fn what_may_be_meant_is_a_note_that_passes_strict() {
     let desk = Desk::new();
     desk.write("two/rules.toml", "score.ore = 1");
-    desk.write("two/rules copy.toml", "score.ore = 2");
+    desk.write("two/tweak.toml", "score.ore = 2");
     desk.write("one.toml", "[[walls]]\nid = 'only'\ndepth = 1\nhp = 1\narchetype.type = 'standard'");
     let sweep = "sweep --strict --games 40 --set earth.enabled=false";
     for (line, words) in [
-        ("balance validate --strict two", "rules copy.toml both set `score.ore`"),
+        ("balance validate --strict two", "tweak.toml both set `score.ore`"),
         ("balance validate --strict one.toml", "drops hardpan, roots"),
         (&format!("{sweep} --vary money.per_line=10..21:4"), "21"),
         (&format!("{sweep} --seed 20261227"), "too long for R"),

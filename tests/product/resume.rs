@@ -13,7 +13,8 @@ const SWEEP: &str = "sweep --games 1500 --player skilled --vary money.per_line=1
 /// Starts a command, and waits until its journal holds some play.
 pub(crate) fn under_way(desk: &Desk, mut command: Command) -> Child {
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let journal = desk.path("out/.bottomwell-journal");
+    let is_second = desk.path("out/.bottomwell-journal").exists();
+    let journal = desk.path(if is_second { "out/.bottomwell-journal-2" } else { "out/.bottomwell-journal" });
     let size = || std::fs::metadata(&journal).map_or(0, |it| it.len());
     let mut first = 0;
     while first == 0 || size() < first + 2000 {
@@ -84,4 +85,22 @@ fn an_ignored_signal_stays_ignored() {
     let mut child = under_way(&desk, command);
     signal("-HUP", child.id());
     assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn the_same_command_resumes_by_itself_and_others_leave_its_journal_until_there_is_a_newer() {
+    let desk = Desk::new();
+    let interrupt = |command: &str| {
+        let mut child = under_way(&desk, desk.command(&format!("{command} --threads 1")));
+        signal("-INT", child.id());
+        child.wait().unwrap();
+    };
+    let resumes = |command: &str| desk.ok(command).err.contains("resuming");
+    interrupt(SWEEP);
+    assert!(!resumes("sweep --games 2") && resumes(SWEEP) && !desk.path("out/.bottomwell-journal").exists());
+
+    let newer = format!("{SWEEP} --seed 1");
+    interrupt(SWEEP);
+    interrupt(&newer);
+    assert!(!resumes("sweep --games 2") && resumes(&newer) && !desk.path("out/.bottomwell-journal").exists());
 }

@@ -28,6 +28,9 @@ fn only_its_own_page_is_let_in() {
     let status = |path: &str, headers: &str| bench.send(&format!("GET {path} HTTP/1.1\r\n{headers}"), "").0;
     let own = format!("Host: {host}");
     assert_eq!(status(&format!("/{secret}/"), &own), 200);
+    let cookies =
+        format!("Host: localhost:9\r\nOrigin: http://localhost:9\r\nCookie: a={}", "x".repeat(100_000));
+    assert_eq!(status(&format!("/{secret}/"), &cookies), 200);
     assert_eq!(status("/", &own), 403);
     assert_eq!(status(&format!("/{}/", "0".repeat(32)), &own), 403);
     assert_eq!(status(&format!("/{secret}/"), "Host: example.invalid"), 403);
@@ -160,4 +163,15 @@ fn memory_stays_flat_over_a_thousand_edits() {
     };
     let [early, late] = [after(1..200), after(200..1200)];
     assert!(late < early + 15_000, "{early} kB, and then {late} kB");
+}
+
+#[test]
+#[ignore = "slow: waits for a minute"]
+fn an_idle_connection_is_closed_without_a_word() {
+    use std::io::Read;
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    let mut heard = String::new();
+    std::net::TcpStream::connect(&bench.host).unwrap().read_to_string(&mut heard).unwrap();
+    assert_eq!(heard, "");
 }

@@ -48,7 +48,7 @@ fn a_result_does_not_replace_the_file_that_it_was_made_from() {
         "sweep = [{ games = 4 }]\ncheck = [{ metric = 'lines', min = 0 }]\ntune = { 'score.ore' = '1..3' }",
     );
     desk.ok("tune p.toml");
-    desk.refuses("run p.toml --balance out/tuned.toml", &["would replace out/tuned.toml"]);
+    desk.refuses("tune p.toml --balance out/tuned.toml", &["would replace out/tuned.toml"]);
     assert!(desk.path("out/tuned.toml").exists() && desk.path("out/trials.csv").exists());
 }
 

@@ -4,6 +4,9 @@ use bottomwell_bots::Profile;
 use bottomwell_document::{Diagnostic, Node, suggest};
 use serde_json::Value as Json;
 
+/// The models of people, from the slowest up.
+const BANDS: [&str; 3] = ["casual", "regular", "keen"];
+
 /// Players, each of whom plays some share of the games.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Crowd {
@@ -14,7 +17,8 @@ impl Crowd {
     /// The greatest weight of a member.
     pub const MAX_WEIGHT: u64 = 1_000_000;
 
-    /// Each member's name and weight, in the order of the files. One of weight 0 never plays.
+    /// Each member's name and weight: our models of people from the slowest up, and then the others by name.
+    /// One of weight 0 never plays.
     pub fn members(&self) -> impl Iterator<Item = (&str, u64)> {
         self.members.iter().map(|(name, weight)| (name.as_str(), *weight))
     }
@@ -22,7 +26,11 @@ impl Crowd {
     /// None if the data has another shape.
     pub(crate) fn from_data(data: &Json) -> Option<Self> {
         let member = |(name, weight): (&String, &Json)| Some((name.clone(), weight.as_u64()?));
-        Some(Self { members: data["members"].as_object()?.iter().map(member).collect::<Option<_>>()? })
+        let mut members: Vec<_> = data["members"].as_object()?.iter().map(member).collect::<Option<_>>()?;
+        // The order decides who plays which seed, so it must not depend on how a file lists them.
+        let band = |name: &str| BANDS.iter().position(|it| *it == name).unwrap_or(BANDS.len());
+        members.sort_by(|(a, _), (b, _)| (band(a), a).cmp(&(band(b), b)));
+        Some(Self { members })
     }
 
     pub(crate) fn to_data(&self) -> Json {

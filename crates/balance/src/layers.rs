@@ -16,6 +16,7 @@ use serde_json::json;
 
 use crate::{
     BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
+    copies::Copies,
     roster::{Roster, Writer, drop_inherited_habits, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
     spelling,
@@ -65,12 +66,16 @@ impl Layers {
     #[doc(hidden)]
     pub fn sources(&mut self, files: impl Iterator<Item = document::Result<Arc<Source>>>) {
         let mut keys_set = KeysSet::default();
+        let mut copies = Copies::default();
         for file in files {
             let Some(source) = self.errors.absorb(file) else { continue };
             let walls_before = warnings::wall_ids(&self.data);
             let layers = self.source(&source);
             self.notes.extend(keys_set.overridden_by(source.name(), &layers));
             self.notes.extend(warnings::dropped_walls(source.name(), &walls_before, &self.data));
+            if let Some(stray) = copies.admit(source.name(), layers) {
+                self.errors.push(stray);
+            }
         }
     }
 
@@ -143,6 +148,7 @@ impl Layers {
                 for layer in &heir.layers {
                     self.lay(layer.clone());
                 }
+                drop_inherited_habits(&mut self.data, &heir.layers);
             }
         }
     }
@@ -193,6 +199,15 @@ impl Layers {
     /// Where the value of a dotted key was set: a file and line, or a flag. None if it was left out.
     pub fn origin(&self, key: &str) -> Option<String> {
         self.origin_at(&split_key(key)).map(Origin::to_string)
+    }
+
+    /// Each player that a file starts afresh, with the player that its `like` names.
+    #[doc(hidden)]
+    pub fn likenesses(file: &Path) -> Vec<(String, String)> {
+        let mut layers =
+            Source::read(file, MAX_FILE_BYTES).and_then(|source| parse(&source)).unwrap_or_default();
+        let heirs = take_heirs(&mut layers).into_iter();
+        heirs.filter_map(|heir| Some((heir.like.key, heir.like.node.text()?.into()))).collect()
     }
 
     /// How much of a design a file gives. One that cannot be parsed counts as a part.

@@ -19,6 +19,7 @@
 
 mod additions;
 mod balance;
+mod copies;
 mod crowd;
 mod error;
 mod export;

@@ -9,7 +9,16 @@ use crate::{MAX_PLAYERS, Warning, warnings};
 pub(crate) const LIKE: &str = "like";
 
 /// The keys of a player that are left out of its data while they are off.
-pub const HABITS: [&str; 6] = ["gap_spread", "day_spread", "waver", "hold_cost", "seal_cost", "overlook_bp"];
+pub const HABITS: [&str; 8] = [
+    "gap_spread",
+    "day_spread",
+    "waver",
+    "hold_cost",
+    "seal_cost",
+    "overlook_bp",
+    "fluster",
+    "weigh_tools_bp",
+];
 
 /// Where some layers come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

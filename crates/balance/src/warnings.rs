@@ -34,8 +34,61 @@ pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
     }
     warnings.extend(unreachable_skills(balance.tree(), data));
     warnings.extend(skills_never_on_sale(balance, data));
+    warnings.extend(circles(balance, most.wall_damage, data));
+    warnings.extend(idle_growth(balance.tree(), data));
     find_dotted_thousands(data, &mut warnings);
     warnings
+}
+
+/// A warning for each wall that is sound with `all_damage`, but not with the damage that can be had before it falls.
+fn circles(balance: &Balance, all_damage: u64, data: &Node) -> Vec<Warning> {
+    let (rules, tree) = (balance.rules(), balance.tree());
+    let hurts_walls = |skill: &&Skill| Modifiers::sum(skill.all_effects()).wall_damage > 0;
+    let hurting: Vec<_> = tree.skills().iter().filter(hurts_walls).collect();
+    let paths: Vec<_> = hurting.iter().map(|skill| tree.with_prerequisites([skill.id.as_str()])).collect();
+    let circle = |index: usize| {
+        let (above, from_here) = rules.walls.split_at(index);
+        let mut effects: Vec<_> = above.iter().flat_map(|wall| wall.reward.buff.iter().copied()).collect();
+        let mut locks = Vec::new();
+        for (skill, path) in hurting.iter().zip(&paths) {
+            let mut needed = path.iter().flat_map(|it| &it.requires_walls);
+            match needed.find(|id| from_here.iter().any(|wall| wall.id == **id)) {
+                Some(wall) => locks.push(format!("`{}` is on sale only once `{wall}` is broken", skill.id)),
+                None => effects.extend(skill.all_effects()),
+            }
+        }
+        let buffing =
+            from_here.iter().filter(|wall| Modifiers::sum(wall.reward.buff.iter().copied()).wall_damage > 0);
+        locks.extend(buffing.map(|wall| format!("the buff of `{}` comes only once that is broken", wall.id)));
+        let doubt = |damage| rules.warnings(damage).into_iter().find(|it| it.path[1] == index.to_string());
+        let problem = doubt(Modifiers::sum(effects).wall_damage).filter(|_| doubt(all_damage).is_none())?;
+        let message = format!("{}; more wall damage would do, but {}", problem.message, locks.join(", and "));
+        let found = data.locate(&problem.path).0.at.says(message);
+        Some(Warning::new(
+            found.help("that is a circle: weaken the wall, or let that damage be had before it"),
+        ))
+    };
+    (0..rules.walls.len()).filter_map(circle).collect()
+}
+
+/// Each step of a cost's growth is rounded down, so a small cost never moves.
+fn idle_growth(tree: &SkillTree, data: &Node) -> Vec<Warning> {
+    let warning = |(i, skill): (usize, &Skill)| {
+        let Skill { cost, ranks, cost_growth_percent: percent, .. } = *skill;
+        (ranks > 1 && cost > 0 && percent > 0 && skill.cost_after(1) == cost && cost < 100).then(|| {
+            let message = format!("{percent}% of {cost} rounds to nothing, so all {ranks} ranks cost {cost}");
+            let help = format!(
+                "it grows from a cost of {}, or at {}%",
+                100u64.div_ceil(percent),
+                100u64.div_ceil(cost)
+            );
+            Warning::new(
+                data.blame(&["skills".into(), i.to_string(), "cost_growth_percent".into()], &message)
+                    .help(help),
+            )
+        })
+    };
+    tree.skills().iter().enumerate().filter_map(warning).collect()
 }
 
 fn skills_never_on_sale(balance: &Balance, data: &Node) -> Vec<Warning> {
@@ -136,7 +189,7 @@ impl KeysSet {
 }
 
 /// A plain value's key: without the differences of spelling, and as it was written.
-fn identity_and_key(mut path: Vec<String>, node: &Node) -> Option<(String, String)> {
+pub(crate) fn identity_and_key(mut path: Vec<String>, node: &Node) -> Option<(String, String)> {
     if path.len() < 2 || matches!(node.value, Value::List(_)) {
         return None;
     }

@@ -11,6 +11,7 @@ use crate::{
     field::Field,
     luck::Luck,
     outlook::{Outlook, Prices, clear_called_for},
+    pace::share_of_time_lost,
     pool::{Move, Source},
     search::{Reach, Search},
     tools,
@@ -180,10 +181,11 @@ impl Bot {
 
         let lock_at = self.hands.pace.next_lock(view.now(), &luck);
         let slips = u64::from(luck.mistake) < self.profile.mistake_bp;
+        let flustered = share_of_time_lost(self.profile.fluster, view, lock_at);
         let has_used_tool =
             !view.is_first_version() && !slips && self.use_tool(simd, view, &luck, lock_at, keys);
         if !has_used_tool {
-            let meant = match Waver::of(&self.profile) {
+            let meant = match Waver::of(&self.profile, flustered) {
                 _ if slips => 1 + luck.which as usize / 2,
                 Some(waver) => {
                     waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)

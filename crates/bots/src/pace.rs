@@ -102,6 +102,18 @@ fn clear_rows(view: &View<'_>) -> u8 {
     (view.piece().y - view.board().stack_height() as i8).max(0) as u8
 }
 
+/// The part of an amount that answers to the time lost, if a player wants a piece until `lock_at` and it may lock
+/// sooner: once it has come down to the stack and rested there.
+#[inline]
+pub(crate) fn share_of_time_lost(amount: u64, view: &View<'_>, lock_at: u64) -> u64 {
+    let wanted = lock_at.saturating_sub(view.now());
+    let falling = (u64::from(clear_rows(view)) + 1).saturating_mul(view.gravity_ms());
+    match wanted.checked_sub(falling.saturating_add(view.rules().timing.lock_delay_ms)) {
+        Some(lost @ 1..) => amount * lost / wanted,
+        _ => 0,
+    }
+}
+
 /// Whether these keys are all pressed while the piece is still above the stack.
 #[inline]
 pub(crate) fn in_open_air(view: &View<'_>, keys: &Keys) -> bool {

@@ -48,6 +48,14 @@ pub struct Profile {
     /// The chance, in basis points, that it does not look for tucks with a piece.
     #[serde(default, skip_serializing_if = "is_off")]
     pub overlook_bp: u64,
+    /// How much it adds to `waver` if it has no time at all to think. A piece that is about to lock leaves it
+    /// less time than it wanted, and it adds that share of this. Absent, hurry costs it nothing.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub fluster: u64,
+    /// The chance, in basis points, that it weighs the drill and the bomb against each other when it has both.
+    /// Otherwise they take turns, and one that is not worth using costs the other its turn.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub weigh_tools_bp: u64,
     /// What it likes and dislikes in a move.
     pub weights: Weights,
 }
@@ -166,6 +174,8 @@ impl Default for Profile {
             hold_cost: 0,
             seal_cost: 0,
             overlook_bp: 0,
+            fluster: 0,
+            weigh_tools_bp: 0,
             weights,
         }
     }
@@ -212,6 +222,8 @@ impl Profile {
             ("hold_cost", self.hold_cost as f64, 0.0, 1_000_000.0),
             ("seal_cost", self.seal_cost as f64, 0.0, 1_000_000.0),
             ("overlook_bp", self.overlook_bp as f64, 0.0, 10_000.0),
+            ("fluster", self.fluster as f64, 0.0, 1_000_000.0),
+            ("weigh_tools_bp", self.weigh_tools_bp as f64, 0.0, 10_000.0),
         ];
         let weights =
             weights.each_mut().map(|(key, value)| ("weights.", (key, f64::from(*value), -limit, limit)));

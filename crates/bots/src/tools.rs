@@ -39,25 +39,29 @@ pub(crate) fn worthwhile<S: Simd>(
     let misjudged = profile.waver as i64 * (i64::from(luck.jitter) - 500) / 250;
     let view = outlook.view;
     let is_at_hand = |tool: Tool| view.charges(tool) > 0 || view.is_available(tool) && might_pay(view, tool);
-    // Trying a tool costs more than choosing a plain move, so with both at hand they take turns.
+    // Trying a tool costs more than choosing a plain move, so with both at hand they may take turns.
     let in_turn = if view.stats().pieces.is_multiple_of(2) {
         [Tool::Drill, Tool::Bomb]
     } else {
         [Tool::Bomb, Tool::Drill]
     };
-    let tool = in_turn.into_iter().find(|&tool| is_at_hand(tool))?;
-    let found = simd.vectorize(
-        #[inline(always)]
-        || best_use(simd, outlook, tool, plain),
-    )?;
-    let is_worth_it = found.gain + misjudged > least_gain(outlook, profile, tool);
-    let is_worth_buying = || {
-        let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
-        view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {
-            pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth])
-        })
+    let tried = if u64::from(luck.overlook) < profile.weigh_tools_bp { 2 } else { 1 };
+    let with_surplus = |tool: Tool| {
+        let found = simd.vectorize(
+            #[inline(always)]
+            || best_use(simd, outlook, tool, plain),
+        )?;
+        let surplus = found.gain + misjudged - least_gain(outlook, profile, tool);
+        let is_worth_buying = || {
+            let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
+            view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {
+                pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth])
+            })
+        };
+        (surplus > 0 && (view.charges(tool) > 0 || is_worth_buying())).then_some((surplus, found))
     };
-    (is_worth_it && (view.charges(tool) > 0 || is_worth_buying())).then_some(found)
+    let uses = in_turn.into_iter().filter(|&tool| is_at_hand(tool)).take(tried).filter_map(with_surplus);
+    uses.max_by_key(|(surplus, _)| *surplus).map(|(_, found)| found)
 }
 
 /// Whether the best use that could be hoped for would pay. Only a blast can, at any price.

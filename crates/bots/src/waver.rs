@@ -20,10 +20,11 @@ pub(crate) struct Waver {
 }
 
 impl Waver {
-    /// None for a player that plays its highest score.
-    pub(crate) fn of(profile: &Profile) -> Option<Self> {
+    /// None for a player that plays its highest score. `flustered` is added to its own wavering.
+    pub(crate) fn of(profile: &Profile, flustered: u64) -> Option<Self> {
+        let halving = (profile.waver + flustered).min(1_000_000);
         let [halving, hold_cost, seal_cost] =
-            [profile.waver, profile.hold_cost, profile.seal_cost].map(|it| it as u32);
+            [halving, profile.hold_cost, profile.seal_cost].map(|it| it as u32);
         (halving + hold_cost + seal_cost > 0).then(|| Self::new(halving, hold_cost, seal_cost))
     }
 

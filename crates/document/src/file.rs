@@ -1,14 +1,8 @@
-//! Bytes to text, and text to disk.
+//! Bytes to text.
 
-use std::{
-    fs::{self, File},
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
-    sync::{Arc, PoisonError, RwLock},
-};
+use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use tempfile::NamedTempFile;
 
 use crate::{Error, Origin, Result};
 
@@ -102,82 +96,4 @@ fn extension(name: &str) -> String {
 
 fn is_sheet(name: &str) -> bool {
     matches!(extension(name).as_str(), "csv" | "tsv" | "txt")
-}
-
-/// Shared by the writes that are under way, and taken for good by a process that is about to exit.
-static WRITING: RwLock<()> = RwLock::new(());
-
-/// Makes a change on disk that [`finish_writing`] waits for. Such changes must not nest.
-pub fn uninterrupted<T>(change: impl FnOnce() -> T) -> T {
-    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    change()
-}
-
-/// For a process that is about to exit: waits for the changes under way, and lets no other begin.
-pub fn finish_writing() {
-    std::mem::forget(WRITING.write());
-}
-
-/// Writes a file whole or not at all, making its folder if need be.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let existing = fs::metadata(path).ok();
-    let written = match &existing {
-        // A device or a pipe must be written to, not replaced.
-        Some(other) if !other.is_file() => fs::write(path, contents),
-        _ => uninterrupted(|| Replacement::new(path, contents)?.commit()),
-    };
-    written.map_err(|cause| Error::io("write", path, cause))
-}
-
-/// Writes several files, all or none. Only a kill between two renames could part them.
-pub fn write_together(files: &[(&Path, Vec<u8>)]) -> Result<()> {
-    uninterrupted(|| {
-        let mut drafts = Vec::new();
-        for (path, contents) in files {
-            let draft = Replacement::new(path, contents).map_err(|cause| Error::io("write", path, cause))?;
-            drafts.push((path, fs::read(path).ok(), draft));
-        }
-        let mut replaced = Vec::new();
-        for (path, old, draft) in drafts {
-            if let Err(cause) = draft.commit() {
-                for (path, old) in replaced {
-                    // The first failure is the one to report.
-                    let _ = put_back(path, old);
-                }
-                return Err(Error::io("write", path, cause));
-            }
-            replaced.push((*path, old));
-        }
-        Ok(())
-    })
-}
-
-fn put_back(path: &Path, old: Option<Vec<u8>>) -> io::Result<()> {
-    old.map_or_else(|| fs::remove_file(path), |old| Replacement::new(path, &old)?.commit())
-}
-
-/// A file's next contents, on the disk beside it.
-struct Replacement {
-    draft: NamedTempFile,
-    target: PathBuf,
-}
-
-impl Replacement {
-    fn new(path: &Path, contents: &[u8]) -> io::Result<Self> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft =
-            tempfile::Builder::new().prefix(".bottomwell-").make_in(folder, |name| File::create_new(name))?;
-        if let Ok(existing) = fs::metadata(path) {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        Ok(Self { draft, target })
-    }
-
-    fn commit(self) -> io::Result<()> {
-        self.draft.persist(self.target).map(drop).map_err(|failed| failed.error)
-    }
 }

@@ -18,6 +18,7 @@ mod shape;
 mod sheet;
 mod shell;
 mod toml;
+mod write;
 mod write_toml;
 
 pub use assignment::{Assignment, identity_of, split_key, split_top_level};
@@ -25,14 +26,17 @@ pub use cell::Cell;
 pub use diagnostic::{
     Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, printable, suggest,
 };
-pub use file::{MIB, Source, finish_writing, uninterrupted, write_atomically, write_together};
+pub use file::{MIB, Source};
 pub use leaves::{
     Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at,
 };
 pub use node::{Entry, Node, Origin, Value, fold, spellings};
 pub use shape::{Shape, file_schema, schema_of};
 pub use sheet::Keys;
-pub use shell::shell_line;
+pub use shell::{flag_values, shell_line};
+pub use write::{
+    check_replaceable, check_writable, finish_writing, uninterrupted, write_atomically, write_together,
+};
 pub use write_toml::{join_key, toml_file, toml_text};
 
 /// The deepest that lists and tables may nest.

@@ -47,6 +47,11 @@ impl Origin {
         self.split().0.matches(newline).count() + 1
     }
 
+    /// Whether a TOML text in triple quotes starts here.
+    pub(crate) fn is_before_long_text(&self) -> bool {
+        ["\"\"\"", "'''"].iter().any(|quotes| self.split().1.starts_with(quotes))
+    }
+
     /// Whether a number was written here with just these characters.
     pub fn spells(&self, number: &str) -> bool {
         let in_number = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_');

@@ -52,6 +52,8 @@ fn convert(
         found.map(Value::Number).ok_or_else(|| at.says("this number is out of range"))
     };
     let value = match value {
+        // A text of several lines is the same whichever line ends its file has.
+        DeValue::String(text) if at.is_before_long_text() => Value::Text(text.replace("\r\n", "\n")),
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Boolean(flag) => Value::Bool(*flag),
         DeValue::Datetime(date) => Value::Text(date.to_string()),

@@ -12,19 +12,24 @@ use bottomwell_document::{
 use serde_json::Value as Json;
 
 use crate::{
+    changes::{Changes, can_be_edited_in_parts},
     json,
-    place::{Action, Place, Step},
-    spelling::{Spelling, Style},
+    place::{Action, Edit, Place, Step},
+    spelling::Spelling,
     toml,
 };
 
 /// An edit can show through where another value was inherited, which the next round then pins.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 
 #[derive(Clone, Debug)]
 struct File {
     path: PathBuf,
     source: Arc<Source>,
+    /// Its text as a tree, with its way with names, once an edit has needed that.
+    reading: Option<(Node, Spelling)>,
+    /// The edits that have been worked out from that reading, and are yet to be made.
+    queued: Vec<Edit>,
 }
 
 /// One balance file, or those of one folder in the order in which they are laid.
@@ -41,7 +46,7 @@ impl Files {
         let mut files: Vec<_> = starts_as.iter().map(|(path, text)| File::new(path.clone(), text)).collect();
         if files.is_empty() {
             for path in Layers::files(path).unwrap_or_default() {
-                files.push(File { source: Source::read(&path, MAX_FILE_BYTES)?, path });
+                files.push(File::of(Source::read(&path, MAX_FILE_BYTES)?, path));
             }
         }
         let is_lone_file = files.first().is_some_and(|file| file.path == path);
@@ -55,14 +60,34 @@ impl Files {
         layers
     }
 
+    /// Has each player that is `like` another say so, which spares copying the other's values. If the files would
+    /// then be wrong, as when the other stands in a later file, they stay as they are.
+    pub(crate) fn name_likenesses(&mut self, likes: &[(String, String)], wanted: &Balance, base: &Layers) {
+        let wanted = wanted.data();
+        for (player, other) in likes {
+            let path = ["players", player, "like"].map(|key| Part::Key(key.into()));
+            let mut with_like = wanted.clone();
+            with_like["players"][player]["like"] = other.as_str().into();
+            let mut trial = self.clone();
+            let edited = trial.change(&path, &wanted, &with_like, &mut Vec::new());
+            if edited.and_then(|()| trial.files.iter_mut().try_for_each(File::make_edits)).is_ok()
+                && trial.over(base).resolve().is_ok()
+            {
+                *self = trial;
+            }
+        }
+    }
+
     /// Edits them so that, laid over `base`, they give just what is `wanted`.
     pub(crate) fn change_to(&mut self, wanted: &Balance, base: &Layers) -> Result<()> {
         let wanted = wanted.data();
         let mut had = self.over(base).resolve()?.data();
         for _ in 0..ROUNDS {
+            let mut done = Vec::new();
             for path in paths_to_rewrite(&had, &wanted, can_be_edited_in_parts) {
-                self.change(path, &had, &wanted)?;
+                self.change(&path, &had, &wanted, &mut done)?;
             }
+            self.files.iter_mut().try_for_each(File::make_edits)?;
             let resolved = self.over(base).resolve().map_err(Error::from);
             had = resolved
                 .map_err(|error| error.within("nothing was written, as the files would then be wrong"))?
@@ -89,28 +114,25 @@ impl Files {
         self.files.iter().map(|file| (file.path.as_path(), file.source.text()))
     }
 
-    fn change(&mut self, mut path: Vec<Part>, had: &Json, wanted: &Json) -> Result<()> {
-        let index = self.file_for(&path)?;
+    fn change(&mut self, path: &[Part], had: &Json, wanted: &Json, done: &mut Vec<Vec<Part>>) -> Result<()> {
+        let index = self.file_for(path, wanted)?;
         let file = &mut self.files[index];
-        let tree = Node::parse(&file.source)?;
-        let mut place = Place::of(&tree, &path);
-        // Some changes have to be written as the whole of what holds them.
-        while needs_whole(&place, &path, wanted) {
-            path.pop();
-            place = Place::of(&tree, &path);
-        }
-        let Some(action) = action(&place, &path, had, wanted, Spelling::of(&tree, wanted)) else {
+        let (whole, mut edits) = file.edits_for(path, had, wanted)?;
+        // Several changes may call for the same whole value, which is rewritten once.
+        if done.iter().any(|it| whole.starts_with(it)) {
             return Ok(());
-        };
-
-        let unwritable = || Error::io("edit", &file.path, format!("`{}` has no place in it", key_of(&path)));
-        *file =
-            File::new(file.path.clone(), &edited(&file.source, &place.steps, action).ok_or_else(unwritable)?);
+        }
+        if edits.iter().any(|edit| file.queued.iter().any(|earlier| !earlier.is_apart_from(edit))) {
+            file.make_edits()?;
+            (_, edits) = file.edits_for(path, had, wanted)?;
+        }
+        file.queued.extend(edits);
+        done.push(whole);
         Ok(())
     }
 
     /// The file that decides a value or, if none does, the one that suits it best.
-    fn file_for(&mut self, path: &[Part]) -> Result<usize> {
+    fn file_for(&mut self, path: &[Part], wanted: &Json) -> Result<usize> {
         let table = path[0].name();
         let usual_stem = match table.as_str() {
             "skills" => "skilltree",
@@ -118,12 +140,12 @@ impl Files {
             _ => "rules",
         };
         let mut best = None;
-        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| !file.source.is_sheet()) {
-            let tree = Node::parse(&file.source)?;
-            let place = Place::of(&tree, path);
+        for (index, file) in self.files.iter_mut().enumerate().filter(|(_, file)| !file.source.is_sheet()) {
+            let is_usual = file.path.file_stem().is_some_and(|stem| stem == usual_stem);
+            let (tree, _) = file.read(wanted)?;
+            let place = Place::of(tree, path);
             // A game reads its skill tree too, and would not expect rules in it.
             let is_only_a_tree = tree.find("nodes").is_some() && place.depth == 0;
-            let is_usual = file.path.file_stem().is_some_and(|stem| stem == usual_stem);
             let merit = if place.decides(path) { (true, 0, false) } else { (false, place.depth, is_usual) };
             best = best.max((!is_only_a_tree).then_some((merit, index)));
         }
@@ -151,25 +173,70 @@ impl Files {
 }
 
 impl File {
+    fn of(source: Arc<Source>, path: PathBuf) -> Self {
+        Self { source, path, reading: None, queued: Vec::new() }
+    }
+
     fn new(path: PathBuf, text: &str) -> Self {
-        Self { source: Source::new(path.display().to_string(), text), path }
+        Self::of(Source::new(path.display().to_string(), text), path)
     }
-}
 
-/// A file's text after one edit. None if it has no such place.
-pub(crate) fn edited(source: &Source, steps: &[Step], action: Action) -> Option<String> {
-    let edit = if Node::is_json(source) { json::edited } else { toml::edited };
-    edit(source.text(), steps, action)
-}
+    fn read(&mut self, wanted: &Json) -> Result<&(Node, Spelling)> {
+        let reading = match self.reading.take() {
+            Some(reading) => reading,
+            None => {
+                let tree = Node::parse(&self.source)?;
+                let spelling = Spelling::of(&tree, wanted);
+                (tree, spelling)
+            }
+        };
+        Ok(self.reading.insert(reading))
+    }
 
-fn can_be_edited_in_parts(old: &Json, new: &Json) -> bool {
-    match (old, new) {
-        (Json::Object(old), Json::Object(new)) => old.get("type") == new.get("type"),
-        (Json::Array(old), Json::Array(new)) => {
-            old.len() == new.len() || old.iter().chain(new).all(|item| item["id"].is_string())
+    /// The path of the value that must be rewritten for a change, and the edits that do so.
+    fn edits_for(&mut self, mut path: &[Part], had: &Json, wanted: &Json) -> Result<(Vec<Part>, Vec<Edit>)> {
+        let (tree, spelling) = self.read(wanted)?;
+        let mut place = Place::of(tree, path);
+        // Some changes have to be written as the whole of what holds them.
+        while needs_whole(&place, path, wanted) {
+            path = &path[..path.len() - 1];
+            place = Place::of(tree, path);
         }
-        _ => false,
+        Ok((path.into(), Changes::at(&place, path, had, wanted, *spelling)))
     }
+
+    fn make_edits(&mut self) -> Result<()> {
+        if self.queued.is_empty() {
+            return Ok(());
+        }
+        let by_hand = |why: &str| Error::io("edit", &self.path, format!("{why}; make this change by hand"));
+        // A table that is taken out to be written again in another form could not keep its comments.
+        for pair in self.queued.windows(2) {
+            if let [Edit { action: Action::Remove, .. }, Edit { action: Action::Insert(keys, _), steps }] =
+                pair
+                && pair[0].steps == [&steps[..], &[Step::Key(keys[0].clone())]].concat()
+            {
+                let comments = |text: &str| text.matches('#').count() + text.matches("//").count();
+                if edited(&self.source, &pair[..1])
+                    .is_some_and(|rest| comments(&rest) < comments(self.source.text()))
+                {
+                    return Err(by_hand(&format!(
+                        "`{}` would have to be written afresh, without its comments",
+                        keys[0]
+                    )));
+                }
+            }
+        }
+        let text = edited(&self.source, &self.queued).ok_or_else(|| by_hand("a value has no place in it"))?;
+        *self = Self::new(self.path.clone(), &text);
+        Ok(())
+    }
+}
+
+/// A file's text after some edits. None if one has no place in it.
+pub(crate) fn edited(source: &Source, edits: &[Edit]) -> Option<String> {
+    let edit = if Node::is_json(source) { json::edited } else { toml::edited };
+    edit(source.text(), edits)
 }
 
 fn needs_whole(place: &Place<'_>, path: &[Part], wanted: &Json) -> bool {
@@ -182,32 +249,4 @@ fn needs_whole(place: &Place<'_>, path: &[Part], wanted: &Json) -> bool {
         // A `type` may stand for its table.
         _ => !is_there && place.node.text().is_some(),
     }
-}
-
-/// None if the file can do nothing about it.
-fn action(place: &Place<'_>, path: &[Part], had: &Json, wanted: &Json, spelling: Spelling) -> Option<Action> {
-    let is_of_a_player = path.len() > 2 && path[0].name() == "players";
-    let is_there = place.depth == path.len();
-    // A player would inherit a habit that is merely left out.
-    let Some(value) = value_at(wanted, path).cloned().or_else(|| is_of_a_player.then(|| 0.into())) else {
-        return is_there.then_some(Action::Remove);
-    };
-    let mut value = spelling.value(&value, path);
-    if is_there {
-        let old_choice = value_at(had, path).and_then(Json::as_str).zip(place.node.text());
-        if let Some((style, choice)) =
-            old_choice.and_then(|(ours, written)| Style::of(written, ours)).zip(value.as_str())
-        {
-            value = style.spell(choice).into();
-        }
-        return Some(Action::Replace(value));
-    }
-    if let (Value::List(_), Some(Part::Item { index, .. })) = (&place.node.value, path.last()) {
-        return Some(Action::InsertItem(*index, value));
-    }
-    if let (Some(Part::Item { .. }), Some(entry)) = (path.last(), value.as_object_mut()) {
-        entry.shift_remove("id");
-    }
-    let keys = (place.depth..path.len()).map(|last| spelling.key(&path[..=last])).collect();
-    Some(Action::Insert(keys, value))
 }

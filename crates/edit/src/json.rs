@@ -1,4 +1,4 @@
-//! One edit to the text of a JSON file.
+//! Edits to the text of a JSON file.
 
 use jsonc_parser::{
     ParseOptions,
@@ -6,11 +6,16 @@ use jsonc_parser::{
 };
 use serde_json::Value as Json;
 
-use crate::place::{Action, Step};
+use crate::place::{Action, Edit, Step};
 
-/// None if the file has no such place.
-pub(crate) fn edited(text: &str, steps: &[Step], action: Action) -> Option<String> {
+/// The text after some edits, each made to what the one before left. None if one has no place in it.
+pub(crate) fn edited(text: &str, edits: &[Edit]) -> Option<String> {
     let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
+    edits.iter().cloned().try_for_each(|edit| make(&root, edit))?;
+    Some(root.to_string())
+}
+
+fn make(root: &CstRootNode, Edit { steps, action }: Edit) -> Option<()> {
     let node = steps.iter().try_fold(root.value()?, |node, step| match step {
         Step::Key(key) => node.as_object()?.get(key)?.value(),
         Step::Index(index) => node.as_array()?.elements().into_iter().nth(*index),
@@ -18,8 +23,14 @@ pub(crate) fn edited(text: &str, steps: &[Step], action: Action) -> Option<Strin
     match (action, node.parent()?) {
         (Action::Replace(value), CstContainerNode::ObjectProp(entry)) => entry.set_value(input(value)),
         (Action::Replace(value), _) => replace_item(node, input(value))?,
-        (Action::Remove, CstContainerNode::ObjectProp(entry)) => entry.remove(),
-        (Action::Remove, _) => node.remove(),
+        (Action::Remove, CstContainerNode::ObjectProp(entry)) => {
+            remove_comments_above(&entry.clone().into());
+            entry.remove();
+        }
+        (Action::Remove, _) => {
+            remove_comments_above(&node);
+            node.remove();
+        }
         (Action::Insert(keys, value), _) => {
             let wrap = |value, key: &String| CstInputValue::Object(vec![(key.clone(), value)]);
             node.as_object()?.append(&keys[0], keys[1..].iter().rev().fold(input(value), wrap));
@@ -29,7 +40,21 @@ pub(crate) fn edited(text: &str, steps: &[Step], action: Action) -> Option<Strin
             list.insert(index.min(list.elements().len()), input(value));
         }
     }
-    Some(root.to_string())
+    Some(())
+}
+
+/// Removes the lines of comment right above a node that starts a line, as they describe it.
+fn remove_comments_above(node: &CstNode) {
+    let before: Vec<_> = node.previous_siblings().filter(|it| !it.is_whitespace()).collect();
+    let lines = before.split(CstNode::is_newline).collect::<Vec<_>>();
+    // What follows the last line end is the line of the opening bracket.
+    if let [[], above @ .., _] = &lines[..] {
+        for line in above.iter().take_while(|line| matches!(line, [only] if only.is_comment())) {
+            if let Some(comment) = line[0].as_comment() {
+                comment.remove();
+            }
+        }
+    }
 }
 
 fn replace_item(node: CstNode, value: CstInputValue) -> Option<()> {

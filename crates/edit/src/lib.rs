@@ -6,6 +6,7 @@
 //! the file that sets it, in that file's own spelling, and edited there. The files are then read
 //! again, and nothing is written unless they now give just what is wanted.
 
+mod changes;
 mod files;
 mod json;
 mod pending;

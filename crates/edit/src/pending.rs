@@ -5,13 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_balance::{Balance, Layers};
-use bottomwell_document::{Error, Node, Origin, Result, Source, bail, leaves, write_together};
+use bottomwell_balance::{BY_ID, Balance, Layers};
+use bottomwell_document::{
+    Error, Node, Origin, Result, Source, bail, check_replaceable, leaves, write_together,
+};
 use bottomwell_stack::{Home, Layer, Patch, Stack, Tier};
 
 use crate::{
     files::{Files, edited},
-    place::{Action, steps_to},
+    place::{Action, Edit, steps_to},
 };
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -33,11 +35,31 @@ pub struct Pending(Vec<Rewrite>);
 
 impl Pending {
     /// Makes the files of a stack's last layer give what they would with a balance file laid over them.
-    /// Also gives that data, as it is laid.
-    pub fn applying(file: &Path, stack: &Stack) -> Result<(Self, Layers)> {
+    pub fn applying(file: &Path, stack: &Stack) -> Result<Self> {
         let mut pending = Self::default();
-        let laid = pending.edit_files(&stack.last_home(), |data| data.path(file))?;
-        Ok((pending, laid))
+        pending.edit_files(&stack.last_home(), &Layers::likenesses(file), |data| data.path(file))?;
+        Ok(pending)
+    }
+
+    /// Refuses a change in which some of the walls, skills or biomes are gone.
+    pub fn check_nothing_is_removed(before: &Balance, after: &Balance) -> Result<()> {
+        let [before, after] = [before, after].map(Balance::data);
+        let mut lost = Vec::new();
+        for list in BY_ID.into_iter().filter(|list| before[list].is_array()) {
+            let [mut ids, kept] = [&before, &after].map(|data| -> Vec<_> {
+                data[list].as_array().into_iter().flatten().filter_map(|entry| entry["id"].as_str()).collect()
+            });
+            ids.retain(|id| !kept.contains(id));
+            lost.extend((!ids.is_empty()).then(|| format!("from `{list}`: {}", ids.join(", "))));
+        }
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let lost = lost.join("; and ");
+        bail!(
+            "nothing was written: a list is the whole set, so this would remove {lost}",
+            help = "to edit one entry and keep the rest, write [walls.ID] or [skills.ID]; to remove them, add --remove"
+        );
     }
 
     /// Writes each value of a patch wherever it must be for every one of these stacks to give it.
@@ -62,12 +84,18 @@ impl Pending {
             }
         }
         for (_, home, values) in &by_home {
-            pending.edit_files(home, |data| values.0.iter().for_each(|value| data.assign(value)))?;
+            pending.edit_files(home, &[], |data| values.0.iter().for_each(|value| data.assign(value)))?;
         }
         Ok(pending)
     }
 
-    fn edit_files(&mut self, home: &Home, change: impl FnOnce(&mut Layers)) -> Result<Layers> {
+    /// `likes` has each player that the change starts afresh, with the player that it starts from.
+    fn edit_files(
+        &mut self,
+        home: &Home,
+        likes: &[(String, String)],
+        change: impl FnOnce(&mut Layers),
+    ) -> Result<()> {
         let Home::Files { path, starts_as, under } = home else {
             bail!("there are no files to edit");
         };
@@ -75,7 +103,11 @@ impl Pending {
         let mut laid = before.over(under);
         change(&mut laid);
         let mut after = before.clone();
-        after.change_to(&laid.resolve()?, under)?;
+        let wanted = laid.resolve()?;
+        if before.over(under).resolve()? != wanted {
+            after.name_likenesses(likes, &wanted, under);
+        }
+        after.change_to(&wanted, under)?;
         let is_made = !starts_as.is_empty() && !after.texts().eq(before.texts());
         for (path, new) in after.texts() {
             let old = before.texts().find(|(known, _)| *known == path).map_or("", |(_, text)| text);
@@ -83,7 +115,7 @@ impl Pending {
                 self.0.push(Rewrite { path: path.into(), old: old.into(), new: new.into() });
             }
         }
-        Ok(laid)
+        Ok(())
     }
 
     /// Replaces the value at a place in a plan with the one that a key has in the `wanted` balance.
@@ -97,8 +129,9 @@ impl Pending {
         let steps = steps_to(&Node::parse(plan)?, at);
         let value = leaves(&wanted.data()).iter().find(|leaf| leaf.key == key).map(|leaf| leaf.value.clone());
         let so_far = Source::new(plan.name(), &self.0[index].new);
-        let text =
-            steps.zip(value).and_then(|(steps, value)| edited(&so_far, &steps, Action::Replace(value)));
+        let text = steps
+            .zip(value)
+            .and_then(|(steps, value)| edited(&so_far, &[Edit { steps, action: Action::Replace(value) }]));
         let by_hand =
             || at.says(format!("`{key}` cannot be saved, as the plan gives it")).help("edit it there");
         self.0[index].new = text.ok_or_else(by_hand)?;
@@ -110,10 +143,20 @@ impl Pending {
         &self.0
     }
 
+    /// Refuses whatever [`Pending::write`] would, as far as that can be known without writing.
+    pub fn check(&self) -> Result<()> {
+        self.contents().map(drop)
+    }
+
     /// Writes them: all, or none.
     pub fn write(&self) -> Result<()> {
+        write_together(&self.contents()?)
+    }
+
+    fn contents(&self) -> Result<Vec<(&Path, Vec<u8>)>> {
         let mut contents = Vec::new();
         for Rewrite { path, new, .. } in &self.0 {
+            check_replaceable(path)?;
             let old = fs::read(path).unwrap_or_default();
             if str::from_utf8(&old).is_err() || old.contains(&0) {
                 return Err(Error::io("edit", path, "it is not UTF-8; save it as that first"));
@@ -121,6 +164,6 @@ impl Pending {
             let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
             contents.push((path.as_path(), format!("{mark}{new}").into_bytes()));
         }
-        write_together(&contents)
+        Ok(contents)
     }
 }

@@ -3,7 +3,7 @@
 use bottomwell_document::{Node, Origin, Part, Value, fold};
 
 /// One step into a file, as it is written there.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Key(String),
     Index(usize),
@@ -94,7 +94,35 @@ pub(crate) fn has_names(path: &[Part]) -> bool {
     )
 }
 
+/// One change to a file's text.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) action: Action,
+}
+
+impl Edit {
+    /// The steps to the table or list whose entries it adds to, takes from or replaces.
+    pub(crate) fn container(&self) -> &[Step] {
+        match self.action {
+            Action::Replace(_) | Action::Remove => &self.steps[..self.steps.len().saturating_sub(1)],
+            Action::Insert(..) | Action::InsertItem(..) => &self.steps,
+        }
+    }
+
+    /// The steps under which a file is no longer as it was.
+    pub(crate) fn reach(&self) -> &[Step] {
+        if matches!(self.action, Action::Replace(_)) { &self.steps } else { self.container() }
+    }
+
+    /// Whether neither reaches what the other changes.
+    pub(crate) fn is_apart_from(&self, other: &Self) -> bool {
+        !self.reach().starts_with(other.reach()) && !other.reach().starts_with(self.reach())
+    }
+}
+
 /// What to do at some steps into a file.
+#[derive(Clone, Debug)]
 pub(crate) enum Action {
     Replace(serde_json::Value),
     Remove,

@@ -1,6 +1,6 @@
 //! A file's way with names of several words, which what is added to it follows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bottomwell_document::{Node, Part, fold, spellings};
 use serde_json::Value as Json;
@@ -37,7 +37,8 @@ impl Spelling {
     pub(crate) fn of(file: &Node, data: &Json) -> Self {
         let mut ours = HashSet::new();
         add_names(data, &mut ours);
-        let style = |written: &str| Style::of(written, ours.iter().find(|it| fold(it) == fold(written))?);
+        let ours: HashMap<_, _> = ours.into_iter().map(|name| (fold(name), name)).collect();
+        let style = |written: &str| Style::of(written, ours.get(&fold(written))?);
         let mut keys = None;
         let mut types = None;
         let mut waiting = vec![file];

@@ -14,5 +14,5 @@ mod yardstick;
 pub use fit::{Fitted, FittedParameter, LEAST_PLACEMENTS, Prediction, fit};
 pub use habits::{Habits, Observed};
 pub use people::{People, Person};
-pub use recorded::{Playtest, Recorded, replay_files};
+pub use recorded::{DEFAULT_NAME, Playtest, Recorded, SEAT_NOTE, replay_files};
 pub use yardstick::{ReferencePlayer, Yardstick};

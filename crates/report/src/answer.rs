@@ -8,7 +8,8 @@ use crate::{
     data::{ExperimentView, VariantView},
     findings::{Finding, Weight},
     sections::command,
-    shift::{from_to, value_in_words},
+    shift::{Shift, from_to, value_in_words},
+    standing::Standing,
     words::{capitalised, listed, shortened, spelling_of},
 };
 
@@ -92,7 +93,11 @@ pub(crate) fn metric_tile(metric: &Metric, variants: &[&VariantView<'_>]) -> Opt
         }
         [old, new] if new.stored.baseline.is_some() => {
             let sides = new.value_on("edits").is_empty().then(|| from_to(&old.name, &new.name));
-            let noise = (!new.figures.compared(metric)?.1.is_change()).then(|| "within noise".into());
+            let noise = match Shift::of(metric, new.figures)?.standing {
+                Standing::Changed => None,
+                Standing::Steady => Some("within noise".into()),
+                Standing::Unsettled => Some("too few to tell".into()),
+            };
             (from_to(&words(old)?, &words(new)?), sides.into_iter().chain(noise).join("; "))
         }
         _ => {

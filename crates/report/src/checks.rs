@@ -86,8 +86,19 @@ pub(crate) fn check_families<'a>(checks: impl IntoIterator<Item = &'a Checked>) 
 }
 
 /// What a check measures, in its plan's words.
-pub(crate) fn check_subject(check: &Checked) -> String {
-    format!("{} in {} {}", check.metric, check.variant, check.against).trim_end().into()
+pub(crate) fn check_subject(all: &[ExperimentView<'_>], check: &Checked) -> String {
+    let variant = checked_variant(all, check).map_or(&check.variant, |it| &it.brief);
+    format!("{} in {variant} {}", check.metric, against(all, check)).trim_end().into()
+}
+
+/// What a check sets its variant against, with the other's label in brief.
+fn against(all: &[ExperimentView<'_>], check: &Checked) -> String {
+    let variants =
+        all.iter().filter(|data| data.experiment.name == check.experiment).flat_map(|it| &it.variants);
+    let mut long = variants.filter(|it| it.brief != it.label);
+    let brief =
+        long.find_map(|other| Some(check.against.strip_suffix(&other.label)?.to_owned() + &other.brief));
+    brief.unwrap_or_else(|| check.against.clone())
 }
 
 /// What a check measured, with as much of its interval as is known.
@@ -102,8 +113,8 @@ pub(crate) fn check_value(check: &Checked) -> String {
 }
 
 /// What a check measured, against what was needed.
-pub(crate) fn check_detail(check: &Checked) -> String {
-    detail_of(&check_subject(check), check)
+pub(crate) fn check_detail(all: &[ExperimentView<'_>], check: &Checked) -> String {
+    detail_of(&check_subject(all, check), check)
 }
 
 /// What a check measured, against what was needed, with these words for its `subject`.

@@ -1,14 +1,20 @@
 //! One experiment of a result, arranged for reading.
 
+use std::{cell::OnceCell, rc::Rc};
+
 use bottomwell_document::{printable, shell_line};
 use bottomwell_results::{
-    self as results, Figures, Kind, Manifest, Metric, Outcome, StoredExperiment, entry_name, key_name,
-    rows::{Context, Milestone, MilestoneKind, Pick, PickKind, SkillValue},
+    self as results, Figures, Kind, Manifest, Metric, Outcome, StoredExperiment, brief_label, entry_name,
+    key_name,
+    rows::{Context, Milestone, MilestoneKind, Pick, PickKind, Sensitivity, SkillValue},
 };
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use crate::words::{Measured, known, plain};
+use crate::{
+    standing::Standing,
+    words::{Measured, known, plain},
+};
 
 /// The axes that are not keys of the data.
 const FIXED_AXES: [&str; 5] = ["player", "skills", "policy", "design", "edits"];
@@ -39,13 +45,17 @@ impl Member {
 pub(crate) struct VariantView<'a> {
     /// As the tables spell it.
     pub(crate) label: String,
-    /// Its label, with names for keys.
+    /// Its label as the terminal prints it.
+    pub(crate) brief: String,
+    /// That, with names for keys.
     pub(crate) name: String,
     pub(crate) stored: &'a results::StoredVariant,
     pub(crate) figures: &'a Figures,
     pub(crate) members: Vec<Member>,
     experiment: &'a StoredExperiment,
     manifest: &'a Manifest,
+    /// Shared by all the variants of a result, as it is slow to work out.
+    result_id: Rc<OnceCell<String>>,
 }
 
 impl<'a> VariantView<'a> {
@@ -114,6 +124,7 @@ impl<'a> VariantView<'a> {
             words.push(format!("--experiment={}", self.experiment.name));
         }
         words.extend([format!("--label={}", self.label), format!("--seed={}", pick.seed)]);
+        words.push(format!("--result-id={}", self.result_id.get_or_init(|| self.manifest.id())));
         let at = if matches!(pick.kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
         format!(
             "bottomwell replay record {} --out=game.json && bottomwell replay view game.json{at} --open",
@@ -146,15 +157,23 @@ pub(crate) struct ExperimentView<'a> {
 impl<'a> ExperimentView<'a> {
     pub(crate) fn all(outcome: &'a Outcome) -> Vec<Self> {
         let mut all = Vec::new();
+        let result_id = Rc::default();
         for (index, (experiment, figures)) in outcome.experiments().enumerate() {
-            let variant = |(stored, figures): (&'a results::StoredVariant, &'a Figures)| VariantView {
-                label: printable(&stored.label).into(),
-                name: display_name(experiment, &stored.label),
-                stored,
-                figures,
-                members: Member::all(stored, figures),
-                experiment,
-                manifest: &outcome.manifest,
+            let loadout = |stored| experiment.value_on("skills", stored).unwrap_or_default();
+            let loadouts = experiment.variants.iter().map(loadout).unique().collect_vec();
+            let variant = |(stored, figures): (&'a results::StoredVariant, &'a Figures)| {
+                let brief = brief_label(&stored.label, loadout(stored), &loadouts);
+                VariantView {
+                    label: printable(&stored.label).into(),
+                    name: display_name(experiment, &brief),
+                    brief: printable(&brief).into(),
+                    stored,
+                    figures,
+                    members: Member::all(stored, figures),
+                    experiment,
+                    manifest: &outcome.manifest,
+                    result_id: Rc::clone(&result_id),
+                }
             };
             all.push(Self {
                 index,
@@ -180,9 +199,28 @@ impl<'a> ExperimentView<'a> {
         matches!(self.experiment.kind, Kind::Rows { .. })
     }
 
+    /// What its sample shows of the nudges to one number.
+    pub(crate) fn standing_of(&self, row: &Sensitivity) -> Standing {
+        let scale = if row.metric.parse().is_ok_and(|it: Metric| it.is_share()) { 1.0 } else { row.base };
+        let count = self.experiment.seeds.count();
+        let allowed = [row.down, row.up].into_iter().filter(|nudge| !nudge.value.is_nan());
+        let mut each =
+            allowed.map(|nudge| Standing::of(row.changed == Some(true), nudge.difference, scale, count));
+        each.find(|it| *it != Standing::Steady).unwrap_or(Standing::Steady)
+    }
+
     /// Whether it sums up its own variants, rather than probing them.
     pub(crate) fn has_summary(&self) -> bool {
         !matches!(self.experiment.kind, Kind::Skills { .. } | Kind::Sensitivity { .. })
+    }
+
+    /// What it repeats: games, campaigns or rows.
+    pub(crate) fn units(&self) -> &'static str {
+        match self.experiment.kind {
+            Kind::Campaign { .. } | Kind::Sensitivity { runs: Some(_), .. } => "campaigns",
+            Kind::Rows { .. } => "rows",
+            _ => "games",
+        }
     }
 
     /// `2 variants, 1,000 games each`.
@@ -192,8 +230,7 @@ impl<'a> ExperimentView<'a> {
             Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => {
                 format!("campaigns of {runs} runs")
             }
-            Kind::Rows { .. } => "rows".into(),
-            _ => "games".into(),
+            _ => self.units().into(),
         };
         match self.variants.len() {
             1 => format!("{count} {units}"),

@@ -86,6 +86,11 @@ impl ExperimentView<'_> {
         }
     }
 
+    /// The metrics that must be known to be steady before it is said that nothing moved.
+    pub(crate) fn must_be_steady(&self) -> Vec<Metric> {
+        self.headlines().into_iter().filter(|metric| importance(metric) >= 1.0).collect()
+    }
+
     /// The few of its headlines that are shown whether or not they move.
     pub(crate) fn usual_headlines(&self) -> Vec<Metric> {
         let is_usual = |metric: &Metric| match metric {

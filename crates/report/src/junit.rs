@@ -44,7 +44,7 @@ pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     for check in outcome.judged_checks() {
         let outcome = match check.verdict {
             Verdict::Pass => CaseOutcome::Passed,
-            verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(check))),
+            verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(&[], check))),
         };
         cases.push(Case { name: format!("{} [{}]", check.check, check.variant), outcome, time });
     }

@@ -19,6 +19,7 @@ mod review;
 mod sections;
 mod shell;
 mod shift;
+mod standing;
 mod terminal;
 mod viewer;
 mod words;

@@ -21,7 +21,7 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let mut blocks = vec![format!("## {}", text(&outcome.manifest.title))];
     if outcome.has_regressed() {
-        blocks.push("**A check that passed no longer does.**".into());
+        blocks.push("**A check has a worse verdict than it had.**".into());
     }
     blocks.extend(review::changed_keys(outcome).iter().chain(&review::checks(outcome)).map(table));
     blocks.extend(

@@ -9,7 +9,8 @@ use crate::{
     checks::{check_bounds, check_subject, check_value},
     data::{ExperimentView, VariantView},
     headlines::{OF_INCOME, OF_YIELD},
-    shift::{Shift, starred},
+    shift::{Shift, marked},
+    standing::Standing,
     words::{known, percent, plain},
 };
 
@@ -56,7 +57,8 @@ pub(crate) fn checks(outcome: &Outcome) -> Option<Table> {
     if outcome.checks.is_empty() {
         return None;
     }
-    let start = |check: &Checked| vec![check.check.clone(), check_subject(check), check_bounds(check)];
+    let all = ExperimentView::all(outcome);
+    let start = |check: &Checked| vec![check.check.clone(), check_subject(&all, check), check_bounds(check)];
     if !outcome.manifest.is_comparison {
         let open = outcome.checks.iter().filter(|check| check.verdict != Verdict::Pass);
         let rows = open.map(|check| [start(check), vec![reading(check)]].concat()).collect();
@@ -116,30 +118,46 @@ fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<Str
         _ => "-".into(),
     };
     let [old, new] = [pair.old, pair.new].map(when);
-    let comparison = pair.new.milestone(kind, id)?.against_baseline;
+    let Shift { comparison, standing, .. } = Shift::of_milestone(pair.new.milestone(kind, id)?, pair.new);
     if old == new && comparison.is_change() {
         let way = if comparison.difference.value < 0.0 { "sooner" } else { "later" };
         return Some(format!("{new}, but {way} on average *"));
     }
-    Some(starred(&old, &new, comparison))
+    Some(marked(&old, &new, standing))
 }
 
 /// A skill's payback in runs, or why it has none.
 pub(crate) fn payback(value: Option<&SkillValue>) -> String {
-    match value {
-        None => "-".into(),
-        Some(it) if it.purchases == Some(0) => "not bought".into(),
-        Some(it) if it.verdict == SkillVerdict::Dead => "dead".into(),
-        Some(it) if it.verdict == SkillVerdict::Runaway => {
-            format!("{}, runaway", plain(it.payback_runs.value))
-        }
-        Some(it) => known(it.payback_runs.value).map_or("no gain seen".into(), plain),
+    value
+        .map_or("-".into(), |it| payback_in_words(it.purchases != Some(0), it.verdict, it.payback_runs.value))
+}
+
+/// A payback of so many runs, or why there is none.
+pub(crate) fn payback_in_words(is_bought: bool, verdict: SkillVerdict, runs: f64) -> String {
+    match verdict {
+        _ if !is_bought => "not bought".into(),
+        SkillVerdict::Dead => "dead".into(),
+        SkillVerdict::Runaway => format!("{}, runaway", plain(runs)),
+        SkillVerdict::Sound => known(runs).map_or("no gain seen".into(), plain),
     }
 }
 
 fn payback_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
     let new = pair.new.skill_in_career(id)?;
-    Some(starred(&payback(pair.old.skill_in_career(id)), &payback(Some(new)), new.against_baseline))
+    let old = pair.old.skill_in_career(id);
+    // What is compared is the share of its cost that a skill gives back in a run.
+    let returned = old.map_or(f64::NAN, |old| 1.0 / old.payback_runs.value);
+    let [old_words, new_words] = [payback(old), payback(Some(new))];
+    let standing = match Standing::of(
+        new.against_baseline.is_change(),
+        new.against_baseline.difference,
+        returned,
+        pair.new.units(),
+    ) {
+        Standing::Unsettled if returned.is_nan() && old_words == new_words => Standing::Steady,
+        standing => standing,
+    };
+    Some(marked(&old_words, &new_words, standing))
 }
 
 /// For each comparison in an experiment: its shifts, with a column for each player.
@@ -197,4 +215,4 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
 }
 
 /// What the marks in [`shifts`] mean.
-pub(crate) const KEY_TO_SHIFTS: &str = "A star marks a shift that is more than noise. Both designs played the same seeds. The players are models, not people.";
+pub(crate) const KEY_TO_SHIFTS: &str = "A star marks a shift that is more than noise, and a question mark one that the sample is too small to judge. Both designs played the same seeds. The players are models, not people.";

@@ -1,10 +1,14 @@
 //! How one metric stands against the baseline, and every way of saying so.
 
-use bottomwell_results::{Figures, Metric, Unit, milestone_name, rows::Comparison};
+use bottomwell_results::{
+    Figures, Metric, Unit, milestone_name,
+    rows::{Comparison, Milestone},
+};
 use serde_json::Value as Json;
 
 use crate::{
     headlines::rank,
+    standing::Standing,
     words::{Measured, known, signed, spelling_of},
 };
 
@@ -19,9 +23,13 @@ pub(crate) fn from_to(old: &str, new: &str) -> String {
     if old == new { new.into() } else { format!("{old} → {new}") }
 }
 
-/// `old → new` for a table, starred if that is more than noise.
-pub(crate) fn starred(old: &str, new: &str, comparison: Comparison) -> String {
-    if comparison.is_change() { format!("{old} → {new} *") } else { from_to(old, new) }
+/// `old → new` for a table, with a star if that is a change and a question mark if it is too soon to tell.
+pub(crate) fn marked(old: &str, new: &str, standing: Standing) -> String {
+    match standing {
+        Standing::Changed => format!("{old} → {new} *"),
+        Standing::Steady => from_to(old, new),
+        Standing::Unsettled => format!("{} ?", from_to(old, new)),
+    }
 }
 
 /// One metric of a variant, or of one member of its crowd, paired with the baseline's.
@@ -30,12 +38,45 @@ pub(crate) struct Shift {
     pub(crate) metric: Metric,
     pub(crate) value: f64,
     pub(crate) comparison: Comparison,
+    pub(crate) standing: Standing,
 }
 
 impl Shift {
     pub(crate) fn of(metric: &Metric, figures: &Figures) -> Option<Self> {
         let (estimate, comparison) = figures.compared(metric)?;
-        Some(Self { metric: metric.clone(), value: estimate.value, comparison })
+        Some(Self::new(metric.clone(), estimate.value, comparison, figures))
+    }
+
+    /// That of a milestone's median run, which is compared by its mean.
+    pub(crate) fn of_milestone(row: &Milestone, figures: &Figures) -> Self {
+        Self::new(Metric::median_run(&row.id), row.run_p50.value, row.against_baseline, figures)
+    }
+
+    fn new(metric: Metric, value: f64, comparison: Comparison, figures: &Figures) -> Self {
+        let scale = match metric.unit() {
+            Unit::Share => 1.0,
+            // A difference of under one run is never large.
+            Unit::Run => known(value).unwrap_or(figures.economy.len() as f64).max(1.0 / Standing::LARGE),
+            Unit::Amount => value - comparison.difference.value,
+        };
+        let standing = Standing::of(comparison.is_change(), comparison.difference, scale, figures.units());
+        Self { metric, value, comparison, standing }
+    }
+
+    /// The first of some metrics whose change the sample can neither show nor rule out.
+    pub(crate) fn first_unsettled(metrics: &[Metric], figures: &Figures) -> Option<Self> {
+        let mut shifts = metrics.iter().filter_map(|metric| Self::of(metric, figures));
+        shifts.find(|shift| shift.standing == Standing::Unsettled)
+    }
+
+    /// ` (money may have moved by -12% to +31%)`, with this for the metric's name. Empty if not even that is known.
+    pub(crate) fn doubt(&self, name: &str) -> String {
+        match self.difference().and_then(|it| it.interval).filter(|(low, high)| low < high) {
+            Some((low, high)) => {
+                format!(" ({name} may have moved by {} to {})", self.size_of(low), self.size_of(high))
+            }
+            None => String::new(),
+        }
     }
 
     /// Every metric of the summary and of the walls that surely moved. The headlines are first.
@@ -57,21 +98,27 @@ impl Shift {
         self.comparison.difference.value > 0.0
     }
 
-    /// The difference as a percent of the baseline's amount, unless that is as good as 0.
-    fn percent(&self) -> Option<f64> {
-        let by = self.comparison.difference.value;
-        let base = self.value - by;
+    /// An amount as a percent of the baseline's, unless that is as good as 0.
+    fn percent_of(&self, by: f64) -> Option<f64> {
+        let base = self.value - self.comparison.difference.value;
         (self.metric.unit() == Unit::Amount && base.abs() > 1e-5 * by.abs()).then(|| 100.0 * (by / base))
     }
 
-    /// `+25%`, or for a share `+3 points`.
-    pub(crate) fn size(&self) -> String {
-        let by = self.comparison.difference.value;
-        match self.percent() {
+    fn percent(&self) -> Option<f64> {
+        self.percent_of(self.comparison.difference.value)
+    }
+
+    fn size_of(&self, by: f64) -> String {
+        match self.percent_of(by) {
             Some(percent) => format!("{}%", signed(percent)),
             None if self.metric.is_share() => format!("{} points", signed(100.0 * by)),
             None => signed(by),
         }
+    }
+
+    /// `+25%`, or for a share `+3 points`.
+    pub(crate) fn size(&self) -> String {
+        self.size_of(self.comparison.difference.value)
     }
 
     /// `152 → 190 (+25%) *`, for a table. `old` is the baseline's value.
@@ -81,7 +128,7 @@ impl Shift {
         if let Some(percent) = self.percent().filter(|percent| *percent != 0.0) {
             new += &format!(" ({}%)", signed((percent * 10.0).round() / 10.0));
         }
-        starred(&old, &new, self.comparison)
+        marked(&old, &new, self.standing)
     }
 
     /// `money +25%`, or `the last wall from run 5 to run 30`, for a sentence. `names` is a balance.

@@ -39,6 +39,7 @@ async function serve(use) {
 }
 
 const settled = (page) => page.locator("body[data-state=settled]").waitFor();
+const price = (page) => page.locator("#price").click().then(() => page.getByRole("button", { name: "Start" }).click());
 const field = (page, key) => page.locator(`[data-key="${key}"]`);
 
 async function edit(page, key, value) {
@@ -105,16 +106,35 @@ test("saving shows the diff, and an edit in a text editor shows up by itself", (
     assert.equal(await page.locator("b").count(), 0);
   }));
 
-test("price and tune can be cancelled, and taken as edits", () =>
+test("a search that is cancelled stops on the server, and edits nothing", () =>
   serve(async (page) => {
-    const price = () => page.locator("#price").click().then(() => page.getByRole("button", { name: "Start" }).click());
-    await price();
-    await page.keyboard.press("Escape");
+    for (const start of [() => price(page), () => page.locator("#tune").click()]) {
+      const asked = page.waitForResponse((reply) => reply.url().endsWith("/search"));
+      await start();
+      const { tab } = (await asked).request().postDataJSON();
+      const cancelled = page.waitForResponse((reply) => reply.url().endsWith("/cancel"));
+      await page.keyboard.press("Escape");
+      assert.deepEqual(await (await cancelled).json(), { stopped: true });
+      const later = await page.request.post(`${page.url()}search`, { data: { tab } });
+      assert.match((await later.json()).error, /was stopped/);
+      assert.equal(await page.locator(".changed").count(), 0);
+    }
+  }));
+
+test("seven tabs all settle", () =>
+  serve(async (first, { open }) => {
+    const pages = [first, ...(await Promise.all(Array.from({ length: 6 }, open)))];
+    await Promise.all(pages.map((page, nth) => edit(page, "walls.roots.hp", String(20 + nth))));
+    await Promise.all(pages.map(settled));
+  }));
+
+test("what price and tune find can be taken as edits", () =>
+  serve(async (page) => {
     await page.locator("#tune").click();
     await page.getByRole("button", { name: "Take as edits" }).click();
     await settled(page);
     assert.equal(await page.locator(".lights .tag").textContent(), "pass");
-    await price();
+    await price(page);
     await page.getByRole("button", { name: "Take as edits" }).click();
     assert.ok((await page.locator(".costs .changed").count()) > 10);
   }));

@@ -8,7 +8,7 @@ use crate::{
     columns::{estimate_in, names_of, round, words},
     rows::{
         Bin, BiomeSummary, Comparison, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone,
-        MilestoneKind, OfMember, Pick, Sensitivity, SkillValue, Summary, WallSummary,
+        MilestoneKind, OfMember, Pick, RankValue, Sensitivity, SkillValue, Summary, WallSummary,
     },
 };
 
@@ -60,6 +60,8 @@ macro_rules! tables {
             )*
             /// Games for the report to play.
             pub samples: Vec<Sample>,
+            /// Its skills rank by rank, for `prices.csv`. They are not read back from a folder.
+            pub ranks: Vec<RankValue>,
         }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,6 +192,11 @@ impl Figures {
         }
     }
 
+    /// The number of its games, careers or rows, if it has a summary of them.
+    pub fn units(&self) -> u64 {
+        self.summary.first().map_or(0, |row| row.n)
+    }
+
     fn in_summary(&self, name: &str) -> Option<&Summary> {
         self.summary.iter().find(|row| row.metric == name)
     }
@@ -209,6 +216,11 @@ impl Figures {
         self.skills
             .iter()
             .find(|row| row.skill == id && row.context == Context::Career && row.metric == SkillValue::METRIC)
+    }
+
+    /// The value of one rank of a skill.
+    pub fn rank(&self, id: &str, rank: u64) -> Option<&RankValue> {
+        self.ranks.iter().find(|row| row.skill == id && row.rank == rank)
     }
 
     /// The figures that are kept of one member of its crowd.

@@ -6,6 +6,7 @@
 //! its columns once, and that list serves to write it, read it back and print it as JSON. Only the
 //! `csv` module knows CSV, and only `folder` knows how a result replaces another.
 
+mod brief;
 mod columns;
 mod csv;
 mod estimate;
@@ -18,6 +19,7 @@ mod outcome;
 pub mod rows;
 mod versions;
 
+pub use brief::brief_label;
 pub use columns::{Columns, Row, decimal};
 pub use estimate::Estimate;
 pub use figures::{Figures, Sample, SampleKind};

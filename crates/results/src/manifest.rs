@@ -48,6 +48,10 @@ pub struct Manifest {
     pub checksums: BTreeMap<String, u32>,
     /// The number of rows in each table that is read back.
     pub row_counts: BTreeMap<String, usize>,
+    /// Each file in the folder that a search proposed, now or earlier, with its CRC-32 if that is known. Only the
+    /// same search replaces such a file, and only if it has not been edited.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub proposals: BTreeMap<String, Option<u32>>,
     /// Every other file of the result, relative to it and with `/` between folders.
     pub files: Vec<String>,
 }
@@ -99,6 +103,11 @@ impl Manifest {
             check.variant < count && check.against.is_none_or(|(other, _)| other < count)
         };
         self.experiments.iter().all(fits) && self.checks.iter().all(leads_somewhere)
+    }
+
+    /// A short name for the games of this result, which a result of other games is most unlikely to share.
+    pub fn id(&self) -> String {
+        format!("{:08x}", crc32fast::hash(&serde_json::to_vec(&self.experiments).unwrap_or_default()))
     }
 
     /// Adds some warnings.

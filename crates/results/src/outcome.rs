@@ -75,11 +75,10 @@ impl Outcome {
         }
     }
 
-    /// For a comparison: whether a check that passed no longer does.
+    /// For a comparison: whether a check has a worse verdict than it had. One that could not be measured before
+    /// must pass.
     pub fn has_regressed(&self) -> bool {
-        self.check_pairs().iter().any(|(old, new)| {
-            old.is_some_and(|old| old.verdict == Verdict::Pass) && new.verdict != Verdict::Pass
-        })
+        self.check_pairs().iter().any(|(old, new)| new.verdict < old.map_or(Verdict::Pass, |old| old.verdict))
     }
 
     /// The axes of all the experiments that are checked, and each check's variant's value on them.

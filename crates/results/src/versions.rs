@@ -4,9 +4,11 @@
 //! |---|---|---|
 //! | 1 | 0.1.0 | |
 //! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
-//! | 3 | later releases | The manifest names its `folder`. |
+//! | 3 | later releases | The manifest names its `folder` and its `proposals`. |
 //!
 //! To add a column or a table, raise [`Manifest::VERSION`] and list it here under the new version.
+
+use bottomwell_document::flag_values;
 
 use crate::{Manifest, Topic, figures::Table};
 
@@ -82,7 +84,9 @@ impl Manifest {
             self.warning_topics = self.warnings.iter().map(topic_of).collect();
         }
         if self.version < 3 {
-            self.folder = last_value_of("--out", &self.command).unwrap_or("out").into();
+            self.folder = flag_values(&self.command, "--out").next_back().unwrap_or("out").into();
+            let proposals = self.files.iter().filter(|name| name.ends_with(".toml"));
+            self.proposals = proposals.map(|name| (name.clone(), None)).collect();
         }
         self
     }
@@ -101,12 +105,4 @@ impl Manifest {
     pub(crate) fn predates(&self, table: Table) -> bool {
         ADDED_TABLES.iter().any(|&(added, version)| added == table && self.version < version)
     }
-}
-
-fn last_value_of<'a>(flag: &str, command: &'a [String]) -> Option<&'a str> {
-    let value_at = |index: usize| match command[index].strip_prefix(flag)? {
-        "" => command.get(index + 1).map(String::as_str),
-        rest => rest.strip_prefix('='),
-    };
-    (0..command.len()).rev().find_map(value_at)
 }

@@ -1,6 +1,7 @@
-//! Balance files as a git revision has them.
+//! Balance files as a checkout of a git revision would have them.
 
 use std::{
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::Arc,
 };
@@ -8,81 +9,190 @@ use std::{
 use bottomwell_balance::{Layers, MAX_FILE_BYTES};
 use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, bail};
 
-use crate::files::{FileSet, PRESETS_FOLDER, preset_name};
+use crate::files::{FileSet, PRESETS_FOLDER, nearest_folder, preset_name};
 
-/// What git prints, or else what it says is wrong.
-fn git(arguments: &[&str]) -> Result<Result<Vec<u8>, String>> {
+/// A path may lead through this many links.
+const MOST_LINKS: usize = 40;
+
+/// What git prints, or else what it says is wrong. Its filters follow the attributes of `tree`, if one is given.
+fn git(arguments: &[&str], tree: Option<&str>) -> Result<Result<Vec<u8>, String>> {
     let missing = |cause| {
         Diagnostic::new(format!("cannot run git: {cause}")).help("install git, or name a folder or a file")
     };
-    let output = Command::new("git").args(arguments).stdin(Stdio::null()).output().map_err(missing)?;
+    let mut command = Command::new("git");
+    command.arg("--literal-pathspecs").args(arguments).envs(tree.map(|tree| ("GIT_ATTR_SOURCE", tree)));
+    let output = command.stdin(Stdio::null()).output().map_err(missing)?;
     let complaint = String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ").to_owned();
     Ok(if output.status.success() { Ok(output.stdout) } else { Err(complaint) })
 }
 
 fn git_text(arguments: &[&str]) -> Result<Result<String, String>> {
-    Ok(git(arguments)?.map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()))
+    Ok(git(arguments, None)?.map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()))
 }
 
-/// The id of the tree of a revision.
-fn tree_of(revision: &str) -> Result<String> {
-    git(&["rev-parse", "--git-dir"])?.map_err(Error::new)?;
-    let unknown = |_| {
-        let help = "name a commit, a branch or a tag; a shallow clone may have to fetch it first";
-        Diagnostic::new(format!("git has no revision `{revision}`")).help(help)
-    };
-    let tree = format!("{revision}^{{tree}}");
-    Ok(git_text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree])?.map_err(unknown)?)
+/// A file, a folder, a link or a submodule of a revision.
+struct Entry {
+    /// From the top of the repository.
+    path: String,
+    mode: String,
+    object: String,
+    size: u64,
 }
 
-/// The balance files at a path of a revision. The path starts in the working folder or, if
-/// nothing is there, at the top of the repository.
-pub(crate) fn stored_files(revision: &str, path: &str) -> Result<FileSet> {
-    let tree = tree_of(revision)?;
-    let path = path.trim_end_matches('/');
-    let find =
-        |start: &str| git_text(&["rev-parse", "--verify", "--quiet", &format!("{tree}:{start}{path}")]);
-    let absent = |_| {
-        Diagnostic::new(format!("that revision has no `{path}`")).help("write git:REV:PATH for another place")
-    };
-    let object = find("./")?.or(find("")?).map_err(absent)?;
-    let name = format!("git:{revision}:{path}");
-    let Some(mut files) = blobs_in(&object)? else {
-        return Ok(FileSet {
-            path: path.into(),
-            sources: vec![stored_file(&name, &object)],
-            presets: Vec::new(),
-        });
-    };
-    files.retain(|(file, _)| Layers::turn_in_folder(file).is_some());
-    files.sort_by_key(|(file, _)| Layers::turn_in_folder(file));
-    let sources: Vec<_> =
-        files.iter().map(|(file, object)| stored_file(&format!("{name}/{file}"), object)).collect();
-    let preset = |(file, object): &(String, String)| {
-        Some((preset_name(file)?.into(), stored_file(&format!("{name}/{PRESETS_FOLDER}/{file}"), object)))
-    };
-    let presets: Vec<_> =
-        blobs_in(&format!("{object}:{PRESETS_FOLDER}"))?.iter().flatten().filter_map(preset).collect();
-    if sources.is_empty() && presets.is_empty() {
-        bail!("`{path}` has no balance files (.toml, .json or .csv) in that revision");
+impl Entry {
+    fn is_folder(&self) -> bool {
+        self.mode == "040000"
     }
-    Ok(FileSet { path: path.into(), sources, presets })
-}
 
-/// The name and the id of each file in a tree, in order of name. None if the object is not a tree.
-fn blobs_in(tree: &str) -> Result<Option<Vec<(String, String)>>> {
-    let blob = |entry: &str| {
-        let (about, file) = entry.split_once('\t')?;
-        Some((file.into(), about.split_once(" blob ")?.1.into()))
-    };
-    let listing = git_text(&["ls-tree", "--full-tree", "-z", tree])?.ok();
-    Ok(listing.map(|listing| listing.split('\0').filter_map(blob).collect()))
-}
-
-fn stored_file(name: &str, object: &str) -> Result<Arc<Source>> {
-    let size = git_text(&["cat-file", "-s", object])?.map_err(Error::new)?;
-    if size.parse::<u64>().is_ok_and(|size| size > MAX_FILE_BYTES) {
-        bail!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB);
+    fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
     }
-    Source::decode(name, &git(&["cat-file", "blob", object])?.map_err(Error::new)?)
+}
+
+/// One revision of the repository that the working folder is in.
+pub(crate) struct Revision {
+    name: String,
+    tree: String,
+    /// The way from the top of the repository to the working folder, and back.
+    down: String,
+    up: String,
+}
+
+impl Revision {
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let down = git_text(&["rev-parse", "--show-prefix"])?.map_err(Error::new)?;
+        let unknown = |_| {
+            let help = "name a commit, a branch or a tag; a shallow clone may have to fetch it first";
+            Diagnostic::new(format!("git has no revision `{name}`")).help(help)
+        };
+        let tree =
+            git_text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{tree}}")])?;
+        Ok(Self {
+            name: name.into(),
+            tree: tree.map_err(unknown)?,
+            up: "../".repeat(down.matches('/').count()),
+            down,
+        })
+    }
+
+    /// The balance files at a path, or else those of the nearest `balance/`. The path starts in the working folder.
+    /// Only if nothing is there, in the revision or on the disk, does it start at the top of the repository.
+    pub(crate) fn files(&self, path: Option<&str>) -> Result<FileSet> {
+        let nearest = nearest_folder()
+            .map(|it| it.to_string_lossy().replace('\\', "/").trim_start_matches("./").to_owned());
+        let path = path.or(nearest.as_deref()).unwrap_or("balance").trim_end_matches('/');
+        let from_top = format!("{}{path}", self.up);
+        let found = match self.files_at(path)? {
+            None if !Path::new(path).exists() => self.files_at(&from_top)?,
+            found => found,
+        };
+        let absent = Diagnostic::new(format!("that revision has no `{}{path}`", self.down));
+        found.ok_or_else(|| absent.help("commit it first, or write git:REV:PATH for another place").into())
+    }
+
+    /// The balance files at a path from the working folder, if the revision has anything there.
+    pub(crate) fn files_at(&self, path: &str) -> Result<Option<FileSet>> {
+        let Some(entry) = self.find(&format!("{}{path}", self.down))? else { return Ok(None) };
+        let name = format!("git:{}:{path}", self.name);
+        let mut set = FileSet { path: PathBuf::from(path), sources: Vec::new(), presets: Vec::new() };
+        if !entry.is_folder() {
+            set.sources.push(self.read(&name, &entry));
+            return Ok(Some(set));
+        }
+        let mut inside = self.list(&entry.path)?;
+        inside.sort_by_key(|it| (Layers::turn_in_folder(it.name()), it.path.clone()));
+        for file in inside.iter().filter(|it| Layers::turn_in_folder(it.name()).is_some()) {
+            set.sources.extend(self.read_through_links(&format!("{name}/{}", file.name()), file));
+        }
+        let presets = self.find(&format!("{}/{PRESETS_FOLDER}", entry.path))?.filter(Entry::is_folder);
+        for file in presets.map_or(Ok(Vec::new()), |folder| self.list(&folder.path))? {
+            let Some(preset) = preset_name(file.name()) else { continue };
+            let source = self.read_through_links(&format!("{name}/{PRESETS_FOLDER}/{}", file.name()), &file);
+            set.presets.extend(source.map(|source| (preset.into(), source)));
+        }
+        if set.sources.is_empty() && set.presets.is_empty() {
+            bail!("`{path}` has no balance files (.toml, .json or .csv) in that revision");
+        }
+        Ok(Some(set))
+    }
+
+    /// What a folder holds. Its path has no links.
+    fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+        let entry = |line: &str| {
+            let (about, name) = line.split_once('\t')?;
+            let [mode, _, object, size] = about.split_whitespace().collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let path = if folder.is_empty() { name.into() } else { format!("{folder}/{name}") };
+            Some(Entry { path, mode: mode.into(), object: object.into(), size: size.parse().unwrap_or(0) })
+        };
+        let listing =
+            git_text(&["ls-tree", "--full-tree", "--long", "-z", &format!("{}:{folder}", self.tree)])?;
+        Ok(listing.unwrap_or_default().split('\0').filter_map(entry).collect())
+    }
+
+    /// The file or folder that a path from the top leads to. Git can follow links itself, but does not say to
+    /// which path, and that decides a file's filters.
+    fn find(&self, path: &str) -> Result<Option<Entry>> {
+        let top = Entry { path: String::new(), mode: "040000".into(), object: self.tree.clone(), size: 0 };
+        let mut way = vec![top];
+        let mut ahead: Vec<String> = path.rsplit('/').map(String::from).collect();
+        let mut links = 0;
+        while let Some(part) = ahead.pop() {
+            let entry = match (part.as_str(), &way[..]) {
+                ("" | ".", _) => continue,
+                ("..", [_]) | (_, []) => bail!("`{path}` leads out of the repository"),
+                ("..", _) => {
+                    way.pop();
+                    continue;
+                }
+                (name, [.., folder]) => self.list(&folder.path)?.into_iter().find(|it| it.name() == name),
+            };
+            match entry {
+                None => return Ok(None),
+                Some(Entry { mode, path, .. }) if mode == "160000" => bail!(
+                    "`{path}` is a submodule, whose files are in another repository",
+                    help = "run this inside the submodule, with one of its own revisions"
+                ),
+                Some(link) if link.mode == "120000" => {
+                    let target = git_text(&["cat-file", "blob", &link.object])?.map_err(Error::new)?;
+                    links += 1;
+                    if target.starts_with('/') || links > MOST_LINKS {
+                        bail!("`{}` is a link that leads out of the repository, or in a circle", link.path);
+                    }
+                    ahead.extend(target.rsplit('/').map(String::from));
+                }
+                Some(entry) => way.push(entry),
+            }
+        }
+        Ok(way.pop())
+    }
+
+    /// None for a folder.
+    fn read_through_links(&self, name: &str, entry: &Entry) -> Option<Result<Arc<Source>>> {
+        if entry.mode.starts_with("100") {
+            return Some(self.read(name, entry));
+        }
+        match self.find(&entry.path) {
+            Ok(Some(target)) => (!target.is_folder()).then(|| self.read(name, &target)),
+            Ok(None) => Some(Err(Error::new(format!("{name} is a link to nothing that the revision has")))),
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// A file as a checkout would write it, through filters such as that of Git LFS.
+    fn read(&self, name: &str, file: &Entry) -> Result<Arc<Source>> {
+        let too_large =
+            || Error::new(format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB));
+        if file.size > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        let bytes =
+            git(&["cat-file", "--filters", &format!("{}:{}", self.tree, file.path)], Some(&self.tree))?;
+        let bytes = bytes.map_err(|why| Error::new(format!("git cannot check out {name}: {why}")))?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            bail!("{name} is kept in Git LFS, which is not set up here", help = "run `git lfs install`");
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Source::decode(name, &bytes) }
+    }
 }

@@ -6,7 +6,7 @@ use bottomwell_balance::{Extent, Layers};
 use bottomwell_core::Rules;
 use bottomwell_document::Result;
 
-use crate::{Patch, files::FileSet, git};
+use crate::{Patch, files::FileSet, git::Revision};
 
 /// Where a layer lies. This list is the order of the layers: later wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,10 +85,34 @@ impl Layer {
         let Some(in_git) = name.to_str().and_then(|name| name.strip_prefix("git:")) else {
             return Ok(Self::files(Tier::Side, name));
         };
-        let (revision, path) = in_git.split_once(':').unwrap_or((in_git, "balance"));
+        let (revision, path) =
+            in_git.split_once(':').map_or((in_git, None), |(revision, path)| (revision, Some(path)));
         let name = name.display().to_string();
-        let files = git::stored_files(revision, path).map_err(|error| error.within(&name))?;
+        let files =
+            Revision::named(revision).and_then(|it| it.files(path)).map_err(|error| error.within(&name))?;
         Ok(Self { tier: Tier::Side, name, content: Content::Files(files.into(), Extent::Part) })
+    }
+
+    /// For a side of a comparison: its own copy of a layer that lies `within` a side. None if it has no such file.
+    pub fn own_copy(&self, layer: &Self, within: &Path) -> Result<Option<Self>> {
+        let path = self.path().unwrap_or(Path::new("")).join(within);
+        let Some(revision) = self.name.strip_prefix("git:").and_then(|name| name.split(':').next()) else {
+            return Ok(path.exists().then(|| Self::files(layer.tier, &path)));
+        };
+        let path = path.to_string_lossy().replace('\\', "/");
+        Ok(Revision::named(revision)?.files_at(&path)?.map(|files| Self {
+            tier: layer.tier,
+            name: format!("git:{revision}:{path}"),
+            content: Content::Files(files.into(), Extent::Part),
+        }))
+    }
+
+    /// Whether it is one file, rather than a folder.
+    pub fn is_lone_file(&self) -> bool {
+        let is_named_so = |files: &FileSet| {
+            Layers::turn_in_folder(&files.path.file_name().unwrap_or_default().to_string_lossy())
+        };
+        self.file_set().is_some_and(|files| !files.path.is_dir() && is_named_so(files).is_some())
     }
 
     pub(crate) fn preset(name: &str) -> Self {

@@ -133,6 +133,11 @@ impl Stack {
         }
     }
 
+    /// Its layers, from the bottom up.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
     /// Its last layer of a tier.
     pub fn layer_at(&self, tier: Tier) -> Option<&Layer> {
         self.layers.iter().rfind(|layer| layer.tier == tier)

@@ -2,6 +2,7 @@
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.** What it sends and accepts is.
 
+mod bag;
 mod messages;
 mod player;
 mod process;

@@ -19,7 +19,8 @@ pub(crate) enum Said {
         reason: String,
     },
     Suggestion {
-        moves: Vec<Move>,
+        /// Each is read by itself, so that a senseless one spoils no other.
+        moves: Vec<Json>,
     },
     #[serde(other)]
     Unknown,
@@ -88,7 +89,8 @@ fn around_centre(piece: Piece, quarters: usize) -> [(i8, i8); 4] {
     north.map(|cell| (0..quarters).fold(cell, |(x, y), _| (y, -x)))
 }
 
-pub(crate) fn start(view: &View<'_>, queue: &[Piece]) -> Json {
+/// `bag` is what is left of the bag at the end of the queue.
+pub(crate) fn start(view: &View<'_>, queue: &[Piece], bag: &[Piece]) -> Json {
     let cell = |x, y| match view.board().cell(x, y) {
         Cell::Empty => None,
         cell if cell.is_earth() => Some('G'),
@@ -99,6 +101,7 @@ pub(crate) fn start(view: &View<'_>, queue: &[Piece]) -> Json {
         "type": "start",
         "hold": view.held().map(Piece::symbol),
         "queue": queue.iter().map(|piece| piece.symbol()).collect::<Vec<_>>(),
+        "randomizer": { "type": "seven_bag", "bag_state": bag.iter().map(|piece| piece.symbol()).collect::<Vec<_>>() },
         "combo": 0,
         "back_to_back": false,
         "board": (0..ROWS).map(row).collect::<Vec<_>>(),

@@ -15,6 +15,7 @@ use bottomwell_lab::{ExternalPlayer, PlayerFactory};
 use serde_json::{Value as Json, json};
 
 use crate::{
+    bag::Dealt,
     messages::{self, Move, Said},
     process::{Process, locked},
 };
@@ -26,20 +27,32 @@ struct Shared {
     name: String,
     command: String,
     think: Duration,
+    patience: Duration,
     idle: Mutex<Vec<Process>>,
     /// Once one copy has failed, all stop.
     failure: OnceLock<Error>,
     pieces: AtomicU64,
     unplaced: AtomicU64,
+    /// Why no suggestion was played, the first time that none was.
+    first_cause: OnceLock<String>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // All are told at once, so that they wind up side by side.
+        locked(&self.idle).iter_mut().for_each(Process::dismiss);
+    }
 }
 
 impl Outside {
-    /// The bot is given `think` before each request for a move.
-    pub fn new(name: &str, command: &str, think: Duration) -> Self {
+    /// The bot is given `think` before each request for a move, and `patience` to answer it.
+    pub fn new(name: &str, command: &str, think: Duration, patience: Duration) -> Self {
         Self(Arc::new(Shared {
             name: name.into(),
             command: command.into(),
             think,
+            patience,
+            first_cause: OnceLock::new(),
             idle: Mutex::default(),
             failure: OnceLock::new(),
             pieces: AtomicU64::new(0),
@@ -59,8 +72,9 @@ impl PlayerFactory for Outside {
         let shared = &self.0;
         shared.failure.get().cloned().map_or(Ok(()), Err)?;
         let idle = locked(&shared.idle).pop();
-        let process =
-            idle.map_or_else(|| Process::start(&shared.command), Ok).map_err(|what| shared.fail(&what))?;
+        let process = idle
+            .map_or_else(|| Process::start(&shared.command, shared.patience), Ok)
+            .map_err(|what| shared.fail(&what))?;
         let hands = Hands::new(pace).map_err(|problem| Error::new(problem.to_string()))?;
         Ok(Box::new(Started {
             shared: shared.clone(),
@@ -68,6 +82,7 @@ impl PlayerFactory for Outside {
             hands,
             is_started: false,
             last: None,
+            dealt: Dealt::default(),
         }))
     }
 
@@ -75,15 +90,17 @@ impl PlayerFactory for Outside {
         true
     }
 
-    fn remark(&self) -> Option<String> {
-        let Shared { name, pieces, unplaced, .. } = &*self.0;
+    fn warning(&self) -> Result<Option<String>> {
+        let Shared { name, pieces, unplaced, first_cause, .. } = &*self.0;
         let [pieces, unplaced] = [pieces, unplaced].map(|count| count.load(Relaxed));
-        (unplaced > 0).then(|| {
-            format!(
-                "`{name}` suggested nothing that could be reached for {unplaced} of {pieces} pieces, which were \
-                 dropped where they were; a bot that thinks in the background needs --think-ms"
-            )
-        })
+        let Some(cause) = first_cause.get() else { return Ok(None) };
+        let what = format!("suggested nothing that could be played for {unplaced} of {pieces} pieces");
+        if 2 * unplaced > pieces {
+            return Err(self
+                .0
+                .fail(&format!("{what}, so these would not be its games; the first time, {cause}")));
+        }
+        Ok(Some(format!("`{name}` {what}, which were dropped where they were; the first time, {cause}")))
     }
 }
 
@@ -93,6 +110,7 @@ struct Started {
     hands: Hands,
     is_started: bool,
     last: Option<LastMove>,
+    dealt: Dealt,
 }
 
 /// The move that was meant, and what the bot would believe once told of it.
@@ -129,6 +147,7 @@ impl Started {
     /// The messages that bring the bot to the position in view. The protocol knows no rising rows, so
     /// after any it is started afresh.
     fn news(&mut self, view: &View<'_>, queue: &[Piece]) -> Vec<Json> {
+        let bag = self.dealt.bag_after_queue(view);
         match self.last.take().filter(|last| last.has_come_true(view, queue)) {
             Some(last) => {
                 let dealt = queue[last.queue.len()..].iter();
@@ -137,7 +156,7 @@ impl Started {
             }
             None => {
                 let stop = std::mem::replace(&mut self.is_started, true).then(stop);
-                stop.into_iter().chain([messages::start(view, queue)]).collect()
+                stop.into_iter().chain([messages::start(view, queue, &bag)]).collect()
             }
         }
     }
@@ -154,13 +173,38 @@ impl Started {
             _ => None,
         })?;
 
-        let wishes: Result<Vec<_>, _> = moves.iter().map(Move::wish).collect();
-        let wishes = wishes.map_err(|why| format!("suggested a move that makes no sense: {why}"))?;
+        let read = |suggested: Json| {
+            let suggested: Move = serde_json::from_value(suggested).map_err(|cause| cause.to_string())?;
+            suggested.wish().map(|wish| (suggested, wish))
+        };
+        let all: Vec<Result<_, String>> = moves.into_iter().map(read).collect();
+        let (moves, wishes): (Vec<_>, Vec<_>) =
+            all.iter().flatten().map(|(suggested, wish)| (suggested, *wish)).unzip();
         let chosen = self.hands.place(view, noise, &wishes, keys);
-        self.last = chosen.and_then(|index| LastMove::of(view, &queue, &moves[index]));
+        self.last = chosen.and_then(|index| LastMove::of(view, &queue, moves[index]));
+        if chosen.is_none() {
+            let first = all.first().map(|first| first.as_ref().map(|(_, (at, _))| at.piece));
+            self.shared.first_cause.get_or_init(|| why_unplayed(view, first));
+        }
         self.shared.pieces.fetch_add(1, Relaxed);
         self.shared.unplaced.fetch_add(chosen.is_none().into(), Relaxed);
         Ok(())
+    }
+}
+
+/// Why no suggestion was played, given the piece of the first one, or what is senseless about that.
+fn why_unplayed(view: &View<'_>, first: Option<Result<Piece, &String>>) -> String {
+    let board = &view.rules().board;
+    match first {
+        None if board.next_queue == 0 => {
+            "it had no move; many bots need a queue, and `board.next_queue` is 0".into()
+        }
+        None => "it had no move; a bot that thinks in the background needs --think-ms".into(),
+        Some(Err(why)) => format!("its move made no sense: {why}"),
+        Some(Ok(piece)) if piece != view.piece().piece && !board.hold => {
+            "it wanted to hold, but `board.hold` is false, and the protocol cannot tell it so".into()
+        }
+        Some(Ok(_)) => "its move was not a place where the piece in play could come to rest in time".into(),
     }
 }
 

@@ -15,9 +15,10 @@ use serde_json::{Value as Json, json};
 
 use crate::messages::Said;
 
-const TO_START: Duration = Duration::from_secs(10);
-const TO_ANSWER: Duration = Duration::from_secs(5);
-const TO_QUIT: Duration = Duration::from_millis(200);
+/// How long a bot that has been told to quit may take to save its state.
+const TO_QUIT: Duration = Duration::from_secs(5);
+/// How long one that has failed is waited for, to learn how it ended.
+const TO_END: Duration = Duration::from_millis(200);
 const LONGEST_LINE: u64 = 1 << 20;
 /// A bot floods if it says this much that we ignore, before one answer.
 const MOST_IGNORED: usize = 10_000;
@@ -65,11 +66,14 @@ pub(crate) struct Process {
     to_it: SyncSender<Json>,
     from_it: Receiver<Vec<u8>>,
     stderr: Arc<Mutex<Vec<u8>>>,
+    /// How long it may take over one answer.
+    patience: Duration,
+    has_failed: bool,
 }
 
 impl Process {
     /// Starts a command line, and greets it.
-    pub(crate) fn start(line: &str) -> Result<Self, String> {
+    pub(crate) fn start(line: &str, patience: Duration) -> Result<Self, String> {
         let mut running = locked(&RUNNING);
         let mut child = shell(line).spawn().map_err(|cause| format!("could not be started: {cause}"))?;
         running.push(child.id());
@@ -89,26 +93,45 @@ impl Process {
             thread::spawn(move || keep_end(errors, &kept));
         }
 
-        let mut process = Self { child, to_it, from_it, stderr };
-        process.expect("info", TO_START, |said| matches!(said, Said::Info {}).then_some(()))?;
-        process.send(json!({ "type": "rules" }))?;
-        process.expect("ready", TO_START, |said| matches!(said, Said::Ready {}).then_some(()))?;
+        let mut process = Self { child, to_it, from_it, stderr, patience, has_failed: false };
+        process.expect("info", 2 * patience, |said| matches!(said, Said::Info {}).then_some(()))?;
+        process.send(json!({ "type": "rules", "randomizer": "seven_bag" }))?;
+        process.expect("ready", 2 * patience, |said| matches!(said, Said::Ready {}).then_some(()))?;
         Ok(process)
     }
 
     pub(crate) fn send(&mut self, message: Json) -> Result<(), String> {
         match self.to_it.try_send(message) {
-            Err(TrySendError::Full(_)) => Err("does not read what it is sent".into()),
+            Err(TrySendError::Full(_)) => {
+                self.has_failed = true;
+                Err("does not read what it is sent".into())
+            }
             // A bot that has died is found out by its silence, with its last words.
             Ok(()) | Err(TrySendError::Disconnected(_)) => Ok(()),
         }
     }
 
     pub(crate) fn answer<T>(&mut self, wanted: &str, take: impl Fn(Said) -> Option<T>) -> Result<T, String> {
-        self.expect(wanted, TO_ANSWER, take)
+        self.expect(wanted, self.patience, take)
     }
 
     fn expect<T>(
+        &mut self,
+        wanted: &str,
+        time: Duration,
+        take: impl Fn(Said) -> Option<T>,
+    ) -> Result<T, String> {
+        self.listen(wanted, time, take).map_err(|what| {
+            self.has_failed = true;
+            let words = String::from_utf8_lossy(&locked(&self.stderr))
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ");
+            if words.is_empty() { what } else { format!("{what}; its stderr ends: {words}") }
+        })
+    }
+
+    fn listen<T>(
         &mut self,
         wanted: &str,
         time: Duration,
@@ -120,8 +143,8 @@ impl Process {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(format!(
-                        "did not send `{wanted}` within {} s; does it flush its output?",
-                        time.as_secs()
+                        "did not send `{wanted}` within {} s (does it flush its output? --outside-timeout-ms gives it longer)",
+                        time.as_secs_f64()
                     ));
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(self.ending(wanted)),
@@ -148,8 +171,8 @@ impl Process {
         Err(format!("sent {MOST_IGNORED} other messages when `{wanted}` was due"))
     }
 
-    fn wait_briefly(&mut self) -> Option<std::process::ExitStatus> {
-        let deadline = Instant::now() + TO_QUIT;
+    fn wait_for_its_end(&mut self, time: Duration) -> Option<std::process::ExitStatus> {
+        let deadline = Instant::now() + time;
         loop {
             thread::sleep(Duration::from_millis(5));
             let status = self.child.try_wait().ok().flatten();
@@ -160,19 +183,23 @@ impl Process {
     }
 
     fn ending(&mut self, wanted: &str) -> String {
-        let how =
-            self.wait_briefly().map_or("closed its output".into(), |status| format!("ended ({status})"));
-        let words =
-            String::from_utf8_lossy(&locked(&self.stderr)).split_whitespace().collect::<Vec<_>>().join(" ");
-        let words = if words.is_empty() { words } else { format!("; its stderr ends: {words}") };
-        format!("{how} when `{wanted}` was due{words}")
+        let how = self
+            .wait_for_its_end(TO_END)
+            .map_or("closed its output".into(), |status| format!("ended ({status})"));
+        format!("{how} when `{wanted}` was due")
+    }
+
+    /// Tells it to quit, and closes its input.
+    pub(crate) fn dismiss(&mut self) {
+        let _ = self.send(json!({ "type": "quit" }));
+        self.to_it = mpsc::sync_channel(0).0;
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.send(json!({ "type": "quit" }));
-        self.wait_briefly();
+        self.dismiss();
+        self.wait_for_its_end(if self.has_failed { TO_END } else { TO_QUIT });
         kill_group(self.child.id());
         let _ = self.child.wait();
         locked(&RUNNING).retain(|&id| id != self.child.id());

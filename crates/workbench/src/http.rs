@@ -1,25 +1,35 @@
 //! The guard: who may ask, and how much.
 
 use std::{
-    io::Read,
     net::{Ipv4Addr, TcpListener},
+    sync::Arc,
     time::Duration,
 };
 
 use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_report::workbench_html;
-use oxhttp::{
-    ListeningServer,
-    model::{Body, Method, Request, Response, StatusCode, header},
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::{
+    HeaderMap, Method, Request, Response, StatusCode,
+    body::{Bytes, Incoming},
+    header,
+    http::uri::Authority,
+    server::conn::http1,
+    service::service_fn,
 };
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
 use crate::{
     design::{Project, WatchedFiles},
     routes::Routes,
 };
 
-const MOST_BYTES: u64 = 256 << 10;
-const MOST_CONNECTIONS: usize = 64;
+/// The most in a request's body, and in its headers, which have the cookies of every program on this computer.
+const MOST_BYTES: usize = 256 << 10;
+const MOST_CONNECTIONS: usize = 256;
+/// The names by which only this computer is reached. The port may be any, as a tunnel can change it.
+const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const IDLE: Duration = Duration::from_secs(60);
 
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -29,11 +39,11 @@ const HTML: &str = "text/html; charset=utf-8";
 pub struct Server {
     /// Where it is, with its secret.
     pub address: String,
-    listening: ListeningServer,
+    listener: TcpListener,
+    guard: Arc<RequestGuard>,
 }
 
 struct RequestGuard {
-    host: String,
     secret: String,
     routes: Routes,
 }
@@ -48,34 +58,80 @@ impl Server {
             Diagnostic::new(format!("cannot listen on port {port}: {cause}"))
                 .help("choose another --port, or leave it out")
         };
-        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .and_then(|it| it.local_addr())
-            .map_err(taken)?
-            .port();
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(taken)?;
+        let host = listener.local_addr().map_err(taken)?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|cause| Error::new(format!("cannot make a secret: {cause}")))?;
-        let guard = RequestGuard {
-            host: format!("127.0.0.1:{port}"),
-            secret: format!("{:032x}", u128::from_le_bytes(secret)),
-            routes,
-        };
-        let address = format!("http://{}/{}/", guard.host, guard.secret);
-        let server = oxhttp::Server::new(move |request| guard.respond(request))
-            .bind((Ipv4Addr::LOCALHOST, port))
-            .with_global_timeout(IDLE)
-            .with_max_concurrent_connections(MOST_CONNECTIONS);
-        Ok(Self { address, listening: server.spawn().map_err(taken)? })
+        let guard = RequestGuard { secret: format!("{:032x}", u128::from_le_bytes(secret)), routes };
+        Ok(Self { address: format!("http://{host}/{}/", guard.secret), listener, guard: guard.into() })
     }
 
     /// Serves until the process is ended.
     pub fn wait(self) -> Result<()> {
-        self.listening.join().map_err(|cause| Error::new(format!("the server failed: {cause}")))
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        runtime
+            .and_then(|it| it.block_on(self.serve()))
+            .map_err(|cause| Error::new(format!("the server failed: {cause}")))
+    }
+
+    async fn serve(self) -> std::io::Result<()> {
+        self.listener.set_nonblocking(true)?;
+        let listener = tokio::net::TcpListener::from_std(self.listener)?;
+        let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        while let Ok(place) = room.clone().acquire_owned().await {
+            // A client that has gone before it is accepted is no reason to stop.
+            let Ok((stream, _)) = listener.accept().await else { continue };
+            let guard = self.guard.clone();
+            let service = service_fn(move |request| guard.clone().respond(request));
+            let mut http = http1::Builder::new();
+            http.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(MOST_BYTES).half_close(true);
+            let connection = http.serve_connection(TokioIo::new(stream), service);
+            tokio::spawn(async move { (connection.await, drop(place)) });
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a request that was addressed to a name which could be anyone's, or that another site's page sent.
+fn check_site(headers: &HeaderMap) -> Result<(), &'static str> {
+    let is_loopback = |host: &Authority| {
+        !host.as_str().contains('@')
+            && LOOPBACK_NAMES.iter().any(|name| host.host().eq_ignore_ascii_case(name))
+    };
+    let host = headers.get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
+    let host =
+        host.filter(is_loopback).ok_or("the workbench answers only to 127.0.0.1, localhost and [::1]")?;
+    if headers.get_all(header::ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
+        return Err("another site may not use the workbench");
+    }
+    Ok(())
+}
+
+fn bad(why: &dyn ToString) -> Refusal {
+    (StatusCode::BAD_REQUEST, why.to_string())
+}
+
+async fn read(body: Incoming) -> Result<Bytes, Refusal> {
+    match timeout(IDLE, Limited::new(body, MOST_BYTES).collect()).await.map_err(|cause| bad(&cause))? {
+        Ok(body) => Ok(body.to_bytes()),
+        Err(cause) if cause.is::<LengthLimitError>() => {
+            Err((StatusCode::PAYLOAD_TOO_LARGE, format!("a request may have {} KiB", MOST_BYTES >> 10)))
+        }
+        Err(cause) => Err(bad(&cause)),
     }
 }
 
 impl RequestGuard {
-    fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
-        let (status, kind, body) = match self.admit(request).and_then(|path| self.route(&path, request)) {
+    async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Result<(&'static str, String), Refusal> {
+        let path = self.admit(&request)?;
+        let (head, body) = request.into_parts();
+        let body = read(body).await?;
+        let routed = spawn_blocking(move || self.route(&head.method, &path, &body)).await;
+        routed.map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))?
+    }
+
+    async fn respond(self: Arc<Self>, request: Request<Incoming>) -> hyper::http::Result<Response<String>> {
+        let (status, kind, body) = match self.answer(request).await {
             Ok((kind, body)) => (StatusCode::OK, kind, body),
             Err((status, why)) => (status, TEXT, why),
         };
@@ -86,19 +142,14 @@ impl RequestGuard {
             .header(header::REFERRER_POLICY, "same-origin")
             .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
             .header(header::X_FRAME_OPTIONS, "DENY")
-            .body(body.into())
-            .unwrap_or_else(|_| Response::new(Body::empty()))
+            .body(body)
     }
 
     /// The rest of the path, after the secret.
-    fn admit(&self, request: &Request<Body>) -> Result<String, Refusal> {
+    fn admit(&self, request: &Request<Incoming>) -> Result<String, Refusal> {
         let refuse = |why: &str| Err((StatusCode::FORBIDDEN, why.into()));
-        let headers = request.headers();
-        if headers.get(header::HOST).is_none_or(|host| *host != self.host) {
-            return refuse("this is not the address that `serve` printed");
-        }
-        if headers.get_all(header::ORIGIN).iter().any(|origin| *origin != format!("http://{}", self.host)) {
-            return refuse("another site may not use the workbench");
+        if let Err(why) = check_site(request.headers()) {
+            return refuse(why);
         }
         let path = request.uri().path().trim_start_matches('/');
         let (secret, rest) = path.split_once('/').unwrap_or_default();
@@ -108,23 +159,14 @@ impl RequestGuard {
         Ok(rest.into())
     }
 
-    fn route(&self, path: &str, request: &mut Request<Body>) -> Result<(&'static str, String), Refusal> {
+    fn route(&self, method: &Method, path: &str, body: &[u8]) -> Result<(&'static str, String), Refusal> {
         let missing = || (StatusCode::NOT_FOUND, "there is no such page".to_owned());
-        let bad = |why: &dyn ToString| (StatusCode::BAD_REQUEST, why.to_string());
-        if request.method() == Method::POST {
-            let mut body = Vec::new();
-            request.body_mut().take(MOST_BYTES + 1).read_to_end(&mut body).map_err(|cause| bad(&cause))?;
-            if body.len() as u64 > MOST_BYTES {
-                return Err((
-                    StatusCode::PAYLOAD_TOO_LARGE,
-                    format!("a request may have {} KiB", MOST_BYTES >> 10),
-                ));
-            }
-            let asked = serde_json::from_slice(&body).map_err(|cause| bad(&cause))?;
+        if method == Method::POST {
+            let asked = serde_json::from_slice(body).map_err(|cause| bad(&cause))?;
             return Ok(("application/json", self.routes.post(path, &asked).ok_or_else(missing)?.to_string()));
         }
         let page = match path.split('/').collect::<Vec<_>>()[..] {
-            _ if request.method() != Method::GET => return Err(missing()),
+            _ if ![Method::GET, Method::HEAD].contains(method) => return Err(missing()),
             [""] => Ok(workbench_html()),
             ["report", tab] => self.routes.report(tab),
             ["game", tab, ref numbers @ ..] => {
@@ -134,5 +176,31 @@ impl RequestGuard {
             _ => return Err(missing()),
         };
         Ok((HTML, page.map_err(|error| bad(&error))?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_admitted(host: &str, origin: Option<&str>) -> bool {
+        let headers = [(header::HOST, host)].into_iter().chain(origin.map(|it| (header::ORIGIN, it)));
+        check_site(&headers.map(|(name, value)| (name, value.parse().unwrap())).collect()).is_ok()
+    }
+
+    #[test]
+    fn loopback_names_are_admitted_on_any_port_and_only_from_their_own_pages() {
+        for host in ["localhost", "LocalHost:9000", "127.0.0.1:1", "[::1]:8080"] {
+            assert!(is_admitted(host, None) && is_admitted(host, Some(&format!("http://{host}"))), "{host}");
+            assert!(
+                !is_admitted(host, Some("http://localhost:7")) && !is_admitted(host, Some("null")),
+                "{host}"
+            );
+        }
+        for host in
+            ["", "example.com", "localhost.example.com", "127.0.0.1.example.com:80", "example.com@localhost"]
+        {
+            assert!(!is_admitted(host, None), "{host}");
+        }
     }
 }

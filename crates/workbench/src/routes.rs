@@ -1,6 +1,9 @@
 //! What the page can ask for.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
 
 use bottomwell_document::{Error, Result, bail, shell_line};
 use bottomwell_edit::Pending;
@@ -18,8 +21,12 @@ use crate::{
     task::Running,
 };
 
-/// The work of older tabs than these is dropped, and done again if they ask.
-const MOST_TABS: usize = 6;
+/// Beyond this many tabs, the work of one that has been closed is dropped.
+const TABS_KEPT: usize = 6;
+/// A tab that has not asked for this long is taken to be closed. Browsers let a hidden one ask once a minute.
+const SILENCE: Duration = Duration::from_secs(90);
+/// Beyond this many, the one that asked longest ago is dropped all the same, and starts again if it asks.
+const MOST_TABS: usize = 64;
 
 /// The body of any request from the page.
 #[derive(Debug, Default, Deserialize)]
@@ -39,6 +46,7 @@ pub(crate) struct PageRequest {
 #[derive(Default)]
 struct Tab {
     id: String,
+    last_heard: Option<Instant>,
     turn: u64,
     asked: (String, Question),
     answer: Option<Running<Answer>>,
@@ -80,8 +88,10 @@ impl Routes {
         let known = tabs.iter().position(|tab| tab.id == id).map(|index| tabs.remove(index));
         let mut tab = known.unwrap_or_else(|| Tab { id: id.into(), ..Tab::default() });
         let result = use_it(&mut tab);
+        tab.last_heard = Some(Instant::now());
         tabs.push(tab);
-        if tabs.len() > MOST_TABS {
+        let is_closed = |tab: &Tab| tab.last_heard.is_some_and(|then| then.elapsed() > SILENCE);
+        while tabs.len() > MOST_TABS || tabs.len() > TABS_KEPT && is_closed(&tabs[0]) {
             tabs.remove(0);
         }
         result
@@ -184,6 +194,7 @@ impl Routes {
         let saved = saved?;
         let edits = asked.question.patch()?;
         let pending = Pending::saving(&edits, &saved.stacks())?;
+        pending.check()?;
         let diff = save::preview(&pending, &edits, &saved.plan);
         if writes {
             if asked.stamp != self.design.saved().0 {

@@ -95,3 +95,32 @@ impl<T> Task<T> {
         (state.version, state.latest.clone())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use bottomwell_document::Error;
+
+    use super::*;
+
+    #[test]
+    fn results_come_in_turn_and_dropping_a_task_stops_its_work() {
+        let (ended, has_ended) = mpsc::channel();
+        let running = Running::start(move |task: &Task<u8>| {
+            task.publish(7);
+            while !task.is_stopped() {
+                std::thread::yield_now();
+            }
+            ended.send(()).unwrap();
+            Err(Error::new("stopped"))
+        });
+        let task = running.0.clone();
+        while task.latest(Some(0)).0 == 0 {}
+        drop(running);
+        has_ended.recv().unwrap();
+        // The error of work that was stopped is nobody's news.
+        let (version, latest) = task.latest(None);
+        assert_eq!((version, *latest.unwrap().unwrap()), (1, 7));
+    }
+}

@@ -79,6 +79,9 @@ pub(crate) enum Command {
         /// Edit that folder's preset of this name, or with `none` its base [default: the preset under which `tune` or `price` made FILE]
         #[arg(long, value_name = "NAME")]
         preset: Option<String>,
+        /// Let a list in FILE remove the walls, skills or biomes that it leaves out
+        #[arg(long)]
+        remove: bool,
         /// Print what would change, but write nothing
         #[arg(long)]
         dry_run: bool,
@@ -137,8 +140,8 @@ impl Command {
                 let text = diff(&old, &new)?;
                 return console.print(&text).map(|()| Exit::passed(text.is_empty()));
             }
-            Self::Apply { file, to, preset, dry_run } => {
-                apply(&file, &stack_to_edit(&file, to, preset)?, dry_run, console)?
+            Self::Apply { file, to, preset, remove, dry_run } => {
+                apply(&file, &stack_to_edit(&file, to, preset)?, remove, dry_run, console)?
             }
             Self::Schema { of: SchemaOf::Balance } => balance_schema() + "\n",
             Self::Schema { of: SchemaOf::Plan } => Plan::schema() + "\n",
@@ -219,11 +222,18 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
     Ok(stack)
 }
 
-fn apply(file: &Path, stack: &Stack, dry_run: bool, console: &Console) -> Result<String> {
+fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &Console) -> Result<String> {
     let before = stack.resolve()?;
-    let (pending, laid) = Pending::applying(file, stack)?;
+    let mut laid = stack.laid().clone();
+    laid.path(file);
     let after = laid.resolve()?;
-    console.mention(&Remarks::about(&laid, &after, &[]));
+    if !may_remove {
+        Pending::check_nothing_is_removed(&before, &after)
+            .map_err(|error| error.within(&file.display().to_string()))?;
+    }
+    console.remark(&Remarks::about(&laid, &after, &[]))?;
+    let pending = Pending::applying(file, stack)?;
+    pending.check()?;
     if pending.rewrites().is_empty() {
         return Ok("nothing to change\n".into());
     }

@@ -13,7 +13,7 @@ use crate::{
         command_line::CommandLine,
         console::Console,
         exit::Exit,
-        gate::{FileKind, Gate},
+        gate::{FileKind, Gate, sealed},
     },
 };
 
@@ -39,14 +39,14 @@ impl Fit {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let files = replay_files(&self.paths)?;
         Gate::reading(&files).file(&self.out, FileKind::FittedPlayers)?;
-        let playtest = Playtest::read(&files, |_, _, replay| replay)?;
+        let playtest = Playtest::read(&files, |replay| replay)?;
         console.tell_of(&playtest)?;
 
         let bar = console.progress(playtest.games.len() as u64, "people");
         let people = People::fit(&playtest, &built_in::stack().resolve()?, || bar.inc(1))?;
         drop(bar);
         console.left_out(&people.left_out)?;
-        write_atomically(&self.out, people.to_toml().as_bytes())?;
+        write_atomically(&self.out, sealed(&people.to_toml()).as_bytes())?;
 
         let accounts: String = people.fitted.iter().map(account).collect();
         let command = CommandLine(vec!["bottomwell".into(), "sweep".into()]);

@@ -10,8 +10,13 @@ use serde_json::json;
 use crate::{
     built_in,
     cli::{
-        command_line::CommandLine, console::Console, exit::Exit, flags::VariantFlags, gate::Gate,
-        output::OutputFlags, simulate::resolve,
+        command_line::CommandLine,
+        console::Console,
+        exit::Exit,
+        flags::{ONE_LOADOUT, VariantFlags, hide_unused},
+        gate::Gate,
+        output::OutputFlags,
+        simulate::resolve,
     },
 };
 
@@ -24,6 +29,8 @@ Examples:
   bottomwell price --every 2
   bottomwell balance apply out/priced.toml --to balance")]
 #[command(mut_arg("player", |it| it.help("The player or crowd whose median career is priced for [default: crowd]")))]
+#[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
+#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
 pub(crate) struct Price {
     /// The runs from one purchase to the next; it need not be whole
     #[arg(long, value_name = "N")]
@@ -40,7 +47,7 @@ pub(crate) struct Price {
     /// The sample that confirms; the search plays another [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Finish the interrupted run that was writing to --out; with none there, start afresh
+    /// Refuse to start afresh if --out holds another interrupted run; the same run is always taken up
     #[arg(long)]
     resume: bool,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! `bottomwell report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bottomwell_document::{Result, bail, write_atomically};
 use bottomwell_report::{REPORT_FILE, report_html};
@@ -28,7 +28,11 @@ pub(crate) struct Report {
 impl Report {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let path = self.dir.join(REPORT_FILE);
-        let outcome = Folder::open(&self.dir)?.read()?;
+        let mut outcome = Folder::open(&self.dir)?.read()?;
+        // The report's commands name the folder, which may have been moved or copied.
+        if Path::new(&outcome.manifest.folder).canonicalize().ok() != self.dir.canonicalize().ok() {
+            outcome.manifest.folder = self.dir.display().to_string();
+        }
         if outcome.manifest.experiments.is_empty() {
             bail!("{} has tables of recorded games, which have no report", self.dir.display());
         }

@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use crate::cli::{
     console::Console,
     exit::Exit,
-    flags::{VariantFlags, only_variant},
+    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant},
 };
 
 #[derive(Args)]
@@ -18,6 +18,8 @@ use crate::cli::{
 Examples:
   bottomwell rows --seed 42 --skills guideRails3
   bottomwell rows --stats --count 100000 --skills backfill2")]
+#[command(mut_args(hide_unused(&["vary", "variant", "baseline", "player", "outside", "think_ms", "outside_timeout_ms", "broken"])))]
+#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
 pub(crate) struct Rows {
     /// The game's seed, as in games.csv
     #[arg(long, default_value = "0")]

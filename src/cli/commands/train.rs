@@ -11,8 +11,8 @@ use crate::cli::{
     command_line::CommandLine,
     console::Console,
     exit::Exit,
-    flags::{VariantFlags, resolve_spec},
-    gate::{FileKind, Gate},
+    flags::{VariantFlags, hide_unused, resolve_spec},
+    gate::{FileKind, Gate, sealed},
     output::run_search,
 };
 
@@ -26,6 +26,7 @@ Examples:
   bottomwell train --metric ore --skills all --name miner --out miner.toml"
 )]
 #[command(mut_arg("player", |it| it.help("The one player to start from [default: regular]")))]
+#[command(mut_args(hide_unused(&["baseline", "outside", "think_ms", "outside_timeout_ms"])))]
 pub(crate) struct Train {
     /// What to fit the player to
     #[arg(long, value_name = "A,B", default_value = "money", value_delimiter = ',')]
@@ -80,7 +81,7 @@ impl Train {
             name: self.name.clone(),
         };
         let trained = run_search(Training::new(options, &experiment)?, &mut LiveSource::default(), console)?;
-        write_atomically(&self.out, trained.toml.as_bytes())?;
+        write_atomically(&self.out, sealed(&trained.toml).as_bytes())?;
         let command = self.follow_up(experiment.variants[0].player());
         console.print(format_args!("{}To play it:\n  {command}\n", self.judgement(&trained)))?;
         Ok(Exit::Success)

@@ -57,9 +57,9 @@ fn a_break_shows_the_reward_the_new_biome_and_the_next_wall() {
     (first.biome, first.reward.score, first.reward.money) = ("clay".into(), 500, 20);
     let setup = setup(|rules| rules.walls = vec![Wall::new("roots", 9, 1, Archetype::Standard), first], &[]);
     let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
-    assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (surface)");
+    assert_eq!(game.hud().explained()[0].text, "DEPTH 5 (surface)");
     drop_piece(&mut game);
-    assert_eq!(game.hud().lines()[0].text, "DEPTH 5 (clay)");
+    assert_eq!(game.hud().explained()[0].text, "DEPTH 5 (clay)");
     assert_eq!(
         says(&game),
         [

@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_document::{Result, bail};
-use bottomwell_results::{Kind, Seeds, file_in};
+use bottomwell_results::{Kind, Seeds, brief_label, file_in};
 
 use super::Axis;
 use crate::{
@@ -111,6 +111,17 @@ impl Experiment {
         self.axes.iter().map(|axis| axis.name().into()).collect()
     }
 
+    /// A variant's label, as messages print it.
+    pub(crate) fn brief_label(&self, variant: &Variant) -> String {
+        let loadouts: Vec<_> =
+            self.variants.iter().filter_map(|it| self.value_on(&Axis::Skills, &it.values)).collect();
+        brief_label(
+            &variant.label,
+            self.value_on(&Axis::Skills, &variant.values).unwrap_or_default(),
+            &loadouts,
+        )
+    }
+
     /// The one of a variant's `values` that lies on an axis.
     pub(super) fn value_on<'a>(&self, axis: &Axis, values: &'a [String]) -> Option<&'a str> {
         values.get(self.axes.iter().position(|it| it == axis)?).map(String::as_str)
@@ -128,6 +139,7 @@ impl Experiment {
             player: self.value_on(&Axis::Player, values).unwrap_or_default().into(),
             policy: policy.transpose()?.unwrap_or_default(),
             externals,
+            stored_order: Vec::new(),
         })
     }
 }

@@ -26,6 +26,8 @@ pub enum Warning {
     IdleOption { option: String, why: &'static str },
     /// A wall that too few runs reach, in one variant and so many others.
     RareWall { wall: String, variant: String, reached: u64, others: usize },
+    /// What an outside player has to say of its games.
+    OfOutsidePlayer(String),
     /// A biome that no run reached.
     UnreachedBiome(String),
     /// A player that did not keep its pace.
@@ -79,6 +81,7 @@ impl Warning {
                 says(format!("{runs} of `{variant}`{others} reached the wall `{wall}`: too few to judge it"))
                     .help("play more games, or start deeper with --broken or --skills")
             }
+            Self::OfOutsidePlayer(text) => says(text),
             Self::UnreachedBiome(biome) => says(format!("no run reached the biome `{biome}`"))
                 .help("lower its `from_row`, or start stronger with --broken or --skills"),
             Self::OffPace { player, variant, asked, played } => {

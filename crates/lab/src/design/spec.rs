@@ -111,8 +111,10 @@ impl Spec {
     /// Which data it uses, in words.
     pub fn sources(&self) -> Vec<String> {
         let side = |design: &Design| {
-            let layer = design.layers.iter().find(|layer| layer.tier == Tier::Side)?;
-            Some(format!("{} ({})", layer.name, design.name))
+            let is_a_side = design.layers.first()?.tier == Tier::Side;
+            is_a_side.then(|| {
+                format!("{} ({})", design.layers.iter().map(|it| &it.name).join(" and "), design.name)
+            })
         };
         let sides: Vec<_> = self.designs.iter().filter_map(side).collect();
         let mut sources = self.stack.describe();

@@ -33,14 +33,14 @@ impl Start<'_> {
                 progress.unlocked.push(skill.id.clone());
             }
         }
-        // A save may be from before a wall was made to return.
-        let returns = |id: &String| balance.rules().walls.iter().any(|wall| wall.id == *id && wall.returns);
-        progress.broken_walls.retain(|id| !returns(id));
         for id in chosen("wall", self.broken, &wall_ids)? {
             if !progress.broken_walls.iter().any(|broken| broken == id) {
                 progress.broken_walls.push(id.into());
             }
         }
+        // No career has a wall that returns broken, though a save may be from before it was made to.
+        let returns = |id: &String| balance.rules().walls.iter().any(|wall| wall.id == *id && wall.returns);
+        progress.broken_walls.retain(|id| !returns(id));
         Ok(progress)
     }
 }

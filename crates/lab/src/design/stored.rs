@@ -56,7 +56,8 @@ impl Experiment {
                 balance_from(&stored.data_of(variant))?.sharing(&first)
             };
             let externals = variant.outside.iter().map(|name| NamedFactory::absent(name)).collect();
-            let choice = experiment.choice(&variant.values, &balance, externals)?;
+            let mut choice = experiment.choice(&variant.values, &balance, externals)?;
+            choice.stored_order = variant.members.iter().map(|(name, _)| name.clone()).collect();
             let resolved = Variant::new(&variant.label, balance, start, choice)?;
             experiment.variants.push(resolved.placed(variant.values.clone(), variant.baseline));
         }

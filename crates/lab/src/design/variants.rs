@@ -104,6 +104,7 @@ impl Spec {
         let mut remarks = self.remarks();
         let balances = self.balances(&mut remarks)?;
         let saved = self.saved(&balances[0], &mut remarks)?;
+        self.note_walls_that_return(&balances, &mut remarks);
         let grid = self.grid(&balances[0])?;
         let baseline = grid.baseline(self).map_err(|error| error.within("baseline"))?;
 
@@ -180,6 +181,18 @@ impl Spec {
             });
         }
         remarks
+    }
+
+    fn note_walls_that_return(&self, balances: &[Balance], remarks: &mut Remarks) {
+        let named = self.broken.iter().flat_map(|list| list.split(',')).map(str::trim).collect_vec();
+        for wall in balances.iter().flat_map(|balance| &balance.rules().walls) {
+            if wall.returns && (named == ["all"] || named.contains(&wall.id.as_str())) {
+                remarks.note(Diagnostic::new(format!(
+                    "the wall `{}` returns in every run, so it stands",
+                    wall.id
+                )));
+            }
+        }
     }
 
     fn saved(&self, balance: &Balance, remarks: &mut Remarks) -> Result<Progress> {

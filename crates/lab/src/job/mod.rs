@@ -19,9 +19,11 @@ use crate::{
     limits::MAX_VARIANTS_IN_ALL,
     measure::{Estimator, is_of_skills},
     output::Shards,
-    play::{Source, Study},
+    play::{Policy, Source, Study},
     probe::{Pilot, Probe},
 };
+
+const SHOPS_OTHERWISE: &str = "release 0.2.0 bought in another order under `best_payback`";
 
 /// Resolved experiments and their checks.
 #[derive(Clone, Debug)]
@@ -29,6 +31,7 @@ pub struct Job {
     /// All of its manifest that is known before any play, but for the experiments.
     head: Manifest,
     parts: Vec<JobPart>,
+    /// Whether it goes without sample games.
     is_sketch: bool,
 }
 
@@ -166,7 +169,15 @@ impl Job {
             ..Manifest::default()
         };
         head.add_warnings(&stored.typed_warnings().collect::<Vec<_>>());
-        Ok(Self { head, parts, is_sketch: false })
+        let is_ranked = |part: &JobPart| {
+            part.experiment.variants.iter().any(|it| it.choice.policy == Policy::BestPayback)
+        };
+        let is_sketch = stored.version < 3 && parts.iter().any(is_ranked);
+        if is_sketch {
+            head.notes.push(format!("the tables are whole, but no game is played again for the report or for replays/: {SHOPS_OTHERWISE}"));
+            parts.iter_mut().for_each(|part| part.experiment.keep_replays = None);
+        }
+        Ok(Self { head, parts, is_sketch })
     }
 
     /// Plays the pilot of each experiment that asks for a precision, and sets its number of games.

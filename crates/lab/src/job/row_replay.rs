@@ -8,7 +8,7 @@ use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 use crate::{
     design::Experiment,
     output::{game_row, replay_name, scan_games},
-    play::{GameSpec, Run, Variant},
+    play::{GameSpec, Policy, Run, Variant},
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -37,12 +37,12 @@ pub fn replay_of_row(
         && found.experiment.records_externals()
     {
         let replay = Replay::load(kept)?;
-        check_same(folder, &found.row, &game_row(&Run::of_replay(&replay)))?;
+        check_same(folder, variant, &found.row, &game_row(&Run::of_replay(&replay)))?;
         return Ok(replay.refreshed(boards));
     }
     variant.check_bounded(found.experiment.unit().is_career())?;
     let game_spec = found.game_spec()?;
-    check_same(folder, &found.row, &game_row(&variant.play(game_spec.clone())?))?;
+    check_same(folder, variant, &found.row, &game_row(&variant.play(game_spec.clone())?))?;
     variant.record_labelled(&game_spec, Variant::WHOLE_GAME, boards)
 }
 
@@ -108,7 +108,7 @@ impl Found {
     }
 }
 
-fn check_same(folder: &Folder, then: &Game, now: &Game) -> Result<()> {
+fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Game) -> Result<()> {
     let mut wrong = Vec::new();
     for ((name, then), (_, now)) in then.numbers.iter().zip(&now.numbers).filter(|(then, now)| then != now) {
         wrong.push(format!("{name} is {now}, not {then}"));
@@ -123,6 +123,9 @@ fn check_same(folder: &Folder, then: &Game, now: &Game) -> Result<()> {
         return Ok(());
     }
     let help = match folder.manifest.players_version {
+        PLAYERS_VERSION if variant.choice.policy == Policy::BestPayback => {
+            format!("{}; if it played these games, make the result again", super::SHOPS_OTHERWISE)
+        }
         PLAYERS_VERSION => "was the result edited?".into(),
         version => format!("its players were version {version}; this release has {PLAYERS_VERSION}"),
     };

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::Result;
 use bottomwell_results::{Figures, Outcome, rows::Checked};
 use rayon::prelude::*;
 
 use super::{Job, JobPart, warnings};
 use crate::{
-    design::{Experiment, Remarks},
+    design::{Experiment, Remarks, Warning},
     measure::{CheckResult, Estimator, Kept, SkillTally, Tally, figures_of},
     output::units_of,
     play::{Batch, Source},
@@ -180,11 +180,10 @@ impl Job {
 
         checks.sort_by_key(|(position, _)| *position);
         let variants = self.experiments().flat_map(|experiment| &experiment.variants);
-        for remark in variants
-            .flat_map(|variant| variant.mix.externals())
-            .filter_map(|external| external.factory.remark())
-        {
-            remarks.note(Diagnostic::new(remark));
+        for external in variants.flat_map(|variant| variant.mix.externals()) {
+            if let Some(text) = external.factory.warning()? {
+                remarks.warn(Warning::OfOutsidePlayer(text));
+            }
         }
         let mut manifest = self.manifest();
         remarks.add_to(&mut manifest);

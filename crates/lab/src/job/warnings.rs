@@ -9,7 +9,7 @@ use super::Job;
 use crate::{
     design::{Experiment, Plan, Remarks, Warning},
     measure::Tally,
-    play::Member,
+    play::{Member, Variant},
 };
 
 /// A wall that fewer runs than this reach cannot be judged.
@@ -83,14 +83,21 @@ fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
         let rules = variant.balance.rules();
         for (wall, row) in rules.walls.iter().zip(&figures.wall_summary) {
             let stands = rules.earth.enabled && !variant.start.broken_walls.contains(&wall.id);
-            if stands && row.reached < ENOUGH_ENCOUNTERS {
-                by_wall.entry(&wall.id).or_insert_with(Vec::new).push((&variant.label, row.reached));
+            // A career is done with a wall once it has broken it, so few careers make few meetings.
+            let is_in_most_careers = experiment.unit().is_career() && 2 * row.broken >= figures.units();
+            if stands && row.reached < ENOUGH_ENCOUNTERS && !is_in_most_careers {
+                by_wall.entry(&wall.id).or_insert_with(Vec::new).push((variant, row.reached));
             }
         }
     }
-    let warning = |(wall, cases): (&String, Vec<(&String, u64)>)| {
+    let warning = |(wall, cases): (&String, Vec<(&Variant, u64)>)| {
         let (variant, reached) = cases[0];
-        Warning::RareWall { wall: wall.clone(), variant: variant.clone(), reached, others: cases.len() - 1 }
+        Warning::RareWall {
+            wall: wall.clone(),
+            variant: experiment.brief_label(variant),
+            reached,
+            others: cases.len() - 1,
+        }
     };
     by_wall.into_iter().map(warning).collect()
 }
@@ -120,9 +127,9 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
             let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };
             let asked = profile.pps;
             if low / asked - 1.0 > PACE_TOLERANCE || 1.0 - high / asked > PACE_TOLERANCE {
-                by_player.entry(name).or_insert(Warning::OffPace {
+                by_player.entry(name).or_insert_with(|| Warning::OffPace {
                     player: name.clone(),
-                    variant: variant.label.clone(),
+                    variant: experiment.brief_label(variant),
                     asked,
                     played: pace.value,
                 });

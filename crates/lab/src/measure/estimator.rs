@@ -8,12 +8,13 @@ use rayon::prelude::*;
 
 use super::{
     Method, Milestone, VariantRuns,
+    milestone::Reached,
     per_run_bounds::PerRunBounds,
     terms::{milliseconds, terms, wall_value},
 };
 use crate::{
     play::{Batch, Source, Study},
-    stats::{self, Counts, Estimate, Incidence, NEVER, Sums},
+    stats::{self, Arrivals, Estimate, Incidence, Sums},
 };
 
 /// A skill that is valued in single games, rather than where careers buy it.
@@ -35,7 +36,9 @@ pub(crate) struct Estimator {
     /// For each side, if the metric is a wall's median.
     times: [Incidence; 2],
     /// For each side, if the metric is a milestone's percentile.
-    counts: [Counts; 2],
+    arrivals: [Arrivals; 2],
+    /// Whether some career ended with something left to buy, if the metric is the longest gap.
+    has_open_gap: bool,
     /// The runs in each unit.
     runs: u64,
     pub(super) every: Option<PerRunBounds>,
@@ -63,7 +66,8 @@ impl Estimator {
             against,
             sums: Sums::default(),
             times: Default::default(),
-            counts: Default::default(),
+            arrivals: Default::default(),
+            has_open_gap: false,
             runs: 1,
             every: None,
         }
@@ -81,6 +85,28 @@ impl Estimator {
     /// Whether it is of the runs in which a skill pays for itself.
     pub(super) fn is_payback(&self) -> bool {
         Method::of(&self.metric) == Method::Inverse
+    }
+
+    /// Whether the careers are too short for it to get as far as a bound, though longer ones might.
+    pub(super) fn ends_before(&self, bound: f64) -> bool {
+        let is_cut_short = self.has_open_gap || self.metric == Metric::RunsWithNothingLeft;
+        is_cut_short && self.against.is_none() && bound >= self.runs as f64
+    }
+
+    /// Whether it is of the run or the time in which careers get to a milestone.
+    pub(super) fn is_an_arrival(&self) -> bool {
+        matches!(self.metric, Metric::Milestone(..)) && Method::of(&self.metric) == Method::Percentile
+    }
+
+    /// If it is a percentile of arrivals: how many times more careers would tell which side of a bound it is on.
+    pub(super) fn times_too_few(&self, bound: f64, is_least: bool) -> Option<f64> {
+        let Metric::Milestone(_, MilestoneMeasure::Run(percent)) = self.metric else { return None };
+        // Runs are whole, so this asks whether more than `percent` of careers arrive by some run.
+        let last_below = if is_least { bound.ceil() - 1.0 } else { bound.floor() };
+        let share = self.against.is_none().then(|| self.arrivals[0].share_by(last_below))?;
+        let wanted = percent as f64 / 100.0;
+        let error = (wanted * (1.0 - wanted) / self.arrivals[0].count() as f64).sqrt();
+        Some((stats::Z * error / (share - wanted)).powi(2))
     }
 
     /// Whether it values a skill.
@@ -109,10 +135,11 @@ impl Estimator {
                     }
                 }
                 (Method::Percentile, Metric::Milestone(id, measure)) => {
-                    let in_ms = *measure == MilestoneMeasure::Minutes;
-                    for (side, counts) in sides.zip(&mut self.counts) {
+                    let when =
+                        |at: Reached| if *measure == MilestoneMeasure::Minutes { at.ms } else { at.run };
+                    for (side, arrivals) in sides.zip(&mut self.arrivals) {
                         let reached = Milestone::with_id_reached(id, side);
-                        counts.add(reached.map_or(NEVER, |at| if in_ms { at.ms } else { at.run }));
+                        arrivals.add(reached.map(when), when(Reached::after(side.runs)));
                     }
                 }
                 (method, metric) => {
@@ -126,6 +153,8 @@ impl Estimator {
                     };
                     let of_other = other.map_or([0.0; 2], |(side, _)| terms_of(side, self.loadouts[1]));
                     self.sums.add(terms_of(own, self.loadouts[0]), of_other);
+                    self.has_open_gap |=
+                        *metric == Metric::LongestPurchaseGap && Milestone::AllSkills.reached(own).is_none();
                     if let Some(every) = &mut self.every {
                         every.add(metric, own, other, study.unit, unit);
                     }
@@ -141,9 +170,9 @@ impl Estimator {
             (Method::Ratio, _) => self.sums.estimate(is_share),
             (Method::Inverse | Method::Root(_), _) => method.apply(self.sums.estimate_side(side, false)),
             (_, Metric::Milestone(_, MilestoneMeasure::Run(percent))) => {
-                self.counts[side].percentile_estimate(*percent)
+                self.arrivals[side].percentile(*percent)
             }
-            (_, Metric::Milestone(..)) => in_minutes(self.counts[side].percentile_estimate(50)),
+            (_, Metric::Milestone(..)) => in_minutes(self.arrivals[side].percentile(50)),
             _ => self.times[side].median(),
         };
         match (method, self.against) {

@@ -27,6 +27,13 @@ pub(super) struct Reached {
     pub(super) ms: u64,
 }
 
+impl Reached {
+    /// The soonest that a career could have got to what it never did.
+    pub(super) fn after(career: &[Run]) -> Self {
+        Self { run: career.len() as u64 + 1, ms: career.last().map_or(0, |run| run.career.played_ms) }
+    }
+}
+
 impl Milestone {
     /// Every milestone that a variant has.
     pub(crate) fn all(variant: &Variant) -> Vec<Self> {

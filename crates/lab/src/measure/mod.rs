@@ -33,6 +33,11 @@ impl<'a> VariantRuns<'a> {
         Self { variant: &study.variants[index], runs: &cells[index] }
     }
 
+    /// The name of whoever played them.
+    fn member(self) -> &'a str {
+        &self.variant.mix.members[self.variant.mix.draw(self.runs[0].seed)].name
+    }
+
     /// The purchases that brought the skill with this id.
     fn purchases(self, id: &'a str) -> impl Iterator<Item = &'a Appraisal> {
         let skills = self.variant.balance.tree().skills();

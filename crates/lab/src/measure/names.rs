@@ -19,8 +19,8 @@ impl SampleUnit {
 
     fn check_run(self, run: u64) -> Result<()> {
         let runs = self.runs();
-        let beyond = Diagnostic::new(format!("these careers have no run {run}"))
-            .help(format!("name a run within 1..{runs}"));
+        let beyond = Diagnostic::new(format!("these careers have no run {run}: they end after run {runs}"))
+            .help(format!("raise `runs`, or name a run within 1..{runs}"));
         if (1..=runs).contains(&run) { Ok(()) } else { Err(beyond.into()) }
     }
 }

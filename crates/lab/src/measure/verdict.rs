@@ -21,12 +21,31 @@ fn ends(bounds: Bounds) -> (f64, f64) {
     (bounds.min.unwrap_or(f64::NEG_INFINITY), bounds.max.unwrap_or(f64::INFINITY))
 }
 
+/// An estimate this near to a bound says nothing of how many units would settle it: it would take more than
+/// this many times as many, and the true value may well be ten times as far off, or on the bound.
+const MOST_TIMES_MORE: f64 = 100.0;
+
 impl CheckResult {
     /// Reads an estimator that has seen `count` units.
     pub(crate) fn of(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
-        if let Some(every) = &estimator.every {
-            return Self::of_every(every);
+        let mut result = match &estimator.every {
+            Some(every) => Self::of_every(every),
+            None => Self::of_interval(estimator, bounds, unit, count),
+        };
+        let (min, max) = ends(bounds);
+        let is_too_short = match result.verdict {
+            Verdict::Pass => max.is_finite() && estimator.ends_before(max),
+            Verdict::Fail => estimator.ends_before(min.ceil() - 1.0),
+            Verdict::Unclear => false,
+        };
+        if is_too_short {
+            result.verdict = Verdict::Unclear;
+            result.note = too_short(unit);
         }
+        result
+    }
+
+    fn of_interval(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
         let beyond_equal_values = estimator.estimate_beyond_equal_values();
         let all_alike = beyond_equal_values.is_some();
         let estimate = beyond_equal_values.unwrap_or_else(|| estimator.estimate());
@@ -40,46 +59,60 @@ impl CheckResult {
             Verdict::Unclear
         };
 
-        // The nearer of the bounds that the interval crosses.
-        let min_is_nearer = (value - min).abs() < (value - max).abs();
-        let bound = if all_alike && low >= min {
-            max
-        } else if min_is_nearer {
-            min
-        } else {
-            max
+        // An interval shrinks with the root of the count. What equal values can hide shrinks with the count.
+        let times_too_few = |bound: f64, is_least: bool| {
+            let is_inside = if is_least { value >= bound } else { value <= bound };
+            let reach = if is_inside == is_least { value - low } else { high - value };
+            // A payback's interval is even about its inverse, which is what was measured.
+            let too_wide_by = if estimator.is_payback() {
+                ((1.0 / low - 1.0 / value) / (1.0 / value - 1.0 / bound)).abs()
+            } else {
+                (reach / (value - bound)).abs()
+            };
+            estimator.times_too_few(bound, is_least).unwrap_or(too_wide_by.powi(if all_alike {
+                1
+            } else {
+                2
+            }))
         };
-        let reach = if bound < value { value - low } else { high - value };
-        let too_wide_by = (reach / (value - bound)).abs();
-        // An interval shrinks with the root of the count, and doubling that gives a four in five
-        // chance. What equal values can hide shrinks with the count itself.
-        let needed = 2.0 * count as f64 * if all_alike { too_wide_by } else { too_wide_by.powi(2) };
-        let needed = (verdict == Verdict::Unclear && needed < 1e12).then(|| round_up(needed));
+        // To fail, it must clear the bound that it is beyond. To pass, it must clear each that it reaches.
+        let crossed = [(min, true, low < min && value <= max), (max, false, high > max && value >= min)];
+        let each =
+            crossed.into_iter().filter(|it| it.2).map(|(bound, is_least, _)| times_too_few(bound, is_least));
+        // Doubling the count that would just do gives a four in five chance.
+        let times_more = 2.0 * each.max_by(f64::total_cmp).unwrap_or(f64::NAN).clamp(1.0, f64::INFINITY);
+        let is_open = verdict == Verdict::Unclear;
+        let needed = (is_open && value.is_finite() && times_more <= MOST_TIMES_MORE)
+            .then(|| round_up(times_more * count as f64));
 
         let units = unit.plural();
-        let note = match (verdict, needed) {
-            (Verdict::Unclear, Some(needed)) => format!("about {needed} {units} would settle it"),
-            (Verdict::Unclear, None) if value.is_nan() && estimator.is_of_a_skill() => {
+        let is_on_a_bound = value == min || value == max;
+        let note = match needed {
+            Some(needed) => format!("about {needed} {units} would settle it"),
+            None if is_open && value.is_nan() && estimator.is_of_a_skill() => {
                 "no career paid for it; play more runs, or make it cheaper".into()
             }
-            (_, None) if estimator.is_payback() && value.is_infinite() => {
+            None if estimator.is_payback() && value.is_infinite() && low.is_infinite() => {
                 "no gain was seen, so it never pays back".into()
             }
-            (Verdict::Unclear, None) if estimator.is_payback() && high.is_infinite() => {
+            None if is_open && estimator.is_payback() && high.is_infinite() => {
                 format!("its gain may be nothing; more {units} would tell")
             }
-            (Verdict::Unclear, None) if value.is_nan() => NOTHING_TO_MEASURE.into(),
-            (Verdict::Unclear, None) if value == bound && all_alike => {
+            None if is_open && estimator.is_an_arrival() && !value.is_finite() => too_short(unit),
+            None if is_open && value.is_nan() => NOTHING_TO_MEASURE.into(),
+            None if is_open && is_on_a_bound && all_alike => {
                 format!(
                     "all {count} {units} lie on the bound; if the rules fix it, check it with `every = true`"
                 )
             }
-            (Verdict::Unclear, None) if value == bound => {
-                format!("it lies on the bound, so more {units} may not settle it")
+            None if value.is_infinite() && estimator.is_payback() => "no gain was seen".into(),
+            None if value.is_infinite() => "too few got there".into(),
+            None if !is_open => String::new(),
+            None if is_on_a_bound => format!("it lies on the bound, so more {units} may not settle it"),
+            None if low.is_finite() && high.is_finite() => {
+                format!("it lies so near the bound that more {units} may not settle it")
             }
-            _ if value.is_infinite() => "too few got there".into(),
-            (Verdict::Unclear, None) => format!("there are too few {units} for an interval"),
-            (Verdict::Pass | Verdict::Fail, _) => String::new(),
+            None => format!("there are too few {units} for an interval"),
         };
         Self { estimate, verdict, needed, note }
     }
@@ -95,6 +128,15 @@ impl CheckResult {
             None => (Verdict::Pass, format!("holds in all {seen}; the value is the nearest to a bound")),
         };
         Self { estimate: Estimate::without_interval(every.worst), verdict, needed: None, note }
+    }
+
+    /// Whether its value is inside the bounds by so many times its interval's width on the wider side. One that
+    /// holds in every game has no interval, and counts as clear.
+    pub(crate) fn clears(&self, bounds: Bounds, times: f64) -> bool {
+        let Estimate { value, low, high } = self.estimate;
+        let (min, max) = ends(bounds);
+        let reach = times * (value - low).max(high - value);
+        low.is_nan() || (value - min).min(max - value) > reach
     }
 
     /// How far the check is from passing, as a share of its bound, if its interval were `narrower`
@@ -114,6 +156,10 @@ impl CheckResult {
         let least = if narrower == 1.0 { 1e-6 } else { 0.0 };
         (miss(min - narrowed(low), min) + miss(narrowed(high) - max, max)).max(least)
     }
+}
+
+fn too_short(unit: SampleUnit) -> String {
+    format!("these careers end after run {}, which is too soon to tell; play more `runs`", unit.runs())
 }
 
 /// Up to two significant digits.

@@ -38,21 +38,37 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Begins a journal in a draft's destination or, with `resume`, takes up the one that is there.
-    /// That is refused, and kept, unless it has the same `manifest` and `settings`.
-    pub fn open(draft: &Draft, manifest: Manifest, settings: Vec<String>, resume: bool) -> Result<Self> {
-        let path = draft.out().join(Draft::JOURNAL);
+    /// Takes up the journal in a draft's destination that has the same `manifest` and `settings`, or else begins one.
+    /// Another run's journal is left alone, until there is a newer one to keep in its place. With `must_resume`,
+    /// it is an error if there is only another run's.
+    pub fn open(draft: &Draft, manifest: Manifest, settings: Vec<String>, must_resume: bool) -> Result<Self> {
+        let [older, newer] = Draft::JOURNALS.map(|name| draft.out().join(name));
         let head = Head { manifest, settings };
-        let resumes = resume && path.exists();
-        if !resumes {
-            let mut bytes = Vec::new();
-            record::add_frame(&mut bytes, &serde_json::to_vec(&head).unwrap_or_default());
-            write_atomically(&path, &bytes)?;
-        }
+        let head_of = |path: &PathBuf| {
+            File::open(path).ok().and_then(|file| record::read_frame(&mut BufReader::new(file)))
+        };
+        let stored = [&newer, &older].into_iter().filter(|path| path.exists());
+        let mut found: Vec<_> =
+            stored.map(|path| (path, check_same(draft, &head_of(path).unwrap_or_default(), &head))).collect();
+        found.sort_by_key(|(_, command)| command.is_err());
+        let (path, resumed_from) = match found.into_iter().next() {
+            Some((path, Ok(command))) => (path.clone(), Some(command)),
+            Some((_, Err(refusal))) if must_resume => return Err(refusal),
+            _ => {
+                if newer.exists() {
+                    fs::rename(&newer, &older).map_err(|cause| Error::io("write", &older, cause))?;
+                }
+                let path = if older.exists() { newer } else { older };
+                let mut bytes = Vec::new();
+                record::add_frame(&mut bytes, &serde_json::to_vec(&head).unwrap_or_default());
+                write_atomically(&path, &bytes)?;
+                (path, None)
+            }
+        };
         let opened = File::options().read(true).write(true).open(&path);
         let mut file = BufReader::new(opened.map_err(|cause| Error::io("open", &path, cause))?);
         let frame = record::read_frame(&mut file).unwrap_or_default();
-        let resumed_from = resumes.then(|| check_same(draft, &frame, &head)).transpose()?;
+
         let reading_at = Some((record::HEAD_BYTES + frame.len()) as u64);
         Ok(Self { path, file, reading_at, resumed_from, live: LiveSource::default() })
     }
@@ -62,9 +78,9 @@ impl Journal {
         self.resumed_from.as_deref()
     }
 
-    /// For a run that has failed: removes the journal, unless it holds an earlier run's play.
-    pub fn discard(self) {
-        if self.resumed_from.is_none() {
+    /// Removes the journal, unless the run has failed and it holds an earlier run's play.
+    pub fn close(self, has_succeeded: bool) {
+        if has_succeeded || self.resumed_from.is_none() {
             drop(self.file);
             let _ = fs::remove_file(self.path);
         }

@@ -1,6 +1,6 @@
 //! Whether two manifests are of the same games.
 
-use bottomwell_document::differences;
+use bottomwell_document::{differences, flag_values};
 use bottomwell_results::Manifest;
 
 /// What two jobs differ in, in words. Which shard each is does not count.
@@ -17,10 +17,19 @@ pub(super) fn mismatch(a: &Manifest, b: &Manifest) -> Option<String> {
         "their seeds or number of games"
     } else if a.experiments != b.experiments {
         "their experiments or variants"
+    } else if outside_flags(a) != outside_flags(b) {
+        "the command or the time to think of an outside player"
     } else if a.checks != b.checks {
         "their checks"
     } else {
         return None;
     };
     Some(what.into())
+}
+
+/// What stands behind the names of its outside players, which no data file can give.
+fn outside_flags(manifest: &Manifest) -> (Vec<&str>, &str) {
+    let mut commands: Vec<_> = flag_values(&manifest.command, "--outside").collect();
+    commands.sort_unstable();
+    (commands, flag_values(&manifest.command, "--think-ms").next_back().unwrap_or("0"))
 }

@@ -11,7 +11,7 @@ mod runs;
 mod shard;
 
 pub use journal::Journal;
-pub use recorded::RecordedTables;
+pub use recorded::{RecordedGame, RecordedTables};
 pub(crate) use replays::{is_replay_of, replay_name, write_recorded, write_replays};
 pub use rows::{RowStats, write_rows};
 pub(crate) use runs::{RunTables, game_row, scan_games};

@@ -44,25 +44,33 @@ impl RecordedTables {
         }
     }
 
-    /// Adds some rows.
-    pub fn append(&mut self, rows: &Self) {
-        self.games.append(&rows.games);
-        self.walls.append(&rows.walls);
+    /// Adds the rows of one game.
+    pub fn add(&mut self, player: &str, file: &str, game: RecordedGame) {
+        let start = Csv::variant_cells(player, &[player.into(), game.skills]);
+        self.games.append(&start).row(&mut FromFile(game.row, file.into()));
+        for row in game.encounters {
+            self.walls.append(&start).row(&mut FromFile(row, file.into()));
+        }
     }
+}
 
-    /// The rows of one game.
-    pub fn rows(player: &str, file: &str, replay: &Replay) -> Self {
+/// What the tables need of one replay.
+pub struct RecordedGame {
+    skills: String,
+    row: Game,
+    encounters: Vec<Encounter>,
+}
+
+impl RecordedGame {
+    /// Plays a replay through.
+    pub fn of(replay: &Replay) -> Self {
         let skills = replay.setup().loadout().skills.iter().map(String::as_str);
         let skills: Vec<_> = skills.filter(|id| *id != SkillTree::START).collect();
-        let skills = if skills.is_empty() { "none".into() } else { skills.join(",") };
-        let start = Csv::variant_cells(player, &[player.into(), skills]);
-
         let run = Run::of_replay(replay);
-        let mut rows = Self::default();
-        rows.games.append(&start).row(&mut FromFile(game_row(&run), file.into()));
-        for row in encounter_rows(&run, replay.setup().rules()) {
-            rows.walls.append(&start).row(&mut FromFile(row, file.into()));
+        Self {
+            skills: if skills.is_empty() { "none".into() } else { skills.join(",") },
+            row: game_row(&run),
+            encounters: encounter_rows(&run, replay.setup().rules()).into_iter().collect(),
         }
-        rows
     }
 }

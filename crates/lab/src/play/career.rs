@@ -4,7 +4,7 @@ use bottomwell_core::{Setup, SkillTree};
 use bottomwell_document::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Appraisal, Number, Run, Variant, appraisal::Appraiser};
+use super::{ActivePlayer, Appraisal, Number, Policy, Run, Variant, appraisal::Appraiser};
 use crate::stats::Fate;
 
 /// Where a career stands after a run and its shopping.
@@ -23,12 +23,26 @@ pub(crate) struct CareerState {
 
 impl Variant {
     /// Plays a run on each seed. Each run's setup is shown to `note`.
-    pub(crate) fn play_career(&self, seeds: &[u64], mut note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
-        let tree = self.balance.tree();
-        let mut progress = self.start.clone();
+    pub(crate) fn play_career(&self, seeds: &[u64], note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
         let member = self.mix.draw(seeds[0]);
         let mut player = self.mix.members[member].new_player()?;
-        let policy = self.policy_of(member)?;
+        let mut runs = self.career_of(&mut player, self.policy_of(member)?, seeds, note)?;
+        if self.values_skills {
+            Appraiser::new(self, player, seeds[0]).appraise(&mut runs)?;
+        }
+        Ok(runs)
+    }
+
+    /// The career of one player, who shops in one way.
+    pub(super) fn career_of(
+        &self,
+        player: &mut ActivePlayer,
+        policy: &Policy,
+        seeds: &[u64],
+        mut note: impl FnMut(&Setup),
+    ) -> Result<Vec<Run>> {
+        let tree = self.balance.tree();
+        let mut progress = self.start.clone();
         let mut setup = self.setup(0);
         let mut career = CareerState {
             skills_owned: self.skills_at_start(),
@@ -42,7 +56,7 @@ impl Variant {
         for (number, &seed) in (1..).zip(seeds) {
             setup = setup.with_seed(seed);
             note(&setup);
-            let (run, game) = Run::play(setup.clone(), &mut player)?;
+            let (run, game) = Run::play(setup.clone(), player)?;
             let paid = progress.settle(game).total();
             let bought = policy.shop(&mut progress, tree, number, seed);
             let walls_broken = run.numbers[Number::WallsBroken];
@@ -64,9 +78,6 @@ impl Variant {
                 appraisals: Vec::new(),
             };
             runs.push(Run { career: career.clone(), ..run });
-        }
-        if self.values_skills {
-            Appraiser::new(self, player, seeds[0]).appraise(&mut runs)?;
         }
         Ok(runs)
     }

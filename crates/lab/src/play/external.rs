@@ -22,9 +22,9 @@ pub trait PlayerFactory: Send + Sync {
     /// Whether its games are recorded as they are played, since they might not come out the same again.
     fn is_recorded(&self) -> bool;
 
-    /// What a user should know of the games so far.
-    fn remark(&self) -> Option<String> {
-        None
+    /// What a user should know of the games so far, or an error if they are not to be trusted at all.
+    fn warning(&self) -> Result<Option<String>> {
+        Ok(None)
     }
 }
 

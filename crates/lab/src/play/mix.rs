@@ -75,6 +75,11 @@ impl PlayerMix {
             .collect()
     }
 
+    /// Each member's name and weight, which decide who plays a seed.
+    pub(crate) fn shares(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.members.iter().map(|member| (member.name.as_str(), member.weight))
+    }
+
     pub(crate) fn total_weight(&self) -> u64 {
         self.members.iter().map(|member| member.weight).sum()
     }

@@ -16,8 +16,12 @@ pub(crate) enum Policy {
     First(Vec<String>),
     /// Stands for a [`Policy::Ranked`] that each player works out for itself.
     BestPayback,
-    /// The first of these ids, each there once for a rank, that is on sale; saving up for it.
-    Ranked(Vec<String>),
+    /// The first of these ids, each there once for a rank, that is on sale; saving up for it. Until so many
+    /// skills are owned, the cheapest.
+    Ranked {
+        ids: Vec<String>,
+        from_owned: usize,
+    },
     /// Each of these skills, by its index, is given free after the run with that number.
     Granted(Vec<(u64, usize)>),
 }
@@ -114,7 +118,10 @@ impl Policy {
                 cheapest_of(&|skill| ids.contains(&skill.id)).or_else(|| cheapest_of(&|_| true))
             }
             Self::InOrder(ids) => unowned(ids, progress, tree).next(),
-            Self::Ranked(ids) => {
+            Self::Ranked { from_owned, .. } if progress.unlocked.len() < *from_owned => {
+                cheapest_of(&|_| true)
+            }
+            Self::Ranked { ids, .. } => {
                 unowned(ids, progress, tree).find(|skill| for_sale.iter().any(|it| it.id == skill.id))
             }
             Self::Granted(_) => None,

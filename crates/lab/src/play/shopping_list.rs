@@ -1,12 +1,14 @@
 //! The policy `best_payback`: the order in which a player does best to buy.
 //!
-//! One career on seeds of its own decides it. That always saves up for the skill which, with the
-//! prerequisites that it still lacks, adds the most repeat money for its cost.
+//! One career on seeds of its own makes a list. It always saves up for the skill which, with the prerequisites
+//! that it still lacks, will soonest have been afforded and have paid for itself. The list then races `cheapest`,
+//! and is followed only from the purchase on at which it no longer falls behind.
 
 use bottomwell_core::{Progress, Setup, Skill};
 use bottomwell_document::Result;
 
 use super::{ActivePlayer, Policy, RandomStream, Run, Variant};
+use crate::stats::Mean;
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
@@ -14,6 +16,10 @@ const GAMES: u64 = 128;
 const MOST_RUNS: u64 = 200;
 /// So many of the skills that looked best are looked at again after each purchase.
 const SECOND_LOOKS: usize = 3;
+/// A smaller rise in income than this cannot be told from none in those games.
+const LEAST_RISE: f64 = 0.005;
+/// The careers that each policy plays in a race.
+const RACES: u64 = 24;
 
 impl Variant {
     /// How a member of its mix of players shops.
@@ -21,8 +27,40 @@ impl Variant {
         if self.choice.policy != Policy::BestPayback {
             return Ok(&self.choice.policy);
         }
-        let work_out = || Shopper::new(self, member)?.list().map(Policy::Ranked);
+        let work_out = || {
+            let mut shopper = Shopper::new(self, member)?;
+            let list = shopper.list()?;
+            self.race(member, &list, MOST_RUNS - shopper.run_seeds.len() as u64 + 1)
+        };
         self.shopping_lists[member].get_or_init(work_out).as_ref().map_err(Clone::clone)
+    }
+
+    /// The policy that follows most of a list without being behind `cheapest` after any of so many runs.
+    fn race(&self, member: usize, list: &[String], runs: u64) -> Result<Policy> {
+        let earnings = |policy: &Policy| {
+            let career = |nth| {
+                let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, runs);
+                let runs =
+                    self.career_of(&mut self.mix.members[member].new_player()?, policy, &seeds, |_| ())?;
+                Ok(runs.iter().map(|run| run.career.earned as f64).collect())
+            };
+            (0..RACES).map(career).collect::<Result<Vec<Vec<_>>>>()
+        };
+        let of_cheapest = earnings(&Policy::Cheapest)?;
+        for cheap_first in [0, list.len() / 4, list.len() / 2] {
+            let policy =
+                Policy::Ranked { ids: list.into(), from_owned: self.start.unlocked.len() + cheap_first };
+            let own = earnings(&policy)?;
+            let lead = |run: usize| {
+                let mut lead = Mean::default();
+                own.iter().zip(&of_cheapest).for_each(|(own, other)| lead.add(own[run] - other[run]));
+                lead.estimate(false)
+            };
+            if (0..runs as usize).all(|run| lead(run).high >= 0.0) && lead(runs as usize - 1).value > 0.0 {
+                return Ok(policy);
+            }
+        }
+        Ok(Policy::Cheapest)
     }
 }
 
@@ -45,9 +83,9 @@ impl<'a> Shopper<'a> {
         })
     }
 
-    fn list(mut self) -> Result<Vec<String>> {
+    fn list(&mut self) -> Result<Vec<String>> {
         let skills = self.variant.balance.tree().skills();
-        // Each skill with the share of its cost that it gave back in a run, when last looked at.
+        // Each skill with the share by which it raised income, when last looked at.
         let mut wishes: Vec<_> = skills.iter().map(|skill| (skill, 0.0)).collect();
         let mut looks = wishes.len();
         let mut list = Vec::new();
@@ -56,15 +94,17 @@ impl<'a> Shopper<'a> {
             if wishes.is_empty() {
                 return Ok(list);
             }
-            let income = self.income_with(&[])?;
-            for (skill, returned) in wishes.iter_mut().take(looks) {
-                let path = self.path_to(skill);
-                let cost: f64 = path.iter().map(|it| self.progress.price(it) as f64).sum();
-                *returned =
-                    if cost == 0.0 { f64::INFINITY } else { (self.income_with(&path)? - income) / cost };
+            let income = self.income_with(&[])?.max(1.0);
+            for (skill, rise) in wishes.iter_mut().take(looks) {
+                *rise = self.income_with(&self.path_to(skill))? / income - 1.0;
             }
             looks = SECOND_LOOKS;
-            wishes.sort_by(|a, b| b.1.total_cmp(&a.1));
+            // The runs until it has been afforded and has paid for itself are in proportion to this.
+            let wait = |&(skill, rise): &(&Skill, f64)| {
+                let cost: f64 = self.path_to(skill).iter().map(|it| self.progress.price(it) as f64).sum();
+                (cost * (1.0 + 1.0 / rise.max(LEAST_RISE))) as u64
+            };
+            wishes.sort_by_cached_key(wait);
             for skill in self.path_to(wishes[0].0) {
                 self.save_up_for(skill)?;
                 list.push(skill.id.clone());

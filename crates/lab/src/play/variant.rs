@@ -18,6 +18,8 @@ pub(crate) struct PlayerChoice {
     pub(crate) policy: Policy,
     /// Names that stand for players who are not ours.
     pub(crate) externals: Vec<NamedFactory>,
+    /// For a stored result: the order in which its crowd's members were drawn, which release 0.2.0 took from files.
+    pub(crate) stored_order: Vec<String>,
 }
 
 /// One game of a variant, yet to be played.
@@ -58,7 +60,8 @@ impl Variant {
 
     /// A variant that stands on no axis yet.
     pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: PlayerChoice) -> Result<Self> {
-        let mix = PlayerMix::named(&choice.player, &balance, &choice.externals)?;
+        let mut mix = PlayerMix::named(&choice.player, &balance, &choice.externals)?;
+        mix.members.sort_by_key(|member| choice.stored_order.iter().position(|name| *name == member.name));
         Ok(Self {
             label: label.into(),
             values: Vec::new(),

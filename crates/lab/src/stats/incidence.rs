@@ -31,6 +31,9 @@ const GROUPS: u64 = 32;
 /// Times are packed with their fate and group into one key.
 const LATEST: u64 = u64::MAX / (4 * GROUPS);
 
+/// With fewer than this still at a wall, the variance of the curve can be far too small.
+const FEW_AT_RISK: f64 = 30.0;
+
 /// Times to a fate.
 #[derive(Clone, Debug, Default)]
 pub struct Incidence {
@@ -38,7 +41,7 @@ pub struct Incidence {
     clustered: bool,
 }
 
-/// The curve from one time at which a wall broke.
+/// The curve from one time on.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     /// The time.
@@ -72,9 +75,17 @@ impl Incidence {
         self.keys.add((time.min(LATEST) * 4 + fate as u64) * GROUPS + campaign.unwrap_or(0) % GROUPS);
     }
 
-    /// The curve. Its variance is the delta method's (Marubini and Valsecchi, 1995), or for
-    /// campaigns a jackknife that leaves out one group of them at a time.
+    /// The curve, at each time at which a wall broke.
     pub fn curve(&self) -> Vec<Step> {
+        let mut steps = self.with_doubts();
+        steps.dedup_by(|step, before| step.share.value == before.share.value);
+        steps.retain(|step| step.share.value > 0.0);
+        steps
+    }
+
+    /// The curve, at each time at which it rises or its interval widens. Its variance is the delta method's
+    /// (Marubini and Valsecchi, 1995), or for campaigns a jackknife that leaves out one group of them at a time.
+    fn with_doubts(&self) -> Vec<Step> {
         let keys = self.keys.sorted();
         let tally = |keys: &[(u64, u64)], without: Option<u64>| {
             let mut fates = [0.0; 3];
@@ -111,11 +122,14 @@ impl Incidence {
             constant += greenwood * share * share
                 + 2.0 * cross * share
                 + before.unresolved.powi(2) * broke * (n - broke) / n.powi(3);
-            if broke > 0.0 {
-                let delta = (square * share + linear) * share + constant;
-                let (variance, most) = if self.clustered { jackknife(&partial) } else { (delta, met) };
-                let trials =
-                    if variance > 1e-12 { (share * (1.0 - share) / variance).min(met) } else { most };
+            let delta = (square * share + linear) * share + constant;
+            let (variance, most) = if self.clustered { jackknife(&partial) } else { (delta, met) };
+            let trials = if variance > 1e-12 { (share * (1.0 - share) / variance).min(met) } else { most };
+            // Peto's effective number, in which those who are left stand for all who ran out of time.
+            let effective = n / before.unresolved;
+            let rests_on_few = n < FEW_AT_RISK && 2.0 * effective < trials;
+            if broke > 0.0 || rests_on_few {
+                let trials = if rests_on_few { effective } else { trials };
                 steps.push(Step {
                     time: tied[0].0 / (4 * GROUPS),
                     share: wilson(share.min(1.0), trials.max(1.0)),
@@ -128,7 +142,7 @@ impl Incidence {
     /// The first time by which half have broken the wall. Its interval is where the curve's own
     /// interval holds a half (Brookmeyer and Crowley, 1982).
     pub fn median(&self) -> Estimate {
-        let curve = self.curve();
+        let curve = self.with_doubts();
         let keys = self.keys.sorted();
         let Some(last) = keys.last().map(|(key, _)| (key / (4 * GROUPS)) as f64) else {
             return Estimate::UNKNOWN;

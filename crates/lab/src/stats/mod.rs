@@ -1,11 +1,13 @@
 //! Estimates with 95% intervals. `docs/statistics.md` gives each method and its limits.
 
+mod arrivals;
 mod counts;
 mod incidence;
 mod interval;
 mod mean;
 mod sums;
 
+pub use arrivals::Arrivals;
 pub use bottomwell_results::Estimate;
 pub use counts::{Counts, NEVER};
 pub use incidence::{Fate, Incidence, Step};

@@ -18,6 +18,8 @@ pub struct Sums {
     origin: [f64; 4],
     sums: [f64; 4],
     products: [[f64; 4]; 4],
+    /// The greatest whole number that divides every `a` on both sides.
+    grain: u64,
 }
 
 impl Sums {
@@ -29,6 +31,9 @@ impl Sums {
         }
         let x = [a - self.origin[0], b - self.origin[1], c - self.origin[2], d - self.origin[3]];
         self.n += 1.0;
+        if self.grain != 1 {
+            self.grain = [a, c].into_iter().fold(self.grain, |grain, it| gcd(grain, it.abs() as u64));
+        }
         self.present[0] += f64::from(b > 0.0);
         self.present[1] += f64::from(d > 0.0);
         for ((sum, products), xi) in self.sums.iter_mut().zip(&mut self.products).zip(x) {
@@ -146,9 +151,19 @@ impl Sums {
                 high: (centre + half).clamp(value, 1.0),
             };
         }
-        let score = centre.abs() / variance.sqrt();
-        let p = if score.is_finite() { 2.0 * t.sf(score) } else { f64::from(centre == 0.0) };
-        // However alike n differences are, their signs could agree by chance this often.
-        (estimate, p.max(2f64.powf(1.0 - n)))
+        let p_given = |variance: f64| {
+            let score = centre.abs() / variance.sqrt();
+            if score.is_finite() { 2.0 * t.sf(score) } else { f64::from(centre == 0.0) }
+        };
+        // A few coarse values can be alike by luck, as often as their signs would agree. They count for
+        // more than their signs only if they lie far from 0, given a pair one step off in each direction.
+        let step = self.grain.max(1) as f64 * n / self.total(1).min(self.total(3));
+        let by_steps = p_given(variance.max(2.0 * step * step / (n * (n - 1.0))));
+        let by_signs = 2f64.powf(1.0 - n);
+        (estimate, p_given(variance).max(by_steps.min(by_signs)))
     }
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if a == 0 { b } else { gcd(b % a, a) }
 }

@@ -154,3 +154,24 @@ impl Adapted {
         parameters
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_matrix_is_inverted_as_by_hand() {
+        // [[4, 2], [2, 3]] has the determinant 8, and the inverse [[3, -2], [-2, 4]] / 8.
+        let mut matrix = identity();
+        let mut expected = identity();
+        for (row, column, value, inverse) in
+            [(1, 1, 4.0, 3.0), (1, 5, 2.0, -2.0), (5, 1, 2.0, -2.0), (5, 5, 3.0, 4.0)]
+        {
+            matrix[row][column] = value;
+            expected[row][column] = inverse / 8.0;
+        }
+        let (inverse, log_determinant) = inverted(matrix);
+        assert_eq!(inverse, expected);
+        assert!((log_determinant - 8f64.ln()).abs() < 1e-12);
+    }
+}

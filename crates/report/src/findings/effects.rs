@@ -8,6 +8,7 @@ use crate::{
     data::{ExperimentView, VariantView},
     moved::weight,
     shift::Shift,
+    standing::Standing,
     words::Measured,
 };
 
@@ -30,27 +31,25 @@ pub(super) fn halfway<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
     Some(Finding::about(nearest, fact, nearest.pick(PickKind::Stall, wall)))
 }
 
-/// Where a share first crosses a half, on straight lines between the values that were played.
+/// Where a share first crosses a half. Nothing is known of the curve between the values that were played.
 fn crossing(points: &[(f64, Measured)]) -> Crossing {
-    let of_edge = |edge: fn(Measured) -> f64| {
-        let mut lines = points.iter().map(|&(x, figure)| (x, edge(figure) - 0.5)).tuple_windows();
-        lines.find_map(|((left, from), (right, to))| {
-            (from * to <= 0.0 && from != to).then(|| left + (right - left) * from / (from - to))
-        })
-    };
-    let Some(value) = of_edge(|figure| figure.value) else {
-        let shares = points.iter().map(|(_, figure)| figure.value);
-        return Crossing::Never(
-            shares.min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs())).unwrap_or(f64::NAN),
-        );
-    };
-    let interval = of_edge(Measured::low).zip(of_edge(Measured::high)).map(|(a, b)| (a.min(b), a.max(b)));
-    Crossing::At(Measured { value, interval })
+    let is_sure =
+        |(_, share): &&(f64, Measured)| share.interval.is_some_and(|(low, high)| low > 0.5 || high < 0.5);
+    let is_across =
+        |(a, b): &(&(f64, Measured), &(f64, Measured))| (a.1.value - 0.5) * (b.1.value - 0.5) <= 0.0;
+    if let Some((left, right)) = points.iter().filter(is_sure).tuple_windows().find(is_across) {
+        return Crossing::Between(left.0, right.0);
+    }
+    match points.iter().min_by(|a, b| (a.1.value - 0.5).abs().total_cmp(&(b.1.value - 0.5).abs())) {
+        Some(nearest) if !is_sure(&nearest) => Crossing::Near(nearest.0),
+        nearest => Crossing::Never(nearest.map_or(f64::NAN, |(_, share)| share.value)),
+    }
 }
 
 /// The findings about the variants that differ from their baselines, and then those about the rest.
 pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2] {
     let headlines = data.headlines();
+    let must_be_steady = data.must_be_steady();
     let weighed = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
         let sure = headlines
             .iter()
@@ -66,10 +65,11 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
             shifts = lesser_shifts(variant);
         }
         let weight = if shifts.is_empty() { -1.0 } else { weights.first().copied().unwrap_or(0.0) };
-        (
-            weight,
-            Finding::about(variant, Fact::Changed { baseline, shifts }, variant.pick(PickKind::Typical, "")),
-        )
+        let fact = match Shift::first_unsettled(&must_be_steady, variant.figures) {
+            Some(shift) if shifts.is_empty() => Fact::TooFewToTell { baseline, shift },
+            _ => Fact::Changed { baseline, shifts },
+        };
+        (weight, Finding::about(variant, fact, variant.pick(PickKind::Typical, "")))
     };
     let (weights, mut told): (Vec<_>, Vec<_>) =
         data.compared().into_iter().map(weighed).sorted_by(|a, b| b.0.total_cmp(&a.0)).unzip();
@@ -79,6 +79,7 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
         told.truncate(WEIGHTIEST);
         rest = vec![Finding::general(Fact::HowManyChanged {
             changed,
+            unsettled: rest.iter().filter(|it| matches!(it.fact, Fact::TooFewToTell { .. })).count(),
             compared: weights.len(),
             told: told.len(),
         })];
@@ -89,11 +90,7 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
 /// What moved, in a variant where none of the headlines did.
 fn lesser_shifts(variant: &VariantView<'_>) -> Vec<Shift> {
     let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
-    let waits = milestones.map(|row| Shift {
-        metric: Metric::median_run(&row.id),
-        value: row.run_p50.value,
-        comparison: row.against_baseline,
-    });
+    let waits = milestones.map(|row| Shift::of_milestone(row, variant.figures));
     waits.chain(Shift::all_sure(variant.figures)).collect()
 }
 
@@ -102,7 +99,12 @@ pub(super) fn strongest_keys<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a
         let rows = &variant.figures.sensitivity;
         let keys =
             rows.iter().filter(|row| row.changed == Some(true)).map(|row| row.key.as_str()).take(3).collect();
-        Some(Finding::about(variant, Fact::StrongestKeys { metric: &rows.first()?.metric, keys }, None))
+        let is_unsettled = rows.iter().any(|row| data.standing_of(row) == Standing::Unsettled);
+        Some(Finding::about(
+            variant,
+            Fact::StrongestKeys { metric: &rows.first()?.metric, keys, is_unsettled },
+            None,
+        ))
     };
     at_most(data.variants.iter().filter_map(finding).collect(), MOST_NUDGED, Untold::Nudged)
 }

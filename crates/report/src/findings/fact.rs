@@ -46,8 +46,10 @@ impl<'a> Finding<'a> {
 
 /// Where a share crosses a half, along a key.
 pub(crate) enum Crossing {
-    /// At this value of the key. It has no interval if that would reach past the values played.
-    At(Measured),
+    /// Between these values that were played, at each of which it is surely on another side of a half.
+    Between(f64, f64),
+    /// Near this value, but no value played is surely on one of the sides.
+    Near(f64),
     /// Nowhere, and this is the share that is nearest.
     Never(f64),
 }
@@ -92,14 +94,21 @@ pub(crate) enum Fact<'a> {
         baseline: &'a VariantView<'a>,
         shifts: Vec<Shift>,
     },
+    /// Nothing was seen to change, but this may have, and by much.
+    TooFewToTell {
+        baseline: &'a VariantView<'a>,
+        shift: Shift,
+    },
     HowManyChanged {
         changed: usize,
+        unsettled: usize,
         compared: usize,
         told: usize,
     },
     StrongestKeys {
         metric: &'a str,
         keys: Vec<&'a str>,
+        is_unsettled: bool,
     },
     /// The share of careers that get to a goal.
     Unfinished {
@@ -166,7 +175,10 @@ impl Fact<'_> {
         match self {
             Self::OpenCheck { .. } | Self::More(_, Untold::Checks(_)) => (Failure, "checks"),
             Self::NewValues { .. } => (Change, "changes"),
-            Self::Halfway { .. } | Self::Changed { .. } | Self::HowManyChanged { .. } => (Change, "compare"),
+            Self::Halfway { .. }
+            | Self::Changed { .. }
+            | Self::TooFewToTell { .. }
+            | Self::HowManyChanged { .. } => (Change, "compare"),
             Self::StrongestKeys { .. } | Self::More(_, Untold::Nudged) => (Change, "sensitivity"),
             Self::OnlyShard(_) | Self::LostToCap(_) | Self::More(_, Untold::Caps) => (Concern, "method"),
             Self::Stall { is_of_careers: false, .. } => (Concern, "walls"),

@@ -1,7 +1,7 @@
 //! The sentence for each finding. The terminal, Markdown and the page only lay these out.
 
 use bottomwell_results::{
-    entry_name, key_name, milestone_name,
+    decimal, entry_name, key_name, milestone_name,
     rows::{Context, Economy, KeyChange, SkillVerdict, Verdict},
 };
 use itertools::Itertools;
@@ -35,6 +35,7 @@ impl Finding<'_> {
     fn sentence(&self) -> String {
         let name = self.variant.map_or("", |variant| &variant.name);
         let names = self.variant.map_or(&Json::Null, |variant| variant.names());
+        let units = self.experiment.map_or("games", |data| data.units());
         let wall_name = |id: &str| entry_name(names, "walls", id);
         let skill_names =
             |ids: &[&str]| listed(ids.iter().map(|id| entry_name(names, "skills", id)), MOST_SKILLS);
@@ -90,15 +91,27 @@ impl Finding<'_> {
                 let moved = if shifts.is_empty() { "nothing by more than noise" } else { &moved };
                 format!("Against “{}”, “{name}” changes {moved}.", baseline.name)
             }
-            Fact::HowManyChanged { changed, compared, told } => {
+            Fact::TooFewToTell { baseline, shift } => format!(
+                "There are too few {units} to tell whether “{name}” differs from “{}”{}.",
+                baseline.name,
+                shift.doubt(&shift.metric.label(names))
+            ),
+            Fact::HowManyChanged { changed, unsettled, compared, told } => {
                 let which = if changed > told { "; those above differ most" } else { "" };
+                let doubt = match unsettled {
+                    0 => String::new(),
+                    count => format!(" For {count} of the rest there are too few {units} to tell."),
+                };
                 format!(
-                    "{changed} of {compared} variants differ from their baseline by more than noise{which}."
+                    "{changed} of {compared} variants differ from their baseline by more than noise{which}.{doubt}"
                 )
             }
-            Fact::StrongestKeys { metric, keys } => {
+            Fact::StrongestKeys { metric, keys, is_unsettled } => {
                 let metric = self.variant.map(|variant| variant.label_of_named(metric)).unwrap_or_default();
                 match listed(keys.iter().map(|key| key_name(names, key)), 3).as_str() {
+                    "" if *is_unsettled => {
+                        format!("There are too few {units} to tell what moves {metric} for “{name}”.")
+                    }
                     "" => format!("No nudge moves {metric} by more than noise for “{name}”."),
                     keys => format!("The numbers that move {metric} most for “{name}” are {keys}."),
                 }
@@ -233,9 +246,11 @@ fn halfway(wall: &str, key: &str, crossings: &[(String, Crossing)]) -> String {
     let (places, shares): (Vec<_>, Vec<_>) = crossings
         .iter()
         .map(|(group, crossing)| match crossing {
-            Crossing::At(at) if at.interval.is_some() => Ok(format!("{} for {group}", at.spelt(plain))),
-            Crossing::At(at) => {
-                Ok(format!("{} (its interval reaches past the values played) for {group}", plain(at.value)))
+            Crossing::Between(left, right) => {
+                Ok(format!("between {} and {} for {group}", decimal(*left), decimal(*right)))
+            }
+            Crossing::Near(at) => {
+                Ok(format!("near {} (or past the values played) for {group}", decimal(*at)))
             }
             Crossing::Never(share) => Err(format!(
                 "at {} {} for {group}",

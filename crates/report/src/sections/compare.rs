@@ -34,7 +34,7 @@ pub(super) fn comparisons(shown: &ShownExperiment<'_>, on_top: &Markup) -> Marku
         (grid(most.iter().flat_map(|metric| charts(shown, metric)).filter(|chart| chart.0 != on_top.0)))
         (folded("Moved less", less))
         @if !data.varied_keys().is_empty() { (fold("The same as differences from the baseline", false, &paired)) }
-        (folded("Not moved by more than noise", &still))
+        (folded("Not shown to move", &still))
     }
 }
 

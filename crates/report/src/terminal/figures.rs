@@ -29,7 +29,7 @@ fn by_variant<T>(
     };
     let mut rows = Vec::new();
     for variant in data.variants.iter().take(MOST_ROWS) {
-        rows.push(row(&variant.label, variant.figures));
+        rows.push(row(&variant.brief, variant.figures));
         rows.extend(variant.members.iter().map(|member| row(&format!("  {}", member.name), &member.figures)));
     }
     let header: Vec<_> =
@@ -54,7 +54,10 @@ pub(super) fn walls(data: &ExperimentView<'_>) -> String {
     let columns: Vec<_> = met.iter().take(MOST_WALLS).map(|&id| (id, id)).collect();
     let table = by_variant(data, &columns, |figures, id| {
         let row = figures.wall(id).filter(|row| row.reached > 0)?;
-        let median = known(row.median_clear_ms.value).map(|ms| format!(", {:.1} s", ms / 1000.0));
+        // With no upper end, a median rests on the last few runs that were still at the wall.
+        let median = known(row.median_clear_ms.high)
+            .and(known(row.median_clear_ms.value))
+            .map(|ms| format!(", {:.1} s", ms / 1000.0));
         Some(percent(row.break_rate.value) + &median.unwrap_or_default())
     });
     let which = if met.len() > MOST_WALLS {

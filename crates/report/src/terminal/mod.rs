@@ -42,7 +42,7 @@ pub fn summary_text(outcome: &Outcome) -> String {
     if concerns.len() > MOST_ROWS {
         text += &format!("… and {} more such findings\n", concerns.len() - MOST_ROWS);
     }
-    text + &checks(&outcome.checks)
+    text + &checks(&all, &outcome.checks)
 }
 
 fn comparison(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
@@ -78,7 +78,7 @@ fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
     text
 }
 
-fn checks(checks: &[Checked]) -> String {
+fn checks(all: &[ExperimentView<'_>], checks: &[Checked]) -> String {
     let mut text = String::new();
     for family in check_families(checks) {
         let check = family[0];
@@ -89,7 +89,7 @@ fn checks(checks: &[Checked]) -> String {
         };
         let style = color.on_default();
         text += &format!("{style}{:<8}{style:#}{}\n", check.verdict.name(), printable(&check.check));
-        text += &format!("        {}\n", printable(&check_detail(check)));
+        text += &format!("        {}\n", printable(&check_detail(all, check)));
         if family.len() > 1 {
             let which =
                 if check.verdict == Verdict::Pass { "the nearest to a bound" } else { "the furthest out" };

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::table::{captioned, or_dash, text_table};
 use crate::{
-    review::payback,
+    review::payback_in_words,
     words::{known, listed, plain},
 };
 
@@ -21,16 +21,15 @@ const MOST_ASTRAY: f64 = 2.0;
 /// Each purchase, and the skills whose payback is out of line in the `confirmed` campaign.
 pub fn prices_text(prices: &[Price], confirmed: &Figures) -> String {
     let row = |it: &Price| {
-        let name = if it.rank > 1 { format!("{} (rank {})", it.skill, it.rank) } else { it.skill.clone() };
-        let is_first = it.rank == 1;
+        let is_bought = confirmed.rank(&it.skill, it.rank).is_some_and(|it| it.is_bought);
         vec![
-            name,
+            name(it),
             it.old_cost.to_string(),
             it.cost.to_string(),
             plain(it.income),
             plain(it.run),
-            if is_first { or_dash(known(it.run_p50).map(plain)) } else { String::new() },
-            if is_first { payback(confirmed.skill_in_career(&it.skill)) } else { String::new() },
+            or_dash(known(it.run_p50).map(plain)),
+            payback_in_words(is_bought, it.verdict, it.payback_runs),
         ]
     };
     let header = ["skill", "was", "cost", "income", "wanted at", "bought at", "payback"];
@@ -40,16 +39,20 @@ pub fn prices_text(prices: &[Price], confirmed: &Figures) -> String {
         + &lines.map(|line| format!("{}\n", printable(&line))).collect::<String>()
 }
 
+fn name(price: &Price) -> String {
+    if price.rank > 1 { format!("{} (rank {})", price.skill, price.rank) } else { price.skill.clone() }
+}
+
 fn out_of_line(prices: &[Price]) -> Vec<String> {
     let mut paybacks: Vec<_> = prices
         .iter()
-        .filter(|it| it.rank == 1 && it.verdict != SkillVerdict::Dead)
+        .filter(|it| it.verdict != SkillVerdict::Dead)
         .filter_map(|it| known(it.payback_runs))
         .collect();
     paybacks.sort_by(f64::total_cmp);
     let median = paybacks.get(paybacks.len() / 2).copied().unwrap_or(f64::INFINITY);
     let named = |what: String, is_it: &dyn Fn(&Price) -> bool| {
-        let skills = prices.iter().filter(|it| is_it(it)).map(|it| it.skill.as_str()).unique().collect_vec();
+        let skills = prices.iter().filter(|it| is_it(it)).map(name).collect_vec();
         (!skills.is_empty()).then(|| format!("{what}: {}.", listed(&skills, usize::MAX - 1)))
     };
     let is_sound = |it: &Price| it.verdict == SkillVerdict::Sound;
@@ -78,7 +81,7 @@ fn astray(prices: &[Price]) -> Option<String> {
         .max_by(|a, b| off(a).total_cmp(&off(b)))?;
     Some(format!(
         "The rhythm is not kept throughout: {} was wanted at run {}, and is bought at run {}.",
-        worst.skill,
+        name(worst),
         plain(worst.run),
         plain(worst.run_p50)
     ))

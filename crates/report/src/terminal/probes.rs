@@ -12,6 +12,7 @@ use super::{
 use crate::{
     data::{ExperimentView, VariantView},
     review::payback,
+    standing::Standing,
     words::{Measured, known, plain},
 };
 
@@ -53,7 +54,7 @@ pub(super) fn skills(data: &ExperimentView<'_>) -> String {
         let place =
             if judged.first()?.context == Context::Career { "where careers buy it" } else { "bought first" };
         let caption =
-            format!("{}: repeat money gained in a run, and payback in runs, {place}", variant.label);
+            format!("{}: repeat money gained in a run, and payback in runs, {place}", variant.brief);
         let others: Vec<_> = others.iter().map(|context| format!("gain if {}", context.name())).collect();
         let header: Vec<_> = ["skill", "cost", "gain", "payback"]
             .into_iter()
@@ -80,14 +81,19 @@ pub(super) fn sensitivity(data: &ExperimentView<'_>) -> String {
             cells.push(known(nudge.value).map(decimal).unwrap_or_default());
             cells.push(or_dash(Measured::of(nudge.difference).map(with_margin)));
         }
-        cells.push(if row.changed == Some(true) { "" } else { "noise" }.into());
+        let remark = match data.standing_of(row) {
+            Standing::Changed => "",
+            Standing::Steady => "noise",
+            Standing::Unsettled => "too few to tell",
+        };
+        cells.push(remark.into());
         cells
     };
     for_each_variant(data, |variant| {
         let all = &variant.figures.sensitivity;
         let first = all.first()?;
         let base = or_dash(known(first.base).map(plain));
-        let caption = format!("{}: effects on {}, which is {base}", variant.label, first.metric);
+        let caption = format!("{}: effects on {}, which is {base}", variant.brief, first.metric);
         let rows: Vec<_> = all.iter().take(MOST_ROWS).map(row).collect();
         Some(captioned(&caption, text_table(&HEADER, &rows) + &left_out(all.len(), MOST_ROWS)))
     })

@@ -79,7 +79,9 @@ fn set_old_result_aside(out: &Path, committed: &Path) -> Result<()> {
     if !old_manifest.exists() {
         return Ok(());
     }
-    let names = files_of(&old_manifest)?;
+    let new = Manifest::read(&committed.join(Manifest::FILE))?;
+    let mut names = files_of(&old_manifest)?;
+    names.retain(|name| new.files.contains(name) || !new.proposals.contains_key(name));
     for name in names.iter().filter(|name| is_plain_file(out, name)) {
         if let Err(cause) = move_file(out, &aside, name) {
             for moved in names.iter().filter(|name| aside.join(name).is_file()) {

@@ -33,7 +33,7 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 /// It waits only half a second. What it has not deleted by then, the folder's next writer does.
 pub fn abandon_drafts() -> Vec<PathBuf> {
     let destinations = drafts().clone();
-    let resumable = destinations.iter().filter(|out| out.join(Draft::JOURNAL).exists()).cloned().collect();
+    let resumable = destinations.iter().filter(|out| has_journal(out)).cloned().collect();
     let (done, finished) = mpsc::channel();
     thread::spawn(move || {
         for out in destinations {
@@ -45,6 +45,10 @@ pub fn abandon_drafts() -> Vec<PathBuf> {
     resumable
 }
 
+pub(super) fn has_journal(out: &Path) -> bool {
+    Draft::JOURNALS.iter().any(|name| out.join(name).exists())
+}
+
 /// A result being written. Dropping it leaves the destination's result as it was.
 #[derive(Debug)]
 pub struct Draft {
@@ -53,12 +57,16 @@ pub struct Draft {
     pub(super) row_counts: BTreeMap<String, usize>,
     /// The files of the result that is being replaced.
     replaced: HashSet<String>,
+    /// What searches have proposed in its destination, each with its checksum.
+    proposals: BTreeMap<String, Option<u32>>,
+    /// What this result proposes.
+    proposed: Vec<(String, Option<u32>)>,
     _lock: File,
 }
 
 impl Draft {
-    /// The file in a destination that holds what an unfinished run has played. A commit removes it.
-    pub const JOURNAL: &str = ".bottomwell-journal";
+    /// The files in a destination that hold what unfinished runs have played: the older, and then the newer.
+    pub const JOURNALS: [&str; 2] = [".bottomwell-journal", ".bottomwell-journal-2"];
 
     /// Claims a folder, making it if need be.
     pub fn begin(out: &Path) -> Result<Self> {
@@ -68,11 +76,13 @@ impl Draft {
             let lock = commit::lock(out)?;
             commit::finish(out)?;
             let mut replaced = HashSet::new();
+            let mut proposals = BTreeMap::new();
             let old = out.join(Manifest::FILE);
             if old.symlink_metadata().is_ok() {
-                replaced.extend(
-                    Manifest::read(&old).map_err(|error| error.within("choose another --out"))?.files,
-                );
+                let old = Manifest::read(&old).map_err(|error| error.within("choose another --out"))?;
+                proposals = old.proposals;
+                proposals.retain(|name, _| is_inside(name) && out.join(name).is_file());
+                replaced.extend(old.files.into_iter().filter(|name| !proposals.contains_key(name)));
                 replaced.insert(Manifest::FILE.into());
             }
             unless_absent(fs::remove_dir_all(out.join(DRAFT))).map_err(failed)?;
@@ -83,6 +93,8 @@ impl Draft {
                 files: Vec::new(),
                 row_counts: BTreeMap::new(),
                 replaced,
+                proposals,
+                proposed: Vec::new(),
                 _lock: lock,
             })
         })
@@ -101,6 +113,14 @@ impl Draft {
     /// Refuses a name that someone else's file has, or stands in the way of.
     pub fn check_free(&self, name: &str) -> Result<()> {
         let path = self.out.join(name);
+        if let Some(checksum) = self.proposals.get(name) {
+            let is_edited =
+                checksum.zip(fs::read(&path).ok()).is_some_and(|(was, now)| was != crc32fast::hash(&now));
+            let edited = || {
+                Error::new(format!("{} has been edited; move it, or choose another --out", path.display()))
+            };
+            return if is_edited { Err(edited()) } else { Ok(()) };
+        }
         let taken = !self.replaces(name) && path.symlink_metadata().is_ok();
         let blocked = |folder: &&Path| folder.symlink_metadata().is_ok_and(|it| !it.is_dir());
         let obstacle = path.ancestors().skip(1).take(name.matches('/').count()).find(blocked);
@@ -128,6 +148,13 @@ impl Draft {
         self.create(name)?.write_all(contents).map_err(|cause| self.failed(name, cause))
     }
 
+    /// Writes what a search proposes, which outlasts the rest of its result.
+    pub fn write_proposal(&mut self, name: &str, contents: &[u8]) -> Result<()> {
+        self.write(name, contents)?;
+        self.proposed.push((name.into(), Some(crc32fast::hash(contents))));
+        Ok(())
+    }
+
     /// The error for a failed write to one of its files.
     pub fn failed(&self, name: &str, cause: io::Error) -> Error {
         Error::io("write", &self.out.join(name), cause)
@@ -141,6 +168,7 @@ impl Draft {
             version: Manifest::VERSION,
 
             files: self.files.clone(),
+            proposals: self.proposals.clone().into_iter().chain(self.proposed.clone()).collect(),
             row_counts: std::mem::take(&mut self.row_counts),
             ..manifest.clone()
         };
@@ -153,9 +181,7 @@ impl Draft {
         uninterrupted(|| {
             let renamed = fs::rename(self.out.join(DRAFT), self.out.join(COMMITTED));
             renamed.map_err(|cause| self.failed(Manifest::FILE, cause))?;
-            commit::finish(&self.out)?;
-            unless_absent(fs::remove_file(self.out.join(Self::JOURNAL)))
-                .map_err(|cause| self.failed(Self::JOURNAL, cause))
+            commit::finish(&self.out)
         })
     }
 

@@ -53,9 +53,9 @@ impl Folder {
         }
         let missing =
             Diagnostic::new(format!("{} is not a result: it has no {}", folder.display(), Manifest::FILE));
-        if folder.join(super::Draft::JOURNAL).exists() {
+        if super::draft::has_journal(folder) {
             return Err(missing
-                .help("a run was interrupted there; its command with --resume finishes it")
+                .help("a run was interrupted there; the same command finishes it, with or without --resume")
                 .into());
         }
         Err(missing.into())

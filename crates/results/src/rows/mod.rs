@@ -19,7 +19,7 @@ pub use checks::{Checked, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;
 pub use picks::{Pick, PickKind};
-pub use probes::{Context, Nudge, Sensitivity, SkillLimits, SkillValue, SkillVerdict};
+pub use probes::{Context, Nudge, RankValue, Sensitivity, SkillLimits, SkillValue, SkillVerdict};
 pub use runs::{Encounter, Game, Place};
 pub use summary::{Bin, Comparison, Ending, Summary};
 pub use walls::{CurvePoint, WallSummary};

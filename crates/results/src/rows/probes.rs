@@ -98,6 +98,19 @@ impl Row for SkillValue {
     }
 }
 
+/// What one rank of a skill came to, where careers buy it.
+#[derive(Clone, Debug, Default)]
+pub struct RankValue {
+    pub skill: String,
+    /// From 1.
+    pub rank: u64,
+    /// Whether any career bought it.
+    pub is_bought: bool,
+    pub run_p50: f64,
+    pub payback_runs: f64,
+    pub verdict: SkillVerdict,
+}
+
 /// A number moved one way. Neither field has a value if the rules refuse the move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nudge {

@@ -12,6 +12,7 @@ use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::{Progress, Setup};
 use bottomwell_document::{Result, bail, printable};
 use bottomwell_lab::Start;
+use bottomwell_playtest::{DEFAULT_NAME, SEAT_NOTE};
 use clap::{Args, builder::NonEmptyStringValueParser};
 
 use self::{
@@ -49,7 +50,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Who is playing, for `replay stats` and `fit`
-    #[arg(long, default_value = "person", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, default_value = DEFAULT_NAME, value_parser = NonEmptyStringValueParser::new())]
     name: String,
     /// The replay to write; later runs add their seed to the name [default: out/play-SEED.json]
     #[arg(long, value_name = "FILE")]
@@ -125,6 +126,9 @@ impl Sitting<'_> {
             });
             let path = self.replay_path(seed);
             replay.set_note("player", &self.flags.name);
+            if self.flags.name == DEFAULT_NAME {
+                replay.set_note(SEAT_NOTE, &seat());
+            }
             replay.save(&path)?;
             let saved = format!("replay saved to {}", path.display());
             self.log.push(saved.clone());
@@ -162,4 +166,10 @@ impl Sitting<'_> {
             None => format!("out/play-{seed}.json").into(),
         }
     }
+}
+
+/// Four digits that tell this account on this computer from most others, and are too few to name it.
+fn seat() -> String {
+    let place = format!("{:?} {:?}", gethostname::gethostname(), std::env::home_dir());
+    format!("{:04x}", crc32fast::hash(place.as_bytes()) as u16)
 }

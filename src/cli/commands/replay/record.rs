@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::Result;
+use bottomwell_document::{Result, bail};
 use bottomwell_lab::{Variant, replay_of_row};
 use bottomwell_replay::{Outcome, Replay};
 use bottomwell_results::{Folder, rows::Game};
@@ -11,7 +11,7 @@ use clap::Args;
 use crate::cli::{
     console::Console,
     exit::Exit,
-    flags::{VariantFlags, only_variant},
+    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant},
     gate::{FileKind, Gate},
 };
 
@@ -24,6 +24,9 @@ const OWN_SETUP: [&str; 11] = [
 #[command(after_help = "Examples:
   bottomwell replay record --seed 42 --skills all --out game.json
   bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
+#[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
+#[command(mut_arg("player", |it| it.help("The player or crowd who plays [default: crowd]")))]
+#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
 pub(crate) struct Record {
     /// The game's seed, as in games.csv
     #[arg(long, default_value = "0")]
@@ -37,6 +40,9 @@ pub(crate) struct Record {
     /// Make the game behind a row of this result's games.csv
     #[arg(long, value_name = "DIR", conflicts_with_all = OWN_SETUP)]
     from_result: Option<PathBuf>,
+    /// Refuse any result but the one with this id, which its report gives
+    #[arg(long, value_name = "ID", requires = "from_result")]
+    result_id: Option<String>,
     /// That row's variant
     #[arg(long, value_name = "VARIANT", requires = "from_result")]
     label: Option<String>,
@@ -81,6 +87,13 @@ impl Record {
                 _ => return Err(error),
             },
         };
+        if self.result_id.as_ref().is_some_and(|id| *id != result.manifest.id()) {
+            let folder = folder.display();
+            bail!(
+                "{folder} now holds another result than the one that this command is for",
+                help = "give --from-result the folder that the report is in"
+            );
+        }
         console.note(format_args!("data: as resolved in {}", folder.display()));
         replay_of_row(&result, experiment, self.label.as_deref(), self.seed, self.boards)
     }

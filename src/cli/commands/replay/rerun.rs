@@ -132,6 +132,12 @@ fn account(old: &Replay, new: &Replay) -> String {
     let mut lines: Vec<_> = diff.setup.iter().map(|change| format!("  setup: {change}")).collect();
     for ((field, before), (_, after)) in before.fields().into_iter().zip(after.fields()) {
         match before == after {
+            _ if old.result().is_none() && diff.setup.is_empty() => {
+                lines.extend((field == "money").then(|| format!("  money: {after}; the file had no result")));
+            }
+            true if field == "money" && old.result().is_none() => {
+                lines.push(format!("  money: {after}, as under its own setup"));
+            }
             true if field == "money" => lines.push(format!("  money: {after}, as before")),
             true => {}
             false => lines.push(format!("  {field}: {} -> {}", printable(&before), printable(&after))),

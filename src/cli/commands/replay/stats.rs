@@ -1,10 +1,10 @@
 //! `bottomwell replay stats`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Job, RecordedTables};
-use bottomwell_playtest::{Habits, Playtest, ReferencePlayer, Yardstick, replay_files};
+use bottomwell_lab::{Job, RecordedGame, RecordedTables};
+use bottomwell_playtest::{Habits, Playtest, Recorded, ReferencePlayer, Yardstick, replay_files};
 use bottomwell_replay::Replay;
 use bottomwell_report::{plain, text_table};
 use bottomwell_results::{
@@ -65,17 +65,16 @@ impl Stats {
         let mut draft = Gate::reading(&files).folder(&self.out, &names, |_| false)?;
 
         let yardstick = Yardstick::of(&built_in::stack().resolve()?)?;
-        let keep = |player: &str, file: &Path, replay: Replay| {
-            (RecordedTables::rows(player, &file.display().to_string(), &replay), yardstick.observe(&replay))
-        };
+        let keep = |replay: Replay| (RecordedGame::of(&replay), yardstick.observe(&replay));
         let mut tables = RecordedTables::headers();
         let mut players = Vec::new();
         let playtest = Playtest::read(&files, keep)?;
         console.tell_of(&playtest)?;
         for (player, games) in playtest.games {
-            let (rows, observed): (Vec<_>, Vec<_>) = games.into_iter().map(|game| game.kept).unzip();
-            for rows in &rows {
-                tables.append(rows);
+            let mut observed = Vec::new();
+            for Recorded { file, kept: (game, seen), .. } in games {
+                tables.add(&player, &file.display().to_string(), game);
+                observed.push(seen);
             }
             let habits = Habits::of(&observed);
             players.push(OfPlayer { player, habits, nearest: yardstick.nearest(&habits) });

@@ -3,7 +3,7 @@
 use bottomwell_document::{Assignment, Node, Result, fold, suggest};
 use bottomwell_results::{Bounds, Check, Kind, Relation, rows::Context};
 
-use super::{MOST_CHECKS, file::CheckEntry, keyed};
+use super::{MOST_CHECKS, bounds, file::CheckEntry, keyed};
 use crate::{
     design::{Axis, Experiment, Spec},
     measure::is_of_skills,
@@ -13,6 +13,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(super) struct PlannedCheck {
     entry: CheckEntry,
+    bounds: Bounds,
     /// Where it was written.
     pub(super) node: Node,
     pub(super) experiment: usize,
@@ -22,11 +23,7 @@ impl PlannedCheck {
     /// Checks what can be checked without the variants.
     pub(super) fn new(entry: CheckEntry, node: &Node, specs: &[Spec]) -> Result<Self> {
         let refuse = |fault: &str| Err(node.at.says(fault).into());
-        match (entry.min, entry.max) {
-            (None, None) => return refuse("a check needs `min`, `max` or both"),
-            (Some(min), Some(max)) if min > max => return refuse("this check's `min` is above its `max`"),
-            _ => {}
-        }
+        let bounds = bounds::of_check(node)?;
         if entry.relative_to.is_some() && entry.minus.is_some() {
             return refuse("a check has `relative_to` or `minus`, not both");
         }
@@ -41,7 +38,7 @@ impl PlannedCheck {
             let help = suggest(name.unwrap_or_default(), specs.iter().map(|spec| spec.name.as_str()));
             return Err(node.get("experiment").unwrap_or(node).at.says(message).help(help).into());
         };
-        Ok(Self { entry, node: node.clone(), experiment })
+        Ok(Self { entry, bounds, node: node.clone(), experiment })
     }
 
     /// One check for each variant that its `where` matches, and each metric that its own stands for.
@@ -77,11 +74,14 @@ impl PlannedCheck {
                     variant: index,
                     metric,
                     against: other.map(|other| (other, relation)),
-                    bounds: Bounds { min: entry.min, max: entry.max },
+                    bounds: self.bounds,
                     every: entry.every == Some(true),
                     context: context.clone(),
                 };
-                experiment.estimator(&check, |index| index).map(|_| check)
+                experiment.estimator(&check, |index| index)?;
+                let relation = other.map(|_| relation);
+                bounds::check_reachable(node, &experiment.metric(&check.metric, index)?, relation)
+                    .map(|()| check)
             };
             let metrics = variant.expand(&entry.metric, experiment.unit());
             match metrics.and_then(|metrics| metrics.into_iter().map(check).collect::<Result<Vec<_>>>()) {

@@ -1,6 +1,6 @@
 //! A plan, played for an old balance and a new one.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use bottomwell_balance::Balance;
 use bottomwell_document::{Diagnostic, Result};
@@ -51,17 +51,23 @@ impl Plan {
         Self { specs, ..Self::default() }
     }
 
-    /// Gives each experiment the designs `old` and `new`. Each side stands in place of the nearest
-    /// `balance/`, and of any of the plan's own files that lies within either side.
+    /// Gives each experiment the designs `old` and `new`. Each side stands in place of the nearest `balance/`, and
+    /// plays its own copy of any of the plan's files that lies within either side.
     pub fn compare(&mut self, old: Layer, new: Layer) -> Result<()> {
         self.is_comparison = true;
         self.title = format!("What changes from {} to {}", old.name, new.name);
         self.list_changes(&old, &new)?;
-        let sides: Vec<_> = [&old, &new].iter().filter_map(|side| side.path()?.canonicalize().ok()).collect();
-        let is_in_a_side =
-            |path: &Path| path.canonicalize().is_ok_and(|path| sides.iter().any(|it| path.starts_with(it)));
-        let designs =
-            [(OLD, old), (NEW, new)].map(|(name, side)| Design { name: name.into(), layers: vec![side] });
+
+        let folders: Vec<_> =
+            [&old, &new].iter().filter_map(|side| side.path()?.canonicalize().ok()).collect();
+        let within_a_side = |layer: &Layer| {
+            let path = layer.path()?.canonicalize().ok()?;
+            folders
+                .iter()
+                .filter_map(|side| path.strip_prefix(side).ok())
+                .min_by_key(|rest| rest.iter().count())
+                .map(PathBuf::from)
+        };
         for spec in &mut self.specs {
             if !spec.designs.is_empty() {
                 let taken = Diagnostic::new(format!(
@@ -70,12 +76,40 @@ impl Plan {
                 ));
                 return Err(taken.help("compare with a plan that has no `variant`").into());
             }
-            spec.designs = designs.to_vec();
+            spec.stack = spec.stack.without(|it| {
+                it.tier == Tier::NearestFolder
+                    || within_a_side(it).is_some_and(|rest| rest.as_os_str().is_empty())
+            });
+            spec.designs = [(OLD, &old), (NEW, &new)]
+                .map(|(name, side)| Design { name: name.into(), layers: vec![side.clone()] })
+                .into();
+            if spec.stack.layers().iter().any(|it| within_a_side(it).is_some()) {
+                // All the plan's files go into each design, so that they keep their order.
+                for layer in spec.stack.layers().iter().filter(|it| it.path().is_some()) {
+                    for (design, side) in spec.designs.iter_mut().zip([&old, &new]) {
+                        let copy = match within_a_side(layer).filter(|_| !side.is_lone_file()) {
+                            Some(within) => side.own_copy(layer, &within)?,
+                            None => Some(layer.clone()),
+                        };
+                        if copy.is_none() {
+                            self.remarks.note(Diagnostic::new(format!(
+                                "{} has no copy of {}, and plays without",
+                                side.name, layer.name
+                            )));
+                        }
+                        design.layers.extend(copy);
+                    }
+                }
+                spec.stack = spec.stack.without(|it| it.path().is_some());
+                let [old, new] =
+                    [0, 1].map(|nth| spec.stack.with(spec.designs[nth].layers.clone()).resolve());
+                for change in key_changes(&old?, &new?) {
+                    self.changes.retain(|known| known.key != change.key);
+                    self.changes.push(change);
+                }
+            }
             spec.baseline = matches!(spec.kind, Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. })
                 .then(|| format!("design={OLD}"));
-            spec.stack = spec
-                .stack
-                .without(|it| it.tier == Tier::NearestFolder || it.path().is_some_and(is_in_a_side));
             spec.value_skills = true;
         }
         Ok(())

@@ -124,10 +124,12 @@ pub(super) struct CheckEntry {
     pub(super) relative_to: Option<Keyed>,
     /// Take the difference from the variant that differs only by these values.
     pub(super) minus: Option<Keyed>,
-    /// The least that it may be.
-    pub(super) min: Option<f64>,
-    /// The most that it may be.
-    pub(super) max: Option<f64>,
+    /// The least that it may be. A share or a ratio may be given as 0.25 or as "25%".
+    #[expect(dead_code, reason = "read from the tree, which knows its lines")]
+    min: Option<Json>,
+    /// The most that it may be, given in the same way.
+    #[expect(dead_code, reason = "read from the tree, which knows its lines")]
+    max: Option<Json>,
     /// Whether the bounds apply to each game or row, rather than to the average.
     pub(super) every: Option<bool>,
 }

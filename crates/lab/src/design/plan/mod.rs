@@ -1,5 +1,6 @@
 //! Plans: experiments that a designer keeps in git, with what must hold.
 
+mod bounds;
 mod checks;
 mod comparison;
 mod experiments;

@@ -6,7 +6,7 @@ use super::summary::comparison;
 use crate::{
     measure::{Milestone, VariantRuns, estimator::in_minutes, milestone::Reached, terms::career_value},
     play::{Number, SampleUnit, Variant},
-    stats::{Counts, Mean, NEVER, Sums},
+    stats::{Arrivals, Counts, Mean, Sums},
 };
 
 /// What is kept of one numbered run, over all careers.
@@ -24,8 +24,8 @@ struct MilestoneTally {
     reached: Sums,
     /// The run in which it was reached, or else the one after the last.
     mean_run: Sums,
-    runs: Counts,
-    times: Counts,
+    runs: Arrivals,
+    times: Arrivals,
 }
 
 /// Empty unless careers are played.
@@ -50,8 +50,8 @@ impl CareerTally {
             milestone,
             reached: Sums::default(),
             mean_run: Sums::default(),
-            runs: Counts::default(),
-            times: Counts::default(),
+            runs: Arrivals::default(),
+            times: Arrivals::default(),
         };
         let milestones = Milestone::all(variant).into_iter().map(milestone).collect();
         Self { careers: 0, measures, economy: vec![run; runs as usize], milestones }
@@ -71,18 +71,18 @@ impl CareerTally {
                 mean.add(career_value(measure, run) as f64 - career_value(measure, other) as f64);
             }
         }
-        let never = career.runs.len() as u64 + 1;
+        let soonest = Reached::after(career.runs);
         for tally in &mut self.milestones {
             let reached = tally.milestone.reached(career);
             let other = baseline
                 .filter(|side| tally.milestone.is_in(side.variant))
                 .map(|side| tally.milestone.reached(side));
             let share = |reached: Option<Reached>| [reached.is_some().into(), 1.0];
-            let run = |reached: Option<Reached>| [reached.map_or(never, |at| at.run) as f64, 1.0];
+            let run = |reached: Option<Reached>| [reached.unwrap_or(soonest).run as f64, 1.0];
             tally.reached.add(share(reached), other.map_or([0.0; 2], share));
             tally.mean_run.add(run(reached), other.map_or([0.0; 2], run));
-            tally.runs.add(reached.map_or(NEVER, |at| at.run));
-            tally.times.add(reached.map_or(NEVER, |at| at.ms));
+            tally.runs.add(reached.map(|at| at.run), soonest.run);
+            tally.times.add(reached.map(|at| at.ms), soonest.ms);
         }
     }
 
@@ -123,10 +123,10 @@ impl CareerTally {
             id: tally.milestone.id().into(),
             n: self.careers,
             reached_rate: tally.reached.estimate(true),
-            run_p10: tally.runs.percentile_estimate(10).if_finite(),
-            run_p50: tally.runs.percentile_estimate(50).if_finite(),
-            run_p90: tally.runs.percentile_estimate(90).if_finite(),
-            minutes_p50: in_minutes(tally.times.percentile_estimate(50)).if_finite(),
+            run_p10: tally.runs.percentile(10).if_finite(),
+            run_p50: tally.runs.percentile(50).if_finite(),
+            run_p90: tally.runs.percentile(90).if_finite(),
+            minutes_p50: in_minutes(tally.times.percentile(50)).if_finite(),
             reached_rate_diff: tally.reached.difference(true).0,
             against_baseline: comparison(&tally.mean_run, false),
         };

@@ -48,10 +48,11 @@ impl Tally {
             economy: careers.economy(),
             milestones: careers.milestones(),
             skills: skills.rows(variant, SkillLimits::USUAL),
+            ranks: skills.ranks(variant),
             ..of_earth
         };
         for (member, tally) in variant.mix.crowd().iter().zip(&self.members) {
-            tally.add_as_member(&member.name, variant, &mut figures);
+            tally.add_rows(&member.name, variant, &mut figures);
         }
         figures
     }

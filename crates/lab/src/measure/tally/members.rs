@@ -46,15 +46,83 @@ impl SummaryTallies {
         self.spread.add(own.runs);
     }
 
+    /// Its rows of the tables that members have too.
+    fn figures(&self, variant: &Variant) -> Figures {
+        Figures {
+            summary: self.metrics.rows(&self.spread),
+            wall_summary: self.walls.iter().map(|wall| wall.summary(variant)).collect(),
+            milestones: self.careers.milestones(),
+            economy: self.careers.economy(),
+            skills: self.skills.rows(variant, SkillLimits::USUAL),
+            ..Figures::default()
+        }
+    }
+}
+
+/// What is kept of one member's runs.
+pub(super) struct MemberTally {
+    all: SummaryTallies,
+    /// If the baseline is another crowd: only the units that this member played there too.
+    in_both: Option<SummaryTallies>,
+}
+
+impl MemberTally {
+    pub(super) fn new(study: &Study<'_>, index: usize) -> Self {
+        let variant = &study.variants[index];
+        let draws_otherwise = |baseline: usize| {
+            let other = &study.variants[baseline].mix;
+            other.is_crowd && !other.shares().eq(variant.mix.shares())
+        };
+        let in_both =
+            variant.baseline.is_some_and(draws_otherwise).then(|| SummaryTallies::new(study, index));
+        Self { all: SummaryTallies::new(study, index), in_both }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        own: VariantRuns<'_>,
+        baseline: Option<VariantRuns<'_>>,
+        campaign: Option<u64>,
+    ) {
+        let Some(in_both) = &mut self.in_both else { return self.all.add(own, baseline, campaign) };
+        self.all.add(own, None, campaign);
+        if baseline.is_some_and(|baseline| baseline.member() == own.member()) {
+            in_both.add(own, baseline, campaign);
+        }
+    }
+
     /// Adds its rows to a variant's figures, as those of the member with this name.
-    pub(super) fn add_as_member(&self, name: &str, variant: &Variant, figures: &mut Figures) {
+    pub(super) fn add_rows(&self, name: &str, variant: &Variant, figures: &mut Figures) {
         fn of<R>(name: &str, rows: Vec<R>) -> impl Iterator<Item = OfMember<R>> {
             rows.into_iter().map(|row| OfMember { member: name.into(), row })
         }
-        figures.members.extend(of(name, self.metrics.rows(&self.spread)));
-        figures.member_walls.extend(of(name, self.walls.iter().map(|wall| wall.summary(variant)).collect()));
-        figures.member_milestones.extend(of(name, self.careers.milestones()));
-        figures.member_economy.extend(of(name, self.careers.economy()));
-        figures.member_skills.extend(of(name, self.skills.rows(variant, SkillLimits::USUAL)));
+        let mut own = self.all.figures(variant);
+        if let Some(in_both) = &self.in_both {
+            take_comparisons(&mut own, &in_both.figures(variant));
+        }
+        figures.members.extend(of(name, own.summary));
+        figures.member_walls.extend(of(name, own.wall_summary));
+        figures.member_milestones.extend(of(name, own.milestones));
+        figures.member_economy.extend(of(name, own.economy));
+        figures.member_skills.extend(of(name, own.skills));
+    }
+}
+
+fn take_comparisons(own: &mut Figures, paired: &Figures) {
+    for (row, paired) in own.summary.iter_mut().zip(&paired.summary) {
+        row.against_baseline = paired.against_baseline;
+    }
+    for (row, paired) in own.wall_summary.iter_mut().zip(&paired.wall_summary) {
+        row.against_baseline = paired.against_baseline;
+    }
+    for (row, paired) in own.milestones.iter_mut().zip(&paired.milestones) {
+        row.against_baseline = paired.against_baseline;
+        row.reached_rate_diff = paired.reached_rate_diff;
+    }
+    for (row, paired) in own.economy.iter_mut().zip(&paired.economy) {
+        row.differences = paired.differences;
+    }
+    for (row, paired) in own.skills.iter_mut().zip(&paired.skills) {
+        row.against_baseline = paired.against_baseline;
     }
 }

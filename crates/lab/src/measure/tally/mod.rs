@@ -16,8 +16,13 @@ pub(crate) use figures::figures_of;
 pub(crate) use skills::SkillTally;
 
 use self::{
-    biomes::BiomeTally, careers::CareerTally, depth::DepthTally, members::SummaryTallies, spread::Spread,
-    summary::MetricTally, walls::WallTally,
+    biomes::BiomeTally,
+    careers::CareerTally,
+    depth::DepthTally,
+    members::{MemberTally, SummaryTallies},
+    spread::Spread,
+    summary::MetricTally,
+    walls::WallTally,
 };
 use super::{Keep, Kept, RunIndex, VariantRuns, picks::GamePicker, replay_selector::ReplaySelector};
 use crate::play::{Batch, Number, Run, Study};
@@ -27,7 +32,7 @@ pub(crate) struct Tally {
     index: usize,
     whole: SummaryTallies,
     /// One for each member, if a crowd plays.
-    members: Vec<SummaryTallies>,
+    members: Vec<MemberTally>,
     depth: DepthTally,
     biomes: BiomeTally,
     replay_selector: ReplaySelector,
@@ -42,7 +47,7 @@ impl Tally {
         Self {
             index,
             whole: SummaryTallies::new(study, index),
-            members: members.iter().map(|_| SummaryTallies::new(study, index)).collect(),
+            members: members.iter().map(|_| MemberTally::new(study, index)).collect(),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&study.variants[index]),
             replay_selector: ReplaySelector::new(keep, study),

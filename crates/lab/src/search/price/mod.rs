@@ -11,10 +11,7 @@ use bottomwell_core::SkillTree;
 use bottomwell_document::{
     Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key, printable,
 };
-use bottomwell_results::{
-    Csv, Figures, Kind, Outcome, Seeds,
-    rows::{MilestoneKind, Price},
-};
+use bottomwell_results::{Csv, Figures, Kind, Outcome, Seeds, rows::Price};
 
 use self::{
     costs::Cost,
@@ -231,13 +228,11 @@ impl Priced {
     /// The rows of `prices.csv`, given the figures of the confirming campaign.
     pub fn prices(&self, confirmed: &Figures) -> Vec<Price> {
         let row = |price: &Price| {
-            let value = confirmed.skill_in_career(&price.skill);
-            let bought =
-                if price.rank == 1 { confirmed.milestone(MilestoneKind::Skill, &price.skill) } else { None };
+            let value = confirmed.rank(&price.skill, price.rank);
             Price {
-                payback_runs: value.map_or(f64::NAN, |it| it.payback_runs.value),
+                payback_runs: value.map_or(f64::NAN, |it| it.payback_runs),
                 verdict: value.map(|it| it.verdict).unwrap_or_default(),
-                run_p50: bought.map_or(f64::NAN, |it| it.run_p50.value),
+                run_p50: value.map_or(f64::NAN, |it| it.run_p50),
                 ..price.clone()
             }
         };

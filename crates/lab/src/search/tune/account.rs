@@ -105,7 +105,7 @@ impl Tuning<'_> {
 
     fn account(&self, best: &Trial, changes: &[KeyChange]) -> String {
         let count = self.trials.len();
-        let confirmed = match self.confirmations() {
+        let confirmed = match best.samples_passed {
             1 => "confirmed on another sample".into(),
             samples => format!("confirmed on {samples} other samples"),
         };
@@ -130,6 +130,9 @@ impl Tuning<'_> {
             ));
         }
         lines.extend(changes.iter().map(|KeyChange { key, old, new }| format!("  {key}: {old} -> {new}")));
+        if best.stage == Stage::Confirmed && !best.has_room {
+            lines.push("It did not pass on the next sample, and nothing with more room was found. More games or wider bounds would help.".into());
+        }
         lines.iter().map(|line| printable(line)).join("\n")
     }
 

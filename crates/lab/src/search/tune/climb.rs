@@ -81,7 +81,9 @@ impl Tuning<'_> {
 
     fn try_point(&mut self, point: Point, harness: &mut Harness<'_>) -> Result<()> {
         let distance = self.distance(&point);
-        let beats_it = |trial: &Trial| trial.stage == Stage::Confirmed && trial.distance <= distance + 1e-9;
+        let is_good_enough =
+            |trial: &Trial| trial.has_room || trial.stage == Stage::Confirmed && self.is_cramped();
+        let beats_it = |trial: &Trial| trial.distance <= distance + 1e-9 && is_good_enough(trial);
         if self.trials.iter().any(beats_it)
             || self.trials.len() >= self.budget
             || !self.seen.insert(point.clone())

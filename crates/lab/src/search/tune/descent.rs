@@ -119,19 +119,21 @@ impl Descent<'_, '_> {
         trial.stage == Stage::Played && trial.passes_all()
     }
 
-    /// One that fails on another sample shows that more margin is needed.
+    /// Whether the search is over. One that fails on another sample shows that more margin is needed.
     fn confirm(&mut self, trial: usize) -> Result<bool> {
         if !self.is_worth_confirming(trial) {
             return Ok(false);
         }
         let mut confirmed = self.tuning.run_trial(self.tuning.trials[trial].point.clone(), self.source)?;
-        let is_confirmed = confirmed.stage == Stage::Confirmed;
-        if !is_confirmed {
+        if confirmed.stage != Stage::Confirmed {
             confirmed.stage = Stage::Unconfirmed;
+        }
+        let has_room = confirmed.has_room;
+        if !has_room {
             self.margin *= 1.2;
         }
         self.tuning.trials[trial] = confirmed;
-        Ok(is_confirmed)
+        Ok(has_room || self.tuning.is_cramped())
     }
 
     /// The index of a point's trial, which is played if it is new. None if that cannot be.
@@ -201,4 +203,30 @@ fn best_step(aims: &[Aim], slopes: &[Slope], damping: f64, keys: usize) -> Vecto
     (0..keys)
         .map(|key| slopes.iter().zip(&amounts).map(|(slope, amount)| slope.by[key] * amount).sum())
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn slope(by: [f64; 2], shifts: [f64; 2]) -> Slope {
+        Slope { by: by.into(), shifts: shifts.into() }
+    }
+
+    #[test]
+    fn the_best_step_solves_checks_that_answer_in_proportion() {
+        // The checks move by x + y and by x - y, and must move by 3 and by 1: so x is 2 and y is 1.
+        let aims = [Aim { place: 0.0, least: 3.0, most: 3.0 }, Aim { place: 0.0, least: 1.0, most: 1.0 }];
+        let slopes = [slope([1.0, 0.0], [1.0, 1.0]), slope([0.0, 0.5], [0.5, -0.5])];
+        let step = best_step(&aims, &slopes, 1e-9, 2);
+        assert!((step[0] - 2.0).abs() < 1e-6 && (step[1] - 1.0).abs() < 1e-6, "{step:?}");
+    }
+
+    #[test]
+    fn a_step_goes_no_further_than_a_bound_and_damping_shortens_it() {
+        let aims = [Aim { place: 0.0, least: 2.0, most: 9.0 }, Aim { place: 0.0, least: -1.0, most: 1.0 }];
+        let slopes = [slope([1.0, 0.0], [1.0, 0.0]), slope([0.0, 1.0], [0.0, 1.0])];
+        // The least of (x - 2)² + x² is at 1.
+        assert_eq!([0.0, 1.0].map(|damping| best_step(&aims, &slopes, damping, 2)), [[2.0, 0.0], [1.0, 0.0]]);
+    }
 }

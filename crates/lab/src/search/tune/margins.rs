@@ -22,8 +22,8 @@ pub(super) struct Scale {
 #[derive(Clone, Copy)]
 pub(super) struct Aim {
     pub(super) place: f64,
-    least: f64,
-    most: f64,
+    pub(super) least: f64,
+    pub(super) most: f64,
 }
 
 impl Aim {

@@ -8,7 +8,7 @@ mod margins;
 mod trial;
 mod tunable_key;
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use bottomwell_document::{Result, bail};
 use bottomwell_results::{Csv, Outcome};
@@ -136,10 +136,14 @@ impl Tuning<'_> {
         self.choices(point).map(|choice| choice.distance).sum()
     }
 
-    /// The confirmed trial with the smallest change comes first, or else the nearest miss.
+    /// First is the smallest change that has room, or else the one that passed on most samples, or else the nearest miss.
     fn ranked(&self) -> Vec<&Trial> {
         let mut ranked: Vec<_> = self.trials.iter().filter(|trial| trial.stage != Stage::Invalid).collect();
-        let rank = |trial: &Trial| (trial.stage != Stage::Confirmed, trial.shortfall, trial.distance);
+        let rank = |trial: &Trial| {
+            let is_confirmed = trial.stage == Stage::Confirmed;
+            let passes = if is_confirmed && !trial.has_room { trial.samples_passed } else { 0 };
+            (!trial.has_room, !is_confirmed, Reverse(passes), trial.shortfall, trial.distance)
+        };
         ranked.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         ranked
     }

@@ -1,7 +1,8 @@
 //! Trying one candidate.
 //!
 //! It is first screened on a quarter of the games. Only one that might pass plays them all, and only
-//! one that passes is confirmed, on a sample that no other candidate has seen.
+//! one that passes is confirmed, on samples that no other candidate has seen. One that is near a bound plays
+//! more of those, to show whether it has room to spare.
 
 use bottomwell_document::Result;
 use bottomwell_results::{Seeds, rows::Verdict};
@@ -20,6 +21,14 @@ const SCREENED_SHARE: u64 = 4;
 const FEWEST_SCREENED: u64 = 30;
 /// Confirmations are played on the samples from this one on, counted from the plan's own.
 const FIRST_CONFIRMING_SAMPLE: u64 = 1000;
+
+/// A candidate has room if it passes on this many fresh samples in a row. One that is unclear on one sample
+/// in eight does so one time in fourteen.
+const SAMPLES_FOR_ROOM: u64 = 20;
+/// It also has room if each value is this many times its interval's reach from its bounds.
+const PLAIN_ROOM: f64 = 3.5;
+/// After so many confirmed candidates without room, there is taken to be none.
+const MOST_CRAMPED: usize = 12;
 
 /// How far a candidate got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +60,10 @@ pub(super) struct Trial {
     pub(super) readings: Vec<CheckResult>,
     /// The seeds of each experiment, if they are not the plan's own.
     pub(super) confirming_seeds: Option<Vec<Seeds>>,
+    /// The fresh samples on which it passed.
+    pub(super) samples_passed: u64,
+    /// Whether it will seldom be unclear on other seeds.
+    pub(super) has_room: bool,
 }
 
 impl Trial {
@@ -62,6 +75,8 @@ impl Trial {
             shortfall: f64::INFINITY,
             readings: Vec::new(),
             confirming_seeds: None,
+            samples_passed: 0,
+            has_room: false,
         }
     }
 
@@ -127,20 +142,40 @@ impl Tuning<'_> {
         if !trial.passes_all() {
             return Ok(trial);
         }
-        let samples = self.confirmations();
-        let used =
-            samples * self.trials.iter().filter(|trial| trial.confirming_seeds.is_some()).count() as u64;
-        for sample in (FIRST_CONFIRMING_SAMPLE + used..).take(samples as usize) {
+        let earlier = self.trials.iter().filter(|trial| trial.confirming_seeds.is_some()).count() as u64;
+        let mut is_plain = true;
+        while !trial.has_room {
+            let sample = FIRST_CONFIRMING_SAMPLE + earlier * SAMPLES_FOR_ROOM + trial.samples_passed;
             let fresh: Vec<_> =
                 own.iter().map(|seeds| seeds::another(seeds, sample, seeds.count())).collect();
-            self.play(&mut trial, Stage::Unconfirmed, &job, &fresh, source)?;
-            trial.confirming_seeds = Some(fresh);
-            if !trial.passes_all() {
-                return Ok(trial);
+            let mut next = Trial {
+                samples_passed: trial.samples_passed,
+                ..Trial::new(trial.point.clone(), trial.distance)
+            };
+            self.play(&mut next, Stage::Unconfirmed, &job, &fresh, source)?;
+            next.confirming_seeds = Some(fresh);
+            if !next.passes_all() {
+                return Ok(if trial.stage == Stage::Confirmed { trial } else { next });
+            }
+            trial = next;
+            trial.samples_passed += 1;
+            is_plain &= trial
+                .readings
+                .iter()
+                .zip(job.checks())
+                .all(|(it, check)| it.clears(check.bounds, PLAIN_ROOM));
+            if trial.samples_passed >= self.confirmations() {
+                trial.stage = Stage::Confirmed;
+                trial.has_room = is_plain || trial.samples_passed == SAMPLES_FOR_ROOM;
             }
         }
-        trial.stage = Stage::Confirmed;
         Ok(trial)
+    }
+
+    /// Whether so many candidates have passed without room that no more should be looked for.
+    pub(super) fn is_cramped(&self) -> bool {
+        self.trials.iter().filter(|trial| trial.stage == Stage::Confirmed && !trial.has_room).count()
+            >= MOST_CRAMPED
     }
 
     fn play(
