@@ -77,7 +77,9 @@ fn shards_merge_to_the_tables_that_they_did() {
         let now = desk.rows(&format!("out/{name}"), &[]);
         for then in desk.rows(&format!("shards/merged/{name}"), &[]) {
             let is_it = |row: &Row| {
-                then.0.iter().all(|(column, text)| ["changed", "p_value"].contains(&column.as_str()) || row.text(column) == text)
+                then.0.iter().all(|(column, text)| {
+                    ["changed", "p_value"].contains(&column.as_str()) || row.text(column) == text
+                })
             };
             assert!(now.iter().any(is_it), "{name}: {then:?}");
         }

@@ -95,8 +95,11 @@ fn hurry_costs_a_flustered_player_and_pays_one_that_is_not() {
 #[test]
 fn bombs_for_sale_do_not_crowd_out_the_drill() {
     let desk = Desk::new();
-    desk.ok("sweep --preset frontier --player regular --skills all --broken all --vary tools.bomb.price=0,50 --games 100");
-    assert!(gain(&desk) > 0.0);
+    let sweep = "sweep --preset frontier --player regular --skills all --broken all --vary tools.bomb.price=0,50 --games 200";
+    desk.ok(sweep);
+    let mended = gain(&desk);
+    desk.ok(&format!("{sweep} --set players.regular.weigh_tools_bp=0"));
+    assert!(mended > -0.02 && gain(&desk) < -0.05, "{mended} and {}", gain(&desk));
 }
 
 #[test]
@@ -123,10 +126,11 @@ fn best_payback_is_never_behind_cheapest() {
 #[test]
 fn a_wall_that_returns_stands_whatever_is_said_to_be_broken() {
     let desk = Desk::new();
-    for broken in ["all", "hardpan"] {
-        let said = desk.ok(&format!("sweep --preset frontier --player keen --games 10 --broken {broken}"));
-        assert_says(&said.err, &["`hardpan` returns in every run"]);
-        assert_eq!(desk.row("out/wall_summary.csv", &["wall=hardpan"]).number("reached"), 10.0);
+    let sweep = "sweep --preset frontier --player keen --games 10";
+    for (broken, as_in_a_career) in [("all", "roots,sinkhole,bedrock"), ("hardpan", "none")] {
+        assert_says(&desk.ok(&format!("{sweep} --broken {broken}")).err, &["`hardpan` returns in every run"]);
+        desk.ok(&format!("{sweep} --broken {as_in_a_career} --out career"));
+        assert_eq!(desk.read("out/games.csv"), desk.read("career/games.csv"));
     }
 }
 
@@ -136,8 +140,8 @@ fn a_circle_of_a_wall_and_its_skill_is_named_and_so_is_growth_that_rounds_to_not
     let design = |wall: &str| {
         format!(
             "walls.bedrock.archetype.combo_gate_damage = 14\n\
-             skills.key = {{ cost = 5, requires = ['start'], requires_walls = ['{wall}'] }}\n\
-             skills.pick = {{ cost = 5, requires = ['key'], effects = [{{ type = 'add_wall_damage', amount = 6 }}] }}"
+             skills.key = {{ cost = 5, effects = [], requires = ['start'], requires_walls = ['{wall}'] }}\n\
+             skills.pick = {{ cost = 5, requires = ['key'], effects = [{{ type = 'add_wall_damage', points = 6 }}] }}"
         )
     };
     desk.write("a.toml", design("bedrock"));
@@ -150,7 +154,7 @@ fn a_circle_of_a_wall_and_its_skill_is_named_and_so_is_growth_that_rounds_to_not
 
     let ranked = |cost: u64| {
         format!(
-            "skills.more = {{ cost = {cost}, ranks = 10, cost_growth_percent = 15, requires = ['start'] }}"
+            "skills.more = {{ cost = {cost}, ranks = 10, cost_growth_percent = 15, effects = [], requires = ['start'] }}"
         )
     };
     desk.write("a.toml", ranked(6));

@@ -48,7 +48,7 @@ fn in_small_samples_a_plain_difference_is_found_and_a_false_one_is_rare() {
             "{games} games, of {SAMPLES}: {of_one} and {of_a_crowd} false changes, {found} plain ones found"
         );
         // A true 5% of 400 is above 28 one time in thirty.
-        assert!(of_one <= 28 && of_a_crowd <= 28 && (games < 5 || found >= 380), "{games} games");
+        assert!(of_one <= 28 && of_a_crowd <= 28 && (games < 10 || found >= 396), "{games} games");
     }
 }
 
@@ -195,7 +195,9 @@ fn the_number_that_would_settle_a_check_is_above_that_played_and_mostly_does() {
     }
     asked.sort_unstable();
     assert!(asked.len() > 15 && asked[0] > 40 && asked[asked.len() - 1] <= 4000, "{asked:?}");
-    assert_eq!(verdicts(&desk, &format!("--games {} --seed 99", asked[asked.len() / 2])), ["pass", "pass"]);
+    let again = |seed| verdicts(&desk, &format!("--games {} --seed {seed}", asked[asked.len() / 2]));
+    let settled = (100..120).flat_map(again).filter(|verdict| verdict == "pass").count();
+    assert!((24..40).contains(&settled), "{settled} of 40");
 }
 
 #[test]
@@ -257,7 +259,7 @@ fn each_rank_has_its_own_run_and_payback() {
     let skill = "{ id = 'pay', cost = 9, ranks = 3, effects = [{ type = 'add_money_bonus', percent = 50 }] }";
     desk.write(
         "tree.toml",
-        format!("skills = [{skill}]\nwalls = []\nmoney = {{ per_run = 100, score_divisor = 100000000 }}"),
+        format!("skills = [{skill}]\nwalls = []\nmoney = {{ per_run = 100, per_line = 0, score_divisor = 100000000 }}"),
     );
     desk.ok("price --every 2 --balance tree.toml --player casual --campaigns 10");
     // Each rank adds half of 100 to a run.

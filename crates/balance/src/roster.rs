@@ -9,7 +9,7 @@ use crate::{MAX_PLAYERS, Warning, warnings};
 pub(crate) const LIKE: &str = "like";
 
 /// The keys of a player that are left out of its data while they are off.
-pub const HABITS: [&str; 8] = [
+pub const HABITS: [&str; 9] = [
     "gap_spread",
     "day_spread",
     "waver",
@@ -18,6 +18,7 @@ pub const HABITS: [&str; 8] = [
     "overlook_bp",
     "fluster",
     "weigh_tools_bp",
+    "bomb_doubt",
 ];
 
 /// Where some layers come from.

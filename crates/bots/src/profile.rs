@@ -56,6 +56,10 @@ pub struct Profile {
     /// Otherwise they take turns, and one that is not worth using costs the other its turn.
     #[serde(default, skip_serializing_if = "is_off")]
     pub weigh_tools_bp: u64,
+    /// How many percent more than its price a bomb must seem to bring before it is bought. A blast looks better
+    /// than it is, as it also takes cells that would have made lines.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub bomb_doubt: u64,
     /// What it likes and dislikes in a move.
     pub weights: Weights,
 }
@@ -176,6 +180,7 @@ impl Default for Profile {
             overlook_bp: 0,
             fluster: 0,
             weigh_tools_bp: 0,
+            bomb_doubt: 0,
             weights,
         }
     }
@@ -224,6 +229,7 @@ impl Profile {
             ("overlook_bp", self.overlook_bp as f64, 0.0, 10_000.0),
             ("fluster", self.fluster as f64, 0.0, 1_000_000.0),
             ("weigh_tools_bp", self.weigh_tools_bp as f64, 0.0, 10_000.0),
+            ("bomb_doubt", self.bomb_doubt as f64, 0.0, 10_000.0),
         ];
         let weights =
             weights.each_mut().map(|(key, value)| ("weights.", (key, f64::from(*value), -limit, limit)));

@@ -55,7 +55,8 @@ pub(crate) fn worthwhile<S: Simd>(
         let is_worth_buying = || {
             let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
             view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {
-                pays(view, tool, holes_saved, [blasted.ore_worth, blasted.coin_worth])
+                let doubt = if tool == Tool::Bomb { profile.bomb_doubt } else { 0 };
+                pays(view, tool, doubt, holes_saved, [blasted.ore_worth, blasted.coin_worth])
             })
         };
         (surplus > 0 && (view.charges(tool) > 0 || is_worth_buying())).then_some((surplus, found))
@@ -66,7 +67,7 @@ pub(crate) fn worthwhile<S: Simd>(
 
 /// Whether the best use that could be hoped for would pay. Only a blast can, at any price.
 fn might_pay(view: &View<'_>, tool: Tool) -> bool {
-    tool == Tool::Bomb || pays(view, tool, MOST_HOLES_SAVED, [0, 0])
+    tool == Tool::Bomb || pays(view, tool, 0, MOST_HOLES_SAVED, [0, 0])
 }
 
 /// What a use must gain. The best of n chances grows as the log of n, so a charge is held to that,
@@ -84,10 +85,16 @@ fn least_gain(outlook: &Outlook<'_>, profile: &Profile, tool: Tool) -> i64 {
     outlook.hole_cost() * i64::from((chances + 1).ilog2()) * eighths / 8
 }
 
-/// Whether a use brings more money than its price. Half of what a blast mines would have been reached
+/// Whether a use brings `doubt` percent more money than its price. Half of what a blast mines would have been reached
 /// anyway. A gain of four holes is taken to save the digging of a row, which is worth what rows have
 /// paid so far; at a wall no new earth comes, so only the blast counts.
-fn pays(view: &View<'_>, tool: Tool, holes_saved: i64, [ore_worth, coin_worth]: [u64; 2]) -> bool {
+fn pays(
+    view: &View<'_>,
+    tool: Tool,
+    doubt: u64,
+    holes_saved: i64,
+    [ore_worth, coin_worth]: [u64; 2],
+) -> bool {
     let (stats, money, bonus) = (view.stats(), &view.rules().money, view.modifiers());
     // All in hundredths of money.
     let from_blast = u128::from(ore_worth) * u128::from(money.ore + bonus.ore_money)
@@ -96,7 +103,7 @@ fn pays(view: &View<'_>, tool: Tool, holes_saved: i64, [ore_worth, coin_worth]: 
     let per_row = u128::from(mined_so_far / stats.ground_lines.max(1))
         + 100 * u128::from(money.per_line + money.per_depth);
     let from_rows = if view.wall().is_some() { 0 } else { per_row * holes_saved as u128 / 4 };
-    from_blast / 2 + from_rows > 100 * u128::from(view.rules().tools.price(tool))
+    from_blast / 2 + from_rows > u128::from(100 + doubt) * u128::from(view.rules().tools.price(tool))
 }
 
 /// The columns whose tops have a hole within the drill's reach.

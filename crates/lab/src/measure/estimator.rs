@@ -58,6 +58,9 @@ pub(crate) fn measure(
 }
 
 impl Estimator {
+    /// From this many units on, the interval of a mean is taken as it is.
+    pub(super) const ENOUGH: u64 = 30;
+
     pub(crate) fn new(metric: Metric, variant: usize, against: Option<(usize, Relation)>) -> Self {
         Self {
             metric,
@@ -203,6 +206,21 @@ impl Estimator {
             Some((_, Relation::Difference)) => (hidden, f64::NEG_INFINITY),
         };
         Some(Estimate { value, low: (value - reach).max(least), high: value + reach })
+    }
+
+    /// If it is a mean of few units: an interval that allows for a rare one which they may lack. That one is taken
+    /// to be as little as nothing, or as much as four times the mean.
+    pub(super) fn estimate_beyond_few_values(&self) -> Option<Estimate> {
+        let units = self.sums.units_with_a_value();
+        let is_a_mean =
+            Method::of(&self.metric) == Method::Ratio && !self.metric.is_share() && self.against.is_none();
+        let Estimate { value, low, high } = self.estimate();
+        let shift = value.abs() * (1.0 / units - 1.0 / Self::ENOUGH as f64);
+        (is_a_mean && shift > 0.0 && low < high).then_some(Estimate {
+            value,
+            low: low - shift,
+            high: high + 3.0 * shift,
+        })
     }
 
     /// The value of the variant that it is set against.

@@ -51,13 +51,15 @@ impl CheckResult {
         let estimate = beyond_equal_values.unwrap_or_else(|| estimator.estimate());
         let Estimate { value, low, high } = estimate;
         let (min, max) = ends(bounds);
-        let verdict = if low >= min && high <= max {
-            Verdict::Pass
-        } else if high < min || low > max {
-            Verdict::Fail
-        } else {
-            Verdict::Unclear
-        };
+        let verdict = judge(estimate, bounds);
+        let cautious = estimator.estimate_beyond_few_values().map_or(verdict, |wider| judge(wider, bounds));
+        if cautious != verdict {
+            let needed = Estimator::ENOUGH.max(2 * count);
+            let units = unit.plural();
+            let note =
+                format!("so few {units} may lack a rare one that would move it; about {needed} would tell");
+            return Self { estimate, verdict: cautious, needed: Some(needed), note };
+        }
 
         // An interval shrinks with the root of the count. What equal values can hide shrinks with the count.
         let times_too_few = |bound: f64, is_least: bool| {
@@ -155,6 +157,17 @@ impl CheckResult {
         // At its real width it did not pass, so it must not look as good as one that did.
         let least = if narrower == 1.0 { 1e-6 } else { 0.0 };
         (miss(min - narrowed(low), min) + miss(narrowed(high) - max, max)).max(least)
+    }
+}
+
+fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
+    let (min, max) = ends(bounds);
+    if low >= min && high <= max {
+        Verdict::Pass
+    } else if high < min || low > max {
+        Verdict::Fail
+    } else {
+        Verdict::Unclear
     }
 }
 

@@ -78,14 +78,17 @@ impl PlannedCheck {
                     every: entry.every == Some(true),
                     context: context.clone(),
                 };
-                experiment.estimator(&check, |index| index)?;
-                let relation = other.map(|_| relation);
-                bounds::check_reachable(node, &experiment.metric(&check.metric, index)?, relation)
-                    .map(|()| check)
+                experiment.estimator(&check, |index| index).map(|_| check)
             };
             let metrics = variant.expand(&entry.metric, experiment.unit());
             match metrics.and_then(|metrics| metrics.into_iter().map(check).collect::<Result<Vec<_>>>()) {
-                Ok(own) => checks.extend(own),
+                Ok(own) => {
+                    if let Some(check) = own.first() {
+                        let metric = experiment.metric(&check.metric, index)?;
+                        bounds::check_reachable(node, &metric, other.map(|_| relation))?;
+                    }
+                    checks.extend(own);
+                }
                 Err(_)
                     if former.is_some() && experiment.value_on(&Axis::Design, &variant.values) == former => {}
                 Err(error) => return Err(error.at(&node.get("metric").unwrap_or(node).at)),
