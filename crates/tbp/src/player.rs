@@ -199,7 +199,7 @@ fn why_unplayed(view: &View<'_>, first: Option<Result<Piece, &String>>) -> Strin
         None if board.next_queue == 0 => {
             "it had no move; many bots need a queue, and `board.next_queue` is 0".into()
         }
-        None => "it had no move; a bot that thinks in the background needs --think-ms".into(),
+        None => "it had no move; it may take the game for lost, or need more --think-ms".into(),
         Some(Err(why)) => format!("its move made no sense: {why}"),
         Some(Ok(piece)) if piece != view.piece().piece && !board.hold => {
             "it wanted to hold, but `board.hold` is false, and the protocol cannot tell it so".into()
