@@ -102,3 +102,15 @@ fn schemas_allow_what_the_readers_do() {
     }
     assert_says(&desk.ok("balance schema balance").out, &["addOreWeight", "roundMs"]);
 }
+
+#[test]
+fn a_branch_with_a_stray_space_is_still_that_branch() {
+    let desk = Desk::new();
+    for (name, branch) in [("clean", "extraction"), ("typed", " Extraction ")] {
+        desk.write("tweak.toml", format!("skills.refinery2.branch = '{branch}'"));
+        desk.ok(&format!(
+            "campaign --balance tweak.toml --policy extraction --campaigns 2 --runs 25 --out {name}"
+        ));
+    }
+    assert_eq!(desk.read("typed/games.csv"), desk.read("clean/games.csv"));
+}

@@ -11,18 +11,18 @@ pub fn shell_line(words: &[String]) -> String {
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_command_stays_text_in_a_shell() {
-        assert_eq!(super::shell_line(&["--set".into(), "a=$(b) 'c'".into()]), r"--set 'a=$(b) '\''c'\'''");
-    }
-}
-
 /// Each value that a command gives a flag, as `--flag VALUE` or as `--flag=VALUE`.
 pub fn flag_values<'a>(command: &'a [String], flag: &'a str) -> impl DoubleEndedIterator<Item = &'a str> {
     (0..command.len()).filter_map(move |index| match command[index].strip_prefix(flag)? {
         "" => command.get(index + 1).map(String::as_str),
         rest => rest.strip_prefix('='),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_command_stays_text_in_a_shell() {
+        assert_eq!(super::shell_line(&["--set".into(), "a=$(b) 'c'".into()]), r"--set 'a=$(b) '\''c'\'''");
+    }
 }

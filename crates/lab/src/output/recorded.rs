@@ -70,7 +70,7 @@ impl RecordedGame {
         Self {
             skills: if skills.is_empty() { "none".into() } else { skills.join(",") },
             row: game_row(&run),
-            encounters: encounter_rows(&run, replay.setup().rules()).into_iter().collect(),
+            encounters: encounter_rows(&run, replay.setup().rules()).collect(),
         }
     }
 }

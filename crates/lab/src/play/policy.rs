@@ -40,9 +40,9 @@ fn unowned<'a>(ids: &[String], progress: &Progress, tree: &'a SkillTree) -> impl
 
 impl Policy {
     pub(crate) fn parse(text: &str, tree: &SkillTree) -> Result<Self> {
-        let name = fold(text);
+        let name = fold(text.trim());
         let is_in_branch =
-            |skill: &&Skill| skill.branch.as_deref().is_some_and(|branch| fold(branch) == name);
+            |skill: &&Skill| skill.branch.as_deref().is_some_and(|branch| fold(branch.trim()) == name);
         let in_branch: Vec<_> =
             tree.skills().iter().filter(is_in_branch).map(|skill| skill.id.as_str()).collect();
         match name.as_str() {
