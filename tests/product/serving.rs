@@ -152,8 +152,9 @@ fn memory_stays_flat_over_a_thousand_edits() {
     let bench = serve(&desk);
     let after = |values: std::ops::Range<u32>| {
         for value in values {
+            // One tab makes half of the edits, and the rest come from more tabs than are kept.
             bench.answer(
-                &format!("tab {}", value / 20),
+                &format!("tab {}", if value % 2 == 0 { 0 } else { value }),
                 &json!([["money.per_run", value.to_string()]]),
                 &["estimate", "settled"],
             );

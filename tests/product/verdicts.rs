@@ -282,3 +282,18 @@ fn a_wall_that_careers_meet_once_is_not_rare_and_long_loadouts_print_what_differ
             && desk.read("out/summary.csv").contains(shared)
     );
 }
+
+#[test]
+fn a_few_games_or_careers_give_no_finding_that_more_would_take_back() {
+    let desk = Desk::new();
+    let says = |command: &str, words: &str| {
+        desk.ok(command);
+        desk.read("out/report.html").contains(words)
+    };
+    // `regular` breaks Sinkhole in about one first run of fourteen, and no member breaks Bedrock.
+    assert!(!says("sweep --games 6", "never get") && says("sweep --games 300", "past Bedrock"));
+    // With nothing paid, nothing is ever bought.
+    let penniless = "campaign --player novice --runs 6 --set walls=[] --set money.per_line=0 --set money.score_divisor=100000000";
+    assert!(!says(&format!("{penniless} --campaigns 2"), "Buying stops"));
+    assert!(says(&format!("{penniless} --campaigns 20"), "Buying stops"));
+}

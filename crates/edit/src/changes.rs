@@ -83,16 +83,16 @@ impl Changes {
 
     /// Edits a value that is `written` at some steps, and means `old`, as deep down as it can.
     fn rewrite(&mut self, written: &Node, steps: &[Step], path: &[Part], old: &Json, new: &Json) {
-        match (&written.value, old, new) {
+        match (&written.value, old, new, steps) {
             _ if old == new => {}
-            (Value::Table(_), Json::Object(_), Json::Object(_)) => {
+            (Value::Table(_), Json::Object(_), Json::Object(_), _) => {
                 self.rewrite_table(written, steps, path, old, new)
             }
-            (Value::List(items), Json::Array(old), Json::Array(new)) if items.len() == old.len() => {
+            (Value::List(items), Json::Array(old), Json::Array(new), _) if items.len() == old.len() => {
                 self.rewrite_list(items, steps, path, old, new);
             }
             // A table that edits the entries of a list cannot say how many there are.
-            (Value::Table(_), ..) if let Some((Step::Key(key), outer)) = steps.split_last() => {
+            (Value::Table(_), _, _, [outer @ .., Step::Key(key)]) => {
                 self.push(steps, Action::Remove);
                 self.push(outer, Action::Insert(vec![key.clone()], self.spelling.value(new, path)));
             }

@@ -24,10 +24,11 @@ test("a wall's HP leads with its break rate, and with where half break it", () =
     const box = await lead.boundingBox();
     assert.ok(box.y + box.height < 768);
 
-    const [, at, low, high] = (await findings(page))[0].match(/([\d.]+) \(([\d.]+) to ([\d.]+)\) for average/).map(Number);
+    const [, low, high] = (await findings(page))[0].match(/between (\d+) and (\d+) for average/).map(Number);
     const rates = table("hp/wall_summary.csv").filter((row) => row.player === "average" && row.wall === "sinkhole");
-    assert.ok(low < at && at < high);
-    assert.ok(rates.every((row) => Number(row["walls.sinkhole.hp"]) < at === Number(row.break_rate) > 0.5));
+    const rateAt = (hp) => rates.find((row) => Number(row["walls.sinkhole.hp"]) === hp);
+    assert.ok(Number(rateAt(low).break_rate_ci_low) > 0.5 && Number(rateAt(high).break_rate_ci_high) < 0.5);
+    assert.ok(low < high && high - low <= 10);
     assert.ok((await page.locator("figure:visible").count()) < 10);
     assert.doesNotMatch(await page.locator("main").innerText().then((text) => text.split("How this was made")[0]), /walls\.sinkhole/);
     assert.match(await page.locator("figure:visible", { hasText: "time to break" }).innerText(), /if the round never ran out/);
@@ -103,7 +104,7 @@ test("a plateau is named, and a late wall outranks a small change of money", () 
   }));
 
 test("nothing vanishes without a note", async () => {
-  const checks = Array.from({ length: 13 }, (_, nth) => `{ name = 'c${nth}', metric = 'lines', max = -1 }`);
+  const checks = Array.from({ length: 13 }, (_, nth) => `{ name = 'c${nth}', metric = 'lines', max = 0 }`);
   write("many.toml", `sweep = [{ games = 5, player = ['novice', 'average'], vary = { 'money.ore' = [0, 9], 'money.coin' = [0, 9] } }]\ncheck = [${checks}]`);
   await report("run many.toml", async (page) => {
     assert.match((await findings(page)).join("\n"), /99 more checks do not pass: 104 in all/);

@@ -12,10 +12,12 @@ use crate::{
 /// Nothing is being bought in a run after which fewer careers than this buy, this many runs running.
 const IDLE_RATE: f64 = 0.1;
 const IDLE_RUNS: usize = 3;
+/// There must also be enough careers to rule out that this many buy.
+const BUSY_RATE: f64 = 0.3;
 /// Income is flat if its most is within this factor of its least, for this many runs.
 const FLAT_WITHIN: f64 = 1.25;
 const FLAT_RUNS: usize = 8;
-/// A goal is in doubt if fewer careers than this get there.
+/// A goal is in doubt if surely fewer careers than this get there.
 const SURE_RATE: f64 = 0.9;
 
 /// The runs of a variant's careers, unless they never shop.
@@ -40,8 +42,10 @@ pub(super) fn idle_stretches<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a
         worst_case(data, |variant| {
             let all = shopping_runs(variant)?;
             let ranks = variant.ranks_in_tree();
-            let is_idle =
-                |run: &Economy| run.bought_rate.value < IDLE_RATE && owns_all(run, ranks) == is_done;
+            let is_idle = |run: &Economy| {
+                let few_buy = run.bought_rate.value < IDLE_RATE && run.bought_rate.high < BUSY_RATE;
+                few_buy && owns_all(run, ranks) == is_done
+            };
             let stretches = all.chunk_by(|a, b| is_idle(a) == is_idle(b));
             let runs = stretches
                 .filter(|runs| is_idle(&runs[0]) && runs.len() >= IDLE_RUNS)
@@ -92,10 +96,11 @@ pub(super) fn plateau<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
 pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
     let worst = |goal: &'a str| {
         worst_case(data, |variant| {
-            let rate = known(variant.figures.milestone(MilestoneKind::Goal, goal)?.reached_rate.value)?;
+            let reached = variant.figures.milestone(MilestoneKind::Goal, goal)?.reached_rate;
+            let rate = known(reached.value)?;
             let is_wanted = goal == "all_walls" || shopping_runs(variant).is_some();
             let fact = Fact::Unfinished { goal, rate, runs: variant.figures.economy.len() };
-            (is_wanted && rate < SURE_RATE).then(|| (-rate, Finding::about(variant, fact, None)))
+            (is_wanted && reached.high < SURE_RATE).then(|| (-rate, Finding::about(variant, fact, None)))
         })
     };
     GOALS.into_iter().skip(1).filter_map(worst).collect()

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const MOST_DISAGREEMENTS: usize = 5;
+/// A member with fewer games or careers than this may have missed a wall by luck.
+const FEWEST_FOR_NEVER: u64 = 30;
 
 /// For each comparison in which something surely rose for one member and surely fell for another.
 pub(super) fn disagreements<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
@@ -60,10 +62,11 @@ pub(super) fn never_past<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
 
 /// Each member that never breaks some wall, with the first such wall.
 fn first_unbroken<'a>(variant: &'a VariantView<'a>) -> impl Iterator<Item = (&'a Member, &'a WallSummary)> {
-    let is_unbroken = |row: &&WallSummary| variant.has_standing(&row.wall) && row.n > 0 && row.broken == 0;
+    let is_unbroken = |row: &&WallSummary| variant.has_standing(&row.wall) && row.broken == 0;
     variant
         .members
         .iter()
+        .filter(|member| member.figures.units() >= FEWEST_FOR_NEVER)
         .filter_map(move |member| Some((member, member.figures.wall_summary.iter().find(is_unbroken)?)))
 }
 
