@@ -93,6 +93,17 @@ fn rules(bytes: &mut Unstructured<'_>) -> Result<Rules> {
     Ok(r)
 }
 
+/// A restored game shows the same HUD, except that it cannot tell apart sizes of clear that attack alike.
+fn assert_restores(game: &Game) {
+    let (restored, mut expected) = (Game::restore(game.snapshot()).unwrap(), game.hud());
+    if let Some(blow) = &mut expected.blow
+        && (1..=4).filter(|&lines| game.setup().attack(lines) == blow.attack.strength).count() > 1
+    {
+        blow.lines = None;
+    }
+    assert_eq!(restored.hud(), expected);
+}
+
 fn play(mut bytes: Unstructured<'_>) -> Result<()> {
     let Ok(rules) = rules(&mut bytes)?.check() else { return Ok(()) };
     let (mut loadout, mut profile) = (Loadout::default(), Profile::default());
@@ -123,7 +134,7 @@ fn play(mut bytes: Unstructured<'_>) -> Result<()> {
         }
         assert!(game.board().ground_rows() >= game.setup().floor());
         assert!(game.next_wall().is_none_or(|wall| game.stats().max_depth <= wall.depth));
-        assert_eq!(Game::restore(game.snapshot()).unwrap().hud(), game.hud());
+        assert_restores(&game);
     }
     Replay::from_json(&tape.finish(game).to_json()).unwrap().verify().unwrap();
     Ok(())

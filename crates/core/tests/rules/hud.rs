@@ -24,6 +24,25 @@ fn a_weak_combo_shows_its_attack_the_gate_and_the_carry() {
 }
 
 #[test]
+fn a_restored_game_names_the_size_of_a_clear_only_where_the_attack_tells_it() {
+    // A double attacks for 2 + 2 either way. With no bonus of its own, a quad attacks for 4 too.
+    for (quad_bonus, restored_size) in [(9, "2 lines"), (0, "A clear")] {
+        let setup = setup(
+            |rules| {
+                rules.walls = vec![Wall::new("gate", 5, 20, Archetype::Standard)];
+                (rules.attack.per_line, rules.attack.multi_clear_bonus) = (1, [0, 2, 5, quad_bonus]);
+            },
+            &[],
+        );
+        let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
+        drop_piece(&mut game);
+        let restored = Game::restore(game.snapshot()).unwrap();
+        assert_eq!(says(&game).last().unwrap(), "2 lines: attack 4 took 4 HP");
+        assert_eq!(*says(&restored).last().unwrap(), format!("{restored_size}: attack 4 took 4 HP"));
+    }
+}
+
+#[test]
 fn regen_shows_its_pause_its_countdown_and_a_pulse_for_each_heal() {
     let mut game = at_wall(20, Archetype::regen(3, 1, 1), &[]);
     drop_piece(&mut game);
