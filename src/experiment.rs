@@ -5,7 +5,7 @@ use std::{fmt, ops::ControlFlow, path::PathBuf};
 use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
 use bottomwell_lab::{Job, LiveSource, Partial, Plan, Sampling, Spec, Vary};
-use bottomwell_results::Kind;
+use bottomwell_results::{Kind, Length};
 use bottomwell_stack::{Layer, Patch, Tier};
 
 use crate::{Results, built_in, own_player::OwnPlayer};
@@ -39,7 +39,12 @@ impl Experiment {
 
     /// Careers of so many runs.
     pub fn campaign(runs: u64) -> Self {
-        Self::of(Kind::Campaign { runs })
+        Self::of(Kind::Campaign { length: Length::Runs(runs) })
+    }
+
+    /// Careers that end with the run which brings them to so many minutes, pauses included.
+    pub fn campaign_of_minutes(minutes: u64) -> Self {
+        Self::of(Kind::Campaign { length: Length::Minutes(minutes) })
     }
 
     fn of(kind: Kind) -> Self {

@@ -1,6 +1,6 @@
 //! What an experiment came to.
 
-use bottomwell_results::{self as stored, Figures, Manifest, Metric, Unit, rows::Comparison};
+use bottomwell_results::{self as stored, Figures, Manifest, Metric, rows::Comparison};
 
 /// A value and its 95% interval. The ends are NaN if there were too few games for one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,8 +66,8 @@ impl Variant {
         &self.label
     }
 
-    /// A metric such as `money`, or a column of the tables: `walls.ID.COLUMN`, `milestones.ID.COLUMN`
-    /// or `economy.RUN.COLUMN`. None if there is no such metric, or it has no value.
+    /// A metric such as `money`, or a column of the tables: `walls.ID.COLUMN`, `milestones.ID.COLUMN`,
+    /// `economy.RUN.COLUMN` or `clock.MINUTE.COLUMN`. None if there is no such metric, or it has no value.
     pub fn estimate(&self, metric: &str) -> Option<Estimate> {
         if_known(self.figures.estimate(metric)?)
     }
@@ -84,8 +84,8 @@ impl Variant {
     }
 
     fn comparison(&self, metric: &str) -> Option<Comparison> {
-        // A milestone is compared by its mean run, which is not the metric that was named.
-        let metric = metric.parse::<Metric>().ok().filter(|metric| metric.unit() != Unit::Run)?;
+        // A milestone is compared by its mean, which is not the metric that was named.
+        let metric = metric.parse::<Metric>().ok().filter(|metric| !metric.is_arrival())?;
         Some(self.figures.compared(&metric)?.1)
     }
 }

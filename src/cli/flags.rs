@@ -126,6 +126,14 @@ pub(super) fn hide_unused(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
     move |flag| if ids.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
+/// Refuses shared flags in a command for which they do nothing, and keeps them out of its help.
+pub(super) fn without(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
+    let refuse = |_: &str| Err::<String, _>("it has no effect on this command");
+    move |flag| {
+        if ids.contains(&flag.get_id().as_str()) { flag.hide(true).value_parser(refuse) } else { flag }
+    }
+}
+
 fn replace_unless_empty<T>(list: &mut Vec<T>, with: Vec<T>) {
     if !with.is_empty() {
         *list = with;
@@ -246,6 +254,9 @@ pub(super) struct CareerFlags {
     /// Runs in each career [default: 30]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
+    /// Minutes in each career, pauses included, in place of --runs
+    #[arg(long, value_name = "M")]
+    minutes: Option<u64>,
     /// What to buy: cheapest, best_payback, random, none, a branch, or id+id+id; several make an axis [default: cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
@@ -253,7 +264,7 @@ pub(super) struct CareerFlags {
 
 impl CareerFlags {
     pub(super) fn is_empty(&self) -> bool {
-        self.campaigns.is_none() && self.runs.is_none() && self.policy.is_empty()
+        self.campaigns.is_none() && self.runs.is_none() && self.minutes.is_none() && self.policy.is_empty()
     }
 }
 
@@ -268,6 +279,7 @@ impl SampleFlags {
             campaigns: career.campaigns,
             count: None,
             runs: career.runs,
+            minutes: career.minutes,
             policy: career.policy.clone(),
             precision: self.precision.as_deref().map(str::parse).transpose()?,
             max_games: self.max_games,
@@ -282,7 +294,9 @@ impl SampleFlags {
     /// Refuses the flags that count single games, for a command that plays only careers.
     pub(super) fn refuse_games(&self) -> Result<()> {
         if self.games.is_some() || self.seeds.is_some() {
-            bail!("--games and --seeds count single runs; for careers use --campaigns, --runs and --seed");
+            bail!(
+                "--games and --seeds count single runs; for careers use --campaigns, --runs or --minutes, and --seed"
+            );
         }
         Ok(())
     }

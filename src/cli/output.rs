@@ -157,7 +157,7 @@ impl<'a> Output<'a> {
         source: &mut dyn Source,
         write_more: impl FnOnce(&Outcome, &mut Draft) -> Result<()>,
     ) -> Result<Written<'a>> {
-        let bar = self.console.progress(job.runs(), "runs");
+        let bar = self.console.progress(job.work(), "runs");
         let finished = job.write(source, &mut self.draft, &|runs| bar.set_position(runs))?;
         drop(bar);
         self.console.remark(&finished.remarks)?;

@@ -8,15 +8,16 @@ use bottomwell_document::{self as document, Node, nearest};
 use serde::{Deserialize, de::value::MapDeserializer};
 use serde_json::Value as Json;
 
-use crate::Crowd;
+use crate::{Crowd, career::Career};
 
 /// The top-level keys of balance data that are not part of the rules.
-const NOT_RULES: [&str; 4] = ["skills", "players", "crowds", "version"];
+const NOT_RULES: [&str; 5] = ["career", "skills", "players", "crowds", "version"];
 
 /// Rules, a skill tree and players, all checked. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Balance {
     rules: Ruleset,
+    career: Career,
     tree: Arc<SkillTree>,
     players: Arc<[(String, Profile)]>,
     crowds: Arc<[(String, Crowd)]>,
@@ -26,6 +27,11 @@ impl Balance {
     /// The rules of a run.
     pub fn rules(&self) -> &Ruleset {
         &self.rules
+    }
+
+    /// The time that menus and shopping take after each run: `career.between_runs_ms`.
+    pub fn between_runs_ms(&self) -> u64 {
+        self.career.between_runs_ms
     }
 
     /// The skill tree.
@@ -59,6 +65,10 @@ impl Balance {
     pub fn with_part_of(&self, data: &Json, table: &str) -> Option<Self> {
         let mut changed = self.clone();
         match table {
+            "career" => {
+                changed.career =
+                    Career::deserialize(&data["career"]).ok().filter(|it| it.problem().is_none())?
+            }
             "skills" => changed.tree = SkillTree::new(Vec::deserialize(&data["skills"]).ok()?).ok()?.into(),
             "players" => {
                 let profile = |(name, profile): (&String, &Json)| {
@@ -101,13 +111,17 @@ impl Balance {
 pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Result<Balance> {
     let mut json = data.to_json();
     let take = |key: &str| json.as_object_mut().and_then(|map| map.shift_remove(key)).unwrap_or_default();
-    let [skills, players, crowds, _] = NOT_RULES.map(take);
+    let [career, skills, players, crowds, _] = NOT_RULES.map(take);
     let walls = std::mem::replace(&mut json["walls"], serde_json::json!([]));
 
     let rules = Rules::deserialize(&json).ok().and_then(|mut rules| {
         rules.walls = Vec::deserialize(&walls).unwrap_or_default();
         rules.check().map_err(|invalid| report(&invalid, data, &mut errors)).ok()
     });
+    let career = Career::deserialize(&career).unwrap_or_default();
+    if let Some(problem) = career.problem() {
+        errors.push(data.blame(&["career".into(), "between_runs_ms".into()], &problem));
+    }
     let skills = Vec::<Skill>::deserialize(&skills).ok();
     let tree = skills.and_then(|skills| {
         SkillTree::new(skills).map_err(|invalid| report(&invalid, data, &mut errors)).ok()
@@ -135,7 +149,7 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
     }
     errors.or(())?;
     let (rules, tree) = rules.zip(tree).ok_or_else(|| data.at.says("this is not balance data"))?;
-    Ok(Balance { rules, tree: tree.into(), players: profiles.into(), crowds: mixes.into() })
+    Ok(Balance { rules, career, tree: tree.into(), players: profiles.into(), crowds: mixes.into() })
 }
 
 fn check_required_walls(rules: &Rules, tree: &SkillTree, data: &Node, errors: &mut document::Error) {

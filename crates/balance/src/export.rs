@@ -5,12 +5,13 @@ use bottomwell_core::Rules;
 use bottomwell_document::{join_key, leaves, toml_file, toml_text};
 use serde_json::{Value as Json, json};
 
-use crate::Balance;
+use crate::{Balance, career::Career};
 
 impl Balance {
     #[doc(hidden)]
     pub fn data(&self) -> Json {
         let mut data = json!(Rules::clone(self.rules()));
+        data["career"] = json!(Career { between_runs_ms: self.between_runs_ms() });
         data["skills"] = json!(self.tree().skills());
         // A habit that is off is left out, unless the player would then take it over from `average`.
         let average = json!(self.players().next().map(|(_, profile)| profile));

@@ -16,6 +16,7 @@ use serde_json::json;
 
 use crate::{
     BY_ID, Balance, Error, MAX_FILE_BYTES, Warning, additions, balance,
+    career::Career,
     copies::Copies,
     roster::{Roster, Writer, drop_inherited_habits, take_heirs},
     schema::{SHAPE, TABLES, VERSION},
@@ -43,6 +44,7 @@ pub struct Layers {
 impl Default for Layers {
     fn default() -> Self {
         let mut data = json!(Rules::default());
+        data["career"] = json!(Career::default());
         data["skills"] = json!([]);
         data["players"] = json!({ "average": Profile::default() });
         data["crowds"] = json!({});

@@ -19,6 +19,7 @@
 
 mod additions;
 mod balance;
+mod career;
 mod copies;
 mod crowd;
 mod error;

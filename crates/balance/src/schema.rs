@@ -8,6 +8,8 @@ use bottomwell_document::{Shape, file_schema, spellings};
 use schemars::JsonSchema;
 use serde_json::{Value as Json, json};
 
+use crate::career::Career;
+
 /// The version of the format of balance files that this release reads.
 pub(crate) const VERSION: u32 = 1;
 
@@ -20,6 +22,8 @@ struct Data {
     version: Option<u32>,
     #[schemars(flatten)]
     rules: Rules,
+    /// What happens between runs.
+    career: Career,
     /// The skill tree. A list is the whole set; a table by id edits single skills.
     skills: Vec<Skill>,
     /// The modelled players, by name. A known name edits that player; a new one starts as a copy of `average`.

@@ -6,7 +6,7 @@ use bottomwell_core::{Input, Noise, Placement, Rules, Setup};
 use fearless_simd::Simd;
 
 use crate::{
-    Hands, Keys, Player, Profile, ProfileError, Vectors, View,
+    Aim, Hands, Keys, Player, Profile, ProfileError, Vectors, View,
     evaluate::BIAS,
     field::Field,
     luck::Luck,
@@ -23,6 +23,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Bot {
     profile: Profile,
+    aim: Option<Aim>,
     vectors: Vectors,
     stock: Option<Stock>,
     search: Search,
@@ -42,8 +43,9 @@ struct Stock {
 }
 
 impl Stock {
-    fn of(view: &View<'_>) -> Self {
-        Self { setup: view.setup().clone(), pieces: 0, prices: Prices::of(view), studied: None }
+    fn of(view: &View<'_>, aim: Option<Aim>) -> Self {
+        let prices = aim.map_or_else(|| Prices::of(view), |aim| aim.prices(view));
+        Self { setup: view.setup().clone(), pieces: 0, prices, studied: None }
     }
 
     #[inline(always)]
@@ -88,6 +90,7 @@ impl Bot {
         }
         Ok(Self {
             profile: profile.clone(),
+            aim: None,
             vectors: Vectors::detect(),
             stock: None,
             search: Search::default(),
@@ -99,6 +102,16 @@ impl Bot {
     #[must_use]
     pub fn with_vectors(self, vectors: Vectors) -> Self {
         Self { vectors, ..self }
+    }
+
+    /// The same bot with the same hands, going for one thing alone.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn aiming(mut self, aim: Aim) -> Self {
+        self.aim = Some(aim);
+        self.profile.weights = aim.weights(self.profile.weights);
+        self.hands.drops_softly = aim == Aim::SoftDrops;
+        self
     }
 
     /// How many placements it has evaluated since it was made.
@@ -137,7 +150,7 @@ impl Bot {
         if is_new {
             self.stock = None;
         }
-        let stock = self.stock.get_or_insert_with(|| Stock::of(view));
+        let stock = self.stock.get_or_insert_with(|| Stock::of(view, self.aim));
         stock.pieces = view.stats().pieces;
         if let Some((wall, _)) = view.wall()
             && stock.studied.is_none_or(|(depth, _)| depth != wall.depth)
@@ -165,8 +178,15 @@ impl Bot {
         keys: &mut Keys,
     ) -> bool {
         let Some((stock, plain)) = self.stock.as_ref().zip(self.search.choice(simd, 0)) else { return false };
-        let found =
-            tools::worthwhile(simd, &stock.outlook(view, &self.profile), &self.profile, plain.score, luck);
+        let saves_charges = self.aim != Some(Aim::Charges);
+        let found = tools::worthwhile(
+            simd,
+            &stock.outlook(view, &self.profile),
+            &self.profile,
+            plain.score,
+            luck,
+            saves_charges,
+        );
         found.is_some_and(|found| {
             let source = Source { parent: 0, dealt: Some(found.spot.piece) };
             let choice = Move { source, spot: found.spot, tucked: false, score: 0 };
@@ -201,13 +221,7 @@ impl Bot {
                 }
             }
         }
-        if u64::from(luck.misdrop) < self.profile.misdrop_bp {
-            let last = keys.0.len() - 1;
-            keys.0.insert(
-                last,
-                (keys.0[last].0, if luck.which.is_multiple_of(2) { Input::Left } else { Input::Right }),
-            );
-        }
+        luck.misdrop(&self.profile, keys);
     }
 }
 

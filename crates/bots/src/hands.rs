@@ -18,6 +18,8 @@ pub struct Hands {
     pub(crate) pace: Pace,
     inputs: Vec<Input>,
     tucks: bool,
+    /// Whether a straight drop goes all the way by the soft drop key.
+    pub(crate) drops_softly: bool,
     /// The pace at the start of a game, and how much that varies from game to game.
     fresh: (Pace, f64),
 }
@@ -33,7 +35,13 @@ impl Hands {
 
     pub(crate) fn of(profile: &Profile) -> Self {
         let pace = Pace::of(profile);
-        Self { fresh: (pace.clone(), profile.day_spread), pace, inputs: Vec::new(), tucks: profile.tucks }
+        Self {
+            fresh: (pace.clone(), profile.day_spread),
+            pace,
+            inputs: Vec::new(),
+            tucks: profile.tucks,
+            drops_softly: false,
+        }
     }
 
     pub(crate) fn begin_game(&mut self, noise: &mut Noise) {
@@ -84,6 +92,14 @@ impl Hands {
         let before_moving = self.inputs.len();
         if !choice.tucked {
             route::straight(from, choice.spot.placement(), &mut self.inputs);
+            if self.drops_softly {
+                let before_the_last = self.inputs.len() - 1;
+                let rows = from.y.abs_diff(choice.spot.placement().y);
+                self.inputs.splice(
+                    before_the_last..before_the_last,
+                    std::iter::repeat_n(Input::SoftDrop, rows.into()),
+                );
+            }
             self.pace.schedule(view, &self.inputs, lock_at, false, keys);
             if pace::in_open_air(view, keys) || self.works(view, choice.spot, lock_at, keys) {
                 return true;

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aim;
 mod bot;
 mod drops;
 mod evaluate;
@@ -21,6 +22,7 @@ mod field;
 mod flood;
 mod hands;
 mod luck;
+mod masher;
 mod moves;
 mod outlook;
 mod pace;
@@ -38,8 +40,10 @@ mod vectors;
 mod view;
 mod waver;
 
+pub use aim::Aim;
 pub use bot::{Bot, Ranked};
 pub use hands::Hands;
+pub use masher::{Mash, Masher};
 pub use moves::{perft, perft_with, placements};
 pub use player::{Driver, Keys, Player, Unbounded, play};
 pub use profile::{Profile, ProfileError, Weights};

@@ -1,7 +1,9 @@
 //! The rolls behind one piece. Every player reads the same four words, so that players and variants
 //! on one seed meet the same luck.
 
-use bottomwell_core::Noise;
+use bottomwell_core::{Input, Noise};
+
+use crate::{Keys, Profile};
 
 /// A chance that always comes true, in basis points.
 pub(crate) const CERTAIN: u32 = 10_000;
@@ -40,6 +42,18 @@ impl Luck {
             jitter,
             thought: [first, second, third, fourth],
             whim: c.into(),
+        }
+    }
+
+    /// Adds a press of left or right before the last of some keys, if the player's hand slips with this piece.
+    #[inline]
+    pub(crate) fn misdrop(&self, profile: &Profile, keys: &mut Keys) {
+        if u64::from(self.misdrop) < profile.misdrop_bp {
+            let last = keys.0.len() - 1;
+            keys.0.insert(
+                last,
+                (keys.0[last].0, if self.which.is_multiple_of(2) { Input::Left } else { Input::Right }),
+            );
         }
     }
 

@@ -208,11 +208,9 @@ impl Outlook<'_> {
         if from.wall.is_some() && self.called_for > 1 { self.called_for } else { 0 }
     }
 
-    /// About what the player would give not to have one more hole. It sets the scale of whatever has no
-    /// weight of its own.
     #[inline(always)]
     pub(crate) fn hole_cost(&self) -> i64 {
-        i64::from(self.weights.rows_with_holes.abs() + self.weights.column_transitions.abs()).max(1)
+        self.weights.hole_cost().into()
     }
 
     /// What the ore and coins of some worths pay. Each is held to what the sums can bear.

@@ -136,6 +136,13 @@ weights! {
 impl Weights {
     /// The greatest size of a weight, which keeps every sum within 32 bits.
     pub const LIMIT: i32 = 10_000;
+
+    /// About what a player would give not to have one more hole. It sets the scale of whatever has no weight of its
+    /// own.
+    #[inline(always)]
+    pub(crate) fn hole_cost(&self) -> i32 {
+        (self.rows_with_holes.abs() + self.column_transitions.abs()).max(1)
+    }
 }
 
 /// A careful one-piece player at 1.2 pieces a second.

@@ -31,6 +31,7 @@ pub(crate) fn worthwhile<S: Simd>(
     profile: &Profile,
     plain: u32,
     luck: &Luck,
+    saves_charges: bool,
 ) -> Option<Use> {
     // One who wavers thinks of its tools with only every other piece, and misjudges them as much.
     if profile.waver > 0 && luck.which < 3 {
@@ -51,7 +52,8 @@ pub(crate) fn worthwhile<S: Simd>(
             #[inline(always)]
             || best_use(simd, outlook, tool, plain),
         )?;
-        let surplus = found.gain + misjudged - least_gain(outlook, profile, tool);
+        let is_choosy = saves_charges || view.charges(tool) == 0;
+        let surplus = found.gain + misjudged - if is_choosy { least_gain(outlook, profile, tool) } else { 0 };
         let is_worth_buying = || {
             let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
             view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {

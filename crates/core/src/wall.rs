@@ -246,16 +246,30 @@ impl Wall {
 
     /// Why this legal wall looks like a mistake, given the attacks of clears of 1 to 4 lines.
     pub(crate) fn doubt(&self, attacks: [u64; 4]) -> Option<String> {
-        let strongest = attacks.into_iter().max().unwrap_or(0);
-        let by_lines = || (1..=4).zip(attacks);
-        let why = match self.archetype {
-            _ if strongest == 0 => "cannot be hurt without more wall damage than the player can have".into(),
-            Archetype::Regen { regen_per_tick: 0, .. } => "can never heal: `regen_per_tick` is 0".into(),
+        let why =
+            self.why_unbreakable(attacks).or_else(|| self.why_it_never_heals(attacks).map(String::from))?;
+        Some(format!("the wall {:?} {why}", self.id))
+    }
+
+    fn why_it_never_heals(&self, attacks: [u64; 4]) -> Option<&'static str> {
+        match self.archetype {
+            Archetype::Regen { regen_per_tick: 0, .. } => Some("can never heal: `regen_per_tick` is 0"),
             Archetype::Regen { damage_grace_events: 1.., clock: Clock::Clears | Clock::Rows, .. }
                 if !attacks.contains(&0) =>
             {
-                "can never heal: its clock ticks only on clears, and each clear starts its grace".into()
+                Some("can never heal: its clock ticks only on clears, and each clear starts its grace")
             }
+            _ => None,
+        }
+    }
+
+    /// Why clears of 1 to 4 lines with these attacks cannot break it, if its numbers alone show that.
+    #[doc(hidden)]
+    pub fn why_unbreakable(&self, attacks: [u64; 4]) -> Option<String> {
+        let strongest = attacks.into_iter().max().unwrap_or(0);
+        let by_lines = || (1..=4).zip(attacks);
+        Some(match self.archetype {
+            _ if strongest == 0 => "cannot be hurt without more wall damage than the player can have".into(),
             Archetype::Regen { regen_per_tick, tick_interval, damage_grace_events: 0, clock }
                 if self.hp > strongest
                     && by_lines()
@@ -279,8 +293,7 @@ impl Wall {
                 format!("has a gate of {gate}, but the player's strongest attack is {strongest}")
             }
             _ => return None,
-        };
-        Some(format!("the wall {:?} {why}", self.id))
+        })
     }
 }
 

@@ -6,9 +6,10 @@
 //! their runs from a [`Source`], adds them up in order of seed, shows each batch to a caller who may
 //! stop it, and returns the result as a value.
 //!
-//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `probe`, `output`,
-//! `job`, `search`.
+//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `probe`, `audit`,
+//! `output`, `job`, `search`.
 
+mod audit;
 mod design;
 mod job;
 mod limits;
@@ -29,8 +30,9 @@ pub use measure::Keep;
 pub use output::{Journal, RecordedGame, RecordedTables, RowStats, Shards, parse_shard, write_rows};
 pub use play::{
     CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
-    Variant, parse_seeds,
+    StopFlag, Variant, parse_seeds,
 };
 pub use search::{
-    Harness, Priced, Pricing, Proposal, Proposed, Search, Trained, Training, TrainingOptions, Tuned, Tuning,
+    Harness, Priced, Pricing, Proposal, Proposed, Rhythm, Search, Trained, Training, TrainingOptions, Tuned,
+    Tuning,
 };

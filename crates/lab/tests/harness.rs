@@ -12,7 +12,7 @@ use std::{
 use bottomwell_balance::Layers;
 use bottomwell_document::{Result, Source};
 use bottomwell_lab::{
-    Harness, Job, LiveSource, Plan, Pricing, Proposed, Search, Training, TrainingOptions, Tuning,
+    Harness, Job, LiveSource, Plan, Pricing, Proposed, Rhythm, Search, Training, TrainingOptions, Tuning,
 };
 use bottomwell_stack::{BuiltIn, Stack};
 
@@ -62,7 +62,9 @@ fn each_search_counts_its_steps_and_takes_none_after_it_is_cancelled() {
     assert_counts_and_stops(|| tuning(&tunable).unwrap());
 
     let careers = plan("campaign = [{ player = 'average' }]");
-    assert_counts_and_stops(|| Pricing::new(careers.specs[0].clone(), 2.0, None, None).unwrap());
+    assert_counts_and_stops(|| {
+        Pricing::new(careers.specs[0].clone(), Rhythm::Runs(2.0), None, None).unwrap()
+    });
 
     let (experiment, _) = tunable.specs[0].resolve().unwrap();
     let options = TrainingOptions {

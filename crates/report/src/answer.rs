@@ -1,6 +1,9 @@
 //! The first screen of a report: what was asked, and what came of it.
 
-use bottomwell_results::{Kind, Metric, Outcome, key_name, rows::Verdict};
+use bottomwell_results::{
+    Kind, Metric, Outcome, key_name,
+    rows::{Exploit, Order, TacticVerdict, Verdict},
+};
 use itertools::Itertools;
 use maud::{Markup, html};
 
@@ -10,7 +13,7 @@ use crate::{
     sections::command,
     shift::{Shift, from_to, value_in_words},
     standing::Standing,
-    words::{capitalised, listed, shortened, spelling_of},
+    words::{capitalised, known, listed, plain, shortened, spelling_of},
 };
 
 const MOST_FINDINGS: usize = 30;
@@ -45,6 +48,7 @@ fn question(data: &ExperimentView<'_>) -> String {
     let unit = if data.is_campaign() { "a career" } else { "a run" };
     let others: Vec<_> = data.changing_axes().into_iter().filter(|axis| *axis != "player").collect();
     match (&data.experiment.kind, &keys[..], &others[..]) {
+        (Kind::Audit { .. }, ..) => format!("How would {who} break this design?"),
         (Kind::Skills { .. }, ..) => format!("What is each skill worth to {who}?"),
         (Kind::Sensitivity { metric, .. }, ..) => {
             format!("Which numbers move {} for {who}?", data.variants[0].label_of_named(metric))
@@ -75,6 +79,32 @@ pub(crate) fn checks_tile(outcome: &Outcome) -> Markup {
         @let rest = format!("{} fail, {} unclear", count(Verdict::Fail), count(Verdict::Unclear));
         (tile(worst.name(), &format!("{} of {}", count(Verdict::Pass), checks.len()), "checks pass", &rest))
     } }
+}
+
+/// What an audit found, over all its variants.
+fn audit_tiles(data: &ExperimentView<'_>) -> Markup {
+    let all = || data.variants.iter().filter(|variant| !variant.is_old_side()).map(|variant| variant.figures);
+    let tactics = all().flat_map(|figures| figures.exploits.iter().cloned()).collect_vec();
+    let Some(best) = Exploit::best_of(&tactics) else { return Markup::default() };
+    let count = |verdict| tactics.iter().filter(|row| row.verdict == verdict).count();
+    let class = match best.verdict {
+        TacticVerdict::Exploit => Verdict::Fail,
+        TacticVerdict::Unclear => Verdict::Unclear,
+        TacticVerdict::Fine => Verdict::Pass,
+    };
+    let times = |advantage: f64| known(advantage).map_or("endless".into(), |it| format!("{}×", plain(it)));
+    let best_order =
+        all().filter_map(|figures| known(figures.order(Order::BEST)?.advantage.value)).reduce(f64::max);
+    let dead_ends: usize = all().map(|figures| figures.dead_ends.len()).sum();
+    let tried = format!("of {} tried; {} unclear", tactics.len(), count(TacticVerdict::Unclear));
+    html! {
+        (tile(class.name(), &count(TacticVerdict::Exploit).to_string(), "Exploits", &tried))
+        (tile("", &times(best.advantage_or_endless().value), "The best tactic", "against honest play"))
+        @if let Some(advantage) = best_order { (tile("", &times(advantage), "The best order of purchases", "against cheapest")) }
+        @if !data.experiment.kind.is_quick_audit() {
+            (tile(if dead_ends == 0 { "pass" } else { "fail" }, &dead_ends.to_string(), "Dead ends", "walls and skills out of reach"))
+        }
+    }
 }
 
 /// A metric in the only variant, in both of two that are compared, or else at its extremes.
@@ -118,7 +148,7 @@ pub(crate) fn answer<'a>(
     findings: &[Finding<'_>],
     chart: &Markup,
 ) -> Markup {
-    let tiles = data.into_iter().flat_map(|data| {
+    let tiles = data.filter(|data| !data.is_audit()).into_iter().flat_map(|data| {
         let variants: Vec<_> = data.variants.iter().collect();
         let metrics =
             data.moved().into_iter().take(2).chain(data.usual_headlines()).unique().take(MOST_TILES);
@@ -126,7 +156,7 @@ pub(crate) fn answer<'a>(
     });
     html! {
         section #findings aria-label="The answer" {
-            div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
+            div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } @if let Some(data) = data { (audit_tiles(data)) } }
             div.answer {
                 div.lead { (chart) }
                 div {
@@ -145,6 +175,7 @@ fn item(finding: &Finding<'_>) -> Markup {
     let (weight, part) = finding.fact.place();
     let anchor = finding.experiment.map_or(part.into(), |data| data.anchor(part));
     let (class, tag) = match weight {
+        Weight::Flaw => ("failure", "Flaw"),
         Weight::Failure => ("failure", "Check"),
         Weight::Change => ("change", "Effect"),
         Weight::Concern => ("concern", "Look at"),
@@ -155,7 +186,7 @@ fn item(finding: &Finding<'_>) -> Markup {
             span.tag { (tag) }
             div {
                 a href={ "#" (anchor) } { (shortened(&finding.text(), 1000)) }
-                @if let Some((variant, game)) = finding.variant.zip(finding.game) { details.game { summary { "A game that shows it" } (command(&variant.watch_command(game))) } }
+                @if let Some(line) = finding.command() { details.game { summary { "A game that shows it" } (command(&line)) } }
             }
         }
     }

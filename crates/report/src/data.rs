@@ -1,12 +1,12 @@
 //! One experiment of a result, arranged for reading.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, path::Path, rc::Rc};
 
 use bottomwell_document::{printable, shell_line};
 use bottomwell_results::{
-    self as results, Figures, Kind, Manifest, Metric, Outcome, StoredExperiment, brief_label, entry_name,
-    key_name,
-    rows::{Context, Milestone, MilestoneKind, Pick, PickKind, Sensitivity, SkillValue},
+    self as results, Estimate, Figures, Kind, Length, Manifest, Metric, Outcome, StoredExperiment, Unit,
+    brief_label, entry_name, key_name,
+    rows::{Context, Exploit, Milestone, MilestoneKind, Pick, PickKind, Sensitivity, SkillValue},
 };
 use itertools::Itertools;
 use serde_json::Value as Json;
@@ -132,9 +132,40 @@ impl<'a> VariantView<'a> {
         )
     }
 
+    /// The command that shows the game of one of its exploits, if it has one.
+    pub(crate) fn exploit_command(&self, exploit: &Exploit) -> Option<String> {
+        let path = Path::new(&self.manifest.folder).join(&exploit.replay);
+        // A path that begins with a dash would be taken for a flag.
+        let path = if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path };
+        (!exploit.replay.is_empty())
+            .then(|| format!("bottomwell replay view {} --open", shell_line(&[path.display().to_string()])))
+    }
+
+    /// Whether it is the old side of a comparison.
+    pub(crate) fn is_old_side(&self) -> bool {
+        self.manifest.is_comparison && self.stored.baseline.is_none()
+    }
+
+    /// How long its careers last.
+    pub(crate) fn length(&self) -> Length {
+        self.experiment.kind.career_length().unwrap_or(Length::USUAL)
+    }
+
+    /// The metric that its skills are judged on, and that in words. Older results have no income a minute.
+    pub(crate) fn skill_metric(&self) -> (String, &'static str) {
+        let knows_minutes = self.figures.skills.iter().any(|row| row.worth_per_min.value.is_finite());
+        let has_no_values = self.figures.skills.iter().all(|row| !row.worth.value.is_finite());
+        if knows_minutes || has_no_values && self.manifest.version >= 4 {
+            (Metric::Income.to_string(), "income a minute")
+        } else {
+            (SkillValue::METRIC.into(), "repeat money a run")
+        }
+    }
+
     /// Its skills' values in the metric that they are judged on: for each skill, one for each context.
     pub(crate) fn skill_values(&self) -> Vec<&'a SkillValue> {
-        self.figures.skills.iter().filter(|row| row.metric == SkillValue::METRIC).collect()
+        let (metric, _) = self.skill_metric();
+        self.figures.skills.iter().filter(|row| row.metric == metric).collect()
     }
 
     /// For each skill, the value that it is judged by: where careers buy it or, in a result that has no
@@ -177,7 +208,7 @@ impl<'a> ExperimentView<'a> {
             };
             all.push(Self {
                 index,
-                is_one_of_several: outcome.manifest.experiments.len() > 1,
+                is_one_of_several: outcome.manifest.experiments.len() > 1 && !experiment.name.is_empty(),
 
                 experiment,
                 variants: experiment.variants.iter().zip(figures).map(variant).collect(),
@@ -193,6 +224,10 @@ impl<'a> ExperimentView<'a> {
 
     pub(crate) fn is_campaign(&self) -> bool {
         matches!(self.experiment.kind, Kind::Campaign { .. })
+    }
+
+    pub(crate) fn is_audit(&self) -> bool {
+        self.experiment.kind.is_audit()
     }
 
     pub(crate) fn is_rows(&self) -> bool {
@@ -211,13 +246,13 @@ impl<'a> ExperimentView<'a> {
 
     /// Whether it sums up its own variants, rather than probing them.
     pub(crate) fn has_summary(&self) -> bool {
-        !matches!(self.experiment.kind, Kind::Skills { .. } | Kind::Sensitivity { .. })
+        !matches!(self.experiment.kind, Kind::Skills { .. } | Kind::Sensitivity { .. } | Kind::Audit { .. })
     }
 
     /// What it repeats: games, campaigns or rows.
     pub(crate) fn units(&self) -> &'static str {
         match self.experiment.kind {
-            Kind::Campaign { .. } | Kind::Sensitivity { runs: Some(_), .. } => "campaigns",
+            _ if self.experiment.kind.career_length().is_some() => "campaigns",
             Kind::Rows { .. } => "rows",
             _ => "games",
         }
@@ -226,11 +261,9 @@ impl<'a> ExperimentView<'a> {
     /// `2 variants, 1,000 games each`.
     pub(crate) fn size(&self) -> String {
         let count = plain(self.experiment.seeds.count() as f64);
-        let units = match self.experiment.kind {
-            Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => {
-                format!("campaigns of {runs} runs")
-            }
-            _ => self.units().into(),
+        let units = match self.experiment.kind.career_length() {
+            Some(length) => format!("campaigns of {length}"),
+            None => self.units().into(),
         };
         match self.variants.len() {
             1 => format!("{count} {units}"),
@@ -284,6 +317,11 @@ impl<'a> ExperimentView<'a> {
         }
     }
 
+    /// Whether its figures are in minutes, which those of older results are not.
+    pub(crate) fn counts_minutes(&self) -> bool {
+        self.variants.iter().any(|variant| counts_minutes(variant.figures))
+    }
+
     pub(crate) fn label_of(&self, metric: &Metric) -> String {
         metric.label(&self.experiment.data)
     }
@@ -291,6 +329,33 @@ impl<'a> ExperimentView<'a> {
     /// What the HUD calls the wall or skill with this id.
     pub(crate) fn name_of(&self, list: &str, id: &str) -> String {
         entry_name(&self.experiment.data, list, id)
+    }
+}
+
+fn counts_minutes(figures: &Figures) -> bool {
+    figures.compared(&Metric::Income).is_some()
+}
+
+/// When the median career gets to a milestone: in minutes, or in an older result in runs.
+pub(crate) fn arrival(id: &str, figures: &Figures) -> Metric {
+    if counts_minutes(figures) { Metric::median_minutes(id) } else { Metric::median_run(id) }
+}
+
+/// The 10th, 50th and 90th percentile of a milestone's [`arrival`].
+pub(crate) fn arrivals(row: &Milestone, figures: &Figures) -> [Estimate; 3] {
+    if counts_minutes(figures) {
+        [row.minutes_p10, row.minutes_p50, row.minutes_p90]
+    } else {
+        [row.run_p10, row.run_p50, row.run_p90]
+    }
+}
+
+/// The last run or minute of an [`arrival`] that every career got to.
+pub(crate) fn horizon(metric: &Metric, figures: &Figures) -> f64 {
+    if metric.unit() == Unit::Minute {
+        figures.common_minutes().len() as f64
+    } else {
+        figures.common_runs().len() as f64
     }
 }
 

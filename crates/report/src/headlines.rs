@@ -1,12 +1,12 @@
 //! The metrics that a designer asks about first, and how much a change in each one matters.
 
 use bottomwell_results::{
-    Metric::{self, Mean, PerMinute, Rows, TopOutRate},
+    Metric::{self, Income, Mean, PerMinute, Rows, TopOutRate},
     Number::{self, Coins, Depth, Lines, Money, Ore, Score},
     RowMeasure,
 };
 
-use crate::data::ExperimentView;
+use crate::data::{ExperimentView, arrival};
 
 /// The columns of a table, each with its heading.
 pub(crate) type Columns = [(&'static str, Metric)];
@@ -19,6 +19,13 @@ pub(crate) const OF_GAMES: &Columns = &[
     ("ore/min", PerMinute(Ore)),
     ("coins/min", PerMinute(Coins)),
     ("top-outs", TopOutRate),
+];
+pub(crate) const OF_CAREERS: &Columns = &[
+    ("income/min", Income),
+    ("money/run", Mean(Money)),
+    ("depth", Mean(Depth)),
+    ("top-outs", TopOutRate),
+    ("most min between purchases", Metric::LongestPurchaseGapMinutes),
 ];
 pub(crate) const OF_ROWS: &Columns = &[
     ("ore/row", Rows(RowMeasure::Ore)),
@@ -39,13 +46,14 @@ pub(crate) const OF_YIELD: &Columns =
     &[("ore a row", Rows(RowMeasure::Ore)), ("coins a row", Rows(RowMeasure::Coins))];
 /// Those of a comparison of games.
 pub(crate) const OF_INCOME: &Columns = &[
+    ("income a minute", Income),
     ("money a run", Mean(Money)),
     ("repeat money", Mean(Number::RepeatMoney)),
     ("depth", Mean(Depth)),
     ("top-outs", TopOutRate),
 ];
 /// Those of a page's table of means, which has charts of ore and coins elsewhere.
-pub(crate) const ON_A_PAGE: &[Metric] =
+const ON_A_PAGE: &[Metric] =
     &[Mean(Money), Mean(Score), Mean(Lines), Mean(Depth), Mean(Number::WallsBroken), TopOutRate];
 
 /// The ids of a career's goals, in the order in which it usually gets to them.
@@ -58,6 +66,7 @@ const TOLD_FIRST: &[Metric] =
 /// Where a metric comes among those that have changed: the headlines are first.
 pub(crate) fn rank(metric: &Metric) -> (usize, bool) {
     match metric {
+        Income => (0, true),
         Metric::Wall(..) => (1, true),
         _ => (TOLD_FIRST.iter().position(|it| it == metric).unwrap_or(TOLD_FIRST.len()), false),
     }
@@ -67,7 +76,7 @@ pub(crate) fn rank(metric: &Metric) -> (usize, bool) {
 pub(crate) fn importance(metric: &Metric) -> f64 {
     match metric {
         Metric::Milestone(id, _) if id == GOALS[0] => 0.5,
-        Mean(Money) | TopOutRate | Metric::Wall(..) | Metric::Milestone(..) => 2.0,
+        Income | Mean(Money) | TopOutRate | Metric::Wall(..) | Metric::Milestone(..) => 2.0,
         Mean(Depth) | Rows(_) => 1.0,
         Mean(Score) => 0.3,
         _ => 0.5,
@@ -80,10 +89,18 @@ impl ExperimentView<'_> {
         if self.is_rows() {
             OF_ROWS.iter().map(|(_, metric)| metric.clone()).collect()
         } else if self.is_campaign() {
-            TOLD_FIRST.iter().cloned().chain([1, 2, 0].map(|nth| Metric::median_run(GOALS[nth]))).collect()
+            let goals = [1, 2, 0].map(|nth| arrival(GOALS[nth], self.variants[0].figures));
+            let money = if self.counts_minutes() { Income } else { Mean(Money) };
+            [money].into_iter().chain(TOLD_FIRST[1..].iter().cloned()).chain(goals).collect()
         } else {
             TOLD_FIRST.iter().cloned().chain(self.walls_met().into_iter().map(Metric::break_rate)).collect()
         }
+    }
+
+    /// The columns of a page's table of means.
+    pub(crate) fn on_a_page(&self) -> Vec<Metric> {
+        let income = (self.is_campaign() && self.counts_minutes()).then_some(Income);
+        income.into_iter().chain(ON_A_PAGE.iter().cloned()).collect()
     }
 
     /// The metrics that must be known to be steady before it is said that nothing moved.

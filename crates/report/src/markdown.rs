@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     data::ExperimentView,
-    findings::findings,
+    findings::{Weight, findings},
     review::{self, KEY_TO_SHIFTS, Table},
     words::shortened,
 };
@@ -20,6 +20,9 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
     let all = ExperimentView::all(outcome);
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let mut blocks = vec![format!("## {}", text(&outcome.manifest.title))];
+    let (flaws, mut rest): (Vec<_>, Vec<_>) =
+        findings(outcome, &all).into_iter().partition(|it| it.fact.place().0 == Weight::Flaw);
+    blocks.extend(flaws.iter().map(|flaw| format!("**{}**", text(&flaw.text()))));
     if outcome.has_regressed() {
         blocks.push("**A check has a worse verdict than it had.**".into());
     }
@@ -31,9 +34,9 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
             .iter()
             .map(|it| format!("> Warning: {}", text(it.lines().next().unwrap_or_default()))),
     );
-    if shifts.is_empty() {
-        blocks.extend(findings(outcome, &all).iter().map(|finding| format!("- {}", text(&finding.text()))));
-    } else {
+    rest.retain(|finding| shifts.is_empty() || finding.is_of_an_audit());
+    blocks.extend(rest.iter().map(|finding| format!("- {}", text(&finding.text()))));
+    if !shifts.is_empty() {
         blocks.push(KEY_TO_SHIFTS.into());
         blocks.extend(shifts.iter().map(table));
     }

@@ -1,10 +1,10 @@
 //! Which metrics an experiment moves, and how much.
 
-use bottomwell_results::{Metric, Unit};
+use bottomwell_results::Metric;
 use itertools::Itertools;
 
 use crate::{
-    data::{ExperimentView, VariantView},
+    data::{ExperimentView, VariantView, horizon},
     headlines::importance,
     shift::Shift,
     words::Measured,
@@ -13,7 +13,8 @@ use crate::{
 /// How much it matters that a headline is this in one variant and that in another. A share counts by its
 /// points, and anything else by the part of it that changed.
 pub(crate) fn weight(metric: &Metric, old: &VariantView<'_>, new: &VariantView<'_>) -> f64 {
-    let never = (metric.unit() == Unit::Run).then_some(new.figures.economy.len() as f64 + 1.0);
+    let never =
+        metric.is_arrival().then(|| horizon(metric, old.figures).max(horizon(metric, new.figures)) + 1.0);
     let [Some(old), Some(new)] = [old, new].map(|it| it.figure(metric).map(|figure| figure.value).or(never))
     else {
         return 0.0;

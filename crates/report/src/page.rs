@@ -83,16 +83,23 @@ fn links(all: &[ExperimentView<'_>], parts: &[Vec<Part>]) -> Markup {
         @if let ([data], [parts]) = (all, parts) {
             @for part in parts { a href={ "#" (data.anchor(part.id)) } { (part.title) } }
         } @else {
-            @for data in all { a href={ "#" (data.anchor("top")) } { (data.experiment.name) } }
+            @for data in all { a href={ "#" (data.anchor("top")) } { (heading(data)) } }
         }
     }
 }
 
+fn heading<'a>(data: &ExperimentView<'a>) -> &'a str {
+    match data.experiment.name.as_str() {
+        "" if data.is_audit() => "Audit",
+        "" => "Results",
+        name => name,
+    }
+}
+
 fn experiment(data: &ExperimentView<'_>, parts: &[Part], budget: PageBudget) -> Markup {
-    let name = if data.experiment.name.is_empty() { "Results" } else { &data.experiment.name };
     html! {
         section id=(data.anchor("top")) {
-            h2 { (name) " " small { (data.size()) } }
+            h2 { (heading(data)) " " small { (data.size()) } }
             @if data.variants.len() > budget.variants {
                 p.note {
                     "To keep this page small, charts by variant show the first " (budget.variants)

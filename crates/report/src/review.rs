@@ -7,11 +7,11 @@ use bottomwell_results::{
 
 use crate::{
     checks::{check_bounds, check_subject, check_value},
-    data::{ExperimentView, VariantView},
+    data::{ExperimentView, VariantView, arrival, arrivals},
     headlines::{OF_INCOME, OF_YIELD},
     shift::{Shift, marked},
     standing::Standing,
-    words::{known, percent, plain},
+    words::{known, percent, plain, spelling_of},
 };
 
 /// No table has more rows; the files have the rest.
@@ -113,7 +113,9 @@ fn metric_shift(pair: &Pair<'_>, metric: &Metric) -> Option<String> {
 
 fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<String> {
     let when = |figures: &Figures| match figures.milestone(kind, id) {
-        Some(row) if row.run_p50.value.is_finite() => format!("run {}", plain(row.run_p50.value)),
+        Some(row) if arrivals(row, figures)[1].value.is_finite() => {
+            spelling_of(&arrival(id, figures))(arrivals(row, figures)[1].value)
+        }
         Some(row) if row.n > 0 => format!("{} get there", percent(row.reached_rate.value)),
         _ => "-".into(),
     };
@@ -126,27 +128,38 @@ fn milestone_shift(pair: &Pair<'_>, kind: MilestoneKind, id: &str) -> Option<Str
     Some(marked(&old, &new, standing))
 }
 
-/// A skill's payback in runs, or why it has none.
+/// A skill's payback, or why it has none.
 pub(crate) fn payback(value: Option<&SkillValue>) -> String {
-    value
-        .map_or("-".into(), |it| payback_in_words(it.purchases != Some(0), it.verdict, it.payback_runs.value))
+    let Some(value) = value else { return "-".into() };
+    let (time, unit) = payback_of(value);
+    payback_in_words(value.purchases != Some(0), value.verdict, time, unit)
 }
 
-/// A payback of so many runs, or why there is none.
-pub(crate) fn payback_in_words(is_bought: bool, verdict: SkillVerdict, runs: f64) -> String {
+/// A skill's payback in minutes or, in an older result, in runs.
+fn payback_of(value: &SkillValue) -> (f64, &'static str) {
+    match known(value.worth_per_min.value) {
+        Some(_) => (value.payback_min.value, "min"),
+        None => (value.payback_runs.value, "runs"),
+    }
+}
+
+/// A payback of so much time, or why there is none.
+pub(crate) fn payback_in_words(is_bought: bool, verdict: SkillVerdict, time: f64, unit: &str) -> String {
     match verdict {
         _ if !is_bought => "not bought".into(),
-        SkillVerdict::Dead => "dead".into(),
-        SkillVerdict::Runaway => format!("{}, runaway", plain(runs)),
-        SkillVerdict::Sound => known(runs).map_or("no gain seen".into(), plain),
+        SkillVerdict::Dead | SkillVerdict::Trap => verdict.name().into(),
+        SkillVerdict::Runaway => format!("{} {unit}, runaway", plain(time)),
+        SkillVerdict::Sound => {
+            known(time).map_or("no gain seen".into(), |time| format!("{} {unit}", plain(time)))
+        }
     }
 }
 
 fn payback_shift(pair: &Pair<'_>, id: &str) -> Option<String> {
     let new = pair.new.skill_in_career(id)?;
     let old = pair.old.skill_in_career(id);
-    // What is compared is the share of its cost that a skill gives back in a run.
-    let returned = old.map_or(f64::NAN, |old| 1.0 / old.payback_runs.value);
+    // What is compared is the share of its cost that a skill gives back in a minute.
+    let returned = old.map_or(f64::NAN, |old| 1.0 / payback_of(old).0);
     let [old_words, new_words] = [payback(old), payback(Some(new))];
     let standing = match Standing::of(
         new.against_baseline.is_change(),
@@ -203,12 +216,7 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
             "",
         ));
         if !paybacks.is_empty() {
-            tables.push(Table::new(
-                format!("{name}payback in runs, for {}", variant.name),
-                &header,
-                paybacks,
-                "",
-            ));
+            tables.push(Table::new(format!("{name}payback, for {}", variant.name), &header, paybacks, ""));
         }
     }
     tables

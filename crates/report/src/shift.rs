@@ -7,6 +7,7 @@ use bottomwell_results::{
 use serde_json::Value as Json;
 
 use crate::{
+    data::{arrival, arrivals, horizon},
     headlines::rank,
     standing::Standing,
     words::{Measured, known, signed, spelling_of},
@@ -14,7 +15,8 @@ use crate::{
 
 /// A metric's value in words. That of a goal may be that the median career never gets there.
 pub(crate) fn value_in_words(metric: &Metric, figures: &Figures) -> Option<String> {
-    let never = (metric.unit() == Unit::Run).then(|| format!("beyond run {}", figures.economy.len()));
+    let never =
+        metric.is_arrival().then(|| format!("beyond {}", spelling_of(metric)(horizon(metric, figures))));
     known(figures.compared(metric)?.0.value).map(spelling_of(metric)).or(never)
 }
 
@@ -47,16 +49,20 @@ impl Shift {
         Some(Self::new(metric.clone(), estimate.value, comparison, figures))
     }
 
-    /// That of a milestone's median run, which is compared by its mean.
+    /// That of a milestone's median arrival, which is compared by its mean.
     pub(crate) fn of_milestone(row: &Milestone, figures: &Figures) -> Self {
-        Self::new(Metric::median_run(&row.id), row.run_p50.value, row.against_baseline, figures)
+        let metric = arrival(&row.id, figures);
+        let comparison = if metric.unit() == Unit::Minute { row.minutes } else { row.against_baseline };
+        Self::new(metric, arrivals(row, figures)[1].value, comparison, figures)
     }
 
     fn new(metric: Metric, value: f64, comparison: Comparison, figures: &Figures) -> Self {
         let scale = match metric.unit() {
             Unit::Share => 1.0,
-            // A difference of under one run is never large.
-            Unit::Run => known(value).unwrap_or(figures.economy.len() as f64).max(1.0 / Standing::LARGE),
+            // A difference of under one run, or one minute, is never large.
+            Unit::Run | Unit::Minute => {
+                known(value).unwrap_or(horizon(&metric, figures)).max(1.0 / Standing::LARGE)
+            }
             Unit::Amount => value - comparison.difference.value,
         };
         let standing = Standing::of(comparison.is_change(), comparison.difference, scale, figures.units());

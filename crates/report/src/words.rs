@@ -71,6 +71,7 @@ pub(crate) fn spelling_of(metric: &Metric) -> fn(f64) -> String {
     match metric.unit() {
         Unit::Share => percent,
         Unit::Run => |run| format!("run {}", plain(run)),
+        Unit::Minute => |minutes| format!("{} min", plain(minutes)),
         Unit::Amount => plain,
     }
 }

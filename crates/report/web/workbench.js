@@ -309,7 +309,7 @@ part("player").addEventListener("change", () => {
 part("save").addEventListener("click", () => attempt(save));
 part("tune").addEventListener("click", () => attempt(() => runSearch("Tune", { kind: "tune" })));
 part("price").addEventListener("click", () => {
-  tell("Price", "", ["Start", () => runSearch("Price", { kind: "price", every: Number(control("every").value) })]);
+  tell("Price", "", ["Start", () => runSearch("Price", { kind: "price", every: control("every").value + control("every-unit").value })]);
   part("pace").hidden = false;
 });
 part("command").addEventListener("click", () => {

@@ -20,6 +20,11 @@ impl Estimate {
         Self { value, low: f64::NAN, high: f64::NAN }
     }
 
+    /// A value about which there is no doubt.
+    pub const fn exactly(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
     /// The value and both ends, through a function that keeps their order.
     #[must_use]
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {

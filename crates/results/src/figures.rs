@@ -7,8 +7,9 @@ use crate::{
     WallMeasure,
     columns::{estimate_in, names_of, round, words},
     rows::{
-        Bin, BiomeSummary, Comparison, Context, CurvePoint, Depth, EarthRow, Economy, Ending, Milestone,
-        MilestoneKind, OfMember, Pick, RankValue, Sensitivity, SkillValue, Summary, WallSummary,
+        Bin, BiomeSummary, Comparison, Context, CurvePoint, DeadEnd, Depth, EarthRow, Economy, Ending,
+        Exploit, Milestone, MilestoneKind, Minute, Needed, OfMember, Order, Pick, RankValue, Sensitivity,
+        SkillValue, SkillVerdict, Summary, TacticVerdict, WallSummary,
     },
 };
 
@@ -62,6 +63,8 @@ macro_rules! tables {
             pub samples: Vec<Sample>,
             /// Its skills rank by rank, for `prices.csv`. They are not read back from a folder.
             pub ranks: Vec<RankValue>,
+            /// A game of each exploit, as its path in the result and its JSON. They are not read back from a folder.
+            pub exploit_replays: Vec<(String, String)>,
         }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +108,7 @@ tables! {
     Distributions distributions: Bin,
     Milestones milestones: Milestone,
     Economy economy: Economy,
+    Clock clock: Minute,
     Picks picks: Pick,
     Biomes biomes: BiomeSummary,
     Members members: OfMember<Summary>,
@@ -114,6 +118,10 @@ tables! {
     MemberSkills member_skills: OfMember<SkillValue>,
     Skills skills: SkillValue,
     Sensitivity sensitivity: Sensitivity,
+    Exploits exploits: Exploit,
+    Orders orders: Order,
+    Needed needed: Needed,
+    DeadEnds dead_ends: DeadEnd,
 }
 
 impl Table {
@@ -122,19 +130,25 @@ impl Table {
         let kind = &experiment.kind;
         let is_campaign = matches!(kind, Kind::Campaign { .. });
         let is_played = is_campaign || *kind == Kind::Sweep;
+        let is_whole_audit = kind.is_audit() && !kind.is_quick_audit();
         let has_crowd = experiment.variants.iter().any(|variant| !variant.members.is_empty());
         Self::ALL.iter().copied().filter(move |table| match table {
             Self::Summary | Self::Earth => is_played || matches!(kind, Kind::Rows { .. }),
             Self::WallSummary | Self::WallCurves | Self::Depth | Self::Endings | Self::Distributions => {
                 is_played
             }
-            Self::Milestones | Self::Economy => is_campaign,
+            Self::Milestones | Self::Economy | Self::Clock => is_campaign,
             Self::Picks => is_played,
             Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
             Self::Members | Self::MemberWalls => has_crowd && is_played,
             Self::MemberMilestones | Self::MemberEconomy => has_crowd && is_campaign,
             Self::MemberSkills => has_crowd && is_campaign && experiment.values_skills,
-            Self::Skills => matches!(kind, Kind::Skills { .. }) || is_campaign && experiment.values_skills,
+            Self::Skills => {
+                matches!(kind, Kind::Skills { .. })
+                    || (is_campaign || is_whole_audit) && experiment.values_skills
+            }
+            Self::Exploits => kind.is_audit(),
+            Self::Orders | Self::Needed | Self::DeadEnds => is_whole_audit,
             Self::Sensitivity => matches!(kind, Kind::Sensitivity { .. }),
         })
     }
@@ -179,7 +193,7 @@ impl Sample {
 
 impl Figures {
     /// A metric's value, with its comparison against the baseline. Only those of the summary, the break rates
-    /// of walls and the median runs of goals have one. That of a goal is of its mean run.
+    /// of walls and the median runs and minutes of goals have one. That of a goal is of its mean.
     pub fn compared(&self, metric: &Metric) -> Option<(Estimate, Comparison)> {
         match metric {
             Metric::Wall(id, WallMeasure::BreakRate) => {
@@ -187,6 +201,9 @@ impl Figures {
             }
             Metric::Milestone(id, MilestoneMeasure::Run(50)) => {
                 self.milestone(MilestoneKind::Goal, id).map(|row| (row.run_p50, row.against_baseline))
+            }
+            Metric::Milestone(id, MilestoneMeasure::Minutes(50)) => {
+                self.milestone(MilestoneKind::Goal, id).map(|row| (row.minutes_p50, row.minutes))
             }
             _ => self.in_summary(&metric.to_string()).map(|row| (row.mean, row.against_baseline)),
         }
@@ -201,6 +218,33 @@ impl Figures {
         self.summary.iter().find(|row| row.metric == name)
     }
 
+    /// The runs that every one of its careers played.
+    pub fn common_runs(&self) -> &[Economy] {
+        &self.economy[..self.economy.partition_point(|row| row.n == self.economy[0].n)]
+    }
+
+    /// The whole minutes that every one of its careers lasted.
+    pub fn common_minutes(&self) -> &[Minute] {
+        &self.clock[..self.clock.partition_point(|row| row.n == self.units())]
+    }
+
+    /// Whether an audit found no dead end, and every tactic fine.
+    pub fn is_sound(&self) -> bool {
+        self.dead_ends.is_empty() && self.exploits.iter().all(|row| row.verdict == TacticVerdict::Fine)
+    }
+
+    /// The order of an audit that is of this kind.
+    pub fn order(&self, kind: &str) -> Option<&Order> {
+        self.orders.iter().find(|row| row.kind == kind)
+    }
+
+    /// The skills that surely lower income where careers buy them.
+    pub fn traps(&self) -> impl Iterator<Item = &SkillValue> {
+        let is_judged =
+            |row: &&SkillValue| row.context == Context::Career && row.metric == SkillValue::METRIC;
+        self.skills.iter().filter(is_judged).filter(|row| row.verdict == SkillVerdict::Trap)
+    }
+
     /// Its row for the wall with this id.
     pub fn wall(&self, id: &str) -> Option<&WallSummary> {
         self.wall_summary.iter().find(|row| row.wall == id)
@@ -211,7 +255,7 @@ impl Figures {
         self.milestones.iter().find(|row| row.kind == kind && row.id == id)
     }
 
-    /// A skill's value where careers buy it, in the metric that payback is counted in.
+    /// A skill's value where careers buy it.
     pub fn skill_in_career(&self, id: &str) -> Option<&SkillValue> {
         self.skills
             .iter()
@@ -238,9 +282,13 @@ impl Figures {
         }
     }
 
-    /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN` or `economy.RUN.COLUMN`.
+    /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN`, `economy.RUN.COLUMN` or
+    /// `clock.MINUTE.COLUMN`.
     pub fn estimate(&self, name: &str) -> Option<Estimate> {
         let Some(parts) = MetricParts::of(name) else { return Some(self.in_summary(name)?.mean) };
+        if parts.percentile.is_some() {
+            return None;
+        }
         let id = parts.id();
         match parts.table {
             MetricTable::Walls => estimate_in(self.wall(&id)?, parts.column),
@@ -249,6 +297,9 @@ impl Figures {
             }
             MetricTable::Economy => {
                 estimate_in(self.economy.iter().find(|row| id.parse() == Ok(row.run))?, parts.column)
+            }
+            MetricTable::Clock => {
+                estimate_in(self.clock.iter().find(|row| id.parse() == Ok(row.minute))?, parts.column)
             }
             MetricTable::Skills => None,
         }
@@ -282,6 +333,8 @@ impl Figures {
             MilestoneKind::Goal => (row.kind, None),
         });
         self.economy.sort_by_key(|row| row.run);
+        self.clock.sort_by_key(|row| row.minute);
+        self.exploits.sort_by_key(|row| (row.run, row.tactic));
         self.member_economy.sort_by_key(|it| it.row.run);
         self.skills.sort_by_cached_key(|row| (position("skills", &row.skill), row.context));
         self.sensitivity.sort_by_key(|row| row.rank);

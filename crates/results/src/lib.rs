@@ -13,6 +13,7 @@ mod estimate;
 mod figures;
 mod folder;
 mod json;
+mod length;
 mod manifest;
 mod metric;
 mod outcome;
@@ -24,13 +25,14 @@ pub use columns::{Columns, Row, decimal};
 pub use estimate::Estimate;
 pub use figures::{Figures, Sample, SampleKind};
 pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
+pub use length::{Length, MINUTE_MS};
 pub use manifest::{
     Bounds, Check, Kind, Manifest, Relation, Seeds, Shard, StoredExperiment, StoredVariant, Topic, Warning,
     file_in,
 };
 pub use metric::{
-    CareerMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure, Number, Numbers, RowMeasure,
-    SkillMeasure, Unit, WallMeasure, entry_name, key_name, milestone_name,
+    AuditMeasure, CareerMeasure, ClockMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure, Number,
+    Numbers, RowMeasure, SkillMeasure, Unit, WallMeasure, entry_name, key_name, milestone_name,
 };
 pub use outcome::Outcome;
 

@@ -6,7 +6,10 @@ use bottomwell_document::{Error, MIB, Result, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::rows::{KeyChange, SkillLimits};
+use crate::{
+    Length,
+    rows::{KeyChange, SkillLimits},
+};
 
 /// What a result is, and how it was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +65,7 @@ impl Manifest {
     /// What marks it as ours.
     pub const FORMAT: &'static str = "bottomwell-result";
     /// The layout that this release writes. `versions.rs` says when to raise it.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
@@ -174,8 +177,20 @@ pub enum Kind {
     Sweep,
     /// Careers.
     Campaign {
-        /// Runs in each.
-        runs: u64,
+        /// How long each lasts.
+        #[serde(flatten)]
+        length: Length,
+    },
+    /// Searches for the ways in which players would break a design.
+    Audit {
+        /// How long its careers last. If none is given they are of the usual length, and exploits are also
+        /// looked for where a longer career ends.
+        #[serde(flatten)]
+        length: Option<Length>,
+        /// Whether it looks only for exploits, and only briefly.
+        quick: bool,
+        /// The milestone that an order of purchases should get to soonest. With none, it should earn most.
+        goal: Option<String>,
     },
     /// Single runs with and without each skill.
     Skills {
@@ -199,12 +214,35 @@ pub enum Kind {
         keys: Vec<String>,
         /// By what share.
         step: f64,
-        /// Runs in each career, if careers are played rather than single runs.
-        runs: Option<u64>,
+        /// How long each career lasts, if careers are played rather than single runs.
+        #[serde(flatten)]
+        length: Option<Length>,
     },
 }
 
 impl Kind {
+    /// Careers of the usual length.
+    pub const CAMPAIGN: Self = Self::Campaign { length: Length::USUAL };
+
+    /// How long its careers last, if careers are what it repeats.
+    pub fn career_length(&self) -> Option<Length> {
+        match *self {
+            Self::Campaign { length } => Some(length),
+            Self::Audit { length, .. } => length.or(Some(Length::USUAL)),
+            Self::Sensitivity { length, .. } => length,
+            Self::Sweep | Self::Skills { .. } | Self::Rows { .. } => None,
+        }
+    }
+
+    /// Whether it is an audit, whole or quick.
+    pub fn is_audit(&self) -> bool {
+        matches!(self, Self::Audit { .. })
+    }
+
+    /// Whether it is an audit that looks only for exploits.
+    pub fn is_quick_audit(&self) -> bool {
+        matches!(self, Self::Audit { quick: true, .. })
+    }
     /// Where its skills get out of line.
     pub fn skill_limits(&self) -> SkillLimits {
         match *self {

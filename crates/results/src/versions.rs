@@ -4,7 +4,8 @@
 //! |---|---|---|
 //! | 1 | 0.1.0 | |
 //! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
-//! | 3 | later releases | The manifest names its `folder` and its `proposals`. |
+//! | 3 | no release | The manifest names its `folder` and its `proposals`. |
+//! | 4 | later releases | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before. |
 //!
 //! To add a column or a table, raise [`Manifest::VERSION`] and list it here under the new version.
 
@@ -24,7 +25,7 @@ struct AddedColumns {
     cell: &'static str,
 }
 
-const ADDED_COLUMNS: [AddedColumns; 2] = [
+const ADDED_COLUMNS: [AddedColumns; 3] = [
     // Nothing that these count could happen under the rules of the time.
     AddedColumns {
         version: 2,
@@ -66,10 +67,25 @@ const ADDED_COLUMNS: [AddedColumns; 2] = [
         ],
         cell: "",
     },
+    AddedColumns {
+        version: 4,
+        files: &["economy.csv", "milestones.csv", "skills.csv"],
+        prefixes: &[
+            "income_per_min",
+            "minutes_p10",
+            "minutes_p90",
+            "minutes_diff",
+            "minutes_p_value",
+            "minutes_changed",
+            "worth_per_min",
+            "payback_min",
+        ],
+        cell: "",
+    },
 ];
 
 /// Tables that an older result lacks though its experiments call for them, each with its first version.
-const ADDED_TABLES: [(Table, u32); 1] = [(Table::Picks, 2)];
+const ADDED_TABLES: [(Table, u32); 2] = [(Table::Picks, 2), (Table::Clock, 4)];
 
 impl Manifest {
     /// Fills in what an older manifest left out. Its `version` then says what its layout really is.

@@ -173,7 +173,7 @@ impl Routes {
     fn search(&self, asked: &PageRequest) -> Result<Json> {
         let saved = self.design.saved().1;
         let task = self.with_tab(&asked.tab, |tab| {
-            if let Some(kind) = asked.search {
+            if let Some(kind) = asked.search.clone() {
                 let question = asked.question.clone();
                 let work = move |task: &_| search(kind, &*saved?, &question, task);
                 tab.search = Some(Running::start(work));

@@ -11,10 +11,13 @@ use crate::{
     task::Task,
 };
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum SearchKind {
-    Price { every: f64 },
+    /// `every` is a number of runs, or any text that `--every` takes.
+    Price {
+        every: serde_json::Value,
+    },
     Tune,
 }
 
@@ -42,7 +45,10 @@ pub(crate) fn search(
         stack.add(Layer::patch(Tier::Proposal, Patch(in_files)));
     }
     match kind {
-        SearchKind::Price { every } => drive(Pricing::new(campaign_of(&plan), every, None, None)?, task),
+        SearchKind::Price { every } => {
+            let rhythm = every.as_str().map_or_else(|| every.to_string(), String::from).parse()?;
+            drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, task)
+        }
         SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, task),
     }
 }
@@ -68,6 +74,6 @@ fn campaign_of(plan: &Plan) -> Spec {
     Spec {
         players: like.players.iter().take(1).cloned().collect(),
         policies: like.policies.iter().take(1).cloned().collect(),
-        ..Spec::new(Kind::Campaign { runs: Spec::RUNS }, like.stack.clone())
+        ..Spec::new(Kind::CAMPAIGN, like.stack.clone())
     }
 }

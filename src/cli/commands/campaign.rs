@@ -13,7 +13,7 @@ use crate::{
 #[derive(Args)]
 #[command(after_help = "Examples:
   bottomwell campaign --policy cheapest,extraction,excavation
-  bottomwell campaign --player novice --runs 60 --vary money.per_line=1..3")]
+  bottomwell campaign --player novice --minutes 90 --vary money.per_line=1..3")]
 pub(crate) struct Campaign {
     /// Also value each skill where it is bought, into skills.csv; it takes about three times as long
     #[arg(long)]
@@ -27,7 +27,7 @@ pub(crate) struct Campaign {
 impl Campaign {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         self.simulation.sample.refuse_games()?;
-        let mut spec = Spec::new(Kind::Campaign { runs: Spec::RUNS }, built_in::stack());
+        let mut spec = Spec::new(Kind::CAMPAIGN, built_in::stack());
         spec.value_skills = self.value_skills;
         self.simulation.run(Plan::of("Campaigns", spec), &self.career, console)
     }

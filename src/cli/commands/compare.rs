@@ -60,6 +60,7 @@ impl Compare {
         };
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
+        plan.look_for_exploits();
         let [old, new] = sides;
         plan.compare(old, new)?;
 

@@ -1,5 +1,6 @@
 //! The commands, one file each.
 
+mod audit;
 mod balance;
 mod campaign;
 mod compare;
@@ -33,11 +34,13 @@ pub(crate) enum Command {
     Sweep(sweep::Sweep),
     /// Play many careers: run, get paid, buy skills, run again
     Campaign(campaign::Campaign),
+    /// Find how players would break a design: exploits, the best and worst purchases, and dead ends
+    Audit(audit::Audit),
     /// Find what each skill is worth, and how soon it pays for itself
     Skills(skills::Skills),
     /// Find which numbers move a metric most
     Sensitivity(sensitivity::Sensitivity),
-    /// Set every skill's cost, for a purchase every so many runs
+    /// Set every skill's cost, for a purchase every so many runs or minutes
     Price(price::Price),
     /// Show what a change of balance does
     Compare(compare::Compare),
@@ -73,6 +76,7 @@ impl Command {
             Self::Serve(it) => it.run(console),
             Self::Sweep(it) => it.run(console),
             Self::Campaign(it) => it.run(console),
+            Self::Audit(it) => it.run(console),
             Self::Skills(it) => it.run(console),
             Self::Sensitivity(it) => it.run(console),
             Self::Price(it) => it.run(console),

@@ -1,9 +1,9 @@
 //! `bottomwell price`.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Sampling, Spec};
+use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Rhythm, Sampling, Spec};
 use bottomwell_report::prices_text;
-use bottomwell_results::Kind;
+use bottomwell_results::{Kind, Length};
 use clap::Args;
 use serde_json::json;
 
@@ -26,15 +26,15 @@ It writes priced.toml and prices.csv, beside the campaign that confirms them on 
 order in which the policy buys them today, and free ones stay free.
 
 Examples:
-  bottomwell price --every 2
+  bottomwell price --every 4min
   bottomwell balance apply out/priced.toml --to balance")]
 #[command(mut_arg("player", |it| it.help("The player or crowd whose median career is priced for [default: crowd]")))]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
 #[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
 pub(crate) struct Price {
-    /// The runs from one purchase to the next; it need not be whole
-    #[arg(long, value_name = "N")]
-    every: f64,
+    /// The time from one purchase to the next: minutes, as 4min, or runs, as 2; it need not be whole
+    #[arg(long, value_name = "TIME")]
+    every: String,
     /// What careers buy, as for `campaign` [default: cheapest]
     #[arg(long, value_name = "POLICY")]
     policy: Option<String>,
@@ -44,6 +44,9 @@ pub(crate) struct Price {
     /// Runs in each of those [default: a little past the last purchase]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
+    /// Minutes in each of those, in place of --runs
+    #[arg(long, value_name = "M", conflicts_with = "runs")]
+    minutes: Option<u64>,
     /// The sample that confirms; the search plays another [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -58,22 +61,35 @@ pub(crate) struct Price {
 
 impl Price {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let mut spec = Spec::new(Kind::Campaign { runs: Spec::RUNS }, built_in::stack());
+        let mut spec = Spec::new(Kind::CAMPAIGN, built_in::stack());
         self.variants.apply(&mut spec)?;
-        Sampling { seed: self.seed, policy: Vec::from_iter(self.policy.clone()), ..Sampling::default() }
-            .apply(&mut spec);
-        let pricing = Pricing::new(spec, self.every, self.runs, self.campaigns)?;
+        let sampling = Sampling {
+            seed: self.seed,
+            policy: Vec::from_iter(self.policy.clone()),
+            runs: self.runs,
+            minutes: self.minutes,
+            ..Sampling::default()
+        };
+        sampling.apply(&mut spec);
+        let rhythm: Rhythm = self.every.parse()?;
+        let pricing = Pricing::new(spec, rhythm, sampling.length(), self.campaigns)?;
         let job = resolve(pricing.plan(), None, console)?;
         let gate = Gate::reading(pricing.plan().inputs());
         let output = self.output.open(&job, gate, &[Priced::FILE, Priced::TABLE], console)?;
         let (priced, written) = output.search(pricing, self.resume)?;
 
         let figures = &written.outcome.figures[0][0];
-        let table = prices_text(&priced.prices(figures), figures);
+        let table = prices_text(&priced.prices(figures), figures, rhythm.length(1));
         let unpriced = priced.unpriced().map(|sentence| sentence + "\n").unwrap_or_default();
         let command = self.output.follow_up(campaign_command(&priced.proposal().plan), &priced);
         let text = format!("\n{table}{unpriced}To play careers with these prices:\n  {command}\n");
-        written.sum_up_with(&text, [("price", json!({ "every": self.every, "command": command.0 }))])?;
+        written.sum_up_with(
+            &text,
+            [(
+                "price",
+                json!({ "every": rhythm.every(), "unit": rhythm.length(1).units(), "command": command.0 }),
+            )],
+        )?;
         console.note(format_args!("the prices are in {}", self.output.out.join(Priced::FILE).display()));
         Ok(Exit::Success)
     }
@@ -82,10 +98,12 @@ impl Price {
 /// The command that plays the confirming campaign again.
 fn campaign_command(plan: &Plan) -> CommandLine {
     let spec = &plan.specs[0];
-    let runs = if let Kind::Campaign { runs } = spec.kind { runs } else { Spec::RUNS };
+    let length = spec.kind.career_length().unwrap_or(Length::USUAL);
     let command = CommandLine::own()
-        .without(&["--every", "--player", "--runs", "--campaigns"])
+        .without(&["--every", "--player", "--runs", "--minutes", "--campaigns"])
         .renamed("price", "campaign");
-    let command = command.with("--player", &spec.who_plays()[0]).with("--runs", &runs.to_string());
+    let command = command
+        .with("--player", &spec.who_plays()[0])
+        .with(&format!("--{}", length.units()), &length.count().to_string());
     command.with("--campaigns", &spec.seeds.count().to_string())
 }

@@ -2,7 +2,7 @@
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Plan, Spec};
-use bottomwell_results::{Kind, Metric};
+use bottomwell_results::{Kind, Length, Metric};
 use clap::Args;
 
 use crate::{
@@ -48,7 +48,7 @@ impl Sensitivity {
             metric: self.metric,
             keys: self.keys,
             step: self.step,
-            runs: careers.then_some(Spec::RUNS),
+            length: careers.then_some(Length::USUAL),
         };
         self.simulation.run(
             Plan::of("Sensitivity", Spec::new(kind, built_in::stack())),

@@ -54,6 +54,7 @@ impl Serve {
                 data.apply(&mut spec.stack)?;
                 Sampling { games, campaigns, seed, ..Sampling::default() }.apply(spec);
             }
+            plan.look_for_exploits();
             Ok(plan)
         };
         let command = CommandLine::own().without(&["--port", "--open"]).renamed("serve", "run").0;

@@ -14,7 +14,7 @@ use crate::{
   bottomwell skills --player novice,average
   bottomwell skills --preset endless --broken all")]
 pub(crate) struct Skills {
-    /// Call a skill dead if it surely adds less than this percent of repeat_money [default: 1]
+    /// Call a skill dead if it surely adds less than this percent to income_per_min [default: 1]
     #[arg(long, value_name = "PERCENT")]
     dead_below: Option<f64>,
     /// Call a skill runaway if it surely pays for itself in fewer runs than this [default: 2]

@@ -1,7 +1,7 @@
 //! How an experiment follows a check, and what it says of it.
 
 use bottomwell_document::{Result, bail};
-use bottomwell_results::{Check, Kind, Metric, Relation, rows::Checked};
+use bottomwell_results::{AuditMeasure, Check, Kind, Length, Metric, Relation, rows::Checked};
 
 use super::Experiment;
 use crate::{
@@ -12,8 +12,18 @@ use crate::{
 impl Experiment {
     /// Reads a metric's name, as it applies to the variant with this index.
     pub(crate) fn metric(&self, name: &str, variant: usize) -> Result<Metric> {
+        if let (Kind::Audit { quick, .. }, Ok(Metric::Audit(measure))) = (&self.kind, name.parse())
+            && (!quick || measure == AuditMeasure::Advantage)
+        {
+            return Ok(Metric::Audit(measure));
+        }
+        if self.kind.is_quick_audit() {
+            bail!("a quick audit has only `audit.advantage`, and not `{name}`", help = "leave out `quick`");
+        }
         let unit = match self.kind {
-            Kind::Skills { runs: Some(runs), .. } if is_of_skills(name) => SampleUnit::Career { runs },
+            Kind::Skills { runs: Some(runs), .. } if is_of_skills(name) => {
+                SampleUnit::Career(Length::Runs(runs))
+            }
             _ => self.unit(),
         };
         self.variants[variant].metric(name, unit)
@@ -25,6 +35,11 @@ impl Experiment {
         let metric = metric_of(check.variant)?;
         if let Some((other, _)) = check.against {
             metric_of(other)?;
+        }
+        if matches!(metric, Metric::Audit(_)) && (check.every || check.against.is_some()) {
+            bail!(
+                "`{metric}` is a finding about one variant, so `every`, `relative_to` and `minus` cannot apply to it"
+            );
         }
         if check.every && (Method::of(&metric) != Method::Ratio || matches!(metric, Metric::Skill(..))) {
             let name = &check.metric;

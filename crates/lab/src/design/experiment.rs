@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_document::{Result, bail};
-use bottomwell_results::{Kind, Seeds, brief_label, file_in};
+use bottomwell_results::{Kind, Length, Seeds, brief_label, file_in};
 
 use super::Axis;
 use crate::{
@@ -30,7 +30,7 @@ impl Experiment {
         let unit = SampleUnit::of(kind);
         unit.check_size(seeds.count(), variants)?;
         if let Kind::Skills { runs: Some(runs), .. } = *kind {
-            SampleUnit::Career { runs }.check_size(1, 1)?;
+            SampleUnit::Career(Length::Runs(runs)).check_size(1, 1)?;
         }
         if let Kind::Skills { dead_below, runaway_below, .. } = kind
             && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
@@ -45,7 +45,7 @@ impl Experiment {
 
     /// Has its careers, if it plays any, value each skill that they buy.
     pub(crate) fn value_skills(&mut self) {
-        self.values_skills = self.unit().is_career();
+        self.values_skills = self.unit().is_career() && !self.kind.is_quick_audit();
         for variant in &mut self.variants {
             variant.values_skills = self.values_skills;
         }
@@ -60,7 +60,7 @@ impl Experiment {
             }
         }
         let recorded = self.variants.iter().filter(|variant| !variant.mix.recorded().is_empty()).count();
-        let games = recorded as u64 * self.seeds.count() * self.unit().runs();
+        let games = recorded as u64 * self.seeds.count() * self.unit().size();
         if self.records_externals() && games > MAX_REPLAYS {
             bail!(
                 "each game of an outside player is kept, and these are {games}; the limit is {MAX_REPLAYS}"
@@ -97,7 +97,7 @@ impl Experiment {
         let size =
             format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit().plural());
         match self.unit() {
-            SampleUnit::Career { runs } => format!("{size} of {runs} runs"),
+            SampleUnit::Career(length) => format!("{size} of {length}"),
             SampleUnit::Game | SampleUnit::Row { .. } => size,
         }
     }

@@ -1,7 +1,7 @@
 //! Which games to play, and how many. Flags and plans both say it through this.
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::{Kind, Seeds};
+use bottomwell_results::{Kind, Length, Seeds};
 
 use super::{Precision, Remarks, Spec, Warning};
 use crate::{
@@ -19,6 +19,7 @@ pub struct Sampling {
     pub campaigns: Option<u64>,
     pub count: Option<u64>,
     pub runs: Option<u64>,
+    pub minutes: Option<u64>,
     pub policy: Vec<String>,
     pub precision: Option<Precision>,
     pub max_games: Option<u64>,
@@ -32,6 +33,9 @@ impl Sampling {
         let refuse = |key: &str, does: &str, other: &str| {
             Err(Error::new(format!("{} {does}, so it cannot go with {}", spelt(key), spelt(other))))
         };
+        if self.runs.is_some() && self.minutes.is_some() {
+            return refuse("minutes", "says how long a career is", "runs");
+        }
         if self.seeds.is_some() {
             let others = [
                 ("games", self.games.is_some()),
@@ -58,17 +62,34 @@ impl Sampling {
         }
     }
 
+    /// The length of a career, if one is given.
+    pub fn length(&self) -> Option<Length> {
+        self.runs.map(Length::Runs).or(self.minutes.map(Length::Minutes))
+    }
+
     /// Lays over an experiment whatever suits its kind.
     pub fn apply(&self, spec: &mut Spec) {
-        if let Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } = &mut spec.kind {
-            *runs = self.runs.unwrap_or(*runs);
-            if !self.policy.is_empty() {
-                spec.policies = self.policy.clone();
+        // A quick audit stays quick, whatever is asked of the experiments beside it.
+        if spec.kind.is_quick_audit() {
+            spec.seeds = Seeds::Sample {
+                seed: self.seed.unwrap_or(seeds::sample_number(&spec.seeds)),
+                count: spec.seeds.count(),
+            };
+            return;
+        }
+        match &mut spec.kind {
+            Kind::Campaign { length } | Kind::Sensitivity { length: Some(length), .. } => {
+                *length = self.length().unwrap_or(*length);
             }
+            Kind::Audit { length, .. } => *length = self.length().or(*length),
+            _ => {}
+        }
+        if spec.kind.career_length().is_some() && !self.policy.is_empty() {
+            spec.policies = self.policy.clone();
         }
         let (count, listed) = match SampleUnit::of(&spec.kind) {
             SampleUnit::Game => (self.games, self.seeds.clone()),
-            SampleUnit::Career { .. } => (self.campaigns, None),
+            SampleUnit::Career(_) => (self.campaigns, None),
             SampleUnit::Row { .. } => (self.count, None),
         };
         if count.is_some() || listed.is_some() {
@@ -79,18 +100,22 @@ impl Sampling {
             spec.seeds = Seeds::Sample { seed, count: count.unwrap_or(spec.seeds.count()) };
         }
         spec.seeds = listed.unwrap_or(spec.seeds.clone());
-        spec.precision = self.precision.clone().or(spec.precision.take());
-        spec.max_games = self.max_games.or(spec.max_games);
+        if !spec.kind.is_audit() {
+            spec.precision = self.precision.clone().or(spec.precision.take());
+            spec.max_games = self.max_games.or(spec.max_games);
+        }
     }
 
     /// A warning for each flag that suits none of these experiments.
     pub fn idle_flags(&self, specs: &[Spec]) -> Remarks {
-        let has =
-            |is_kind: fn(SampleUnit) -> bool| specs.iter().any(|spec| is_kind(SampleUnit::of(&spec.kind)));
+        let has = |is_kind: fn(SampleUnit) -> bool| {
+            specs.iter().any(|spec| !spec.kind.is_quick_audit() && is_kind(SampleUnit::of(&spec.kind)))
+        };
         let of_games = [("--games", self.games.is_some()), ("--seeds", self.seeds.is_some())];
         let of_careers = [
             ("--campaigns", self.campaigns.is_some()),
             ("--runs", self.runs.is_some()),
+            ("--minutes", self.minutes.is_some()),
             ("--policy", !self.policy.is_empty()),
         ];
         let mut remarks = Remarks::default();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_results::{Kind, Seeds, rows::SkillLimits};
+use bottomwell_results::{Kind, Length, Seeds, rows::SkillLimits};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Axis, Precision, Vary};
 use crate::{
     measure::Keep,
-    play::{NamedFactory, SampleUnit},
+    play::{NamedFactory, SampleUnit, seeds},
 };
 
 /// One value of an axis that changes the data.
@@ -62,8 +62,9 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The runs in a campaign, unless another number is given.
-    pub const RUNS: u64 = 30;
+    /// The careers of an audit, unless another number is given, and those of a quick one.
+    const AUDITED_CAREERS: u64 = 60;
+    const QUICKLY_AUDITED_CAREERS: u64 = 3;
 
     /// Valuing skills, with the usual limits and length of a career unless others are given.
     pub fn skills_kind(
@@ -74,15 +75,26 @@ impl Spec {
         Kind::Skills {
             dead_below: dead_below_percent.map_or(SkillLimits::USUAL.dead_below, |percent| percent / 100.0),
             runaway_below: runaway_below.unwrap_or(SkillLimits::USUAL.runaway_below),
-            runs: runs.or(Some(Self::RUNS)),
+            runs: runs.or(Some(Length::USUAL.count())),
         }
+    }
+
+    /// An audit of careers of the usual length. Its goal is `earned`, unless it is the id of a milestone.
+    pub fn audit_kind(goal: Option<&str>, quick: bool) -> Kind {
+        let goal = goal.map(str::trim).filter(|goal| *goal != "earned").map(String::from);
+        Kind::Audit { length: None, quick, goal }
     }
 
     /// An experiment of this kind with every default.
     pub fn new(kind: Kind, stack: Stack) -> Self {
+        let count = match kind {
+            Kind::Audit { quick: true, .. } => Self::QUICKLY_AUDITED_CAREERS,
+            Kind::Audit { .. } => Self::AUDITED_CAREERS,
+            _ => SampleUnit::of(&kind).usual_count(),
+        };
         Self {
             name: String::new(),
-            seeds: Seeds::Sample { seed: 0, count: SampleUnit::of(&kind).usual_count() },
+            seeds: Seeds::Sample { seed: 0, count },
             kind,
             stack,
             vary: Vec::new(),
@@ -99,6 +111,25 @@ impl Spec {
             value_skills: false,
             externals: Vec::new(),
             edits: Patch::default(),
+        }
+    }
+
+    /// A quick audit of the same designs, players and sample.
+    pub(super) fn quick_audit(&self) -> Self {
+        let fresh = Self::new(Self::audit_kind(None, true), self.stack.clone());
+        // The loadouts of single games are no start for a career.
+        let start = if self.kind.career_length().is_some() { self } else { &fresh };
+        Self {
+            name: "audit".into(),
+            seeds: seeds::another(&self.seeds, 0, fresh.seeds.count()),
+            vary: self.vary.clone(),
+            designs: self.designs.clone(),
+            players: self.who_plays(),
+            externals: self.externals.clone(),
+            skills: start.skills.clone(),
+            broken: start.broken.clone(),
+            save: start.save.clone(),
+            ..fresh
         }
     }
 

@@ -70,6 +70,8 @@ impl Experiment {
 
 fn balance_from(data: &Json) -> Result<Balance> {
     let mut layers = Layers::default();
+    // Results had no pause between runs before their data had this key.
+    layers.set("career.between_runs_ms=0");
     layers.text("resolved data.json", &data.to_string());
     Ok(layers.resolve()?)
 }

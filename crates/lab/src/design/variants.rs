@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Axis, Experiment, Remarks, Spec, Start, Warning};
 use crate::{
     limits::MAX_VARIANTS,
-    play::{SampleUnit, Variant, seeds, split_names},
+    play::{PlayerMix, SampleUnit, Variant, seeds, split_names},
 };
 
 /// All variants' data together may be about this large, as JSON.
@@ -87,7 +87,9 @@ impl Grid {
 
     /// The axis, and the index of the value, that variants are compared with.
     fn baseline(&self, spec: &Spec) -> Result<Option<(usize, usize)>> {
-        let Some((name, value)) = spec.baseline_named()? else {
+        // An audit's players may be the members of the crowd that a baseline names.
+        let is_for_another = |name: &str| spec.kind.is_audit() && Axis::find(name, &[Axis::Player]).is_ok();
+        let Some((name, value)) = spec.baseline_named()?.filter(|(name, _)| !is_for_another(name)) else {
             return Ok(self.values.iter().rposition(|values| values.len() > 1).map(|axis| (axis, 0)));
         };
         let axis = Axis::find(name, &self.axes)?;
@@ -105,7 +107,8 @@ impl Spec {
         let balances = self.balances(&mut remarks)?;
         let saved = self.saved(&balances[0], &mut remarks)?;
         self.note_walls_that_return(&balances, &mut remarks);
-        let grid = self.grid(&balances[0])?;
+        let grid = self.grid(&balances)?;
+        Experiment::check_size(&self.kind, &self.seeds, grid.count())?;
         let baseline = grid.baseline(self).map_err(|error| error.within("baseline"))?;
 
         let mut experiment = Experiment {
@@ -215,9 +218,29 @@ impl Spec {
         Ok(saved)
     }
 
-    /// Its players, or the crowd if it names none.
+    /// Its players. If it names none, the crowd plays, or in an audit `regular`.
     pub fn who_plays(&self) -> Vec<String> {
-        if self.players.is_empty() { vec!["crowd".into()] } else { self.players.clone() }
+        let usual = if self.kind.is_audit() { "regular" } else { "crowd" };
+        if self.players.is_empty() { vec![usual.into()] } else { self.players.clone() }
+    }
+
+    /// The values of its axis `player`. An audit takes a crowd member by member: each that is a player in all of its
+    /// balances, and is in the crowd in any.
+    fn player_axis(&self, balances: &[Balance]) -> Vec<String> {
+        if !self.kind.is_audit() {
+            return self.who_plays();
+        }
+        let members_of = |name: String| {
+            let mixes = balances.iter().filter_map(|it| PlayerMix::named(&name, it, &self.externals).ok());
+            let mut members =
+                mixes.flat_map(|mix| mix.members).map(|member| member.name).unique().collect_vec();
+            members.retain(|member| {
+                balances.iter().all(|it| PlayerMix::named(member, it, &self.externals).is_ok())
+            });
+            // A name that stands for nobody is refused when its variant is made.
+            if members.is_empty() { vec![name] } else { members }
+        };
+        self.who_plays().into_iter().flat_map(members_of).unique().collect()
     }
 
     /// The axis and the value of its baseline, as they were typed, if it has one.
@@ -228,15 +251,15 @@ impl Spec {
         Ok(Some((axis.trim(), value.trim())))
     }
 
-    fn grid(&self, balance: &Balance) -> Result<Grid> {
+    fn grid(&self, balances: &[Balance]) -> Result<Grid> {
         let or = |values: &[String], default: &str| {
             if values.is_empty() { vec![default.into()] } else { values.to_vec() }
         };
         let mut grid = Grid::default();
-        grid.add(Axis::Player, self.who_plays())?;
+        grid.add(Axis::Player, self.player_axis(balances))?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
         if SampleUnit::of(&self.kind).is_career() || !self.policies.is_empty() {
-            let ids: Vec<_> = balance.tree().skills().iter().map(|skill| skill.id.as_str()).collect();
+            let ids: Vec<_> = balances[0].tree().skills().iter().map(|skill| skill.id.as_str()).collect();
             let policies: Vec<_> = self
                 .policies
                 .iter()

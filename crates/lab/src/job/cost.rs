@@ -6,6 +6,7 @@ use bottomwell_document::Result;
 
 use super::{Job, JobPart};
 use crate::{
+    audit,
     output::units_of,
     play::{Study, Variant},
 };
@@ -21,10 +22,21 @@ impl Job {
         self.parts.iter().map(|part| self.runs_of(part)).sum()
     }
 
+    /// Its runs, and about as many more as the searches of its audits play. Progress is counted in these.
+    pub fn work(&self) -> u64 {
+        self.runs() + self.parts.iter().map(|part| self.searching_in(part)).sum::<u64>()
+    }
+
+    /// About how many games an experiment's searches play. A shard leaves them to `merge`.
+    pub(super) fn searching_in(&self, part: &JobPart) -> u64 {
+        let each = if self.head.shard.is_some() { 0 } else { audit::usual_games(&part.experiment.kind) };
+        each * part.experiment.variants.len() as u64
+    }
+
     fn runs_of(&self, part: &JobPart) -> u64 {
         let study = part.study();
         let units = units_of(self.head.shard, study.seeds.count());
-        study.variants.len() as u64 * (units.end - units.start) * study.unit.runs()
+        study.variants.len() as u64 * (units.end - units.start) * study.unit.size()
     }
 
     /// About how long it would take, from timing the starts of a few games.
@@ -34,8 +46,9 @@ impl Job {
             let variants = part.study().variants;
             let timed = variants.iter().step_by(variants.len().div_ceil(VARIANTS).max(1));
             let times: Vec<_> = timed.map(seconds_a_game).collect::<Result<_>>()?;
-            seconds += self.runs_of(part) as f64 * games_a_run(&part.study()) * times.iter().sum::<f64>()
-                / times.len().max(1) as f64;
+            let games =
+                self.runs_of(part) as f64 * games_a_run(&part.study()) + self.searching_in(part) as f64;
+            seconds += games * times.iter().sum::<f64>() / times.len().max(1) as f64;
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = rayon::current_num_threads().min(cores);
@@ -57,5 +70,5 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
 /// About how many games are played for each run, counting those that value skills.
 fn games_a_run(study: &Study<'_>) -> f64 {
     let games: f64 = study.variants.iter().map(|variant| study.games_a_cell(variant)).sum();
-    games / (study.variants.len() as u64 * study.unit.runs()).max(1) as f64
+    games / (study.variants.len() as u64 * study.unit.size()).max(1) as f64
 }

@@ -10,14 +10,15 @@ mod write;
 
 use bottomwell_bots::PLAYERS_VERSION;
 use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
-use bottomwell_results::{Check, Manifest, Shard};
+use bottomwell_results::{Check, Figures, Manifest, Metric, Shard};
 pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
 
 use crate::{
+    audit,
     design::{Experiment, Plan, Remarks, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
-    measure::{Estimator, is_of_skills},
+    measure::{CheckResult, Estimator, is_of_skills},
     output::Shards,
     play::{Policy, Source, Study},
     probe::{Pilot, Probe},
@@ -31,7 +32,7 @@ pub struct Job {
     /// All of its manifest that is known before any play, but for the experiments.
     head: Manifest,
     parts: Vec<JobPart>,
-    /// Whether it goes without sample games.
+    /// Whether it goes without sample games, and without the searches of its audits.
     is_sketch: bool,
 }
 
@@ -46,6 +47,7 @@ struct JobPart {
 impl JobPart {
     fn new(experiment: Experiment, is_checked: bool, pilot: Option<Pilot>) -> Result<Self> {
         experiment.check()?;
+        audit::check(&experiment)?;
         let probe = Probe::of(&experiment, is_checked || pilot.is_some())?;
         let part = Self { experiment, probe, pilot };
         part.study().check_bounded()?;
@@ -56,6 +58,22 @@ impl JobPart {
     fn estimator(&self, check: &Check) -> Result<Estimator> {
         let of_probe = self.probe.as_ref().and_then(|probe| probe.estimator(&self.experiment, check));
         of_probe.unwrap_or_else(|| self.experiment.estimator(check, |variant| variant))
+    }
+
+    /// What a check comes to, given its estimator, which has seen so many units, and what an audit's searches found.
+    fn reading(
+        &self,
+        check: &Check,
+        estimator: &Estimator,
+        units: u64,
+        audited: Option<&[Figures]>,
+    ) -> CheckResult {
+        match check.metric.parse() {
+            Ok(Metric::Audit(measure)) => {
+                audit::read_check(measure, check.bounds, audited.map(|all| &all[check.variant]))
+            }
+            _ => CheckResult::of(estimator, check.bounds, self.experiment.unit(), units),
+        }
     }
 
     fn study(&self) -> Study<'_> {
@@ -109,7 +127,11 @@ impl Job {
         let mut parts = Vec::new();
         for (index, (spec, mut experiment)) in plan.specs.iter().zip(experiments).enumerate() {
             let checked = checks.iter().filter(|check| check.experiment == index).map(|check| &check.metric);
-            if spec.value_skills || checked.chain(spec.own_metrics()).any(|name| is_of_skills(name)) {
+            let is_whole_audit = spec.kind.is_audit() && !spec.kind.is_quick_audit();
+            if spec.value_skills
+                || is_whole_audit
+                || checked.chain(spec.own_metrics()).any(|name| is_of_skills(name))
+            {
                 experiment.value_skills();
             }
             let pilot =

@@ -1,14 +1,16 @@
 //! A job's checks alone, on other seeds than its own.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::ControlFlow};
 
 use bottomwell_document::Result;
-use bottomwell_results::Seeds;
+use bottomwell_results::{Check, Metric, Seeds};
 
 use super::Job;
 use crate::{
-    measure::{CheckResult, is_of_skills, measure},
-    play::{Source, Study, Variant},
+    audit::{self, Evidence, Watch},
+    design::Experiment,
+    measure::{CheckResult, Estimator, is_of_skills, measure},
+    play::{Batch, Source, Study, Variant},
 };
 
 impl Job {
@@ -22,6 +24,9 @@ impl Job {
         let part = &self.parts[index];
         let experiment = &part.experiment;
         let checks = || self.checks_of(index).map(|(_, check)| check);
+        if experiment.kind.is_audit() && checks().next().is_some() {
+            return self.read_audit(index, seeds, source);
+        }
         let used: BTreeSet<_> = checks()
             .flat_map(|check| check.against.map(|(other, _)| other).into_iter().chain([check.variant]))
             .collect();
@@ -42,9 +47,41 @@ impl Job {
 
         let mut readings = Vec::new();
         for ((position, check), estimator) in self.checks_of(index).zip(&estimators) {
-            readings
-                .push((position, CheckResult::of(estimator, check.bounds, experiment.unit(), seeds.count())));
+            readings.push((position, part.reading(check, estimator, seeds.count(), None)));
         }
         Ok(readings)
+    }
+
+    /// Plays an audit's careers, and then only the searches that its checks ask about.
+    fn read_audit(
+        &self,
+        index: usize,
+        seeds: &Seeds,
+        source: &mut dyn Source,
+    ) -> Result<Vec<(usize, CheckResult)>> {
+        let part = &self.parts[index];
+        let experiment = Experiment { seeds: seeds.clone(), ..part.experiment.clone() };
+        let study = experiment.study();
+        let mut estimators =
+            self.checks_of(index).map(|(_, check)| part.estimator(check)).collect::<Result<Vec<_>>>()?;
+        let mut evidence = Evidence::for_each_variant(&experiment);
+        let mut take = |batch: &Batch| {
+            Estimator::add_to_all(&mut estimators, &study, batch);
+            evidence.iter_mut().for_each(|it| it.add(&study, batch));
+            Ok(ControlFlow::Continue(()))
+        };
+        study.stream(source, 0..seeds.count(), &mut take).map(drop)?;
+
+        let measure = |(_, check): (usize, &Check)| match check.metric.parse() {
+            Ok(Metric::Audit(measure)) => Some(measure),
+            _ => None,
+        };
+        let wanted: Vec<_> = self.checks_of(index).filter_map(measure).collect();
+        let (figures, _) =
+            audit::search(&experiment, &evidence, &wanted, &Watch::new(source.stop_flag(), &|_| Ok(())))?;
+        let read = |((position, check), estimator)| {
+            (position, part.reading(check, estimator, seeds.count(), Some(&figures)))
+        };
+        Ok(self.checks_of(index).zip(&estimators).map(read).collect())
     }
 }

@@ -28,7 +28,9 @@ pub fn replay_of_row(
     seed: u64,
     boards: bool,
 ) -> Result<Replay> {
-    let is_wanted = |stored: &&results::StoredExperiment| experiment.is_none_or(|name| stored.name == name);
+    let is_wanted = |stored: &&results::StoredExperiment| {
+        !stored.kind.is_audit() && experiment.is_none_or(|name| stored.name == name)
+    };
     let experiments: Vec<_> = folder.manifest.experiments.iter().filter(is_wanted).collect();
     let label = chosen_label(&experiments, label)?;
     let found = find_row(folder, &experiments, label, seed)?;
@@ -101,7 +103,7 @@ impl Found {
         let variant = &self.experiment.variants[self.variant];
         let study = self.experiment.study();
         let Some((place, _)) = self.row.career else { return Ok(variant.game_spec(self.row.seed)) };
-        if place.campaign >= study.seeds.count() || !(1..=study.unit.runs()).contains(&place.run) {
+        if place.campaign >= study.seeds.count() || !study.may_have_run(place.run) {
             bail!("that row's `campaign` and `run` are not of this result; was it edited?");
         }
         Ok(study.game_specs(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))

@@ -31,7 +31,7 @@ impl Job {
         let study = experiment.study();
         let game_spec = match pick.campaign.zip(pick.run) {
             _ if !study.unit.is_career() => variant.game_spec(pick.seed),
-            Some((unit, run)) if unit < study.unit.most() && (1..=study.unit.runs()).contains(&run) => {
+            Some((unit, run)) if unit < study.unit.most() && study.may_have_run(run) => {
                 study.game_specs(variant, unit, run as usize)?.swap_remove(run as usize - 1)
             }
             _ => return Err(missing()),

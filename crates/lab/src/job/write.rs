@@ -3,10 +3,11 @@
 use std::{fs, ops::ControlFlow};
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::Draft;
+use bottomwell_results::{Draft, Kind};
 
 use super::{Finished, Job, Partial};
 use crate::{
+    audit::{EXPLOITS_FOLDER, is_replay_of_exploit},
     design::Remarks,
     output::{RunTables, ShardFile, is_replay_of, write_recorded, write_replays},
     play::Source,
@@ -18,7 +19,7 @@ impl Job {
     pub fn may_also_write(&self, name: &str) -> bool {
         self.experiments().any(|experiment| match self.head.shard {
             Some(_) => name == ShardFile::name(experiment),
-            None => is_replay_of(experiment, name),
+            None => is_replay_of(experiment, name) || is_replay_of_exploit(experiment, name),
         })
     }
 
@@ -27,12 +28,13 @@ impl Job {
         for experiment in self.experiments() {
             if self.head.shard.is_some() {
                 draft.check_free(&ShardFile::name(experiment))?;
-            } else if experiment.has_replays() {
-                let folder = experiment.file("replays");
+            } else if experiment.has_replays() || experiment.kind.is_audit() {
+                let folder =
+                    experiment.file(if experiment.kind.is_audit() { EXPLOITS_FOLDER } else { "replays" });
                 draft.check_free(&format!("{folder}/any"))?;
                 for entry in fs::read_dir(draft.out().join(&folder)).into_iter().flatten().flatten() {
                     let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
-                    if is_replay_of(experiment, &name) {
+                    if self.may_also_write(&name) {
                         draft.check_free(&name)?;
                     }
                 }
@@ -41,8 +43,8 @@ impl Job {
         Ok(())
     }
 
-    /// Runs it, and writes all its files but the report and the manifest. `progress` is told how many
-    /// runs have been made.
+    /// Runs it, and writes all its files but the report and the manifest. `progress` is told how much
+    /// of its [work](Job::work) is done.
     pub fn write(
         &self,
         source: &mut dyn Source,
@@ -52,7 +54,7 @@ impl Job {
         let mut tables = Vec::new();
         let mut shard_files = Vec::new();
         for part in &self.parts {
-            let has_games = part.probe.is_none() && part.experiment.unit().is_played();
+            let has_games = matches!(part.experiment.kind, Kind::Sweep | Kind::Campaign { .. });
             tables.push(has_games.then(|| RunTables::create(&part.experiment, draft)).transpose()?);
             shard_files
                 .push(self.head.shard.map(|_| ShardFile::create(&part.experiment, draft)).transpose()?);

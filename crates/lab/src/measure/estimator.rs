@@ -10,11 +10,11 @@ use super::{
     Method, Milestone, VariantRuns,
     milestone::Reached,
     per_run_bounds::PerRunBounds,
-    terms::{milliseconds, terms, wall_value},
+    terms::{counted_in, ends_too_soon, milliseconds, terms, value_in, wall_value},
 };
 use crate::{
-    play::{Batch, Source, Study},
-    stats::{self, Arrivals, Estimate, Incidence, Sums},
+    play::{self, Appraisal, Batch, Source, Study},
+    stats::{self, Arrivals, Counts, Estimate, Incidence, Sums},
 };
 
 /// A skill that is valued in single games, rather than where careers buy it.
@@ -37,9 +37,15 @@ pub(crate) struct Estimator {
     times: [Incidence; 2],
     /// For each side, if the metric is a milestone's percentile.
     arrivals: [Arrivals; 2],
-    /// Whether some career ended with something left to buy, if the metric is the longest gap.
-    has_open_gap: bool,
-    /// The runs in each unit.
+    /// For each side, if the metric is a percentile of another: the bits of each value, which sort as it does.
+    values: [Counts; 2],
+    /// For each side, if the metric is of a skill's income in single games: that with it, paired with that without.
+    incomes: [Sums; 2],
+    /// The most that the metric could have been in the shortest career whose end may have held it down.
+    ceiling: f64,
+    /// How many careers ended before the run or the minute that it asks about.
+    pub(super) cut_short: u64,
+    /// About the runs in each unit.
     runs: u64,
     pub(super) every: Option<PerRunBounds>,
 }
@@ -70,7 +76,10 @@ impl Estimator {
             sums: Sums::default(),
             times: Default::default(),
             arrivals: Default::default(),
-            has_open_gap: false,
+            values: Default::default(),
+            incomes: Default::default(),
+            ceiling: f64::INFINITY,
+            cut_short: 0,
             runs: 1,
             every: None,
         }
@@ -85,20 +94,19 @@ impl Estimator {
         Self { every: Some(PerRunBounds::new(bounds)), ..self }
     }
 
-    /// Whether it is of the runs in which a skill pays for itself.
+    /// Whether it is of the runs or the minutes in which a skill pays for itself.
     pub(super) fn is_payback(&self) -> bool {
         Method::of(&self.metric) == Method::Inverse
     }
 
     /// Whether the careers are too short for it to get as far as a bound, though longer ones might.
     pub(super) fn ends_before(&self, bound: f64) -> bool {
-        let is_cut_short = self.has_open_gap || self.metric == Metric::RunsWithNothingLeft;
-        is_cut_short && self.against.is_none() && bound >= self.runs as f64
+        self.against.is_none() && self.ceiling.is_finite() && bound >= self.ceiling
     }
 
     /// Whether it is of the run or the time in which careers get to a milestone.
     pub(super) fn is_an_arrival(&self) -> bool {
-        matches!(self.metric, Metric::Milestone(..)) && Method::of(&self.metric) == Method::Percentile
+        self.metric.is_arrival()
     }
 
     /// If it is a percentile of arrivals: how many times more careers would tell which side of a bound it is on.
@@ -122,13 +130,33 @@ impl Estimator {
     }
 
     fn add(&mut self, study: &Study<'_>, batch: &Batch) {
-        self.runs = study.unit.runs();
+        self.runs = study.unit.size();
         for (unit, cells) in batch.units() {
             let own = VariantRuns::of(study, cells, self.variant);
             let other =
                 self.against.map(|(index, relation)| (VariantRuns::of(study, cells, index), relation));
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
+            self.cut_short += u64::from(sides.clone().any(|side| ends_too_soon(&self.metric, side)));
+            self.ceiling = self.ceiling.min(ceiling(self.metric.inner(), own));
             match (Method::of(&self.metric), &self.metric) {
+                (_, Metric::Percentile(inner, _)) => {
+                    for (side, values) in sides.zip(&mut self.values) {
+                        let value = value_in(inner, side);
+                        if !value.is_nan() {
+                            values.add(value.abs().to_bits());
+                        }
+                    }
+                }
+                (_, Metric::Skill(_, measure))
+                    if counted_in(*measure) == Appraisal::INCOME && self.loadouts[0].is_some() =>
+                {
+                    for ((side, loadouts), incomes) in
+                        sides.zip(self.loadouts.iter().flatten()).zip(&mut self.incomes)
+                    {
+                        let without = VariantRuns::of(study, cells, loadouts.without);
+                        incomes.add(terms(&Metric::Income, side), terms(&Metric::Income, without));
+                    }
+                }
                 (Method::Percentile, Metric::Wall(id, measure)) => {
                     let campaign = study.unit.is_career().then_some(unit);
                     for (side, times) in sides.zip(&mut self.times) {
@@ -138,11 +166,12 @@ impl Estimator {
                     }
                 }
                 (Method::Percentile, Metric::Milestone(id, measure)) => {
-                    let when =
-                        |at: Reached| if *measure == MilestoneMeasure::Minutes { at.ms } else { at.run };
+                    let when = |at: Reached| {
+                        if matches!(measure, MilestoneMeasure::Minutes(_)) { at.ms } else { at.run }
+                    };
                     for (side, arrivals) in sides.zip(&mut self.arrivals) {
                         let reached = Milestone::with_id_reached(id, side);
-                        arrivals.add(reached.map(when), when(Reached::after(side.runs)));
+                        arrivals.add(reached.map(when), when(Reached::after(side)));
                     }
                 }
                 (method, metric) => {
@@ -156,8 +185,7 @@ impl Estimator {
                     };
                     let of_other = other.map_or([0.0; 2], |(side, _)| terms_of(side, self.loadouts[1]));
                     self.sums.add(terms_of(own, self.loadouts[0]), of_other);
-                    self.has_open_gap |=
-                        *metric == Metric::LongestPurchaseGap && Milestone::AllSkills.reached(own).is_none();
+
                     if let Some(every) = &mut self.every {
                         every.add(metric, own, other, study.unit, unit);
                     }
@@ -169,17 +197,28 @@ impl Estimator {
     pub(crate) fn estimate(&self) -> Estimate {
         let method = Method::of(&self.metric);
         let is_share = self.metric.is_share();
+        let is_of_incomes = self.incomes[0].n() > 0;
         let of_side = |side: usize| match (method, &self.metric) {
+            _ if is_of_incomes => {
+                let cost = self.loadouts[side].filter(|_| method == Method::Inverse).map_or(1, |it| it.cost);
+                method.apply(self.incomes[side].difference(false).0.map(|worth| worth / cost as f64))
+            }
+            (_, Metric::Percentile(_, percent)) => {
+                self.values[side].percentile_estimate_as(*percent, f64::from_bits)
+            }
             (Method::Ratio, _) => self.sums.estimate(is_share),
             (Method::Inverse | Method::Root(_), _) => method.apply(self.sums.estimate_side(side, false)),
             (_, Metric::Milestone(_, MilestoneMeasure::Run(percent))) => {
                 self.arrivals[side].percentile(*percent)
             }
-            (_, Metric::Milestone(..)) => in_minutes(self.arrivals[side].percentile(50)),
+            (_, Metric::Milestone(_, MilestoneMeasure::Minutes(percent))) => {
+                self.arrivals[side].percentile(*percent).map(play::in_minutes)
+            }
             _ => self.times[side].median(),
         };
         match (method, self.against) {
             (_, None) => of_side(0),
+            (_, Some((_, relation))) if is_of_incomes => stats::against(of_side(0), of_side(1), relation),
             (Method::Ratio, Some((_, Relation::Difference))) => self.sums.difference(is_share).0,
             (Method::Percentile, Some((_, relation))) | (_, Some((_, relation @ Relation::Difference))) => {
                 stats::against(of_side(0), of_side(1), relation)
@@ -192,7 +231,7 @@ impl Estimator {
     /// what they can hide. By the rule of three, up to 3 in n could be one step different.
     pub(super) fn estimate_beyond_equal_values(&self) -> Option<Estimate> {
         let Estimate { value, low, high } = self.estimate();
-        if low != high || Method::of(&self.metric) != Method::Ratio {
+        if low != high || Method::of(&self.metric) != Method::Ratio || self.sums.n() == 0 {
             return None;
         }
         let units = self.sums.units_with_a_value();
@@ -216,7 +255,7 @@ impl Estimator {
             Method::of(&self.metric) == Method::Ratio && !self.metric.is_share() && self.against.is_none();
         let Estimate { value, low, high } = self.estimate();
         let shift = value.abs() * (1.0 / units - 1.0 / Self::ENOUGH as f64);
-        (is_a_mean && shift > 0.0 && low < high).then_some(Estimate {
+        (is_a_mean && units > 0.0 && shift > 0.0 && low < high).then_some(Estimate {
             value,
             low: low - shift,
             high: high + 3.0 * shift,
@@ -226,6 +265,11 @@ impl Estimator {
     /// The value of the variant that it is set against.
     pub(crate) fn partner(&self) -> f64 {
         self.sums.partner()
+    }
+
+    /// If the metric is over a time: the mean minutes of a unit of the variant that it is set against.
+    pub(crate) fn partner_minutes(&self) -> f64 {
+        play::in_minutes(self.sums.partner_mean_divisor())
     }
 
     /// The p-value of a difference. For percentiles it is read off the interval, as if normal.
@@ -243,6 +287,13 @@ impl Estimator {
     }
 }
 
-pub(super) fn in_minutes(ms: Estimate) -> Estimate {
-    ms.map(|ms| ms * (1.0 / 60_000.0))
+/// The most that a metric could have been in a career whose end may have held it down; otherwise endless.
+fn ceiling(metric: &Metric, career: VariantRuns<'_>) -> f64 {
+    let is_still_buying = || Milestone::AllSkills.reached(career).is_none();
+    match metric {
+        Metric::RunsWithNothingLeft => career.runs.len() as f64,
+        Metric::LongestPurchaseGap if is_still_buying() => career.runs.len() as f64,
+        Metric::LongestPurchaseGapMinutes if is_still_buying() => play::in_minutes(career.end().ms as f64),
+        _ => f64::INFINITY,
+    }
 }

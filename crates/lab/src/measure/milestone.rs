@@ -23,14 +23,15 @@ pub(crate) enum Milestone {
 pub(super) struct Reached {
     /// The number of the run in or after which it was.
     pub(super) run: u64,
-    /// The time played by the end of that run.
+    /// The time by the end of the pause after that run.
     pub(super) ms: u64,
 }
 
 impl Reached {
     /// The soonest that a career could have got to what it never did.
-    pub(super) fn after(career: &[Run]) -> Self {
-        Self { run: career.len() as u64 + 1, ms: career.last().map_or(0, |run| run.career.played_ms) }
+    pub(super) fn after(career: VariantRuns<'_>) -> Self {
+        let end = career.end();
+        Self { run: end.run + 1, ms: end.ms }
     }
 }
 
@@ -70,7 +71,7 @@ impl Milestone {
         }
     }
 
-    pub(super) fn id(&self) -> &str {
+    pub(crate) fn id(&self) -> &str {
         match self {
             Self::Skill(id) | Self::Wall(id) => id,
             Self::FirstSkill => "first_skill",
@@ -84,6 +85,11 @@ impl Milestone {
         Self::all(career.variant).iter().find(|it| it.id() == id)?.reached(career)
     }
 
+    /// The time at which a career got to it, if it did.
+    pub(crate) fn reached_ms(&self, variant: &Variant, runs: &[Run]) -> Option<u64> {
+        self.reached(VariantRuns { variant, runs }).map(|at| at.ms)
+    }
+
     pub(super) fn reached(&self, VariantRuns { variant, runs, .. }: VariantRuns<'_>) -> Option<Reached> {
         let skills = variant.balance.tree().skills();
         let walls = &variant.balance.rules().walls;
@@ -92,7 +98,7 @@ impl Milestone {
                 return Some(Reached::default());
             }
             let index = runs.iter().position(reaches)?;
-            Some(Reached { run: index as u64 + 1, ms: runs[index].career.played_ms })
+            Some(Reached { run: index as u64 + 1, ms: variant.moment_after(&runs[..=index]).ms })
         };
         match self {
             Self::Skill(id) => {

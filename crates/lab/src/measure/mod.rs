@@ -2,6 +2,7 @@
 
 mod estimator;
 mod milestone;
+mod minutes;
 mod names;
 mod per_run_bounds;
 mod picks;
@@ -17,9 +18,9 @@ pub use replay_selector::Keep;
 pub(crate) use replay_selector::{Kept, RunIndex};
 pub(crate) use tally::{SkillTally, Tally, figures_of};
 pub(crate) use terms::{Method, row_facts};
-pub(crate) use verdict::{CheckResult, round_up};
+pub(crate) use verdict::{CheckResult, judge, round_up};
 
-use crate::play::{Appraisal, Run, Study, UnitRuns, Variant};
+use crate::play::{Appraisal, Moment, Run, Study, UnitRuns, Variant};
 
 /// One variant's runs in one unit.
 #[derive(Clone, Copy)]
@@ -45,8 +46,15 @@ impl<'a> VariantRuns<'a> {
         all.filter(move |it| it.skills.iter().any(|&skill| skills[skill].id == id))
     }
 
-    fn worth_and_cost(self, id: &'a str) -> [f64; 2] {
-        self.purchases(id).fold([0.0; 2], |[worth, cost], it| [worth + it.worth(), cost + it.cost as f64])
+    /// The sums over those purchases. Their worth is in one of [`Appraisal::metrics`].
+    fn worth_and_cost(self, id: &'a str, metric: usize) -> [f64; 2] {
+        self.purchases(id)
+            .fold([0.0; 2], |[worth, cost], it| [worth + it.worth(metric), cost + it.cost as f64])
+    }
+
+    /// When it ends.
+    fn end(self) -> Moment {
+        self.variant.moment_after(self.runs)
     }
 
     /// Its runs while something is left to buy, and those after that.

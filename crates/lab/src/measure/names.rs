@@ -2,26 +2,44 @@
 
 use bottomwell_core::SkillTree;
 use bottomwell_document::{Diagnostic, Error, Result, bail, suggest};
-use bottomwell_results::{Metric, MetricParts, MetricTable, MilestoneMeasure};
+use bottomwell_results::{Length, Metric, MetricParts, MetricTable, MilestoneMeasure};
 
 use super::{Method, Milestone};
-use crate::play::{SampleUnit, Variant};
+use crate::{
+    limits::{MAX_MINUTES, MAX_RUNS},
+    play::{SampleUnit, Variant},
+};
 
 impl SampleUnit {
     /// Whether a metric has a value when these are played.
     pub(crate) fn measures(self, metric: &Metric) -> bool {
         match self {
-            Self::Row { .. } => matches!(metric, Metric::Rows(_)),
+            Self::Row { .. } => matches!(metric.inner(), Metric::Rows(_)),
             Self::Game => !metric.is_of_careers(),
-            Self::Career { .. } => true,
+            Self::Career(_) => !matches!(metric.inner(), Metric::Audit(_)),
         }
     }
 
-    fn check_run(self, run: u64) -> Result<()> {
-        let runs = self.runs();
-        let beyond = Diagnostic::new(format!("these careers have no run {run}: they end after run {runs}"))
-            .help(format!("raise `runs`, or name a run within 1..{runs}"));
-        if (1..=runs).contains(&run) { Ok(()) } else { Err(beyond.into()) }
+    /// Refuses a run or a minute that none of these careers can have.
+    fn check_within(self, point: Length) -> Result<()> {
+        let (number, units) = (point.count(), point.units());
+        let one = units.trim_end_matches('s');
+        let is_alike = self.length().units() == units;
+        let most = match point {
+            _ if is_alike => self.length().count(),
+            Length::Runs(_) => MAX_RUNS,
+            Length::Minutes(_) => MAX_MINUTES,
+        };
+        if (1..=most).contains(&number) {
+            return Ok(());
+        }
+        if is_alike {
+            bail!(
+                "these careers have no {one} {number}: they end after {one} {most}",
+                help = format!("raise `{units}`, or name a {one} within 1..{most}")
+            );
+        }
+        bail!("no career has a {one} {number}", help = format!("name a {one} within 1..{most}"))
     }
 }
 
@@ -36,24 +54,36 @@ impl Variant {
         if MetricParts::of(name).is_some_and(|parts| parts.is_pattern()) {
             bail!(
                 "`{name}` stands for many metrics, which only a check can take",
-                help = "name one id or one run"
+                help = "name one id, one run or one minute"
             );
         }
         let metric: Metric = name.parse()?;
         if !unit.measures(&metric) {
             return Err(not_measured(name));
         }
-        match &metric {
+        if let Metric::Percentile(inner, _) = &metric
+            && (Method::of(inner) == Method::Percentile || matches!(**inner, Metric::Skill(..)))
+        {
+            bail!("`{inner}` is a figure of all the {} together, so it has no percentiles", unit.plural());
+        }
+        match metric.inner() {
             Metric::Wall(id, _) => self.check_id("wall", MetricTable::Walls, id)?,
             Metric::Skill(id, _) => self.check_id("skill", MetricTable::Skills, id)?,
             Metric::Milestone(id, _) => self.check_id("milestone", MetricTable::Milestones, id)?,
             _ => {}
         }
-        if let Metric::Economy(run, _)
-        | Metric::IncomeGrowth(_, run)
-        | Metric::Milestone(_, MilestoneMeasure::ByRun(run)) = metric
-        {
-            unit.check_run(run)?;
+        match *metric.inner() {
+            Metric::Economy(run, _)
+            | Metric::IncomeGrowth(_, run)
+            | Metric::Milestone(_, MilestoneMeasure::ByRun(run)) => {
+                unit.check_within(Length::Runs(run))?;
+            }
+            Metric::Clock(minute, _)
+            | Metric::ClockGrowth(_, minute)
+            | Metric::Milestone(_, MilestoneMeasure::ByMinute(minute)) => {
+                unit.check_within(Length::Minutes(minute))?
+            }
+            _ => {}
         }
         Ok(metric)
     }
@@ -83,7 +113,7 @@ impl Variant {
                 .map(|it| it.id.clone())
                 .filter(|id| id != SkillTree::START)
                 .collect(),
-            MetricTable::Economy => Vec::new(),
+            MetricTable::Economy | MetricTable::Clock => Vec::new(),
         }
     }
 
@@ -97,18 +127,27 @@ impl Variant {
             .into())
     }
 
-    /// The names that one stands for: itself, unless it has `*` for an id or a run, or `A..B` for runs.
+    /// The names that one stands for: itself, unless it has `*` for an id or a number, or `A..B` for numbers.
     pub(crate) fn expand(&self, name: &str, unit: SampleUnit) -> Result<Vec<String>> {
         let Some(parts) = MetricParts::of(name).filter(MetricParts::is_pattern) else {
             return Ok(vec![name.into()]);
         };
         let mut rows = self.ids_in(parts.table);
         match parts.table {
-            MetricTable::Economy if !unit.is_career() => return Err(not_measured(name)),
-            MetricTable::Economy => {
-                let (first, last) = if parts.row == "*" { (1, unit.runs()) } else { parts.runs()? };
-                unit.check_run(last)?;
-                rows.extend((first..=last).map(|run| run.to_string()));
+            MetricTable::Economy | MetricTable::Clock if !unit.is_career() => return Err(not_measured(name)),
+            MetricTable::Economy | MetricTable::Clock => {
+                let point = if parts.table == MetricTable::Clock { Length::Minutes } else { Length::Runs };
+                let length = unit.length();
+                if parts.row == "*" && point(length.count()) != length {
+                    let units = point(0).units();
+                    bail!(
+                        "careers of {length} differ in their {units}, so `*` cannot stand for those",
+                        help = "name a range, as A..B"
+                    );
+                }
+                let (first, last) = if parts.row == "*" { (1, length.count()) } else { parts.range()? };
+                unit.check_within(point(last))?;
+                rows.extend((first..=last).map(|number| number.to_string()));
             }
             // A free skill is counted with the paid one that leads to it.
             MetricTable::Skills => {
@@ -129,6 +168,6 @@ impl Variant {
 }
 
 fn not_measured(name: &str) -> Error {
-    let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`";
+    let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
     Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into()
 }

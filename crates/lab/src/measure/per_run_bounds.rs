@@ -2,7 +2,7 @@
 
 use bottomwell_results::{Bounds, Metric, Relation};
 
-use super::{VariantRuns, terms::terms};
+use super::{VariantRuns, terms::value_in};
 use crate::play::SampleUnit;
 
 #[derive(Clone, Debug)]
@@ -32,12 +32,11 @@ impl PerRunBounds {
     ) {
         let size = if metric.is_of_careers() { own.runs.len().max(1) } else { 1 };
         for start in (0..own.runs.len()).step_by(size) {
-            let value_of = |side: VariantRuns<'_>| match terms(
-                metric,
-                VariantRuns { runs: &side.runs[start..start + size], ..side },
-            ) {
-                [_, 0.0] => f64::NAN,
-                [a, b] => a / b,
+            let value_of = |side: VariantRuns<'_>| match side.runs.get(start..start + size) {
+                _ if metric.is_of_careers() => value_in(metric, side),
+                Some(runs) => value_in(metric, VariantRuns { runs, ..side }),
+                // A career of so many minutes may have fewer runs than the one that it is set against.
+                None => f64::NAN,
             };
             let value = match other {
                 None => value_of(own),
@@ -47,7 +46,7 @@ impl PerRunBounds {
             let seed = own.runs[start].seed;
             self.add_value(value, || match unit {
                 SampleUnit::Row { from } => format!("seed {seed}, row {}", from.saturating_add(number)),
-                SampleUnit::Career { .. } => format!("seed {seed} (campaign {number}, run {})", start + 1),
+                SampleUnit::Career(_) => format!("seed {seed} (campaign {number}, run {})", start + 1),
                 SampleUnit::Game => format!("seed {seed}"),
             });
         }

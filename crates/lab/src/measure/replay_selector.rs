@@ -58,7 +58,7 @@ impl fmt::Display for Keep {
 impl Keep {
     /// Refuses to keep more than the limit, where that can be known before any play.
     pub(crate) fn check_count(self, study: &Study<'_>) -> Result<()> {
-        let runs = study.seeds.count() * study.unit.runs();
+        let runs = study.seeds.count() * study.unit.size();
         let each = match self {
             Self::All => runs,
             Self::Best(count) | Self::Worst(count) => count.min(runs),

@@ -1,12 +1,13 @@
 //! What a game or a career adds to a metric. All but the percentiles are `Σa / Σb`, or a function of that.
 
 use bottomwell_results::{
-    CareerMeasure, Metric, MilestoneMeasure, Number, RowMeasure, SkillMeasure, WallMeasure,
+    CareerMeasure, ClockMeasure, Length, MINUTE_MS, Metric, MilestoneMeasure, Number, RowMeasure,
+    SkillMeasure, WallMeasure,
 };
 
-use super::{Milestone, VariantRuns};
+use super::{Milestone, VariantRuns, milestone::Reached, minutes::Minutes};
 use crate::{
-    play::{RowFact, Run, WallEncounter},
+    play::{Appraisal, RowFact, Run, WallEncounter, in_minutes},
     stats::{Estimate, Fate},
 };
 
@@ -26,10 +27,11 @@ pub(crate) enum Method {
 impl Method {
     pub(crate) fn of(metric: &Metric) -> Self {
         match metric {
-            Metric::Skill(_, SkillMeasure::Payback) => Self::Inverse,
-            Metric::IncomeGrowth(from, to) => Self::Root(to - from),
+            Metric::Skill(_, SkillMeasure::Payback | SkillMeasure::PaybackMinutes) => Self::Inverse,
+            Metric::IncomeGrowth(from, to) | Metric::ClockGrowth(from, to) => Self::Root(to - from),
             Metric::Wall(_, WallMeasure::MedianMs | WallMeasure::MedianPieces)
-            | Metric::Milestone(_, MilestoneMeasure::Run(_) | MilestoneMeasure::Minutes) => Self::Percentile,
+            | Metric::Milestone(_, MilestoneMeasure::Run(_) | MilestoneMeasure::Minutes(_))
+            | Metric::Percentile(..) => Self::Percentile,
             _ => Self::Ratio,
         }
     }
@@ -50,7 +52,7 @@ impl Method {
 /// If a metric is a count over a time: the milliseconds in its unit of time.
 pub(super) fn milliseconds(metric: &Metric) -> Option<f64> {
     match metric {
-        Metric::PerMinute(_) => Some(60_000.0),
+        Metric::PerMinute(_) | Metric::Income => Some(MINUTE_MS as f64),
         Metric::Pace => Some(1000.0),
         _ => None,
     }
@@ -65,30 +67,94 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
     }
     let runs = side.runs;
     let nth = |run: &u64| &runs[*run as usize - 1];
+    let income_terms = |run: &Run| [run.numbers[Number::RepeatMoney], side.variant.span_ms(run)];
     let [a, b] = match metric {
         Metric::Mean(number) => sum(runs, |run| [run.numbers[*number], 1]),
         Metric::TopOutRate => sum(runs, |run| [run.end.is_top_out().into(), 1]),
         Metric::PerMinute(number) => sum(runs, |run| [run.numbers[*number], run.numbers[Number::Duration]]),
+        Metric::Income => sum(runs, income_terms),
         Metric::Pace => sum(runs, |run| [run.numbers[Number::Pieces], run.last_lock_ms]),
         Metric::Rows(measure) => sum(runs, |run| row_facts(*measure).map(|fact| run.row_totals[fact])),
         Metric::Wall(id, measure) => wall_terms(*measure, side.encounters(id), runs.len()),
         Metric::Milestone(id, measure) => {
-            let last = if let MilestoneMeasure::ByRun(run) = measure { *run } else { u64::MAX };
-            [Milestone::with_id_reached(id, side).is_some_and(|at| at.run <= last).into(), 1.0]
+            let is_in_time = |at: Reached| match *measure {
+                MilestoneMeasure::ByRun(run) => at.run <= run,
+                MilestoneMeasure::ByMinute(minute) => at.ms <= minute.saturating_mul(MINUTE_MS),
+                _ => true,
+            };
+            [Milestone::with_id_reached(id, side).is_some_and(is_in_time).into(), 1.0]
+        }
+        Metric::Economy(..) | Metric::IncomeGrowth(..) | Metric::Clock(..) | Metric::ClockGrowth(..)
+            if ends_too_soon(metric, side) =>
+        {
+            [0.0; 2]
+        }
+        Metric::Economy(run, CareerMeasure::Income) => {
+            let [money, ms] = income_terms(nth(run));
+            [money as f64, in_minutes(ms as f64)]
         }
         Metric::Economy(run, measure) => [career_value(*measure, nth(run)) as f64, 1.0],
+        Metric::Clock(minute, measure) => [Minutes::of(side).value(*minute, *measure), 1.0],
+        Metric::ClockGrowth(from, to) => {
+            let minutes = Minutes::of(side);
+            [to, from].map(|&minute| minutes.value(minute, ClockMeasure::Income))
+        }
         Metric::IncomeGrowth(from, to) => [to, from].map(|run| nth(run).numbers[Number::RepeatMoney] as f64),
         Metric::LongestPurchaseGap => {
             let gaps = side.split_at_last_purchase().0.split(|run| !run.career.bought.is_empty());
             [gaps.map(<[Run]>::len).max().unwrap_or(0) as f64, 1.0]
         }
-        Metric::RunsWithNothingLeft => [side.split_at_last_purchase().1.len() as f64, 1.0],
-        Metric::Skill(id, SkillMeasure::Gain) => {
-            [side.worth_and_cost(id)[0], side.purchases(id).count() as f64]
+        Metric::LongestPurchaseGapMinutes => {
+            let gaps = side.split_at_last_purchase().0.split_inclusive(|run| !run.career.bought.is_empty());
+            let span = |gap: &[Run]| gap.iter().map(|run| side.variant.span_ms(run)).sum::<u64>();
+            [in_minutes(gaps.map(span).max().unwrap_or(0) as f64), 1.0]
         }
-        Metric::Skill(id, SkillMeasure::Payback) => side.worth_and_cost(id),
+        Metric::RunsWithNothingLeft => [side.split_at_last_purchase().1.len() as f64, 1.0],
+        Metric::Skill(id, measure) => {
+            let [worth, cost] = side.worth_and_cost(id, counted_in(*measure));
+            [
+                worth,
+                if Method::of(metric) == Method::Inverse { cost } else { side.purchases(id).count() as f64 },
+            ]
+        }
+        Metric::Percentile(inner, _) => return terms(inner, side),
+        // No one career has a share in what an audit finds.
+        Metric::Audit(_) => [0.0; 2],
     };
     [a * milliseconds(metric).unwrap_or(1.0), b]
+}
+
+/// A metric's value in one game or career, or NaN if it has none there.
+pub(super) fn value_in(metric: &Metric, side: VariantRuns<'_>) -> f64 {
+    match terms(metric, side) {
+        [_, 0.0] => f64::NAN,
+        [a, b] => Method::of(metric).apply(Estimate::without_interval(a / b)).value,
+    }
+}
+
+/// Whether a career ends before the run or the minute that a metric asks about, so that it cannot answer.
+pub(super) fn ends_too_soon(metric: &Metric, side: VariantRuns<'_>) -> bool {
+    let ends_before = |length: Length| !side.end().ends(length);
+    let is_awaited = |id: &str| Milestone::with_id_reached(id, side).is_none();
+    match metric.inner() {
+        Metric::Economy(run, _) | Metric::IncomeGrowth(_, run) => ends_before(Length::Runs(*run)),
+        Metric::Clock(minute, _) | Metric::ClockGrowth(_, minute) => ends_before(Length::Minutes(*minute)),
+        Metric::Milestone(id, MilestoneMeasure::ByRun(run)) => {
+            ends_before(Length::Runs(*run)) && is_awaited(id)
+        }
+        Metric::Milestone(id, MilestoneMeasure::ByMinute(minute)) => {
+            ends_before(Length::Minutes(*minute)) && is_awaited(id)
+        }
+        _ => false,
+    }
+}
+
+/// The position among [`Appraisal::metrics`] of the one that a measure of a skill is counted in.
+pub(super) fn counted_in(measure: SkillMeasure) -> usize {
+    match measure {
+        SkillMeasure::Gain | SkillMeasure::Payback => Appraisal::REPEAT_MONEY,
+        SkillMeasure::WorthPerMinute | SkillMeasure::PaybackMinutes => Appraisal::INCOME,
+    }
 }
 
 /// The facts of a row whose sums are `a` and `b`.
@@ -131,9 +197,11 @@ pub(super) fn wall_terms<'a>(
     [total, if is_of_all_runs { runs as f64 } else { met }]
 }
 
+/// What one run gives a measure; for income, its money.
 pub(super) fn career_value(measure: CareerMeasure, run: &Run) -> u64 {
     match measure {
         CareerMeasure::Mean(number) => run.numbers[number],
+        CareerMeasure::Income => run.numbers[Number::RepeatMoney],
         CareerMeasure::Wallet => run.career.wallet,
         CareerMeasure::Earned => run.career.earned,
         CareerMeasure::SkillsOwned => run.career.skills_owned,

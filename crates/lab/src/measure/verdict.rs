@@ -42,6 +42,12 @@ impl CheckResult {
             result.verdict = Verdict::Unclear;
             result.note = too_short(unit);
         }
+        if estimator.cut_short > 0 {
+            let (cut_short, units) = (estimator.cut_short, unit.length().units());
+            result.verdict = Verdict::Unclear;
+            result.needed = None;
+            result.note = format!("{cut_short} of {count} careers end before that; play more `{units}`");
+        }
         result
     }
 
@@ -92,7 +98,7 @@ impl CheckResult {
         let note = match needed {
             Some(needed) => format!("about {needed} {units} would settle it"),
             None if is_open && value.is_nan() && estimator.is_of_a_skill() => {
-                "no career paid for it; play more runs, or make it cheaper".into()
+                "no career paid for it; play longer careers, or make it cheaper".into()
             }
             None if estimator.is_payback() && value.is_infinite() && low.is_infinite() => {
                 "no gain was seen, so it never pays back".into()
@@ -160,7 +166,7 @@ impl CheckResult {
     }
 }
 
-fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
+pub(crate) fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
     let (min, max) = ends(bounds);
     if low >= min && high <= max {
         Verdict::Pass
@@ -172,7 +178,9 @@ fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
 }
 
 fn too_short(unit: SampleUnit) -> String {
-    format!("these careers end after run {}, which is too soon to tell; play more `runs`", unit.runs())
+    let length = unit.length();
+    let (one, count, units) = (length.units().trim_end_matches('s'), length.count(), length.units());
+    format!("these careers end after {one} {count}, which is too soon to tell; play more `{units}`")
 }
 
 /// Up to two significant digits.

@@ -1,10 +1,11 @@
-//! Stored cells. Each is a frame: a length, a CRC, and postcard.
+//! Stored cells. Each is a frame: a length, a CRC, and postcard. That holds the cell, and then the spans of its
+//! appraisals, which shards before version 4 lack.
 
 use std::io::Read;
 
 use rayon::prelude::*;
 
-use crate::play::UnitRuns;
+use crate::play::{Appraisal, UnitRuns};
 
 /// No frame is longer, so a damaged length cannot take all memory.
 const LONGEST_FRAME: u32 = 1 << 28;
@@ -35,6 +36,9 @@ pub(super) fn encode(cells: &[UnitRuns]) -> Vec<Vec<u8>> {
             contents.clear();
             // A run has nothing that postcard cannot write.
             contents = postcard::to_extend(cell, contents).unwrap_or_default();
+            let spans: Vec<_> =
+                cell.iter().flat_map(|run| &run.career.appraisals).map(Appraisal::spans).collect();
+            contents = postcard::to_extend(&spans, contents).unwrap_or_default();
             add_frame(&mut bytes, &contents);
         }
         bytes
@@ -43,5 +47,10 @@ pub(super) fn encode(cells: &[UnitRuns]) -> Vec<Vec<u8>> {
 }
 
 pub(super) fn decode(frame: &[u8]) -> Option<UnitRuns> {
-    postcard::from_bytes(frame).ok()
+    let (mut cell, rest): (UnitRuns, _) = postcard::take_from_bytes(frame).ok()?;
+    let spans: Vec<_> = if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? };
+    for (appraisal, spans) in cell.iter_mut().flat_map(|run| &mut run.career.appraisals).zip(spans) {
+        appraisal.set_spans(spans);
+    }
+    Some(cell)
 }

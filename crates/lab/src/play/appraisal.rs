@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use bottomwell_results::Metric;
 
-use super::{ActivePlayer, Number, RandomStream, Run, Variant};
-use crate::stats::Fate;
+use super::{ActivePlayer, Number, RandomStream, Run, Variant, in_minutes};
 
 const NUMBERS: [Number; 10] = [
     Number::RepeatMoney,
@@ -26,8 +25,26 @@ const NUMBERS: [Number; 10] = [
     Number::WallsBroken,
 ];
 
-/// The sum over some games of each of [`Appraisal::metrics`].
-type Totals = [u64; Appraisal::METRICS];
+/// Sums over some games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Totals {
+    /// Each of [`NUMBERS`], and then the top-outs.
+    numbers: [u64; NUMBERS.len() + 1],
+    /// The time of the games and their pauses. It is [stored apart](Appraisal::spans), and older shards lack it.
+    #[serde(skip)]
+    span_ms: Option<u64>,
+}
+
+impl Totals {
+    fn minutes(&self) -> f64 {
+        self.span_ms.map_or(f64::NAN, |ms| in_minutes(ms.max(1) as f64))
+    }
+
+    /// Repeat money a minute.
+    pub(super) fn income(&self) -> f64 {
+        self.numbers[0] as f64 / self.minutes()
+    }
+}
 
 /// One purchase.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,22 +63,42 @@ pub(crate) struct Appraisal {
 impl Appraisal {
     /// The games on each side of one purchase.
     pub(crate) const GAMES: u64 = 4;
-    pub(crate) const METRICS: usize = NUMBERS.len() + 1;
+    pub(crate) const METRICS: usize = NUMBERS.len() + 2;
+    /// The positions of two of its metrics.
+    pub(crate) const REPEAT_MONEY: usize = 0;
+    pub(crate) const INCOME: usize = Self::METRICS - 1;
 
-    /// What a skill's gain is given in. Payback is counted in the first.
+    /// What a skill's gain is given in.
     pub(crate) fn metrics() -> impl Iterator<Item = Metric> {
-        NUMBERS.into_iter().map(Metric::Mean).chain([Metric::TopOutRate])
+        NUMBERS.into_iter().map(Metric::Mean).chain([Metric::TopOutRate, Metric::Income])
     }
 
     /// The mean of a metric with the purchase, and without it.
     pub(crate) fn means(&self, metric: usize) -> [f64; 2] {
-        [self.with[metric], self.without[metric]].map(|total| total as f64 / Self::GAMES as f64)
+        [self.with, self.without].map(|totals| match metric {
+            Self::INCOME => totals.income(),
+            _ => totals.numbers[metric] as f64 / Self::GAMES as f64,
+        })
     }
 
-    /// What it adds to a run: repeat money, and a run's pay for each run saved, spread over those left.
-    pub(crate) fn worth(&self) -> f64 {
-        let [with, without] = self.means(0);
+    /// What it adds to a metric of money, and the same as a run's pay for each run saved, spread over those left.
+    pub(crate) fn worth(&self, metric: usize) -> f64 {
+        let [with, without] = self.means(metric);
         with - without + without * self.runs_saved as f64 / self.runs_left.max(1) as f64
+    }
+
+    /// The minutes that a run and its pause take without it.
+    pub(crate) fn run_minutes(&self) -> f64 {
+        self.without.minutes() / Self::GAMES as f64
+    }
+
+    /// The time of its games with the purchase, and without it.
+    pub(crate) fn spans(&self) -> [Option<u64>; 2] {
+        [self.with.span_ms, self.without.span_ms]
+    }
+
+    pub(crate) fn set_spans(&mut self, spans: [Option<u64>; 2]) {
+        [self.with.span_ms, self.without.span_ms] = spans;
     }
 }
 
@@ -83,14 +120,17 @@ impl Variant {
     ) -> Result<Totals> {
         let setup = Setup::new(self.balance.rules(), loadout, 0);
         let mut totals = Totals::default();
+        let mut span_ms = 0;
         for &seed in seeds {
             let (run, _) = Run::play(setup.with_seed(seed), player)?;
             let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
-            for (total, value) in totals.iter_mut().zip(numbers.chain([run.end.is_top_out().into()])) {
+            for (total, value) in totals.numbers.iter_mut().zip(numbers.chain([run.end.is_top_out().into()]))
+            {
                 *total = total.saturating_add(value);
             }
+            span_ms += self.span_ms(&run);
         }
-        Ok(totals)
+        Ok(Totals { span_ms: Some(span_ms), ..totals })
     }
 }
 
@@ -109,15 +149,14 @@ pub(super) struct Appraiser<'a> {
 
 impl<'a> Appraiser<'a> {
     pub(super) fn new(variant: &'a Variant, player: ActivePlayer, first_seed: u64) -> Self {
-        let mut progress = variant.start.clone();
-        progress.buffs.clear();
+        let progress = variant.progress_after(&[]);
         let seeds = RandomStream::Appraising.seeds(first_seed, Appraisal::GAMES);
         Self { variant, player, seeds, progress, counted_early: Vec::new(), last_played: None }
     }
 
     pub(super) fn appraise(mut self, career: &mut [Run]) -> Result<()> {
         for index in 0..career.len() {
-            self.progress.broken_walls.extend(walls_saved(self.variant, &career[index]));
+            self.progress.broken_walls.extend(self.variant.walls_saved(&career[index]));
             for skill in career[index].career.bought.clone() {
                 if let Some(position) = self.counted_early.iter().position(|&it| it == skill) {
                     self.counted_early.swap_remove(position);
@@ -178,10 +217,7 @@ impl<'a> Appraiser<'a> {
     fn runs_saved(&mut self, left_out: &[usize], career: &[Run], index: usize) -> Result<i64> {
         let balance = &self.variant.balance;
         let id_of = |&skill: &usize| balance.tree().skills()[skill].id.clone();
-        let mut progress = self.variant.start.clone();
-        progress.buffs.clear();
-        progress.broken_walls.clone_from(&self.progress.broken_walls);
-        progress.unlocked.extend(career[..=index].iter().flat_map(|run| &run.career.bought).map(id_of));
+        let mut progress = self.variant.progress_after(&career[..=index]);
 
         let rest = &career[index + 1..];
         let mut falls_without = Vec::new();
@@ -204,22 +240,15 @@ impl<'a> Appraiser<'a> {
             }
             let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
             let (run, game) = Run::play(setup, &mut self.player)?;
-            falls_without.extend(walls_saved(self.variant, &run).map(|_| nth));
+            falls_without.extend(self.variant.walls_saved(&run).map(|_| nth));
             progress.settle(game);
             progress.unlocked.extend(real.career.bought.iter().map(id_of));
         }
         let real_falls =
-            rest.iter().enumerate().flat_map(|(nth, run)| walls_saved(self.variant, run).map(move |_| nth));
+            rest.iter().enumerate().flat_map(|(nth, run)| self.variant.walls_saved(run).map(move |_| nth));
         let falls_with: Vec<_> = real_falls.collect();
         let furthest = falls_with.len().max(falls_without.len()).saturating_sub(1);
         let when = |falls: &[usize]| falls.get(furthest).copied().unwrap_or(rest.len()) as i64;
         Ok(when(&falls_without) - when(&falls_with))
     }
-}
-
-/// The ids of the walls that a run broke for good.
-fn walls_saved<'a>(variant: &'a Variant, run: &'a Run) -> impl Iterator<Item = String> + 'a {
-    let broken = run.encounters.iter().filter(|met| met.fate == Fate::Broken);
-    let walls = broken.map(|met| &variant.balance.rules().walls[met.wall]);
-    walls.filter(|wall| !wall.returns).map(|wall| wall.id.clone())
 }

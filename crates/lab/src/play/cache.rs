@@ -8,7 +8,7 @@ use std::{
 
 use bottomwell_document::Result;
 
-use super::{LiveSource, Source, Study, UnitRuns};
+use super::{LiveSource, Source, StopFlag, Study, UnitRuns};
 
 /// A cache takes no more runs than this, which is about 100 MB.
 const MOST_RUNS: usize = 100_000;
@@ -73,9 +73,13 @@ impl Source for CachedSource<'_> {
                 variant: variant.unedited.unwrap_or(index),
                 values_skills: variant.values_skills,
                 career_runs: variant.career_runs,
-                first_seed: study.seeds_of(unit)[0],
+                first_seed: study.first_seed(unit),
             };
             Ok(vec![cache.get_or(key, || Ok(study.play(cells)?.swap_remove(0)))?])
         })
+    }
+
+    fn stop_flag(&self) -> StopFlag {
+        self.live.stop_flag()
     }
 }

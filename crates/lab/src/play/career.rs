@@ -1,11 +1,13 @@
 //! Careers: run, get paid, shop, and again.
 
-use bottomwell_core::{Setup, SkillTree};
-use bottomwell_document::Result;
+use bottomwell_core::{Progress, Setup, SkillTree};
+use bottomwell_document::{Result, bail};
+use bottomwell_results::Length;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{ActivePlayer, Appraisal, Number, Policy, Run, Variant, appraisal::Appraiser};
-use crate::stats::Fate;
+use super::{ActivePlayer, Appraisal, Number, Policy, Run, Variant, appraisal::Appraiser, seeds};
+use crate::{limits::MAX_RUNS, stats::Fate};
 
 /// Where a career stands after a run and its shopping.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,23 +24,40 @@ pub(crate) struct CareerState {
 }
 
 impl Variant {
-    /// Plays a run on each seed. Each run's setup is shown to `note`.
-    pub(crate) fn play_career(&self, seeds: &[u64], note: impl FnMut(&Setup)) -> Result<Vec<Run>> {
-        let member = self.mix.draw(seeds[0]);
+    /// Plays the career that starts on a seed, and refuses it if it takes more than `most_runs`. Each run's
+    /// setup is shown to `note`.
+    pub(crate) fn play_career(
+        &self,
+        first_seed: u64,
+        length: Length,
+        most_runs: u64,
+        note: impl FnMut(&Setup),
+    ) -> Result<Vec<Run>> {
+        let member = self.mix.draw(first_seed);
         let mut player = self.mix.members[member].new_player()?;
-        let mut runs = self.career_of(&mut player, self.policy_of(member)?, seeds, note)?;
+        let seeds = seeds::from_first(first_seed).take(most_runs as usize);
+        let is_over = |runs: &[Run]| self.moment_after(runs).ends(length);
+        let mut runs = self.career_of(&mut player, self.policy_of(member)?, seeds, is_over, note)?;
+        if !is_over(&runs) {
+            let most = most_runs.min(MAX_RUNS);
+            bail!(
+                "a career of {length} takes more than the limit of {most} runs",
+                help = "ask for fewer minutes or fewer variants"
+            );
+        }
         if self.values_skills {
-            Appraiser::new(self, player, seeds[0]).appraise(&mut runs)?;
+            Appraiser::new(self, player, first_seed).appraise(&mut runs)?;
         }
         Ok(runs)
     }
 
-    /// The career of one player, who shops in one way.
-    pub(super) fn career_of(
+    /// The career of one player, who shops in one way. It ends with its seeds, or once it `is_over`.
+    pub(crate) fn career_of(
         &self,
         player: &mut ActivePlayer,
         policy: &Policy,
-        seeds: &[u64],
+        seeds: impl IntoIterator<Item = u64>,
+        mut is_over: impl FnMut(&[Run]) -> bool,
         mut note: impl FnMut(&Setup),
     ) -> Result<Vec<Run>> {
         let tree = self.balance.tree();
@@ -49,37 +68,59 @@ impl Variant {
             walls_broken: self.walls_at_start(),
             ..CareerState::default()
         };
-        let mut runs = Vec::with_capacity(seeds.len());
+        let mut runs = Vec::new();
         // A wall that returns counts once.
         let mut ever_broken = Vec::new();
         let at_start = career.walls_broken;
-        for (number, &seed) in (1..).zip(seeds) {
+        for seed in seeds {
             setup = setup.with_seed(seed);
             note(&setup);
             let (run, game) = Run::play(setup.clone(), player)?;
             let paid = progress.settle(game).total();
-            let bought = policy.shop(&mut progress, tree, number, seed);
-            let walls_broken = run.numbers[Number::WallsBroken];
-            if !bought.is_empty() || walls_broken > 0 || !setup.loadout().buffs.is_empty() {
-                setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
-            }
             for met in run.encounters.iter().filter(|met| met.fate == Fate::Broken) {
                 if !ever_broken.contains(&met.wall) {
                     ever_broken.push(met.wall);
                 }
             }
-            career = CareerState {
-                skills_owned: career.skills_owned + bought.len() as u64,
-                walls_broken: at_start + ever_broken.len() as u64,
-                played_ms: career.played_ms.saturating_add(run.numbers[Number::Duration]),
-                wallet: progress.money,
-                earned: career.earned.saturating_add(paid),
-                bought,
-                appraisals: Vec::new(),
-            };
+            let has_broken_walls = run.numbers[Number::WallsBroken] > 0;
+            career.walls_broken = at_start + ever_broken.len() as u64;
+            career.played_ms = career.played_ms.saturating_add(run.numbers[Number::Duration]);
+            career.earned = career.earned.saturating_add(paid);
             runs.push(Run { career: career.clone(), ..run });
+
+            let bought = policy.shop(&mut progress, tree, self.moment_after(&runs), seed);
+            if !bought.is_empty() || has_broken_walls || !setup.loadout().buffs.is_empty() {
+                setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
+            }
+            career.skills_owned += bought.len() as u64;
+            career.wallet = progress.money;
+            let latest = runs.len() - 1;
+            runs[latest].career = CareerState { bought, ..career.clone() };
+            if is_over(&runs) {
+                break;
+            }
         }
         Ok(runs)
+    }
+
+    /// The ids of the walls that a run broke for good.
+    pub(crate) fn walls_saved<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = String> + 'a {
+        let broken = run.encounters.iter().filter(|met| met.fate == Fate::Broken);
+        let walls = broken.map(|met| &self.balance.rules().walls[met.wall]);
+        walls.filter(|wall| !wall.returns).map(|wall| wall.id.clone())
+    }
+
+    /// The skills and walls that a career has after these runs, with no buff.
+    pub(crate) fn progress_after(&self, runs: &[Run]) -> Progress {
+        let skills = self.balance.tree().skills();
+        let mut progress = self.start.clone();
+        progress.buffs.clear();
+        for run in runs {
+            progress.unlocked.extend(run.career.bought.iter().map(|&skill| skills[skill].id.clone()));
+            progress.broken_walls.extend(self.walls_saved(run));
+            progress.money = run.career.wallet;
+        }
+        progress
     }
 
     /// The skills owned before the first run, not counting `start`.
@@ -91,6 +132,14 @@ impl Variant {
     pub(crate) fn skills_in_all(&self) -> u64 {
         let skills = self.balance.tree().skills().iter();
         skills.filter(|skill| skill.id != SkillTree::START).map(|skill| skill.ranks).sum()
+    }
+
+    /// The indices of the walls that stand at the start, from the shallowest, which is the order in which they fall.
+    pub(crate) fn standing_walls(&self) -> Vec<usize> {
+        let rules = self.balance.rules();
+        let stands =
+            |&index: &usize| rules.earth.enabled && !self.start.broken_walls.contains(&rules.walls[index].id);
+        (0..rules.walls.len()).filter(stands).sorted_by_key(|&index| rules.walls[index].depth).collect()
     }
 
     pub(crate) fn walls_at_start(&self) -> u64 {

@@ -70,7 +70,7 @@ impl fmt::Debug for NamedFactory {
 }
 
 /// Whoever is at the keys.
-pub(super) enum ActivePlayer {
+pub(crate) enum ActivePlayer {
     Ours(Box<Bot>),
     External(Box<dyn ExternalPlayer>, NamedFactory),
 }

@@ -16,7 +16,7 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    pub(super) fn new_player(&self) -> Result<ActivePlayer> {
+    pub(crate) fn new_player(&self) -> Result<ActivePlayer> {
         Ok(match &self.external {
             Some(external) => {
                 ActivePlayer::External(external.factory.new_player(&self.profile)?, external.clone())

@@ -3,7 +3,9 @@
 use bottomwell_core::{Progress, Skill, SkillTree};
 use bottomwell_document::{Diagnostic, Error, Result, fold, suggest};
 
-use super::{RandomStream, split_names};
+use itertools::Itertools;
+
+use super::{Moment, RandomStream, split_names};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -22,8 +24,28 @@ pub(crate) enum Policy {
         ids: Vec<String>,
         from_owned: usize,
     },
-    /// Each of these skills, by its index, is given free after the run with that number.
-    Granted(Vec<(u64, usize)>),
+    /// Each of these skills, by its index, is given free when it is due, to a career that began with so many.
+    Granted {
+        grants: Vec<(Due, usize)>,
+        owned_at_start: usize,
+    },
+}
+
+/// When a skill is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Due {
+    AfterRun(u64),
+    /// After the run whose pause ends nearest to this time, in milliseconds.
+    Near(u64),
+}
+
+impl Due {
+    fn has_come(self, now: Moment) -> bool {
+        match self {
+            Self::AfterRun(run) => now.run >= run,
+            Self::Near(ms) => now.ms + now.latest_ms / 2 >= ms,
+        }
+    }
 }
 
 fn ids(skills: Vec<&Skill>) -> Vec<String> {
@@ -73,21 +95,36 @@ impl Policy {
         Ok(Self::InOrder(order))
     }
 
+    /// The name of each built-in policy, and then of each branch of a tree.
+    pub(crate) fn names(tree: &SkillTree) -> Vec<&str> {
+        let branches = tree.skills().iter().filter_map(|skill| skill.branch.as_deref().map(str::trim));
+        ["cheapest", "best_payback", "random", "none"]
+            .into_iter()
+            .chain(branches)
+            .unique_by(|name| fold(name))
+            .collect()
+    }
+
     fn unknown(typed: &str, tree: &SkillTree) -> Error {
-        let mut known = vec!["cheapest", "best_payback", "random", "none"];
-        known.extend(tree.skills().iter().filter_map(|skill| skill.branch.as_deref()));
-        known.dedup();
+        let mut known = Self::names(tree);
         known.extend(tree.skills().iter().map(|skill| skill.id.as_str()));
         Diagnostic::new(format!("unknown policy, branch or skill `{typed}`"))
             .help(suggest(typed, known))
             .into()
     }
 
-    /// Spends money after the run with this number and seed. Gives what was bought, as indices into the tree.
-    pub(crate) fn shop(&self, progress: &mut Progress, tree: &SkillTree, run: u64, seed: u64) -> Vec<usize> {
-        if let Self::Granted(grants) = self {
+    /// Spends money after the run with this seed. Gives what was bought, as indices into the tree.
+    pub(crate) fn shop(
+        &self,
+        progress: &mut Progress,
+        tree: &SkillTree,
+        now: Moment,
+        seed: u64,
+    ) -> Vec<usize> {
+        if let Self::Granted { grants, owned_at_start } = self {
+            let to_come = &grants[progress.unlocked.len() - owned_at_start..];
             let due: Vec<_> =
-                grants.iter().filter(|(after, _)| *after == run).map(|(_, skill)| *skill).collect();
+                to_come.iter().take_while(|(due, _)| due.has_come(now)).map(|(_, skill)| *skill).collect();
             progress.unlocked.extend(due.iter().map(|&skill| tree.skills()[skill].id.clone()));
             return due;
         }
@@ -124,7 +161,7 @@ impl Policy {
             Self::Ranked { ids, .. } => {
                 unowned(ids, progress, tree).find(|skill| for_sale.iter().any(|it| it.id == skill.id))
             }
-            Self::Granted(_) => None,
+            Self::Granted { .. } => None,
             Self::Random => {
                 let affordable: Vec<_> =
                     for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();

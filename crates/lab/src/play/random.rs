@@ -15,6 +15,8 @@ pub(crate) enum RandomStream {
     CrowdMember = 4,
     /// The seeds of the games that value a skill.
     Appraising = 5,
+    /// The orders of purchases that an audit tries, and the run before one that needs its buffs.
+    Auditing = 6,
 }
 
 impl RandomStream {
@@ -23,7 +25,7 @@ impl RandomStream {
     }
 
     /// Some seeds that follow from one, and are in no sample but by chance.
-    pub(super) fn seeds(self, seed: u64, count: u64) -> Vec<u64> {
+    pub(crate) fn seeds(self, seed: u64, count: u64) -> Vec<u64> {
         let mut noise = self.of(seed);
         let draw = |nth| {
             let [high, low, ..] = noise.rolls(nth, [u32::MAX; 4]);

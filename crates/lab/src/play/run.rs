@@ -54,7 +54,7 @@ impl Run {
     }
 
     /// Plays a game, and gives it back beside its run.
-    pub(super) fn play(setup: Setup, player: &mut ActivePlayer) -> Result<(Self, Game)> {
+    pub(crate) fn play(setup: Setup, player: &mut ActivePlayer) -> Result<(Self, Game)> {
         Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
         let mut listener = RunListener::new();
         let Some(name) = player.recorded_as().map(String::from) else {

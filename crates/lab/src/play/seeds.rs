@@ -53,9 +53,14 @@ pub(crate) fn of_game(seeds: &Seeds, mut game: u64) -> u64 {
     }
 }
 
-/// The seed of run `run` of campaign `campaign`, both from 0.
-pub(crate) fn of_run(seeds: &Seeds, campaign: u64, run: u64) -> u64 {
-    of_game(seeds, campaign * MAX_RUNS + run)
+/// The seed of the first run of campaign `campaign`, from 0.
+pub(crate) fn of_career(seeds: &Seeds, campaign: u64) -> u64 {
+    of_game(seeds, campaign * MAX_RUNS)
+}
+
+/// The seed of each run that a career could have, given its first.
+pub(crate) fn from_first(first: u64) -> impl Iterator<Item = u64> {
+    (0..MAX_RUNS).map(move |run| first.wrapping_add(run))
 }
 
 /// `--seed`, which is 0 if the seeds are named outright.

@@ -7,7 +7,7 @@
 use bottomwell_core::{Progress, Setup, Skill};
 use bottomwell_document::Result;
 
-use super::{ActivePlayer, Policy, RandomStream, Run, Variant};
+use super::{ActivePlayer, Number, Policy, RandomStream, Run, Variant};
 use crate::stats::Mean;
 
 /// The games that each loadout is judged by.
@@ -18,6 +18,8 @@ const MOST_RUNS: u64 = 200;
 const SECOND_LOOKS: usize = 3;
 /// A smaller rise in income than this cannot be told from none in those games.
 const LEAST_RISE: f64 = 0.005;
+/// An income of nothing is taken as this much a minute, so that a rise from it can be measured.
+const LEAST_INCOME: f64 = 0.01;
 /// The careers that each policy plays in a race.
 const RACES: u64 = 24;
 
@@ -35,27 +37,32 @@ impl Variant {
         self.shopping_lists[member].get_or_init(work_out).as_ref().map_err(Clone::clone)
     }
 
-    /// The policy that follows most of a list without being behind `cheapest` after any of so many runs.
+    /// The policy that follows most of a list without being behind `cheapest` at any time in so many of its runs.
     fn race(&self, member: usize, list: &[String], runs: u64) -> Result<Policy> {
-        let earnings = |policy: &Policy| {
-            let career = |nth| {
-                let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, runs);
-                let runs =
-                    self.career_of(&mut self.mix.members[member].new_player()?, policy, &seeds, |_| ())?;
-                Ok(runs.iter().map(|run| run.career.earned as f64).collect())
-            };
-            (0..RACES).map(career).collect::<Result<Vec<Vec<_>>>>()
+        let career = |nth: u64, policy: &Policy, is_over: &dyn Fn(&[Run]) -> bool| {
+            let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, 4 * runs);
+            self.career_of(&mut self.mix.members[member].new_player()?, policy, seeds, is_over, |_| ())
         };
-        let of_cheapest = earnings(&Policy::Cheapest)?;
+        let mut of_cheapest = Vec::new();
+        for nth in 0..RACES {
+            let career = career(nth, &Policy::Cheapest, &|played| played.len() as u64 == runs)?;
+            let standing =
+                |run: usize| (self.moment_after(&career[..=run]).ms, career[run].career.earned as f64);
+            of_cheapest.push((0..career.len()).map(standing).collect::<Vec<_>>());
+        }
         for cheap_first in [0, list.len() / 4, list.len() / 2] {
             let policy =
                 Policy::Ranked { ids: list.into(), from_owned: self.start.unlocked.len() + cheap_first };
-            let own = earnings(&policy)?;
-            let lead = |run: usize| {
-                let mut lead = Mean::default();
-                own.iter().zip(&of_cheapest).for_each(|(own, other)| lead.add(own[run] - other[run]));
-                lead.estimate(false)
-            };
+            let mut leads = vec![Mean::default(); runs as usize];
+            for (nth, standings) in (0..).zip(&of_cheapest) {
+                let end = standings.last().map_or(0, |&(ms, _)| ms);
+                let own = career(nth, &policy, &|played| self.moment_after(played).ms >= end)?;
+                let earned = self.spread_over_time(&own, |run| run.numbers[Number::Money]);
+                for (lead, &(ms, other)) in leads.iter_mut().zip(standings) {
+                    lead.add(earned.by(ms) - other);
+                }
+            }
+            let lead = |run: usize| leads[run].estimate(false);
             if (0..runs as usize).all(|run| lead(run).high >= 0.0) && lead(runs as usize - 1).value > 0.0 {
                 return Ok(policy);
             }
@@ -94,12 +101,12 @@ impl<'a> Shopper<'a> {
             if wishes.is_empty() {
                 return Ok(list);
             }
-            let income = self.income_with(&[])?.max(1.0);
+            let income = self.income_with(&[])?.max(LEAST_INCOME);
             for (skill, rise) in wishes.iter_mut().take(looks) {
                 *rise = self.income_with(&self.path_to(skill))? / income - 1.0;
             }
             looks = SECOND_LOOKS;
-            // The runs until it has been afforded and has paid for itself are in proportion to this.
+            // The minutes until it has been afforded and has paid for itself are in proportion to this.
             let wait = |&(skill, rise): &(&Skill, f64)| {
                 let cost: f64 = self.path_to(skill).iter().map(|it| self.progress.price(it) as f64).sum();
                 (cost * (1.0 + 1.0 / rise.max(LEAST_RISE))) as u64
@@ -124,8 +131,7 @@ impl<'a> Shopper<'a> {
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
         let loadout = progress.loadout(self.variant.balance.tree());
-        let [repeat_money, ..] = self.variant.totals(loadout, &self.trial_seeds, &mut self.player)?;
-        Ok(repeat_money as f64)
+        Ok(self.variant.totals(loadout, &self.trial_seeds, &mut self.player)?.income())
     }
 
     fn save_up_for(&mut self, skill: &Skill) -> Result<()> {

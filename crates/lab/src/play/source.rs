@@ -21,6 +21,22 @@ const RUNS_A_BATCH: u64 = 4096;
 pub trait Source: Send {
     /// The first of these cells, and as many more as suits it.
     fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>>;
+
+    /// The flag that cancels it, which also cancels whatever is played beside it.
+    fn stop_flag(&self) -> StopFlag {
+        StopFlag::default()
+    }
+}
+
+/// Once another thread has set this, nothing more is played.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    /// An error if it has been set.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::Relaxed) { Err(Error::new("the run was stopped")) } else { Ok(()) }
+    }
 }
 
 /// Plays on every thread, and hands over what it has at least twice a second.
@@ -28,8 +44,7 @@ pub trait Source: Send {
 pub struct LiveSource {
     /// It starts short, so that a first estimate comes soon.
     turn: Duration,
-    /// Once this is set, it plays no more and gives an error.
-    stop: Arc<AtomicBool>,
+    stop: StopFlag,
 }
 
 impl Default for LiveSource {
@@ -42,12 +57,16 @@ impl Source for LiveSource {
     fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
         self.next_by(study, cells, &|cells| study.play(cells))
     }
+
+    fn stop_flag(&self) -> StopFlag {
+        self.stop.clone()
+    }
 }
 
 impl LiveSource {
     /// One that can be cancelled from another thread, by setting `stop`.
     pub fn until(stop: Arc<AtomicBool>) -> Self {
-        Self { turn: Duration::from_millis(60), stop }
+        Self { turn: Duration::from_millis(60), stop: StopFlag(stop) }
     }
 
     /// Shares one turn's cells out to `play`: games and careers singly, and rows in stretches.
@@ -71,8 +90,8 @@ impl LiveSource {
                 if first >= cells.end {
                     break;
                 }
-                if self.stop.load(Ordering::Relaxed) {
-                    return vec![(first, Err(Error::new("the run was stopped")))];
+                if let Err(stopped) = self.stop.check() {
+                    return vec![(first, Err(stopped))];
                 }
                 played.push((first, play(first..cells.end.min(first + stride))));
             }
@@ -100,7 +119,7 @@ impl Study<'_> {
         take: &mut (dyn FnMut(&Batch) -> Result<ControlFlow<()>> + Send),
     ) -> Result<ControlFlow<()>> {
         let width = self.variants.len();
-        let most = (RUNS_A_BATCH / self.unit.runs()).max(rayon::current_num_threads() as u64);
+        let most = (RUNS_A_BATCH / self.unit.size()).max(rayon::current_num_threads() as u64);
         let mut unmade = units.start * width as u64..units.end * width as u64;
         let mut next_unit = units.start;
         let mut unfinished = Vec::new();
@@ -119,7 +138,7 @@ impl Study<'_> {
             if made.is_empty() {
                 break;
             }
-            let runs_made = made.len() as u64 * self.unit.runs();
+            let runs_made = made.len() as u64 * self.unit.size();
             unmade.start += made.len() as u64;
             unfinished.extend(made);
             let whole_units = unfinished.len() / width;

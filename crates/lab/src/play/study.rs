@@ -4,9 +4,10 @@
 use std::{collections::HashMap, ops::Range};
 
 use bottomwell_document::Result;
-use bottomwell_results::Seeds;
+use bottomwell_results::{Length, Seeds};
 
 use super::{Appraisal, EarthRows, GameSpec, Run, SampleUnit, Variant, seeds};
+use crate::limits::{MAX_RUNS, MAX_VARIANT_RUNS_BY_THE_CLOCK};
 
 /// Where careers are played beside single games, there is one for this many games.
 const GAMES_A_CAREER: u64 = 5;
@@ -58,14 +59,12 @@ impl Study<'_> {
         (cell / width, (cell % width) as usize)
     }
 
-    /// The seed of each run of a unit.
-    pub(crate) fn seeds_of(&self, unit: u64) -> Vec<u64> {
+    /// The seed of a unit's first run.
+    pub(crate) fn first_seed(&self, unit: u64) -> u64 {
         match self.unit {
-            SampleUnit::Game => vec![seeds::of_game(self.seeds, unit)],
-            SampleUnit::Career { runs } => {
-                (0..runs).map(|run| seeds::of_run(self.seeds, unit, run)).collect()
-            }
-            SampleUnit::Row { .. } => vec![seeds::sample_number(self.seeds)],
+            SampleUnit::Game => seeds::of_game(self.seeds, unit),
+            SampleUnit::Career(_) => seeds::of_career(self.seeds, unit),
+            SampleUnit::Row { .. } => seeds::sample_number(self.seeds),
         }
     }
 
@@ -75,17 +74,20 @@ impl Study<'_> {
         let play = |cell: u64| {
             let (unit, index) = self.place_of(cell);
             let variant = &self.variants[index];
-            let seeds = self.seeds_of(unit);
+            let seed = self.first_seed(unit);
             match self.unit {
                 SampleUnit::Game => Ok(vec![match variant.career_runs {
-                    Some(runs) => Run::of_appraisals(seeds[0], self.career_among_games(variant, unit, runs)?),
-                    None => variant.play(variant.game_spec(seeds[0]))?,
+                    Some(runs) => Run::of_appraisals(seed, self.career_among_games(variant, unit, runs)?),
+                    None => variant.play(variant.game_spec(seed))?,
                 }]),
-                SampleUnit::Career { .. } => variant.play_career(&seeds, |_| ()),
+                SampleUnit::Career(length) => {
+                    let most_runs = MAX_VARIANT_RUNS_BY_THE_CLOCK / self.variants.len() as u64;
+                    variant.play_career(seed, length, most_runs, |_| ())
+                }
                 SampleUnit::Row { from } => {
-                    let open = || EarthRows::from_row(&variant.setup(seeds[0]), from.saturating_add(unit));
+                    let open = || EarthRows::from_row(&variant.setup(seed), from.saturating_add(unit));
                     let row = shafts.entry(index).or_insert_with(open).next();
-                    Ok(row.map(|(_, facts)| Run::of_row(seeds[0], facts)).into_iter().collect())
+                    Ok(row.map(|(_, facts)| Run::of_row(seed, facts)).into_iter().collect())
                 }
             }
         };
@@ -98,21 +100,26 @@ impl Study<'_> {
             return Ok(Vec::new());
         }
         let sample = seeds::another(self.seeds, 0, 0);
-        let seeds: Vec<_> = (0..runs).map(|run| seeds::of_run(&sample, unit / GAMES_A_CAREER, run)).collect();
-        variant.play_career(&seeds, |_| ())
+        variant.play_career(
+            seeds::of_career(&sample, unit / GAMES_A_CAREER),
+            Length::Runs(runs),
+            MAX_RUNS,
+            |_| (),
+        )
     }
 
     /// About how many games one of a variant's cells takes.
     pub(crate) fn games_a_cell(&self, variant: &Variant) -> f64 {
         let purchases = if variant.values_skills { variant.skills_in_all() } else { 0 };
         let career = |runs: u64| (runs + purchases.min(2 * runs) * Appraisal::GAMES) as f64;
-        variant.career_runs.map_or(career(self.unit.runs()), |runs| career(runs) / GAMES_A_CAREER as f64)
+        variant.career_runs.map_or(career(self.unit.size()), |runs| career(runs) / GAMES_A_CAREER as f64)
     }
 
     /// Whether stored runs could be those of a cell.
     pub(crate) fn fits(&self, cell: u64, runs: &[Run]) -> bool {
         let (unit, index) = self.place_of(cell);
-        let balance = &self.variants[index].balance;
+        let variant = &self.variants[index];
+        let balance = &variant.balance;
         let is_sound = |run: &Run| {
             run.encounters.iter().all(|met| met.wall < balance.rules().walls.len())
                 && run
@@ -122,20 +129,32 @@ impl Study<'_> {
                     .chain(run.career.appraisals.iter().flat_map(|it| &it.skills))
                     .all(|&skill| skill < balance.tree().skills().len())
         };
-        runs.iter().map(|run| run.seed).eq(self.seeds_of(unit)) && runs.iter().all(is_sound)
+        let ends_with = |count: usize| variant.moment_after(&runs[..count]).ends(self.unit.length());
+        (1..=runs.len()).find(|&count| ends_with(count)) == Some(runs.len())
+            && runs.iter().map(|run| run.seed).eq(seeds::from_first(self.first_seed(unit)).take(runs.len()))
+            && runs.iter().all(is_sound)
+    }
+
+    /// Whether it could have a run with this number, from 1, in a unit.
+    pub(crate) fn may_have_run(&self, run: u64) -> bool {
+        let most = if let Length::Runs(runs) = self.unit.length() { runs } else { MAX_RUNS };
+        (1..=most).contains(&run)
     }
 
     /// The first `runs` games of a variant's unit.
     pub(crate) fn game_specs(&self, variant: &Variant, unit: u64, runs: usize) -> Result<Vec<GameSpec>> {
-        let seeds = self.seeds_of(unit);
-        let first = variant.game_spec(seeds[0]);
+        let seed = self.first_seed(unit);
+        let first = variant.game_spec(seed);
         if !self.unit.is_career() {
             return Ok(vec![first]);
         }
         let mut game_specs = Vec::new();
-        variant.clone().valuing_skills(false).play_career(&seeds[..runs], |setup| {
-            game_specs.push(GameSpec { setup: setup.clone(), ..first })
-        })?;
+        variant.clone().valuing_skills(false).play_career(
+            seed,
+            Length::Runs(runs as u64),
+            MAX_RUNS,
+            |setup| game_specs.push(GameSpec { setup: setup.clone(), ..first }),
+        )?;
         Ok(game_specs)
     }
 }

@@ -1,35 +1,38 @@
 //! What is repeated independently, and so what intervals count.
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::Kind;
+use bottomwell_results::{Kind, Length};
 
-use crate::limits::{MAX_CAMPAIGNS, MAX_GAMES, MAX_RUNS, MAX_VARIANT_RUNS, MAX_VARIANTS};
+use crate::limits::{MAX_CAMPAIGNS, MAX_GAMES, MAX_MINUTES, MAX_RUNS, MAX_VARIANT_RUNS, MAX_VARIANTS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SampleUnit {
     Game,
-    Career { runs: u64 },
+    Career(Length),
     Row { from: u64 },
 }
 
 impl SampleUnit {
     pub(crate) fn of(kind: &Kind) -> Self {
-        match *kind {
-            Kind::Campaign { runs } | Kind::Sensitivity { runs: Some(runs), .. } => Self::Career { runs },
-            Kind::Rows { from } => Self::Row { from },
-            Kind::Sweep | Kind::Skills { .. } | Kind::Sensitivity { runs: None, .. } => Self::Game,
+        match (kind, kind.career_length()) {
+            (_, Some(length)) => Self::Career(length),
+            (&Kind::Rows { from }, None) => Self::Row { from },
+            (_, None) => Self::Game,
         }
     }
 
-    pub(crate) fn runs(self) -> u64 {
-        match self {
-            Self::Career { runs } => runs,
-            Self::Game | Self::Row { .. } => 1,
-        }
+    /// How long it lasts. A game or a row counts as one run.
+    pub(crate) fn length(self) -> Length {
+        if let Self::Career(length) = self { length } else { Length::Runs(1) }
+    }
+
+    /// How much work it is, for limits and for progress: its runs, or else its minutes, as a run takes about one.
+    pub(crate) fn size(self) -> u64 {
+        self.length().count()
     }
 
     pub(crate) fn is_career(self) -> bool {
-        matches!(self, Self::Career { .. })
+        matches!(self, Self::Career(_))
     }
 
     /// Whether a bot plays it. Rows are only generated.
@@ -40,7 +43,7 @@ impl SampleUnit {
     pub(crate) fn plural(self) -> &'static str {
         match self {
             Self::Game => "games",
-            Self::Career { .. } => "campaigns",
+            Self::Career(_) => "campaigns",
             Self::Row { .. } => "rows",
         }
     }
@@ -49,7 +52,7 @@ impl SampleUnit {
     pub(crate) fn usual_count(self) -> u64 {
         match self {
             Self::Game => 1000,
-            Self::Career { .. } => 200,
+            Self::Career(_) => 200,
             Self::Row { .. } => 10_000,
         }
     }
@@ -68,8 +71,13 @@ impl SampleUnit {
             Err(Error::new(format!("the number of {what} is {value}; it must be from 1 to {most}")))
         };
         within(self.plural(), count, self.most())?;
-        within("runs", self.runs(), MAX_RUNS)?;
+        let length = self.length();
+        within(
+            length.units(),
+            length.count(),
+            if matches!(length, Length::Runs(_)) { MAX_RUNS } else { MAX_MINUTES },
+        )?;
         within("variants", variants as u64, MAX_VARIANTS as u64)?;
-        within("variants times runs", variants as u64 * self.runs(), MAX_VARIANT_RUNS)
+        within(&format!("variants times {}", length.units()), variants as u64 * self.size(), MAX_VARIANT_RUNS)
     }
 }

@@ -88,6 +88,11 @@ impl Variant {
         Ok(Self::new(&self.label, balance, start, self.choice.clone())?.valuing_skills(self.values_skills))
     }
 
+    /// A copy that shops in another way.
+    pub(crate) fn shopping_by(&self, policy: Policy) -> Self {
+        Self { choice: PlayerChoice { policy, ..self.choice.clone() }, ..self.clone() }
+    }
+
     pub(crate) fn valuing_skills(self, values_skills: bool) -> Self {
         Self { values_skills, ..self }
     }
@@ -119,6 +124,7 @@ impl Variant {
     /// Whether the two must give the same games, or the same careers.
     pub(crate) fn plays_like(&self, other: &Self, careers: bool) -> bool {
         self.mix == other.mix
+            && self.balance.between_runs_ms() == other.balance.between_runs_ms()
             && self.what_matters(careers) == other.what_matters(careers)
             && (!careers || self.balance.tree() == other.balance.tree())
     }

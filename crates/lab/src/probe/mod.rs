@@ -37,7 +37,7 @@ impl Probe {
         let mut estimators = Vec::new();
         let mut variants;
         let question = match &experiment.kind {
-            Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. } => return Ok(None),
+            Kind::Sweep | Kind::Campaign { .. } | Kind::Audit { .. } | Kind::Rows { .. } => return Ok(None),
             Kind::Skills { .. } => {
                 variants = own();
                 Question::Skills(Valuations::new(experiment, &mut variants, &mut estimators)?)

@@ -154,7 +154,8 @@ fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> R
     let rules = variant.balance.rules();
     let first_keys = rules.is_first_version().then(|| serde_json::json!(rules.first_version()));
     let is_unused = |path: &[Part]| {
-        path[0].name() != "skills" && first_keys.as_ref().is_some_and(|keys| value_at(keys, path).is_none())
+        !["skills", "career"].contains(&path[0].name().as_ref())
+            && first_keys.as_ref().is_some_and(|keys| value_at(keys, path).is_none())
     };
     numbers.retain(|Leaf { key, value, path }| {
         let is_of_a_player = covers("players", key) || covers("crowds", key);

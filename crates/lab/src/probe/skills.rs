@@ -14,7 +14,6 @@ use crate::{
     design::Experiment,
     measure::{Estimator, LoadoutPair, Method, SkillTally},
     play::{Appraisal, SampleUnit, Variant, caps_met},
-    stats::Estimate,
 };
 
 /// One skill of one variant in one context. Its estimators follow one another, one for each metric.
@@ -167,8 +166,11 @@ impl Valuation {
     }
 
     fn rows(&self, estimators: &[Estimator], limits: SkillLimits) -> Vec<SkillValue> {
-        let worth = estimators[0].estimate();
-        let returned: Estimate = worth.map(|worth| worth / self.cost as f64);
+        let [per_run, per_minute] =
+            [Appraisal::REPEAT_MONEY, Appraisal::INCOME].map(|metric| &estimators[metric]);
+        let returned = |worth: &Estimator| worth.estimate().map(|worth| worth / self.cost as f64);
+        let payback = |worth: &Estimator| Method::Inverse.apply(returned(worth)).if_finite();
+        let returned_in_a_run = returned(per_minute).map(|share| share * per_minute.partner_minutes());
         let mut rows = Vec::new();
         for skill in self.skills() {
             let is_own = *skill == self.skill;
@@ -178,12 +180,14 @@ impl Valuation {
                 context: self.context,
                 metric: metric.to_string(),
                 gain: estimator.estimate(),
-                payback_runs: Method::Inverse.apply(returned).if_finite(),
+                payback_runs: payback(per_run),
+                payback_min: payback(per_minute),
                 without: estimator.partner(),
-                verdict: limits.judge(worth, estimators[0].partner(), returned),
+                verdict: limits.judge(per_minute.estimate(), per_minute.partner(), returned_in_a_run),
                 capped_by: self.capped_by.clone(),
                 counted_with: if is_own { String::new() } else { self.skill.clone() },
-                worth,
+                worth: per_run.estimate(),
+                worth_per_min: per_minute.estimate(),
                 ..SkillValue::default()
             }));
         }

@@ -7,7 +7,7 @@ mod train;
 mod tune;
 
 pub use harness::{Harness, Search};
-pub use price::{Priced, Pricing};
+pub use price::{Priced, Pricing, Rhythm};
 pub use proposal::{Proposal, Proposed};
 pub use train::{Trained, Training, TrainingOptions};
 pub use tune::{Tuned, Tuning};

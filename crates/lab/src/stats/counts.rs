@@ -66,11 +66,17 @@ impl Counts {
 
     /// A percentile with its distribution-free interval, from the order statistics.
     pub fn percentile_estimate(&self, percent: u64) -> Estimate {
+        self.percentile_estimate_as(
+            percent,
+            |value| if value == NEVER { f64::INFINITY } else { value as f64 },
+        )
+    }
+
+    /// A percentile with its interval, of values that stand in the same order for what `decode` gives.
+    pub(crate) fn percentile_estimate_as(&self, percent: u64, decode: fn(u64) -> f64) -> Estimate {
         let sorted = self.sorted();
         let n: u64 = sorted.iter().map(|pair| pair.1).sum();
-        let value = |rank| {
-            at_rank(&sorted, rank).map(|value| if value == NEVER { f64::INFINITY } else { value as f64 })
-        };
+        let value = |rank| at_rank(&sorted, rank).map(decode);
         let Ok(below) = Binomial::new(percent as f64 / 100.0, n) else { return Estimate::UNKNOWN };
         let first_reaching = |share: f64| {
             let mut low = 0;

@@ -5,6 +5,7 @@ mod counts;
 mod incidence;
 mod interval;
 mod mean;
+mod regression;
 mod sums;
 
 pub use arrivals::Arrivals;
@@ -13,4 +14,5 @@ pub use counts::{Counts, NEVER};
 pub use incidence::{Fate, Incidence, Step};
 pub use interval::{Z, against, holm, student, t_95, wilson};
 pub(crate) use mean::Mean;
+pub(crate) use regression::{Features, LogLinear, Observed};
 pub use sums::Sums;

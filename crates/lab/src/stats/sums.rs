@@ -113,6 +113,11 @@ impl Sums {
         self.side(1).0
     }
 
+    /// The partner's mean `b`.
+    pub(crate) fn partner_mean_divisor(&self) -> f64 {
+        self.total(3) / self.n
+    }
+
     /// The variant's quantity over its partner's.
     pub fn ratio(&self, is_share: bool) -> Estimate {
         let (own, own_slope) = self.side(0);

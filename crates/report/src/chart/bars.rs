@@ -70,7 +70,7 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
         (x.horizontal(TOP, lanes.bottom))
         @for (row, Dot { label, variant, class, figure, faint, before }) in all.iter().enumerate() {
             @let y = lanes.middle(row);
-            @let was = before.map(|before| format!("; it was {}", axis.spell(before))).unwrap_or_default();
+            @let was = before.map(|before| format!("; the ring is at {}", axis.spell(before))).unwrap_or_default();
             @let tip = format!("{label}: {}{was}", figure.spelt(|value| axis.spell(value)));
             @let whisker = format!("M{} {y}H{}", x.at(figure.low()), x.at(figure.high()));
             g.row data-name=(variant) data-label=(label) data-value=(figure.value) data-tip=(tip) {

@@ -4,7 +4,7 @@ use bottomwell_results::rows::{Economy, MilestoneKind, Pick};
 
 use super::{Fact, Finding, worst_case};
 use crate::{
-    data::{ExperimentView, VariantView},
+    data::{ExperimentView, VariantView, arrival},
     headlines::GOALS,
     words::known,
 };
@@ -20,10 +20,10 @@ const FLAT_RUNS: usize = 8;
 /// A goal is in doubt if surely fewer careers than this get there.
 const SURE_RATE: f64 = 0.9;
 
-/// The runs of a variant's careers, unless they never shop.
+/// The runs that all of a variant's careers play, unless they never shop.
 fn shopping_runs<'a>(variant: &VariantView<'a>) -> Option<&'a [Economy]> {
     (!variant.figures.economy.is_empty() && variant.value_on("policy") != "none")
-        .then_some(&variant.figures.economy)
+        .then(|| variant.figures.common_runs())
 }
 
 /// A picked game that was played in one of these runs of its career.
@@ -72,9 +72,10 @@ fn buying_stops<'a>(variant: &VariantView<'_>, runs: &'a [Economy]) -> Fact<'a> 
 
 /// The longest stretch of runs in which income hardly moves, while there is still something to buy.
 pub(super) fn plateau<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
-    let pay_in = |runs: &[Economy]| {
-        [f64::min, f64::max].map(|pick| runs.iter().map(|run| run.money.value).fold(f64::NAN, pick))
-    };
+    let income =
+        |run: &Economy| if data.counts_minutes() { run.income_per_min.value } else { run.money.value };
+    let pay_in =
+        |runs: &[Economy]| [f64::min, f64::max].map(|pick| runs.iter().map(income).fold(f64::NAN, pick));
     let is_flat = |runs: &&[Economy]| matches!(pay_in(runs), [least, most] if most <= FLAT_WITHIN * least);
     worst_case(data, |variant| {
         let all = shopping_runs(variant)?;
@@ -99,7 +100,7 @@ pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
             let reached = variant.figures.milestone(MilestoneKind::Goal, goal)?.reached_rate;
             let rate = known(reached.value)?;
             let is_wanted = goal == "all_walls" || shopping_runs(variant).is_some();
-            let fact = Fact::Unfinished { goal, rate, runs: variant.figures.economy.len() };
+            let fact = Fact::Unfinished { goal, rate, length: variant.length() };
             (is_wanted && reached.high < SURE_RATE).then(|| (-rate, Finding::about(variant, fact, None)))
         })
     };
@@ -108,6 +109,6 @@ pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
 
 pub(super) fn overview<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
     let variant = data.variants.first()?;
-    let runs = GOALS.map(|id| known(variant.figures.milestone(MilestoneKind::Goal, id)?.run_p50.value));
-    runs.iter().any(Option::is_some).then(|| Finding::about(variant, Fact::MedianCareer(runs), None))
+    let medians = GOALS.map(|id| Some(variant.figure(&arrival(id, variant.figures))?.value));
+    medians.iter().any(Option::is_some).then(|| Finding::about(variant, Fact::MedianCareer(medians), None))
 }

@@ -1,6 +1,6 @@
 //! What the variants, or the nudges, changed.
 
-use bottomwell_results::{Metric, Unit, rows::PickKind};
+use bottomwell_results::{Metric, rows::PickKind};
 use itertools::Itertools;
 
 use super::{Fact, Finding, Untold, at_most, fact::Crossing};
@@ -57,8 +57,8 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
             .filter(|it| it.comparison.is_change());
         let (weights, mut shifts): (Vec<_>, Vec<_>) = sure
             .map(|shift| (weight(&shift.metric, baseline, variant), shift))
-            // A goal's weight is by its median run, which may stay while its mean moves.
-            .filter(|(weight, shift)| *weight > 0.0 || shift.metric.unit() == Unit::Run)
+            // A goal's weight is by its median, which may stay while its mean moves.
+            .filter(|(weight, shift)| *weight > 0.0 || shift.metric.is_arrival())
             .sorted_by(|a, b| b.0.total_cmp(&a.0))
             .unzip();
         if shifts.is_empty() {
@@ -89,8 +89,8 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
 
 /// What moved, in a variant where none of the headlines did.
 fn lesser_shifts(variant: &VariantView<'_>) -> Vec<Shift> {
-    let milestones = variant.figures.milestones.iter().filter(|row| row.against_baseline.is_change());
-    let waits = milestones.map(|row| Shift::of_milestone(row, variant.figures));
+    let waits = variant.figures.milestones.iter().map(|row| Shift::of_milestone(row, variant.figures));
+    let waits = waits.filter(|shift| shift.comparison.is_change());
     waits.chain(Shift::all_sure(variant.figures)).collect()
 }
 

@@ -1,11 +1,12 @@
 //! What a finding is made of.
 
 use bottomwell_results::{
-    Metric, Shard,
+    Length, Metric, Shard,
     rows::{Checked, Context, Economy, KeyChange, Pick, SkillLimits, SkillVerdict, WallSummary},
 };
 use serde_json::Value as Json;
 
+use super::audit::AuditFact;
 use crate::{
     data::{ExperimentView, Member, VariantView},
     shift::Shift,
@@ -14,6 +15,8 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Weight {
+    /// An exploit or a dead end.
+    Flaw,
     Failure,
     Change,
     Concern,
@@ -37,6 +40,18 @@ impl<'a> Finding<'a> {
     /// One that is about no single variant.
     pub(super) fn general(fact: Fact<'a>) -> Self {
         Self { fact, experiment: None, variant: None, others: 0, game: None }
+    }
+
+    pub(crate) fn is_of_an_audit(&self) -> bool {
+        matches!(self.fact, Fact::Audit(_))
+    }
+
+    /// The command that shows a game of it, if there is one.
+    pub(crate) fn command(&self) -> Option<String> {
+        match self.fact {
+            Fact::Audit(AuditFact::Exploit { row, .. }) => self.variant?.exploit_command(row),
+            _ => Some(self.variant?.watch_command(self.game?)),
+        }
     }
 
     pub(super) fn about(variant: &'a VariantView<'a>, fact: Fact<'a>, game: Option<&'a Pick>) -> Self {
@@ -67,6 +82,7 @@ pub(crate) enum Untold {
 /// What was found, with its figures.
 pub(crate) enum Fact<'a> {
     OnlyShard(Shard),
+    Audit(AuditFact<'a>),
     /// The worst of a `family` of checks that do not pass.
     OpenCheck {
         check: &'a Checked,
@@ -114,7 +130,7 @@ pub(crate) enum Fact<'a> {
     Unfinished {
         goal: &'a str,
         rate: f64,
-        runs: usize,
+        length: Length,
     },
     FlatIncome {
         runs: &'a [Economy],
@@ -128,7 +144,7 @@ pub(crate) enum Fact<'a> {
         needs_walls: bool,
         follows_list: bool,
     },
-    /// The median run of each of the [goals](crate::headlines::GOALS).
+    /// The median minutes, or in an older result the median run, of each of the [goals](crate::headlines::GOALS).
     MedianCareer([Option<f64>; 3]),
     TopOuts(Measured),
     Stall {
@@ -173,6 +189,7 @@ impl Fact<'_> {
     pub(crate) fn place(&self) -> (Weight, &'static str) {
         use Weight::{Change, Concern, Failure, Note};
         match self {
+            Self::Audit(fact) => fact.place(),
             Self::OpenCheck { .. } | Self::More(_, Untold::Checks(_)) => (Failure, "checks"),
             Self::NewValues { .. } => (Change, "changes"),
             Self::Halfway { .. }

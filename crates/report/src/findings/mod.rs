@@ -1,5 +1,7 @@
-//! What a result shows. The files here find [`Fact`]s, and `wording` alone puts them into sentences.
+//! What a result shows. The files here find [`Fact`]s, and `wording` and `audit_wording` alone put them into sentences.
 
+mod audit;
+mod audit_wording;
 mod careers;
 mod effects;
 mod fact;
@@ -14,7 +16,10 @@ use bottomwell_results::{
 };
 
 use self::fact::{Fact, Untold};
-pub(crate) use self::fact::{Finding, Weight};
+pub(crate) use self::{
+    audit_wording::{order_in_words, tactic_in_words},
+    fact::{Finding, Weight},
+};
 use crate::{
     checks::{check_families, checked_variant},
     data::{ExperimentView, VariantView},
@@ -57,10 +62,18 @@ pub(crate) fn findings<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) 
     found
 }
 
+/// Those of [`findings`] that come from audits.
+pub(crate) fn of_audits<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding<'a>> {
+    let mut found = findings(outcome, all);
+    found.retain(Finding::is_of_an_audit);
+    found
+}
+
 /// Each kind of finding, in the order in which a designer would want to hear them.
-fn about_experiment<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 14] {
+fn about_experiment<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 15] {
     let [moved, unmoved] = effects::changes(data);
     [
+        audit::all(data),
         Vec::from_iter(effects::halfway(data)),
         moved,
         unmoved,

@@ -1,4 +1,4 @@
-//! Skills that are dead, run away, or are eaten by a cap.
+//! Skills that are traps, are dead, run away, or are eaten by a cap.
 
 use bottomwell_results::rows::{SkillValue, SkillVerdict};
 use itertools::Itertools;
@@ -20,7 +20,7 @@ pub(super) fn out_of_line<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> 
             (!ids.is_empty()).then_some(ids)
         };
         let mut facts = Vec::new();
-        for verdict in [SkillVerdict::Dead, SkillVerdict::Runaway] {
+        for verdict in [SkillVerdict::Trap, SkillVerdict::Dead, SkillVerdict::Runaway] {
             facts.extend(skills_where(&|row| row.verdict == verdict).map(|skills| Fact::OutOfLine {
                 skills,
                 verdict,

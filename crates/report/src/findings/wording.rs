@@ -21,7 +21,9 @@ impl Finding<'_> {
     /// What it says. In a result of several experiments, it begins with the name of its own.
     pub(crate) fn text(&self) -> String {
         let context = match self.experiment {
-            Some(data) if data.is_one_of_several => format!("{}: ", data.experiment.name),
+            Some(data) if data.is_one_of_several && !data.experiment.kind.is_quick_audit() => {
+                format!("{}: ", data.experiment.name)
+            }
             _ => String::new(),
         };
         let others = match self.others {
@@ -42,7 +44,9 @@ impl Finding<'_> {
         let during = |runs: &[Economy]| {
             format!("from run {} to run {} in “{name}”", runs[0].run, runs[runs.len() - 1].run)
         };
+        let counts_minutes = self.experiment.is_some_and(|data| data.counts_minutes());
         match &self.fact {
+            Fact::Audit(fact) => fact.sentence(self.experiment, self.variant),
             Fact::OnlyShard(shard) => {
                 format!("This is only shard {shard}. Merge all the shards for verdicts and whole figures.")
             }
@@ -116,21 +120,22 @@ impl Finding<'_> {
                     keys => format!("The numbers that move {metric} most for “{name}” are {keys}."),
                 }
             }
-            Fact::Unfinished { goal, rate, runs } => {
+            Fact::Unfinished { goal, rate, length } => {
                 let goal = milestone_name(names, goal);
                 match *rate {
-                    0.0 => format!("No career of “{name}” gets to {goal} within {runs} runs."),
+                    0.0 => format!("No career of “{name}” gets to {goal} within {length}."),
                     rate => format!(
-                        "Only {} of careers of “{name}” get to {goal} within {runs} runs.",
+                        "Only {} of careers of “{name}” get to {goal} within {length}.",
                         percent(rate)
                     ),
                 }
             }
             Fact::FlatIncome { runs, pay } => {
+                let pay = pay.map(plain).iter().dedup().join(" to ");
                 format!(
-                    "Income is flat {}: a run pays {}.",
+                    "Income is flat {}: {pay} a {}.",
                     during(runs),
-                    pay.map(plain).iter().dedup().join(" to ")
+                    if counts_minutes { "minute" } else { "run" }
                 )
             }
             Fact::NothingToBuy(runs) => format!(
@@ -148,16 +153,16 @@ impl Finding<'_> {
                      {owned} of {ranks} skills, and {who}cannot afford the next{wall}{list}."
                 )
             }
-            Fact::MedianCareer(runs) => {
-                let deeds = [
-                    "buys a first skill after run",
-                    "breaks the last wall in run",
-                    "owns the tree after run",
-                ];
+            Fact::MedianCareer(medians) => {
+                let when = |median: f64| match plain(median) {
+                    minutes if counts_minutes => format!("after {minutes} min"),
+                    run => format!("by run {run}"),
+                };
+                let deeds = ["buys a first skill", "breaks the last wall", "owns the tree"];
                 let done = deeds
                     .iter()
-                    .zip(runs)
-                    .filter_map(|(deed, run)| Some(format!("{deed} {}", plain((*run)?))));
+                    .zip(medians)
+                    .filter_map(|(deed, median)| Some(format!("{deed} {}", when((*median)?))));
                 format!("The median career of “{name}” {}.", listed(done, 3))
             }
             Fact::TopOuts(rate) => {
@@ -221,14 +226,19 @@ impl Finding<'_> {
                 let place =
                     if *context == Context::Career { "where careers buy them" } else { "if bought first" };
                 let skills = skill_names(skills);
-                if *verdict == SkillVerdict::Dead {
-                    let size = plain(100.0 * limits.dead_below);
-                    format!("Dead for “{name}”, adding under {size}% to repeat money {place}: {skills}.")
-                } else {
-                    format!(
-                        "Runaway for “{name}”, paying back in under {} runs {place}: {skills}.",
-                        limits.runaway_below
-                    )
+                let income = self.variant.map_or("", |variant| variant.skill_metric().1);
+                match verdict {
+                    SkillVerdict::Trap => format!("Traps for “{name}”, lowering {income} {place}: {skills}."),
+                    SkillVerdict::Dead => {
+                        let size = plain(100.0 * limits.dead_below);
+                        format!("Dead for “{name}”, adding under {size}% to {income} {place}: {skills}.")
+                    }
+                    SkillVerdict::Runaway | SkillVerdict::Sound => {
+                        let runs = limits.runaway_below;
+                        format!(
+                            "Runaway for “{name}”, paying back in under the time of {runs} runs {place}: {skills}."
+                        )
+                    }
                 }
             }
             Fact::Unbought(skills) => format!(

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 
 use super::{ShownExperiment, summary::cell};
 use crate::{
-    data::VariantView,
-    headlines::{GOALS, ON_A_PAGE},
+    data::{VariantView, arrival},
+    headlines::GOALS,
     words::{Measured, capitalised, percent, signed, spelling_of},
 };
 
@@ -46,13 +46,13 @@ pub(super) fn members(shown: &ShownExperiment<'_>) -> Markup {
     }
     let data = shown.data;
     let mut columns: Vec<_> =
-        ON_A_PAGE.iter().map(|metric| (metric.clone(), capitalised(&data.label_of(metric)))).collect();
+        data.on_a_page().iter().map(|metric| (metric.clone(), capitalised(&data.label_of(metric)))).collect();
     let walls = if data.is_campaign() { Vec::new() } else { data.walls_met() };
     let breaks = |&id| (Metric::break_rate(id), format!("Breaks {}", data.name_of("walls", id)));
     columns.extend(walls.iter().take(MOST_WALLS).map(breaks));
     let compared_columns = columns.len();
     if data.is_campaign() {
-        columns.extend(GOALS.map(|id| (Metric::median_run(id), capitalised(&id.replace('_', " ")))));
+        columns.extend(GOALS.map(|id| (arrival(id, crowds[0].figures), capitalised(&id.replace('_', " ")))));
     }
     let own = crowds.iter().map(|&variant| (variant, variant.name.clone()));
     let against = |&variant: &&'_ VariantView<'_>| {

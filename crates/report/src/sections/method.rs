@@ -10,7 +10,7 @@ use crate::words::shortened;
 const MOST_DATA_BYTES: usize = 60_000;
 const MOST_REMARKS: usize = 200;
 
-const METHODS: [(&str, &str); 8] = [
+const METHODS: [(&str, &str); 10] = [
     ("Means", "Student’s t interval over games. In a campaign, each whole career is one observation."),
     (
         "Shares",
@@ -32,10 +32,15 @@ const METHODS: [(&str, &str); 8] = [
          censoring; topping out is a competing failure.",
     ),
     ("Milestones", "Percentiles over all careers, those that never got there included."),
+    ("Repeat money", "What a run would pay without its walls’ rewards, which a career gets only once."),
     (
-        "Repeat money",
-        "What a run would pay without its walls’ rewards, which a career gets only once. Skills are \
-         valued on it.",
+        "Income a minute",
+        "Repeat money over the time of the runs and of the pauses between them. Skills are valued on it.",
+    ),
+    (
+        "Exploits",
+        "A tactic is played with the player’s own hands, on the same seeds as honest play, and on other seeds than \
+         those that it was chosen on. It is an exploit if its whole interval lies above 1.1 times honest income.",
     ),
     (
         "Verdicts",

@@ -1,5 +1,6 @@
 //! The parts of a report. Each draws only what its experiment has data for.
 
+mod audit;
 mod biomes;
 mod careers;
 mod checks;
@@ -95,10 +96,11 @@ impl<'a> ShownExperiment<'a> {
         let metric = self.moved.first().unwrap_or(&headlines[0]);
         let compared = || compare::charts(self, metric).into_iter().next().unwrap_or_default();
         match data.experiment.kind {
+            Kind::Audit { .. } => audit::lead(self),
             Kind::Skills { .. } => skills::lead(self, first),
             Kind::Sensitivity { .. } => sensitivity::nudges(self, first).unwrap_or_default(),
             _ if !data.varied_keys().is_empty() => compared(),
-            Kind::Campaign { .. } => careers::income_by_run(self),
+            Kind::Campaign { .. } => careers::income_curve(self),
             Kind::Sweep => runs::distribution(self, "money", "money"),
             Kind::Rows { .. } => compared(),
         }
@@ -110,9 +112,10 @@ impl<'a> ShownExperiment<'a> {
         match self.data.experiment.kind {
             Kind::Campaign { .. } => {
                 let timelines = newest.map(|variant| careers::timeline(self, variant));
-                [careers::income_by_run(self)].into_iter().chain(timelines).collect()
+                [careers::income_curve(self)].into_iter().chain(timelines).collect()
             }
             Kind::Sweep => newest.map(|variant| walls::broken(self, variant)).collect(),
+            Kind::Audit { .. } => Vec::new(),
             _ => vec![self.lead()],
         }
     }
@@ -247,6 +250,9 @@ pub(crate) fn parts(shown: &ShownExperiment<'_>, on_top: &Markup) -> Result<Vec<
     let asks_of_keys = !shown.data.varied_keys().is_empty();
     let part = |id, title, is_open, body| Part { id, title, body, is_open };
     let mut parts = vec![
+        part("exploits", "Exploits", true, audit::exploits(shown)),
+        part("dead-ends", "Dead ends", true, audit::dead_ends(shown)),
+        part("orders", "Orders of purchases", true, audit::orders(shown)),
         part("compare", "What moves", true, compare::comparisons(shown, on_top)),
         part("summary", "Summary", true, summary::summary(shown)),
         part("members", "By member", !asks_of_keys, members::members(shown)),

@@ -8,7 +8,8 @@ use super::ShownExperiment;
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
     data::VariantView,
-    words::{Measured, known, plain, signed},
+    review::payback,
+    words::{Measured, signed},
 };
 
 pub(super) fn values(shown: &ShownExperiment<'_>) -> Markup {
@@ -34,17 +35,19 @@ fn tree(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
     let values = variant.judged_values();
     let balance = shown.data.experiment.data_of(variant.stored);
     let skills = balance["skills"].as_array().map_or(&[][..], Vec::as_slice);
-    let nodes: Vec<_> = skills.iter().map(|skill| node(skill, skills, &values)).collect();
-    let note = "Coloured by the repeat money that each adds for its cost.";
+    let each = variant.skill_metric().1.rsplit(' ').next().unwrap_or_default();
+    let nodes: Vec<_> = skills.iter().map(|skill| node(skill, skills, &values, each)).collect();
+    let note = format!("Coloured by the {} that each adds for its cost.", variant.skill_metric().1);
     figure(
         &format!("The skill tree: {}", variant.name),
-        note,
+        &note,
         &shown.source("skills", "", ""),
         skill_tree(&nodes),
     )
 }
 
-fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
+/// Its gain is given for `each` run or minute.
+fn node(skill: &Json, all: &[Json], values: &[&SkillValue], each: &str) -> TreeNode {
     let name = skill["name"].as_str().unwrap_or_default();
     let cost = skill["cost"].as_f64().unwrap_or_default();
     let position = |id: &Json| all.iter().position(|other| other["id"] == *id);
@@ -63,12 +66,10 @@ fn node(skill: &Json, all: &[Json], values: &[&SkillValue]) -> TreeNode {
     node.verdict = row.verdict.name();
     if let Some(gain) = Measured::of(row.gain) {
         node.value = Some(if gain.value > 0.0 { 100.0 * gain.value / cost } else { 0.0 });
-        node.caption = format!(", {} a run", signed((gain.value * 10.0).round() / 10.0));
-        node.tip += &format!(": {} a run", gain.spelt(signed));
+        node.caption = format!(", {} a {each}", signed((gain.value * 10.0).round() / 10.0));
+        node.tip += &format!(": {} a {each}", gain.spelt(signed));
     }
-    if let Some(runs) = known(row.payback_runs.value) {
-        node.tip += &format!("; pays back in {} runs", plain(runs));
-    }
+    node.tip += &format!("; payback: {}", payback(Some(row)));
     node
 }
 
@@ -83,6 +84,7 @@ fn gains(shown: &ShownExperiment<'_>, variant: &VariantView<'_>, context: Contex
     };
     let all: Vec<_> =
         variant.skill_values().into_iter().filter(|row| row.context == context).filter_map(dot).collect();
+    let (metric, in_words) = variant.skill_metric();
     let meaning = match context {
         Context::First => "with only its prerequisites",
         Context::Career => "with the skills and walls that careers have when they buy it",
@@ -95,7 +97,7 @@ fn gains(shown: &ShownExperiment<'_>, variant: &VariantView<'_>, context: Contex
             variant.name
         ),
         &format!("Each skill {meaning}. A hollow dot may be zero."),
-        &shown.source("skills", "gain", &format!("metric={}&context={}", SkillValue::METRIC, context.name())),
-        dots(Axis::new("repeat money gained in a run"), &all),
+        &shown.source("skills", "gain", &format!("metric={metric}&context={}", context.name())),
+        dots(Axis::new(&format!("gain in {in_words}")), &all),
     )
 }

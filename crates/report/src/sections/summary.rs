@@ -3,16 +3,13 @@
 use maud::{Markup, html};
 
 use super::{ShownExperiment, games::samples};
-use crate::{
-    headlines::ON_A_PAGE,
-    words::{Measured, capitalised, spelling_of},
-};
+use crate::words::{Measured, capitalised, spelling_of};
 
 pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
     if !shown.data.has_summary() {
         return Markup::default();
     }
-    let columns = if shown.data.is_rows() { &shown.data.headlines() } else { ON_A_PAGE };
+    let columns = &if shown.data.is_rows() { shown.data.headlines() } else { shown.data.on_a_page() };
     let samples = samples(shown);
     let has_games =
         !samples.is_empty() || shown.variants.iter().any(|variant| !variant.figures.picks.is_empty());

@@ -7,8 +7,8 @@ use super::{
     table::{captioned, or_dash, text_table, with_margin},
 };
 use crate::{
-    data::ExperimentView,
-    headlines::{GOALS, OF_DIGGING, OF_GAMES, OF_ROWS},
+    data::{ExperimentView, arrivals},
+    headlines::{GOALS, OF_CAREERS, OF_DIGGING, OF_GAMES, OF_ROWS},
     words::{Measured, known, percent, plain},
 };
 
@@ -43,7 +43,8 @@ fn mean(figures: &Figures, metric: &Metric) -> Option<String> {
 }
 
 pub(super) fn means(data: &ExperimentView<'_>) -> String {
-    by_variant(data, if data.is_rows() { OF_ROWS } else { OF_GAMES }, mean)
+    let of_play = if data.is_campaign() && data.counts_minutes() { OF_CAREERS } else { OF_GAMES };
+    by_variant(data, if data.is_rows() { OF_ROWS } else { of_play }, mean)
 }
 
 pub(super) fn walls(data: &ExperimentView<'_>) -> String {
@@ -86,14 +87,14 @@ pub(super) fn milestones(data: &ExperimentView<'_>) -> String {
     }
     let table = by_variant(data, &GOALS.map(|id| (id.replace('_', " "), id)), |figures, id| {
         let row = figures.milestone(MilestoneKind::Goal, id)?;
-        let [early, median, late] =
-            [row.run_p10, row.run_p50, row.run_p90].map(|run| known(run.value).map(plain));
+        let [early, median, late] = arrivals(row, figures).map(|at| known(at.value).map(plain));
         Some(match median {
             Some(median) => {
-                format!("{median} ({} to {})", or_dash(early), late.unwrap_or_else(|| "never".into()))
+                format!("{median} ({} to {})", or_dash(early), late.unwrap_or_else(|| "later".into()))
             }
             None => format!("{} get there", percent(known(row.reached_rate.value)?)),
         })
     });
-    captioned("Milestones: the median run (10th to 90th percentile)", table)
+    let unit = if data.counts_minutes() { "minutes" } else { "run" };
+    captioned(&format!("Milestones: the median {unit} (10th to 90th percentile)"), table)
 }

@@ -1,5 +1,6 @@
 //! The short summary that a command prints.
 
+mod audit;
 mod changes;
 mod figures;
 mod prices;
@@ -18,7 +19,7 @@ pub use table::text_table;
 use crate::{
     checks::{check_detail, check_families},
     data::ExperimentView,
-    findings::{Weight, findings},
+    findings::{Finding, Weight, findings},
     review,
 };
 
@@ -28,21 +29,40 @@ const MOST_ROWS: usize = 20;
 /// The summary, with terminal codes for emphasis that the caller may strip.
 pub fn summary_text(outcome: &Outcome) -> String {
     let all = ExperimentView::all(outcome);
-    if outcome.manifest.is_comparison {
-        return comparison(outcome, &all);
-    }
-    let mut text: String = all.iter().map(|data| experiment(data, &outcome.manifest.title)).collect();
+    let found = findings(outcome, &all);
+    let is_comparison = outcome.manifest.is_comparison;
+    let (flaws, rest): (Vec<_>, Vec<_>) = found.iter().partition(|it| it.fact.place().0 == Weight::Flaw);
+    let is_told =
+        |it: &&Finding<'_>| it.is_of_an_audit() || !is_comparison && it.fact.place().0 == Weight::Concern;
+    let rest = listing(&rest.into_iter().filter(is_told).collect::<Vec<_>>());
 
-    let mut concerns = findings(outcome, &all);
-    concerns.retain(|finding| finding.fact.place().0 == Weight::Concern);
-    let yellow = AnsiColor::Yellow.on_default();
-    for concern in concerns.iter().take(MOST_ROWS) {
-        text += &format!("{yellow}*{yellow:#} {}\n", printable(&concern.text()));
+    let flaws = if flaws.is_empty() { String::new() } else { listing(&flaws) + "\n" };
+    if is_comparison {
+        return flaws + &comparison(outcome, &all) + &rest;
     }
-    if concerns.len() > MOST_ROWS {
-        text += &format!("… and {} more such findings\n", concerns.len() - MOST_ROWS);
+    let experiments: String = all.iter().map(|data| experiment(data, &outcome.manifest.title)).collect();
+    flaws + &experiments + &rest + &checks(&all, &outcome.checks)
+}
+
+/// Some findings, each on a line. An exploit has the command that shows it too.
+fn listing(findings: &[&Finding<'_>]) -> String {
+    let mut text = String::new();
+    for finding in findings.iter().take(MOST_ROWS) {
+        let weight = finding.fact.place().0;
+        let (mark, style) = match weight {
+            Weight::Flaw => ("!", AnsiColor::Red.on_default()),
+            Weight::Concern => ("*", AnsiColor::Yellow.on_default()),
+            _ => ("-", Style::new()),
+        };
+        text += &format!("{style}{mark}{style:#} {}\n", printable(&finding.text()));
+        if let Some(command) = finding.command().filter(|_| weight == Weight::Flaw) {
+            text += &format!("    {}\n", printable(&command));
+        }
     }
-    text + &checks(&all, &outcome.checks)
+    if findings.len() > MOST_ROWS {
+        text += &format!("… and {} more such findings\n", findings.len() - MOST_ROWS);
+    }
+    text
 }
 
 fn comparison(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
@@ -60,6 +80,10 @@ fn comparison(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
 }
 
 fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
+    // Its findings say all that a quick audit has to say.
+    if data.experiment.kind.is_quick_audit() {
+        return String::new();
+    }
     let name = if data.experiment.name.is_empty() { title } else { &data.experiment.name };
     let bold = Style::new().bold();
     let mut text = format!("{bold}{}{bold:#}: {}\n", printable(name), data.size());
@@ -68,6 +92,8 @@ fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
         figures::walls(data),
         figures::digging(data),
         figures::milestones(data),
+        audit::tactics(data),
+        audit::orders(data),
         probes::skills(data),
         probes::sensitivity(data),
         changes::changes(data),

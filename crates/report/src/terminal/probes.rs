@@ -16,7 +16,10 @@ use crate::{
     words::{Measured, known, plain},
 };
 
-fn for_each_variant(data: &ExperimentView<'_>, table: impl Fn(&VariantView<'_>) -> Option<String>) -> String {
+pub(super) fn for_each_variant(
+    data: &ExperimentView<'_>,
+    table: impl Fn(&VariantView<'_>) -> Option<String>,
+) -> String {
     let tables: Vec<_> = data.variants.iter().take(MOST_ROWS).filter_map(table).collect();
     if tables.is_empty() {
         String::new()
@@ -26,6 +29,10 @@ fn for_each_variant(data: &ExperimentView<'_>, table: impl Fn(&VariantView<'_>) 
 }
 
 pub(super) fn skills(data: &ExperimentView<'_>) -> String {
+    // An audit names its traps among its findings.
+    if data.is_audit() {
+        return String::new();
+    }
     for_each_variant(data, |variant| {
         let values = variant.skill_values();
         let judged = variant.judged_values();
@@ -54,7 +61,7 @@ pub(super) fn skills(data: &ExperimentView<'_>) -> String {
         let place =
             if judged.first()?.context == Context::Career { "where careers buy it" } else { "bought first" };
         let caption =
-            format!("{}: repeat money gained in a run, and payback in runs, {place}", variant.brief);
+            format!("{}: the gain in {}, and the payback, {place}", variant.brief, variant.skill_metric().1);
         let others: Vec<_> = others.iter().map(|context| format!("gain if {}", context.name())).collect();
         let header: Vec<_> = ["skill", "cost", "gain", "payback"]
             .into_iter()

@@ -43,7 +43,8 @@ pub fn workbench_html() -> String {
         }
         dialog #dialog aria-labelledby="heading" {
             h2 #heading {}
-            label #pace hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any"; " runs" }
+            label #pace hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any";
+                " " select #every-unit aria-label="Unit" { option value="min" { "minutes" } option value="runs" { "runs" } } }
             progress #progress hidden {}
             pre #details tabindex="0" {}
             div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }

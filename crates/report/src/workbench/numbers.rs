@@ -59,7 +59,7 @@ fn costs(data: &Json) -> Markup {
     html! { details data-group="costs" open {
         summary { "Skill costs" }
         table.costs {
-            thead { tr { th { "Skill" } th { "Cost" } th { "Payback, in runs" } } }
+            thead { tr { th { "Skill" } th { "Cost" } th { "Payback" } } }
             tbody { @for skill in skills {
                 @let id = skill["id"].as_str().unwrap_or_default();
                 @let name = entry_name(data, "skills", id);

@@ -7,6 +7,7 @@ use crate::{
     answer::{checks_tile, leading, metric_tile},
     checks::{check_families, check_named, check_value, checked_variant, margin_in_words},
     data::ExperimentView,
+    findings::{Weight, of_audits},
     review,
     sections::{self, PageBudget, ShownExperiment, fold, grid, pick_name},
     shift::from_to,
@@ -37,9 +38,13 @@ pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let page = html! {
         div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
+        ul.findings { @for finding in of_audits(outcome, &all) {
+            @let is_flaw = finding.fact.place().0 == Weight::Flaw;
+            li.failure[is_flaw] { span.tag { @if is_flaw { "Flaw" } @else { "Audit" } } div { (shortened(&finding.text(), 1000)) } }
+        } }
         (lights(outcome, &all))
         (grid(in_order.flat_map(|index| shown[index].panel_charts())))
-        @if all.iter().any(|data| data.variants.len() > BUDGET.variants) {
+        @if all.iter().any(|data| !data.is_audit() && data.variants.len() > BUDGET.variants) {
             p.note { "These are the first " (BUDGET.variants / sides) " variants of each experiment. The report has more." }
         }
         (games(&all))

@@ -9,7 +9,7 @@ use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, printable};
 
 use super::{CHECKS, commit, is_inside};
 use crate::{
-    Figures, Kind, Manifest, Outcome, Row, Sample, SampleKind, StoredExperiment, columns::names_of,
+    Figures, Kind, Length, Manifest, Outcome, Row, Sample, SampleKind, StoredExperiment, columns::names_of,
     csv::Reader, figures::Table, rows::Checked,
 };
 
@@ -129,7 +129,7 @@ impl Folder {
         let implied = match (table, &experiment.kind) {
             _ if self.manifest.shard.is_some() => None,
             (Table::Summary | Table::Endings, _) => counts.iter().max().map(|&most| most.max(1)),
-            (Table::Economy, Kind::Campaign { runs }) => Some(*runs as usize),
+            (Table::Economy, Kind::Campaign { length: Length::Runs(runs) }) => Some(*runs as usize),
             _ => None,
         };
         let expected = self.manifest.row_counts.get(&file).copied().or(implied.map(|each| each * all.len()));

@@ -12,7 +12,7 @@ use crate::{
 impl Manifest {
     /// Whether its result has a table of checks. Only a plan's has, and no shard's.
     pub(super) fn has_checks(&self) -> bool {
-        self.shard.is_none() && self.experiments.iter().any(|experiment| !experiment.name.is_empty())
+        self.shard.is_none() && self.experiments.first().is_some_and(|first| !first.name.is_empty())
     }
 
     /// The tables and samples that its result will have, so that they can be checked before any work.
@@ -44,6 +44,9 @@ impl Draft {
             for (variant, figures) in figures.iter().enumerate() {
                 for sample in &figures.samples {
                     self.write(&sample.kind.file(experiment, variant), sample.replay.as_bytes())?;
+                }
+                for (path, replay) in &figures.exploit_replays {
+                    self.write(path, replay.as_bytes())?;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use bottomwell_document::{printable, split_top_level};
 use serde_json::Value as Json;
 
-use super::{Metric, MilestoneMeasure, WallMeasure};
+use super::{AuditMeasure, Metric, MilestoneMeasure, WallMeasure};
 
 /// What the HUD calls the entry with this id in one of a balance's lists.
 pub fn entry_name(data: &Json, list: &str, id: &str) -> String {
@@ -43,7 +43,10 @@ pub fn milestone_name(data: &Json, id: &str) -> String {
 impl Metric {
     /// `runs that break Sinkhole`, for `walls.sinkhole.break_rate`. `data` is a balance, which has the names.
     pub fn label(&self, data: &Json) -> String {
-        let column = spaced(&[self.column().trim_end_matches("_mean")]).replace("top out rate", "top-outs");
+        let column = spaced(&[self.column().trim_end_matches("_mean")])
+            .replace("top out rate", "top-outs")
+            .replace("income per min", "income a minute")
+            .replace("payback min", "payback in minutes");
         match self {
             Self::Wall(id, WallMeasure::BreakRate) => {
                 format!("runs that break {}", entry_name(data, "walls", id))
@@ -56,11 +59,23 @@ impl Metric {
                     MilestoneMeasure::Run(50) => format!("the median run for {name}"),
                     MilestoneMeasure::ReachedRate => format!("careers that get to {name}"),
                     MilestoneMeasure::ByRun(run) => format!("careers that get to {name} by run {run}"),
-                    MilestoneMeasure::Run(_) | MilestoneMeasure::Minutes => format!("{column} for {name}"),
+                    MilestoneMeasure::Minutes(50) => format!("the median time to {name}"),
+                    MilestoneMeasure::ByMinute(minute) => {
+                        format!("careers that get to {name} by minute {minute}")
+                    }
+                    MilestoneMeasure::Run(_) | MilestoneMeasure::Minutes(_) => format!("{column} for {name}"),
                 }
             }
             Self::Economy(run, _) => format!("{column} at run {run}"),
             Self::IncomeGrowth(from, to) => format!("{column} from run {from} to {to}"),
+            Self::Clock(minute, _) => format!("{column} at minute {minute}"),
+            Self::ClockGrowth(from, to) => format!("{column} from minute {from} to {to}"),
+            Self::LongestPurchaseGapMinutes => "the most minutes between purchases".into(),
+            Self::Audit(AuditMeasure::Advantage) => "the best tactic’s advantage".into(),
+            Self::Audit(AuditMeasure::OrderAdvantage) => "the best order’s advantage".into(),
+            Self::Percentile(inner, percent) => {
+                format!("the {percent}th percentile of {}", inner.label(data))
+            }
             _ => column,
         }
     }

@@ -20,12 +20,16 @@ pub enum Metric {
     TopOutRate,
     /// One number of a run, over its minutes in play.
     PerMinute(Number),
+    /// Repeat money over minutes, the pauses between runs included.
+    Income,
     /// Pieces a second.
     Pace,
     /// A figure of the earth rows that were revealed.
     Rows(RowMeasure),
     /// The most runs that a career goes without buying, while there is something left to buy.
     LongestPurchaseGap,
+    /// The most minutes from one purchase to the next, while there is something left to buy.
+    LongestPurchaseGapMinutes,
     /// The runs of a career after its last purchase, if it buys the whole tree.
     RunsWithNothingLeft,
     /// A figure of the wall with this id.
@@ -36,8 +40,16 @@ pub enum Metric {
     Economy(u64, CareerMeasure),
     /// The factor by which repeat money grows in each run, from the first of these runs to the second.
     IncomeGrowth(u64, u64),
+    /// A mean at one whole minute of a career, counted from 1.
+    Clock(u64, ClockMeasure),
+    /// The factor by which income grows in each minute, from the first of these minutes to the second.
+    ClockGrowth(u64, u64),
     /// The value of the skill with this id.
     Skill(String, SkillMeasure),
+    /// What an audit found.
+    Audit(AuditMeasure),
+    /// This percentile of another metric's values in single games, or in whole careers.
+    Percentile(Box<Metric>, u64),
 }
 
 /// What a metric's values are, which decides how they are estimated and spelt.
@@ -47,6 +59,8 @@ pub enum Unit {
     Share,
     /// One run of a career.
     Run,
+    /// A point in a career, in minutes.
+    Minute,
     /// Any other quantity.
     Amount,
 }
@@ -86,6 +100,33 @@ words! {
     SkillMeasure {
         Gain = "gain",
         Payback = "payback_runs",
+        WorthPerMinute = "worth_per_min",
+        PaybackMinutes = "payback_min",
+    }
+}
+
+words! {
+    /// What `clock.csv` follows from minute to minute.
+    ClockMeasure {
+        Income = "income_per_min",
+        Money = "money_mean",
+        Earned = "earned_mean",
+        SkillsOwned = "skills_owned_mean",
+        WallsBroken = "walls_broken_mean",
+    }
+}
+
+words! {
+    /// A figure of an audit.
+    AuditMeasure {
+        /// That of the best tactic, at any stage.
+        Advantage = "advantage",
+        /// That of the best order of purchases.
+        OrderAdvantage = "order_advantage",
+        /// The number of walls and skills that cannot be had.
+        DeadEnds = "dead_ends",
+        /// The number of skills that surely lower income.
+        Traps = "traps",
     }
 }
 
@@ -98,8 +139,10 @@ pub enum MilestoneMeasure {
     ByRun(u64),
     /// This percentile of the run in which they do.
     Run(u64),
-    /// The median minutes that it takes them.
-    Minutes,
+    /// The share that get there by this minute.
+    ByMinute(u64),
+    /// This percentile of the minutes that it takes them.
+    Minutes(u64),
 }
 
 /// What `economy.csv` follows from run to run.
@@ -113,6 +156,7 @@ pub enum CareerMeasure {
     WallsBroken,
     BoughtRate,
     TopOutRate,
+    Income,
 }
 
 impl CareerMeasure {
@@ -125,7 +169,7 @@ impl CareerMeasure {
         Self::WallsBroken,
     ];
 
-    /// Every one that the table has.
+    /// Every one that is a plain mean over careers.
     pub fn all() -> impl Iterator<Item = Self> {
         let numbers = [Number::Money, Number::RepeatMoney, Number::Depth, Number::Spent]
             .into_iter()
@@ -147,9 +191,13 @@ impl Metric {
     pub fn summary() -> impl Iterator<Item = Self> {
         let per_minute = [Number::Ore, Number::Coins, Number::Money].map(Self::PerMinute);
         let means = Number::ALL.iter().copied().map(Self::Mean);
-        let of_runs = means.chain([Self::TopOutRate]).chain(per_minute).chain([Self::Pace]);
+        let of_runs = means.chain([Self::TopOutRate]).chain(per_minute).chain([Self::Income, Self::Pace]);
         let of_rows = RowMeasure::ALL.iter().copied().map(Self::Rows);
-        of_runs.chain(of_rows).chain([Self::LongestPurchaseGap, Self::RunsWithNothingLeft])
+        of_runs.chain(of_rows).chain([
+            Self::LongestPurchaseGap,
+            Self::LongestPurchaseGapMinutes,
+            Self::RunsWithNothingLeft,
+        ])
     }
 
     /// The share of all runs that break a wall.
@@ -162,9 +210,19 @@ impl Metric {
         Self::Milestone(milestone.into(), MilestoneMeasure::Run(50))
     }
 
+    /// The minutes in which the median career gets to a milestone.
+    pub fn median_minutes(milestone: &str) -> Self {
+        Self::Milestone(milestone.into(), MilestoneMeasure::Minutes(50))
+    }
+
+    /// The metric that it is a percentile of, or else itself.
+    pub fn inner(&self) -> &Self {
+        if let Self::Percentile(inner, _) = self { inner } else { self }
+    }
+
     /// What its values are.
     pub fn unit(&self) -> Unit {
-        match self {
+        match self.inner() {
             Self::Rows(RowMeasure::Ore | RowMeasure::Coins | RowMeasure::Holes) => Unit::Amount,
             Self::TopOutRate
             | Self::Rows(_)
@@ -172,9 +230,13 @@ impl Metric {
                 _,
                 WallMeasure::BreakRate | WallMeasure::BreakRateIfReached | WallMeasure::ReachedRate,
             )
-            | Self::Milestone(_, MilestoneMeasure::ReachedRate | MilestoneMeasure::ByRun(_))
+            | Self::Milestone(
+                _,
+                MilestoneMeasure::ReachedRate | MilestoneMeasure::ByRun(_) | MilestoneMeasure::ByMinute(_),
+            )
             | Self::Economy(_, CareerMeasure::BoughtRate | CareerMeasure::TopOutRate) => Unit::Share,
             Self::Milestone(_, MilestoneMeasure::Run(_)) => Unit::Run,
+            Self::Milestone(_, MilestoneMeasure::Minutes(_)) => Unit::Minute,
             _ => Unit::Amount,
         }
     }
@@ -184,11 +246,17 @@ impl Metric {
         self.unit() == Unit::Share
     }
 
+    /// Whether it is the point of a career, as a run or in minutes, at which a milestone comes.
+    pub fn is_arrival(&self) -> bool {
+        matches!(self.unit(), Unit::Run | Unit::Minute)
+    }
+
     /// Whether it has a value only for a whole career, rather than for each run.
     pub fn is_of_careers(&self) -> bool {
         !matches!(
-            self,
+            self.inner(),
             Self::Mean(_)
+                | Self::Income
                 | Self::TopOutRate
                 | Self::PerMinute(_)
                 | Self::Pace

@@ -4,10 +4,10 @@ use std::{fmt, str::FromStr};
 
 use bottomwell_document::{Diagnostic, Error, Result, bail, fold, join_key, suggest};
 
-use super::{CareerMeasure, Metric, MilestoneMeasure, SkillMeasure, WallMeasure};
+use super::{AuditMeasure, CareerMeasure, ClockMeasure, Metric, MilestoneMeasure, SkillMeasure, WallMeasure};
 use crate::columns::words;
 
-/// The column whose range of runs makes one metric rather than many.
+/// The column whose range of runs or minutes makes one metric rather than many.
 const GROWTH: &str = "income_growth";
 
 words! {
@@ -16,8 +16,29 @@ words! {
         Walls = "walls",
         Milestones = "milestones",
         Economy = "economy",
+Clock = "clock",
         Skills = "skills",
     }
+}
+
+impl MetricTable {
+    /// What its rows count, if they are numbered.
+    pub fn counts(self) -> Option<&'static str> {
+        match self {
+            Self::Economy => Some("run"),
+            Self::Clock => Some("minute"),
+            Self::Walls | Self::Milestones | Self::Skills => None,
+        }
+    }
+}
+
+/// A name without its ending `.p10`, `.p50` or `.p90`, and that percent. Any other percent is given too, for
+/// the reader to refuse.
+fn split_percentile(name: &str) -> (&str, Option<u64>) {
+    let split = name
+        .rsplit_once('.')
+        .and_then(|(rest, last)| Some((rest, last.trim().strip_prefix(['p', 'P'])?.parse().ok()?)));
+    split.map_or((name, None), |(rest, percent)| (rest, Some(percent)))
 }
 
 /// A name of the form `TABLE.ROW.COLUMN`.
@@ -29,15 +50,18 @@ pub struct MetricParts<'a> {
     pub row: &'a str,
     /// Its column, as it was typed.
     pub column: &'a str,
+    /// The percentile that it ends in, if any.
+    pub percentile: Option<u64>,
 }
 
 impl<'a> MetricParts<'a> {
     /// None if the name is not of that form.
     pub fn of(name: &'a str) -> Option<Self> {
+        let (name, percentile) = split_percentile(name);
         let (table, rest) = name.split_once('.')?;
         let (row, column) = rest.rsplit_once('.')?;
         let table = *MetricTable::ALL.iter().find(|known| known.name() == fold(table.trim()))?;
-        Some(Self { table, row: row.trim(), column: column.trim() })
+        Some(Self { table, row: row.trim(), column: column.trim(), percentile })
     }
 
     /// Its row, without the quotes that an id may have.
@@ -47,26 +71,31 @@ impl<'a> MetricParts<'a> {
 
     /// Whether it stands for many metrics.
     pub fn is_pattern(&self) -> bool {
-        let is_of_runs = self.table == MetricTable::Economy;
-        !self.is_growth() && (self.row == "*" || is_of_runs && self.row.contains(".."))
+        let is_numbered = self.table.counts().is_some();
+        !self.is_growth() && (self.row == "*" || is_numbered && self.row.contains(".."))
     }
 
     fn is_growth(&self) -> bool {
-        self.table == MetricTable::Economy && fold(self.column) == fold(GROWTH)
+        self.table.counts().is_some() && fold(self.column) == fold(GROWTH)
     }
 
     /// Reads its row as `A..B`.
-    pub fn runs(&self) -> Result<(u64, u64)> {
-        let run = |text: &str| text.trim().parse::<u64>().ok();
-        let ends = self.row.split_once("..").and_then(|(first, last)| run(first).zip(run(last)));
-        let wrong = Diagnostic::new(format!("`{}` is not a range of runs", self.row))
-            .help("write A..B, rising from 1 or more");
+    pub fn range(&self) -> Result<(u64, u64)> {
+        let number = |text: &str| text.trim().parse::<u64>().ok();
+        let ends = self.row.split_once("..").and_then(|(first, last)| number(first).zip(number(last)));
+        let wrong = Diagnostic::new(format!(
+            "`{}` is not a range of {}s",
+            self.row,
+            self.table.counts().unwrap_or("row")
+        ))
+        .help("write A..B, rising from 1 or more");
         Ok(ends.filter(|&(first, last)| 1 <= first && first <= last).ok_or(wrong)?)
     }
 
     /// The name of its column in another row.
     pub fn with_row(&self, row: &str) -> String {
-        format!("{}.{}", join_key(self.table.name(), row), self.column)
+        let percentile = self.percentile.map(|percent| format!(".p{percent}")).unwrap_or_default();
+        format!("{}.{}{percentile}", join_key(self.table.name(), row), self.column)
     }
 }
 
@@ -95,32 +124,64 @@ impl FromStr for Metric {
 
     /// Reads a name in any spelling. Whether a design has its id or its run is not checked.
     fn from_str(name: &str) -> Result<Self> {
+        if let (inner, Some(percent)) = split_percentile(name) {
+            if ![10, 50, 90].contains(&percent) {
+                bail!("there is no percentile `p{percent}`", help = "write `.p10`, `.p50` or `.p90`");
+            }
+            if split_percentile(inner).1.is_some() {
+                bail!("`{inner}` is a percentile already");
+            }
+            return Ok(Self::Percentile(Box::new(inner.parse()?), percent));
+        }
         let Some(parts) = MetricParts::of(name) else {
-            return pick("metric", name, Self::summary(), Self::to_string);
+            let of_audits = AuditMeasure::ALL.iter().copied().map(Self::Audit);
+            return pick("metric", name, Self::summary().chain(of_audits), Self::to_string);
         };
         let id = parts.id();
         let column = parts.column;
+        let counted = parts.table.counts().unwrap_or_default();
+        let number = || {
+            id.parse().map_err(|_| {
+                Diagnostic::new(format!("unknown {counted} `{id}`")).help("write its number, from 1")
+            })
+        };
         let in_table: Vec<_> = match parts.table {
             MetricTable::Walls => WallMeasure::ALL.iter().map(|&it| Self::Wall(id.clone(), it)).collect(),
             MetricTable::Skills => SkillMeasure::ALL.iter().map(|&it| Self::Skill(id.clone(), it)).collect(),
             MetricTable::Milestones => {
-                use MilestoneMeasure::{ByRun, Minutes, ReachedRate, Run};
-                let run = column.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(1);
-                [ReachedRate, Run(10), Run(50), Run(90), Minutes, ByRun(run)]
-                    .map(|it| Self::Milestone(id.clone(), it))
-                    .into()
+                use MilestoneMeasure::{ByMinute, ByRun, Minutes, ReachedRate, Run};
+                let by = column.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(1);
+                [
+                    ReachedRate,
+                    Run(10),
+                    Run(50),
+                    Run(90),
+                    Minutes(10),
+                    Minutes(50),
+                    Minutes(90),
+                    ByRun(by),
+                    ByMinute(by),
+                ]
+                .map(|it| Self::Milestone(id.clone(), it))
+                .into()
             }
-            MetricTable::Economy if parts.is_growth() => match parts.runs()? {
-                (from, to) if from < to => vec![Self::IncomeGrowth(from, to)],
-                _ => {
-                    bail!("growth needs two different runs", help = "write economy.A..B.income_growth");
+            table if parts.is_growth() => match parts.range()? {
+                (from, to) if from == to => {
+                    bail!(
+                        "growth needs two different {counted}s",
+                        help = format!("write {}.A..B.{GROWTH}", table.name())
+                    );
                 }
+                (from, to) if table == MetricTable::Clock => vec![Self::ClockGrowth(from, to)],
+                (from, to) => vec![Self::IncomeGrowth(from, to)],
             },
             MetricTable::Economy => {
-                let run = id.parse().map_err(|_| {
-                    Diagnostic::new(format!("unknown run `{id}`")).help("write its number, from 1")
-                })?;
-                CareerMeasure::all().map(|it| Self::Economy(run, it)).collect()
+                let run = number()?;
+                CareerMeasure::all().chain([CareerMeasure::Income]).map(|it| Self::Economy(run, it)).collect()
+            }
+            MetricTable::Clock => {
+                let minute = number()?;
+                ClockMeasure::ALL.iter().map(|&it| Self::Clock(minute, it)).collect()
             }
         };
         pick("column", column, in_table, Self::column)
@@ -134,22 +195,28 @@ impl Metric {
             Self::Mean(number) => number.name().into(),
             Self::TopOutRate | Self::Economy(_, CareerMeasure::TopOutRate) => "top_out_rate".into(),
             Self::PerMinute(number) => format!("{}_per_min", number.name()),
+            Self::Income | Self::Economy(_, CareerMeasure::Income) => ClockMeasure::Income.name().into(),
             Self::Pace => "pps".into(),
             Self::Rows(measure) => measure.name().into(),
             Self::LongestPurchaseGap => "longest_purchase_gap".into(),
+            Self::LongestPurchaseGapMinutes => "longest_purchase_gap_min".into(),
             Self::RunsWithNothingLeft => "runs_with_nothing_left".into(),
             Self::Wall(_, measure) => measure.name().into(),
             Self::Milestone(_, MilestoneMeasure::ReachedRate) => "reached_rate".into(),
             Self::Milestone(_, MilestoneMeasure::ByRun(run)) => format!("by_run_{run}"),
             Self::Milestone(_, MilestoneMeasure::Run(percent)) => format!("run_p{percent}"),
-            Self::Milestone(_, MilestoneMeasure::Minutes) => "minutes_p50".into(),
+            Self::Milestone(_, MilestoneMeasure::ByMinute(minute)) => format!("by_minute_{minute}"),
+            Self::Milestone(_, MilestoneMeasure::Minutes(percent)) => format!("minutes_p{percent}"),
             Self::Economy(_, CareerMeasure::Mean(number)) => format!("{}_mean", number.name()),
             Self::Economy(_, CareerMeasure::Wallet) => "wallet_mean".into(),
             Self::Economy(_, CareerMeasure::Earned) => "earned_mean".into(),
             Self::Economy(_, CareerMeasure::SkillsOwned) => "skills_owned_mean".into(),
             Self::Economy(_, CareerMeasure::WallsBroken) => "walls_broken_mean".into(),
             Self::Economy(_, CareerMeasure::BoughtRate) => "bought_rate".into(),
-            Self::IncomeGrowth(..) => GROWTH.into(),
+            Self::IncomeGrowth(..) | Self::ClockGrowth(..) => GROWTH.into(),
+            Self::Clock(_, measure) => measure.name().into(),
+            Self::Audit(measure) => measure.name().into(),
+            Self::Percentile(_, percent) => format!("p{percent}"),
             Self::Skill(_, measure) => measure.name().into(),
         }
     }
@@ -163,7 +230,13 @@ impl fmt::Display for Metric {
             Self::Skill(id, _) => join_key("skills", id),
             Self::Economy(run, _) => format!("economy.{run}"),
             Self::IncomeGrowth(from, to) => format!("economy.{from}..{to}"),
-            Self::LongestPurchaseGap | Self::RunsWithNothingLeft => "career".into(),
+            Self::Clock(minute, _) => format!("clock.{minute}"),
+            Self::ClockGrowth(from, to) => format!("clock.{from}..{to}"),
+            Self::LongestPurchaseGap | Self::LongestPurchaseGapMinutes | Self::RunsWithNothingLeft => {
+                "career".into()
+            }
+            Self::Audit(_) => "audit".into(),
+            Self::Percentile(inner, _) => inner.to_string(),
             _ => return f.write_str(&self.column()),
         };
         write!(f, "{row}.{}", self.column())

@@ -1,4 +1,4 @@
-//! Careers, run by run and milestone by milestone.
+//! Careers, run by run, minute by minute and milestone by milestone.
 
 use super::Comparison;
 use crate::{
@@ -25,6 +25,7 @@ pub struct Economy {
     pub bought_rate: Estimate,
     pub repeat_money: Estimate,
     pub top_out_rate: Estimate,
+    pub income_per_min: Estimate,
     /// Against the baseline, in each of [`Economy::COMPARED`].
     pub differences: [Estimate; Economy::COMPARED.len()],
 }
@@ -66,6 +67,20 @@ impl Row for Economy {
         for (name, difference) in Self::COMPARED.into_iter().zip(&mut self.differences) {
             columns.estimate(&format!("{name}_diff"), difference);
         }
+        columns.estimate("income_per_min", &mut self.income_per_min);
+    }
+}
+
+row! {
+    /// A row of `clock.csv`. Each estimate is a mean over the careers that lasted so long.
+    Minute {
+        minute: u64,
+        n: u64,
+        income_per_min: Estimate,
+        money_mean: Estimate,
+        earned_mean: Estimate,
+        skills_owned_mean: Estimate,
+        walls_broken_mean: Estimate,
     }
 }
 
@@ -92,5 +107,9 @@ row! {
         reached_rate_diff: Estimate,
         /// Of the mean run, counting a career that never gets there as one past its last run.
         against_baseline: Comparison => Comparison::named("run_diff"),
+        minutes_p10: Estimate,
+        minutes_p90: Estimate,
+        /// Of the mean minutes, each counted only up to the end of the shorter career of its pair.
+        minutes: Comparison => Comparison::prefixed,
     }
 }

@@ -64,5 +64,9 @@ row! {
         old_cost: u64,
         run_p50: f64,
         verdict: super::SkillVerdict,
+        minute: f64,
+        income_per_min: f64,
+        minutes_p50: f64,
+        payback_min: f64,
     }
 }

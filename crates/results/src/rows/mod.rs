@@ -2,6 +2,7 @@
 
 #![expect(missing_docs, reason = "each field is the column that it is named for")]
 
+mod audit;
 mod careers;
 mod changes;
 mod checks;
@@ -13,7 +14,8 @@ mod runs;
 mod summary;
 mod walls;
 
-pub use careers::{Economy, Milestone, MilestoneKind};
+pub use audit::{DeadEnd, DeadEndKind, Exploit, LeaveKind, Needed, Order, TacticKind, TacticVerdict};
+pub use careers::{Economy, Milestone, MilestoneKind, Minute};
 pub use changes::{KeyChange, Price};
 pub use checks::{Checked, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};

@@ -24,13 +24,14 @@ words! {
         Sound = "",
         Dead = "dead",
         Runaway = "runaway",
+ Trap = "trap",
     }
 }
 
 /// Where a skill's worth gets out of line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SkillLimits {
-    /// A share of `repeat_money`.
+    /// A share of income.
     pub dead_below: f64,
     /// Runs to pay back.
     pub runaway_below: f64,
@@ -39,10 +40,12 @@ pub struct SkillLimits {
 impl SkillLimits {
     pub const USUAL: Self = Self { dead_below: 0.01, runaway_below: 2.0 };
 
-    /// Judges a skill that is `worth` so much in a run which pays `without` it, and so gives back
-    /// this share of its cost. A free one cannot run away.
+    /// Judges a skill that is `worth` so much to an income which is `without` it, and which gives back this share
+    /// of its cost in the time of a run. A free one cannot run away.
     pub fn judge(self, worth: Estimate, without: f64, returned: Estimate) -> SkillVerdict {
-        if worth.high < self.dead_below * without || worth.high == 0.0 {
+        if worth.high < 0.0 {
+            SkillVerdict::Trap
+        } else if worth.high < self.dead_below * without || worth.high == 0.0 {
             SkillVerdict::Dead
         } else if returned.value.is_finite() && returned.low * self.runaway_below > 1.0 {
             SkillVerdict::Runaway
@@ -69,12 +72,14 @@ pub struct SkillValue {
     pub worth: Estimate,
     pub runs_saved: Estimate,
     pub purchases: Option<u64>,
-    /// Of the share of its cost that it gives back in a run.
+    /// Of the share of its cost that it gives back in a minute.
     pub against_baseline: Comparison,
+    pub worth_per_min: Estimate,
+    pub payback_min: Estimate,
 }
 
 impl SkillValue {
-    /// The metric that payback is counted in.
+    /// The metric whose row stands for a skill, which results of every version have.
     pub const METRIC: &str = "repeat_money";
 }
 
@@ -95,6 +100,8 @@ impl Row for SkillValue {
         columns.estimate("runs_saved", &mut self.runs_saved);
         columns.optional_whole("purchases", &mut self.purchases);
         self.against_baseline.columns("return_diff", columns);
+        columns.estimate("worth_per_min", &mut self.worth_per_min);
+        columns.estimate("payback_min", &mut self.payback_min);
     }
 }
 
@@ -107,7 +114,9 @@ pub struct RankValue {
     /// Whether any career bought it.
     pub is_bought: bool,
     pub run_p50: f64,
+    pub minutes_p50: f64,
     pub payback_runs: f64,
+    pub payback_min: f64,
     pub verdict: SkillVerdict,
 }
 

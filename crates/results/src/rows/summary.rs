@@ -28,6 +28,13 @@ impl Comparison {
         move |columns, _, comparison| comparison.columns(name, columns)
     }
 
+    /// Hands over a second comparison of a row, as `NAME_diff`, `NAME_p_value` and `NAME_changed`.
+    pub(super) fn prefixed(columns: &mut Columns<'_>, name: &str, comparison: &mut Self) {
+        columns.estimate(&format!("{name}_diff"), &mut comparison.difference);
+        columns.number(&format!("{name}_p_value"), &mut comparison.p_value);
+        columns.flag(&format!("{name}_changed"), &mut comparison.changed);
+    }
+
     pub(super) fn columns(&mut self, name: &str, columns: &mut Columns<'_>) {
         columns.estimate(name, &mut self.difference);
         columns.number("p_value", &mut self.p_value);

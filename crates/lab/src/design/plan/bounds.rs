@@ -1,7 +1,7 @@
 //! A check's `min` and `max`, which must be values that its metric can have.
 
 use bottomwell_document::{Node, Result, Value};
-use bottomwell_results::{Bounds, Metric, Relation, SkillMeasure, decimal};
+use bottomwell_results::{AuditMeasure, Bounds, Metric, Relation, SkillMeasure, decimal};
 
 /// One bound, as it was written.
 struct Bound<'a> {
@@ -38,7 +38,7 @@ pub(super) fn of_check(check: &Node) -> Result<Bounds> {
 
 /// Refuses a bound that a metric cannot reach, alone or in its `relation` to another variant's.
 pub(super) fn check_reachable(check: &Node, metric: &Metric, relation: Option<Relation>) -> Result<()> {
-    let is_signed = matches!(metric, Metric::Skill(_, SkillMeasure::Gain));
+    let is_signed = matches!(metric, Metric::Skill(_, SkillMeasure::Gain | SkillMeasure::WorthPerMinute));
     let is_share = metric.is_share() && relation != Some(Relation::Ratio);
     let (least, most, what) = match relation {
         None if is_share => (0.0, 1.0, "is a share, from 0 to 1"),
@@ -48,8 +48,14 @@ pub(super) fn check_reachable(check: &Node, metric: &Metric, relation: Option<Re
         None | Some(Relation::Ratio) if !is_signed => (0.0, f64::INFINITY, "is never below 0"),
         _ => (f64::NEG_INFINITY, f64::INFINITY, ""),
     };
-    let takes_percents =
-        is_share || relation == Some(Relation::Ratio) || matches!(metric, Metric::IncomeGrowth(..));
+    let takes_percents = is_share
+        || relation == Some(Relation::Ratio)
+        || matches!(
+            metric.inner(),
+            Metric::IncomeGrowth(..)
+                | Metric::ClockGrowth(..)
+                | Metric::Audit(AuditMeasure::Advantage | AuditMeasure::OrderAdvantage)
+        );
     for key in ["min", "max"] {
         let Some(Bound { node, value, is_percent }) = read(check, key)? else { continue };
         if is_percent && !takes_percents {

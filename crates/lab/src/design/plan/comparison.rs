@@ -47,7 +47,7 @@ impl Plan {
     /// What `compare` plays if it is given no plan: a sweep and a campaign.
     pub fn for_comparing(base: &Stack) -> Self {
         let spec = |name: &str, kind| Spec { name: name.into(), ..Spec::new(kind, base.clone()) };
-        let specs = vec![spec("sweep", Kind::Sweep), spec("campaign", Kind::Campaign { runs: Spec::RUNS })];
+        let specs = vec![spec("sweep", Kind::Sweep), spec("campaign", Kind::CAMPAIGN)];
         Self { specs, ..Self::default() }
     }
 
@@ -108,9 +108,12 @@ impl Plan {
                     self.changes.push(change);
                 }
             }
-            spec.baseline = matches!(spec.kind, Kind::Sweep | Kind::Campaign { .. } | Kind::Rows { .. })
-                .then(|| format!("design={OLD}"));
-            spec.value_skills = true;
+            spec.baseline = matches!(
+                spec.kind,
+                Kind::Sweep | Kind::Campaign { .. } | Kind::Audit { .. } | Kind::Rows { .. }
+            )
+            .then(|| format!("design={OLD}"));
+            spec.value_skills = !spec.kind.is_audit();
         }
         Ok(())
     }

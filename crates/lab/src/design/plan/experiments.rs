@@ -21,12 +21,13 @@ pub(super) enum Section {
     Sweep,
     Campaign,
     Skills,
+    Audit,
     Rows,
 }
 
 impl Section {
     pub(super) fn named(key: &str) -> Option<Self> {
-        [Self::Sweep, Self::Campaign, Self::Skills, Self::Rows]
+        [Self::Sweep, Self::Campaign, Self::Skills, Self::Audit, Self::Rows]
             .into_iter()
             .find(|section| section.key() == key)
     }
@@ -36,6 +37,7 @@ impl Section {
             Self::Sweep => "sweep",
             Self::Campaign => "campaign",
             Self::Skills => "skills",
+            Self::Audit => "audit",
             Self::Rows => "rows",
         }
     }
@@ -45,6 +47,7 @@ impl Section {
             Self::Sweep => &file.sweep,
             Self::Campaign => &file.campaign,
             Self::Skills => &file.skills,
+            Self::Audit => &file.audit,
             Self::Rows => &file.rows,
         }
     }
@@ -53,8 +56,11 @@ impl Section {
         match key {
             "games" | "seeds" => matches!(self, Self::Sweep | Self::Skills),
             "keep_replays" => matches!(self, Self::Sweep | Self::Campaign),
-            "campaigns" | "value_skills" => self == Self::Campaign,
-            "runs" | "policy" => matches!(self, Self::Campaign | Self::Skills),
+            "value_skills" => self == Self::Campaign,
+            "campaigns" | "minutes" => matches!(self, Self::Campaign | Self::Audit),
+            "runs" | "policy" => matches!(self, Self::Campaign | Self::Skills | Self::Audit),
+            "goal" | "quick" => self == Self::Audit,
+            "precision" | "max_games" => self != Self::Audit,
             "dead_below" | "runaway_below" => self == Self::Skills,
             "from" | "count" => self == Self::Rows,
             _ => true,
@@ -95,9 +101,17 @@ impl Entry {
                 .says(format!("`{}` is not a key of [[{}]]", entry.key, section.key()))
                 .into());
         }
+        let is_quick = self.quick == Some(true);
+        let is_of_whole_audits =
+            |key: &str| ["campaigns", "runs", "minutes", "policy", "goal"].contains(&key);
+        if let Some(entry) = node.entries().iter().find(|entry| is_quick && is_of_whole_audits(&entry.key)) {
+            let idle = entry.at.says(format!("a quick audit takes no `{}`", entry.key));
+            return Err(idle.help("leave out this key, or `quick`").into());
+        }
         let kind = match section {
+            Section::Audit => Spec::audit_kind(self.goal.as_deref(), is_quick),
             Section::Sweep => Kind::Sweep,
-            Section::Campaign => Kind::Campaign { runs: Spec::RUNS },
+            Section::Campaign => Kind::CAMPAIGN,
             Section::Skills => Spec::skills_kind(self.dead_below, self.runaway_below, self.runs),
             Section::Rows => Kind::Rows { from: self.from.unwrap_or(0) },
         };
@@ -137,11 +151,13 @@ impl Entry {
             campaigns: self.campaigns,
             count: self.count,
             runs: self.runs,
+            minutes: self.minutes,
             policy: self.policy.clone(),
             precision: parsed(self.precision.as_deref(), node, "precision")?,
             max_games: self.max_games,
         };
-        let culprit = ["seeds", "max_games", "precision"].into_iter().find_map(|key| node.get(key));
+        let culprit =
+            ["seeds", "max_games", "precision", "minutes"].into_iter().find_map(|key| node.get(key));
         sampling.check(|key| format!("`{key}`")).map_err(|error| error.at(&culprit.unwrap_or(node).at))?;
         Ok(sampling)
     }

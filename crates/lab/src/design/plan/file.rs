@@ -28,6 +28,8 @@ pub(super) struct File {
     pub(super) campaign: Vec<Entry>,
     /// Experiments that value each skill.
     pub(super) skills: Vec<Entry>,
+    /// Searches for exploits, for the best and worst order of purchases, and for dead ends.
+    pub(super) audit: Vec<Entry>,
     /// Experiments on earth rows, with no play.
     pub(super) rows: Vec<Entry>,
     /// What must hold.
@@ -48,7 +50,7 @@ pub(super) struct Entry {
     pub(super) seed: Option<u64>,
     /// The games' seeds outright: "7,100..199", or a list.
     pub(super) seeds: Option<Json>,
-    /// Players or crowds; several make an axis. With none, `crowd` plays.
+    /// Players or crowds; several make an axis. With none, `crowd` plays, or in an audit `regular`.
     pub(super) player: Vec<String>,
     /// Loadouts: "none", "all", or ids joined by commas; several make an axis.
     pub(super) skills: Vec<String>,
@@ -78,6 +80,12 @@ pub(super) struct Entry {
     pub(super) campaigns: Option<u64>,
     /// Runs in each campaign.
     pub(super) runs: Option<u64>,
+    /// Minutes in each campaign, pauses included, in place of `runs`.
+    pub(super) minutes: Option<u64>,
+    /// What an audit's best order is best at: "earned", or the id of a milestone to get to soonest.
+    pub(super) goal: Option<String>,
+    /// Whether an audit looks only for exploits, and only briefly.
+    pub(super) quick: Option<bool>,
     /// Purchase policies; several make an axis.
     pub(super) policy: Vec<String>,
     /// Whether careers value each skill that they buy. A check on a skill implies it.
@@ -86,7 +94,7 @@ pub(super) struct Entry {
     pub(super) from: Option<u64>,
     /// The number of rows.
     pub(super) count: Option<u64>,
-    /// A skill is dead if it surely adds less than this percent of `repeat_money`.
+    /// A skill is dead if it surely adds less than this percent to `income_per_min`.
     pub(super) dead_below: Option<f64>,
     /// A skill runs away if it surely pays for itself in fewer runs than this.
     pub(super) runaway_below: Option<f64>,

@@ -15,7 +15,7 @@ use std::{
 
 use bottomwell_balance::{BY_ID, MAX_FILE_BYTES};
 use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, file_schema, join_key};
-use bottomwell_results::{Check, file_name, rows::KeyChange};
+use bottomwell_results::{Check, Kind, file_name, rows::KeyChange};
 use bottomwell_stack::Stack;
 
 pub use comparison::{key_changes, preset_changes};
@@ -88,7 +88,7 @@ impl Plan {
             return Err(node
                 .at
                 .says(size)
-                .help("an experiment is a [[sweep]], [[campaign]], [[skills]] or [[rows]]")
+                .help("an experiment is a [[sweep]], [[campaign]], [[skills]], [[audit]] or [[rows]]")
                 .into());
         }
 
@@ -119,6 +119,26 @@ impl Plan {
         self.tunable.extend(other.tunable);
         self.title =
             if self.title.is_empty() { other.title } else { format!("{}; {}", self.title, other.title) };
+    }
+
+    /// Adds a quick audit of its first campaign, or else of its first experiment that is played, unless it has an
+    /// audit already.
+    pub fn look_for_exploits(&mut self) {
+        let campaign = self.specs.iter().find(|spec| matches!(spec.kind, Kind::Campaign { .. }));
+        let played = self.specs.iter().find(|spec| !matches!(spec.kind, Kind::Rows { .. }));
+        let Some(like) = campaign.or(played).filter(|_| !self.specs.iter().any(|spec| spec.kind.is_audit()))
+        else {
+            return;
+        };
+        let mut audit = like.quick_audit();
+        while self.specs.iter().any(|taken| taken.name.to_lowercase() == audit.name) {
+            audit.name.insert_str(0, "quick-");
+        }
+        // A lone experiment with no name has its tables at the top of its result, and so does its audit.
+        if like.name.is_empty() {
+            audit.name.clear();
+        }
+        self.specs.push(audit);
     }
 
     /// The files and folders that it and its experiments are read from.

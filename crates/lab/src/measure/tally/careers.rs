@@ -4,15 +4,21 @@ use bottomwell_results::{CareerMeasure, Metric, rows};
 
 use super::summary::comparison;
 use crate::{
-    measure::{Milestone, VariantRuns, estimator::in_minutes, milestone::Reached, terms::career_value},
-    play::{Number, SampleUnit, Variant},
+    measure::{
+        Milestone, VariantRuns,
+        milestone::Reached,
+        terms::{career_value, terms},
+    },
+    play::{Number, SampleUnit, Variant, in_minutes},
     stats::{Arrivals, Counts, Mean, Sums},
 };
 
 /// What is kept of one numbered run, over all careers.
-#[derive(Clone)]
+#[derive(Default)]
 struct RunTally {
+    careers: u64,
     money: Counts,
+    income: Sums,
     /// One for each measure.
     means: Vec<Mean>,
     /// From the same run of the baseline's career.
@@ -22,8 +28,10 @@ struct RunTally {
 struct MilestoneTally {
     milestone: Milestone,
     reached: Sums,
-    /// The run in which it was reached, or else the one after the last.
+    /// The run in which it was reached, and the minutes that it took. Each counts only up to the end of its career,
+    /// and of the baseline's.
     mean_run: Sums,
+    mean_minutes: Sums,
     runs: Arrivals,
     times: Arrivals,
 }
@@ -39,27 +47,31 @@ pub(super) struct CareerTally {
 
 impl CareerTally {
     pub(super) fn new(variant: &Variant, unit: SampleUnit) -> Self {
-        let SampleUnit::Career { runs } = unit else { return Self::default() };
-        let measures: Vec<_> = CareerMeasure::all().collect();
-        let run = RunTally {
-            money: Counts::default(),
-            means: vec![Mean::default(); measures.len()],
-            differences: Default::default(),
-        };
+        if !unit.is_career() {
+            return Self::default();
+        }
         let milestone = |milestone| MilestoneTally {
             milestone,
             reached: Sums::default(),
             mean_run: Sums::default(),
+            mean_minutes: Sums::default(),
             runs: Arrivals::default(),
             times: Arrivals::default(),
         };
         let milestones = Milestone::all(variant).into_iter().map(milestone).collect();
-        Self { careers: 0, measures, economy: vec![run; runs as usize], milestones }
+        Self { careers: 0, measures: CareerMeasure::all().collect(), economy: Vec::new(), milestones }
     }
 
     pub(super) fn add(&mut self, career: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
+        if self.measures.is_empty() {
+            return;
+        }
         self.careers += 1;
-        for (tally, run) in self.economy.iter_mut().zip(career.runs) {
+        let blank = || RunTally { means: vec![Mean::default(); self.measures.len()], ..RunTally::default() };
+        self.economy.resize_with(self.economy.len().max(career.runs.len()), blank);
+        for ((number, tally), run) in (1..).zip(&mut self.economy).zip(career.runs) {
+            tally.careers += 1;
+            tally.income.add(terms(&Metric::Economy(number, CareerMeasure::Income), career), [0.0; 2]);
             tally.money.add(run.numbers[Number::Money]);
             for (mean, measure) in tally.means.iter_mut().zip(self.measures.iter().copied()) {
                 mean.add(career_value(measure, run) as f64);
@@ -71,25 +83,29 @@ impl CareerTally {
                 mean.add(career_value(measure, run) as f64 - career_value(measure, other) as f64);
             }
         }
-        let soonest = Reached::after(career.runs);
+        let soonest = Reached::after(career);
+        let of_baseline = baseline.map_or(soonest, Reached::after);
+        let (last_run, last_ms) = (soonest.run.min(of_baseline.run), soonest.ms.min(of_baseline.ms));
         for tally in &mut self.milestones {
             let reached = tally.milestone.reached(career);
             let other = baseline
                 .filter(|side| tally.milestone.is_in(side.variant))
                 .map(|side| tally.milestone.reached(side));
             let share = |reached: Option<Reached>| [reached.is_some().into(), 1.0];
-            let run = |reached: Option<Reached>| [reached.unwrap_or(soonest).run as f64, 1.0];
+            let run =
+                |reached: Option<Reached>| [reached.map_or(last_run, |at| at.run.min(last_run)) as f64, 1.0];
+            let minutes = |reached: Option<Reached>| {
+                [in_minutes(reached.map_or(last_ms, |at| at.ms.min(last_ms)) as f64), 1.0]
+            };
             tally.reached.add(share(reached), other.map_or([0.0; 2], share));
             tally.mean_run.add(run(reached), other.map_or([0.0; 2], run));
+            tally.mean_minutes.add(minutes(reached), other.map_or([0.0; 2], minutes));
             tally.runs.add(reached.map(|at| at.run), soonest.run);
             tally.times.add(reached.map(|at| at.ms), soonest.ms);
         }
     }
 
     pub(super) fn economy(&self) -> Vec<rows::Economy> {
-        if self.careers == 0 {
-            return Vec::new();
-        }
         (1..).zip(&self.economy).map(|(run, tally)| self.economy_at(run, tally)).collect()
     }
 
@@ -100,7 +116,7 @@ impl CareerTally {
         };
         rows::Economy {
             run,
-            n: self.careers,
+            n: tally.careers,
             money_percentiles: tally.money.percentiles([10, 50, 90]),
             money: mean(CareerMeasure::Mean(Number::Money)),
             depth: mean(CareerMeasure::Mean(Number::Depth)),
@@ -113,6 +129,7 @@ impl CareerTally {
             bought_rate: mean(CareerMeasure::BoughtRate),
             repeat_money: mean(CareerMeasure::Mean(Number::RepeatMoney)),
             top_out_rate: mean(CareerMeasure::TopOutRate),
+            income_per_min: tally.income.estimate(false),
             differences: tally.differences.map(|mean| mean.estimate(false)),
         }
     }
@@ -126,7 +143,10 @@ impl CareerTally {
             run_p10: tally.runs.percentile(10).if_finite(),
             run_p50: tally.runs.percentile(50).if_finite(),
             run_p90: tally.runs.percentile(90).if_finite(),
-            minutes_p50: in_minutes(tally.times.percentile(50)).if_finite(),
+            minutes_p10: tally.times.percentile(10).map(in_minutes).if_finite(),
+            minutes_p50: tally.times.percentile(50).map(in_minutes).if_finite(),
+            minutes_p90: tally.times.percentile(90).map(in_minutes).if_finite(),
+            minutes: comparison(&tally.mean_minutes, false),
             reached_rate_diff: tally.reached.difference(true).0,
             against_baseline: comparison(&tally.mean_run, false),
         };

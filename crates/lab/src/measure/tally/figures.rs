@@ -46,6 +46,7 @@ impl Tally {
             endings: spread.endings(),
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
             economy: careers.economy(),
+            clock: self.clock.rows(),
             milestones: careers.milestones(),
             skills: skills.rows(variant, SkillLimits::USUAL),
             ranks: skills.ranks(variant),
@@ -70,12 +71,16 @@ fn comparisons_by_member(figures: &mut Figures) -> impl Iterator<Item = &mut Com
 }
 
 fn comparisons_of_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
-    let milestones = figures.milestones.iter_mut().map(|row| &mut row.against_baseline);
+    let milestones =
+        figures.milestones.iter_mut().flat_map(|row| [&mut row.against_baseline, &mut row.minutes]);
     milestones.chain(figures.skills.iter_mut().map(|row| &mut row.against_baseline))
 }
 
 fn comparisons_of_members_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
-    let milestones = figures.member_milestones.iter_mut().map(|it| &mut it.row.against_baseline);
+    let milestones = figures
+        .member_milestones
+        .iter_mut()
+        .flat_map(|it| [&mut it.row.against_baseline, &mut it.row.minutes]);
     milestones.chain(figures.member_skills.iter_mut().map(|it| &mut it.row.against_baseline))
 }
 
@@ -91,7 +96,7 @@ fn cross_section(study: &Study<'_>, variant: &Variant) -> Vec<EarthRow> {
     if !variant.balance.rules().earth.enabled {
         return Vec::new();
     }
-    let seed = study.seeds_of(0)[0];
+    let seed = study.first_seed(0);
     let from = if let SampleUnit::Row { from } = study.unit { from } else { 0 };
     let rows = (from..=u64::MAX).zip(EarthRows::from_row(&variant.setup(seed), from));
     rows.take(CROSS_SECTION_ROWS)

@@ -117,6 +117,7 @@ fn take_comparisons(own: &mut Figures, paired: &Figures) {
     }
     for (row, paired) in own.milestones.iter_mut().zip(&paired.milestones) {
         row.against_baseline = paired.against_baseline;
+        row.minutes = paired.minutes;
         row.reached_rate_diff = paired.reached_rate_diff;
     }
     for (row, paired) in own.economy.iter_mut().zip(&paired.economy) {

@@ -2,6 +2,7 @@
 
 mod biomes;
 mod careers;
+mod clock;
 mod depth;
 mod figures;
 mod members;
@@ -9,6 +10,7 @@ mod skills;
 mod spread;
 mod summary;
 mod walls;
+mod worth;
 
 use bottomwell_document::Result;
 use bottomwell_results::{Sample, rows::Pick};
@@ -18,6 +20,7 @@ pub(crate) use skills::SkillTally;
 use self::{
     biomes::BiomeTally,
     careers::CareerTally,
+    clock::ClockTally,
     depth::DepthTally,
     members::{MemberTally, SummaryTallies},
     spread::Spread,
@@ -33,6 +36,7 @@ pub(crate) struct Tally {
     whole: SummaryTallies,
     /// One for each member, if a crowd plays.
     members: Vec<MemberTally>,
+    clock: ClockTally,
     depth: DepthTally,
     biomes: BiomeTally,
     replay_selector: ReplaySelector,
@@ -48,6 +52,7 @@ impl Tally {
             index,
             whole: SummaryTallies::new(study, index),
             members: members.iter().map(|_| MemberTally::new(study, index)).collect(),
+            clock: ClockTally::new(study),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&study.variants[index]),
             replay_selector: ReplaySelector::new(keep, study),
@@ -62,6 +67,7 @@ impl Tally {
             let baseline = own.variant.baseline.map(|index| VariantRuns::of(study, cells, index));
             let campaign = study.unit.is_career().then_some(unit);
             self.whole.add(own, baseline, campaign);
+            self.clock.add(own);
             self.biomes.add(own.runs);
             if let Some(member) = self.members.get_mut(own.variant.mix.draw(own.runs[0].seed)) {
                 member.add(own, baseline, campaign);

@@ -4,10 +4,10 @@ use bottomwell_core::{Skill, SkillTree};
 use bottomwell_results::rows::{Comparison, Context, RankValue, SkillLimits, SkillValue};
 use bottomwell_results::{Metric, Number};
 
-use super::summary::comparison;
+use super::worth::{WorthTally, mean_terms};
 use crate::{
-    measure::{Method, VariantRuns},
-    play::{Appraisal, Batch, Study, Variant},
+    measure::VariantRuns,
+    play::{Appraisal, Batch, Study, Variant, in_minutes},
     stats::{Arrivals, Sums},
 };
 
@@ -15,9 +15,7 @@ use crate::{
 struct OfSkill {
     /// Each metric with the skill, paired with the same without it.
     gains: [Sums; Appraisal::METRICS],
-    worth: Sums,
-    /// Its worth over its cost, paired with the baseline's.
-    returned: Sums,
+    worth: WorthTally,
     runs_saved: Sums,
     counted_with: String,
     capped_by: String,
@@ -27,10 +25,9 @@ struct OfSkill {
 
 #[derive(Clone, Debug, Default)]
 struct OfRank {
-    /// Its worth, paired with the repeat money of a run without it.
-    worth: Sums,
-    returned: Sums,
+    worth: WorthTally,
     run: Arrivals,
+    ms: Arrivals,
 }
 
 /// One entry for each skill of a variant's tree; none if it does not value them.
@@ -57,25 +54,23 @@ impl SkillTally {
         let skills = own.variant.balance.tree().skills();
         for (index, (tally, skill)) in self.0.iter_mut().zip(skills).enumerate() {
             let purchases: Vec<_> = own.purchases(&skill.id).collect();
-            let mean_of = |value: &dyn Fn(&Appraisal) -> f64| {
-                [purchases.iter().map(|it| value(it)).sum(), purchases.len() as f64]
-            };
             for (metric, sums) in tally.gains.iter_mut().enumerate() {
-                sums.add(mean_of(&|it| it.means(metric)[0]), mean_of(&|it| it.means(metric)[1]));
+                let [with, without] = [0, 1].map(|side| mean_terms(&purchases, |it| it.means(metric)[side]));
+                sums.add(with, without);
             }
-            tally.worth.add(mean_of(&Appraisal::worth), [0.0; 2]);
-            tally.runs_saved.add(mean_of(&|it| it.runs_saved as f64), [0.0; 2]);
-            let returned = |side: VariantRuns<'_>| side.worth_and_cost(&skill.id);
-            tally.returned.add(returned(own), baseline.map_or([0.0; 2], returned));
-            let mut bought_after = (1..).zip(own.runs).flat_map(|(number, run)| {
-                run.career.bought.iter().filter(move |&&bought| bought == index).map(move |_| number)
+            let of_baseline: Vec<_> =
+                baseline.into_iter().flat_map(|side| side.purchases(&skill.id)).collect();
+            tally.worth.add(&purchases, &of_baseline);
+            tally.runs_saved.add(mean_terms(&purchases, |it| it.runs_saved as f64), [0.0; 2]);
+            let mut bought_at = own.runs.iter().enumerate().flat_map(|(nth, run)| {
+                let ranks = run.career.bought.iter().filter(move |&&bought| bought == index);
+                ranks.map(move |_| own.variant.moment_after(&own.runs[..=nth]))
             });
             for (nth, rank) in tally.ranks.iter_mut().enumerate() {
-                let terms =
-                    |of: &dyn Fn(&Appraisal) -> [f64; 2]| purchases.get(nth).map_or([0.0; 2], |it| of(it));
-                rank.worth.add(terms(&|it| [it.worth(), 1.0]), terms(&|it| [it.means(0)[1], 1.0]));
-                rank.returned.add(terms(&|it| [it.worth(), it.cost as f64]), [0.0; 2]);
-                rank.run.add(bought_after.next(), own.runs.len() as u64 + 1);
+                rank.worth.add(purchases.get(nth..=nth).unwrap_or_default(), &[]);
+                let moment = bought_at.next();
+                rank.run.add(moment.map(|at| at.run), own.end().run + 1);
+                rank.ms.add(moment.map(|at| at.ms), own.end().ms);
             }
             for purchase in purchases {
                 let paid = &skills[purchase.skills[0]].id;
@@ -93,18 +88,15 @@ impl SkillTally {
         let mut rows = Vec::new();
         for (skill, tally) in variant.balance.tree().skills().iter().zip(&self.0) {
             for (rank, tally) in (variant.start.rank(skill) + 1..).zip(&tally.ranks) {
-                let returned = tally.returned.estimate(false);
                 rows.push(RankValue {
                     skill: skill.id.clone(),
                     rank,
-                    is_bought: tally.worth.units_with_a_value() > 0.0,
+                    is_bought: tally.worth.purchases_and_cost()[0] > 0.0,
                     run_p50: tally.run.percentile(50).if_finite().value,
-                    payback_runs: Method::Inverse.apply(returned).if_finite().value,
-                    verdict: SkillLimits::USUAL.judge(
-                        tally.worth.estimate(false),
-                        tally.worth.partner(),
-                        returned,
-                    ),
+                    minutes_p50: in_minutes(tally.ms.percentile(50).if_finite().value),
+                    payback_runs: tally.worth.per_run.payback().value,
+                    payback_min: tally.worth.per_minute.payback().value,
+                    verdict: tally.worth.verdict(SkillLimits::USUAL),
                 });
             }
         }
@@ -115,10 +107,7 @@ impl SkillTally {
         let mut rows = Vec::new();
         let skills = variant.balance.tree().skills().iter().zip(&self.0);
         for (skill, tally) in skills.filter(|(skill, _)| skill.id != SkillTree::START) {
-            let worth = tally.worth.estimate(false);
-            let returned = tally.returned.estimate(false);
-            let [_, purchases] = tally.worth.totals();
-            let [_, paid] = tally.returned.totals();
+            let [purchases, paid] = tally.worth.purchases_and_cost();
             let has_mean_cost = purchases > 0.0 && tally.counted_with.is_empty();
             rows.extend(Appraisal::metrics().zip(&tally.gains).map(|(metric, gain)| SkillValue {
                 skill: skill.id.clone(),
@@ -126,16 +115,18 @@ impl SkillTally {
                 context: Context::Career,
                 metric: metric.to_string(),
                 gain: gain.difference(false).0,
-                payback_runs: Method::Inverse.apply(returned).if_finite(),
+                payback_runs: tally.worth.per_run.payback(),
+                payback_min: tally.worth.per_minute.payback(),
                 without: gain.partner(),
-                verdict: limits.judge(worth, tally.gains[0].partner(), returned),
+                verdict: tally.worth.verdict(limits),
                 capped_by: tally.capped_by.clone(),
                 counted_with: tally.counted_with.clone(),
-                worth,
+                worth: tally.worth.per_run.added(),
+                worth_per_min: tally.worth.per_minute.added(),
                 runs_saved: tally.runs_saved.estimate(false),
                 purchases: Some(purchases as u64),
                 against_baseline: match metric {
-                    Metric::Mean(Number::RepeatMoney) => comparison(&tally.returned, false),
+                    Metric::Mean(Number::RepeatMoney) => tally.worth.against_baseline(),
                     _ => Comparison::default(),
                 },
             }));

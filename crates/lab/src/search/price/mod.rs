@@ -1,21 +1,25 @@
-//! Costs that give a purchase every so many runs.
+//! Costs that give a purchase every so many runs or minutes.
 //!
 //! Each round plays careers that are given their skills on time, for nothing, and prices each purchase
 //! at what the median career earns between the one before and it. Prices can change the order in which
 //! skills are bought, so that is repeated until they do not.
 
 mod costs;
+mod earnings;
+mod rhythm;
 mod schedule;
 
 use bottomwell_core::SkillTree;
 use bottomwell_document::{
     Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key, printable,
 };
-use bottomwell_results::{Csv, Figures, Kind, Outcome, Seeds, rows::Price};
+use bottomwell_results::{Csv, Figures, Kind, Length, Outcome, Seeds, rows::Price};
 
+pub use self::rhythm::Rhythm;
 use self::{
     costs::Cost,
-    schedule::{Earnings, Purchase, Schedule},
+    earnings::Earnings,
+    schedule::{Purchase, Schedule},
 };
 use super::{
     Harness, Proposal, Proposed, Search,
@@ -39,9 +43,9 @@ const SEARCH_SAMPLE: u64 = 1000;
 pub struct Pricing {
     plan: Plan,
     today: Variant,
-    every: f64,
-    /// The runs in the careers of its rounds.
-    runs: u64,
+    rhythm: Rhythm,
+    /// That of the careers of its rounds.
+    length: Length,
 }
 
 /// What `price` found.
@@ -54,17 +58,14 @@ pub struct Priced {
 }
 
 impl Pricing {
-    /// Prices the one variant of a campaign. The campaign's runs and careers are chosen to suit,
+    /// Prices the one variant of a campaign. The length and the number of its careers are chosen to suit,
     /// unless they are given.
     pub fn new(
         mut spec: Spec,
-        every: f64,
-        given_runs: Option<u64>,
+        rhythm: Rhythm,
+        given_length: Option<Length>,
         given_careers: Option<u64>,
     ) -> Result<Self> {
-        if !(0.1..=1000.0).contains(&every) {
-            bail!("the runs from one purchase to the next must be from 0.1 to 1000");
-        }
         let [today] = <[Variant; 1]>::try_from(spec.resolve()?.0.variants).map_err(|all| {
             Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
         })?;
@@ -75,20 +76,21 @@ impl Pricing {
         if purchases == 0 {
             bail!("there is nothing to price: no skill that is left to buy has a cost");
         }
-        let runs = (purchases as f64 * every).ceil() as u64 + 1;
-        if runs > MAX_RUNS / 2 {
+        let length = rhythm.length((purchases as f64 * rhythm.every()).ceil() as u64 + 1);
+        if length.count() > MAX_RUNS / 2 {
             let most = MAX_RUNS / 2;
-            bail!("{purchases} purchases at that pace take {runs} runs; the limit is {most}");
+            bail!("{purchases} purchases at that pace take {length}; the limit is {most}");
         }
         // Slower careers than the median should get to the end as well.
-        let confirming_runs = given_runs.unwrap_or(runs + runs / 8 + 1);
-        let careers = CONFIRMING_GAMES / confirming_runs.saturating_add(purchases * Appraisal::GAMES);
-        spec.kind = Kind::Campaign { runs: confirming_runs };
+        let confirming = given_length.unwrap_or(rhythm.length(length.count() + length.count() / 8 + 1));
+        let careers = CONFIRMING_GAMES / confirming.count().saturating_add(purchases * Appraisal::GAMES);
+        spec.kind = Kind::Campaign { length: confirming };
         spec.seeds =
             seeds::another(&spec.seeds, 0, given_careers.unwrap_or((careers / 10 * 10).clamp(40, 200)));
         spec.value_skills = true;
-        let title = format!("Prices for a purchase every {every} runs").replace("every 1 runs", "every run");
-        Ok(Self { plan: Plan::of(&title, spec), today, every, runs })
+        let mut plan = Plan::of(&format!("Prices for a purchase {rhythm}"), spec);
+        plan.look_for_exploits();
+        Ok(Self { plan, today, rhythm, length })
     }
 
     /// The campaign that will confirm its prices, with today's.
@@ -106,25 +108,25 @@ impl Search for Pricing {
     }
 
     fn settings(&self) -> Vec<String> {
-        vec![self.every.to_string()]
+        vec![self.rhythm.to_string()]
     }
 
     fn run(self, harness: &mut Harness<'_>) -> Result<Priced> {
-        let careers = (RUNS_A_ROUND / self.runs).clamp(30, 200);
+        let careers = (RUNS_A_ROUND / self.length.count()).clamp(30, 200);
         let sample = seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, careers);
         let mut variant = self.today.clone();
-        let mut schedule = Schedule::of(&variant, self.every, &vec![0; variant.balance.rules().walls.len()])?;
+        let mut schedule =
+            Schedule::of(&variant, self.rhythm, &vec![0; variant.balance.rules().walls.len()])?;
         let mut round = 0;
         loop {
-            let mut given = variant.clone();
-            given.choice.policy = schedule.granting.clone();
+            let given = variant.shopping_by(schedule.granting.clone());
             let earnings = self.earnings(&given, &sample, harness.source)?;
             let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
             let edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant))?;
             variant = edited(&self.plan, &edits).specs[0].resolve()?.0.variants.swap_remove(0);
             round += 1;
             (harness.progress)(round);
-            let next = Schedule::of(&variant, self.every, &earnings.falls)?;
+            let next = Schedule::of(&variant, self.rhythm, &earnings.falls)?;
             if next.granting == schedule.granting || round == ROUNDS {
                 return Ok(self.finish(&variant, &schedule.purchases, &earnings, &edits));
             }
@@ -137,13 +139,13 @@ impl Pricing {
     fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
         let variants = std::slice::from_ref(variant);
         let earnings = Earnings::of(
-            &Study { name: "", variants, unit: SampleUnit::Career { runs: self.runs }, seeds },
+            &Study { name: "", variants, unit: SampleUnit::Career(self.length), seeds },
             source,
         )?;
-        if earnings.by(self.runs as f64) == 0.0 {
+        if earnings.after(self.length.count() as f64).earned == 0.0 {
             let poor = Diagnostic::new(format!(
-                "the median career earns nothing in {} runs, so no prices fit",
-                self.runs
+                "the median career earns nothing in {}, so no prices fit",
+                self.length
             ));
             return Err(poor.help("raise what `money` pays for, such as `money.per_run`").into());
         }
@@ -178,14 +180,20 @@ impl Pricing {
         edits: &[Edit],
     ) -> Priced {
         let skills = priced.balance.tree().skills();
-        let price = |it: &Purchase| Price {
-            skill: skills[it.skill].id.clone(),
-            run: it.run,
-            income: (earnings.by(it.run) - earnings.by(it.run - self.every)) / self.every,
-            cost: skills[it.skill].cost_after(it.rank - 1),
-            rank: it.rank,
-            old_cost: self.today.balance.tree().skills()[it.skill].cost_after(it.rank - 1),
-            ..Price::default()
+        let price = |it: &Purchase| {
+            let wanted = earnings.after(it.at);
+            let since_the_last = earnings.between(it.at - self.rhythm.every(), it.at);
+            Price {
+                skill: skills[it.skill].id.clone(),
+                run: wanted.runs,
+                minute: wanted.minutes,
+                income: since_the_last.earned / since_the_last.runs,
+                income_per_min: since_the_last.earned / since_the_last.minutes,
+                cost: skills[it.skill].cost_after(it.rank - 1),
+                rank: it.rank,
+                old_cost: self.today.balance.tree().skills()[it.skill].cost_after(it.rank - 1),
+                ..Price::default()
+            }
         };
         let prices: Vec<_> = purchases.iter().map(price).collect();
         let unowned = skills.iter().filter(|it| it.cost > 0 && priced.start.rank(it) < it.ranks);
@@ -233,6 +241,8 @@ impl Priced {
                 payback_runs: value.map_or(f64::NAN, |it| it.payback_runs),
                 verdict: value.map(|it| it.verdict).unwrap_or_default(),
                 run_p50: value.map_or(f64::NAN, |it| it.run_p50),
+                minutes_p50: value.map_or(f64::NAN, |it| it.minutes_p50),
+                payback_min: value.map_or(f64::NAN, |it| it.payback_min),
                 ..price.clone()
             }
         };

@@ -1,0 +1,46 @@
+//! `bottomwell audit`.
+
+use bottomwell_document::Result;
+use bottomwell_lab::{Plan, Spec};
+use clap::Args;
+
+use crate::{
+    built_in,
+    cli::{
+        console::Console,
+        exit::Exit,
+        flags::{CareerFlags, without},
+        simulate::Simulation,
+    },
+};
+
+#[derive(Args)]
+#[command(after_help = "\
+It looks for ways to earn more a minute than honest play does, for the best and the worst order of purchases, and for
+walls and skills that cannot be had. It exits 1 for an exploit, a tactic that is still unclear, or a dead end.
+
+Examples:
+  bottomwell audit --open
+  bottomwell audit --preset frontier --player crowd --goal all_walls")]
+#[command(mut_arg("player", |it| it.help("Who tries to break it; a crowd is audited member by member [default: regular]")))]
+#[command(mut_arg("campaigns", |it| it.help("Careers for each variant, and for each order of purchases [default: 60]")))]
+#[command(mut_args(without(&["games", "seeds", "precision", "max_games", "keep_replays"])))]
+pub(crate) struct Audit {
+    /// What the best order is best at: `earned`, or a milestone to get to soonest, such as all_walls or a skill's id
+    #[arg(long, value_name = "GOAL", default_value = "earned")]
+    goal: String,
+    #[command(flatten)]
+    career: CareerFlags,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Audit {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        let spec = Spec::new(Spec::audit_kind(Some(&self.goal), false), built_in::stack());
+        let Some(outcome) = self.simulation.play(Plan::of("Audit", spec), &self.career, console)? else {
+            return Ok(Exit::Success);
+        };
+        Ok(Exit::passed(outcome.figures.iter().flatten().all(|figures| figures.is_sound())))
+    }
+}
