@@ -30,10 +30,10 @@ pub enum Aim {
 const ONE: i64 = 100;
 
 impl Aim {
-    /// A player's weights with this aim. One of what it aims at is worth about as much as avoiding a hole.
+    /// A player's weights with this aim. One of what it aims at is worth half as much as avoiding a hole. With more,
+    /// the built-in players come to dig better in any design, and playing better is no exploit.
     pub(crate) fn weights(self, mut weights: Weights) -> Weights {
-        let wanted = weights.hole_cost().min(Weights::LIMIT);
-        let dose: i32 = std::env::var("DOSE").map_or(100, |it| it.parse().unwrap());
+        let hole = weights.hole_cost().min(Weights::LIMIT);
         let is_for_a_term = matches!(
             self,
             Self::Score | Self::Lines | Self::Clears(_) | Self::Depth | Self::Ore | Self::Coins
@@ -41,16 +41,16 @@ impl Aim {
         if is_for_a_term {
             // It wants nothing else: neither digging for its own sake, nor a wall's fall.
             (weights.ground_lines, weights.rows_inserted, weights.cover) = (0, 0, 0);
-            weights.pay = wanted * dose / 100;
+            weights.pay = hole / 2;
         }
         if is_for_a_term || self == Self::Stalling {
             (weights.wall_damage, weights.wall_break, weights.small_clears, weights.wall_rows) = (0, 0, 0, 0);
         }
         match self {
-            Self::Clears(_) => (weights.ready_rows, weights.pay) = (wanted, wanted),
-            Self::Depth => weights.ground_lines = wanted * dose / 100,
-            Self::Walls => (weights.wall_damage, weights.wall_break) = (wanted, Weights::LIMIT),
-            Self::Stalling => (weights.wall_damage, weights.wall_break) = (-wanted / 4, -Weights::LIMIT),
+            Self::Clears(_) => (weights.ready_rows, weights.pay) = (hole, hole),
+            Self::Depth => weights.ground_lines = hole / 2,
+            Self::Walls => (weights.wall_damage, weights.wall_break) = (hole / 2, Weights::LIMIT),
+            Self::Stalling => (weights.wall_damage, weights.wall_break) = (-hole / 4, -Weights::LIMIT),
             _ => {}
         }
         weights

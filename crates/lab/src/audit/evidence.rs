@@ -54,7 +54,7 @@ impl Evidence {
         }
         let blank = |(index, variant)| Self {
             index,
-            stretches: if experiment.kind.is_quick_audit() { 2 } else { 4 },
+            stretches: if experiment.kind.is_quick_audit() { 2 } else { 8 },
             skills: SkillTally::new(variant),
             attained: Attained::at_start(variant),
             stages: Vec::new(),

@@ -118,9 +118,10 @@ fn about_tactics<'a>(
     }
 
     let mut unclear = with(&tried, TacticVerdict::Unclear);
-    // A quick search gives up on whatever has not earned too much so far, and says that it is quick.
+    // A quick search leaves much unclear, and says that it is quick. It tells only what surely beats honest play.
     if data.experiment.kind.is_quick_audit() {
-        unclear.retain(|(_, row)| exploits.is_empty() && row.advantage_or_endless().value > Exploit::LIMIT);
+        let is_likely = |row: &Exploit| row.advantage.value > Exploit::LIMIT && row.advantage.low > 1.0;
+        unclear.retain(|(_, row)| exploits.is_empty() && is_likely(row));
     }
     if let Some(&(variant, row)) = unclear.first() {
         found.push(finding(variant, AuditFact::Unclear { row, count: unclear.len() }));
