@@ -16,7 +16,7 @@ pub(crate) fn workbench(c: &mut Criterion) {
         b.iter(|| {
             hp = 15 + (hp + 1) % 30;
             let answer = bench.answer("bench", &json!([["walls.roots.hp", hp.to_string()]]), &["estimate"]);
-            assert!(answer["html"].as_str().unwrap().contains("Income by run"));
+            assert!(answer["html"].as_str().unwrap().contains("Income by minute"));
         })
     });
 }

@@ -3,7 +3,7 @@
 use bottomwell_document::{Result, printable};
 use bottomwell_lab::{Experiment, Job, Keep, LiveSource, Plan, parse_shard};
 use bottomwell_report::plain;
-use bottomwell_results::{Outcome, Shard};
+use bottomwell_results::Shard;
 use clap::Args;
 use serde_json::json;
 
@@ -35,18 +35,8 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
-    /// Lays the flags over a plan and runs it. Its checks give the exit status.
-    pub(super) fn run(&self, plan: Plan, career: &CareerFlags, console: &Console) -> Result<Exit> {
-        Ok(Exit::passed(self.play(plan, career, console)?.is_none_or(|outcome| outcome.passed())))
-    }
-
-    /// Lays the flags over a plan and runs it, unless this is a dry run.
-    pub(super) fn play(
-        &self,
-        mut plan: Plan,
-        career: &CareerFlags,
-        console: &Console,
-    ) -> Result<Option<Outcome>> {
+    /// Lays the flags over a plan and runs it.
+    pub(super) fn run(&self, mut plan: Plan, career: &CareerFlags, console: &Console) -> Result<Exit> {
         let keep: Option<Keep> = self.keep_replays.as_deref().map(str::parse).transpose()?;
         for spec in plan.specs.iter_mut().filter(|spec| !spec.kind.is_audit()) {
             spec.keep_replays = keep.or(spec.keep_replays);
@@ -56,7 +46,7 @@ impl Simulation {
         let mut job = resolve(&plan, self.shard, console)?;
         if self.dry_run {
             console.remark(&job.choose_counts(&mut LiveSource::default())?)?;
-            return describe(&job, self.output.format, console).map(|()| None);
+            return describe(&job, self.output.format, console).map(|()| Exit::Success);
         }
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[], console)?;
@@ -65,7 +55,7 @@ impl Simulation {
             output.write(&job, source)
         })?;
         written.sum_up()?;
-        Ok(Some(written.outcome))
+        Ok(Exit::passed(written.outcome.passed()))
     }
 }
 

@@ -43,8 +43,9 @@ fn the_economy_and_milestones_follow_the_wallet() {
         ["reached_rate", "run_p50", "minutes_p50"].map(|column| row.text(column).to_owned())
     };
     assert_eq!(
+        // A run and its pause take 70 s.
         ["first_skill", "backfill1", "all_walls"].map(milestone),
-        [["1", "1", "1"], ["1", "2", "2"], ["0", "", ""]]
+        [["1", "1", "1.166667"], ["1", "2", "2.333333"], ["0", "", ""]]
     );
 }
 

@@ -2,10 +2,11 @@
 
 use crate::harness::*;
 
-/// The one line of some output that is a command, without the program's name.
+/// The one line of some output that is a command, without the program's name. A finding's game is passed over.
 #[track_caller]
 pub(crate) fn printed_command(text: &str) -> String {
-    let commands: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix("bottomwell ")).collect();
+    let commands = text.lines().filter_map(|line| line.trim().strip_prefix("bottomwell "));
+    let commands: Vec<_> = commands.filter(|command| !command.starts_with("replay view ")).collect();
     assert_eq!(commands.len(), 1, "{text}");
     commands[0].into()
 }

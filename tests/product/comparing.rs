@@ -55,7 +55,13 @@ fn without_a_plan_each_member_has_income_milestones_and_payback() {
     let page = desk().ok("compare balance new.toml --games 12 --campaigns 9 --runs 3 --format md").out;
     assert_says(
         &page,
-        &["| crowd | casual | regular | keen |", "| money a run |", "| first skill |", "payback in runs"],
+        &[
+            "| crowd | casual | regular | keen |",
+            "| money a run |",
+            "| first skill |",
+            "| income a minute |",
+            "payback, for new",
+        ],
     );
 }
 
@@ -74,9 +80,9 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_comes_before_what_di
     desk.write("new.toml", "walls.hardpan.hp = 26");
     desk.write("plan.toml", "[[rows]]\n[[campaign]]\nplayer = 'casual'\nruns = 3");
     let line = |sides| format!("compare {sides} --plan plan.toml --games 20 --campaigns 100");
-    assert_says(&desk.ok(&line("new.toml old.toml")).out, &["run 1, but sooner on average *"]);
+    assert_says(&desk.ok(&line("new.toml old.toml")).out, &["1.17 min, but sooner on average *"]);
     assert_says(&desk.read("out/report.html"), &["the wait for the first skill (shorter on average)"]);
-    assert_says(&desk.ok(&line("old.toml new.toml")).out, &["run 1, but later on average *"]);
+    assert_says(&desk.ok(&line("old.toml new.toml")).out, &["1.17 min, but later on average *"]);
     assert_says(&desk.read("out/report.html"), &["the wait for the first skill (longer on average)"]);
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");
@@ -93,8 +99,10 @@ fn a_dearer_skill_that_only_delays_purchases_is_not_said_to_change_nothing() {
 
 #[test]
 fn a_change_that_a_preset_hides_is_a_warning() {
-    let said = desk().exits(0, "compare balance new.toml --plan plan.toml --preset frontier");
-    assert_says(&said.err, &["the change to `money.per_run` is not played"]);
+    let desk = desk();
+    desk.write("new.toml", "money.per_run = 10\nmoney.per_line = 3");
+    let said = desk.exits(0, "compare balance new.toml --plan plan.toml --preset arcade");
+    assert_says(&said.err, &["the change to `money.per_line` is not played"]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_plan_runs_and_passes() {
 fn a_result_is_drawn_again_and_can_be_replaced() {
     let desk = desk();
     desk.ok("report result");
-    assert_says(&desk.read("result/report.html"), &["Every check passes (2 of them)", "Income by run"]);
+    assert_says(&desk.read("result/report.html"), &["Every check passes (2 of them)", "Pay by run"]);
     desk.ok("sweep --games 2 --out result");
     assert!(!desk.path("result/campaign").exists());
 }
@@ -170,6 +170,17 @@ fn the_formats_of_the_second_release_open_whole() {
 }
 
 #[test]
+fn a_stored_result_has_no_pause_between_runs_and_no_figure_that_it_could_not_have() {
+    let desk = desk_of("0.2.0");
+    desk.ok("merge shards/1 shards/2");
+    assert_rows_are_kept(&desk, "result/campaign/milestones.csv", "out/campaign/milestones.csv");
+    assert_eq!(desk.json("out/manifest.json")["experiments"][0]["data"]["career"]["between_runs_ms"], 0);
+    // Its shards do not say how long the games took that valued each skill.
+    assert!(desk.column("out/campaign/skills.csv", &[], "payback_min").iter().all(String::is_empty));
+    assert_says(&desk.read("out/report.html"), &["gain in repeat money a run"]);
+}
+
+#[test]
 fn every_kind_of_result_of_the_second_release_is_drawn_again() {
     let desk = desk_of("0.2.0");
     for (folder, words) in [
@@ -195,9 +206,10 @@ fn shards_of_skills_rows_and_sweeps_of_the_second_release_merge() {
     }
 }
 
-/// Columns may have been added to the table since.
+/// Columns may have been added to the table since, and rows for `income_per_min`.
 fn assert_rows_are_kept(desk: &Desk, then: &str, now: &str) {
-    let [old_rows, new_rows] = [then, now].map(|table| desk.rows(table, &[]));
+    let [old_rows, mut new_rows] = [then, now].map(|table| desk.rows(table, &[]));
+    new_rows.retain(|row| row.0.get("metric").is_none_or(|metric| metric != "income_per_min"));
     let is_kept = |(old, new): (&Row, &Row)| old.0.iter().all(|(column, text)| new.text(column) == text);
     assert!(old_rows.len() == new_rows.len() && old_rows.iter().zip(&new_rows).all(is_kept), "{now}");
 }
@@ -226,6 +238,8 @@ fn a_version_has_one_layout() {
     let desk = desk_of("0.2.0");
     desk.ok("run plan.toml others.toml --out all");
     desk.ok("sensitivity --games 2 --keys money.per_line --out all/sensitivity");
+    desk.write("bare.toml", "walls = []\nskills = []\ntiming.round_ms = 2000\nmoney.per_run = 1");
+    desk.ok("audit --balance bare.toml --runs 1 --campaigns 2 --out all/audit");
     let manifest = desk.json("all/manifest.json");
     let mut layout = String::new();
     let experiment = &manifest["experiments"][0];

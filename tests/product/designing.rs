@@ -8,7 +8,7 @@ timing.piece_limit = 1
 money = { score_divisor = 1000000000, per_line = 0, per_depth = 0, per_run = 30 }
 ";
 
-fn bonus(id: &str, cost: u32, requires: &str, percent: u32) -> String {
+pub(crate) fn bonus(id: &str, cost: u32, requires: &str, percent: u32) -> String {
     format!(
         "{{ id = '{id}', cost = {cost}, requires = [{requires}], \
          effects = [{{ type = 'add_money_bonus', percent = {percent} }}] }}"

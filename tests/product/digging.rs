@@ -57,7 +57,7 @@ fn a_player_foresees_a_crack() {
 #[test]
 fn the_frontier_adds_up_by_source_and_by_biome_and_its_games_replay() {
     let desk = Desk::new();
-    let flags = "--preset frontier --set biomes.clay.from_row=0 --set hazards.gas_safe_lines=4 --skills all \
+    let flags = "--preset frontier --set biomes.topsoil.rock_bp=1000 --set hazards.gas_safe_lines=4 --skills all \
         --broken all --games 40 --player crowd,skilled";
     desk.ok(&format!("sweep {flags} --keep-replays best:1"));
     let games = desk.rows("out/games.csv", &["player=skilled"]);

@@ -42,7 +42,7 @@ fn a_skill_is_valued_first_and_last_and_dead_and_runaway_ones_are_named() {
     assert_says(
         &desk.ok(&format!("skills {flags}")).out,
         &[
-            "Runaway for “average”, paying back in under 2 runs where careers buy them: a.",
+            "Runaway for “average”, paying back in under the time of 2 runs where careers buy them: a.",
             "caps.ore_money eats",
         ],
     );

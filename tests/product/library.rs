@@ -18,7 +18,7 @@ fn each_module_uses_only_those_before_it() {
                   markdown terminal junit workbench";
     let cli = "exit terminal console signals command_line gate junit flags output simulate commands";
     for (folder, order) in [
-        ("crates/lab/src", "limits stats play measure design probe output job search"),
+        ("crates/lab/src", "limits stats play measure design probe audit output job search"),
         ("crates/report/src", report),
         ("src/cli", cli),
     ] {

@@ -1,6 +1,7 @@
 //! The whole product, used as a user would: through the binary, in an empty folder.
 
 mod applying;
+mod auditing;
 mod balance;
 mod campaigns;
 mod claims;
@@ -20,7 +21,9 @@ mod lab;
 mod layering;
 mod library;
 mod limits;
+mod minutes;
 mod options;
+mod ordering;
 #[cfg(unix)]
 mod outside;
 mod plans;

@@ -112,8 +112,8 @@ fn best_payback_is_never_behind_cheapest() {
         "--player keen",
         "--preset arcade --player novice",
     ] {
-        desk.ok(&format!("campaign {flags} --policy cheapest,best_payback --runs 60 --campaigns 100"));
-        let earned = |policy| desk.rows("out/economy.csv", &[policy]);
+        desk.ok(&format!("campaign {flags} --policy cheapest,best_payback --minutes 60 --campaigns 100"));
+        let earned = |policy| desk.rows("out/clock.csv", &[policy]);
         for (cheapest, best) in earned("policy=cheapest").iter().zip(earned("policy=best_payback")) {
             assert!(
                 best.number("earned_mean_ci_high") >= cheapest.number("earned_mean_ci_low"),

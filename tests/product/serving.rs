@@ -162,7 +162,8 @@ fn memory_stays_flat_over_a_thousand_edits() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", bench.child.id())).unwrap();
         status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap()
     };
-    let [early, late] = [after(1..200), after(200..1200)];
+    // The tabs that are kept, and the allocator, take the first few hundred to fill up.
+    let [early, late] = [after(1..800), after(800..1800)];
     assert!(late < early + 15_000, "{early} kB, and then {late} kB");
 }
 

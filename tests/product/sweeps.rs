@@ -157,7 +157,7 @@ fn the_terminal_lists_what_an_edit_moved_and_not_what_it_cannot() {
     assert_says(&said.out, &["pay against today; ", "looks against today: nothing moved"]);
     assert_eq!(
         desk.column("out/summary.csv", &["changed=true"], "metric"),
-        ["money", "repeat_money", "money_depth", "money_per_min"]
+        ["money", "repeat_money", "money_depth", "money_per_min", "income_per_min"]
     );
 }
 

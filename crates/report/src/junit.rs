@@ -3,7 +3,10 @@
 use std::{collections::HashSet, time::Duration};
 
 use bottomwell_document::printable;
-use bottomwell_results::{Outcome, rows::Verdict};
+use bottomwell_results::{
+    Outcome,
+    rows::{TacticVerdict, Verdict},
+};
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -33,14 +36,27 @@ pub enum CaseOutcome {
     Skipped(String),
 }
 
-/// A result's checks; of a comparison, the new design's. An unclear one fails. They are judged on the same games, so they share the time.
+/// A result's checks; of a comparison, the new design's; of `audit`, two cases for each variant. An unclear one
+/// fails. They are judged on the same games, so they share the time.
 pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     if let Some(shard) = outcome.manifest.shard {
         let why = "a shard gives no verdicts; the merge does".into();
         return vec![Case { name: format!("shard {shard}"), outcome: CaseOutcome::Skipped(why), time }];
     }
-    let time = time.checked_div(outcome.checks.len() as u32).unwrap_or_default();
+    let count = outcome.checks.len() + 2 * outcome.audited().count();
+    let time = time.checked_div(count as u32).unwrap_or_default();
     let mut cases = Vec::new();
+    for (variant, figures) in outcome.audited() {
+        let open = figures.exploits.iter().filter(|row| row.verdict != TacticVerdict::Fine);
+        let tactics = open
+            .map(|row| format!("{}: `{}` in run {}", row.verdict.name(), row.tactic.name(), row.run))
+            .join("\n");
+        let dead_ends = figures.dead_ends.iter().map(|row| format!("`{}`: {}", row.id, row.cause)).join("\n");
+        for (name, why) in [("no exploit", tactics), ("no dead end", dead_ends)] {
+            let outcome = if why.is_empty() { CaseOutcome::Passed } else { CaseOutcome::Failed(why) };
+            cases.push(Case { name: format!("{name} [{}]", variant.label), outcome, time });
+        }
+    }
     for check in outcome.judged_checks() {
         let outcome = match check.verdict {
             Verdict::Pass => CaseOutcome::Passed,

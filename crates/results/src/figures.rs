@@ -238,6 +238,11 @@ impl Figures {
         self.orders.iter().find(|row| row.kind == kind)
     }
 
+    /// Whether an audit had orders to compare. With nothing to buy, even its worst order is to buy nothing.
+    pub fn has_orders(&self) -> bool {
+        self.order(Order::WORST).is_some_and(|worst| worst.policy != "none")
+    }
+
     /// The skills that surely lower income where careers buy them.
     pub fn traps(&self) -> impl Iterator<Item = &SkillValue> {
         let is_judged =

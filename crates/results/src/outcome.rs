@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bottomwell_document::printable;
 
 use crate::{
-    Check, Columns, Figures, Manifest, StoredExperiment,
+    Check, Columns, Figures, Manifest, StoredExperiment, StoredVariant,
     columns::round,
     figures::Rows,
     rows::{Checked, Verdict},
@@ -37,9 +37,18 @@ impl Outcome {
         self.manifest.experiments.iter().zip(self.figures.iter().map(Vec::as_slice))
     }
 
-    /// Whether every check passed.
+    /// If it is the result of the command `audit`, which needs no checks to be judged: each variant, with its figures.
+    pub fn audited(&self) -> impl Iterator<Item = (&StoredVariant, &Figures)> {
+        let is_the_command =
+            |it: &StoredExperiment| it.name.is_empty() && it.kind.is_audit() && !it.kind.is_quick_audit();
+        let audits = self.experiments().filter(move |(experiment, _)| is_the_command(experiment));
+        audits.flat_map(|(experiment, figures)| experiment.variants.iter().zip(figures))
+    }
+
+    /// Whether every check passed, and each variant that is [audited](Self::audited) is sound.
     pub fn passed(&self) -> bool {
         self.checks.iter().all(|check| check.verdict == Verdict::Pass)
+            && self.audited().all(|(_, it)| it.is_sound())
     }
 
     /// For a comparison: the checks of the new design, each with the same check of the old one.

@@ -4,7 +4,7 @@ use bottomwell_results::{Metric, MetricParts, Unit};
 use serde_json::json;
 
 /// Each kind of name in `docs/results.md`, with its unit and its label.
-const METRICS: [(&str, Unit, &str); 21] = [
+const METRICS: [(&str, Unit, &str); 27] = [
     ("money", Unit::Amount, "money"),
     ("top_out_rate", Unit::Share, "top-outs"),
     ("ore_per_min", Unit::Amount, "ore per min"),
@@ -20,7 +20,17 @@ const METRICS: [(&str, Unit, &str); 21] = [
     ("milestones.all_skills.reached_rate", Unit::Share, "careers that get to the whole tree"),
     ("milestones.all_walls.run_p50", Unit::Run, "the median run for the last wall"),
     ("milestones.first_skill.run_p90", Unit::Run, "run p90 for the first skill"),
-    ("milestones.roots.minutes_p50", Unit::Amount, "minutes p50 for Living Roots"),
+    ("milestones.roots.minutes_p50", Unit::Minute, "the median time to Living Roots"),
+    ("milestones.roots.by_minute_40", Unit::Share, "careers that get to Living Roots by minute 40"),
+    ("income_per_min", Unit::Amount, "income a minute"),
+    ("clock.12.earned_mean", Unit::Amount, "earned at minute 12"),
+    (
+        "career.longest_purchase_gap_min.p90",
+        Unit::Amount,
+        "the 90th percentile of the most minutes between purchases",
+    ),
+    ("top_out_rate.p10", Unit::Share, "the 10th percentile of top-outs"),
+    ("audit.advantage", Unit::Amount, "the best tactic’s advantage"),
     ("economy.3.wallet_mean", Unit::Amount, "wallet at run 3"),
     ("economy.3.bought_rate", Unit::Share, "bought rate at run 3"),
     ("economy.1..20.income_growth", Unit::Amount, "income growth from run 1 to 20"),

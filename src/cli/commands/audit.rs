@@ -38,9 +38,6 @@ pub(crate) struct Audit {
 impl Audit {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let spec = Spec::new(Spec::audit_kind(Some(&self.goal), false), built_in::stack());
-        let Some(outcome) = self.simulation.play(Plan::of("Audit", spec), &self.career, console)? else {
-            return Ok(Exit::Success);
-        };
-        Ok(Exit::passed(outcome.figures.iter().flatten().all(|figures| figures.is_sound())))
+        self.simulation.run(Plan::of("Audit", spec), &self.career, console)
     }
 }

@@ -89,13 +89,16 @@ impl Attained {
         self.unbroken(variant).is_empty() && self.unbought(variant).is_empty()
     }
 
-    /// The attacks of a player who has all that was bought.
+    /// The attacks of a player who has all that was bought, and the buff of each wall that was broken.
     fn attacks(&self, variant: &Variant) -> [u64; 4] {
         let tree = variant.balance.tree();
         let mut progress = Progress::default();
         for (skill, &rank) in tree.skills().iter().zip(&self.ranks) {
             progress.unlocked.extend(std::iter::repeat_n(skill.id.clone(), rank as usize));
         }
+        let walls =
+            variant.balance.rules().walls.iter().zip(&self.walls).filter(|(_, record)| record.is_broken);
+        progress.buffs.extend(walls.flat_map(|(wall, _)| &wall.reward.buff).chain(&variant.start.buffs));
         let setup = Setup::new(variant.balance.rules(), progress.loadout(tree), 0);
         [1, 2, 3, 4].map(|lines| setup.attack(lines))
     }

@@ -1,7 +1,7 @@
 //! How an experiment follows a check, and what it says of it.
 
 use bottomwell_document::{Result, bail};
-use bottomwell_results::{AuditMeasure, Check, Kind, Length, Metric, Relation, rows::Checked};
+use bottomwell_results::{Check, Kind, Length, Metric, Relation, rows::Checked};
 
 use super::Experiment;
 use crate::{
@@ -12,13 +12,14 @@ use crate::{
 impl Experiment {
     /// Reads a metric's name, as it applies to the variant with this index.
     pub(crate) fn metric(&self, name: &str, variant: usize) -> Result<Metric> {
-        if let (Kind::Audit { quick, .. }, Ok(Metric::Audit(measure))) = (&self.kind, name.parse())
-            && (!quick || measure == AuditMeasure::Advantage)
-        {
-            return Ok(Metric::Audit(measure));
-        }
         if self.kind.is_quick_audit() {
-            bail!("a quick audit has only `audit.advantage`, and not `{name}`", help = "leave out `quick`");
+            bail!(
+                "a quick audit plays too few games for a verdict, so it cannot be checked",
+                help = "leave out `quick`"
+            );
+        }
+        if let (true, Ok(metric @ Metric::Audit(_))) = (self.kind.is_audit(), name.parse()) {
+            return Ok(metric);
         }
         let unit = match self.kind {
             Kind::Skills { runs: Some(runs), .. } if is_of_skills(name) => {

@@ -12,13 +12,16 @@ const FEWEST_GAMES: u64 = 24;
 const FEWEST_CAREERS: u64 = 2;
 
 impl Job {
-    /// A copy of it on the first of every so many of its seeds, and with no sample games.
+    /// A copy of it on the first of every so many of its seeds, with no sample games, and with no audit's searches.
     pub fn sketch(&self, one_in: u64) -> Self {
         let mut sketch = Self { is_sketch: true, ..self.clone() };
         for part in &mut sketch.parts {
             let fewest = if part.experiment.unit().is_career() { FEWEST_CAREERS } else { FEWEST_GAMES };
             let all = part.experiment.seeds.count();
-            keep_first(&mut part.experiment.seeds, (all / one_in).max(fewest).min(all));
+            // The careers of a quick audit serve only its search.
+            let wanted =
+                if part.experiment.kind.is_quick_audit() { 0 } else { (all / one_in).max(fewest).min(all) };
+            keep_first(&mut part.experiment.seeds, wanted);
         }
         sketch
     }

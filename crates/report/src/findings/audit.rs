@@ -85,7 +85,7 @@ pub(super) fn all<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
     let ends = |variant: &&'a VariantView<'a>| {
         Some((*variant, variant.figures.order(Order::BEST)?, variant.figures.order(Order::WORST)?))
     };
-    let ordered = judged.iter().filter_map(ends).collect_vec();
+    let ordered = judged.iter().filter(|variant| variant.figures.has_orders()).filter_map(ends).collect_vec();
     for &(variant, best, worst) in ordered.iter().take(MOST_VARIANTS) {
         found.push(finding(variant, AuditFact::Orders { best, worst }));
         found.push(finding(variant, AuditFact::Needed(&variant.figures.needed)));

@@ -133,7 +133,9 @@ impl AuditFact<'_> {
 
 fn exploit(deed: &str, row: &Exploit, count: usize, was_there: Option<bool>) -> String {
     let keys = listed(row.keys.split(", ").map(|key| format!("`{key}`")), MOST_NAMES);
-    let cure = row.cured_at_ms.map(|ms| format!("; it stops paying if `career.between_runs_ms` is {ms}"));
+    let cure = row
+        .cured_at_ms
+        .map(|ms| format!("; it would stop paying with about {} s between runs", plain(ms as f64 / 1000.0)));
     let others = if count > 1 { format!(" That is the greatest of {count} like it.") } else { String::new() };
     let old = match was_there {
         None => "",

@@ -47,7 +47,11 @@ pub(super) fn lead(shown: &ShownExperiment<'_>) -> Markup {
 }
 
 pub(super) fn exploits(shown: &ShownExperiment<'_>) -> Markup {
-    html! { @for variant in shown.variants.iter().filter(|variant| !variant.figures.exploits.is_empty()) {
+    let is_quick = shown.data.experiment.kind.is_quick_audit();
+    html! { @for (nth, variant) in shown.variants.iter().filter(|variant| !variant.figures.exploits.is_empty()).enumerate() {
+        @if is_quick && nth == 0 {
+            p.note { "This was a quick search, which leaves a tactic unclear unless it looks like an exploit. " code { "bottomwell audit" } " settles them." }
+        }
         @let all = &variant.figures.exploits;
         @let bests: Vec<_> = all.chunk_by(|a, b| a.run == b.run).filter_map(Exploit::best_of).collect();
         h4 { "The best tactic at each stage: " (variant.name) }
@@ -79,7 +83,7 @@ pub(super) fn orders(shown: &ShownExperiment<'_>) -> Markup {
     let Kind::Audit { goal, .. } = &shown.data.experiment.kind else { return Markup::default() };
     shown.each_alone(|variant| {
         let all = &variant.figures.orders;
-        let Some(first) = all.first() else { return Vec::new() };
+        let Some(first) = all.first().filter(|_| variant.figures.has_orders()) else { return Vec::new() };
         let dot = |order: &Order| Some(shown.dot(&order.kind, variant, Measured::of(order.value)?));
         let axis = match goal {
             Some(goal) => format!("minutes to {goal}, at most {}", plain(first.minutes)),

@@ -42,7 +42,7 @@ pub(super) fn tactics(data: &ExperimentView<'_>) -> String {
 pub(super) fn orders(data: &ExperimentView<'_>) -> String {
     let Kind::Audit { goal, .. } = &data.experiment.kind else { return String::new() };
     for_each_variant(data, |variant| {
-        let minutes = plain(variant.figures.orders.first()?.minutes);
+        let minutes = plain(variant.figures.orders.first().filter(|_| variant.figures.has_orders())?.minutes);
         let value =
             goal.as_ref().map_or(format!("earned in {minutes} min"), |goal| format!("minutes to {goal}"));
         let rows: Vec<_> = (variant.figures.orders.iter())

@@ -23,6 +23,11 @@ pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
     mark_changes(all.iter_mut().flat_map(comparisons_by_member).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_of_careers).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_of_members_careers).collect());
+    // A milestone's minutes tell much the same as its run, so they make no change in that harder to see.
+    mark_changes(all.iter_mut().flat_map(|it| &mut it.milestones).map(|row| &mut row.minutes).collect());
+    mark_changes(
+        all.iter_mut().flat_map(|it| &mut it.member_milestones).map(|it| &mut it.row.minutes).collect(),
+    );
     all
 }
 
@@ -71,16 +76,12 @@ fn comparisons_by_member(figures: &mut Figures) -> impl Iterator<Item = &mut Com
 }
 
 fn comparisons_of_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
-    let milestones =
-        figures.milestones.iter_mut().flat_map(|row| [&mut row.against_baseline, &mut row.minutes]);
+    let milestones = figures.milestones.iter_mut().map(|row| &mut row.against_baseline);
     milestones.chain(figures.skills.iter_mut().map(|row| &mut row.against_baseline))
 }
 
 fn comparisons_of_members_careers(figures: &mut Figures) -> impl Iterator<Item = &mut Comparison> {
-    let milestones = figures
-        .member_milestones
-        .iter_mut()
-        .flat_map(|it| [&mut it.row.against_baseline, &mut it.row.minutes]);
+    let milestones = figures.member_milestones.iter_mut().map(|it| &mut it.row.against_baseline);
     milestones.chain(figures.member_skills.iter_mut().map(|it| &mut it.row.against_baseline))
 }
 
