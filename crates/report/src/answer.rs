@@ -171,6 +171,15 @@ pub(crate) fn answer<'a>(
     }
 }
 
+/// A finding's words, with what they put between backticks as code.
+pub(crate) fn sentence(finding: &Finding<'_>) -> Markup {
+    let text = shortened(&finding.text(), 1000);
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    html! { @for (nth, part) in text.split(|symbol| is_paired && symbol == '`').enumerate() {
+        @if nth % 2 == 1 { code { (part) } } @else { (part) }
+    } }
+}
+
 fn item(finding: &Finding<'_>) -> Markup {
     let (weight, part) = finding.fact.place();
     let anchor = finding.experiment.map_or(part.into(), |data| data.anchor(part));
@@ -185,7 +194,7 @@ fn item(finding: &Finding<'_>) -> Markup {
         li class=(class) {
             span.tag { (tag) }
             div {
-                a href={ "#" (anchor) } { (shortened(&finding.text(), 1000)) }
+                a href={ "#" (anchor) } { (sentence(finding)) }
                 @if let Some(line) = finding.command() { details.game { summary { "A game that shows it" } (command(&line)) } }
             }
         }

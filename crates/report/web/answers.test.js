@@ -98,7 +98,7 @@ test("saving up is not owning everything, and a career that does not finish is s
 test("a plateau is named, and a late wall outranks a small change of money", () =>
   report("campaign --vary walls.bedrock.hp=28,70 --campaigns 60 --runs 40", async (page) => {
     const said = await findings(page);
-    assert.match(said[0], /“Bedrock HP 70” changes the last wall from run \d+ to (beyond )?run \d+/);
+    assert.match(said[0], /“Bedrock HP 70” changes the last wall from [\d.]+ min to (beyond )?[\d.]+ min/);
     assert.match(said.join("\n"), /Income is flat from run \d+ to run \d+/);
     assert.match(await page.locator("#e1-careers figure").first().textContent(), /log scale/);
   }));

@@ -12,6 +12,7 @@ write(
   ]
   campaign = [{ campaigns = 20, runs = 12, policy = ["cheapest", "excavation"] }]
   skills = [{ games = 30 }]
+  audit = [{ campaigns = 4, runs = 6 }]
   check = [{ experiment = "line", metric = "lines", min = 1 }]`,
 );
 run("run plan.toml");
@@ -54,13 +55,13 @@ test("every dot, point and cell is drawn where its table says", () =>
       const rows = table(`out/${file}`).filter((row) => wanted.every(([key, text]) => row[key] === text));
       for (const { name, at, said, drawn: place } of drawn) {
         const own = (row) => row.variant === name || row.variant === `${name} walls.roots.hp=${at}`;
-        const here = (row) => at === undefined || ["run", "row", "ms"].every((key) => !(key in row) || Number(row[key]) === at);
+        const here = (row) => at === undefined || ["run", "row", "ms", "minute"].every((key) => !(key in row) || Number(row[key]) === at);
         assert.ok(rows.some((row) => own(row) && here(row) && Number(row[column]) === said), `${source}: ${name} at ${at} is ${said}`);
         assert.ok(!place || Math.abs(place.value - said) < place.pixel / 2, `${source}: ${said} is drawn at ${place?.value}`);
         tables.add(file.split("/").at(-1));
       }
     }
-    const all = ["checks", "depth", "distributions", "economy", "milestones", "skills", "summary", "wall_curves", "wall_summary"];
+    const all = ["checks", "clock", "depth", "distributions", "economy", "milestones", "orders", "skills", "summary", "wall_curves", "wall_summary"];
     assert.deepEqual([...tables].sort(), all.map((name) => `${name}.csv`));
   }));
 

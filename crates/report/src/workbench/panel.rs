@@ -4,7 +4,7 @@ use bottomwell_results::{Outcome, rows::Checked};
 use maud::{Markup, html};
 
 use crate::{
-    answer::{checks_tile, leading, metric_tile},
+    answer::{checks_tile, leading, metric_tile, sentence},
     checks::{check_families, check_named, check_value, checked_variant, margin_in_words},
     data::ExperimentView,
     findings::{Weight, of_audits},
@@ -40,7 +40,7 @@ pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
         div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
         ul.findings { @for finding in of_audits(outcome, &all) {
             @let is_flaw = finding.fact.place().0 == Weight::Flaw;
-            li.failure[is_flaw] { span.tag { @if is_flaw { "Flaw" } @else { "Audit" } } div { (shortened(&finding.text(), 1000)) } }
+            li.failure[is_flaw] { span.tag { @if is_flaw { "Flaw" } @else { "Audit" } } div { (sentence(finding)) } }
         } }
         (lights(outcome, &all))
         (grid(in_order.flat_map(|index| shown[index].panel_charts())))
