@@ -1,30 +1,53 @@
-//! A board timeline as an insta snapshot: a changed rule shows as a small diff.
+//! A whole test is a drawn board, a line of keys and an insta snapshot. A changed rule shows as a small diff.
 //!
 //! Run it with `cargo test --example timeline_test`.
 
 #[test]
-fn the_opening_of_seed_42() -> Result<(), Box<dyn std::error::Error>> {
-    use bottomwell_core::{Input, Loadout, Rules, Setup};
-    use bottomwell_replay::Recorder;
+fn a_double_breaks_the_last_of_the_second_wall() -> Result<(), Box<dyn std::error::Error>> {
+    use bottomwell_core::{Loadout, Puzzle, Setup};
+    use bottomwell_replay::Replay;
 
-    let mut rules = Rules::default();
-    rules.walls.clear();
-    let mut recorder = Recorder::new(Setup::new(&rules.check()?, Loadout::default(), 42));
-    recorder.apply(310, Input::Left)?;
-    recorder.apply(395, Input::HardDrop)?;
+    // A game of your own would use `bottomwell::load("balance")`.
+    let balance = bottomwell::layers().resolve()?;
+    let game = Puzzle::new(
+        "..########
+         ..##*#####
+         #.########",
+    )
+    .pieces("O")
+    .depth(10)
+    .wall_hp(5)
+    .skills(balance.tree(), &["oreMagnet1"])
+    .start(Setup::new(balance.rules(), Loadout::default(), 42))?;
 
-    insta::assert_snapshot!(recorder.finish().timeline(), @r"
+    let replay = Replay::from_keys(game, "left*4 drop")?;
+    insta::assert_snapshot!(replay.timeline(), @r"
     seed 42, 23 rows, 3 of floor
+    effect: +2% of cells are ore
 
-    lock 1 at 395 ms: J at column 2, row 3
-      |..J.......|
-      |..JJJ.....|
-      |#%##*##.##|
-      |%.####*##%|
-      |####%###%.|
-      > DEPTH 0 (surface)
+    start at 0 ms, O in play
+      |..########|
+      |..##*#####|
+      |#.########|
+      > DEPTH 10 (clay)
+      > DEPTH LOCKED: Living Roots 5/14 HP
+      > REGENERATING: +1 HP in 2 pieces
+      > NEXT WALL: Sinkhole at depth 16
 
-    stopped at 395 ms: pieces 1, lines 0, score 36, depth 0, ore 0, coins 0, money 0
+    lock 1 at 0 ms: O at column 0, row 1
+      |#.########|
+      |##.##%%#.#|
+      |%#%#%##%.#|
+      - cleared 2 lines (2 of ground), 1 ore, 0 coins: +350 score
+      - roots attacked. HIT: attack 5 took 5 HP
+      - roots broke
+      - rubble ##.##%%#.#
+      - rubble %#%#%##%.#
+      > DEPTH 10 (shale)
+      > NEXT WALL: Sinkhole at depth 16
+      > WALL BROKEN: Living Roots pays 1000 score, 35 money, 5 ore
+
+    stopped at 0 ms: pieces 1, lines 2, score 1390, depth 10, ore 1, coins 0, money 39
     ");
     Ok(())
 }

@@ -42,6 +42,7 @@ fn main() {
         bots::games,
         replays::lock,
         replays::replays,
+        replays::careers,
         commands::commands,
         workbench::workbench,
     ] {

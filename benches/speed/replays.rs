@@ -1,8 +1,8 @@
-//! The game without a bot: one lock, and whole replays.
+//! The game without a bot: one lock, whole replays, and careers.
 
 use bottomwell_bots::play;
-use bottomwell_core::{Input, Puzzle};
-use bottomwell_replay::{Replay, Tape};
+use bottomwell_core::{Input, Progress, Puzzle};
+use bottomwell_replay::{Career, CareerRecorder, Replay, Tape};
 use criterion::{BatchSize, Criterion, Throughput};
 
 use crate::{bot, setup};
@@ -42,4 +42,25 @@ pub(crate) fn replays(c: &mut Criterion) {
     bench("play decoded inputs", &|i| replays[i].play(&mut ()).stats().pieces);
     bench("verify", &|i| replays[i].verify().unwrap());
     bench("parse and verify", &|i| Replay::from_json(&texts[i]).unwrap().verify().unwrap());
+}
+
+/// An element is one run.
+pub(crate) fn careers(c: &mut Criterion) {
+    const RUNS: u64 = 200;
+    let balance = bottomwell::layers().resolve().unwrap();
+    let career = Career::new(balance.rules(), balance.tree(), Progress::default(), 0);
+    let (mut career, mut player) = (CareerRecorder::new(career).unwrap(), bot("regular"));
+    for _ in 0..RUNS {
+        let mut tape = Tape::new();
+        let game = play(career.next_setup(), &mut player, &mut tape).unwrap();
+        career.add_run(&tape.finish(game)).unwrap();
+    }
+    let text = career.career().to_json().unwrap();
+
+    let mut group = c.benchmark_group("careers");
+    group.throughput(Throughput::Elements(RUNS));
+    group.bench_function("verify", |b| b.iter(|| career.career().verify().unwrap()));
+    group.bench_function("parse and verify", |b| {
+        b.iter(|| Career::from_json(&text).unwrap().verify().unwrap())
+    });
 }

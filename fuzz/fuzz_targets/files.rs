@@ -8,7 +8,7 @@ use bottomwell_balance::Layers;
 use bottomwell_core::{Board, Game, Input, Progress};
 use bottomwell_document::{Assignment, Node, Origin, Shape, Source};
 use bottomwell_lab::{Plan, Precision, Vary, parse_seeds, parse_shard};
-use bottomwell_replay::Replay;
+use bottomwell_replay::{Career, Replay};
 use bottomwell_stack::{BuiltIn, Stack};
 
 static BUILT_IN: LazyLock<BuiltIn> =
@@ -34,8 +34,18 @@ fn replay(text: &str) -> Result<(), String> {
     let replay = Replay::from_json(text).map_err(|error| error.to_string())?;
     assert_eq!(Replay::from_json(&replay.to_json()).unwrap(), replay);
     drop((replay.verify().map_err(|error| error.to_string()), replay.timeline().to_string()));
-    replay.refreshed(true).verify().unwrap();
+    let replay = replay.refreshed(true);
+    replay.verify().unwrap();
+    if let Ok(cut) = replay.cut(replay.first_lock().saturating_add(1)..) {
+        cut.verify().unwrap();
+    }
     Ok(())
+}
+
+fn career(text: &str) -> Result<(), String> {
+    let career = Career::from_json(text).map_err(|error| error.to_string())?;
+    assert_eq!(Career::from_json(&career.to_json().unwrap()).unwrap(), career);
+    career.verify().map(drop).map_err(|error| error.to_string())
 }
 
 fn snapshot(text: &str) -> Option<()> {
@@ -55,12 +65,13 @@ fn flags(text: &str) -> Result<(), String> {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((kind, bytes)) = data.split_first() else { return };
-    let name =
-        ["a.toml", "a.json", "a.csv", "replay", "plan", "save", "snapshot", "flags"][usize::from(kind % 8)];
+    let name = ["a.toml", "a.json", "a.csv", "replay", "plan", "save", "snapshot", "flags", "career"]
+        [usize::from(kind.wrapping_sub(b'0') % 9)];
     let Ok(source) = Source::decode(name, bytes) else { return };
     let (text, said) = (source.text(), |error: bottomwell_document::Error| error.to_string());
     let _ = match name {
         "replay" => replay(text),
+        "career" => career(text),
         "plan" => Plan::parse(&source, Path::new(""), &Stack::new(&BUILT_IN)).map(drop).map_err(said),
         "save" => Node::parse_json(&source)
             .and_then(|file| Shape::of::<Progress>().read::<Progress>(&file))

@@ -197,7 +197,12 @@ impl VariantFlags {
 
     /// The single games that the flags describe.
     pub(super) fn sweep(&self) -> Result<Spec> {
-        let mut spec = Spec::new(Kind::Sweep, built_in::stack());
+        self.spec(Kind::Sweep)
+    }
+
+    /// The experiment of some kind that the flags describe.
+    pub(super) fn spec(&self, kind: Kind) -> Result<Spec> {
+        let mut spec = Spec::new(kind, built_in::stack());
         self.apply(&mut spec)?;
         Ok(spec)
     }

@@ -10,6 +10,7 @@ use bottomwell_balance::load_progress;
 use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, check_replaceable, check_writable};
 use bottomwell_lab::{Job, Trained};
 use bottomwell_playtest::People;
+use bottomwell_replay::{Career, Replay};
 use bottomwell_report::{PAGE_MARK, REPORT_FILE};
 use bottomwell_results::{Draft, Manifest};
 use bottomwell_stack::files_at;
@@ -22,6 +23,7 @@ pub(super) enum FileKind {
     Junit,
     Page,
     Replay,
+    Career,
     Save,
     TrainedPlayer,
     FittedPlayers,
@@ -35,6 +37,7 @@ impl FileKind {
             Self::Junit => "JUnit XML",
             Self::Page => "a page that Bottomwell drew",
             Self::Replay => "a replay",
+            Self::Career => "a career",
             Self::Save => "a save",
             Self::TrainedPlayer => "a file that `train` wrote",
             Self::FittedPlayers => "a file that `fit` wrote",
@@ -46,10 +49,13 @@ impl FileKind {
     pub(super) fn is_kind_of(self, path: &Path) -> bool {
         let Ok(source) = Source::read(path, 256 * MIB) else { return false };
         let text = source.text().trim_start();
+        let has_format =
+            |format: &str| text.starts_with(['{', '/']) && text.contains(&format!("\"{format}\""));
         match self {
             Self::Junit => text.starts_with('<') && text.contains("<testsuite"),
             Self::Page => text.contains(PAGE_MARK),
-            Self::Replay => text.starts_with(['{', '/']) && text.contains("\"bottomwell-replay\""),
+            Self::Replay => has_format(Replay::FORMAT),
+            Self::Career => has_format(Career::FORMAT),
             Self::Save => load_progress(path).is_ok(),
             Self::TrainedPlayer => text.starts_with(Trained::HEADING),
             Self::FittedPlayers => text.starts_with(People::HEADING),
@@ -59,7 +65,7 @@ impl FileKind {
 }
 
 /// A command's inputs, and the outputs that it has been allowed so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Gate {
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,

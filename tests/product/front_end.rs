@@ -55,15 +55,35 @@ fn a_recording_that_is_suspended_anywhere_ends_as_an_unbroken_one() {
 }
 
 #[test]
-fn a_tape_that_missed_the_start_is_refused_and_one_that_missed_nothing_is_not() {
-    for (first_key, is_whole) in [(None, true), (Some(Input::Left), false), (Some(Input::HardDrop), false)] {
+fn a_tape_that_joins_a_game_midway_records_that_game() {
+    for (earlier_keys, version) in [("", 1), ("left", 3), ("wait*10", 3), ("hold drop", 3)] {
         let mut game = Game::new(setup(1));
-        first_key.into_iter().for_each(|key| assert_eq!(game.apply(10, key), Ok(true)));
+        game.play_keys(earlier_keys).unwrap();
         let (mut game, mut tape) = (Game::restore(game.snapshot()).unwrap(), Tape::new());
-        game.apply_with(20, Input::HardDrop, &mut tape).unwrap();
-        let text = tape.finish(game).to_readable_json();
-        assert_eq!(text.is_ok(), is_whole);
-        text.err().into_iter().for_each(|error| assert_says(&error.to_string(), &["Tape::resume"]));
+        game.play_keys_with("wait*20 cw drop", &mut tape).unwrap();
+        let replay = Replay::from_json(&tape.so_far(&game).to_readable_json().unwrap()).unwrap();
+        assert_eq!((replay.version(), replay.verify()), (version, Ok(1)));
+        assert_eq!(Tape::resume(&replay).unwrap().0.snapshot(), game.snapshot());
+    }
+}
+
+#[test]
+fn a_tape_that_misses_a_part_gives_no_timeline_and_passes_no_test() {
+    let [mut with_a_gap, mut unheard] = [(); 2].map(|()| Game::new(setup(1)));
+    let mut tape = Tape::new();
+    with_a_gap.play_keys_with("drop", &mut tape).unwrap();
+    with_a_gap.play_keys("left").unwrap();
+    with_a_gap.play_keys_with("drop", &mut tape).unwrap();
+    unheard.play_keys("drop").unwrap();
+    for replay in [tape.finish(with_a_gap), Tape::new().finish(unheard)] {
+        let said = [
+            replay.timeline().to_string(),
+            replay.verify().unwrap_err().to_string(),
+            replay.sync_test().unwrap_err().to_string(),
+            replay.cut(..).unwrap_err().to_string(),
+            replay.to_readable_json().unwrap_err().to_string(),
+        ];
+        assert!(said.iter().all(|it| it.ends_with("its tape did not hear the whole game")), "{said:?}");
     }
 }
 

@@ -115,6 +115,68 @@ fn a_career_is_paid_shops_and_is_saved_even_when_interrupted() {
 }
 
 #[test]
+fn a_career_goes_on_over_sittings_until_the_balance_or_the_save_changes() {
+    let desk = Desk::pinned();
+    let sitting = |flags: &str, keys: &[(&str, &str)], last_words: &str| {
+        let flags = format!(
+            "{} --set money.score_divisor=1 --save save.json {flags}",
+            STILL.replace("--seed 42", "")
+        );
+        let mut terminal = Terminal::open(&desk, &format!("play {flags}"));
+        terminal.types("", "SCORE 0");
+        keys.iter().for_each(|(keys, shown)| terminal.types(keys, shown));
+        terminal.types("q", last_words);
+        assert_eq!(terminal.child.wait().unwrap().exit_code(), 0);
+    };
+    let one_run = [(" q", "You have")];
+    let bought = |name: &str| {
+        desk.json(name)["runs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|run| run["bought"].to_string())
+            .collect::<Vec<_>>()
+    };
+
+    sitting("--seed 42", &[one_run[0], ("\r", "Bought Deep Shaft I.")], "the career is in save.career.json");
+    sitting("", &one_run, "the career is in");
+    assert_eq!(bought("save.career.json"), [r#"["deepShaft1"]"#, "[]"]);
+    assert!(
+        desk.path("out/play-43.json").exists() && desk.json("save.career.json")["runs"][0]["pause_ms"] != 0
+    );
+    assert_eq!(
+        desk.ok("replay verify save.career.json").out,
+        "1 file, 2 locks compared: 1 ok, 0 diverged, 0 unreadable\n"
+    );
+
+    sitting(
+        "--set score.ore=1",
+        &one_run,
+        "changed at score.ore: 50 -> 1; the old one is save.career.1.json",
+    );
+    sitting("--set score.ore=1 --skills all", &one_run, "the career is not recorded: --skills");
+    sitting("--set score.ore=1", &one_run, "the save is not what the old one left");
+    assert_eq!(
+        ["1.json", "2.json", "json"].map(|end| bought(&format!("save.career.{end}")).len()),
+        [2, 1, 1]
+    );
+    assert_says(&desk.ok("replay verify save.career.json").out, &["taken on trust"]);
+}
+
+#[test]
+fn an_arrow_repeats_in_a_terminal_that_tells_of_releases_and_lost_focus_pauses() {
+    let desk = Desk::pinned();
+    let mut terminal = Terminal::open(&desk, &format!("play {STILL} --out a.json"));
+    terminal.types("", "SCORE 0");
+    // Left is pressed and released, and then down is only pressed. Each row of a soft drop scores 1.
+    terminal.types("\x1b[D\x1b[1;1:3D\x1b[B", "SCORE 18");
+    terminal.types("\x1b[O", "PAUSED");
+    terminal.types("q", "replay saved");
+    let inputs = desk.json("a.json")["inputs"].clone();
+    assert_eq!(inputs[18][0].as_u64().unwrap() - inputs[1][0].as_u64().unwrap(), 17 * 40);
+}
+
+#[test]
 fn a_terminal_gets_colour() {
     let desk = Desk::pinned();
     desk.ok("replay record --out game.json");

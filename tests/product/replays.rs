@@ -135,7 +135,7 @@ fn a_file_that_cannot_be_verified_is_bad_input() {
     let cases = [
         (String::new(), "is empty"),
         (text[..text.find("\"checks\"").unwrap()].into(), "ends too soon"),
-        (text.replace("\"version\": 1", "\"version\": 3, \"new\": 1"), "newer than this release"),
+        (text.replace("\"version\": 1", "\"version\": 4, \"new\": 1"), "newer than this release"),
         (text.replace("\"gravity_ms\": 500, ", ""), "missing key `rules.timing.gravity_ms`"),
         (text.replace("\"inputs\": [", "\"inputs\": [[59000, \"left\"],"), "times must never decrease"),
         (text.replace("\"end_ms\": 60000", "\"end_ms\": 5"), "comes after `end_ms`"),
@@ -157,4 +157,103 @@ fn a_seed_above_what_json_keeps_exact_is_written_as_text() {
     desk.ok("replay record --seed 9007199254740993 --out big.json");
     assert_eq!(desk.json("big.json")["seed"], "9007199254740993");
     desk.ok("replay verify big.json");
+}
+
+/// Seed 42 deals a J. The second key goes nowhere, since there is no drill.
+const BY_HAND: &str =
+    r#"[[310, "left"], [350, "drill"], [395, "hard_drop"], [500, "cw"], [600, "hard_drop"]]"#;
+
+fn by_hand(desk: &Desk) -> serde_json::Value {
+    desk.ok("replay record --seed 42 --set tools.bomb.charges=1 --out bot.json");
+    let mut replay = desk.json("bot.json");
+    replay.as_object_mut().unwrap().retain(|key, _| !["checks", "result", "end_ms"].contains(&key.as_str()));
+    replay["inputs"] = serde_json::from_str(BY_HAND).unwrap();
+    desk.write("bare.json", replay.to_string());
+    desk.ok("replay rerun bare.json --out ours.json");
+    desk.json("ours.json")
+}
+
+#[test]
+fn a_divergence_shows_how_its_piece_was_played() {
+    let desk = Desk::new();
+    let mut replay = by_hand(&desk);
+    replay["checks"][0][1] = 1.into();
+    desk.write("theirs.json", replay.to_string());
+    assert_says(
+        &desk.exits(1, "replay verify theirs.json").out,
+        &[
+            "appeared at 0 ms; left at 310, drill at 350 (did nothing), hard_drop at 395; J locked at column 2, row 3\n",
+        ],
+    );
+    let said = desk.exits(1, "replay verify theirs.json --format json").out;
+    let piece =
+        &serde_json::from_str::<serde_json::Value>(&said).unwrap()["replays"][0]["divergence"]["piece"];
+    assert_eq!(
+        (&piece["keys"][1], &piece["landed"]["column"]),
+        (&serde_json::json!([350, "drill", false]), &2.into())
+    );
+}
+
+#[test]
+fn diff_compares_what_two_implementations_recorded() {
+    let desk = Desk::new();
+    let mut replay = by_hand(&desk);
+    replay["checks"][1][8] = "0123456789abcdef".into();
+    replay["result"]["score"] = 7.into();
+    desk.write("theirs.json", replay.to_string());
+    let said = desk.exits(1, "replay diff ours.json theirs.json").out;
+    assert_says(
+        &said,
+        &[
+            "B does not play here as it was recorded, at lock 2",
+            "what they recorded parts at lock 2, at 600 ms",
+            ", B 0123456789abcdef",
+            "appeared at 395 ms; cw at 500, hard_drop at 600",
+            "B recorded only the hash of its board",
+            " -> 7",
+        ],
+    );
+    assert!(!said.contains("play is the same") && !said.contains("A does not"), "{said}");
+    assert_says(
+        &desk.ok("replay diff theirs.json theirs.json").out,
+        &["A does not", "what they recorded is the same"],
+    );
+    desk.ok("replay diff bare.json ours.json");
+}
+
+#[test]
+fn current_lists_an_effect_or_a_buff_that_todays_balance_does_not_give() {
+    let desk = Desk::new();
+    let bonus = |points: u32| serde_json::json!([{ "type": "add_score_bonus", "bonus": points }]);
+    desk.write(
+        "balance/buff.json",
+        serde_json::json!({ "walls": { "roots": { "reward": { "buff": bonus(7) } } } }).to_string(),
+    );
+    for skills in ["none", "all"] {
+        desk.ok(&format!("replay record --skills {skills} --out honest.json"));
+        for (key, points, status) in [("effects", 90, 1), ("buffs", 90, 1), ("buffs", 7, 0)] {
+            let mut replay = desk.json("honest.json");
+            replay[key].as_array_mut().unwrap().push(bonus(points)[0].clone());
+            desk.write("forged.json", replay.to_string());
+            desk.ok("replay rerun forged.json --in-place");
+            desk.ok("replay verify forged.json");
+            let said = desk.exits(status, "replay verify forged.json --current").out;
+            assert_eq!(
+                said.contains("today's balance differs at effects.line_score: 90 -> 0"),
+                status == 1,
+                "{said}"
+            );
+        }
+    }
+}
+
+#[test]
+fn rows_are_timed_against_their_blocks() {
+    let desk = Desk::new();
+    let bench = "rows --bench --count 1000 --preset frontier --skills all --max-ratio";
+    assert_says(&desk.ok(&format!("{bench} 1000000")).out, &["a bare ChaCha8 block", "that is within"]);
+    assert_says(&desk.exits(1, &format!("{bench} 0.000001")).out, &["that is above"]);
+    desk.refuses("rows --bench --count 5", &["from 1000 to"]);
+    desk.refuses("rows --bench --max-ratio NaN", &["a number above 0"]);
+    desk.refuses("rows --max-ratio 2", &["--bench"]);
 }

@@ -261,6 +261,7 @@ impl Layer {
 /// # Ok::<(), bottomwell_core::Invalid>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "generate_earth_row")]
 pub struct Earth {
     setup: Setup,
     stream: Stream,
@@ -325,7 +326,9 @@ impl Earth {
 impl Iterator for Earth {
     type Item = EarthRow;
 
-    #[inline(always)]
+    // Inlined into a caller's debug build, it would lose the optimisation that this crate has been given.
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<EarthRow> {
         Some(self.dig())
     }

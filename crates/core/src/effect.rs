@@ -34,7 +34,8 @@ macro_rules! effects {
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
-        pub struct Modifiers {
+        #[doc(alias = "SkillTreeRunMods")]
+pub struct Modifiers {
             $($(#[$doc])* $(#[serde(default = $read)])? pub $key: u64,)*
         }
 

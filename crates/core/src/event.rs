@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attack, Board, Cell, EarthRow, End, Game, Input, Penalty, Piece, Placement, Tool};
+use crate::{Attack, Board, Cell, EarthRow, End, Game, Input, Penalty, Piece, Placement, Reward, Tool};
 
 /// Something that happened in a run. A `wall` is an index into [`Rules::walls`](crate::Rules::walls),
 /// and a `biome` into [`Rules::biomes`](crate::Rules::biomes).
@@ -138,6 +138,9 @@ pub enum Event {
     WallBroken {
         /// Which.
         wall: usize,
+        /// What it paid.
+        #[serde(default)]
+        reward: Granted,
     },
     /// The run is over.
     #[non_exhaustive]
@@ -221,6 +224,28 @@ pub enum Event {
     },
 }
 
+/// A wall's [`Reward`], in a form that an event can copy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Granted {
+    /// Added to the score.
+    pub score: u64,
+    /// Added to the payout.
+    pub money: u64,
+    /// Ore that pays money but no score.
+    pub ore: u64,
+    /// Coins that pay money but no score.
+    pub coins: u64,
+    /// Whether it gives effects for the next run too. They are the wall's [`Reward::buff`].
+    pub has_buff: bool,
+}
+
+impl From<&Reward> for Granted {
+    fn from(&Reward { score, money, ore, coins, ref buff }: &Reward) -> Self {
+        Self { score, money, ore, coins, has_buff: !buff.is_empty() }
+    }
+}
+
 impl Event {
     /// The wall that it is about, if any.
     pub fn wall(&self) -> Option<usize> {
@@ -230,7 +255,7 @@ impl Event {
             | Self::WallHealed { wall, .. }
             | Self::WallTimedOut { wall, .. }
             | Self::CarryLost { wall, .. }
-            | Self::WallBroken { wall } => Some(wall),
+            | Self::WallBroken { wall, .. } => Some(wall),
             _ => None,
         }
     }
@@ -241,6 +266,13 @@ impl Event {
 /// `()` ignores everything, a `Vec<Event>` collects, an [`EventLog`] keeps the times too, and a pair feeds
 /// both of its halves.
 pub trait Listener {
+    /// The game is about to be given a key or more time, or to be stopped. A listener that joins a game midway
+    /// learns here how it stands.
+    #[inline]
+    fn before(&mut self, game: &Game) {
+        let _ = game;
+    }
+
     /// Something happened at time `at`.
     #[inline]
     fn event(&mut self, at: u64, event: Event) {
@@ -274,6 +306,11 @@ impl Listener for EventLog {
 
 impl<L: Listener + ?Sized> Listener for &mut L {
     #[inline]
+    fn before(&mut self, game: &Game) {
+        (**self).before(game);
+    }
+
+    #[inline]
     fn event(&mut self, at: u64, event: Event) {
         (**self).event(at, event);
     }
@@ -285,6 +322,12 @@ impl<L: Listener + ?Sized> Listener for &mut L {
 }
 
 impl<A: Listener, B: Listener> Listener for (A, B) {
+    #[inline]
+    fn before(&mut self, game: &Game) {
+        self.0.before(game);
+        self.1.before(game);
+    }
+
     #[inline]
     fn event(&mut self, at: u64, event: Event) {
         self.0.event(at, event);

@@ -22,11 +22,12 @@
 //! | to | use |
 //! |---|---|
 //! | draw | [`Game::board`], [`Game::piece`], [`Game::ghost`], [`Game::held`], [`Game::queue`], [`Game::hud`] |
+//! | read a keyboard | [`Controls`] |
 //! | hear what happens | a [`Listener`] of [`Event`]s, given to [`Game::apply_with`] |
 //! | pay out and buy skills | [`Progress`], [`SkillTree`] |
 //! | save in mid-run | [`Game::snapshot`], [`Game::restore`] |
 //! | see what a lock would do | [`Board::after`] |
-//! | set up a position | [`Puzzle`] |
+//! | set up a position, and play it | [`Puzzle`], [`Game::play_keys`] |
 //! | look at the earth without playing | [`Earth`] |
 #![no_std]
 
@@ -35,6 +36,7 @@ extern crate alloc;
 mod bag;
 mod board;
 mod cell;
+mod controls;
 mod earth;
 mod effect;
 mod event;
@@ -54,9 +56,10 @@ mod wall_turn;
 
 pub use board::{Board, Haul, Resolved};
 pub use cell::Cell;
+pub use controls::{Controls, KeyRepeat};
 pub use earth::{Earth, EarthRow};
 pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
-pub use event::{Event, EventLog, Listener};
+pub use event::{Event, EventLog, Granted, Listener};
 pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
 pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud};
 pub use input::{End, Input};

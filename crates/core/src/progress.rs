@@ -1,11 +1,11 @@
 //! What a player keeps between runs.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Game, Loadout, Payout, Skill, SkillTree};
+use crate::{Effect, Game, Invalid, Loadout, Payout, Skill, SkillTree};
 
 /// Money, skills, broken walls and buff tokens: the contents of a save.
 ///
@@ -156,6 +156,22 @@ impl Progress {
     pub fn buy(&mut self, tree: &SkillTree, id: &str) -> Result<(), BuyError> {
         self.money -= self.can_buy(tree, id)?;
         self.unlocked.push(id.into());
+        Ok(())
+    }
+
+    /// Comes to own some skills and all that they need, for free. An id that is repeated is another rank, up to the
+    /// last. If the tree lacks one of them, nothing changes.
+    pub fn grant(&mut self, tree: &SkillTree, ids: &[&str]) -> Result<(), Invalid> {
+        if let Some(unknown) = ids.iter().find(|&&id| id != SkillTree::START && tree.get(id).is_none()) {
+            let known: Vec<_> = tree.skills().iter().map(|skill| skill.id.as_str()).collect();
+            return Err(Invalid::new("skills", format!("{unknown:?} is not one of {}", known.join(", "))));
+        }
+        for skill in tree.with_prerequisites(ids.iter().copied()) {
+            let times_named = ids.iter().filter(|id| **id == skill.id).count() as u64;
+            for _ in self.rank(skill)..times_named.clamp(1, skill.ranks) {
+                self.unlocked.push(skill.id.clone());
+            }
+        }
         Ok(())
     }
 

@@ -121,12 +121,14 @@ impl Setup {
 
     /// The board's number of rows.
     #[inline]
+    #[doc(alias = "effective_board_height")]
     pub fn height(&self) -> u8 {
         self.shared.height
     }
 
     /// The fewest rows of ground on the board.
     #[inline]
+    #[doc(alias = "bottomwell_rows")]
     pub fn floor(&self) -> u8 {
         self.shared.floor
     }
@@ -163,6 +165,7 @@ impl Setup {
 
     /// The attack of a clear; 0 unless `lines` is 1 to 4.
     #[inline]
+    #[doc(alias = "wall_attack_damage")]
     pub fn attack(&self, lines: u8) -> u64 {
         if (1..=4).contains(&lines) { self.rules().attack.of(lines, self.modifiers().wall_damage) } else { 0 }
     }

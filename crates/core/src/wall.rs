@@ -5,7 +5,8 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attack, AttackOutcome, Effect, Penalty, WallStatus, WallTurn, effect::PERCENT, rules::check::Checker,
+    Attack, AttackOutcome, Effect, Invalid, Penalty, WallStatus, WallTurn, effect::PERCENT,
+    rules::check::Checker,
 };
 
 /// A barrier that locks the depth until it is broken.
@@ -161,6 +162,16 @@ impl Archetype {
             *clock = new;
         }
         self
+    }
+
+    /// What [`WallState::counters`] are called under it.
+    pub const fn counter_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Standard => &[],
+            Self::Regen { .. } => &["grace", "counter"],
+            Self::Timed { .. } => &["timer", "penalty"],
+            Self::Combo { .. } => &["carry", "carry_left"],
+        }
     }
 
     /// Its `type` in the data.
@@ -321,7 +332,7 @@ impl WallState {
     /// The counters as a replay's check lists them: none, `[grace, counter]`, `[timer, penalty]`
     /// or `[carry, carry_left]`.
     pub fn counters(&self, wall: &Wall) -> &[u64] {
-        if wall.archetype == Archetype::Standard { &[] } else { &self.counters }
+        &self.counters[..wall.archetype.counter_names().len()]
     }
 
     /// The counters by name.
@@ -342,9 +353,39 @@ impl WallState {
         }
     }
 
+    /// This state with other HP, and with some counters set by name.
+    pub(crate) fn edited(
+        mut self,
+        wall: &Wall,
+        hp: Option<u64>,
+        counters: &[(String, u64)],
+    ) -> Result<Self, Invalid> {
+        self.hp = hp.unwrap_or(self.hp);
+        Invalid::unless(
+            (1..=wall.hp).contains(&self.hp),
+            "wall_hp",
+            &format!("must be from 1 to {}", wall.hp),
+        )?;
+        let names = wall.archetype.counter_names();
+        for (name, value) in counters {
+            let unknown =
+                || Invalid::new("wall_counter", format!("{name:?} is not one of this wall's, {names:?}"));
+            let index = names.iter().position(|known| known == name).ok_or_else(unknown)?;
+            let most = Self::greatest_counters(wall)[index];
+            Invalid::unless(*value <= most, "wall_counter", &format!("{name:?} must be at most {most}"))?;
+            self.counters[index] = *value;
+        }
+        Ok(self)
+    }
+
     /// Whether play could have brought the wall to this state.
     pub(crate) fn is_possible(&self, wall: &Wall) -> bool {
-        let most = match wall.archetype {
+        let most = Self::greatest_counters(wall);
+        (1..=wall.hp).contains(&self.hp) && self.counters[0] <= most[0] && self.counters[1] <= most[1]
+    }
+
+    fn greatest_counters(wall: &Wall) -> [u64; 2] {
+        match wall.archetype {
             Archetype::Standard => [0, 0],
             Archetype::Regen { damage_grace_events, tick_interval, .. } => {
                 [damage_grace_events, tick_interval - 1]
@@ -354,8 +395,7 @@ impl WallState {
             }
             Archetype::Timed { timer_events, .. } => [timer_events, 0],
             Archetype::Combo { combo_gate_damage, carry_events } => [combo_gate_damage, carry_events],
-        };
-        (1..=wall.hp).contains(&self.hp) && self.counters[0] <= most[0] && self.counters[1] <= most[1]
+        }
     }
 
     /// The wall's turn at a lock that cleared `lines` with an attack of `strength`: the attack, if

@@ -83,7 +83,8 @@ pub struct WallTurn {
 }
 
 /// The counters of an active wall, by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WallStatus {
     /// It has only HP.

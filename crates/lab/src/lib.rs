@@ -27,7 +27,9 @@ pub use design::{
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use measure::Keep;
-pub use output::{Journal, RecordedGame, RecordedTables, RowStats, Shards, parse_shard, write_rows};
+pub use output::{
+    Journal, RecordedGame, RecordedTables, RowSpeed, RowStats, Shards, parse_shard, write_rows,
+};
 pub use play::{
     CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
     StopFlag, Variant, parse_seeds,

@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_core::Ruleset;
+use bottomwell_core::Rules;
 use bottomwell_document::{Error, Result, bail, differences, printable};
-use bottomwell_replay::{Replay, VerifyError};
+use bottomwell_replay::{Recording, Replay, VerifyError};
 use bottomwell_results::Manifest;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -53,6 +53,8 @@ pub fn replay_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 pub struct Recorded<T> {
     /// Where it is.
     pub file: PathBuf,
+    /// Its number there, if that is a career.
+    run: Option<u64>,
     /// What was made of it.
     pub kept: T,
     player: Option<String>,
@@ -60,35 +62,62 @@ pub struct Recorded<T> {
     identity: u64,
     has_checks: bool,
     seat: String,
-    rules: Ruleset,
+    /// With no wall that returns, since only a career says which do.
+    rules: Rules,
 }
 
-fn read<T>(file: &Path, keep: impl Fn(Replay) -> T) -> Result<Recorded<T>, String> {
-    let replay = Replay::load(file).map_err(|error| format!("it cannot be read: {error}"))?;
-    let has_checks = match replay.verify() {
-        Err(VerifyError::Diverged(divergence)) => {
-            let place = divergence.lock.map_or("in its result".into(), |lock| format!("at lock {lock}"));
-            return Err(format!("it does not verify, and diverges {place}"));
+impl<T> Recorded<T> {
+    fn new(file: &Path, replay: Replay, has_checks: bool, keep: impl Fn(Replay) -> T) -> Self {
+        let player = replay.note("player").map(str::trim).filter(|name| !name.is_empty()).map(String::from);
+        let mut hasher = DefaultHasher::new();
+        (&player, replay.setup().seed(), replay.inputs()).hash(&mut hasher);
+        let mut rules = Rules::clone(replay.setup().rules());
+        rules.walls.iter_mut().for_each(|wall| wall.returns = false);
+        Self {
+            file: file.into(),
+            run: None,
+            player,
+            identity: hasher.finish(),
+            has_checks,
+            seat: replay.note(SEAT_NOTE).unwrap_or_default().into(),
+            rules,
+            kept: keep(replay),
         }
-        verdict => verdict.is_ok(),
-    };
-    let player = replay.note("player").map(str::trim).filter(|name| !name.is_empty()).map(String::from);
-    let mut hasher = DefaultHasher::new();
-    (&player, replay.setup().seed(), replay.inputs()).hash(&mut hasher);
-    let seat = replay.note(SEAT_NOTE).unwrap_or_default().into();
-    let rules = replay.setup().rules().clone();
-    Ok(Recorded {
-        file: file.into(),
-        player,
-        identity: hasher.finish(),
-        has_checks,
-        seat,
-        rules,
-        kept: keep(replay),
-    })
+    }
+
+    /// Its file, and its run if that is a career.
+    pub fn place(&self) -> String {
+        let run = self.run.map(|run| format!(" run {run}")).unwrap_or_default();
+        format!("{}{run}", self.file.display())
+    }
 }
 
-/// The games of some replay files.
+/// The games of a file, or why it cannot be used.
+fn read<T>(file: &Path, keep: impl Fn(Replay) -> T) -> Result<Vec<Recorded<T>>, String> {
+    match Recording::load(file).map_err(|error| format!("it cannot be read: {error}"))? {
+        Recording::Replay(replay) if replay.start().is_some() => {
+            Err("it starts from a stored state, so it is not a whole game".into())
+        }
+        Recording::Replay(replay) => match replay.verify() {
+            Err(VerifyError::Diverged(found)) => {
+                Err(format!("it does not verify, and diverges {}", found.place()))
+            }
+            verdict => Ok(vec![Recorded::new(file, *replay, verdict.is_ok(), keep)]),
+        },
+        Recording::Career(career) if career.runs().is_empty() => Err("it is a career with no runs".into()),
+        Recording::Career(career) => {
+            let mut games = Vec::new();
+            for (run, replay) in (1..).zip(career.replays()) {
+                let replay = replay.map_err(|why| format!("it does not verify, since {}", why.in_short()))?;
+                let game = Recorded::new(file, replay, true, &keep);
+                games.push(Recorded { run: Some(run), seat: career.id.clone(), ..game });
+            }
+            Ok(games)
+        }
+    }
+}
+
+/// The games of some replays and careers.
 pub struct Playtest<T> {
     /// Each player's games.
     pub games: BTreeMap<String, Vec<Recorded<T>>>,
@@ -103,31 +132,12 @@ impl<T: Send> Playtest<T> {
     pub fn read(files: &[PathBuf], keep: impl Fn(Replay) -> T + Sync) -> Result<Self> {
         let all: Vec<_> = files.par_iter().map(|file| read(file, &keep)).collect();
         let mut playtest = Self { games: BTreeMap::new(), left_out: Vec::new(), notes: Vec::new() };
-        let mut first_files = HashMap::new();
-        for (file, game) in files.iter().zip(all) {
+        let mut first_places = HashMap::new();
+        for (file, games) in files.iter().zip(all) {
             let file = printable(&file.display().to_string()).into_owned();
-            let game = game.and_then(|game| match first_files.get(&game.identity) {
-                Some(first) => Err(format!("it is the same game as {first}, with its seed and its keys")),
-                None => Ok(game),
-            });
-            match game {
+            match games {
+                Ok(games) => playtest.add(&file, games, &mut first_places),
                 Err(why) => playtest.left_out.push(format!("{file} is left out: {why}")),
-                Ok(game) => {
-                    if !game.has_checks {
-                        playtest.notes.push(format!("{file} has no checks, so its keys are taken on trust"));
-                    }
-                    if game.player.is_none() {
-                        playtest
-                            .notes
-                            .push(format!("{file} has no `meta.player`, so it counts as `{UNNAMED}`"));
-                    }
-                    first_files.insert(game.identity, file);
-                    playtest
-                        .games
-                        .entry(game.player.clone().unwrap_or(UNNAMED.into()))
-                        .or_default()
-                        .push(game);
-                }
             }
         }
         if playtest.games.is_empty() {
@@ -136,6 +146,33 @@ impl<T: Send> Playtest<T> {
         playtest.tell_the_nameless_apart();
         playtest.keep_balances_apart();
         Ok(playtest)
+    }
+
+    /// Takes in those of a file's games that are new. `first_places` says where each identity was first seen.
+    fn add(&mut self, file: &str, games: Vec<Recorded<T>>, first_places: &mut HashMap<u64, String>) {
+        let (repeated, new): (Vec<_>, Vec<_>) =
+            games.into_iter().partition(|game| first_places.contains_key(&game.identity));
+        if let Some(game) = repeated.first() {
+            let first = &first_places[&game.identity];
+            self.left_out.push(match game.run {
+                None => format!("{file} is left out: it is the same game as {first}, with its seed and its keys"),
+                Some(run) => format!(
+                    "{} of the runs of {file} are left out, as games that were read before: run {run} is {first}",
+                    repeated.len()
+                ),
+            });
+        }
+        if new.iter().any(|game| !game.has_checks) {
+            self.notes.push(format!("{file} has no checks, so its keys are taken on trust"));
+        }
+        if let Some(game) = new.iter().find(|game| game.player.is_none()) {
+            let key = if game.run.is_some() { "player" } else { "meta.player" };
+            self.notes.push(format!("{file} has no `{key}`, so it counts as `{UNNAMED}`"));
+        }
+        for game in new {
+            first_places.insert(game.identity, printable(&game.place()).into());
+            self.games.entry(game.player.clone().unwrap_or(UNNAMED.into())).or_default().push(game);
+        }
     }
 
     /// Gives the games of one name to several, if `part_of` says that they are of several.
@@ -188,7 +225,7 @@ impl<T: Send> Playtest<T> {
 
     /// Nobody's games under one set of rules are mixed with their games under another.
     fn keep_balances_apart(&mut self) {
-        let mut firsts: Vec<(Ruleset, PathBuf)> = Vec::new();
+        let mut firsts: Vec<(Rules, PathBuf)> = Vec::new();
         for game in self.games.values().flatten().sorted_by_key(|game| &game.file) {
             if firsts.iter().all(|(rules, _)| *rules != game.rules) {
                 firsts.push((game.rules.clone(), game.file.clone()));
@@ -202,7 +239,7 @@ impl<T: Send> Playtest<T> {
         for name in self.games.keys().cloned().collect_vec() {
             self.split(&name, |game| format!("balance{}", number(game)));
         }
-        let of_first = json!(*firsts[0].0);
+        let of_first = json!(firsts[0].0);
         for (nth, (rules, file)) in (1..).zip(&firsts) {
             let players = self
                 .games
@@ -210,7 +247,7 @@ impl<T: Send> Playtest<T> {
                 .filter(|(_, games)| number(&games[0]) == nth)
                 .map(|(name, _)| name)
                 .join(", ");
-            let key = differences(&of_first, &json!(**rules))
+            let key = differences(&of_first, &json!(rules))
                 .first()
                 .map(|it| format!(" differs from the first in `{}`, and", it.key()));
             self.notes.push(format!(

@@ -1,6 +1,6 @@
 //! What a replay remembers of each lock, and of the end.
 
-use bottomwell_core::{Archetype, End, Game, Piece, Tool, Wall};
+use bottomwell_core::{End, Game, Piece, Tool, Wall};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,14 @@ impl Check {
             .map(|board| board.split('/').filter(|row| !row.is_empty()).map(String::from).collect())
     }
 
+    /// Whether another says the same. Boards count only if both have one.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        let boards = self.board.as_ref().zip(other.board.as_ref());
+        (self.numbers, self.held, &self.wall, self.hash, self.digging)
+            == (other.numbers, other.held, &other.wall, other.hash, other.digging)
+            && boards.is_none_or(|(own, other)| own == other)
+    }
+
     /// The fields in which another differs, with the wall's counters named as `wall` has them.
     pub(crate) fn mismatches(&self, other: &Self, wall: Option<&Wall>) -> Vec<Mismatch> {
         let mut found = mismatches(self.fields(wall), other.fields(wall));
@@ -72,12 +80,8 @@ impl Check {
     }
 
     fn wall_in_words(&self, wall: Option<&Wall>) -> String {
-        let names = match wall.map(|wall| &wall.archetype) {
-            Some(Archetype::Regen { .. }) => ["hp", "grace", "counter"],
-            Some(Archetype::Timed { .. }) => ["hp", "timer", "penalty"],
-            Some(Archetype::Combo { .. }) => ["hp", "carry", "carry_left"],
-            _ => ["hp", "first counter", "second counter"],
-        };
+        let known = wall.map(|wall| wall.archetype.counter_names()).filter(|names| !names.is_empty());
+        let names = [&["hp"], known.unwrap_or(&["first counter", "second counter"])].concat();
         let counters: Vec<_> =
             names.iter().zip(&self.wall).map(|(name, value)| format!("{name} {value}")).collect();
         if counters.is_empty() { "none".into() } else { format!("[{}]", counters.join(", ")) }

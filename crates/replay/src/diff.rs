@@ -2,67 +2,15 @@
 
 use std::fmt;
 
-use bottomwell_core::{Event, Game, Listener, Loadout, Modifier, Placement, Setup, SkillTree, Wall};
-use bottomwell_document::{differences, printable};
-use serde_json::json;
+use bottomwell_core::{Event, Game, Listener, Wall};
+use bottomwell_document::printable;
 
-use crate::{Mismatch, Outcome, Replay, check::Check, draw, verify::mismatches, write::written_rules};
+use crate::{
+    Change, Mismatch, Move, Outcome, Replay, VerifyError, check::Check, draw, setup_changes,
+    verify::mismatches,
+};
 
-/// One key that differs between two setups. A side that lacks the key has none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Change {
-    /// The key, as `--set` would name it.
-    pub key: String,
-    /// Its value in the first, as JSON.
-    pub before: Option<String>,
-    /// Its value in the second.
-    pub after: Option<String>,
-}
-
-/// The keys of the seed, the rules and the loadout that differ. Effects are compared by their sums.
-pub fn setup_changes(a: &Setup, b: &Setup) -> Vec<Change> {
-    let data = |setup: &Setup| {
-        let loadout = setup.loadout();
-        let mut data = written_rules(setup.rules(), Replay::VERSION);
-        data["seed"] = setup.seed().into();
-        let sums = loadout.uncapped();
-        data["effects"] = Modifier::ALL.iter().map(|&it| (it.key(), sums.get(it))).collect();
-        data
-    };
-    let text = |value: Option<&serde_json::Value>| value.map(ToString::to_string);
-    let [before, after] = [a, b].map(data);
-    let mut changes = Vec::new();
-    for it in differences(&before, &after).into_iter().filter(|it| !it.is_of_order()) {
-        changes.push(Change { key: it.key(), before: text(it.old), after: text(it.new) });
-    }
-    let id_lists = |setup: &Setup| {
-        let Loadout { skills, broken_walls, .. } = setup.loadout();
-        let bought: Vec<_> = skills.iter().filter(|id| *id != SkillTree::START).collect();
-        [bought, broken_walls.iter().collect()].map(|mut ids| {
-            ids.sort();
-            Some(json!(ids).to_string())
-        })
-    };
-    for (key, (before, after)) in
-        ["skills", "broken_walls"].into_iter().zip(id_lists(a).into_iter().zip(id_lists(b)))
-    {
-        if before != after {
-            changes.push(Change { key: key.into(), before, after });
-        }
-    }
-    changes
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [before, after] =
-            [&self.before, &self.after].map(|side| printable(side.as_deref().unwrap_or("(absent)")));
-        write!(f, "{}: {before} -> {after}", printable(&self.key))
-    }
-}
-
-/// The lock at which two runs part. It prints with both boards.
+/// The lock at which two runs part. It prints with both boards, as far as they are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Parting {
@@ -71,10 +19,12 @@ pub struct Parting {
     /// Its time in the first run, or in the second if the first has no such lock.
     pub time_ms: u64,
     fields: Vec<Mismatch>,
-    boards: [Vec<String>; 2],
+    pieces: [Option<Move>; 2],
+    boards: [Option<Vec<String>>; 2],
 }
 
-/// The differences between two replays, A and B, each played afresh. Notes in `meta` do not count.
+/// The differences between what two replays, A and B, recorded. One that lacks its checks or its result is played to
+/// get them. Notes in `meta` do not count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diff {
@@ -82,80 +32,153 @@ pub struct Diff {
     pub setup: Vec<Change>,
     /// The first lock after which anything differs, the score included.
     pub parting: Option<Parting>,
-    /// The first lock at which a piece lands elsewhere or clears other rows: from there on, inputs
-    /// that were made for one run make no sense in the other.
+    /// The first lock at which a piece lands elsewhere or clears other rows, when both are played afresh: from there
+    /// on, inputs that were made for one run make no sense in the other.
     pub derailment: Option<Parting>,
     /// How each came out.
     pub outcomes: [Outcome; 2],
-    remarks: Vec<String>,
+    /// How their starts or their inputs differ.
+    beginnings: Option<String>,
+    /// A sentence for each that does not verify.
+    unverified: Vec<String>,
+    locks_compared: usize,
+}
+
+/// One lock, as it is played here.
+struct Lock {
+    check: Check,
+    /// The wall that stood after it.
+    wall: Option<Wall>,
+    piece: Move,
+    cleared_rows: u32,
 }
 
 #[derive(Default)]
 struct Locks {
-    checks: Vec<Check>,
-    /// The wall that stood after each lock.
-    walls: Vec<Option<Wall>>,
-    /// Where each piece locked, and the rows that it cleared.
-    moves: Vec<(Placement, u32)>,
+    all: Vec<Lock>,
+    piece: Move,
+    cleared_rows: u32,
 }
 
 impl Listener for Locks {
-    fn event(&mut self, _: u64, event: Event) {
-        match (event, self.moves.last_mut()) {
-            (Event::Locked { at, .. }, _) => self.moves.push((at, 0)),
-            (Event::Cleared { rows, .. }, Some(last)) => last.1 = rows,
-            _ => {}
+    fn event(&mut self, at: u64, event: Event) {
+        self.piece.hear(at, event);
+        if let Event::Cleared { rows, .. } = event {
+            self.cleared_rows = rows;
         }
     }
 
     fn settled(&mut self, game: &Game) {
-        self.checks.push(Check::of(game, true));
-        self.walls.push(game.active_wall().map(|(wall, _)| wall.clone()));
+        self.all.push(Lock {
+            check: Check::of(game, true),
+            wall: game.active_wall().map(|(wall, _)| wall.clone()),
+            piece: std::mem::take(&mut self.piece),
+            cleared_rows: std::mem::take(&mut self.cleared_rows),
+        });
     }
 }
 
-fn first_difference<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
-    (0..a.len().max(b.len())).find(|&i| a.get(i) != b.get(i))
+/// One replay, from the first lock that is compared.
+struct Side {
+    played: Vec<Lock>,
+    /// The checks that are compared.
+    checks: Vec<Check>,
+    outcome: Outcome,
 }
 
-fn parting(runs: &[Locks; 2], index: usize) -> Parting {
-    let [a, b] = runs.each_ref().map(|run| run.checks.get(index));
+impl Side {
+    fn of(replay: &Replay, first_lock: u64) -> Self {
+        let mut locks = Locks::default();
+        let game = replay.play(&mut locks);
+        let skipped = usize::try_from(first_lock - replay.first_lock()).unwrap_or(usize::MAX);
+        let mut side = Self {
+            played: locks.all.into_iter().skip(skipped).collect(),
+            checks: replay.checks.iter().flatten().skip(skipped).cloned().collect(),
+            outcome: replay.result.clone().unwrap_or_else(|| Outcome::of(&game)),
+        };
+        if replay.checks.is_none() {
+            side.forget_the_record();
+        }
+        side
+    }
+
+    fn forget_the_record(&mut self) {
+        self.checks = self.played.iter().map(|lock| lock.check.clone()).collect();
+    }
+
+    /// The board after a lock, or after its last if it has no such lock. None if only its hash is known.
+    fn board(&self, index: usize) -> Option<Vec<String>> {
+        let Some(last) = self.checks.len().checked_sub(1) else { return Some(Vec::new()) };
+        let check = &self.checks[index.min(last)];
+        let played = self.played.get(index.min(last)).map(|lock| &lock.check);
+        check.rows().or_else(|| played.filter(|played| played.hash == check.hash)?.rows())
+    }
+}
+
+fn first_difference<T>(a: &[T], b: &[T], agree: impl Fn(&T, &T) -> bool) -> Option<usize> {
+    (0..a.len().max(b.len())).find(|&i| !a.get(i).zip(b.get(i)).is_some_and(|(a, b)| agree(a, b)))
+}
+
+fn parting(sides: &[Side; 2], first_lock: u64, index: usize) -> Parting {
+    let [a, b] = sides.each_ref().map(|side| side.checks.get(index));
     let when = |check: Option<&Check>| {
         vec![("lock", check.map_or("none".into(), |check| format!("one at {} ms", check.time())))]
     };
-    let wall = runs.iter().find_map(|run| run.walls.get(index)?.as_ref());
-    let fields = a.zip(b).map_or_else(|| mismatches(when(a), when(b)), |(a, b)| a.mismatches(b, wall));
-    let boards = runs
-        .each_ref()
-        .map(|run| run.checks.get(index).or(run.checks.last()).and_then(Check::rows).unwrap_or_default());
-    Parting { lock: index as u64 + 1, time_ms: a.or(b).map_or(0, Check::time), fields, boards }
+    let wall = sides.iter().find_map(|side| side.played.get(index)?.wall.as_ref());
+    Parting {
+        lock: first_lock.saturating_add(index as u64),
+        time_ms: a.or(b).map_or(0, Check::time),
+        fields: a.zip(b).map_or_else(|| mismatches(when(a), when(b)), |(a, b)| a.mismatches(b, wall)),
+        pieces: sides.each_ref().map(|side| side.played.get(index).map(|lock| lock.piece.clone())),
+        boards: sides.each_ref().map(|side| side.board(index)),
+    }
 }
 
 impl Replay {
     /// Compares this replay, as A, with another, as B.
     pub fn diff(&self, other: &Replay) -> Diff {
-        let mut runs = [Locks::default(), Locks::default()];
-        let outcomes = [Outcome::of(&self.play(&mut runs[0])), Outcome::of(&other.play(&mut runs[1]))];
-        let mut remarks = Vec::new();
-        if let Some(i) = first_difference(&self.inputs, &other.inputs) {
-            let [a, b] = [self, other]
-                .map(|it| it.inputs.get(i).map_or("none".into(), |(at, key)| format!("{key} at {at} ms")));
-            remarks.push(format!("input {} differs: A {a}, B {b}", i + 1));
-        }
-        let [a, b] = [self, other].map(Replay::verify);
-        for (name, verdict) in [("A", &a), ("B", &b)].into_iter().filter(|_| a != b) {
-            if let Err(crate::VerifyError::Diverged(found)) = verdict {
-                let place = found.lock.map_or("in its result".into(), |lock| format!("at lock {lock}"));
-                remarks.push(format!("{name} does not play as it was recorded, {place}"));
+        let first_lock = self.first_lock().max(other.first_lock());
+        let mut sides = [self, other].map(|replay| Side::of(replay, first_lock));
+        let locks_compared = sides[0].checks.len();
+        let parts = first_difference(&sides[0].checks, &sides[1].checks, Check::agrees_with);
+        let parts = parts.map(|index| parting(&sides, first_lock, index));
+
+        sides.iter_mut().for_each(Side::forget_the_record);
+        let is_alike =
+            |a: &Lock, b: &Lock| (a.piece.landed, a.cleared_rows) == (b.piece.landed, b.cleared_rows);
+        let derails = first_difference(&sides[0].played, &sides[1].played, is_alike);
+        let unverified = |(name, replay): (&str, &Replay)| match replay.verify() {
+            Err(VerifyError::Diverged(found)) => {
+                Some(format!("{name} does not play here as it was recorded, {}", found.place()))
             }
-        }
+            _ => None,
+        };
         Diff {
             setup: setup_changes(&self.setup, &other.setup),
-            parting: first_difference(&runs[0].checks, &runs[1].checks).map(|index| parting(&runs, index)),
-            derailment: first_difference(&runs[0].moves, &runs[1].moves).map(|index| parting(&runs, index)),
-            outcomes,
-            remarks,
+            parting: parts,
+            derailment: derails.map(|index| parting(&sides, first_lock, index)),
+            outcomes: sides.map(|side| side.outcome),
+            beginnings: self.beginning_beside(other),
+            unverified: [("A", self), ("B", other)].into_iter().filter_map(unverified).collect(),
+            locks_compared,
         }
+    }
+
+    /// How its start differs from another's or, if it does not, its inputs.
+    fn beginning_beside(&self, other: &Self) -> Option<String> {
+        if self.start != other.start {
+            let (a, b) = (self.first_lock(), other.first_lock());
+            return Some(match a == b {
+                true => "they start from different states".into(),
+                false => {
+                    format!("A starts at lock {a} and B at lock {b}, so they are compared from the later")
+                }
+            });
+        }
+        let index = first_difference(&self.inputs, &other.inputs, PartialEq::eq)?;
+        let [a, b] = [self, other]
+            .map(|it| it.inputs.get(index).map_or("none".into(), |(at, key)| format!("{key} at {at} ms")));
+        Some(format!("input {} differs: A {a}, B {b}", index + 1))
     }
 }
 
@@ -164,7 +187,7 @@ impl Diff {
     pub fn is_empty(&self) -> bool {
         self.setup.is_empty()
             && self.parting.is_none()
-            && self.remarks.is_empty()
+            && self.beginnings.is_none()
             && self.outcomes[0] == self.outcomes[1]
     }
 }
@@ -172,12 +195,29 @@ impl Diff {
 impl fmt::Display for Parting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "lock {}, at {} ms", self.lock, self.time_ms)?;
-        for Mismatch { field, recorded, played } in
-            self.fields.iter().filter(|it| !it.field.starts_with("board"))
-        {
+        let has_both_boards = self.boards.iter().all(Option::is_some);
+        let is_drawn = |it: &Mismatch| it.field == "board" || it.field == "board hash" && has_both_boards;
+        for Mismatch { field, recorded, played } in self.fields.iter().filter(|it| !is_drawn(it)) {
             write!(f, "\n  {field}: A {recorded}, B {played}")?;
         }
-        draw::side_by_side(f, &[("A", &self.boards[0]), ("B", &self.boards[1])])
+        match &self.pieces {
+            [Some(a), Some(b)] if a == b => write!(f, "\n  their piece, as played here: {a}")?,
+            pieces => {
+                for (name, piece) in ["A", "B"].into_iter().zip(pieces) {
+                    piece
+                        .iter()
+                        .try_for_each(|piece| write!(f, "\n  {name}'s piece, as played here: {piece}"))?;
+                }
+            }
+        }
+        let mut known = Vec::new();
+        for (name, board) in ["A", "B"].into_iter().zip(&self.boards) {
+            match board {
+                Some(board) => known.push((name, &board[..])),
+                None => write!(f, "\n  {name} recorded only the hash of its board")?,
+            }
+        }
+        if known.is_empty() { Ok(()) } else { draw::side_by_side(f, &known) }
     }
 }
 
@@ -189,10 +229,13 @@ impl fmt::Display for Diff {
             if self.setup.is_empty() { "the setups are the same" } else { "the setups differ (A -> B):" }
         )?;
         self.setup.iter().try_for_each(|change| writeln!(f, "  {change}"))?;
-        self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        self.beginnings.iter().chain(&self.unverified).try_for_each(|remark| writeln!(f, "{remark}"))?;
+        let what = if self.unverified.is_empty() { "play" } else { "what they recorded" };
         match &self.parting {
-            Some(parting) => writeln!(f, "play parts at {parting}")?,
-            None => writeln!(f, "play is the same at all {}", draw::plural(self.outcomes[0].pieces, "lock"))?,
+            Some(parting) => writeln!(f, "{what} parts at {parting}")?,
+            None => {
+                writeln!(f, "{what} is the same at all {}", draw::plural(self.locks_compared as u64, "lock"))?
+            }
         }
         let results = mismatches(self.outcomes[0].fields(), self.outcomes[1].fields());
         write!(

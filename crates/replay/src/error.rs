@@ -1,5 +1,5 @@
-//! Why a replay could not be read or written.
+//! Why a replay or a career could not be read or written.
 
 bottomwell_document::public_error! {
-    /// A replay could not be read or written. It prints with the file, the line and what would be right.
+    /// A replay or a career could not be read, made or written. It prints with the file, the line and what would be right.
 }

@@ -15,27 +15,42 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Replay::timeline`] is made for `insta::assert_snapshot!`. To record a bot, or a game that you
-//! drive yourself, listen to it with a [`Tape`].
+//! | to | use |
+//! |---|---|
+//! | record a bot, or a game that you drive yourself | [`Tape`] |
+//! | test a drawn position with `insta::assert_snapshot!` | [`Replay::from_keys`], [`Replay::timeline`] |
+//! | look into one lock of a long replay | [`Replay::game_after_lock`], [`Replay::cut`] |
+//! | record runs with the purchases between them | [`CareerRecorder`], [`Career`] |
 
+mod career;
+mod changes;
 mod check;
+mod cut;
 mod diff;
 mod draw;
 mod error;
+mod moves;
+mod parts;
 mod read;
 mod record;
+mod recording;
 mod replay;
+mod start;
 mod sync;
 mod timeline;
 mod verify;
 mod write;
 
 pub use bottomwell_document::{ErrorKind, Mistake};
+pub use career::{Career, CareerDivergence, CareerRecorder, CareerRun, Cause};
+pub use changes::{Change, setup_changes};
 pub use check::Outcome;
-pub use diff::{Change, Diff, Parting, setup_changes};
+pub use diff::{Diff, Parting};
 pub use draw::describe;
 pub use error::Error;
+pub use moves::{Move, Press};
 pub use record::{Recorder, Tape};
+pub use recording::Recording;
 pub use replay::Replay;
 pub use timeline::{Only, Timeline};
 pub use verify::{Divergence, Mismatch, VerifyError};

@@ -5,15 +5,17 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use bottomwell_core::{Effect, Input, Loadout, Modifier, Piece, Rules, Setup};
-use bottomwell_document::{self as document, Node, Shape, Source, Value};
+use bottomwell_core::{Effect, Input, Loadout, Modifier, Rules, Setup};
+use bottomwell_document::{self as document, MIB, Node, Shape, Source, Value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{Error, Outcome, Replay, check::Check};
-
-pub(crate) const FORMAT: &str = "bottomwell-replay";
+use crate::{
+    Career, Error, Outcome, Replay,
+    parts::{self, Tenth, at, check_input_count, located},
+    start::{BadStart, Start},
+};
 
 /// A run of Bottomwell: its setup, its inputs, and what they led to.
 #[derive(Deserialize, JsonSchema)]
@@ -44,6 +46,8 @@ struct File {
     broken_walls: Vec<String>,
     /// Free-form notes, which never affect the run.
     meta: Option<serde_json::Value>,
+    /// The state to begin from, in version 3: a snapshot without its version, seed, rules and loadout.
+    start: Option<serde_json::Value>,
     /// Each input with its time in milliseconds, in order.
     inputs: Vec<(u64, Input)>,
     /// When the run is stopped; by default, at the last input.
@@ -58,6 +62,9 @@ struct File {
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<File>);
 
 impl Replay {
+    /// The `format` of its file.
+    pub const FORMAT: &str = "bottomwell-replay";
+
     /// Reads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Source::read(path.as_ref(), Self::MAX_BYTES).and_then(|source| parse(&source)).map_err(Error)
@@ -65,12 +72,6 @@ impl Replay {
 
     /// Reads the text of a file.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        if text.len() as u64 > Self::MAX_BYTES {
-            return Err(Error(document::Error::new(format!(
-                "a replay may have at most {} bytes",
-                Self::MAX_BYTES
-            ))));
-        }
         parse(&Source::new("replay", text)).map_err(Error)
     }
 
@@ -80,12 +81,14 @@ impl Replay {
     }
 }
 
-fn parse(source: &Arc<Source>) -> document::Result<Replay> {
+pub(crate) fn parse(source: &Arc<Source>) -> document::Result<Replay> {
+    if source.text().len() as u64 > Replay::MAX_BYTES {
+        document::bail!("{} is larger than the limit of {} MiB", source.name(), Replay::MAX_BYTES / MIB);
+    }
     quickly(source).unwrap_or_else(|| plainly(source))
 }
 
-/// Nearly all of a replay is its two long lists. When they are spelt as we write them, serde reads
-/// them, and only the rest becomes a located tree. Anything amiss is left for [`plainly`] to explain.
+/// Only what is outside its two long lists becomes a located tree. None if anything is amiss.
 fn quickly(source: &Source) -> Option<document::Result<Replay>> {
     #[derive(Deserialize)]
     struct Lists<'a> {
@@ -94,138 +97,111 @@ fn quickly(source: &Source) -> Option<document::Result<Replay>> {
         #[serde(borrow)]
         checks: &'a RawValue,
     }
-    #[derive(Deserialize)]
-    struct Row<'a>(
-        u64,
-        u64,
-        u64,
-        u64,
-        u64,
-        u64,
-        &'a str,
-        Vec<u64>,
-        &'a str,
-        #[serde(default, borrow)] Option<&'a RawValue>,
-        #[serde(default)] Option<String>,
-    );
 
     let text = source.text();
     let lists: Lists<'_> = serde_json::from_str(text).ok()?;
-    let inputs: Vec<(u64, &str)> = serde_json::from_str(lists.inputs.get()).ok()?;
-    if inputs.len() > Replay::MAX_INPUTS {
-        return Some(Err(too_many_inputs(source.name())));
+    let inputs = parts::quick_inputs(lists.inputs)?;
+    if let Err(too_many) = check_input_count(inputs.len(), source.name()) {
+        return Some(Err(too_many));
     }
-    let inputs: Vec<_> =
-        inputs.into_iter().map(|(at, name)| Some((at, name.parse().ok()?))).collect::<Option<_>>()?;
-    let rows: Vec<Row<'_>> = serde_json::from_str(lists.checks.get()).ok()?;
-
-    let span = |list: &RawValue| {
-        let start = list.get().as_ptr().addr() - text.as_ptr().addr();
-        (start, start + list.get().len())
-    };
-    let (first, second) =
-        (span(lists.inputs).min(span(lists.checks)), span(lists.inputs).max(span(lists.checks)));
-    let rest = [&text[..first.0], &text[first.1..second.0], &text[second.1..]].join("[]");
+    let mut spans = [lists.inputs, lists.checks].map(|list| parts::span(list, text));
+    spans.sort_by_key(|span| span.start);
+    let rest =
+        [&text[..spans[0].start], &text[spans[0].end..spans[1].start], &text[spans[1].end..]].join("[]");
     let node = Node::parse_json(&Source::new("", rest)).ok()?;
-    let (last, replay) = (inputs.last().map_or(0, |input| input.0), from_tree(&node).ok()?);
-    let is_first = node.find("version").and_then(Node::whole)? == 1;
-    let check = |row: Row<'_>| {
-        let tenth = row.9.map(RawValue::get);
-        let (digging, board) = match is_first {
-            true if row.10.is_some() => return None,
-            true => (None, tenth.map(serde_json::from_str).transpose().ok()?),
-            false => (Some(serde_json::from_str(tenth?).ok()?), row.10),
-        };
-        to_check([row.0, row.1, row.2, row.3, row.4, row.5], row.6, row.7, row.8, digging, board)
-    };
-    let checks = rows.into_iter().map(check).collect::<Option<_>>()?;
-    if is_first && inputs.iter().any(|(_, input): &(u64, Input)| input.tool().is_some()) {
-        return None;
-    }
+    let replay = from_tree(&node).ok()?;
+
+    let version = node.find("version").and_then(Node::whole)?;
+    let checks = parts::quick_checks(lists.checks, Tenth::in_replay_of(version))?;
     let stated_end = node.find("end_ms").is_some_and(|end| !matches!(end.value, Value::Null));
-    let end_ms = if stated_end { replay.end_ms } else { last };
-    let sound = inputs.is_sorted_by_key(|input| input.0) && last <= end_ms;
-    sound.then(|| Ok(Replay { inputs, checks: Some(checks), end_ms, ..replay }))
+    let end_ms = inputs.last().filter(|_| !stated_end).map_or(replay.end_ms, |last| last.0);
+    let start_ms = replay.start().map_or(0, |start| start.now());
+    let is_sound = parts::misplaced_input(&inputs, start_ms, end_ms).is_none()
+        && (version > 1 || inputs.iter().all(|(_, input)| input.tool().is_none()));
+    is_sound.then(|| Ok(Replay { inputs, checks: Some(checks), end_ms, ..replay }))
 }
 
 fn plainly(source: &Arc<Source>) -> document::Result<Replay> {
     from_tree(&Node::parse_json(source)?)
 }
 
-fn too_many_inputs(name: &str) -> document::Error {
-    document::Error::new(format!("{name} has more inputs than the limit of {}", Replay::MAX_INPUTS))
+fn check_format(node: &Node) -> document::Result<()> {
+    let refusal = match node.find("format").and_then(Node::text) {
+        Some(Replay::FORMAT) => return node.check_version("replay", Replay::VERSION),
+        Some(Career::FORMAT) => node
+            .at
+            .says("this is a career, and not the replay of one run")
+            .help("`replay cut --run N` makes a replay of one of its runs"),
+        _ => node
+            .at
+            .says("this is not a Bottomwell replay")
+            .help(format!("a replay has \"format\": \"{}\"", Replay::FORMAT)),
+    };
+    Err(refusal.into())
 }
 
 fn from_tree(node: &Node) -> document::Result<Replay> {
-    if node.find("format").and_then(Node::text) != Some(FORMAT) {
-        return Err(node
-            .at
-            .says("this is not a Bottomwell replay")
-            .help(format!("a replay has \"format\": \"{FORMAT}\""))
-            .into());
-    }
-    node.check_version("replay", Replay::VERSION)?;
-    if node.find("inputs").is_some_and(|inputs| inputs.items().len() > Replay::MAX_INPUTS) {
-        return Err(too_many_inputs(&node.at.to_string()));
-    }
+    check_format(node)?;
+    check_input_count(node.find("inputs").map_or(0, |inputs| inputs.items().len()), &node.at.to_string())?;
     let (file, node) = SHAPE.read::<File>(node)?;
-    let at = |path: &[&str]| path.iter().fold(&node, |node, key| node.get(key).unwrap_or(node));
+    check_version(&file, &node)?;
 
-    if file.version == 1
-        && let Some((what, place)) = of_second_version(&file, &node)
-    {
-        let found =
-            place.at.says(format!("{what} belongs to version 2, and this replay says that it is version 1"));
-        return Err(found.help("version 2 also needs a tenth entry in each check; delete `checks`, and `replay rerun` writes them").into());
-    }
-    let seed = at(&["seed"]);
-    let seed = seed.whole().or_else(|| seed.text()?.parse().ok()).ok_or_else(|| {
-        seed.at.says("`seed` must be a whole number from 0 to 2^64 - 1, or such a number as a string")
-    })?;
-    let rules = file.rules.check().map_err(|invalid| {
-        let mut errors = document::Error::default();
-        invalid
-            .problems()
-            .iter()
-            .for_each(|problem| errors.push(at(&["rules"]).blame(&problem.path, &problem.message)));
-        errors
-    })?;
+    let seed = parts::read_seed(at(&node, "seed"))?;
+    let rules = file.rules.check().map_err(|invalid| located(&invalid, at(&node, "rules")))?;
     let mut loadout = Loadout::default();
     (loadout.skills, loadout.effects, loadout.buffs, loadout.broken_walls) =
         (file.skills, file.effects, file.buffs, file.broken_walls);
+    let setup = Setup::new(&rules, loadout, seed);
+    let start = file.start.map(|state| read_start(state, &setup, at(&node, "start"))).transpose()?;
 
-    let inputs = file.inputs;
-    let end_ms = file.end_ms.unwrap_or(inputs.iter().map(|input| input.0).max().unwrap_or(0));
-    for (i, &(time, _)) in inputs.iter().enumerate() {
-        let fault = match i.checked_sub(1).map(|before| inputs[before].0) {
-            Some(before) if time < before => {
-                format!("comes before the one at {before} ms; times must never decrease")
-            }
-            _ if time > end_ms => format!("comes after `end_ms`, which is {end_ms}"),
-            _ => continue,
-        };
-        return Err(at(&["inputs", &i.to_string()])
+    let start_ms = start.as_ref().map_or(0, |start| start.0.now());
+    let end_ms = file.end_ms.unwrap_or(file.inputs.iter().map(|input| input.0).fold(start_ms, u64::max));
+    if end_ms < start_ms {
+        return Err(at(&node, "end_ms")
             .at
-            .says(format!("the input at {time} ms {fault}"))
+            .says(format!("`end_ms` is before `start`, which is at {start_ms} ms"))
             .into());
     }
-    let checks = file.checks.map(|_| {
-        at(&["checks"])
-            .items()
-            .iter()
-            .map(|check| read_check(check, file.version))
-            .collect::<document::Result<_>>()
-    });
-    let meta = file.meta.unwrap_or_else(|| serde_json::json!({}));
+    parts::check_times(&file.inputs, start_ms, end_ms, at(&node, "inputs"))?;
+    let tenth = Tenth::in_replay_of(file.version.into());
     Ok(Replay {
-        setup: Setup::new(&rules, loadout, seed),
-        meta,
-        inputs,
+        setup,
+        start,
+        meta: file.meta.unwrap_or_else(|| serde_json::json!({})),
+        inputs: file.inputs,
         end_ms,
-        checks: checks.transpose()?,
+        checks: file.checks.map(|_| parts::read_checks(at(&node, "checks"), tenth)).transpose()?,
         result: file.result,
-        is_partial: false,
+        flaw: None,
     })
+}
+
+fn read_start(state: serde_json::Value, setup: &Setup, node: &Node) -> document::Result<Start> {
+    Start::from_json(state, setup).map_err(|bad| match bad {
+        BadStart::Malformed(why) => node.at.says(format!("`start` is malformed: {why}")).into(),
+        BadStart::Impossible(invalid) => located(&invalid, node).within("in `start`"),
+    })
+}
+
+/// Refuses what a replay's version does not have.
+fn check_version(file: &File, node: &Node) -> document::Result<()> {
+    let version = file.version;
+    let refusal = match &file.start {
+        Some(_) if version < 3 => at(node, "start")
+            .at
+            .says(format!("`start` belongs to version 3, and this replay says that it is version {version}")),
+        None if version == 3 => {
+            at(node, "version").at.says("only a replay with a `start` is of version 3").help("write 2")
+        }
+        _ => match of_second_version(file, node).filter(|_| version == 1) {
+            Some((what, place)) => place
+                .at
+                .says(format!("{what} belongs to version 2, and this replay says that it is version 1"))
+                .help("version 2 also needs a tenth entry in each check; delete `checks`, and `replay rerun` writes them"),
+            None => return Ok(()),
+        },
+    };
+    Err(refusal.into())
 }
 
 /// The first key, effect or input that version 1 does not have.
@@ -249,57 +225,6 @@ fn of_second_version<'a>(file: &File, node: &'a Node) -> Option<(String, &'a Nod
     })
 }
 
-fn read_check(node: &Node, version: u32) -> document::Result<Check> {
-    let read = || {
-        let (numbers, [held, wall, hash, rest @ ..]) = node.items().split_at_checked(6)? else {
-            return None;
-        };
-        let wholes = |nodes: &[Node]| nodes.iter().map(Node::whole).collect::<Option<Vec<_>>>();
-        let (digging, board) = match rest {
-            _ if version == 1 => (None, rest),
-            [digging, board @ ..] => (Some(wholes(digging.items())?.try_into().ok()?), board),
-            [] => return None,
-        };
-        let board = match board {
-            [] | [Node { value: Value::Null, .. }] => None,
-            [board] => Some(board.text()?.into()),
-            _ => return None,
-        };
-        let Value::List(wall) = &wall.value else { return None };
-        to_check(wholes(numbers)?.try_into().ok()?, held.text()?, wholes(wall)?, hash.text()?, digging, board)
-    };
-    let malformed = || {
-        let tenth =
-            if version == 1 { "" } else { ", [drill charges, bomb charges, spent, ore worth, coin worth]" };
-        let form = format!(
-            r#"in version {version} a check is [time, score, lines, depth, ore, coins, "held piece or .", [wall], "16 hex digits"{tenth}]"#
-        );
-        node.at.says("this check is malformed").help(form).into()
-    };
-    read().ok_or_else(malformed)
-}
-
-fn to_check(
-    numbers: [u64; 6],
-    held: &str,
-    wall: Vec<u64>,
-    hash: &str,
-    digging: Option<[u64; 5]>,
-    board: Option<String>,
-) -> Option<Check> {
-    let digging = digging.unwrap_or(Check::plain_digging(numbers));
-    let held = if held == "." { None } else { Some(Piece::from_symbol(held.parse().ok()?)?) };
-    let sound = matches!(wall.len(), 0 | 1 | 3) && hash.len() == 16 && !hash.starts_with('+');
-    Some(Check {
-        numbers,
-        held,
-        wall,
-        hash: u64::from_str_radix(hash, 16).ok().filter(|_| sound)?,
-        digging,
-        board,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -307,13 +232,13 @@ mod tests {
 
     #[test]
     fn the_quick_reader_agrees_with_the_plain_one_or_stands_aside() {
-        for keys in [&Input::ALL[..8], Input::ALL] {
+        for (keys, first_lock) in [(&Input::ALL[..8], 1), (Input::ALL, 1), (Input::ALL, 2)] {
             let mut recorder =
                 Recorder::new(Setup::new(&Rules::default().check().unwrap(), Loadout::default(), u64::MAX));
             for (i, &input) in keys.iter().cycle().take(30).enumerate() {
                 recorder.apply(i as u64 * 90, input).unwrap();
             }
-            let text = recorder.finish().refreshed(true).to_json();
+            let text = recorder.finish().refreshed(true).cut(first_lock..).unwrap().to_json();
             let mut taken = 0;
             for at in (0..text.len()).filter(|&at| text.as_bytes()[at] != b' ') {
                 for replacement in ["", "7"] {

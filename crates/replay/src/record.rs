@@ -1,20 +1,21 @@
 //! Recording. It only listens, so it cannot change play.
 
-use bottomwell_core::{Event, Game, Input, Listener, Setup, TimeError};
+use bottomwell_core::{Event, Game, Input, Invalid, Listener, Setup, TimeError};
 
-use crate::{Outcome, Replay, VerifyError, check::Check};
+use crate::{Outcome, Replay, VerifyError, check::Check, start::Start};
 
 /// A listener that turns the game it hears into a [`Replay`].
 ///
-/// It must hear the whole game, from [`Game::new_with`] on. To suspend a recording, store [`Tape::so_far`] and
-/// go on with [`Tape::resume`]. A new tape on a puzzle or a restored game gives a replay that refuses to be saved.
+/// If it joins a game that has begun, such as a puzzle or a restored one, its replay has that state as its
+/// [start](Replay::start). From then on it must hear everything. To suspend a recording, store [`Tape::so_far`] and
+/// go on with [`Tape::resume`].
 #[derive(Clone, Debug, Default)]
 pub struct Tape {
+    has_joined: bool,
+    start: Option<Start>,
     inputs: Vec<(u64, Input)>,
     checks: Vec<Check>,
     boards: bool,
-    /// Whether it heard the first piece appear.
-    heard_start: bool,
 }
 
 impl Tape {
@@ -31,8 +32,9 @@ impl Tape {
 
     /// The game of a replay as it stood when it was stopped, and the tape that has heard it so far.
     pub fn resume(replay: &Replay) -> Result<(Game, Self), VerifyError> {
-        if let Err(diverged @ VerifyError::Diverged(_)) = replay.verify() {
-            return Err(diverged);
+        match replay.verify() {
+            Ok(_) | Err(VerifyError::NothingToVerify) => {}
+            Err(error) => return Err(error),
         }
         let mut tape = Self::new().boards(replay.has_boards());
         Ok((replay.play_until_stopped(&mut tape), tape))
@@ -45,29 +47,39 @@ impl Tape {
 
     /// Stops the game if it is still going, and gives its replay.
     pub fn finish(mut self, mut game: Game) -> Replay {
+        let heard_nothing = !self.has_joined && (game.now() > 0 || game.stats().pieces > 0);
         game.stop_with(&mut self);
-        let may_have_missed = !self.heard_start || self.checks.len() as u64 != game.stats().pieces;
         let mut replay = Replay {
             setup: game.setup().clone(),
+            start: self.start,
             meta: serde_json::json!({}),
             inputs: self.inputs,
             end_ms: game.now(),
             checks: Some(self.checks),
             result: Some(Outcome::of(&game)),
-            is_partial: false,
+            flaw: None,
         };
-        replay.is_partial = may_have_missed && replay.verify().is_err();
+        if heard_nothing || replay.verify().is_err() {
+            replay.flaw = Some("its tape did not hear the whole game".into());
+        }
         replay
     }
 }
 
 impl Listener for Tape {
     #[inline]
+    fn before(&mut self, game: &Game) {
+        if !self.has_joined {
+            self.has_joined = true;
+            self.start = Start::at(game);
+        }
+    }
+
+    #[inline]
     fn event(&mut self, at: u64, event: Event) {
-        match event {
-            Event::Pressed { input, .. } => self.inputs.push((at, input)),
-            Event::Spawned { .. } if at == 0 && self.inputs.is_empty() => self.heard_start = true,
-            _ => {}
+        self.has_joined = true;
+        if let Event::Pressed { input, .. } = event {
+            self.inputs.push((at, input));
         }
     }
 
@@ -88,6 +100,13 @@ impl Recorder {
     pub fn new(setup: Setup) -> Self {
         let mut tape = Tape::new();
         Self { game: Game::new_with(setup, &mut tape), tape }
+    }
+
+    /// Records a game from where it stands.
+    pub fn from_game(game: Game) -> Self {
+        let mut tape = Tape::new();
+        tape.before(&game);
+        Self { game, tape }
     }
 
     /// Goes on from where a replay was stopped: see [`Tape::resume`].
@@ -130,8 +149,33 @@ impl Recorder {
         self.game.advance_with(to, &mut (&mut self.tape, listener))
     }
 
+    /// [`Game::play_keys`], recorded.
+    pub fn play_keys(&mut self, keys: &str) -> Result<(), Invalid> {
+        self.game.play_keys_with(keys, &mut self.tape)
+    }
+
     /// Stops the run if it is still going, and gives its replay.
     pub fn finish(self) -> Replay {
         self.tape.finish(self.game)
+    }
+}
+
+impl Replay {
+    /// What some keys do to a game. They are given [in brief](Game::play_keys).
+    ///
+    /// ```
+    /// use bottomwell_core::{Loadout, Puzzle, Rules, Setup};
+    /// use bottomwell_replay::Replay;
+    ///
+    /// let setup = Setup::new(&Rules::default().check()?, Loadout::default(), 0);
+    /// let game = Puzzle::new(".#########").pieces("I").depth(5).wall_hp(2).start(setup)?;
+    /// let timeline = Replay::from_keys(game, "cw left*5 drop")?.timeline().to_string();
+    /// assert!(timeline.contains("hardpan broke"));
+    /// # Ok::<(), bottomwell_core::Invalid>(())
+    /// ```
+    pub fn from_keys(game: Game, keys: &str) -> Result<Self, Invalid> {
+        let mut recorder = Recorder::from_game(game);
+        recorder.play_keys(keys)?;
+        Ok(recorder.finish())
     }
 }

@@ -4,25 +4,25 @@ use std::ops::ControlFlow;
 
 use bottomwell_core::{Event, Game, Input, Listener, Setup};
 
-use crate::{Outcome, Tape, check::Check};
+use crate::{Outcome, Tape, check::Check, start::Start};
 
 /// A run's setup and timed inputs, usually with a check of every lock and the result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
     pub(crate) setup: Setup,
+    pub(crate) start: Option<Start>,
     pub(crate) meta: serde_json::Value,
-    /// In order of time, and none after `end_ms`.
+    /// In order of time, none before the start, and none after `end_ms`.
     pub(crate) inputs: Vec<(u64, Input)>,
     pub(crate) end_ms: u64,
     pub(crate) checks: Option<Vec<Check>>,
     pub(crate) result: Option<Outcome>,
-    /// Whether its tape missed a part of the game.
-    pub(crate) is_partial: bool,
+    pub(crate) flaw: Option<String>,
 }
 
 impl Replay {
-    /// The latest version of the format. A run that needs only version 1 is written as that.
-    pub const VERSION: u32 = 2;
+    /// The latest version of the format. A replay is written as the earliest that can hold it.
+    pub const VERSION: u32 = 3;
     /// The most inputs in a replay that is read or saved.
     pub const MAX_INPUTS: usize = 500_000;
     /// The most bytes in a replay that is read or saved.
@@ -31,6 +31,22 @@ impl Replay {
     /// The seed, rules and loadout.
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// The state that it begins from, unless that is the beginning of its game.
+    pub fn start(&self) -> Option<&Game> {
+        self.start.as_ref().map(|start| &*start.0)
+    }
+
+    /// The number of its first lock: 1, unless it starts later.
+    pub fn first_lock(&self) -> u64 {
+        self.start().map_or(0, |start| start.stats().pieces).saturating_add(1)
+    }
+
+    /// Why it is not the game that it stands for: its tape missed a part, or its start does not suit the setup that it
+    /// was put [under](Replay::under). Such a replay does not verify, has no timeline, and cannot be saved.
+    pub fn flaw(&self) -> Option<&str> {
+        self.flaw.as_deref()
     }
 
     /// The inputs, each with its time.
@@ -70,14 +86,21 @@ impl Replay {
     pub fn version(&self) -> u32 {
         let is_first =
             self.setup.is_first_version() && self.inputs.iter().all(|(_, input)| input.tool().is_none());
-        if is_first { 1 } else { Self::VERSION }
+        match self.start {
+            Some(_) => 3,
+            None if is_first => 1,
+            None => 2,
+        }
     }
 
     /// The same inputs and the same recorded checks, under another setup: verify it to learn whether
-    /// the change alters play.
+    /// the change alters play. A start is kept as it is, and is not played again.
     #[must_use]
     pub fn under(self, setup: Setup) -> Self {
-        Self { setup, ..self }
+        match self.start.as_ref().map(|start| Start::from_json(start.to_json(), &setup)).transpose() {
+            Ok(start) => Self { setup, start, ..self },
+            Err(why) => Self { flaw: Some(format!("its start does not suit the new setup: {why}")), ..self },
+        }
     }
 
     /// The same inputs and setup with fresh checks and result, and with or without boards.
@@ -96,8 +119,12 @@ impl Replay {
         game
     }
 
+    pub(crate) fn begin(&self, listener: &mut impl Listener) -> Game {
+        self.start().map_or_else(|| Game::new_with(self.setup.clone(), listener), Game::clone)
+    }
+
     pub(crate) fn play_until_stopped(&self, listener: &mut impl Listener) -> Game {
-        let mut game = Game::new_with(self.setup.clone(), listener);
+        let mut game = self.begin(listener);
         // Times are in order, so none of these calls can fail.
         for &(at, input) in &self.inputs {
             let _ = game.apply_with(at, input, listener);
@@ -110,7 +137,7 @@ impl Replay {
     /// input, and at the end, until `look` breaks.
     pub fn watch<B>(&self, mut look: impl FnMut(&Game, &[Event]) -> ControlFlow<B>) -> ControlFlow<B> {
         let mut events = Vec::new();
-        let mut game = Game::new_with(self.setup.clone(), &mut events);
+        let mut game = self.begin(&mut events);
         let mut inputs = self.inputs.iter().peekable();
         loop {
             look(&game, &events)?;

@@ -17,6 +17,7 @@ impl Replay {
     }
 
     fn sync_test_with(&self, round_trip: impl Fn(&Game) -> Result<Game, String>) -> Result<u64, VerifyError> {
+        self.check_flawless()?;
         let (mut copy, mut restores) = (None::<Game>, 0);
         let flow = self.watch(|game, events| {
             let fail = |field, recorded: String, played: String| {
@@ -48,7 +49,7 @@ impl Replay {
             }
             ControlFlow::Continue(())
         });
-        flow.break_value().map_or(Ok(restores), |divergence| Err(VerifyError::Diverged(Box::new(divergence))))
+        flow.break_value().map_or(Ok(restores), |divergence| Err(self.diverged(divergence)))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use bottomwell_core::{Event, Game, Listener};
 use bottomwell_document::printable;
 
-use crate::{Outcome, Replay, draw};
+use crate::{Outcome, Replay, draw, moves::corner};
 
 /// Which locks a timeline shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,10 +112,7 @@ impl Printer<'_, '_> {
     fn print(&mut self, game: &Game) -> fmt::Result {
         for event in &self.events {
             if let Event::Locked { at, .. } = event {
-                let (x, y) = at
-                    .cells()
-                    .into_iter()
-                    .fold((i8::MAX, i8::MAX), |(x, y), cell| (x.min(cell.0), y.min(cell.1)));
+                let (x, y) = corner(*at);
                 writeln!(
                     self.out,
                     "\nlock {} at {} ms: {} at column {x}, row {y}",
@@ -125,6 +122,25 @@ impl Printer<'_, '_> {
                 )?;
             }
         }
+        self.print_state(game)
+    }
+
+    /// The state that a replay begins from.
+    fn print_start(&mut self, game: &Game) -> fmt::Result {
+        let after =
+            Some(game.stats().pieces).filter(|&lock| lock > 0).map(|lock| format!(" after lock {lock},"));
+        let pieces = [
+            game.piece().map(|at| format!("{} in play", at.piece)),
+            game.queue().next().filter(|_| game.piece().is_none()).map(|piece| format!("{piece} next")),
+            game.held().map(|piece| format!("{piece} held")),
+        ];
+        let pieces: String = pieces.into_iter().flatten().map(|words| format!(", {words}")).collect();
+        writeln!(self.out, "\nstart{} at {} ms{pieces}", after.unwrap_or_default(), game.now())?;
+        self.print_state(game)
+    }
+
+    /// The board, what has happened since the last lock, and the HUD.
+    fn print_state(&mut self, game: &Game) -> fmt::Result {
         for row in draw::stack(game.board()) {
             writeln!(self.out, "  |{}|", if self.timeline.color { draw::colored(&row) } else { row })?;
         }
@@ -137,10 +153,16 @@ impl Printer<'_, '_> {
 
 impl fmt::Display for Timeline<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(flaw) = self.replay.flaw() {
+            return write!(f, "THERE IS NO TIMELINE OF THIS REPLAY: {}", printable(flaw));
+        }
         let setup = self.replay.setup();
         writeln!(f, "seed {}, {} rows, {} of floor", setup.seed(), setup.height(), setup.floor())?;
         setup.active_effects().try_for_each(|effect| writeln!(f, "effect: {effect}"))?;
         let mut printer = Printer { timeline: self, out: f, events: Vec::new(), matched: 0, status: Ok(()) };
+        if let Some(start) = self.replay.start() {
+            printer.print_start(start)?;
+        }
         let Outcome { end, duration_ms, pieces, lines, score, depth, ore, coins, money, .. } =
             Outcome::of(&self.replay.play(&mut printer));
         printer.status?;

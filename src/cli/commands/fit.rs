@@ -27,7 +27,7 @@ Examples:
   bottomwell sweep --balance playtest.toml --player playtest,crowd"
 )]
 pub(crate) struct Fit {
-    /// Replay files, or folders to search for them
+    /// Replays and careers, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// The balance file to write

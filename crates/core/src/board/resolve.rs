@@ -1,12 +1,13 @@
 //! What a lock does to the cells: the piece or its tool, cracks, and cleared rows.
 
+use serde::Serialize;
 use wide::u32x4;
 
 use super::{ANY_HAZARD, Board};
 use crate::{Cell, Event, Placement, Setup, Tool, effect::PERCENT};
 
 /// Ore and coins that were mined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Haul {
     /// Ore cells.
@@ -22,7 +23,7 @@ pub struct Haul {
 }
 
 /// What a lock did to a board, before any row is inserted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Resolved {
     /// Bit `y` is set for each row `y` that was removed.
@@ -50,6 +51,7 @@ pub struct Resolved {
     /// The removed rows whose gas was vented safely.
     pub vented: u8,
     /// The removed rows from the lowest up, with four bits for each cell's id.
+    #[serde(skip)]
     removed: [u64; 4],
 }
 

@@ -113,7 +113,7 @@ impl Game {
             self.stats.grant(&rules.reward);
             self.wall = None;
             self.broken += 1;
-            listener.event(now, Event::WallBroken { wall });
+            listener.event(now, Event::WallBroken { wall, reward: (&rules.reward).into() });
         }
     }
 

@@ -1,6 +1,7 @@
 //! A run: its state, its clock, and what can be read from it.
 
 mod falling;
+mod keys;
 mod lock;
 mod puzzle;
 mod snapshot;
@@ -155,6 +156,7 @@ impl Game {
     /// [`Game::advance`], heard by a listener.
     #[inline(always)]
     pub fn advance_with(&mut self, to: u64, listener: &mut impl Listener) -> Result<(), TimeError> {
+        listener.before(self);
         let quiet_until = self.next_timer().unwrap_or(0).min(self.setup.deadline().unwrap_or(u64::MAX));
         if (self.now..quiet_until).contains(&to) {
             self.now = to;
@@ -185,6 +187,7 @@ impl Game {
 
     /// [`Game::stop`], heard by a listener.
     pub fn stop_with(&mut self, listener: &mut impl Listener) {
+        listener.before(self);
         self.run_timers(self.now, listener);
         if self.end().is_none() {
             self.finish(End::Stopped, listener);
@@ -211,6 +214,11 @@ impl Game {
             Phase::Falling(Falling { due, .. }) | Phase::Spawning { due } => Some(due),
             Phase::Ended(_) => None,
         }
+    }
+
+    /// When the next piece appears, if none is in play and the run goes on.
+    pub(crate) fn next_spawn(&self) -> Option<u64> {
+        if let Phase::Spawning { due } = self.phase { Some(due) } else { None }
     }
 
     /// The clock. It stays where it was when the run ended.

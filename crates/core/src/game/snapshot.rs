@@ -164,7 +164,10 @@ impl Game {
             "walls_broken",
             "is more than there are",
         )?;
-        self.check_depth()?;
+        if let Some(wall) = self.next_wall().filter(|wall| wall.depth < self.stats.depth) {
+            let why = format!("is past the unbroken wall {:?} at {}", wall.id, wall.depth);
+            return Err(Invalid::new("stats.depth", why));
+        }
         let sound = match (self.next_wall().filter(|wall| wall.depth == self.stats.depth), self.wall) {
             (Some(wall), Some(state)) => state.is_possible(wall),
             (wall, state) => wall.is_none() && state.is_none(),

@@ -28,12 +28,15 @@ pub struct Stats {
     /// The score, walls' rewards included.
     pub score: u64,
     /// The depth now.
+    #[doc(alias = "earth_depth")]
     pub depth: u64,
     /// The greatest depth so far.
     pub max_depth: u64,
     /// Ore cells mined.
+    #[doc(alias = "ore_collected")]
     pub ore: u64,
     /// Coins mined.
+    #[doc(alias = "coins_collected")]
     pub coins: u64,
     /// Ore from walls' rewards.
     pub bonus_ore: u64,

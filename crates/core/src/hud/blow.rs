@@ -2,11 +2,13 @@
 
 use core::fmt;
 
+use serde::Serialize;
+
 use super::{Tone, counted};
 use crate::{Archetype, Attack, AttackOutcome, Game};
 
 /// The attack that the latest lock made. As text it reads `2 lines: attack 5, needs 6`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Blow {
     /// The size of the clear. It is unknown only just after a restore, if several sizes attack alike.

@@ -8,7 +8,7 @@ use super::Cue;
 use crate::{Game, Resolved, Tool};
 
 /// A tool that a run has, or can buy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ToolHud {
     /// Which.

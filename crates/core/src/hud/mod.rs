@@ -6,13 +6,17 @@ mod digging;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
+use serde::Serialize;
+
 pub(crate) use self::digging::Dug;
 use self::digging::counted;
 pub use self::{blow::Blow, digging::ToolHud};
 use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Tool, Wall, WallStatus, board::Stratum};
 
 /// What a front end shows beside the board. Draw [`Hud::explained`], or word the fields yourself.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It can be serialised, for a front end in another language. It borrows from the rules, so it cannot be read back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Hud<'a> {
     /// The depth now.
@@ -37,7 +41,7 @@ pub struct Hud<'a> {
 }
 
 /// The active wall, as the HUD shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct WallHud<'a> {
     /// Its name and full HP are here.
@@ -51,7 +55,8 @@ pub struct WallHud<'a> {
 }
 
 /// Something to flash or sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", content = "detail", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cue<'a> {
     /// This wall has just locked the depth.
@@ -89,7 +94,8 @@ pub enum Cue<'a> {
 }
 
 /// How a line of the HUD should feel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Tone {
     /// Background information.
@@ -103,7 +109,7 @@ pub enum Tone {
 }
 
 /// One line of the HUD in the default wording.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct HudLine {
     /// The words.

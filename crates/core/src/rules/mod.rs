@@ -101,6 +101,7 @@ pub struct EarthRules {
     /// Off gives the plain falling-block game, with no earth and no walls.
     pub enabled: bool,
     /// The fewest rows of ground on the board.
+    #[doc(alias = "bottomwell_rows")]
     pub floor_rows: u64,
     /// Which cleared rows reveal new earth.
     pub reveal: Reveal,

@@ -1,12 +1,14 @@
 //! Every rule of the game against a hand-worked value, and its invariants as seeded properties.
 
 mod checks;
+mod controls;
 mod digging;
 mod earth;
 mod hud;
 mod locks;
 mod pieces;
 mod properties;
+mod puzzles;
 mod reference;
 mod skills;
 mod snapshots;

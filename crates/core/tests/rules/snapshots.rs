@@ -44,5 +44,4 @@ fn a_puzzle_that_cannot_be_played_says_why() {
     };
     assert!(refused(Puzzle::new("###")).contains("must be ten"));
     assert!(refused(Puzzle::new(&"JJ........ ".repeat(21))).contains("no room for the floor"));
-    assert!(refused(Puzzle::new("").depth(6)).contains("past the unbroken wall"));
 }

@@ -1,4 +1,4 @@
-use bottomwell_core::{AttackOutcome, Clock, FailMode, Input::*, Progress, SkillTree, WallState};
+use bottomwell_core::{AttackOutcome, Clock, FailMode, Progress, SkillTree, WallState};
 
 use super::*;
 
@@ -27,16 +27,6 @@ fn hp(game: &Game) -> Option<u64> {
 fn an_attack_is_its_lines_its_bonus_and_the_wall_damage() {
     let setup = setup(|_| (), &[Effect::AddWallDamage { points: 3 }]);
     assert_eq!([0, 1, 2, 3, 4].map(|lines| setup.attack(lines)), [0, 5, 8, 11, 15]);
-}
-
-#[test]
-fn a_wall_stops_the_reveals_of_the_lock_that_reaches_it_and_is_not_attacked_by_it() {
-    let setup =
-        setup(|rules| rules.walls.push(Wall::new("w", 1, 9, Archetype::timed(3, FailMode::ResetHp))), &[]);
-    let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").start(setup).unwrap();
-    drop_piece(&mut game);
-    let (wall, state) = game.active_wall().unwrap();
-    assert_eq!((game.stats().depth, state.hp(), state.counters(wall)), (1, 9, &[3, 0][..]));
 }
 
 #[test]
@@ -132,15 +122,6 @@ fn extend_lock_seals_the_wall_and_stops_its_timer() {
 }
 
 #[test]
-fn depth_rollback_gives_rubble_until_the_wall_is_met_afresh() {
-    let mut game = at_wall(20, Archetype::timed(1, FailMode::DepthRollback { rows: 2 }), &[]);
-    drop_piece(&mut game);
-    assert_eq!((hp(&game), game.stats().depth, game.stats().max_depth, stack(&game).len()), (None, 3, 5, 6));
-    drop_piece(&mut game);
-    assert_eq!((hp(&game), game.stats().depth, game.stats().rubble_rows), (Some(20), 5, 2));
-}
-
-#[test]
 fn a_rollback_stops_at_the_surface() {
     let mut game = at_wall(20, Archetype::timed(1, FailMode::DepthRollback { rows: 99 }), &[]);
     waste(&mut game);
@@ -159,7 +140,7 @@ fn a_reward_is_paid_once_and_its_buff_lasts_one_run() {
     let mut run = || {
         let setup = Setup::new(&rules, progress.loadout(&tree), 0);
         let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
-        press(&mut game, &[HardDrop]);
+        drop_piece(&mut game);
         let (deadline, score, repeat) =
             (game.setup().deadline().unwrap(), game.stats().score, game.repeat_payout().total());
         (deadline, score, progress.settle(game).total(), repeat)

@@ -1,29 +1,29 @@
 //! A replay's setup, under other balance data than it was recorded with.
 
 use bottomwell_balance::Balance;
-use bottomwell_core::{Effect, Loadout, Progress, Setup, SkillTree};
+use bottomwell_core::{Effect, Loadout, Progress, Rules, Setup, SkillTree};
 use bottomwell_document::Result;
 use bottomwell_stack::{Layer, Stack, Tier};
+use itertools::Itertools;
 
 use super::Start;
 
 /// Other data to play replays under.
 pub struct Rebalance {
     rules: NewRules,
-    built_in: Balance,
 }
 
 enum NewRules {
-    /// One balance, in place of all that a replay has.
+    /// One balance, in place of all that a replay has. An effect that none of its skills or walls gives is dropped.
     Whole(Balance),
     /// Layers over each replay's own rules. Its skills keep their effects unless these give skills.
-    Over { stack: Stack, has_skills: bool },
+    Over { stack: Stack, has_skills: bool, built_in: SkillTree },
 }
 
 impl Rebalance {
     /// All of a stack's data, in place of each replay's own.
     pub fn replacing(stack: &Stack) -> Result<Self> {
-        Ok(Self { rules: NewRules::Whole(stack.resolve()?), built_in: stack.without(|_| true).resolve()? })
+        Ok(Self { rules: NewRules::Whole(stack.resolve()?) })
     }
 
     /// The layers of a stack that were asked for by name, over each replay's own rules.
@@ -37,22 +37,29 @@ impl Rebalance {
         let rules = NewRules::Over {
             stack: stack.clone(),
             has_skills: skill_origins(stack) != skill_origins(&unnamed),
+            built_in: stack.without(|_| true).resolve()?.tree().clone(),
         };
-        Ok(Self { rules, built_in: stack.without(|_| true).resolve()? })
+        Ok(Self { rules })
     }
 
     /// A replay's setup under this data. What `start` names takes the place of its skills or its walls.
     pub fn setup(&self, old: &Setup, start: Start<'_>) -> Result<Setup> {
-        let (balance, has_skills) = match &self.rules {
-            NewRules::Whole(balance) => (balance, true),
-            NewRules::Over { stack, has_skills } => {
-                (&stack.with([Layer::replay_rules(old.rules())]).resolve()?, *has_skills)
+        let mut loadout = old.loadout().clone();
+        let laid;
+        let balance = match &self.rules {
+            NewRules::Whole(balance) => {
+                loadout.effects = effects_of(&loadout.skills, balance.tree());
+                loadout.buffs = buffs_under(balance.rules(), old);
+                balance
+            }
+            NewRules::Over { stack, has_skills, built_in } => {
+                laid = stack.with([Layer::replay_rules(old.rules())]).resolve()?;
+                if *has_skills && !loadout.skills.is_empty() {
+                    loadout.effects = revalued(&loadout, laid.tree(), built_in);
+                }
+                &laid
             }
         };
-        let mut loadout = old.loadout().clone();
-        if has_skills && !loadout.skills.is_empty() {
-            loadout.effects = revalued(&loadout, balance.tree(), self.built_in.tree());
-        }
         let asked = start.added_to(&Progress::default(), balance)?.loadout(balance.tree());
         if start.skills.is_some() {
             loadout.skills = asked.skills;
@@ -77,6 +84,22 @@ fn revalued(recorded: &Loadout, tree: &SkillTree, built_in: &SkillTree) -> Vec<E
         left_over(&recorded.effects, &effects).into_iter().filter(|index| by_built_in.contains(index));
     effects.extend(from_no_skill.map(|index| recorded.effects[index]));
     effects
+}
+
+/// What some rules give for the walls whose buffs a run began with. A buff that is no wall's is left out.
+fn buffs_under(rules: &Rules, recorded: &Setup) -> Vec<Effect> {
+    let mut unexplained = recorded.loadout().buffs.clone();
+    let mut buffs = Vec::new();
+    for wall in recorded.rules().walls.iter().sorted_by_key(|wall| wall.depth) {
+        let mut rest = unexplained.clone();
+        let mut take =
+            |effect| rest.iter().position(|it| it == effect).map(|index| rest.remove(index)).is_some();
+        if !wall.reward.buff.is_empty() && wall.reward.buff.iter().all(&mut take) {
+            unexplained = rest;
+            buffs.extend(rules.walls.iter().filter(|it| it.id == wall.id).flat_map(|it| &it.reward.buff));
+        }
+    }
+    buffs
 }
 
 fn effects_of(skills: &[String], tree: &SkillTree) -> Vec<Effect> {

@@ -1,8 +1,10 @@
 //! The progress that a player starts with.
 
+use std::iter::repeat_n;
+
 use bottomwell_balance::Balance;
 use bottomwell_core::{Progress, SkillTree};
-use bottomwell_document::{Result, bail, suggest};
+use bottomwell_document::{Error, Result, bail, suggest};
 
 use crate::play::split_names;
 
@@ -24,15 +26,12 @@ impl Start<'_> {
         let wall_ids: Vec<_> = balance.rules().walls.iter().map(|wall| wall.id.as_str()).collect();
 
         let mut progress = saved.clone();
-        let named = chosen("skill", self.skills, &skill_ids)?;
-        for skill in tree.with_prerequisites(named.iter().copied()) {
-            let times_named = named.iter().filter(|id| **id == skill.id).count() as u64;
-            let wanted =
-                if self.skills == Some("all") { skill.ranks } else { times_named.clamp(1, skill.ranks) };
-            for _ in progress.rank(skill)..wanted {
-                progress.unlocked.push(skill.id.clone());
-            }
+        let mut named = chosen("skill", self.skills, &skill_ids)?;
+        if self.skills == Some("all") {
+            let ranks = tree.skills().iter().map(|skill| repeat_n(skill.id.as_str(), skill.ranks as usize));
+            named = ranks.flatten().collect();
         }
+        progress.grant(tree, &named).map_err(|invalid| Error::new(invalid.to_string()))?;
         for id in chosen("wall", self.broken, &wall_ids)? {
             if !progress.broken_walls.iter().any(|broken| broken == id) {
                 progress.broken_walls.push(id.into());

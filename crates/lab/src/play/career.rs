@@ -1,12 +1,13 @@
 //! Careers: run, get paid, shop, and again.
 
-use bottomwell_core::{Progress, Setup, SkillTree};
-use bottomwell_document::{Result, bail};
+use bottomwell_core::{Game, Progress, Setup, SkillTree};
+use bottomwell_document::{Error, Result, bail};
+use bottomwell_replay::{Career, CareerRecorder, Tape};
 use bottomwell_results::Length;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{ActivePlayer, Appraisal, Number, Policy, Run, Variant, appraisal::Appraiser, seeds};
+use super::{ActivePlayer, Appraisal, Moment, Number, Policy, Run, Variant, appraisal::Appraiser, seeds};
 use crate::{limits::MAX_RUNS, stats::Fate};
 
 /// Where a career stands after a run and its shopping.
@@ -101,6 +102,35 @@ impl Variant {
             }
         }
         Ok(runs)
+    }
+
+    /// Records the career that starts on a seed. It is the one that a campaign plays there.
+    pub fn record_career(&self, first_seed: u64, runs: u64, boards: bool) -> Result<Career> {
+        let (tree, pause_ms) = (self.balance.tree(), self.balance.between_runs_ms());
+        let member = self.mix.draw(first_seed);
+        let (mut player, policy) = (self.mix.members[member].new_player()?, self.policy_of(member)?);
+        let mut career = Career::new(self.balance.rules(), tree, self.start.clone(), first_seed);
+        career.player.clone_from(&self.mix.members[member].name);
+        let mut recorder = CareerRecorder::new(career).map_err(|why| Error::new(why.to_string()))?;
+        let mut now = Moment::default();
+        for seed in seeds::from_first(first_seed).take(runs as usize) {
+            let mut tape = Tape::new().boards(boards);
+            let mut game = Game::new_with(recorder.next_setup(), &mut tape);
+            player.play(&mut game, Self::WHOLE_GAME, &mut tape)?;
+            let replay = tape.finish(game);
+            recorder.add_run(&replay)?;
+            recorder.add_pause(pause_ms);
+            let latest_ms = replay.end_ms().saturating_add(pause_ms);
+            now = Moment { run: now.run + 1, ms: now.ms.saturating_add(latest_ms), latest_ms };
+            for skill in policy.shop(&mut recorder.progress().clone(), tree, now, seed) {
+                recorder.buy(&tree.skills()[skill].id)?;
+            }
+        }
+        let mut career = recorder.career().clone();
+        // A longer recording of one career must get the same id, and so only the setup can go into it.
+        let setup = format!("{} {} {policy:?}", self.balance.data(), serde_json::json!(self.start));
+        career.id = format!("{}-{first_seed}-{:08x}", career.player, crc32fast::hash(setup.as_bytes()));
+        Ok(career)
     }
 
     /// The ids of the walls that a run broke for good.

@@ -73,7 +73,7 @@ pub(crate) fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
         if lock > *showing.locks.end() {
             return ControlFlow::Break(());
         }
-        if lock + 1 >= *showing.locks.start() {
+        if lock.saturating_add(1) >= *showing.locks.start() {
             recorder.add_frame(game, if recorder.frames.is_empty() { &[] } else { events });
             last = Some((lock, game.end(), game.stats().max_depth));
         }

@@ -40,7 +40,7 @@ pub fn panel(outcome: &Outcome, is_settled: bool) -> Panel {
         div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } }
         ul.findings { @for finding in of_audits(outcome, &all) {
             @let is_flaw = finding.fact.place().0 == Weight::Flaw;
-            li.failure[is_flaw] { span.tag { @if is_flaw { "Flaw" } @else { "Audit" } } div { (sentence(finding)) } }
+            li.failure[is_flaw] { span.tag { @if is_flaw { "Flaw" } @else { "Audit" } } div { (sentence(&finding)) } }
         } }
         (lights(outcome, &all))
         (grid(in_order.flat_map(|index| shown[index].panel_charts())))

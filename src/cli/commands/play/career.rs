@@ -1,39 +1,92 @@
-//! The save of `play --save`, which one player has at a time.
+//! The career that `play --save` keeps beside its save.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use bottomwell_balance::{load_progress, save_progress};
-use bottomwell_core::Progress;
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_document::{Error, Result};
+use bottomwell_replay::{Career, CareerRecorder, Replay};
 
-pub(super) struct Career {
-    path: PathBuf,
-    pub(super) progress: Progress,
-    /// On a file beside the save, as each write puts a new file in the save's place.
-    _lock: File,
+/// A sitting begins a new career once the old one has used this share of a limit, so that it has room to go on.
+const FULL_PERCENT: u64 = 80;
+
+pub(super) struct CareerFile {
+    pub(super) path: PathBuf,
+    recorder: CareerRecorder,
+    /// Why the career that is in the file now does not go on. It is moved aside before the new one is first written.
+    ended_because: Option<String>,
+    /// What became of that career.
+    pub(super) set_aside: Option<String>,
 }
 
-impl Career {
-    /// Takes up a save, or begins one.
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        let lock_path =
-            real.with_file_name(format!(".{}.lock", real.file_name().unwrap_or_default().to_string_lossy()));
-        let made = fs::create_dir_all(lock_path.parent().unwrap_or(&lock_path))
-            .and_then(|()| File::create(&lock_path));
-        let lock = made.map_err(|cause| Error::io("write", path, cause))?;
-        // Some network file systems have no locks; a lone player must still play there.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another `play` is using {}; quit that one first", path.display());
-        }
-        let progress = if path.exists() { load_progress(path)? } else { Progress::default() };
-        Ok(Self { path: path.into(), progress, _lock: lock })
+impl CareerFile {
+    /// `save.career.json` for `save.json`.
+    pub(super) fn path_beside(save: &Path) -> PathBuf {
+        save.with_extension("career.json")
     }
 
-    pub(super) fn save(&self) -> Result<()> {
-        Ok(save_progress(&self.path, &self.progress)?)
+    /// Goes on with the career in a file if it has come to just where a `new` one would begin, and else begins that.
+    /// Unless its seed `was_chosen`, the old career's next seed will do as well.
+    pub(super) fn open(path: PathBuf, new: Career, was_chosen: bool) -> Result<Self> {
+        let new = CareerRecorder::new(new).map_err(|why| Error::new(why.to_string()))?;
+        let is_there = fs::metadata(&path).is_ok_and(|file| file.len() > 0);
+        let (recorder, ended_because) = match is_there.then(|| resumed(&path, &new, was_chosen)) {
+            Some(Ok(old)) => (old, None),
+            Some(Err(why)) => (new, Some(why)),
+            None => (new, None),
+        };
+        Ok(Self { path, recorder, ended_because, set_aside: None })
     }
+
+    pub(super) fn next_seed(&self) -> u64 {
+        self.recorder.next_setup().seed()
+    }
+
+    pub(super) fn add_run(&mut self, replay: &Replay) -> Result<()> {
+        self.recorder.add_run(replay)?;
+        self.write()
+    }
+
+    pub(super) fn buy(&mut self, id: &str) -> Result<()> {
+        self.recorder.buy(id)?;
+        self.write()
+    }
+
+    pub(super) fn add_pause(&mut self, pause: Duration) -> Result<()> {
+        self.recorder.add_pause(pause.as_millis() as u64);
+        self.write()
+    }
+
+    fn write(&mut self) -> Result<()> {
+        if let Some(why) = &self.ended_because {
+            let mut names = (1..=u64::MAX).map(|number| self.path.with_extension(format!("{number}.json")));
+            let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+            fs::rename(&self.path, &free).map_err(|cause| Error::io("move", &self.path, cause))?;
+            self.set_aside =
+                Some(format!("a new career began, since {why}; the old one is {}", free.display()));
+            self.ended_because = None;
+        }
+        Ok(self.recorder.career().save(&self.path)?)
+    }
+}
+
+/// The career in a file, or why it cannot go on in place of a new one.
+fn resumed(path: &Path, new: &CareerRecorder, seed_was_chosen: bool) -> Result<CareerRecorder, String> {
+    let old = Career::load(path).map_err(|_| "the old one cannot be read")?;
+    let wanted = new.career();
+    if let Some(change) = old.changes_to(wanted.rules(), wanted.tree()).first() {
+        return Err(format!("the balance has changed at {change}"));
+    }
+    let bytes = fs::metadata(path).map_or(0, |file| file.len());
+    let old = CareerRecorder::new(old).map_err(|_| "the old one does not verify")?;
+    let used = [(old.career().runs().len() as u64, Career::MAX_RUNS as u64), (bytes, Career::MAX_BYTES)];
+    let reasons = [
+        (old.progress() != new.progress(), "the save is not what the old one left"),
+        (old.career().player != wanted.player, "the player's name has changed"),
+        (seed_was_chosen && old.next_setup().seed() != wanted.seed(), "--seed is not the old one's next"),
+        (used.iter().any(|(count, most)| 100 * count > FULL_PERCENT * most), "the old one is nearly full"),
+    ];
+    reasons.into_iter().find(|(holds, _)| *holds).map_or(Ok(old), |(_, why)| Err(why.into()))
 }

@@ -3,20 +3,27 @@
 mod career;
 mod draw;
 mod round;
+mod save;
 mod screen;
 mod shop;
 
-use std::{io::IsTerminal, path::PathBuf, time::SystemTime};
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+    time::{Duration, Instant, SystemTime},
+};
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::{Progress, Setup};
 use bottomwell_document::{Result, bail, printable};
 use bottomwell_lab::Start;
 use bottomwell_playtest::{DEFAULT_NAME, SEAT_NOTE};
+use bottomwell_replay::Career;
 use clap::{Args, builder::NonEmptyStringValueParser};
 
 use self::{
-    career::Career,
+    career::CareerFile,
+    save::Save,
     screen::{Key, Screen, failed},
 };
 use crate::cli::{
@@ -34,10 +41,10 @@ D and B arm the drill and the bomb; P pauses; Q ends the run.
 
 Examples:
   bottomwell play --skills all --set timing.round_ms=0
-  bottomwell play --save career.json"
+  bottomwell play --save save.json"
 )]
 pub(crate) struct Play {
-    /// The game's seed; each later run takes the next [default: from the clock]
+    /// The game's seed; each later run takes the next [default: the career's next, or else from the clock]
     #[arg(long)]
     seed: Option<u64>,
     /// Skills to play with: none, all, or ids joined by commas. They are not added to a save
@@ -46,7 +53,7 @@ pub(crate) struct Play {
     /// Walls broken before the run: ids joined by commas, or all
     #[arg(long, value_name = "IDS")]
     broken: Option<String>,
-    /// Keep a career in this file: pay out, offer skills, and write the progress back
+    /// Keep progress in this file: pay out, offer skills, and record the career beside it, in NAME.career.json
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Who is playing, for `replay stats` and `fit`
@@ -64,7 +71,7 @@ struct Sitting<'a> {
     flags: &'a Play,
     balance: Balance,
     gate: Gate,
-    career: Option<Career>,
+    save: Option<Save>,
     first_seed: u64,
     /// What to print once the screen is given back.
     log: Vec<String>,
@@ -74,6 +81,7 @@ impl Play {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         let mut sitting = self.sit_down(console)?;
         let exit = sitting.play();
+        sitting.log_the_career();
         let printed =
             sitting.log.iter().try_for_each(|line| console.print(format_args!("{}\n", printable(line))));
         // With its window gone, the terminal fails before or after the signal comes.
@@ -93,21 +101,46 @@ impl Play {
                 console.warn(&progress_warnings(&load_progress(path)?, &balance))?;
             }
             gate.file(path, FileKind::Save)?;
+            gate.file(&CareerFile::path_beside(path), FileKind::Career)?;
         }
-        let from_the_clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
-        let first_seed = self.seed.unwrap_or_else(from_the_clock);
-        let mut sitting = Sitting { flags: self, balance, gate, career: None, first_seed, log: Vec::new() };
-        sitting.gate.file(&sitting.replay_path(first_seed), FileKind::Replay)?;
+        let first_seed = self.seed.unwrap_or_else(|| since_1970().as_secs());
+        let mut sitting = Sitting { flags: self, balance, gate, save: None, first_seed, log: Vec::new() };
+        // The career may yet choose another seed, and with it another name for the replay.
+        sitting.gate.clone().file(&sitting.replay_path(first_seed), FileKind::Replay)?;
         sitting.setup(first_seed)?;
         if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
             bail!("play needs a terminal; `replay record` plays a game without one");
         }
-        sitting.career = self.save.as_deref().map(Career::open).transpose()?;
+        if let Some(path) = &self.save {
+            sitting.open_save(path)?;
+        }
+        sitting.gate.file(&sitting.replay_path(sitting.first_seed), FileKind::Replay)?;
         Ok(sitting)
     }
 }
 
 impl Sitting<'_> {
+    /// Takes up a save and, unless the flags add to it, its career.
+    fn open_save(&mut self, path: &Path) -> Result<()> {
+        let mut save = Save::open(path)?;
+        if self.flags.skills.is_none() && self.flags.broken.is_none() {
+            save.progress = self.progress_from(&save.progress)?;
+            let mut new = Career::new(
+                self.balance.rules(),
+                self.balance.tree(),
+                save.progress.clone(),
+                self.first_seed,
+            );
+            new.id = format!("{}-{:x}", seat(), since_1970().as_nanos());
+            new.player.clone_from(&self.flags.name);
+            let career = CareerFile::open(CareerFile::path_beside(path), new, self.flags.seed.is_some())?;
+            self.first_seed = career.next_seed();
+            save.career = Ok(career);
+        }
+        self.save = Some(save);
+        Ok(())
+    }
+
     /// Plays runs until the player leaves.
     fn play(&mut self) -> Result<Exit> {
         signals::defer();
@@ -115,15 +148,12 @@ impl Sitting<'_> {
         let mut seed = self.first_seed;
         loop {
             let (mut replay, left_with) = round::play(&mut screen, self.setup(seed)?);
-            let game = replay.play(&mut ());
-            let mut summary = draw::ending(&game);
+            let ended = Instant::now();
+            let mut summary = draw::ending(&replay.play(&mut ()));
             self.log.push(summary.join("; "));
 
             // Each is kept even if the other cannot be.
-            let paid = self.career.as_mut().map_or(Ok(()), |career| {
-                career.progress.settle(game);
-                career.save()
-            });
+            let paid = self.save.as_mut().map_or(Ok(()), |save| save.settle(&replay));
             let path = self.replay_path(seed);
             replay.set_note("player", &self.flags.name);
             if self.flags.name == DEFAULT_NAME {
@@ -135,25 +165,45 @@ impl Sitting<'_> {
             summary.push(saved);
             paid?;
 
-            let left_with = match (left_with.map_err(failed)?, &mut self.career) {
+            let left_with = match (left_with.map_err(failed)?, &mut self.save) {
                 (Some(key @ Key::Interrupt(_)), _) => key,
-                (_, Some(career)) => shop::visit(&mut screen, &summary, self.balance.tree(), career)?,
+                (_, Some(save)) => {
+                    let key = shop::visit(&mut screen, &summary, self.balance.tree(), save)?;
+                    save.record(|career| career.add_pause(ended.elapsed()));
+                    key
+                }
                 (_, None) => Key::Quit,
             };
             match left_with {
                 Key::Interrupt(signal) => return Ok(Exit::Interrupted(signal)),
                 Key::Quit => return Ok(Exit::Success),
-                Key::Resumed | Key::Other(_) => seed = seed.wrapping_add(1),
+                _ => seed = seed.wrapping_add(1),
             }
             self.gate.file(&self.replay_path(seed), FileKind::Replay)?;
         }
     }
 
+    /// Says what became of the career, if any run was played.
+    fn log_the_career(&mut self) {
+        match self.save.as_ref().filter(|_| !self.log.is_empty()).map(|save| &save.career) {
+            Some(Ok(career)) => {
+                self.log.extend(career.set_aside.clone());
+                self.log.push(format!("the career is in {}", career.path.display()));
+            }
+            Some(Err(why)) => self.log.push(format!("the career is not recorded: {why}")),
+            None => {}
+        }
+    }
+
+    /// Saved progress, with what the flags add to it.
+    fn progress_from(&self, saved: &Progress) -> Result<Progress> {
+        Start { skills: self.flags.skills.as_deref(), broken: self.flags.broken.as_deref() }
+            .added_to(saved, &self.balance)
+    }
+
     fn setup(&self, seed: u64) -> Result<Setup> {
-        let saved = self.career.as_ref().map_or_else(Progress::default, |career| career.progress.clone());
-        let start = Start { skills: self.flags.skills.as_deref(), broken: self.flags.broken.as_deref() };
-        let loadout = start.added_to(&saved, &self.balance)?.loadout(self.balance.tree());
-        Ok(Setup::new(self.balance.rules(), loadout, seed))
+        let saved = self.save.as_ref().map_or_else(Progress::default, |save| save.progress.clone());
+        Ok(Setup::new(self.balance.rules(), self.progress_from(&saved)?.loadout(self.balance.tree()), seed))
     }
 
     fn replay_path(&self, seed: u64) -> PathBuf {
@@ -166,6 +216,10 @@ impl Sitting<'_> {
             None => format!("out/play-{seed}.json").into(),
         }
     }
+}
+
+fn since_1970() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 /// Four digits that tell this account on this computer from most others, and are too few to name it.

@@ -1,12 +1,9 @@
 //! One run: keys and the wall clock in, frames out.
 
-use std::{
-    io,
-    time::{Duration, Instant},
-};
+use std::{io, time::Instant};
 
-use bottomwell_core::{Input, Setup};
-use bottomwell_replay::{Recorder, Replay};
+use bottomwell_core::{Controls, Game, Input, KeyRepeat, Setup};
+use bottomwell_replay::{Replay, Tape};
 use crossterm::event::KeyCode;
 
 use super::{
@@ -16,34 +13,39 @@ use super::{
 
 /// Gives the replay even if the terminal fails, and the key with which the player cut the run short.
 pub(super) fn play(screen: &mut Screen, setup: Setup) -> (Replay, io::Result<Option<Key>>) {
-    let mut recorder = Recorder::new(setup);
-    let left_with = run(screen, &mut recorder);
-    (recorder.finish(), left_with)
+    let mut tape = Tape::new();
+    let mut game = Game::new_with(setup, &mut tape);
+    let left_with = run(screen, &mut game, &mut tape);
+    (tape.finish(game), left_with)
 }
 
-fn run(screen: &mut Screen, recorder: &mut Recorder) -> io::Result<Option<Key>> {
-    let mut played = Duration::ZERO;
-    let mut last_frame = Instant::now();
-    let mut paused = false;
-    while recorder.game().end().is_none() {
-        screen.show(draw::game(recorder.game(), paused, screen.color, screen.rows()))?;
+fn run(screen: &mut Screen, game: &mut Game, tape: &mut Tape) -> io::Result<Option<Key>> {
+    let began = Instant::now();
+    let mut controls = Controls::new(game, 0, KeyRepeat::default());
+    let mut now = 0;
+    while game.end().is_none() {
+        screen.show(draw::game(game, controls.is_paused(), screen.color, screen.rows()))?;
         let key = screen.key()?;
-        paused |= key == Some(Key::Resumed);
-        let since = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
-        if !paused {
-            played += since;
+        if key == Some(Key::Away) {
+            // The time since the last frame may be all the time that the process was stopped for.
+            controls.pause(now);
         }
-        let now = played.as_millis() as u64;
-        recorder.advance(now).map_err(io::Error::other)?;
+        now = began.elapsed().as_millis() as u64;
         match key {
-            Some(Key::Quit | Key::Interrupt(_)) => return Ok(key),
-            Some(Key::Other(KeyCode::Char('p'))) => paused = !paused,
-            Some(Key::Other(code)) if !paused => {
-                if let Some(input) = input(code) {
-                    recorder.apply(now, input).map_err(io::Error::other)?;
+            Some(Key::Other(KeyCode::Char('p'))) if controls.is_paused() => controls.resume(now),
+            Some(Key::Other(KeyCode::Char('p'))) => controls.pause(now),
+            Some(Key::Other(code)) if let Some(input) = input(code) => {
+                controls.press(now, input);
+                if !screen.tells_release_of(code) {
+                    controls.release(now, input);
                 }
             }
+            Some(Key::Released(code)) if let Some(input) = input(code) => controls.release(now, input),
             _ => {}
+        }
+        controls.update(now, game, tape);
+        if let Some(Key::Quit | Key::Interrupt(_)) = key {
+            return Ok(key);
         }
     }
     Ok(None)

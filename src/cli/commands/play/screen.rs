@@ -32,15 +32,18 @@ pub(super) enum Key {
     Quit,
     /// Ctrl-C, or the signal with this number.
     Interrupt(u8),
-    /// The process is back from Ctrl-Z.
-    Resumed,
-    /// Letters are in lower case.
+    /// The process is back from Ctrl-Z, or the window has lost its focus.
+    Away,
+    /// A press, or the terminal's own repeat of one. Letters are in lower case.
     Other(KeyCode),
+    Released(KeyCode),
 }
 
 pub(super) struct Screen {
     shown: Vec<String>,
     events: Receiver<io::Result<Event>>,
+    /// Whether the terminal has told of a key's release. Most never do.
+    tells_releases: bool,
     pub(super) color: bool,
 }
 
@@ -48,7 +51,7 @@ impl Screen {
     pub(super) fn open() -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
         let color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let screen = Self { shown: Vec::new(), events, color };
+        let screen = Self { shown: Vec::new(), events, tells_releases: false, color };
         take_terminal()?;
         // A read never returns once the window has closed, and the run must still be saved.
         std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
@@ -72,13 +75,23 @@ impl Screen {
         Ok(())
     }
 
+    /// Whether this key can be taken as held until its release is told. A letter's release may be spelt otherwise than
+    /// its press, and only arrows repeat, so only those are.
+    pub(super) fn tells_release_of(&self, key: KeyCode) -> bool {
+        self.tells_releases && matches!(key, KeyCode::Left | KeyCode::Right | KeyCode::Down)
+    }
+
     /// The next key, if one comes within a frame.
     pub(super) fn key(&mut self) -> io::Result<Option<Key>> {
         if let Some(signal) = signals::caught() {
             return Ok(Some(Key::Interrupt(signal)));
         }
         match self.events.recv_timeout(FRAME) {
-            Ok(Ok(Event::Key(key))) if key.kind == KeyEventKind::Release => Ok(None),
+            Ok(Ok(Event::Key(key))) if key.kind == KeyEventKind::Release => {
+                self.tells_releases = true;
+                Ok(Some(Key::Released(key.code)))
+            }
+            Ok(Ok(Event::FocusLost)) => Ok(Some(Key::Away)),
             Ok(Ok(Event::Key(key))) => self.read(key),
             Ok(Ok(_)) => {
                 self.shown.clear();
@@ -99,7 +112,7 @@ impl Screen {
                 signals::suspend();
                 take_terminal()?;
                 self.shown.clear();
-                Some(Key::Resumed)
+                Some(Key::Away)
             }
             KeyCode::Char(_) if with_control || key.modifiers.contains(KeyModifiers::ALT) => None,
             KeyCode::Char('q' | 'Q') | KeyCode::Esc => Some(Key::Quit),

@@ -5,7 +5,7 @@ use bottomwell_document::{Result, printable};
 use crossterm::event::KeyCode;
 
 use super::{
-    career::Career,
+    save::Save,
     screen::{Key, Screen, failed},
 };
 
@@ -14,15 +14,15 @@ pub(super) fn visit(
     screen: &mut Screen,
     summary: &[String],
     tree: &SkillTree,
-    career: &mut Career,
+    save: &mut Save,
 ) -> Result<Key> {
     let mut chosen = 0;
     let mut message = String::new();
     loop {
-        let for_sale = career.progress.for_sale(tree);
+        let for_sale = save.progress.for_sale(tree);
         chosen = chosen.min(for_sale.len().saturating_sub(1));
         let mut lines = summary.to_vec();
-        lines.extend([String::new(), format!("SKILLS FOR SALE   You have {} money.", career.progress.money)]);
+        lines.extend([String::new(), format!("SKILLS FOR SALE   You have {} money.", save.progress.money)]);
         let room = screen.rows().saturating_sub(lines.len() + 3).max(1);
         for (i, skill) in for_sale.iter().enumerate().skip((chosen + 1).saturating_sub(room)).take(room) {
             let effects: Vec<_> = skill.effects.iter().map(ToString::to_string).collect();
@@ -31,9 +31,9 @@ pub(super) fn visit(
                 if i == chosen { '>' } else { ' ' },
                 match skill.ranks {
                     1 => skill.name.clone(),
-                    ranks => format!("{} {}/{ranks}", skill.name, career.progress.rank(skill) + 1),
+                    ranks => format!("{} {}/{ranks}", skill.name, save.progress.rank(skill) + 1),
                 },
-                career.progress.price(skill),
+                save.progress.price(skill),
                 effects.join(", ")
             ));
         }
@@ -50,8 +50,8 @@ pub(super) fn visit(
             Some(Key::Other(KeyCode::Down)) => chosen += 1,
             Some(Key::Other(KeyCode::Enter)) => {
                 let Some(skill) = for_sale.get(chosen) else { continue };
-                message = match career.progress.buy(tree, &skill.id) {
-                    Ok(()) => career.save().map(|()| format!("Bought {}.", skill.name))?,
+                message = match save.buy(tree, &skill.id)? {
+                    Ok(()) => format!("Bought {}.", skill.name),
                     Err(why) => format!("Not bought: {why}."),
                 };
             }

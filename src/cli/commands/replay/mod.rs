@@ -1,6 +1,9 @@
 //! `bottomwell replay`.
 
+mod checked;
+mod cut;
 mod diff;
+mod game;
 mod record;
 mod rerun;
 mod show;
@@ -8,22 +11,21 @@ mod stats;
 mod verify;
 mod view;
 
-use std::path::Path;
-
-use bottomwell_document::{Result, printable};
-use bottomwell_replay::{Replay, VerifyError};
+use bottomwell_document::Result;
 use clap::Subcommand;
 
 use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Play one bot game and save it
+    /// Play one bot game, or a whole career, and save it
     Record(Box<record::Record>),
-    /// Check that replays still play as they were recorded
+    /// Check that replays and careers still play as they were recorded
     Verify(verify::Verify),
     /// Print the board timeline
     Show(show::Show),
+    /// Make a short replay of some locks of a longer one
+    Cut(cut::Cut),
     /// Show what differs between two replays
     Diff(diff::Diff),
     /// Play the same inputs under other numbers, and write fresh checks
@@ -40,21 +42,11 @@ impl Command {
             Self::Record(it) => it.run(console),
             Self::Verify(it) => it.run(console),
             Self::Show(it) => it.run(console),
+            Self::Cut(it) => it.run(console),
             Self::Diff(it) => it.run(console),
             Self::Rerun(it) => it.run(console),
             Self::Stats(it) => it.run(console),
             Self::View(it) => it.run(console),
         }
     }
-}
-
-/// A warning for a command that shows a replay, if what it shows is not the game that was recorded.
-fn if_diverged(replay: &Replay, path: &Path) -> Option<String> {
-    let Err(VerifyError::Diverged(divergence)) = replay.verify() else { return None };
-    let place = divergence.lock.map_or("in its result".into(), |lock| format!("at lock {lock}"));
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Some(format!(
-        "{} does not verify: it diverges {place}, so this is not the game that was recorded",
-        printable(&name)
-    ))
 }

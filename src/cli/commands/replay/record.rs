@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, bail};
+use bottomwell_document::{Result, bail, printable};
 use bottomwell_lab::{Variant, replay_of_row};
-use bottomwell_replay::{Outcome, Replay};
-use bottomwell_results::{Folder, rows::Game};
+use bottomwell_replay::{Career, Outcome, Replay};
+use bottomwell_results::{Folder, Kind, Length, rows::Game};
 use clap::Args;
 
 use crate::cli::{
@@ -23,6 +23,7 @@ const OWN_SETUP: [&str; 11] = [
 #[derive(Args)]
 #[command(after_help = "Examples:
   bottomwell replay record --seed 42 --skills all --out game.json
+  bottomwell replay record --runs 30 --policy extraction --out career.json
   bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
 #[command(mut_arg("player", |it| it.help("The player or crowd who plays [default: crowd]")))]
@@ -37,6 +38,12 @@ pub(crate) struct Record {
     /// Also store each board as text, so that a divergence can show both
     #[arg(long)]
     boards: bool,
+    /// Record a whole career of so many runs, from that seed on
+    #[arg(long, value_name = "N", conflicts_with = "from_result", value_parser = clap::value_parser!(u64).range(1..=Career::MAX_RUNS as u64))]
+    runs: Option<u64>,
+    /// What that career buys: cheapest, best_payback, random, none, a branch, or id+id+id [default: cheapest]
+    #[arg(long, value_name = "POLICY", requires = "runs")]
+    policy: Option<String>,
     /// Make the game behind a row of this result's games.csv
     #[arg(long, value_name = "DIR", conflicts_with_all = OWN_SETUP)]
     from_result: Option<PathBuf>,
@@ -55,6 +62,9 @@ pub(crate) struct Record {
 
 impl Record {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        if let Some(runs) = self.runs {
+            return self.record_career(runs, console).map(|()| Exit::Success);
+        }
         let replay = self.play(console)?;
         let Some(path) = &self.out else {
             return console.print(replay.to_readable_json()?).map(|()| Exit::Success);
@@ -66,6 +76,25 @@ impl Record {
             ))?;
         }
         Ok(Exit::Success)
+    }
+
+    fn record_career(&self, runs: u64, console: &Console) -> Result<()> {
+        let mut spec = self.variant.spec(Kind::Campaign { length: Length::Runs(runs) })?;
+        if let Some(policy) = &self.policy {
+            spec.policies = vec![policy.clone()];
+        }
+        let variant = only_variant(&spec, console)?;
+        self.check_output(Gate::reading(spec.inputs()))?;
+        variant.check_bounded(true)?;
+        let career = variant.record_career(self.seed, runs, self.boards)?;
+        let Some(path) = &self.out else { return console.print(career.to_json()?) };
+        career.save(path)?;
+        let purchases: usize = career.runs().iter().map(|run| run.bought.len()).sum();
+        let money = career.runs().iter().map(|run| run.result.money).fold(0, u64::saturating_add);
+        console.print(format_args!(
+            "{}: runs {runs}, purchases {purchases}, money {money}\n",
+            printable(&career.player)
+        ))
     }
 
     fn play(&self, console: &Console) -> Result<Replay> {
@@ -99,6 +128,7 @@ impl Record {
     }
 
     fn check_output(&self, mut gate: Gate) -> Result<()> {
-        self.out.as_ref().map_or(Ok(()), |path| gate.file(path, FileKind::Replay))
+        let kind = if self.runs.is_some() { FileKind::Career } else { FileKind::Replay };
+        self.out.as_ref().map_or(Ok(()), |path| gate.file(path, kind))
     }
 }

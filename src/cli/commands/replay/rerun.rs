@@ -9,6 +9,7 @@ use bottomwell_replay::Replay;
 use bottomwell_stack::{Stack, Tier};
 use clap::Args;
 
+use super::checked::start_not_played;
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -55,6 +56,7 @@ struct Again {
     account: String,
     text: String,
     has_changed: bool,
+    has_start: bool,
 }
 
 impl Rerun {
@@ -74,7 +76,7 @@ impl Rerun {
                 write_atomically(target, again.text.as_bytes())?;
                 rewritten += 1;
             }
-            if again.has_changed || files.len() == 1 {
+            if again.has_changed || again.has_start || files.len() == 1 {
                 console.print(format_args!(
                     "{}:\n{}",
                     printable(&path.display().to_string()),
@@ -121,7 +123,15 @@ impl Rerun {
         let setup = rebalance.map_or(Ok(old.setup().clone()), |it| it.setup(old.setup(), start));
         let setup = setup.map_err(|error| error.within(&path.display().to_string()))?;
         let new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
-        Ok(Again { account: account(&old, &new), text: new.to_readable_json()?, has_changed: new != old })
+        if let Some(flaw) = new.flaw() {
+            bail!("{}: {flaw}", path.display());
+        }
+        Ok(Again {
+            account: account(&old, &new),
+            text: new.to_readable_json()?,
+            has_changed: new != old,
+            has_start: old.start().is_some(),
+        })
     }
 }
 
@@ -143,6 +153,7 @@ fn account(old: &Replay, new: &Replay) -> String {
             false => lines.push(format!("  {field}: {} -> {}", printable(&before), printable(&after))),
         }
     }
+    lines.extend(start_not_played(old).map(|remark| format!("  {remark}")));
     let unused = new.inputs().iter().filter(|(at, _)| *at > after.duration_ms).count();
     lines.extend((unused > 0).then(|| format!("  {unused} inputs come after the run has ended")));
     lines.push(match &diff.derailment {

@@ -1,12 +1,12 @@
 //! `bottomwell replay show`.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::ops::RangeInclusive;
 
 use bottomwell_document::Result;
-use bottomwell_replay::{Only, Replay};
+use bottomwell_replay::Only;
 use clap::{Args, ValueEnum};
 
-use super::if_diverged;
+use super::game::{GameFlags, lock_range};
 use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Args)]
@@ -14,8 +14,8 @@ use crate::cli::{console::Console, exit::Exit};
   bottomwell replay show game.json --only walls
   bottomwell replay show game.json --locks 10..14")]
 pub(crate) struct Show {
-    /// A replay
-    file: PathBuf,
+    #[command(flatten)]
+    game: GameFlags,
     /// Show only every N-th lock
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
@@ -33,17 +33,10 @@ enum Kind {
     Walls,
 }
 
-pub(super) fn lock_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = end(first, 1).zip(end(last, u64::MAX)).map(|(first, last)| first..=last);
-    range.filter(|range| !range.is_empty()).ok_or("write a lock or a rising range, such as 12 or 10..20")
-}
-
 impl Show {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let replay = Replay::load(&self.file)?;
-        console.warn(&Vec::from_iter(if_diverged(&replay, &self.file)))?;
+        let replay = self.game.load()?;
+        console.warn(&Vec::from_iter(self.game.if_diverged(&replay)))?;
         let color = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         let timeline = replay.timeline().every(self.every).locks(self.locks).color(color);
         let timeline = match self.only {

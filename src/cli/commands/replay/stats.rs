@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Job, RecordedGame, RecordedTables};
-use bottomwell_playtest::{Habits, Playtest, Recorded, ReferencePlayer, Yardstick, replay_files};
+use bottomwell_playtest::{Habits, Playtest, ReferencePlayer, Yardstick, replay_files};
 use bottomwell_replay::Replay;
 use bottomwell_report::{plain, text_table};
 use bottomwell_results::{
@@ -30,7 +30,7 @@ const SHOWN: [(&str, &str); 6] = [
 #[derive(Args)]
 #[command(after_help = "Examples:\n  bottomwell replay stats playtest --out stats")]
 pub(crate) struct Stats {
-    /// Replay files, or folders to search for them
+    /// Replays and careers, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// The folder for games.csv, walls.csv and habits.csv. It replaces an earlier result there
@@ -72,8 +72,9 @@ impl Stats {
         console.tell_of(&playtest)?;
         for (player, games) in playtest.games {
             let mut observed = Vec::new();
-            for Recorded { file, kept: (game, seen), .. } in games {
-                tables.add(&player, &file.display().to_string(), game);
+            for recorded in games {
+                let (place, (game, seen)) = (recorded.place(), recorded.kept);
+                tables.add(&player, &place, game);
                 observed.push(seen);
             }
             let habits = Habits::of(&observed);

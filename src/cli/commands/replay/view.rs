@@ -3,11 +3,10 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use bottomwell_document::{Result, bail, write_atomically};
-use bottomwell_replay::Replay;
 use bottomwell_report::{Showing, viewer_html};
 use clap::Args;
 
-use super::{if_diverged, show::lock_range};
+use super::game::{GameFlags, lock_range};
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -20,8 +19,8 @@ use crate::cli::{
   bottomwell replay view game.json --open
   bottomwell replay view game.json --locks 10..40 --at 13")]
 pub(crate) struct View {
-    /// A replay
-    file: PathBuf,
+    #[command(flatten)]
+    game: GameFlags,
     /// The page to write [default: the replay's name, ending in .html]
     #[arg(long, value_name = "PAGE")]
     out: Option<PathBuf>,
@@ -43,34 +42,37 @@ fn moment(text: &str) -> Result<u64, &'static str> {
 }
 
 impl View {
-    /// What the page holds of a game of so many locks, and a warning if that is less than was asked for.
-    fn showing(&self, count: u64) -> Result<(Showing, Option<String>)> {
+    /// What the page holds of a replay with these locks, and a warning if that is less than was asked for.
+    fn showing(&self, own_first: u64, count: u64) -> Result<(Showing, Option<String>)> {
         let asked = self.locks.clone().unwrap_or(1..=END);
-        let first = (*asked.start()).max(1);
+        let first = (*asked.start()).max(own_first);
         let last = count.min(*asked.end());
-        if first > count.max(1) {
+        if first > count.max(own_first) {
             bail!("--locks starts at {first}, but the game has {count} locks");
+        }
+        if *asked.end() < first && own_first > 1 {
+            bail!("--locks ends at {}, but the replay starts at lock {first}", asked.end());
         }
         if let Some(at) = self.at.filter(|&at| at != END && !(first - 1..=last).contains(&at)) {
             bail!("--at {at} is not among the locks {first} to {last}");
         }
         let centred = self.at.map_or(first, |at| at.min(last).saturating_sub(Showing::MOST_LOCKS / 2));
-        let from = centred.min((last + 1).saturating_sub(Showing::MOST_LOCKS)).max(first);
-        let to = last.min(from + Showing::MOST_LOCKS - 1);
+        let from = centred.min(last.saturating_add(1).saturating_sub(Showing::MOST_LOCKS)).max(first);
+        let to = last.min(from.saturating_add(Showing::MOST_LOCKS - 1));
         let cut = ((from, to) != (first, last)).then(|| {
             format!("the page holds only locks {from} to {to} of {count}; --locks or --at chooses others")
         });
-        Ok((Showing { locks: from..=to, at: self.at.map(|at| at.min(to + 1)) }, cut))
+        Ok((Showing { locks: from..=to, at: self.at.map(|at| at.min(to.saturating_add(1))) }, cut))
     }
 
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let replay = Replay::load(&self.file)?;
-        let (showing, cut) = self.showing(replay.play(&mut ()).stats().pieces)?;
-        let path = self.out.unwrap_or_else(|| self.file.with_extension("html"));
-        Gate::reading([&self.file]).file(&path, FileKind::Page)?;
-        let warnings = Vec::from_iter(if_diverged(&replay, &self.file).into_iter().chain(cut));
+        let replay = self.game.load()?;
+        let (showing, cut) = self.showing(replay.first_lock(), replay.play(&mut ()).stats().pieces)?;
+        let title = self.game.title();
+        let path = self.out.unwrap_or_else(|| self.game.file.with_file_name(format!("{title}.html")));
+        Gate::reading([&self.game.file]).file(&path, FileKind::Page)?;
+        let warnings = Vec::from_iter(self.game.if_diverged(&replay).into_iter().chain(cut));
         console.warn(&warnings)?;
-        let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
         write_atomically(&path, viewer_html(&replay, &title, &warnings, &showing).as_bytes())?;
         console.note(format_args!("the viewer is {}", path.display()));
         if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)

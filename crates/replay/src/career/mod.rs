@@ -1,0 +1,152 @@
+//! A whole career: its runs, and what was bought between them.
+
+mod read;
+mod record;
+mod verify;
+mod write;
+
+use bottomwell_core::{Input, Progress, Rules, Ruleset, Setup, SkillTree};
+use serde_json::json;
+
+pub(crate) use self::read::parse;
+pub use self::{
+    record::CareerRecorder,
+    verify::{CareerDivergence, Cause},
+};
+use crate::{Change, Outcome, Replay, changes::changes, check::Check};
+
+/// A player's runs and purchases, with the rules and the skill tree that they were made under.
+///
+/// It stores no run's skills, buffs or broken walls. [Verifying](Career::verify) derives them from the runs before, so
+/// none can be invented. A [`CareerRecorder`] makes one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Career {
+    /// What tells it from other careers. A longer copy of it has the same.
+    pub id: String,
+    /// Who played it.
+    pub player: String,
+    /// Anything that the player has to say.
+    pub remark: Option<String>,
+    seed: u64,
+    rules: Ruleset,
+    tree: SkillTree,
+    from: Progress,
+    runs: Vec<CareerRun>,
+}
+
+/// One run of a career, and what came after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CareerRun {
+    inputs: Vec<(u64, Input)>,
+    end_ms: u64,
+    checks: Option<Vec<Check>>,
+    /// How it came out.
+    pub result: Outcome,
+    /// The ids of the skills that were bought after it.
+    pub bought: Vec<String>,
+    /// The real time until the next run.
+    pub pause_ms: u64,
+}
+
+impl Career {
+    /// The `format` of its file.
+    pub const FORMAT: &str = "bottomwell-career";
+    /// The latest version of the format.
+    pub const VERSION: u32 = 1;
+    /// The most runs in a career.
+    pub const MAX_RUNS: usize = 10_000;
+    /// The most inputs in all its runs. One run may have [`Replay::MAX_INPUTS`].
+    pub const MAX_INPUTS: usize = 2_000_000;
+    /// The most purchases, together with the skills, walls and buffs that it begins with.
+    pub const MAX_PURCHASES: usize = 5_000;
+    /// The most bytes in a career that is read or saved.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
+    /// A career with no runs yet, and with no id or player. Its first run is played on `seed`, and each later one on
+    /// the next.
+    pub fn new(rules: &Ruleset, tree: &SkillTree, from: Progress, seed: u64) -> Self {
+        Self {
+            id: String::new(),
+            player: String::new(),
+            remark: None,
+            seed,
+            rules: rules.clone(),
+            tree: tree.clone(),
+            from,
+            runs: Vec::new(),
+        }
+    }
+
+    /// The seed of its first run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The rules of every run.
+    pub fn rules(&self) -> &Ruleset {
+        &self.rules
+    }
+
+    /// The skills that were for sale.
+    pub fn tree(&self) -> &SkillTree {
+        &self.tree
+    }
+
+    /// The progress that it began with, unless that is none. Verifying takes it on trust.
+    pub fn head_start(&self) -> Option<&Progress> {
+        let Progress { money, unlocked, broken_walls, buffs, .. } = &self.from;
+        let has_skills = unlocked.iter().any(|id| id != SkillTree::START);
+        (*money > 0 || has_skills || !broken_walls.is_empty() || !buffs.is_empty()).then_some(&self.from)
+    }
+
+    /// Its runs, as they were recorded.
+    pub fn runs(&self) -> &[CareerRun] {
+        &self.runs
+    }
+
+    /// The keys in which some rules and a skill tree differ from its own.
+    pub fn changes_to(&self, rules: &Rules, tree: &SkillTree) -> Vec<Change> {
+        let data = |rules: &Rules, tree: &SkillTree| {
+            let mut data = json!(rules);
+            data["skills"] = json!(tree.skills());
+            data
+        };
+        changes(&data(&self.rules, &self.tree), &data(rules, tree))
+    }
+
+    /// The setup of the run after so many, for a player who has come to some progress.
+    fn setup(&self, progress: &Progress, runs_before: usize) -> Setup {
+        Setup::new(&self.rules, progress.loadout(&self.tree), self.seed.wrapping_add(runs_before as u64))
+    }
+
+    /// One of its runs as a replay, for a player who has come to some progress.
+    fn replay(&self, progress: &Progress, index: usize) -> Replay {
+        let run = &self.runs[index];
+        Replay {
+            setup: self.setup(progress, index),
+            start: None,
+            meta: json!({ "player": self.player, "career": self.id, "run": index + 1 }),
+            inputs: run.inputs.clone(),
+            end_ms: run.end_ms,
+            checks: run.checks.clone(),
+            result: Some(run.result.clone()),
+            flaw: None,
+        }
+    }
+
+    /// Refuses it if it would be past a limit with so many more runs, inputs and purchases.
+    fn check_room(&self, [runs, inputs, purchases]: [usize; 3]) -> Result<(), String> {
+        let Progress { unlocked, broken_walls, buffs, .. } = &self.from;
+        let at_start = unlocked.len() + broken_walls.len() + buffs.len();
+        let total = |count: fn(&CareerRun) -> usize| self.runs.iter().map(count).sum::<usize>();
+        let limits = [
+            ("runs", runs + self.runs.len(), Self::MAX_RUNS),
+            ("inputs", inputs + total(|run| run.inputs.len()), Self::MAX_INPUTS),
+            ("purchases", purchases + at_start + total(|run| run.bought.len()), Self::MAX_PURCHASES),
+        ];
+        match limits.into_iter().find(|(_, count, most)| count > most) {
+            Some((what, _, most)) => Err(format!("a career may have at most {most} {what}")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Recording a career as it is played.
+
+use bottomwell_core::{Payout, Progress, Setup};
+use bottomwell_document as document;
+
+use super::{Career, CareerDivergence, CareerRun};
+use crate::{Error, Outcome, Replay, setup_changes};
+
+/// A player's [`Progress`] that records how it came about.
+///
+/// ```
+/// use bottomwell_core::{Effect, Progress, Rules, Skill, SkillTree};
+/// use bottomwell_replay::{Career, CareerRecorder, Recorder};
+///
+/// let mut rules = Rules::default();
+/// rules.money.per_run = 30;
+/// let tree = SkillTree::new(vec![Skill::new("magnet", 25, &[], &[Effect::AddOreWeight { points: 2 }])])?;
+/// let mut career = CareerRecorder::new(Career::new(&rules.check()?, &tree, Progress::default(), 42))?;
+///
+/// let mut run = Recorder::new(career.next_setup());
+/// run.play_keys("left drop")?;
+/// career.add_run(&run.finish())?;
+/// career.buy("magnet")?;
+/// assert_eq!(career.progress().money, 5);
+///
+/// let text = career.career().to_json()?;
+/// assert_eq!(Career::from_json(&text)?.verify()?, 1); // one lock compared
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct CareerRecorder {
+    career: Career,
+    progress: Progress,
+}
+
+fn refusal(why: impl Into<String>) -> Error {
+    Error(document::Error::new(why))
+}
+
+impl CareerRecorder {
+    /// Goes on with a career, which may have no runs yet. It must verify.
+    pub fn new(career: Career) -> Result<Self, CareerDivergence> {
+        Ok(Self { progress: career.progress_after(career.runs.len())?, career })
+    }
+
+    /// The career so far.
+    pub fn career(&self) -> &Career {
+        &self.career
+    }
+
+    /// The player's money, skills, walls and buffs.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// What the next run must be played with.
+    pub fn next_setup(&self) -> Setup {
+        self.career.setup(&self.progress, self.career.runs.len())
+    }
+
+    /// Adds a whole run that was played with [`CareerRecorder::next_setup`], and pays it. If it is refused, nothing
+    /// changes.
+    pub fn add_run(&mut self, replay: &Replay) -> Result<Payout, Error> {
+        let setup = self.next_setup();
+        let changes =
+            if *replay.setup() == setup { Vec::new() } else { setup_changes(&setup, replay.setup()) };
+        if let Some(change) = changes.first() {
+            return Err(refusal(format!("this run was not played with the career's next setup: {change}")));
+        }
+        if replay.start().is_some() {
+            return Err(refusal("a career's run must be recorded from its beginning"));
+        }
+        if replay.inputs.len() > Replay::MAX_INPUTS {
+            return Err(refusal(format!("a run may have at most {} inputs", Replay::MAX_INPUTS)));
+        }
+        self.career.check_room([1, replay.inputs.len(), 0]).map_err(refusal)?;
+        // A replay that has been saved does not say which walls return.
+        let replay = replay.clone().under(setup);
+        let game =
+            replay.verified_game().map_err(|why| refusal(format!("this run does not verify: {why}")))?;
+        self.career.runs.push(CareerRun {
+            inputs: replay.inputs,
+            end_ms: replay.end_ms,
+            checks: replay.checks,
+            result: Outcome::of(&game),
+            bought: Vec::new(),
+            pause_ms: 0,
+        });
+        Ok(self.progress.settle(game))
+    }
+
+    /// Buys a rank of a skill, or changes nothing. Before the first run, that is a part of what the career begins with.
+    pub fn buy(&mut self, id: &str) -> Result<(), Error> {
+        self.career.check_room([0, 0, 1]).map_err(refusal)?;
+        self.progress.buy(&self.career.tree, id).map_err(|why| refusal(why.to_string()))?;
+        match self.career.runs.last_mut() {
+            Some(latest) => latest.bought.push(id.into()),
+            None => self.career.from.clone_from(&self.progress),
+        }
+        Ok(())
+    }
+
+    /// Adds some real time to the pause after the latest run.
+    pub fn add_pause(&mut self, ms: u64) {
+        if let Some(latest) = self.career.runs.last_mut() {
+            latest.pause_ms = latest.pause_ms.saturating_add(ms);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! `bottomwell replay cut`.
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use bottomwell_document::{Error, Result};
+use clap::Args;
+
+use super::game::{GameFlags, lock_range};
+use crate::cli::{
+    console::Console,
+    exit::Exit,
+    gate::{FileKind, Gate},
+};
+
+#[derive(Args)]
+#[command(after_help = "The locks keep their numbers, their times and their recorded checks.
+
+Examples:
+  bottomwell replay cut game.json --locks 410..412 --out bug.json
+  bottomwell replay cut career.json --run 3 --out run.json")]
+pub(crate) struct Cut {
+    #[command(flatten)]
+    game: GameFlags,
+    /// The locks to keep, from 1: 12, 10..20, 10.. or ..20 [default: all]
+    #[arg(long, value_name = "FROM..TO", default_value = "..", hide_default_value = true, value_parser = lock_range)]
+    locks: RangeInclusive<u64>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Cut {
+    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        if let Some(path) = &self.out {
+            Gate::reading([&self.game.file]).file(path, FileKind::Replay)?;
+        }
+        let whole = self.game.load()?;
+        let cut = match self.locks.clone().into_inner() {
+            (0, u64::MAX) => Ok(whole.clone()),
+            (0, last) => whole.cut(..=last),
+            _ => whole.cut(self.locks),
+        };
+        let cut =
+            cut.map_err(|why| Error::new(format!("{} cannot be cut: {why}", self.game.file.display())))?;
+        console.warn(&Vec::from_iter(self.game.if_diverged(&cut)))?;
+        let Some(path) = &self.out else {
+            return console.print(cut.to_readable_json()?).map(|()| Exit::Success);
+        };
+        cut.save(path)?;
+        let (first, last) = (cut.first_lock(), cut.play(&mut ()).stats().pieces);
+        let locks = if last < first { "no locks".into() } else { format!("locks {first} to {last}") };
+        let [kept, all] = [&cut, &whole].map(|replay| replay.inputs().len());
+        console.print(format_args!("{locks}, with {kept} of the {all} inputs\n")).map(|()| Exit::Success)
+    }
+}

@@ -1,0 +1,60 @@
+//! The one game that a command is about.
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use bottomwell_document::{Error, Result, bail, printable};
+use bottomwell_replay::{Recording, Replay, VerifyError};
+use clap::Args;
+
+#[derive(Args)]
+pub(super) struct GameFlags {
+    /// A replay, or a career
+    pub(super) file: PathBuf,
+    /// Which run of a career, from 1
+    #[arg(long, value_name = "N")]
+    run: Option<u64>,
+}
+
+impl GameFlags {
+    pub(super) fn load(&self) -> Result<Replay> {
+        let file = self.file.display();
+        match (Recording::load(&self.file)?, self.run) {
+            (Recording::Replay(replay), None) => Ok(*replay),
+            (Recording::Replay(_), Some(_)) => {
+                bail!("--run is for a career, and {file} is the replay of one run")
+            }
+            (Recording::Career(career), Some(run)) => {
+                career.run(run).map_err(|error| Error::from(error).within(&file.to_string()))
+            }
+            (Recording::Career(career), None) => {
+                let runs = career.runs().len();
+                bail!("{file} is a career, with {runs} runs", help = "choose one with --run N")
+            }
+        }
+    }
+
+    /// Its file's name without the extension, and its run.
+    pub(super) fn title(&self) -> String {
+        let run = self.run.map(|run| format!("-run-{run}")).unwrap_or_default();
+        format!("{}{run}", self.file.file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    /// A warning, if what is shown of it is not the game that was recorded.
+    pub(super) fn if_diverged(&self, replay: &Replay) -> Option<String> {
+        let Err(VerifyError::Diverged(divergence)) = replay.verify() else { return None };
+        let run = self.run.map(|run| format!("run {run} of ")).unwrap_or_default();
+        Some(format!(
+            "{run}{} does not verify: it diverges {}, so this is not the game that was recorded",
+            printable(&self.file.file_name().unwrap_or_default().to_string_lossy()),
+            divergence.place()
+        ))
+    }
+}
+
+/// Reads `--locks`. A range with no first lock begins at 0, which stands for the replay's first.
+pub(super) fn lock_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = end(first, 0).zip(end(last, u64::MAX)).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or("write a lock or a rising range, such as 12 or 10..20")
+}
