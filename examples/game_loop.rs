@@ -54,7 +54,7 @@ fn play(game: &mut Game, tape: &mut Tape, bot: &mut Bot, frames: Range<u64>) -> 
     // In rows. Draw the board lower by what the camera has yet to descend, and the world stands still.
     let mut camera = game.rows_inserted() as f64;
     for frame in frames {
-        // With a keyboard, this is `game.advance_with`, and `game.apply_with` for each key.
+        // With a keyboard, this is `Controls::update`.
         driver.advance(game, frame * FRAME_MS, bot, &mut (&mut *tape, &mut log))?;
         camera += (game.rows_inserted() as f64 - camera) / 8.0;
         for (at, event) in log.0.drain(..) {

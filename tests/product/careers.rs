@@ -238,6 +238,10 @@ fn a_bad_career_is_refused_with_its_line() {
         desk.write("bad.json", text);
         desk.refuses("replay verify bad.json", &["bad.json", &words]);
     }
+    let one_line = desk.json("career.json").to_string();
+    let column = one_line.rfind("\"end_ms\"").unwrap() + 1;
+    desk.write("bad.json", format!("{}\"x{}", &one_line[..column - 1], &one_line[column..]));
+    desk.refuses("replay verify bad.json", &[&format!("bad.json:1:{column}")]);
     desk.write("saved.json", format!("\u{feff}// mine\r\n{}", text.replace('\n', "\r\n")));
     assert_eq!(Career::load(desk.path("saved.json")).unwrap(), Career::from_json(&text).unwrap());
 }

@@ -142,6 +142,10 @@ fn a_cut_keeps_a_divergence_and_cannot_start_after_one() {
 #[test]
 fn a_start_that_cannot_be_is_refused() {
     let desk = desk_with_a_cut();
+    let mut in_doubles = desk.json("cut.json");
+    in_doubles["start"]["stats"]["pieces"] = 19.0.into();
+    desk.write("doubles.json", in_doubles.to_string());
+    desk.ok("replay verify doubles.json");
     for (pointer, value, words) in [
         ("/version", json!(2), "`start` belongs to version 3"),
         ("/start", Value::Null, "only a replay with a `start` is of version 3"),

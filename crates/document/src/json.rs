@@ -34,6 +34,16 @@ impl Node {
     }
 }
 
+impl Source {
+    /// The error for JSON that breaks off.
+    pub fn ends_too_soon(self: &Arc<Self>) -> Error {
+        self.origin(self.text.len())
+            .says("invalid JSON: the file ends too soon")
+            .help("was it truncated?")
+            .into()
+    }
+}
+
 impl<'a> Parser<'a> {
     fn here(&self) -> Origin {
         self.source.origin(self.scanner.token_start())
@@ -57,15 +67,7 @@ impl<'a> Parser<'a> {
     }
 
     fn next(&mut self) -> Result<Token<'a>> {
-        let end = self.source.text.len();
-        let cut_short = || {
-            self.source
-                .origin(end)
-                .says("invalid JSON: the file ends too soon")
-                .help("was it truncated?")
-                .into()
-        };
-        self.scan()?.ok_or_else(cut_short)
+        self.scan()?.ok_or_else(|| self.source.ends_too_soon())
     }
 
     fn value(&mut self, token: Token<'a>, depth: usize) -> Result<Node> {

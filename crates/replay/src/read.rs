@@ -15,6 +15,7 @@ use crate::{
     Career, Error, Outcome, Replay,
     parts::{self, Tenth, at, check_input_count, located},
     start::{BadStart, Start},
+    write::SAFE_INTEGER,
 };
 
 /// A run of Bottomwell: its setup, its inputs, and what they led to.
@@ -176,7 +177,22 @@ fn from_tree(node: &Node) -> document::Result<Replay> {
     })
 }
 
-fn read_start(state: serde_json::Value, setup: &Setup, node: &Node) -> document::Result<Start> {
+/// Turns each `12.0` into 12, as a tool that knows only doubles may have written it.
+fn make_whole(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::Array(items) => items.iter_mut().for_each(make_whole),
+        serde_json::Value::Object(keys) => keys.values_mut().for_each(make_whole),
+        _ => {
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < SAFE_INTEGER as f64;
+            if let Some(number) = value.as_f64().filter(is_whole) {
+                *value = (number as i64).into();
+            }
+        }
+    }
+}
+
+fn read_start(mut state: serde_json::Value, setup: &Setup, node: &Node) -> document::Result<Start> {
+    make_whole(&mut state);
     Start::from_json(state, setup).map_err(|bad| match bad {
         BadStart::Malformed(why) => node.at.says(format!("`start` is malformed: {why}")).into(),
         BadStart::Impossible(invalid) => located(&invalid, node).within("in `start`"),

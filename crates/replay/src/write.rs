@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use crate::{Error, Replay, check::Check};
 
 /// The largest integer that every JSON reader keeps exact.
-const SAFE_INTEGER: u64 = 1 << 53;
+pub(crate) const SAFE_INTEGER: u64 = 1 << 53;
 
 impl Replay {
     /// The text of its file.

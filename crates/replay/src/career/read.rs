@@ -75,14 +75,16 @@ pub(crate) fn parse(source: &Arc<Source>) -> document::Result<Career> {
         bail!("{} is larger than the limit of {} MiB", source.name(), Career::MAX_BYTES / MIB);
     }
     match quick_runs(source.text()) {
-        Some((runs, rest)) => from_tree(&Node::parse_json(&Source::new(source.name(), rest))?, runs),
-        None => from_tree(&Node::parse_json(source)?, Vec::new()),
+        Ok((runs, rest)) => from_tree(&Node::parse_json(&Source::new(source.name(), rest))?, runs),
+        // A long career has more values than a tree may, so that would not get to its end.
+        Err(error) if error.is_eof() && !source.text().trim().is_empty() => Err(source.ends_too_soon()),
+        Err(_) => from_tree(&Node::parse_json(source)?, Vec::new()),
     }
 }
 
 /// Each run that can be read quickly, and the text with a 0 in the place of each of those. Everything else in that
-/// text is on the line where it was.
-fn quick_runs(text: &str) -> Option<(Vec<Option<CareerRun>>, String)> {
+/// text is at the line and the column where it was.
+fn quick_runs(text: &str) -> serde_json::Result<(Vec<Option<CareerRun>>, String)> {
     #[derive(Deserialize)]
     struct Runs<'a> {
         #[serde(borrow)]
@@ -92,13 +94,15 @@ fn quick_runs(text: &str) -> Option<(Vec<Option<CareerRun>>, String)> {
     let mut runs = Vec::new();
     let mut rest = String::new();
     let mut copied = 0;
-    for raw in serde_json::from_str::<Runs<'_>>(text).ok()?.runs {
+    for raw in serde_json::from_str::<Runs<'_>>(text)?.runs {
         let run = quick_run(raw);
         if run.is_some() {
             let span = parts::span(raw, text);
             rest += &text[copied..span.start];
-            rest.push('0');
             rest.extend(raw.get().matches('\n'));
+            rest.push('0');
+            let last_line = raw.get().rsplit('\n').next().unwrap_or_default();
+            rest.extend(last_line.chars().skip(1).map(|_| ' '));
             copied = span.end;
         }
         runs.push(run);
@@ -106,7 +110,7 @@ fn quick_runs(text: &str) -> Option<(Vec<Option<CareerRun>>, String)> {
             break;
         }
     }
-    Some((runs, rest + &text[copied..]))
+    Ok((runs, rest + &text[copied..]))
 }
 
 fn quick_run(raw: &RawValue) -> Option<CareerRun> {
