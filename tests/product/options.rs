@@ -72,7 +72,7 @@ fn any_valid_skill_and_any_label_in_a_table_can_be_named() {
 }
 
 #[test]
-fn an_effect_that_no_skill_gives_is_kept_under_current_rules() {
+fn an_effect_that_no_skill_gives_is_listed_by_verify_and_kept_by_rerun() {
     use bottomwell_core::{Effect, Loadout, Setup};
     let (desk, balance) = (Desk::new(), bottomwell::layers().resolve().unwrap());
     let mut loadout = Loadout::default();
@@ -82,7 +82,7 @@ fn an_effect_that_no_skill_gives_is_kept_under_current_rules() {
     let game = bottomwell_bots::play(Setup::new(balance.rules(), loadout, 1), &mut bot, &mut tape).unwrap();
     tape.finish(game).save(desk.path("a.json")).unwrap();
 
-    desk.ok("replay verify --current a.json");
+    assert_says(&desk.exits(1, "replay verify --current a.json").out, &["effects.round_seconds: 7 -> 0"]);
     desk.ok("replay rerun --current a.json --out b.json");
     desk.ok("replay diff a.json b.json");
 }

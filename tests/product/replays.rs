@@ -248,6 +248,20 @@ fn current_lists_an_effect_or_a_buff_that_todays_balance_does_not_give() {
 }
 
 #[test]
+fn rerun_gives_a_walls_buff_the_value_that_it_has_today() {
+    let desk = Desk::new();
+    let buff =
+        |bonus: u32| format!("walls.roots.reward.buff = [{{ type = 'add_score_bonus', bonus = {bonus} }}]");
+    desk.write("balance/buff.toml", buff(7));
+    desk.write("save.json", r#"{"buffs": [{"type": "add_score_bonus", "bonus": 7}]}"#);
+    desk.ok("replay record --save save.json --out game.json");
+    desk.write("balance/buff.toml", buff(8));
+    assert_says(&desk.exits(1, "replay verify game.json --current").out, &["effects.line_score: 7 -> 8"]);
+    desk.ok("replay rerun game.json --current --in-place");
+    desk.ok("replay verify game.json --current");
+}
+
+#[test]
 fn rows_are_timed_against_their_blocks() {
     let desk = Desk::new();
     let bench = "rows --bench --count 1000 --preset frontier --skills all --max-ratio";

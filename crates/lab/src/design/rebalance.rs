@@ -11,19 +11,32 @@ use super::Start;
 /// Other data to play replays under.
 pub struct Rebalance {
     rules: NewRules,
+    built_in: Balance,
+    /// Whether a replay keeps the effects and the buffs that no skill or wall gave it.
+    keeps_own_effects: bool,
 }
 
 enum NewRules {
-    /// One balance, in place of all that a replay has. An effect that none of its skills or walls gives is dropped.
+    /// One balance, in place of all that a replay has.
     Whole(Balance),
     /// Layers over each replay's own rules. Its skills keep their effects unless these give skills.
-    Over { stack: Stack, has_skills: bool, built_in: SkillTree },
+    Over { stack: Stack, has_skills: bool },
 }
 
 impl Rebalance {
+    fn new(rules: NewRules, stack: &Stack) -> Result<Self> {
+        Ok(Self { rules, built_in: stack.without(|_| true).resolve()?, keeps_own_effects: true })
+    }
+
     /// All of a stack's data, in place of each replay's own.
     pub fn replacing(stack: &Stack) -> Result<Self> {
-        Ok(Self { rules: NewRules::Whole(stack.resolve()?) })
+        Self::new(NewRules::Whole(stack.resolve()?), stack)
+    }
+
+    /// Makes it drop each effect and buff that no skill or wall of its data gives.
+    #[must_use]
+    pub fn without_own_effects(self) -> Self {
+        Self { keeps_own_effects: false, ..self }
     }
 
     /// The layers of a stack that were asked for by name, over each replay's own rules.
@@ -37,29 +50,28 @@ impl Rebalance {
         let rules = NewRules::Over {
             stack: stack.clone(),
             has_skills: skill_origins(stack) != skill_origins(&unnamed),
-            built_in: stack.without(|_| true).resolve()?.tree().clone(),
         };
-        Ok(Self { rules })
+        Self::new(rules, stack)
     }
 
     /// A replay's setup under this data. What `start` names takes the place of its skills or its walls.
     pub fn setup(&self, old: &Setup, start: Start<'_>) -> Result<Setup> {
-        let mut loadout = old.loadout().clone();
-        let laid;
-        let balance = match &self.rules {
-            NewRules::Whole(balance) => {
-                loadout.effects = effects_of(&loadout.skills, balance.tree());
-                loadout.buffs = buffs_under(balance.rules(), old);
-                balance
-            }
-            NewRules::Over { stack, has_skills, built_in } => {
-                laid = stack.with([Layer::replay_rules(old.rules())]).resolve()?;
-                if *has_skills && !loadout.skills.is_empty() {
-                    loadout.effects = revalued(&loadout, laid.tree(), built_in);
-                }
-                &laid
+        let (balance, has_skills) = match &self.rules {
+            NewRules::Whole(balance) => (balance, true),
+            NewRules::Over { stack, has_skills } => {
+                (&stack.with([Layer::replay_rules(old.rules())]).resolve()?, *has_skills)
             }
         };
+        let mut loadout = old.loadout().clone();
+        if !self.keeps_own_effects {
+            loadout.effects = effects_of(&loadout.skills, balance.tree());
+        } else if has_skills && !loadout.skills.is_empty() {
+            loadout.effects = revalued(&loadout, balance.tree(), self.built_in.tree());
+        }
+        if let NewRules::Whole(_) = self.rules {
+            let (from_walls, own) = buffs_under(balance.rules(), old);
+            loadout.buffs = if self.keeps_own_effects { [from_walls, own].concat() } else { from_walls };
+        }
         let asked = start.added_to(&Progress::default(), balance)?.loadout(balance.tree());
         if start.skills.is_some() {
             loadout.skills = asked.skills;
@@ -86,8 +98,8 @@ fn revalued(recorded: &Loadout, tree: &SkillTree, built_in: &SkillTree) -> Vec<E
     effects
 }
 
-/// What some rules give for the walls whose buffs a run began with. A buff that is no wall's is left out.
-fn buffs_under(rules: &Rules, recorded: &Setup) -> Vec<Effect> {
+/// What some rules give for the walls whose buffs a run began with, and its buffs that are no wall's.
+fn buffs_under(rules: &Rules, recorded: &Setup) -> (Vec<Effect>, Vec<Effect>) {
     let mut unexplained = recorded.loadout().buffs.clone();
     let mut buffs = Vec::new();
     for wall in recorded.rules().walls.iter().sorted_by_key(|wall| wall.depth) {
@@ -99,7 +111,7 @@ fn buffs_under(rules: &Rules, recorded: &Setup) -> Vec<Effect> {
             buffs.extend(rules.walls.iter().filter(|it| it.id == wall.id).flat_map(|it| &it.reward.buff));
         }
     }
-    buffs
+    (buffs, unexplained)
 }
 
 fn effects_of(skills: &[String], tree: &SkillTree) -> Vec<Effect> {

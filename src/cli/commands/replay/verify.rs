@@ -76,8 +76,12 @@ impl Verify {
             junit::record_start(path)?;
         }
         let is_current = self.current || !self.data.is_empty();
-        let today =
-            || Ok(Today { balance: load(&stack, console)?, rebalance: Rebalance::replacing(&stack)? });
+        let today = || {
+            Ok(Today {
+                balance: load(&stack, console)?,
+                rebalance: Rebalance::replacing(&stack)?.without_own_effects(),
+            })
+        };
         let today: Result<_> = is_current.then(today).transpose();
         let all = self.check_all(&Checker { today: today?, sync_test: self.sync_test });
         let counts = Counts::of(&all);
