@@ -63,9 +63,13 @@ impl Replay {
         };
         let mut ends = (AtLock::new(first.saturating_sub(1)), AtLock::new(last));
         let own = self.first_lock()..=self.play(&mut ends).stats().pieces;
-        match self.verify() {
+        let diverges_at = match self.verify() {
             Err(flawed @ VerifyError::Flawed(_)) => return refuse(flawed.to_string()),
-            Err(VerifyError::Diverged(found)) if let Some(lock) = found.lock.filter(|&lock| lock < first) => {
+            Err(VerifyError::Diverged(found)) => found.lock,
+            _ => None,
+        };
+        match diverges_at {
+            Some(lock) if lock < first => {
                 return refuse(format!(
                     "it diverges at lock {lock}, so the game before lock {first} is not known"
                 ));

@@ -48,7 +48,7 @@ function marks(figure) {
 test("every dot, point and cell is drawn where its table says", () =>
   visit("out/report.html", async (page) => {
     const tables = new Set();
-    for (const figure of await page.locator("figure").all()) {
+    for (const figure of await page.locator("figure:has(svg)").all()) {
       const { source, marks: drawn } = await figure.evaluate(marks);
       const [file, column, only] = source.split(":");
       const wanted = [...new URLSearchParams(only)];

@@ -31,16 +31,20 @@ fn run(screen: &mut Screen, game: &mut Game, tape: &mut Tape) -> io::Result<Opti
             controls.pause(now);
         }
         now = began.elapsed().as_millis() as u64;
-        match key {
-            Some(Key::Other(KeyCode::Char('p'))) if controls.is_paused() => controls.resume(now),
-            Some(Key::Other(KeyCode::Char('p'))) => controls.pause(now),
-            Some(Key::Other(code)) if let Some(input) = input(code) => {
+        let input = match key {
+            Some(Key::Other(code) | Key::Released(code)) => input(code),
+            _ => None,
+        };
+        match (key, input) {
+            (Some(Key::Other(KeyCode::Char('p'))), _) if controls.is_paused() => controls.resume(now),
+            (Some(Key::Other(KeyCode::Char('p'))), _) => controls.pause(now),
+            (Some(Key::Other(code)), Some(input)) => {
                 controls.press(now, input);
                 if !screen.tells_release_of(code) {
                     controls.release(now, input);
                 }
             }
-            Some(Key::Released(code)) if let Some(input) = input(code) => controls.release(now, input),
+            (Some(Key::Released(_)), Some(input)) => controls.release(now, input),
             _ => {}
         }
         controls.update(now, game, tape);
