@@ -2,14 +2,10 @@
 
 use bottomwell_core::{Event, EventLog, Input, Loadout, Rules, Setup};
 use bottomwell_replay::{Recorder, Replay};
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 
 use crate::harness::*;
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
-}
 
 /// All that happens from the first lock of a range to the next piece after its last, but for the end of the run.
 fn events(replay: &Replay, first: u64, last: u64) -> Vec<(u64, Event)> {

@@ -2,7 +2,7 @@
 
 use bottomwell_core::{Event, Game, Listener};
 use bottomwell_replay::{Only, Replay, VerifyError};
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -121,14 +121,8 @@ fn bad_lock(replay: &Replay) -> Option<u64> {
 
 #[test]
 fn a_change_to_one_input_rule_or_check_is_caught_at_the_right_lock() {
-    let config = ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    };
     let caught = std::cell::Cell::new([0; 3]);
-    proptest!(config, |(golden: Index, kind in 0..3usize, which: Index, other: Index)| {
+    proptest!(config(400), |(golden: Index, kind in 0..3usize, which: Index, other: Index)| {
         let original = text(golden.get(&GOLDENS).0);
         let (before, mut file) = (trace(&Replay::from_json(&original).unwrap()), serde_json::from_str::<Value>(&original).unwrap());
         let (input, check) = (which.index(file["inputs"].as_array().unwrap().len()), which.index(before.len()));

@@ -7,6 +7,8 @@ use std::{
     process::Command,
 };
 
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
+
 /// The command under test: this build's, or the one that `BOTTOMWELL` names.
 pub(crate) fn binary() -> String {
     std::env::var("BOTTOMWELL").unwrap_or_else(|_| env!("CARGO_BIN_EXE_bottomwell").into())
@@ -14,6 +16,11 @@ pub(crate) fn binary() -> String {
 
 /// Flags for a desk made by [`Desk::pinned`].
 pub(crate) const PINNED: &str = "--balance pinned";
+
+/// So many cases of a property test, the same each time.
+pub(crate) fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
 
 /// A file of the project.
 pub(crate) fn project(path: &str) -> PathBuf {

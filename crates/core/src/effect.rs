@@ -35,7 +35,7 @@ macro_rules! effects {
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         #[doc(alias = "SkillTreeRunMods")]
-pub struct Modifiers {
+        pub struct Modifiers {
             $($(#[$doc])* $(#[serde(default = $read)])? pub $key: u64,)*
         }
 

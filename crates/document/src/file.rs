@@ -37,10 +37,14 @@ impl Source {
         let size = file.metadata().map_err(failed)?.len();
         let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
         file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
-        if bytes.len() as u64 > limit {
-            crate::bail!("{} is larger than the limit of {} MiB", path.display(), limit / MIB);
-        }
-        Self::decode(&path.display().to_string(), &bytes)
+        let name = path.display().to_string();
+        check_size(&name, bytes.len(), limit)?;
+        Self::decode(&name, &bytes)
+    }
+
+    /// Refuses it if its text has more than `limit` bytes.
+    pub fn check_size(&self, limit: u64) -> Result<()> {
+        check_size(&self.name, self.text.len(), limit)
     }
 
     /// Decodes UTF-8 or UTF-16. A spreadsheet may also be in Windows-1252, as Excel saves it.
@@ -88,6 +92,13 @@ impl Source {
     pub fn origin(self: &Arc<Self>, offset: usize) -> Origin {
         Origin { source: self.clone(), offset }
     }
+}
+
+fn check_size(name: &str, bytes: usize, limit: u64) -> Result<()> {
+    if bytes as u64 > limit {
+        crate::bail!("{name} is larger than the limit of {} MiB", limit / MIB);
+    }
+    Ok(())
 }
 
 fn extension(name: &str) -> String {

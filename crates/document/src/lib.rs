@@ -30,7 +30,7 @@ pub use file::{MIB, Source};
 pub use leaves::{
     Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at,
 };
-pub use node::{Entry, Node, Origin, Value, fold, spellings};
+pub use node::{Entry, Node, Origin, Value, fold, spellings, whole};
 pub use shape::{Shape, file_schema, schema_of};
 pub use sheet::Keys;
 pub use shell::{flag_values, shell_line};

@@ -159,7 +159,7 @@ pub fn spellings(name: &str) -> Vec<String> {
 }
 
 /// A whole number, also when it is written as `12.0`.
-pub(crate) fn whole(number: &Number) -> Option<i128> {
+pub fn whole(number: &Number) -> Option<i128> {
     let exact = |float: &f64| float.fract() == 0.0 && float.abs() <= 2f64.powi(53);
     number.as_i128().or_else(|| number.as_f64().filter(exact).map(|float| float as i128))
 }

@@ -71,8 +71,6 @@ impl<T> Recorded<T> {
         let player = replay.note("player").map(str::trim).filter(|name| !name.is_empty()).map(String::from);
         let mut hasher = DefaultHasher::new();
         (&player, replay.setup().seed(), replay.inputs()).hash(&mut hasher);
-        let mut rules = Rules::clone(replay.setup().rules());
-        rules.walls.iter_mut().for_each(|wall| wall.returns = false);
         Self {
             file: file.into(),
             run: None,
@@ -80,7 +78,7 @@ impl<T> Recorded<T> {
             identity: hasher.finish(),
             has_checks,
             seat: replay.note(SEAT_NOTE).unwrap_or_default().into(),
-            rules,
+            rules: replay.setup().rules().of_one_run(),
             kept: keep(replay),
         }
     }

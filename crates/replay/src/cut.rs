@@ -3,7 +3,6 @@
 use std::ops::{Bound, RangeBounds};
 
 use bottomwell_core::{End, Event, Game, Listener};
-use bottomwell_document as document;
 
 use crate::{Error, Replay, VerifyError, start::Start};
 
@@ -50,7 +49,7 @@ impl Replay {
     /// Some of its locks as a replay of their own, in which they keep their numbers, their times and their recorded
     /// checks. So if it diverges at one of them, the cut does too. If it diverges before them, it cannot be cut.
     pub fn cut(&self, locks: impl RangeBounds<u64>) -> Result<Self, Error> {
-        let refuse = |why: String| Err(Error(document::Error::new(why)));
+        let refuse = |why: String| Err(Error::new(why));
         let first = match locks.start_bound() {
             Bound::Included(&first) => first,
             Bound::Excluded(before) => before.saturating_add(1),
@@ -68,18 +67,19 @@ impl Replay {
             Err(VerifyError::Diverged(found)) => found.lock,
             _ => None,
         };
-        match diverges_at {
-            Some(lock) if lock < first => {
-                return refuse(format!(
-                    "it diverges at lock {lock}, so the game before lock {first} is not known"
-                ));
-            }
-            _ if own.is_empty() => return refuse("it has no locks".into()),
-            _ if !own.contains(&first) => {
-                return refuse(format!("it has no lock {first}, only {} to {}", own.start(), own.end()));
-            }
-            _ if last < first => return refuse(format!("there are no locks from {first} to {last}")),
-            _ => {}
+        if let Some(lock) = diverges_at.filter(|&lock| lock < first) {
+            return refuse(format!(
+                "it diverges at lock {lock}, so the game before lock {first} is not known"
+            ));
+        }
+        if own.is_empty() {
+            return refuse("it has no locks".into());
+        }
+        if !own.contains(&first) {
+            return refuse(format!("it has no lock {first}, only {} to {}", own.start(), own.end()));
+        }
+        if last < first {
+            return refuse(format!("there are no locks from {first} to {last}"));
         }
 
         let mut cut = self.clone();

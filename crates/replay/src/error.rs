@@ -3,3 +3,9 @@
 bottomwell_document::public_error! {
     /// A replay or a career could not be read, made or written. It prints with the file, the line and what would be right.
 }
+
+impl Error {
+    pub(crate) fn new(why: impl Into<String>) -> Self {
+        Self(bottomwell_document::Error::new(why))
+    }
+}

@@ -87,7 +87,7 @@ pub(crate) fn located(invalid: &Invalid, data: &Node) -> document::Error {
     errors
 }
 
-pub(crate) fn check_input_count(count: usize, place: &str) -> document::Result<()> {
+pub(crate) fn check_input_count(count: usize, place: impl std::fmt::Display) -> document::Result<()> {
     if count > Replay::MAX_INPUTS {
         document::bail!("{place} has more inputs than the limit of {}", Replay::MAX_INPUTS);
     }

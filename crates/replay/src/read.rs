@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_core::{Effect, Input, Loadout, Modifier, Rules, Setup};
-use bottomwell_document::{self as document, MIB, Node, Shape, Source, Value};
+use bottomwell_document::{self as document, Node, Shape, Source, Value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -15,7 +15,6 @@ use crate::{
     Career, Error, Outcome, Replay,
     parts::{self, Tenth, at, check_input_count, located},
     start::{BadStart, Start},
-    write::SAFE_INTEGER,
 };
 
 /// A run of Bottomwell: its setup, its inputs, and what they led to.
@@ -83,9 +82,7 @@ impl Replay {
 }
 
 pub(crate) fn parse(source: &Arc<Source>) -> document::Result<Replay> {
-    if source.text().len() as u64 > Replay::MAX_BYTES {
-        document::bail!("{} is larger than the limit of {} MiB", source.name(), Replay::MAX_BYTES / MIB);
-    }
+    source.check_size(Replay::MAX_BYTES)?;
     quickly(source).unwrap_or_else(|| plainly(source))
 }
 
@@ -143,7 +140,7 @@ fn check_format(node: &Node) -> document::Result<()> {
 
 fn from_tree(node: &Node) -> document::Result<Replay> {
     check_format(node)?;
-    check_input_count(node.find("inputs").map_or(0, |inputs| inputs.items().len()), &node.at.to_string())?;
+    check_input_count(node.find("inputs").map_or(0, |inputs| inputs.items().len()), &node.at)?;
     let (file, node) = SHAPE.read::<File>(node)?;
     check_version(&file, &node)?;
 
@@ -182,12 +179,12 @@ fn make_whole(value: &mut serde_json::Value) {
     match value {
         serde_json::Value::Array(items) => items.iter_mut().for_each(make_whole),
         serde_json::Value::Object(keys) => keys.values_mut().for_each(make_whole),
-        _ => {
-            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < SAFE_INTEGER as f64;
-            if let Some(number) = value.as_f64().filter(is_whole) {
-                *value = (number as i64).into();
+        serde_json::Value::Number(number) => {
+            if let Some(whole) = document::whole(number).and_then(serde_json::Number::from_i128) {
+                *number = whole;
             }
         }
+        _ => {}
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Tape {
     has_joined: bool,
     start: Option<Start>,
     inputs: Vec<(u64, Input)>,
-    checks: Vec<Check>,
+    pub(crate) checks: Vec<Check>,
     boards: bool,
 }
 

@@ -108,8 +108,7 @@ impl Replay {
     pub fn refreshed(self, boards: bool) -> Self {
         let mut tape = Tape::new().boards(boards);
         let game = self.play(&mut tape);
-        let fresh = tape.finish(game);
-        Self { checks: fresh.checks, result: fresh.result, ..self }
+        Self { checks: Some(tape.checks), result: Some(Outcome::of(&game)), ..self }
     }
 
     /// Plays the run and gives the ended game.

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use bottomwell_core::{Input, Rules};
-use bottomwell_document::{self as document, write_atomically};
+use bottomwell_core::{Input, Ruleset};
+use bottomwell_document::write_atomically;
 use serde_json::{Value as Json, json};
 
 use crate::{Error, Replay, check::Check};
 
 /// The largest integer that every JSON reader keeps exact.
-pub(crate) const SAFE_INTEGER: u64 = 1 << 53;
+const SAFE_INTEGER: u64 = 1 << 53;
 
 impl Replay {
     /// The text of its file.
@@ -44,12 +44,12 @@ impl Replay {
     /// The text of its file, unless that is past the limits, or it has a [flaw](Replay::flaw).
     pub fn to_readable_json(&self) -> Result<String, Error> {
         if let Some(flaw) = &self.flaw {
-            return Err(Error(document::Error::new(format!("this replay would not play: {flaw}"))));
+            return Err(Error::new(format!("this replay would not play: {flaw}")));
         }
         let text = (self.inputs.len() <= Self::MAX_INPUTS).then(|| self.to_json());
         text.filter(|text| text.len() as u64 <= Self::MAX_BYTES).ok_or_else(|| {
             let limits = format!("{} inputs and {} MiB", Self::MAX_INPUTS, Self::MAX_BYTES >> 20);
-            Error(document::Error::new(format!("this run is past a replay's limits of {limits}")))
+            Error::new(format!("this run is past a replay's limits of {limits}"))
         })
     }
 
@@ -59,12 +59,9 @@ impl Replay {
     }
 }
 
-/// The rules as a replay of some version has them. Whether a wall returns is no part of a run.
-pub(crate) fn written_rules(rules: &Rules, version: u32) -> Json {
-    let mut rules = rules.clone();
-    for wall in &mut rules.walls {
-        wall.returns = false;
-    }
+/// The rules as a replay of some version has them.
+pub(crate) fn written_rules(rules: &Ruleset, version: u32) -> Json {
+    let rules = rules.of_one_run();
     if version == 1 { json!(rules.first_version()) } else { json!(rules) }
 }
 

@@ -232,6 +232,16 @@ impl AttackRules {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruleset(Arc<Rules>);
 
+impl Ruleset {
+    /// Its rules with no wall that returns. That is no part of a run, so these are the rules as a replay has them.
+    #[doc(hidden)]
+    pub fn of_one_run(&self) -> Rules {
+        let mut rules = Rules::clone(self);
+        rules.walls.iter_mut().for_each(|wall| wall.returns = false);
+        rules
+    }
+}
+
 impl Deref for Ruleset {
     type Target = Rules;
 

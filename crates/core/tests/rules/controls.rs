@@ -1,9 +1,9 @@
 //! Held keys and the clock that pauses.
 
 use bottomwell_core::{Controls, EventLog, Input::*, KeyRepeat};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
-use super::*;
+use super::{properties::config, *};
 
 #[derive(Clone, Copy, Debug)]
 enum Deed {
@@ -95,14 +95,8 @@ fn the_frame_rate_makes_no_difference_and_every_press_does_something() {
         1 => Just(Pause),
         3 => Just(Resume),
     ];
-    let config = ProptestConfig {
-        cases: 60,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    };
     let total = std::cell::Cell::new(0);
-    proptest!(config, |(mut deeds in prop::collection::vec((0..4_000u64, deed), 150), frame_ms in 1..300u64)| {
+    proptest!(config(60), |(mut deeds in prop::collection::vec((0..4_000u64, deed), 150), frame_ms in 1..300u64)| {
         deeds.sort_by_key(|(at, _)| *at);
         let mut game = at_wall(99, Archetype::Standard, &[Effect::AddBombCharges { charges: 1 }]);
         let log = played(game.clone(), &deeds, frame_ms, 4_000);

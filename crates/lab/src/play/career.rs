@@ -111,6 +111,9 @@ impl Variant {
         let (mut player, policy) = (self.mix.members[member].new_player()?, self.policy_of(member)?);
         let mut career = Career::new(self.balance.rules(), tree, self.start.clone(), first_seed);
         career.player.clone_from(&self.mix.members[member].name);
+        // A longer recording of one career must get the same id, and so only the setup can go into it.
+        let setup = format!("{} {} {policy:?}", self.balance.data(), serde_json::json!(self.start));
+        career.id = format!("{}-{first_seed}-{:08x}", career.player, crc32fast::hash(setup.as_bytes()));
         let mut recorder = CareerRecorder::new(career).map_err(|why| Error::new(why.to_string()))?;
         let mut now = Moment::default();
         for seed in seeds::from_first(first_seed).take(runs as usize) {
@@ -126,11 +129,7 @@ impl Variant {
                 recorder.buy(&tree.skills()[skill].id)?;
             }
         }
-        let mut career = recorder.career().clone();
-        // A longer recording of one career must get the same id, and so only the setup can go into it.
-        let setup = format!("{} {} {policy:?}", self.balance.data(), serde_json::json!(self.start));
-        career.id = format!("{}-{first_seed}-{:08x}", career.player, crc32fast::hash(setup.as_bytes()));
-        Ok(career)
+        Ok(recorder.into_career())
     }
 
     /// The ids of the walls that a run broke for good.

@@ -6,14 +6,14 @@ use std::{
 };
 
 use bottomwell_core::{Input, Progress, Rules, Skill, SkillTree};
-use bottomwell_document::{self as document, MIB, Node, Shape, Source, bail};
+use bottomwell_document::{self as document, Node, Shape, Source};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Career, CareerRun};
 use crate::{
-    Error, Outcome, Replay,
+    Error, Outcome,
     parts::{self, Tenth, at, located},
 };
 
@@ -71,9 +71,7 @@ impl Career {
 }
 
 pub(crate) fn parse(source: &Arc<Source>) -> document::Result<Career> {
-    if source.text().len() as u64 > Career::MAX_BYTES {
-        bail!("{} is larger than the limit of {} MiB", source.name(), Career::MAX_BYTES / MIB);
-    }
+    source.check_size(Career::MAX_BYTES)?;
     match quick_runs(source.text()) {
         Ok((runs, rest)) => from_tree(&Node::parse_json(&Source::new(source.name(), rest))?, runs),
         // A long career has more values than a tree may, so that would not get to its end.
@@ -158,9 +156,7 @@ fn from_tree(node: &Node, read_already: Vec<Option<CareerRun>>) -> document::Res
     for (number, run) in (1..).zip(runs.items()) {
         let read = read_already.next().flatten().map_or_else(|| plain_run(run), Ok);
         let read = read.map_err(|error| error.within(&format!("in run {number}")))?;
-        if read.inputs.len() > Replay::MAX_INPUTS {
-            bail!("{}: run {number} has more inputs than the limit of {}", run.at, Replay::MAX_INPUTS);
-        }
+        parts::check_input_count(read.inputs.len(), format_args!("{}: run {number}", run.at))?;
         career.runs.push(read);
     }
     career.check_room([0; 3]).map_err(past_a_limit)?;

@@ -1,7 +1,6 @@
 //! Recording a career as it is played.
 
 use bottomwell_core::{Payout, Progress, Setup};
-use bottomwell_document as document;
 
 use super::{Career, CareerDivergence, CareerRun};
 use crate::{Error, Outcome, Replay, setup_changes};
@@ -33,10 +32,6 @@ pub struct CareerRecorder {
     progress: Progress,
 }
 
-fn refusal(why: impl Into<String>) -> Error {
-    Error(document::Error::new(why))
-}
-
 impl CareerRecorder {
     /// Goes on with a career, which may have no runs yet. It must verify.
     pub fn new(career: Career) -> Result<Self, CareerDivergence> {
@@ -46,6 +41,11 @@ impl CareerRecorder {
     /// The career so far.
     pub fn career(&self) -> &Career {
         &self.career
+    }
+
+    /// Ends the recording, and gives its career.
+    pub fn into_career(self) -> Career {
+        self.career
     }
 
     /// The player's money, skills, walls and buffs.
@@ -65,19 +65,21 @@ impl CareerRecorder {
         let changes =
             if *replay.setup() == setup { Vec::new() } else { setup_changes(&setup, replay.setup()) };
         if let Some(change) = changes.first() {
-            return Err(refusal(format!("this run was not played with the career's next setup: {change}")));
+            return Err(Error::new(format!(
+                "this run was not played with the career's next setup: {change}"
+            )));
         }
         if replay.start().is_some() {
-            return Err(refusal("a career's run must be recorded from its beginning"));
+            return Err(Error::new("a career's run must be recorded from its beginning"));
         }
         if replay.inputs.len() > Replay::MAX_INPUTS {
-            return Err(refusal(format!("a run may have at most {} inputs", Replay::MAX_INPUTS)));
+            return Err(Error::new(format!("a run may have at most {} inputs", Replay::MAX_INPUTS)));
         }
-        self.career.check_room([1, replay.inputs.len(), 0]).map_err(refusal)?;
+        self.career.check_room([1, replay.inputs.len(), 0]).map_err(Error::new)?;
         // A replay that has been saved does not say which walls return.
         let replay = replay.clone().under(setup);
         let game =
-            replay.verified_game().map_err(|why| refusal(format!("this run does not verify: {why}")))?;
+            replay.verified_game().map_err(|why| Error::new(format!("this run does not verify: {why}")))?;
         self.career.runs.push(CareerRun {
             inputs: replay.inputs,
             end_ms: replay.end_ms,
@@ -91,8 +93,8 @@ impl CareerRecorder {
 
     /// Buys a rank of a skill, or changes nothing. Before the first run, that is a part of what the career begins with.
     pub fn buy(&mut self, id: &str) -> Result<(), Error> {
-        self.career.check_room([0, 0, 1]).map_err(refusal)?;
-        self.progress.buy(&self.career.tree, id).map_err(|why| refusal(why.to_string()))?;
+        self.career.check_room([0, 0, 1]).map_err(Error::new)?;
+        self.progress.buy(&self.career.tree, id).map_err(|why| Error::new(why.to_string()))?;
         match self.career.runs.last_mut() {
             Some(latest) => latest.bought.push(id.into()),
             None => self.career.from.clone_from(&self.progress),

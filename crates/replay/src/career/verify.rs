@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bottomwell_core::{BuyError, Progress};
-use bottomwell_document::{self as document, printable};
+use bottomwell_document::printable;
 
 use super::Career;
 use crate::{Divergence, Error, Replay, VerifyError};
@@ -65,14 +65,13 @@ impl Career {
 
     /// One run, counted from 1, as a replay. The runs before it must follow, but it need not verify itself.
     pub fn run(&self, number: u64) -> Result<Replay, Error> {
-        let refuse = |why: String| Error(document::Error::new(why));
         let count = self.runs.len();
         if !(1..=count as u64).contains(&number) {
-            return Err(refuse(format!("there is no run {number}: the career has {count}")));
+            return Err(Error::new(format!("there is no run {number}: the career has {count}")));
         }
         let index = number as usize - 1;
         let progress = self.progress_after(index).map_err(|earlier| {
-            refuse(format!("the setup of run {number} is not known, since {}", earlier.in_short()))
+            Error::new(format!("the setup of run {number} is not known, since {}", earlier.in_short()))
         })?;
         Ok(self.replay(&progress, index))
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bottomwell_core::{Progress, Rules};
-use bottomwell_document::{self as document, MIB, write_atomically};
+use bottomwell_document::{MIB, write_atomically};
 use serde_json::json;
 
 use super::{Career, CareerRun};
@@ -15,8 +15,7 @@ use crate::{
 impl Career {
     /// The text of its file, unless that is past a limit.
     pub fn to_json(&self) -> Result<String, Error> {
-        let refuse = |why: String| Error(document::Error::new(why));
-        self.check_room([0; 3]).map_err(refuse)?;
+        self.check_room([0; 3]).map_err(Error::new)?;
         let rules: &Rules = &self.rules;
         let mut keys = vec![
             ("format", inline(&json!(Self::FORMAT))),
@@ -32,7 +31,7 @@ impl Career {
         keys.push(("runs", block("[]", self.runs.iter().map(run_text), 1)));
         let text = table(keys, 0) + "\n";
         if text.len() as u64 > Self::MAX_BYTES {
-            return Err(refuse(format!("a career may have at most {} MiB", Self::MAX_BYTES / MIB)));
+            return Err(Error::new(format!("a career may have at most {} MiB", Self::MAX_BYTES / MIB)));
         }
         Ok(text)
     }

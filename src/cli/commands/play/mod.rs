@@ -149,11 +149,12 @@ impl Sitting<'_> {
         loop {
             let (mut replay, left_with) = round::play(&mut screen, self.setup(seed)?);
             let ended = Instant::now();
-            let mut summary = draw::ending(&replay.play(&mut ()));
+            let game = replay.play(&mut ());
+            let mut summary = draw::ending(&game);
             self.log.push(summary.join("; "));
 
             // Each is kept even if the other cannot be.
-            let paid = self.save.as_mut().map_or(Ok(()), |save| save.settle(&replay));
+            let paid = self.save.as_mut().map_or(Ok(()), |save| save.settle(game, &replay));
             let path = self.replay_path(seed);
             replay.set_note("player", &self.flags.name);
             if self.flags.name == DEFAULT_NAME {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_balance::{load_progress, save_progress};
-use bottomwell_core::{BuyError, Progress, SkillTree};
+use bottomwell_core::{BuyError, Game, Progress, SkillTree};
 use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::Replay;
 
@@ -43,9 +43,9 @@ impl Save {
         })
     }
 
-    /// Pays a run.
-    pub(super) fn settle(&mut self, replay: &Replay) -> Result<()> {
-        self.progress.settle(replay.play(&mut ()));
+    /// Pays an ended game, and records its replay.
+    pub(super) fn settle(&mut self, game: Game, replay: &Replay) -> Result<()> {
+        self.progress.settle(game);
         self.write(|career| career.add_run(replay))
     }
 

@@ -30,6 +30,8 @@ pub(super) enum Status {
     Agrees,
     Diverged(Box<Divergence>),
     DoesNotFollow(CareerDivergence),
+    /// The run of a career whose sync test failed, and where.
+    OutOfSync(u64, Box<Divergence>),
     /// A career that follows, but not under today's balance.
     OfAnotherBalance,
     Unreadable(Error),
@@ -42,8 +44,6 @@ pub(super) struct Checked {
     pub(super) locks: u64,
     /// How many runs it has, if it is a career.
     runs: Option<usize>,
-    /// The run of a career whose sync test failed.
-    unsynced_run: Option<u64>,
     /// How today's balance differs from its own.
     changes: Vec<Change>,
     /// What it begins from, if that is taken on trust.
@@ -110,8 +110,7 @@ impl Checker {
         if self.sync_test {
             for (run, replay) in (1..).zip(career.replays().flatten()) {
                 if let Err(VerifyError::Diverged(divergence)) = replay.sync_test() {
-                    checked.unsynced_run = Some(run);
-                    return Ok(Status::Diverged(divergence));
+                    return Ok(Status::OutOfSync(run, divergence));
                 }
             }
         }
@@ -141,7 +140,6 @@ impl Checked {
             status,
             locks: 0,
             runs: None,
-            unsynced_run: None,
             changes: Vec::new(),
             unproved: None,
             time: Duration::ZERO,
@@ -158,16 +156,14 @@ impl Checked {
     }
 
     pub(super) fn account(&self) -> String {
-        let verdict = match (&self.status, self.unsynced_run) {
-            (Status::Agrees, _) if self.runs.is_some() => "each run follows from those before it".into(),
-            (Status::Agrees, _) => "plays the same".into(),
-            (Status::Diverged(divergence), Some(run)) => format!("run {run} {divergence}"),
-            (Status::Diverged(divergence), None) => divergence.to_string(),
-            (Status::DoesNotFollow(divergence), _) => divergence.to_string(),
-            (Status::OfAnotherBalance, _) => {
-                "its runs follow, but it is not a career of today's balance".into()
-            }
-            (Status::Unreadable(error), _) => return error.to_string(),
+        let verdict = match &self.status {
+            Status::Agrees if self.runs.is_some() => "each run follows from those before it".into(),
+            Status::Agrees => "plays the same".into(),
+            Status::Diverged(divergence) => divergence.to_string(),
+            Status::DoesNotFollow(divergence) => divergence.to_string(),
+            Status::OutOfSync(run, divergence) => format!("run {run} {divergence}"),
+            Status::OfAnotherBalance => "its runs follow, but it is not a career of today's balance".into(),
+            Status::Unreadable(error) => return error.to_string(),
         };
         let changes = self.changes.iter().map(|change| format!("today's balance differs at {change}"));
         [verdict].into_iter().chain(changes).chain(self.unproved.clone()).collect::<Vec<_>>().join("\n  ")
@@ -181,11 +177,12 @@ impl Checked {
             .collect();
         let status = match self.status {
             Status::Agrees => "ok",
-            Status::Diverged(_) | Status::DoesNotFollow(_) | Status::OfAnotherBalance => "diverged",
             Status::Unreadable(_) => "error",
+            _ => "diverged",
         };
         let (run, divergence, cause) = match &self.status {
-            Status::Diverged(it) => (self.unsynced_run, Some(it), None),
+            Status::Diverged(it) => (None, Some(it), None),
+            Status::OutOfSync(run, it) => (Some(*run), Some(it), None),
             Status::DoesNotFollow(it) => (Some(it.run), it.divergence.as_ref(), Some(it.in_short())),
             Status::OfAnotherBalance => (None, None, Some("it is not a career of today's balance".into())),
             Status::Agrees | Status::Unreadable(_) => (None, None, None),

@@ -57,9 +57,10 @@ impl Counts {
             counts.locks += checked.locks;
             match checked.status {
                 Status::Agrees => counts.agree += 1,
-                Status::Diverged(_) | Status::DoesNotFollow(_) | Status::OfAnotherBalance => {
-                    counts.diverged += 1
-                }
+                Status::Diverged(_)
+                | Status::DoesNotFollow(_)
+                | Status::OutOfSync(..)
+                | Status::OfAnotherBalance => counts.diverged += 1,
                 Status::Unreadable(_) => counts.unreadable += 1,
             }
         }
