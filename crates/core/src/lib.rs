@@ -26,7 +26,7 @@
 //! | hear what happens | a [`Listener`] of [`Event`]s, given to [`Game::apply_with`] |
 //! | pay out and buy skills | [`Progress`], [`SkillTree`] |
 //! | save in mid-run | [`Game::snapshot`], [`Game::restore`] |
-//! | see what a lock would do | [`Board::after`] |
+//! | see what a lock would do | [`Board::after`], [`Board::reach`] |
 //! | set up a position, and play it | [`Puzzle`], [`Game::play_keys`] |
 //! | look at the earth without playing | [`Earth`] |
 #![no_std]
@@ -61,7 +61,7 @@ pub use earth::{Earth, EarthRow};
 pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
 pub use event::{Event, EventLog, Granted, Listener};
 pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
-pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud};
+pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud, counted};
 pub use input::{End, Input};
 pub use payout::Payout;
 pub use piece::{Orientation, Piece, Placement, Turn};

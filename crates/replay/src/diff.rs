@@ -233,9 +233,11 @@ impl fmt::Display for Diff {
         let what = if self.unverified.is_empty() { "play" } else { "what they recorded" };
         match &self.parting {
             Some(parting) => writeln!(f, "{what} parts at {parting}")?,
-            None => {
-                writeln!(f, "{what} is the same at all {}", draw::plural(self.locks_compared as u64, "lock"))?
-            }
+            None => writeln!(
+                f,
+                "{what} is the same at all {}",
+                bottomwell_core::counted(self.locks_compared as u64, "lock")
+            )?,
         }
         let results = mismatches(self.outcomes[0].fields(), self.outcomes[1].fields());
         write!(

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anstyle::{AnsiColor, RgbColor};
-use bottomwell_core::{Board, Cell, Event, Rules};
+use bottomwell_core::{Board, Cell, Event, Rules, counted};
 use bottomwell_document::printable;
 
 /// The rows up to the highest filled cell, top first.
@@ -40,11 +40,6 @@ pub(crate) fn side_by_side(f: &mut fmt::Formatter<'_>, stacks: &[(&str, &[String
     Ok(())
 }
 
-pub(crate) fn plural(n: impl Into<u64>, unit: &str) -> String {
-    let n = n.into();
-    format!("{n} {unit}{}", if n == 1 { "" } else { "s" })
-}
-
 /// An event in the words of a timeline; none for those that only move the piece.
 pub fn describe(event: &Event, rules: &Rules) -> Option<String> {
     let name = |wall: &usize| rules.walls.get(*wall).map_or("?", |wall| wall.id.as_str());
@@ -53,8 +48,8 @@ pub fn describe(event: &Event, rules: &Rules) -> Option<String> {
         Event::Cleared { lines, ground_lines, ore, coins, score, .. } => {
             format!(
                 "cleared {} ({ground_lines} of ground), {ore} ore, {}: +{score} score",
-                plural(*lines, "line"),
-                plural(*coins, "coin")
+                counted(*lines, "line"),
+                counted(*coins, "coin")
             )
         }
         Event::RowInserted { row, index, .. } => {
@@ -76,13 +71,13 @@ pub fn describe(event: &Event, rules: &Rules) -> Option<String> {
         Event::ToolUsed { tool, paid, .. } => format!("bought a {tool} for {paid}"),
         Event::Blasted { cells, defused, ore, coins, score, .. } => format!(
             "blasted {} and {}, {ore} ore, {}: +{score} score",
-            plural(*cells, "piece cell"),
-            plural(*defused, "hazard"),
-            plural(*coins, "coin")
+            counted(*cells, "piece cell"),
+            counted(*defused, "hazard"),
+            counted(*coins, "coin")
         ),
         Event::Cracked { row, .. } => format!("row {row} held rock, and cracked"),
         Event::Burnt { row, ore, coins, .. } => {
-            format!("lava in row {row} burnt {ore} ore, {}", plural(*coins, "coin"))
+            format!("lava in row {row} burnt {ore} ore, {}", counted(*coins, "coin"))
         }
         Event::Exploded { row, .. } => format!("gas in row {row} exploded"),
         Event::Vented { row, .. } => format!("gas in row {row} was vented"),

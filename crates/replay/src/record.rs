@@ -40,6 +40,11 @@ impl Tape {
         Ok((replay.play_until_stopped(&mut tape), tape))
     }
 
+    /// The inputs that it has heard, each with its time.
+    pub fn inputs(&self) -> &[(u64, Input)] {
+        &self.inputs
+    }
+
     /// The replay of a game up to now. The game and the tape can go on.
     pub fn so_far(&self, game: &Game) -> Replay {
         self.clone().finish(game.clone())

@@ -19,11 +19,16 @@ pub enum Recording {
 impl Recording {
     /// Reads a file of either kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let source = Source::read(path.as_ref(), Career::MAX_BYTES).map_err(Error)?;
-        let read = if is_career(&source) {
-            career::parse(&source).map(|career| Self::Career(career.into()))
+        Self::parse(&Source::read(path.as_ref(), Career::MAX_BYTES).map_err(Error)?)
+    }
+
+    /// Reads a text of either kind.
+    #[doc(hidden)]
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Error> {
+        let read = if is_career(source) {
+            career::parse(source).map(|career| Self::Career(career.into()))
         } else {
-            read::parse(&source).map(|replay| Self::Replay(replay.into()))
+            read::parse(source).map(|replay| Self::Replay(replay.into()))
         };
         read.map_err(Error)
     }

@@ -135,19 +135,30 @@ impl Replay {
     /// Plays the run, showing the game and what has just happened at the start, after each timer and
     /// input, and at the end, until `look` breaks.
     pub fn watch<B>(&self, mut look: impl FnMut(&Game, &[Event]) -> ControlFlow<B>) -> ControlFlow<B> {
-        let mut events = Vec::new();
-        let mut game = self.begin(&mut events);
+        self.watch_with(&mut Vec::new(), |game, events| {
+            let verdict = look(game, events);
+            events.clear();
+            verdict
+        })
+    }
+
+    /// [`Replay::watch`], with a listener of your own in place of the list of events.
+    pub fn watch_with<L: Listener, B>(
+        &self,
+        listener: &mut L,
+        mut look: impl FnMut(&Game, &mut L) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut game = self.begin(listener);
         let mut inputs = self.inputs.iter().peekable();
         loop {
-            look(&game, &events)?;
-            events.clear();
+            look(&game, listener)?;
             let Some(due) = game.next_timer() else { return ControlFlow::Continue(()) };
             if let Some(&(at, input)) = inputs.next_if(|(at, _)| *at < due) {
-                let _ = game.apply_with(at, input, &mut events);
+                let _ = game.apply_with(at, input, listener);
             } else {
-                let _ = game.advance_with(due.min(self.end_ms), &mut events);
+                let _ = game.advance_with(due.min(self.end_ms), listener);
                 if due > self.end_ms {
-                    game.stop_with(&mut events);
+                    game.stop_with(listener);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Results as terminal text, JUnit and one self-contained HTML page; and the replay viewer.
+//! Results as terminal text, JUnit and one self-contained HTML page; the replay viewer; and the playtest.
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 //!
@@ -10,6 +10,7 @@ mod chart;
 mod checks;
 mod data;
 mod findings;
+mod game;
 mod headlines;
 mod junit;
 mod markdown;
@@ -22,9 +23,11 @@ mod shift;
 mod standing;
 mod terminal;
 mod viewer;
+mod well;
 mod words;
 mod workbench;
 
+pub use game::{PlayableDesign, game_html};
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
 pub use page::report_html;

@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["*.test.js", "desk.js"], languageOptions: { globals: globals.node } },
+  { files: ["*.test.js", "desk.js", "hands.js"], languageOptions: { globals: globals.node } },
 ];

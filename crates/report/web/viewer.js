@@ -1,83 +1,104 @@
 // Plays the frames that the core produced. It knows no rule of the game.
+import { at, element, find, setText } from "./dom.js";
+import { Grid, Well, legend, sentence } from "./well.js";
 
 /**
- * @typedef {{ kind: string, hold: number, text?: string, rows?: number[] }} Moment Something to dwell on.
- * @typedef {[time: number, scene: number, piece: string | null, cells: number[], ghost: number[], moment?: Moment]} Frame
- * @typedef {[camera: number, depth: number, biome: number]} Place
- * @typedef {[board: number, hud: number, held: string | null, queue: string, lock: number, totals: string[], Place]} Scene
- * @typedef {[look: string, name: string, health: number | null, counter: string]} Slab
- * @typedef {[Slab, lines: [text: string, tone: string, cue: boolean][]]} Hud
- * @typedef {object} Frames
+ * @typedef {object} Film
  * @property {string} note
  * @property {number | null} opensAt
- * @property {number} height
- * @property {number | null} deadline
- * @property {number} deepest The end of the gauge.
- * @property {[depth: number, name: string, archetype: string][]} walls
- * @property {[name: string, depth: number][]} biomes
- * @property {string[]} effects
- * @property {Record<string, string>} colors By cell symbol.
- * @property {Record<string, [number, number][]>} shapes By piece.
- * @property {string[]} boards Cell symbols from the bottom row up.
- * @property {Hud[]} huds
- * @property {Scene[]} scenes
- * @property {Frame[]} frames
- * @property {[frame: number, kind: string, text: string][]} marks
+ * @property {import("./well.js").Backdrop} backdrop
+ * @property {(Partial<import("./well.js").Scene> & { stories?: import("./well.js").Story[] })[]} frames Each has what changed.
+ *
+ * @typedef {object} Frame
+ * @property {import("./well.js").Scene} scene
+ * @property {import("./well.js").Story} [story] That of the latest lock.
+ * @property {"instant" | "outcome"} [ofLock] Whether it shows that lock's instant, or what came of it.
  */
 
-const ROCKS = 6;
-const TOTALS = ["Score", "Lines", "Ore", "Coins", "Money"];
-/** Loot has a shape as well as a colour. @type {Record<string, string>} */
-const GLYPHS = { "*": "◆", $: "●", "@": "▲", "&": "☁", "~": "≈" };
+/** How long play stands still to show each thing, in milliseconds. */
+const DWELL = { clear: 200, tool: 600, callout: 550, broken: 1100 };
 
 /**
- * @param {string} name
- * @param {string} className
- * @param {...(string | Node)} children
- * @returns {HTMLElement}
+ * A film's frames made whole. A lock that has an instant gets a frame for it.
+ * @param {Film} film
+ * @returns {Frame[]}
  */
-function element(name, className, ...children) {
-  const made = document.createElement(name);
-  made.className = className;
-  made.append(...children);
-  return made;
+function unpack(film) {
+  /** @type {Frame[]} */
+  const frames = [];
+  let scene = /** @type {Frame["scene"]} */ ({});
+  for (const { stories = [], ...changes } of film.frames) {
+    const before = scene;
+    scene = { ...before, ...changes };
+    for (const story of stories) {
+      if (story.instant) frames.push({ scene: { ...before, time: scene.time, forecast: null }, story, ofLock: "instant" });
+      frames.push({ scene, story, ofLock: "outcome" });
+    }
+    if (stories.length === 0) frames.push({ scene, story: scene.lock === before.lock ? frames.at(-1)?.story : undefined });
+  }
+  return frames;
 }
 
 /**
- * @template T
- * @param {T[]} list
- * @param {number} index
- * @returns {T}
+ * @param {Frame} frame
+ * @returns {number}
  */
-function at(list, index) {
-  return /** @type {T} */ (list[Math.max(0, Math.min(index, list.length - 1))]);
+function dwellOn({ story, ofLock }) {
+  /** @type {(...topics: string[]) => boolean} */
+  const isAbout = (...topics) => story?.told.some(({ topic }) => topics.includes(topic)) ?? false;
+  if (ofLock === "instant") return isAbout("tool", "hazard") ? DWELL.tool : DWELL.clear;
+  if (ofLock !== "outcome") return 0;
+  if (isAbout("broken")) return DWELL.broken;
+  return story?.told.some(({ topic, callout }) => callout && topic !== "clear") ? DWELL.callout : 0;
 }
 
 class Viewer {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    /** @type {Frames[]} */
+    /** @type {Film[]} */
     this.films = JSON.parse(this.part("script").textContent ?? "[]");
-    this.film = at(this.films, 0);
+    this.filmIndex = 0;
+    /** @type {Frame[]} */
+    this.frames = [];
+    this.well = new Well(this.part(".well-box"), at(this.films, 0).backdrop);
     this.scrub = /** @type {HTMLInputElement} */ (this.part(".scrub"));
     this.speed = /** @type {HTMLSelectElement} */ (this.part(".speed"));
     this.frame = 0;
     this.time = 0;
     /** The pending animation frame while playing, or 0. */
     this.playing = 0;
-    this.filmIndex = 0;
     this.isAlone = root.closest(".alone") !== null;
 
     const lock = /** @type {HTMLInputElement} */ (this.part(".lock"));
-    lock.addEventListener("change", () => this.goToLock(Number(lock.value)));
+    lock.addEventListener("change", () => this.askForLock(Number(lock.value)));
+    lock.addEventListener("keyup", ({ key }) => key === "Enter" && root.focus({ preventScroll: true }));
+    this.speed.addEventListener("change", () => root.focus({ preventScroll: true }));
     this.scrub.addEventListener("input", () => this.seek(Number(this.scrub.value)));
     this.scrub.addEventListener("change", () => this.remember());
+    this.part("input.routine").addEventListener("change", () => this.followInLog());
     root.addEventListener("click", (event) => this.click(event));
     (this.isAlone ? document.body : root).addEventListener("keydown", (event) => this.key(event));
     addEventListener("hashchange", () => this.recall());
+    new ResizeObserver(() => this.well.fit()).observe(this.well.box);
     this.load(0);
     this.recall();
+  }
+
+  /**
+   * @param {string} selector
+   * @returns {HTMLElement}
+   */
+  part(selector) {
+    return find(this.root, selector);
+  }
+
+  /**
+   * @param {number} frame
+   * @returns {Frame["scene"]}
+   */
+  sceneOf(frame) {
+    return at(this.frames, frame).scene;
   }
 
   /**
@@ -85,9 +106,9 @@ class Viewer {
    * @returns {void}
    */
   remember() {
-    const lock = this.frame === this.film.frames.length - 1 ? "end" : this.lockOf(this.frame);
+    const { lock, ending } = this.sceneOf(this.frame);
     const which = this.isAlone ? "" : `viewer=${this.root.id}&game=${this.filmIndex}&`;
-    history.replaceState(null, "", `#${which}lock=${lock}`);
+    history.replaceState(null, "", `#${which}lock=${ending ? "end" : lock}`);
   }
 
   /**
@@ -99,111 +120,24 @@ class Viewer {
     const lock = asked.get("lock");
     if (lock === null || !(this.isAlone || asked.get("viewer") === this.root.id)) return;
     this.load(Number(asked.get("game")) || 0);
-    this.goToLock(lock === "end" ? Infinity : Number(lock) || 0);
+    this.askForLock(lock === "end" ? Infinity : Number(lock) || 0);
     this.root.closest("details")?.setAttribute("open", "");
     if (!this.isAlone) this.root.scrollIntoView();
   }
 
   /**
-   * @param {number} frame
-   * @returns {number}
-   */
-  lockOf(frame) {
-    return at(this.film.scenes, at(this.film.frames, frame)[1])[4];
-  }
-
-  /**
-   * How far along the timeline a time lies, in percent.
-   * @param {number} time
-   * @returns {number}
-   */
-  along(time) {
-    const start = at(this.film.frames, 0)[0];
-    return (100 * (time - start)) / Math.max(1, this.duration - start);
-  }
-
-  /** @returns {void} */
-  layGauge() {
-    const { deepest, biomes, walls } = this.film;
-    /** @type {(className: string, depth: number, text: string, tip?: string) => HTMLElement} */
-    const placed = (className, depth, text, tip) => {
-      const made = element("div", className, text);
-      made.style.top = `${2 + (96 * depth) / deepest}%`;
-      if (tip) made.dataset.tip = tip;
-      return made;
-    };
-    const step = 5 * Math.ceil(deepest / 50);
-    this.part(".gauge").replaceChildren(
-      ...biomes.map(([name, depth], i) => placed(`stratum b${i % ROCKS}`, depth, "", name)),
-      ...Array.from({ length: 1 + Math.floor(deepest / step) }, (_, i) => placed("depth", i * step, String(i * step))),
-      ...walls.map(([depth, name, archetype]) => placed("barrier", depth, "", `${name} (${archetype}) at depth ${depth}`)),
-      placed("here", 0, ""),
-    );
-  }
-
-  /** @returns {void} */
-  layMarks() {
-    this.part(".marks").replaceChildren();
-    this.part(".log").replaceChildren();
-    for (const [frame, kind, text] of this.film.marks) {
-      const mark = element("span", `mark ${kind}`);
-      Object.assign(mark.dataset, { frame, tip: text });
-      mark.style.left = `${this.along(at(this.film.frames, frame)[0])}%`;
-      this.part(".marks").append(mark);
-      const entry = element("button", "", element("span", "number", String(this.lockOf(frame))), element("span", `mark ${kind}`), text);
-      Object.assign(entry.dataset, { frame, lock: this.lockOf(frame) });
-      this.part(".log").append(element("li", "", entry));
-    }
-  }
-
-  /**
-   * Shows where the well is, what is under it, and what the frame dwells on.
-   * @param {Place} place
-   * @param {Slab} slab
-   * @param {Moment | undefined} moment
-   * @returns {void}
-   */
-  drawShaft([camera, depth, biome], [look, name, health, counter], moment) {
-    this.part(".shaft").className = `shaft b${biome % ROCKS}`;
-    this.part(".shaft").style.setProperty("--camera", String(camera));
-    this.part(".here").style.top = `${2 + (96 * depth) / this.film.deepest}%`;
-    this.part(".here").textContent = String(depth);
-    this.part(".slab").className = `slab ${look}`;
-    this.part(".slab strong").textContent = name;
-    this.part(".slab span").textContent = counter;
-    this.part(".health").hidden = health === null;
-    this.part(".health div").style.width = `${100 * (health ?? 0)}%`;
-    Object.assign(this.part(".banner"), { hidden: !moment?.text, className: `banner ${moment?.kind}`, textContent: moment?.text ?? "" });
-  }
-
-  /**
-   * Lights a lock's events in the log, and keeps them in view.
+   * Goes to a lock that the reader has named, or as near as the page can and says so. Infinity is the game's end.
    * @param {number} lock
    * @returns {void}
    */
-  drawLog(lock) {
-    const log = this.part(".log");
-    if (log.dataset.at === `${this.filmIndex} ${lock}`) return;
-    log.dataset.at = `${this.filmIndex} ${lock}`;
-    log.querySelectorAll("[aria-current]").forEach((entry) => entry.removeAttribute("aria-current"));
-    for (const entry of /** @type {NodeListOf<HTMLElement>} */ (log.querySelectorAll(`[data-lock="${lock}"]`))) {
-      entry.setAttribute("aria-current", "true");
-      const below = entry.offsetTop - log.scrollTop;
-      if (below < 0 || below > log.clientHeight - entry.offsetHeight) log.scrollTop = entry.offsetTop - log.clientHeight / 3;
-    }
-  }
-
-  /**
-   * @param {string} selector
-   * @returns {HTMLElement}
-   */
-  part(selector) {
-    return /** @type {HTMLElement} */ (this.root.querySelector(selector));
-  }
-
-  /** @returns {number} */
-  get duration() {
-    return at(this.film.frames, Infinity)[0];
+  askForLock(lock) {
+    const [first, last] = [this.sceneOf(0), this.sceneOf(Infinity)];
+    const isHere = lock === Infinity ? last.ending !== null : first.lock <= lock && lock <= last.lock;
+    this.show(this.frameOfLock(lock));
+    if (isHere) return this.remember();
+    const wanted = lock === Infinity ? "The end of the game" : `Lock ${lock}`;
+    const textContent = `${wanted} is not on this page, which has locks ${Math.min(first.lock + 1, last.lock)} to ${last.lock}.`;
+    Object.assign(this.part(".absent"), { hidden: false, textContent });
   }
 
   /**
@@ -211,65 +145,93 @@ class Viewer {
    * @returns {void}
    */
   load(index) {
-    const film = (this.film = at(this.films, index));
+    const film = at(this.films, index);
     this.filmIndex = index;
-    this.root.style.setProperty("--rows", String(film.height));
+    this.frames = unpack(film);
+    this.well = new Well(this.part(".well-box"), film.backdrop);
     this.root.querySelectorAll("[data-film]").forEach((button, i) => button.setAttribute("aria-pressed", String(i === index)));
-    this.part(".well").replaceChildren(...Array.from({ length: 10 * film.height }, () => element("div", "")));
     this.part(".about").textContent = film.note;
-    this.part(".effects").replaceChildren(...film.effects.map((text) => element("li", "", text)));
-    this.layMarks();
-    this.layGauge();
-    this.scrub.min = String(at(film.frames, 0)[0]);
-    this.scrub.max = String(this.duration);
+    this.part(".meanings").replaceChildren(...legend(film.backdrop));
+    this.part(".effects ul").replaceChildren(...film.backdrop.effects.map((text) => element("li", "", text)));
+    this.part(".effects").hidden = film.backdrop.effects.length === 0;
+    this.scrub.min = String(this.sceneOf(0).time);
+    this.scrub.max = String(this.sceneOf(Infinity).time);
+    this.layLog();
     this.show(this.frameOfLock(film.opensAt ?? 0));
   }
 
   /**
-   * @param {string} piece
-   * @returns {HTMLElement}
+   * Gives each sentence a line of the log, and each that is not routine a mark on the timeline.
+   * @returns {void}
    */
-  mini(piece) {
-    const shape = this.film.shapes[piece] ?? [];
-    const top = Math.max(...shape.map(([, y]) => y));
-    const cells = shape.map(([x, y]) => {
-      const cell = element("div", "");
-      cell.style.translate = `${100 * x}% ${100 * (top - y)}%`;
-      cell.style.background = this.film.colors[piece] ?? "";
-      return cell;
-    });
-    const mini = element("div", "mini", ...cells);
-    mini.dataset.piece = piece;
-    return mini;
+  layLog() {
+    const start = this.sceneOf(0).time;
+    const duration = Math.max(1, this.sceneOf(Infinity).time - start);
+    const [marks, log] = [this.part(".marks"), this.part(".log")];
+    marks.replaceChildren();
+    log.replaceChildren();
+    for (const [frame, { scene, story, ofLock }] of this.frames.entries()) {
+      const isLast = frame === this.frames.length - 1;
+      const ending = scene.ending && isLast ? [{ topic: "end", tone: scene.ending.isTopOut ? "bad" : "plain", text: `${scene.ending.text}.` }] : [];
+      for (const { topic, tone, text } of [...(ofLock === "outcome" ? (story?.told ?? []) : []), ...ending]) {
+        const words = element("span", `told ${tone}`, text);
+        const entry = element("button", "", element("span", "number", String(scene.lock)), element("span", `mark ${topic}`), words);
+        Object.assign(entry.dataset, { frame, lock: scene.lock });
+        log.append(element("li", topic, entry));
+        if (topic === "routine") continue;
+        const mark = element("span", `mark ${topic}`);
+        Object.assign(mark.dataset, { frame, tip: text });
+        mark.style.left = `${(100 * (scene.time - start)) / duration}%`;
+        marks.append(mark);
+      }
+    }
+  }
+
+  /**
+   * Lights the current lock's lines of the log, and keeps the last line up to that lock in view.
+   * @returns {void}
+   */
+  followInLog() {
+    const { scene, story } = at(this.frames, this.frame);
+    const lock = story?.lock ?? scene.lock;
+    const log = this.part(".log");
+    log.querySelectorAll("[aria-current]").forEach((entry) => entry.removeAttribute("aria-current"));
+    log.querySelectorAll(`[data-lock="${lock}"]`).forEach((entry) => entry.setAttribute("aria-current", "true"));
+    const entries = /** @type {HTMLElement[]} */ ([...log.querySelectorAll("button")]);
+    const latest = entries.findLast((entry) => Number(entry.dataset.lock) <= lock && entry.offsetParent);
+    log.scrollTop = latest ? latest.offsetTop - log.clientHeight / 2 : 0;
+  }
+
+  /**
+   * Tells of the latest lock, beside the board as it was at that instant.
+   * @param {Frame} frame
+   * @returns {void}
+   */
+  drawStory({ scene, story }) {
+    const forecast = scene.forecast ? [{ topic: "tool", tone: "warning", text: scene.forecast }] : [];
+    this.part(".sentences").replaceChildren(...[...(story?.told ?? []), ...forecast].map(sentence));
+    const instant = story?.instant;
+    this.part(".instant").hidden = !instant;
+    if (instant) {
+      const top = Math.max(instant.board.length - 1, ...instant.blast);
+      const rows = Math.floor(top / 10) + 1;
+      this.part(".instant").style.setProperty("--rows", String(rows));
+      new Grid(this.part(".instant .cells"), rows).drawInstant(instant);
+    }
+    this.followInLog();
   }
 
   /** @returns {void} */
   draw() {
-    const { film } = this;
-    const [, scene, piece, cells, ghost, moment] = at(film.frames, this.frame);
-    const [board, hud, held, queue, lock, totals, place] = at(film.scenes, scene);
-    const [slab, lines] = at(film.huds, hud);
-    const well = this.part(".well");
-    well.style.setProperty("--ghost", film.colors[piece ?? "."] ?? "");
-    for (const [i, cell] of /** @type {HTMLElement[]} */ ([...well.children]).entries()) {
-      const index = (film.height - 1 - Math.floor(i / 10)) * 10 + (i % 10);
-      const symbol = (cells.includes(index) ? piece : at(film.boards, board)[index]) ?? ".";
-      cell.className = symbol === "." && ghost.includes(index) ? "ghost" : "";
-      cell.classList.toggle("full", moment?.rows?.includes(Math.floor(index / 10)) ?? false);
-      cell.style.background = symbol === "." ? "" : (film.colors[symbol] ?? "");
-      cell.textContent = GLYPHS[symbol] ?? "";
-      cell.dataset.cell = symbol;
-    }
-    this.part(".hold").replaceChildren(...[...(held ?? "")].map((it) => this.mini(it)));
-    this.part(".queue").replaceChildren(...[...queue].map((it) => this.mini(it)));
-    const pairs = TOTALS.map((name, i) => element("div", "", element("dt", "", name), element("dd", "", at(totals, i))));
-    this.part(".totals").replaceChildren(...pairs);
-    this.part(".hud").replaceChildren(...lines.map(([text, tone, cue]) => element("li", cue ? `${tone} cue` : tone, text)));
-    this.drawShaft(place, slab, moment);
-    this.drawLog(lock);
-    const round = film.deadline === null ? "" : ` of ${film.deadline / 1000}`;
-    this.part(".clock").textContent = `lock ${lock} · ${(this.time / 1000).toFixed(1)}${round} s`;
+    const frame = at(this.frames, this.frame);
+    const { scene, story, ofLock } = frame;
+    const lock = story?.lock ?? scene.lock;
+    this.well.draw({ ...scene, time: this.time }, ofLock === "instant" ? story?.instant : null);
+    this.well.update("story", [lock, scene.forecast], () => this.drawStory(frame));
+    this.well.update("callouts", [lock, ofLock], () => this.well.callOut(ofLock === "outcome" ? (story?.told ?? []) : []));
+    setText(this.part(".now h5"), `Lock ${lock} · ${(this.time / 1000).toFixed(1)} s`);
     this.scrub.value = String(this.time);
+    this.part(".absent").hidden = true;
   }
 
   /**
@@ -278,8 +240,8 @@ class Viewer {
    * @returns {void}
    */
   seek(time) {
-    this.time = Math.max(at(this.film.frames, 0)[0], Math.min(time, this.duration));
-    this.frame = this.film.frames.findLastIndex((frame) => frame[0] <= this.time);
+    this.time = Math.max(this.sceneOf(0).time, Math.min(time, this.sceneOf(Infinity).time));
+    this.frame = this.frames.findLastIndex(({ scene }) => scene.time <= this.time);
     this.draw();
   }
 
@@ -290,13 +252,13 @@ class Viewer {
    */
   show(frame) {
     this.setPlaying(false);
-    this.frame = Math.max(0, Math.min(frame, this.film.frames.length - 1));
-    this.time = at(this.film.frames, this.frame)[0];
+    this.frame = Math.max(0, Math.min(frame, this.frames.length - 1));
+    this.time = this.sceneOf(this.frame).time;
     this.draw();
   }
 
   /**
-   * The same at the reader's wish, which the address keeps.
+   * Pauses at a frame that the reader chose, and keeps it in the address.
    * @param {number} frame
    * @returns {void}
    */
@@ -311,16 +273,8 @@ class Viewer {
    * @returns {number}
    */
   frameOfLock(lock) {
-    const found = this.film.frames.findIndex((_, frame) => this.lockOf(frame) >= lock);
+    const found = this.frames.findIndex(({ scene }) => scene.lock >= lock);
     return found < 0 ? Infinity : found;
-  }
-
-  /**
-   * @param {number} lock
-   * @returns {void}
-   */
-  goToLock(lock) {
-    this.step(this.frameOfLock(lock));
   }
 
   /**
@@ -329,7 +283,7 @@ class Viewer {
    * @returns {void}
    */
   stepLock(direction) {
-    this.goToLock(direction > 0 ? this.lockOf(this.frame) + 1 : this.lockOf(this.frame - 1));
+    this.step(this.frameOfLock(direction > 0 ? this.sceneOf(this.frame).lock + 1 : this.sceneOf(this.frame - 1).lock));
   }
 
   /**
@@ -338,9 +292,11 @@ class Viewer {
    * @returns {void}
    */
   stepWall(direction) {
-    const frames = this.film.marks.filter(([, kind]) => kind === "wall" || kind === "broken").map(([frame]) => frame);
-    const found = direction > 0 ? frames.find((it) => it > this.frame) : frames.findLast((it) => it < this.frame);
-    if (found !== undefined) this.step(found);
+    /** @type {(frame: Frame, index: number) => boolean} */
+    const isWanted = ({ story, ofLock }, index) =>
+      Math.sign(index - this.frame) === direction && ofLock === "outcome" && !!story?.told.some(({ topic }) => ["wall", "broken"].includes(topic));
+    const found = direction > 0 ? this.frames.findIndex(isWanted) : this.frames.findLastIndex(isWanted);
+    if (found >= 0) this.step(found);
   }
 
   /**
@@ -352,23 +308,25 @@ class Viewer {
     this.playing = 0;
     this.part("[data-act=play]").textContent = playing ? "Pause" : "Play";
     if (!playing) return;
-    const { frames } = this.film;
-    if (this.frame >= frames.length - 1) this.seek(0);
-    let last = performance.now();
-    let held = 0;
+    const last = this.frames.length - 1;
+    if (this.frame >= last) this.seek(0);
+    let before = performance.now();
+    let dwelling = 0;
     /** @type {() => void} */
     const tick = () => {
       const now = performance.now();
-      const passed = (now - last) * Number(this.speed.value);
-      last = now;
-      held -= passed;
-      if (held <= 0) this.time = Math.min(this.time + passed, this.duration);
-      while (held <= 0 && this.frame < frames.length - 1 && at(frames, this.frame + 1)[0] <= this.time) {
-        const [time, , , , , moment] = at(frames, ++this.frame);
-        if (moment?.hold) [held, this.time] = [moment.hold, time];
+      const passed = (now - before) * Number(this.speed.value);
+      before = now;
+      dwelling -= passed;
+      if (dwelling <= 0) this.time = Math.min(this.time + passed, this.sceneOf(last).time);
+      while (dwelling <= 0 && this.frame < last && this.sceneOf(this.frame + 1).time <= this.time) {
+        const frame = at(this.frames, ++this.frame);
+        if (frame.story && frame.ofLock === "outcome") this.well.shakeIfHit(frame.story.told);
+        dwelling = dwellOn(frame);
+        if (dwelling > 0) this.time = frame.scene.time;
       }
       this.draw();
-      if (this.frame < frames.length - 1) this.playing = requestAnimationFrame(tick);
+      if (this.frame < last) this.playing = requestAnimationFrame(tick);
       else this.step(this.frame);
     };
     this.playing = requestAnimationFrame(tick);
@@ -400,7 +358,7 @@ class Viewer {
    */
   key(event) {
     const target = event.target instanceof Element ? event.target : this.root;
-    if (target.matches("input, select") || (event.key === " " && target.matches("button"))) return;
+    if (target.matches(".lock, select") || (event.key === " " && target.matches("button, summary, .routine"))) return;
     /** @type {(direction: number) => void} */
     const sideways = (direction) => (event.shiftKey ? this.step(this.frame + direction) : this.stepLock(direction));
     /** @type {(by: number) => void} */

@@ -8,6 +8,7 @@ mod completions;
 mod fit;
 mod merge;
 mod play;
+mod playtest;
 mod price;
 mod replay;
 mod report;
@@ -58,6 +59,8 @@ pub(crate) enum Command {
     Rows(rows::Rows),
     /// Play in the terminal
     Play(play::Play),
+    /// Write the game as one page, for people to play and send their careers back
+    Playtest(playtest::Playtest),
     /// Record, verify, show, compare, rerun, view and sum up replays
     #[command(subcommand)]
     Replay(replay::Command),
@@ -88,6 +91,7 @@ impl Command {
             Self::Report(it) => it.run(console),
             Self::Rows(it) => it.run(console),
             Self::Play(it) => it.run(console),
+            Self::Playtest(it) => it.run(console),
             Self::Replay(it) => it.run(console),
             Self::Balance(it) => it.run(console),
             Self::Completions(it) => it.run(console, whole()),

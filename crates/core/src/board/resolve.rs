@@ -85,6 +85,20 @@ impl Haul {
     }
 }
 
+/// For each column, the rows that a bomb covers. They may run past the top of the board.
+#[inline]
+fn blast_area(at: Placement, setup: &Setup) -> [u32; Board::WIDTH] {
+    let radius = setup.rules().tools.bomb.radius as u32;
+    let mut area = [0; Board::WIDTH];
+    for (centre, y) in at.cells_from_the_bottom() {
+        let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
+        for (x, column) in (0i32..).zip(&mut area) {
+            *column |= if x.abs_diff(centre as i32) <= radius { rows } else { 0 };
+        }
+    }
+    area
+}
+
 impl Board {
     /// The board after a piece locks, armed or not, and what happened on the way. No row is inserted:
     /// what the earth holds is not a board's to know. None if the piece does not fit, or locks out.
@@ -109,6 +123,23 @@ impl Board {
         let mut board = self.clone();
         let resolved = board.resolve(at, tool, setup, |_| ());
         Some((board, resolved))
+    }
+
+    /// The cells that a lock would act on: those that the piece or its drill fills, or those that its bomb's blast
+    /// covers. Bit `y` of a column is row `y`. None if the piece does not fit, or locks out.
+    pub fn reach(&self, at: Placement, tool: Option<Tool>, setup: &Setup) -> Option<[u32; Self::WIDTH]> {
+        if !(self.fits(at) && self.holds(at)) {
+            return None;
+        }
+        let mut board = self.clone();
+        match tool {
+            None => board.write(at),
+            Some(Tool::Drill) => board.drill(at, setup.drill_reach()),
+            Some(Tool::Bomb) => {
+                return Some(blast_area(at, setup).map(|rows| rows & u32::MAX >> (32 - self.height)));
+            }
+        }
+        Some(core::array::from_fn(|x| board.filled[x] & !self.filled[x]))
     }
 
     /// Locks a piece that fits and that the board holds, and tells what befalls each row.
@@ -143,15 +174,7 @@ impl Board {
     }
 
     fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
-        let radius = setup.rules().tools.bomb.radius as u32;
-        let mut blast = [0u32; Self::WIDTH];
-        for (centre, y) in at.cells_from_the_bottom() {
-            let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
-            for (x, column) in (0i32..).zip(&mut blast) {
-                *column |= if x.abs_diff(centre as i32) <= radius { rows } else { 0 };
-            }
-        }
-        for (x, rows) in blast.into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
+        for (x, rows) in blast_area(at, setup).into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
             let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
             let pieces = rows & self.filled[x] & !earth;
             let hazards = rows & earth & bit_2;

@@ -37,7 +37,7 @@ impl Game {
     #[inline]
     fn spawn(&mut self, piece: Piece, listener: &mut impl Listener) {
         let at = Placement::spawn(piece, self.board.height());
-        let Some(resting) = self.board.rests(at) else { return self.finish(End::BlockOut, listener) };
+        let Some(resting) = self.board.rests(at) else { return self.top_out(End::BlockOut, at, listener) };
         self.phase = Phase::Falling(Falling {
             at,
             due: 0,

@@ -8,7 +8,7 @@ use crate::{
 impl Game {
     pub(super) fn lock(&mut self, at: Placement, listener: &mut impl Listener) {
         if !self.board.holds(at) {
-            return self.finish(End::LockOut, listener);
+            return self.top_out(End::LockOut, at, listener);
         }
         let (now, tool) = (self.now, self.armed());
         add(&mut self.stats.pieces, 1u8);

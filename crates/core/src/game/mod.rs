@@ -85,6 +85,8 @@ pub struct Game {
     pub(crate) recent: Recent,
     /// The size of the clear behind the latest attack. Snapshots do not hold it.
     pub(crate) attacking_lines: Option<u8>,
+    /// The piece that ended the run by finding no room. Snapshots do not hold it.
+    stuck_piece: Option<Placement>,
 }
 
 impl Game {
@@ -121,6 +123,7 @@ impl Game {
             wall: None,
             recent: Recent::default(),
             attacking_lines: None,
+            stuck_piece: None,
         }
     }
 
@@ -207,6 +210,12 @@ impl Game {
         listener.event(self.now, Event::Ended { end });
     }
 
+    #[cold]
+    fn top_out(&mut self, end: End, piece: Placement, listener: &mut impl Listener) {
+        self.stuck_piece = Some(piece);
+        self.finish(end, listener);
+    }
+
     /// When the next fall, lock or spawn is due; none once the run has ended.
     #[inline]
     pub fn next_timer(&self) -> Option<u64> {
@@ -249,6 +258,11 @@ impl Game {
     #[inline]
     pub fn piece(&self) -> Option<Placement> {
         if let Phase::Falling(falling) = self.phase { Some(falling.at) } else { None }
+    }
+
+    /// The piece that ended the run by a block-out or a lock-out. A restored game does not know it.
+    pub fn stuck_piece(&self) -> Option<Placement> {
+        self.stuck_piece
     }
 
     /// Where a hard drop would put the piece in play.

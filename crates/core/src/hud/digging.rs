@@ -77,7 +77,9 @@ impl Game {
     }
 }
 
-pub(super) fn counted(count: impl Into<u64>, unit: &str) -> String {
+/// A number with its unit: `1 line`, `2 lines`, `2 ore`.
+#[doc(hidden)]
+pub fn counted(count: impl Into<u64>, unit: &str) -> String {
     let count = count.into();
     format!("{count} {unit}{}", if count == 1 || unit == "ore" { "" } else { "s" })
 }
@@ -94,9 +96,9 @@ impl ToolHud {
         }
     }
 
-    /// `ARMED: a drill here would clear 2 lines`.
-    pub(super) fn forecast(&self) -> String {
-        let Some(it) = self.preview else { return format!("ARMED: a {} here would lock out", self.tool) };
+    /// Its [preview](Self::preview) in words: `a drill here would clear 2 lines`.
+    pub fn forecast(&self) -> String {
+        let Some(it) = self.preview else { return format!("a {} here would lock out", self.tool) };
         let deeds = [
             ("clear", it.lines, "line"),
             ("crack", it.cracked, "row"),
@@ -112,6 +114,6 @@ impl ToolHud {
         let deeds: Vec<_> =
             done.map(|(verb, count, unit)| format!("{verb} {}", counted(count, unit))).collect();
         let deeds = if deeds.is_empty() { "clear nothing".into() } else { deeds.join(", ") };
-        format!("ARMED: a {} here would {deeds}", self.tool)
+        format!("a {} here would {deeds}", self.tool)
     }
 }

@@ -9,8 +9,10 @@ use core::fmt;
 use serde::Serialize;
 
 pub(crate) use self::digging::Dug;
-use self::digging::counted;
-pub use self::{blow::Blow, digging::ToolHud};
+pub use self::{
+    blow::Blow,
+    digging::{ToolHud, counted},
+};
 use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Tool, Wall, WallStatus, board::Stratum};
 
 /// What a front end shows beside the board. Draw [`Hud::explained`], or word the fields yourself.
@@ -210,7 +212,7 @@ impl Hud<'_> {
             say(Tone::Plain, format!("PURSE: {purse}"));
         }
         for tool in self.tools.iter().filter(|tool| tool.armed) {
-            say(Tone::Warning, tool.forecast());
+            say(Tone::Warning, format!("ARMED: {}", tool.forecast()));
         }
         lines.extend(self.cues.iter().map(|cue| HudLine {
             text: format!("{cue}"),
@@ -221,17 +223,20 @@ impl Hud<'_> {
     }
 }
 
-fn count(n: u64, clock: Clock) -> String {
-    let unit = match clock {
-        Clock::Locks => "piece",
-        Clock::Clears => "clear",
-        Clock::Rows => "line",
-    };
-    counted(n, unit)
+impl Clock {
+    /// So many of its ticks, in words: `3 pieces`, `1 clear` or `2 lines`.
+    pub fn counted(self, ticks: u64) -> String {
+        let unit = match self {
+            Self::Locks => "piece",
+            Self::Clears => "clear",
+            Self::Rows => "line",
+        };
+        counted(ticks, unit)
+    }
 }
 
 fn pieces(n: u64) -> String {
-    count(n, Clock::Locks)
+    Clock::Locks.counted(n)
 }
 
 fn status_lines(status: WallStatus) -> [Option<String>; 2] {
@@ -241,10 +246,10 @@ fn status_lines(status: WallStatus) -> [Option<String>; 2] {
             [Some(format!("REGENERATING: paused for {}", pieces(grace))), None]
         }
         WallStatus::Regen { heals, ticks_left, clock, .. } => {
-            [Some(format!("REGENERATING: +{heals} HP in {}", count(ticks_left, clock))), None]
+            [Some(format!("REGENERATING: +{heals} HP in {}", clock.counted(ticks_left))), None]
         }
         WallStatus::Timed { timer, penalty, clock } => [
-            Some(format!("TIMER: {} left", count(timer, clock))),
+            Some(format!("TIMER: {} left", clock.counted(timer))),
             (penalty > 0).then(|| format!("SEALED: no damage for {}", pieces(penalty))),
         ],
         WallStatus::Combo { gate, carry, carry_left } => [

@@ -77,7 +77,7 @@ impl CareerRecorder {
         }
         self.career.check_room([1, replay.inputs.len(), 0]).map_err(Error::new)?;
         // A replay that has been saved does not say which walls return.
-        let replay = replay.clone().under(setup);
+        let replay = Replay { setup, ..replay.clone() };
         let game =
             replay.verified_game().map_err(|why| Error::new(format!("this run does not verify: {why}")))?;
         self.career.runs.push(CareerRun {

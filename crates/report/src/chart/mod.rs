@@ -12,7 +12,7 @@ pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map, hex};
 pub(crate) use lines::{Line, Shape, columns, lines};
 use maud::{Markup, html};
 pub(crate) use scale::Axis;
-pub(crate) use tree::{TreeNode, skill_tree};
+pub(crate) use tree::{TreeNode, skill_tree, tree_places};
 
 /// The width of a drawing, which is about that of a phone.
 const WIDTH: f64 = 440.0;

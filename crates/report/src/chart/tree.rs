@@ -24,28 +24,31 @@ pub(crate) struct TreeNode {
     pub(crate) tip: String,
 }
 
-/// Each node stands one column right of its deepest prerequisite, in that one's row if it is free.
-fn layout(nodes: &[TreeNode]) -> Vec<(usize, usize)> {
-    let mut columns = vec![0; nodes.len()];
-    for _ in nodes {
-        for (i, node) in nodes.iter().enumerate() {
-            columns[i] = node.requires.iter().map(|&it| columns[it] + 1).max().unwrap_or(0).min(nodes.len());
+/// The column and the row of each node, given the indices of those that it requires. It stands one column right of its
+/// deepest prerequisite, in that one's row if it is free.
+pub(crate) fn tree_places(requires: &[Vec<usize>]) -> Vec<(usize, usize)> {
+    let count = requires.len();
+    let mut columns = vec![0; count];
+    for _ in 0..count {
+        for (i, needed) in requires.iter().enumerate() {
+            columns[i] = needed.iter().map(|&it| columns[it] + 1).max().unwrap_or(0).min(count);
         }
     }
-    let mut places: Vec<Option<(usize, usize)>> = vec![None; nodes.len()];
+    let mut places: Vec<Option<(usize, usize)>> = vec![None; count];
     let mut rows = 0;
-    for i in 0..nodes.len() {
-        let parent =
-            nodes[i].requires.iter().filter_map(|&it| places[it]).filter(|it| it.0 + 1 == columns[i]).max();
+    for (i, needed) in requires.iter().enumerate() {
+        let parent = needed.iter().filter_map(|&it| places[it]).filter(|it| it.0 + 1 == columns[i]).max();
         let free = parent.map(|it| it.1).filter(|&row| !places.contains(&Some((columns[i], row))));
         places[i] = Some((columns[i], free.unwrap_or(rows)));
         rows += usize::from(free.is_none());
     }
-    places.into_iter().flatten().map(|(column, row)| (2 + column * PITCH.0, 9 + row * PITCH.1)).collect()
+    places.into_iter().flatten().collect()
 }
 
 pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
-    let places = layout(nodes);
+    let requires: Vec<_> = nodes.iter().map(|node| node.requires.clone()).collect();
+    let in_pixels = |(column, row): (usize, usize)| (2 + column * PITCH.0, 9 + row * PITCH.1);
+    let places: Vec<_> = tree_places(&requires).into_iter().map(in_pixels).collect();
     let (right, bottom) = places.iter().copied().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))?;
     let best = nodes
         .iter()

@@ -3,43 +3,46 @@
 mod film;
 
 use bottomwell_replay::Replay;
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 use serde_json::Value as Json;
 
 pub use self::film::Showing;
 pub(crate) use self::film::film;
-use crate::shell::shell;
+use crate::{
+    shell::{data_element, shell},
+    well::well,
+};
 
 /// A player for some films, with a button for each if there are several. Its controls come first, so
-/// that they stay where they are whatever the HUD says.
+/// that they stay where they are whatever is told under them.
 pub(crate) fn player(id: &str, films: &[Json]) -> Markup {
-    // With no `<` in it, nothing in the data can end the script element.
-    let data = Json::from(films).to_string().replace('<', "\\u003c");
     html! {
         div.viewer id=(id) tabindex="0" aria-label="Replay viewer" {
-            script type="application/json" { (PreEscaped(data)) }
+            (data_element(&films.into()))
             div.films hidden[films.len() < 2] {
                 @for (i, film) in films.iter().enumerate() {
                     button type="button" data-film=(i) { (film["title"].as_str().unwrap_or_default()) }
                 }
             }
-            (controls())
-            div.timeline { div.marks {} input.scrub type="range" min="0" value="0" step="1" aria-label="Time"; }
             div.stage {
-                div.gauge role="img" aria-label="Depth" {}
-                div.shaft {
-                    div.well role="img" aria-label="The board" {}
-                    div.slab { strong {} div.health { div {} } span {} }
-                    div.banner hidden {}
+                (controls())
+                (well())
+                div.now {
+                    div { h5 {} ul.sentences aria-live="polite" {} }
+                    div.instant hidden { h5 { "As it locked" } div.cells {} }
                 }
-                div.tray { h5 { "Hold" } div.hold {} h5 { "Next" } div.queue {} }
-                div.status { dl.totals {} ul.hud aria-live="polite" {} ul.effects {} }
-                ol.log aria-label="Events" {}
+                div.history {
+                    label { input.routine type="checkbox"; " Also list holds and new rows" }
+                    ol.log aria-label="Events" {}
+                }
             }
             p.note.about {}
+            ul.meanings {}
+            details.effects { summary { "What this run’s skills and buffs do" } ul {} }
             p.note {
                 "Marks: " span.mark.clear {} " a clear, " span.mark.wall {} " a wall event, "
-                span.mark.broken {} " a wall broken, " span.mark.dig {} " a tool or a hazard. "
+                span.mark.broken {} " a wall broken, " span.mark.tool {} " a tool, "
+                span.mark.hazard {} " a hazard, " span.mark.biome {} " a biome. "
                 "Keys: Space plays; ← → step a lock, or with Shift a move; [ ] step a wall event; + − change speed. "
                 "The page’s address keeps the lock."
             }
@@ -58,7 +61,8 @@ fn controls() -> Markup {
             }
             button type="button" data-act="wall" title="Next wall event (])" { "Next wall event" }
             label { "Go to lock " input.lock type="number" min="0"; }
-            output.clock {}
+            div.timeline { div.marks {} input.scrub type="range" min="0" value="0" step="1" aria-label="Time"; }
+            p.absent.warning role="alert" hidden {}
         }
     }
 }
@@ -68,7 +72,7 @@ pub fn viewer_html(replay: &Replay, title: &str, warnings: &[String], showing: &
     let body = html! {
         header.brief { p.brand { "Bottomwell replay" } h1 { (title) } }
         main.alone {
-            @for warning in warnings { pre.warning role="alert" { (warning) } }
+            @for warning in warnings { p.warning role="alert" { (warning) } }
             (player("replay", &[film(replay, title, showing)]))
         }
     };

@@ -7,7 +7,7 @@ use maud::html;
 pub use numbers::numbers_html;
 pub use panel::{Panel, panel};
 
-use crate::shell::{NO_REQUESTS, shell_with};
+use crate::shell::Assets;
 
 /// The page, which asks its server for all that it shows.
 pub fn workbench_html() -> String {
@@ -50,6 +50,8 @@ pub fn workbench_html() -> String {
             div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }
         }
     };
-    let own = [include_str!("../../web/workbench.css"), include_str!("../../web/workbench.js")];
-    shell_with("Bottomwell workbench", &body, &format!("{NO_REQUESTS}; connect-src 'self'"), own)
+    let script = include_str!("../../web/workbench.js").into();
+    let mut assets = Assets::with_charts(include_str!("../../web/workbench.css"), script);
+    assets.policy += "; connect-src 'self'";
+    assets.around("Bottomwell workbench", &body)
 }

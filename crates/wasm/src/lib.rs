@@ -1,0 +1,17 @@
+//! A career, played in a browser. The page sends keys and clock times, and draws what it is sent back.
+//!
+//! **This crate is internal to Bottomwell: its API is not promised.**
+//!
+//! A stock toolchain cannot build WebAssembly, so the built module is committed, as
+//! `crates/report/web/game/core.wasm`. The script `build`, beside this crate's manifest, makes it again.
+
+mod camp;
+#[cfg(target_family = "wasm")]
+mod exports;
+mod payslip;
+mod request;
+mod run;
+mod session;
+mod stored;
+
+pub use request::Engine;
