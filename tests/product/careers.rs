@@ -197,11 +197,11 @@ fn each_command_takes_a_career_or_says_what_it_needs() {
     let said = desk.ok("replay stats career.json longer.json third.json").err;
     assert_says(
         &said,
-        &["8 of the runs of longer.json are left out", "it is the same game as career.json run 3"],
+        &["career.json is a shorter copy of longer.json", "it is the same game as longer.json run 3"],
     );
     assert_eq!(
         desk.column("stats/games.csv", &[], "file")[7..],
-        ["career.json run 8", "longer.json run 9", "longer.json run 10"]
+        ["longer.json run 8", "longer.json run 9", "longer.json run 10"]
     );
 }
 

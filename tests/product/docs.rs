@@ -71,7 +71,7 @@ fn links_lead_somewhere() {
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
-    let commands = "run,serve,sweep,campaign,audit,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,completions,\
+    let commands = "run,serve,sweep,campaign,audit,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,playtest,completions,\
         replay record,replay verify,replay show,replay diff,replay rerun,replay view,replay stats,\
         balance init,balance validate,balance show,balance diff,balance apply,balance schema";
     for command in commands.split(',') {
@@ -93,7 +93,8 @@ fn every_table_and_column_is_documented() {
     desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");
     desk.write("bare.toml", "walls = []\nskills = []\ntiming.round_ms = 2000\nmoney.per_run = 1");
     desk.ok("audit --balance bare.toml --runs 1 --campaigns 2 --out out/audit");
-    desk.ok("replay stats out/plan/campaign/samples --out out/stats");
+    desk.ok("replay record --runs 2 --out career.json");
+    desk.ok("replay stats out/plan/campaign/samples career.json --out out/stats");
     let tables: Vec<_> =
         files(&desk.path("out")).into_iter().filter(|(name, _)| name.ends_with(".csv")).collect();
     assert!(tables.len() > 10);

@@ -18,6 +18,7 @@ mod docs;
 mod front_end;
 mod goldens;
 mod harness;
+mod inbox;
 mod keeping;
 mod lab;
 mod layering;
@@ -39,6 +40,7 @@ mod report;
 #[cfg(unix)]
 mod resume;
 mod safety;
+mod scenes;
 mod sensible;
 mod serving;
 mod shards;

@@ -7,7 +7,7 @@
 //! stop it, and returns the result as a value.
 //!
 //! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `probe`, `audit`,
-//! `output`, `job`, `search`.
+//! `output`, `people`, `job`, `search`.
 
 mod audit;
 mod design;
@@ -15,6 +15,7 @@ mod job;
 mod limits;
 mod measure;
 mod output;
+mod people;
 mod play;
 mod probe;
 mod search;
@@ -30,6 +31,7 @@ pub use measure::Keep;
 pub use output::{
     Journal, RecordedGame, RecordedTables, RowSpeed, RowStats, Shards, parse_shard, write_rows,
 };
+pub use people::{PeoplesCareers, RecordedCareer};
 pub use play::{
     CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
     StopFlag, Variant, parse_seeds,

@@ -5,6 +5,7 @@
 mod filled_cells;
 mod fit;
 mod habits;
+mod inbox;
 mod locks;
 mod people;
 mod recorded;
@@ -13,6 +14,7 @@ mod yardstick;
 
 pub use fit::{Fitted, FittedParameter, LEAST_PLACEMENTS, Prediction, fit};
 pub use habits::{Habits, Observed};
+pub use inbox::{Contents, Inbox};
 pub use people::{People, Person};
-pub use recorded::{DEFAULT_NAME, Playtest, Recorded, SEAT_NOTE, replay_files};
+pub use recorded::{DEFAULT_NAME, Playtest, Recorded, SEAT_NOTE, SentCareer};
 pub use yardstick::{ReferencePlayer, Yardstick};

@@ -1,19 +1,21 @@
-//! Finding replay files, and reading the games of a playtest.
+//! Reading the games of a playtest, and telling whose they are.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, HashMap},
     hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use bottomwell_core::Rules;
-use bottomwell_document::{Error, Result, bail, differences, printable};
-use bottomwell_replay::{Recording, Replay, VerifyError};
-use bottomwell_results::Manifest;
+use bottomwell_document::{Result, bail, differences, printable};
+use bottomwell_replay::{Career, Recording, Replay, VerifyError};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
-use walkdir::{DirEntry, WalkDir};
+
+use crate::{Contents, Inbox};
 
 /// Whose a replay is, if it does not say.
 const UNNAMED: &str = "unnamed";
@@ -22,31 +24,17 @@ pub const DEFAULT_NAME: &str = "person";
 /// The note by which games that have that name are known to be of one account on one computer.
 pub const SEAT_NOTE: &str = "seat";
 
-/// Each file as it is, and the JSON files of each folder and its subfolders. A folder must have some.
-pub fn replay_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().to_lowercase();
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !name(entry).starts_with('.');
-    let mut found = Vec::new();
-    for path in paths {
-        if !path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
-            found.push(path.clone());
-            continue;
-        }
-        let earlier = found.len();
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            let entry = entry.map_err(|cause| Error::io("read", path, cause))?;
-            if !entry.file_type().is_dir()
-                && name(&entry).ends_with(".json")
-                && name(&entry) != Manifest::FILE
-            {
-                found.push(entry.into_path());
-            }
-        }
-        if found.len() == earlier {
-            bail!("{} has no replays (.json files)", path.display());
-        }
-    }
-    Ok(found)
+/// A note names no more files than this.
+const MOST_FILES_NAMED: usize = 20;
+
+/// A career that verifies, as it was sent.
+pub struct SentCareer {
+    /// Where it is.
+    pub file: PathBuf,
+    /// The career.
+    pub career: Career,
+    /// Its remark, and any other that a shorter copy has.
+    pub remarks: Vec<String>,
 }
 
 /// One game that can be trusted.
@@ -55,6 +43,7 @@ pub struct Recorded<T> {
     pub file: PathBuf,
     /// Its number there, if that is a career.
     run: Option<u64>,
+    career: Option<Arc<SentCareer>>,
     /// What was made of it.
     pub kept: T,
     player: Option<String>,
@@ -74,6 +63,7 @@ impl<T> Recorded<T> {
         Self {
             file: file.into(),
             run: None,
+            career: None,
             player,
             identity: hasher.finish(),
             has_checks,
@@ -90,9 +80,21 @@ impl<T> Recorded<T> {
     }
 }
 
-/// The games of a file, or why it cannot be used.
-fn read<T>(file: &Path, keep: impl Fn(Replay) -> T) -> Result<Vec<Recorded<T>>, String> {
-    match Recording::load(file).map_err(|error| format!("it cannot be read: {error}"))? {
+/// A replay or a career that verifies, with its games.
+struct Usable<T> {
+    games: Vec<Recorded<T>>,
+    career: Option<SentCareer>,
+}
+
+/// A file's name, and what it gave or why it cannot be used.
+type Read<T> = (PathBuf, Result<Usable<T>, String>);
+
+fn read<T>(
+    file: &Path,
+    recording: Result<Recording>,
+    keep: impl Fn(Replay) -> T,
+) -> Result<Usable<T>, String> {
+    match recording.map_err(|error| format!("it cannot be read: {error}"))? {
         Recording::Replay(replay) if replay.start().is_some() => {
             Err("it starts from a stored state, so it is not a whole game".into())
         }
@@ -100,7 +102,9 @@ fn read<T>(file: &Path, keep: impl Fn(Replay) -> T) -> Result<Vec<Recorded<T>>, 
             Err(VerifyError::Diverged(found)) => {
                 Err(format!("it does not verify, and diverges {}", found.place()))
             }
-            verdict => Ok(vec![Recorded::new(file, *replay, verdict.is_ok(), keep)]),
+            verdict => {
+                Ok(Usable { games: vec![Recorded::new(file, *replay, verdict.is_ok(), keep)], career: None })
+            }
         },
         Recording::Career(career) if career.runs().is_empty() => Err("it is a career with no runs".into()),
         Recording::Career(career) => {
@@ -110,9 +114,49 @@ fn read<T>(file: &Path, keep: impl Fn(Replay) -> T) -> Result<Vec<Recorded<T>>, 
                 let game = Recorded::new(file, replay, true, &keep);
                 games.push(Recorded { run: Some(run), seat: career.id.clone(), ..game });
             }
-            Ok(games)
+            let remarks = career.remark.iter().filter(|it| !it.trim().is_empty()).cloned().collect();
+            Ok(Usable { games, career: Some(SentCareer { file: file.into(), career: *career, remarks }) })
         }
     }
+}
+
+/// Keeps only the longest copy of each career, with the remarks of all. Gives a note for each copy that is dropped.
+fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
+    fn sent<T>((_, read): &Read<T>) -> Option<&SentCareer> {
+        read.as_ref().ok()?.career.as_ref()
+    }
+    let length = |career: &Career| (career.runs().len(), career.runs().last().map(|run| run.bought.len()));
+    let careers = all.iter().enumerate().filter_map(|(index, read)| Some((index, sent(read)?)));
+    let mut kept: HashMap<_, Vec<(usize, &SentCareer)>> = HashMap::new();
+    let mut copies = BTreeMap::new();
+    for (index, copy) in careers.sorted_by_key(|(_, it)| Reverse(length(&it.career))) {
+        let alike = kept.entry((&copy.career.id, copy.career.seed())).or_default();
+        let Some(&(longest, sent)) = alike.iter().find(|(_, it)| it.career.begins_with(&copy.career)) else {
+            alike.push((index, copy));
+            continue;
+        };
+        let how = if length(&sent.career) == length(&copy.career) { "another" } else { "a shorter" };
+        let note = format!("{} is {how} copy of {}, which is used", copy.file.display(), sent.file.display());
+        copies.insert(index, (longest, copy.remarks.clone(), note));
+    }
+    for (longest, remarks, _) in copies.values() {
+        if let Ok(Usable { career: Some(sent), .. }) = &mut all[*longest].1 {
+            sent.remarks
+                .extend(remarks.iter().filter(|it| !sent.remarks.contains(it)).cloned().collect_vec());
+        }
+    }
+    let mut indices = 0..;
+    all.retain(|_| indices.next().is_some_and(|index| !copies.contains_key(&index)));
+    copies.into_values().map(|(_, _, note)| note).collect()
+}
+
+fn note_on_other_files(files: &[PathBuf]) -> Option<String> {
+    let named = files.iter().take(MOST_FILES_NAMED).map(|file| file.display()).join(", ");
+    let more = match files.len().saturating_sub(MOST_FILES_NAMED) {
+        0 => String::new(),
+        more => format!(", and {more} more"),
+    };
+    (!files.is_empty()).then(|| format!("passed over, as no replay or career: {named}{more}"))
 }
 
 /// The games of some replays and careers.
@@ -127,14 +171,28 @@ pub struct Playtest<T> {
 
 impl<T: Send> Playtest<T> {
     /// Holds what `keep` makes of each game. Some game must be usable.
-    pub fn read(files: &[PathBuf], keep: impl Fn(Replay) -> T + Sync) -> Result<Self> {
-        let all: Vec<_> = files.par_iter().map(|file| read(file, &keep)).collect();
-        let mut playtest = Self { games: BTreeMap::new(), left_out: Vec::new(), notes: Vec::new() };
+    pub fn read(inbox: &Inbox, keep: impl Fn(Replay) -> T + Sync) -> Result<Self> {
+        let read_file = |file: &PathBuf| {
+            let contents = Contents::of(file);
+            let each =
+                contents.recordings().map(|(name, recording)| (name.into(), read(name, recording, &keep)));
+            (each.collect::<Vec<Read<T>>>(), contents.passed_over)
+        };
+        let (all, passed_over): (Vec<_>, Vec<_>) = inbox.files.par_iter().map(read_file).unzip();
+        let mut all = all.into_iter().flatten().collect();
+        let mut notes = drop_shorter_copies(&mut all);
+        notes.extend(note_on_other_files(&[inbox.passed_over.clone(), passed_over.concat()].concat()));
+
+        let mut playtest = Self { games: BTreeMap::new(), left_out: Vec::new(), notes };
         let mut first_places = HashMap::new();
-        for (file, games) in files.iter().zip(all) {
+        for (file, usable) in all {
             let file = printable(&file.display().to_string()).into_owned();
-            match games {
-                Ok(games) => playtest.add(&file, games, &mut first_places),
+            match usable {
+                Ok(Usable { mut games, career }) => {
+                    let career = career.map(Arc::new);
+                    games.iter_mut().for_each(|game| game.career.clone_from(&career));
+                    playtest.add(&file, games, &mut first_places);
+                }
                 Err(why) => playtest.left_out.push(format!("{file} is left out: {why}")),
             }
         }
@@ -143,7 +201,25 @@ impl<T: Send> Playtest<T> {
         }
         playtest.tell_the_nameless_apart();
         playtest.keep_balances_apart();
+        playtest.note_names_with_several_careers();
         Ok(playtest)
+    }
+
+    /// Each career, with its player.
+    pub fn careers(&self) -> impl Iterator<Item = (&str, &SentCareer)> {
+        self.games.iter().flat_map(|(player, games)| {
+            let careers =
+                games.iter().filter_map(|game| game.career.as_ref()).dedup_by(|a, b| Arc::ptr_eq(a, b));
+            careers.map(|career| (player.as_str(), &**career))
+        })
+    }
+
+    fn note_names_with_several_careers(&mut self) {
+        let counts = self.careers().map(|(player, _)| player).dedup_with_count();
+        let notes = counts.filter(|(count, _)| *count > 1).map(|(count, player)| {
+            format!("the {count} careers of `{player}` count as one person's; if they are not, change `player` in their files")
+        });
+        self.notes.extend(notes.collect_vec());
     }
 
     /// Takes in those of a file's games that are new. `first_places` says where each identity was first seen.

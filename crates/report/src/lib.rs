@@ -16,6 +16,7 @@ mod junit;
 mod markdown;
 mod moved;
 mod page;
+mod playtest;
 mod review;
 mod sections;
 mod shell;
@@ -31,11 +32,12 @@ pub use game::{PlayableDesign, game_html};
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
 pub use page::report_html;
+pub use playtest::{playtest_html, playtest_text};
 pub use shell::PAGE_MARK;
 pub use terminal::{prices_text, summary_text, text_table};
 pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};
-pub use workbench::{Panel, numbers_html, panel, workbench_html};
+pub use workbench::{LATEST_STAGE, Panel, numbers_html, panel, workbench_html};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

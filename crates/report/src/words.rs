@@ -66,6 +66,17 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A time in milliseconds, in the unit that suits it.
+pub(crate) fn duration(ms: u64) -> String {
+    let seconds = ms as f64 / 1000.0;
+    let (amount, unit) = match seconds {
+        ..120.0 => (seconds, "s"),
+        ..7200.0 => (seconds / 60.0, "min"),
+        _ => (seconds / 3600.0, "h"),
+    };
+    format!("{} {unit}", plain((amount * 10.0).round() / 10.0))
+}
+
 /// How a metric's values are spelt.
 pub(crate) fn spelling_of(metric: &Metric) -> fn(f64) -> String {
     match metric.unit() {

@@ -1,7 +1,7 @@
 // Reading charts by pointer and by keyboard, saving them, sorting tables, and unfolding.
 
 const SVG = "http://www.w3.org/2000/svg";
-const STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "font-size", "font-weight"];
+const STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "paint-order", "font-size", "font-weight"];
 const tip = /** @type {HTMLElement} */ (document.getElementById("tip"));
 
 /**

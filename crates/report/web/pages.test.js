@@ -106,12 +106,12 @@ test("one click plays a game from the numbers", () =>
   visit("out/report.html", async (page) => {
     await page.locator("#e1-summary a", { hasText: "best" }).first().click();
     const viewer = page.locator("#e1-viewer");
-    await viewer.locator(".clock", { hasText: "lock 1 " }).waitFor();
+    await viewer.locator(".now h5", { hasText: "Lock 1 " }).waitFor();
     await viewer.locator(".lock").fill("999");
     await page.keyboard.press("Enter");
     const games = table("out/line/games.csv");
     const best = Math.max(...games.filter((row) => row.variant === games[0].variant).map((row) => Number(row.money)));
-    assert.equal(await viewer.locator(".totals dd").last().textContent(), String(best));
+    assert.equal(await viewer.locator("dd.money").textContent(), best.toLocaleString("en"));
   }));
 
 test("a narrow, dark window does not scroll sideways", () =>

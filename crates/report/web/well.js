@@ -52,7 +52,7 @@ const COLUMNS = 10;
 const ROCKS = 6;
 const TOTALS = /** @type {const} */ (["score", "money", "lines", "ore", "coins"]);
 /** Sizes in pixels. In a box that is lower than `low`, the wall stands beside the well. */
-const SIZES = { leastSide: 58, mostSide: 112, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
+const SIZES = { leastSide: 58, mostSide: 112, sideHeight: 380, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
 
 /** Some rows of cells. It touches only those that change. */
 export class Grid {
@@ -171,6 +171,7 @@ export class Well {
     this.part(".pit").classList.toggle("low", isLow);
     this.box.style.setProperty("--cell", `${cell}px`);
     this.box.style.setProperty("--side", `${side}px`);
+    this.box.style.setProperty("--tall", `${Math.floor(Math.max(cell * this.rows, Math.min(down * this.rows, SIZES.sideHeight)))}px`);
   }
 
   /**

@@ -221,7 +221,7 @@ function filter() {
 function tell(heading, text, action) {
   part("heading").textContent = heading;
   part("details").textContent = text;
-  part("pace").hidden = part("progress").hidden = true;
+  part("pace").hidden = part("stage").hidden = part("progress").hidden = true;
   part("dismiss").textContent = action ? "Cancel" : "Close";
   Object.assign(part("confirm"), { hidden: !action, textContent: action?.[0] ?? "", onclick: () => attempt(action?.[1]) });
   if (!dialog.open) dialog.showModal();
@@ -254,6 +254,15 @@ async function save() {
     change([...edits.keys()].map((key) => [key, undefined]));
   };
   tell("Save these changes?", preview.diff || "The files have these values already.", ["Save", write]);
+}
+
+/** @returns {void} */
+function play() {
+  if (!control("stage-run").reportValidity()) return;
+  const query = new URLSearchParams({ run: String(control("stage-run").valueAsNumber), player });
+  edits.forEach((value, key) => query.append("set", `${key}=${value}`));
+  dialog.close();
+  open(`play?${query}`, "_blank", "noopener");
 }
 
 /**
@@ -311,6 +320,16 @@ part("tune").addEventListener("click", () => attempt(() => runSearch("Tune", { k
 part("price").addEventListener("click", () => {
   tell("Price", "", ["Start", () => runSearch("Price", { kind: "price", every: control("every").value + control("every-unit").value })]);
   part("pace").hidden = false;
+});
+part("play").addEventListener("click", () => {
+  tell("Play this design", "", ["Play", play]);
+  part("stage").hidden = false;
+  control("stage-run").select();
+});
+part("stage-run").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  play();
 });
 part("command").addEventListener("click", () => {
   const unsent = part("lost").hidden ? [] : ["", "Your edits:", ...[...edits].map(([key, value]) => `${key} = ${value}`)];

@@ -145,3 +145,18 @@ test("a tab that has lost its server says so", () =>
     await page.locator("#lost").waitFor();
     await page.locator("body.stale").waitFor();
   }));
+
+test("Play opens the design as it is edited, at a stage, and its address keeps that meaning", () =>
+  serve(async (page) => {
+    await page.locator("#find").fill("round_ms");
+    await edit(page, "timing.round_ms", "45000");
+    await page.locator("#play").click();
+    await page.keyboard.type("12");
+    const [game] = await Promise.all([page.context().waitForEvent("page"), page.keyboard.press("Enter")]);
+    await edit(page, "timing.round_ms", "30000");
+    await game.reload();
+    assert.match(await game.locator("#title").innerText(), /You begin with \d+ skills, .*Hardpan broken/);
+    await game.locator("#name").fill("me");
+    await game.keyboard.press("Enter");
+    assert.equal(await game.locator(".hourglass").innerText(), "45 s left");
+  }));

@@ -17,6 +17,7 @@ mod length;
 mod manifest;
 mod metric;
 mod outcome;
+pub mod playtest;
 pub mod rows;
 mod versions;
 

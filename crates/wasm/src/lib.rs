@@ -6,7 +6,6 @@
 //! `crates/report/web/game/core.wasm`. The script `build`, beside this crate's manifest, makes it again.
 
 mod camp;
-#[cfg(target_family = "wasm")]
 mod exports;
 mod payslip;
 mod request;

@@ -130,8 +130,12 @@ impl Question {
 impl SavedDesign {
     /// What some edits change, or the mistakes in them.
     pub(crate) fn changes(&self, edits: &Patch) -> Result<Vec<KeyChange>> {
-        let edited = self.plan.specs[0].stack.with([Layer::patch(Tier::Set, edits.clone())]);
-        Ok(key_changes(&self.balance, &edited.resolve()?))
+        Ok(key_changes(&self.balance, &self.edited(edits).resolve()?))
+    }
+
+    /// The data that the page shows, with some edits over it.
+    pub(crate) fn edited(&self, edits: &Patch) -> Stack {
+        self.plan.specs[0].stack.with([Layer::patch(Tier::Set, edits.clone())])
     }
 
     /// The stack of each experiment.

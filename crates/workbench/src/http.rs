@@ -13,7 +13,7 @@ use hyper::{
     HeaderMap, Method, Request, Response, StatusCode,
     body::{Bytes, Incoming},
     header,
-    http::uri::Authority,
+    http::{request::Parts, uri::Authority},
     server::conn::http1,
     service::service_fn,
 };
@@ -126,7 +126,7 @@ impl RequestGuard {
         let path = self.admit(&request)?;
         let (head, body) = request.into_parts();
         let body = read(body).await?;
-        let routed = spawn_blocking(move || self.route(&head.method, &path, &body)).await;
+        let routed = spawn_blocking(move || self.route(&head, &path, &body)).await;
         routed.map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))?
     }
 
@@ -159,7 +159,8 @@ impl RequestGuard {
         Ok(rest.into())
     }
 
-    fn route(&self, method: &Method, path: &str, body: &[u8]) -> Result<(&'static str, String), Refusal> {
+    fn route(&self, head: &Parts, path: &str, body: &[u8]) -> Result<(&'static str, String), Refusal> {
+        let method = &head.method;
         let missing = || (StatusCode::NOT_FOUND, "there is no such page".to_owned());
         if method == Method::POST {
             let asked = serde_json::from_slice(body).map_err(|cause| bad(&cause))?;
@@ -168,6 +169,7 @@ impl RequestGuard {
         let page = match path.split('/').collect::<Vec<_>>()[..] {
             _ if ![Method::GET, Method::HEAD].contains(method) => return Err(missing()),
             [""] => Ok(workbench_html()),
+            ["play"] => self.routes.play(head.uri.query().unwrap_or_default()),
             ["report", tab] => self.routes.report(tab),
             ["game", tab, ref numbers @ ..] => {
                 let numbers: Option<Vec<u64>> = numbers.iter().map(|it| it.parse().ok()).collect();

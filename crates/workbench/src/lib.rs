@@ -8,6 +8,7 @@
 mod answer;
 mod design;
 mod http;
+mod play;
 mod routes;
 mod save;
 mod search;

@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     answer::{Answer, work_out},
     design::{Question, WatchedFiles},
-    locked, save,
+    locked, play, save,
     search::{Progress, SearchKind, search},
     task::Running,
 };
@@ -225,6 +225,10 @@ impl Routes {
         // There is no folder that a command could make these games from.
         outcome.figures.iter_mut().flatten().for_each(|figures| figures.picks.clear());
         report_html(&outcome)
+    }
+
+    pub(crate) fn play(&self, query: &str) -> Result<String> {
+        play::page(&*self.design.saved().1?, query)
     }
 
     /// The page of one game: its experiment, variant, seed, campaign and run.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{Result, printable, write_atomically};
-use bottomwell_playtest::{Fitted, FittedParameter, People, Person, Playtest, replay_files};
+use bottomwell_playtest::{Fitted, FittedParameter, Inbox, People, Person, Playtest};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
 
@@ -19,15 +19,15 @@ use crate::{
 
 #[derive(Args)]
 #[command(
-    after_help = "It makes a player for each `meta.player` of the replays, which `play --name` sets, and the crowd
-`playtest` of them all.
+    after_help = "It makes a player for each name that the replays and careers give, and the crowd `playtest` of
+them all.
 
 Examples:
   bottomwell fit playtest --out playtest.toml
   bottomwell sweep --balance playtest.toml --player playtest,crowd"
 )]
 pub(crate) struct Fit {
-    /// Replays and careers, or folders to search for them
+    /// Replays, careers and zip files of them, or folders to search for those
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// The balance file to write
@@ -37,9 +37,9 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = replay_files(&self.paths)?;
-        Gate::reading(&files).file(&self.out, FileKind::FittedPlayers)?;
-        let playtest = Playtest::read(&files, |replay| replay)?;
+        let inbox = Inbox::find(&self.paths)?;
+        Gate::reading(&inbox.files).file(&self.out, FileKind::FittedPlayers)?;
+        let playtest = Playtest::read(&inbox, |replay| replay)?;
         console.tell_of(&playtest)?;
 
         let bar = console.progress(playtest.games.len() as u64, "people");

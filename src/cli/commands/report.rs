@@ -34,7 +34,11 @@ impl Report {
             outcome.manifest.folder = self.dir.display().to_string();
         }
         if outcome.manifest.experiments.is_empty() {
-            bail!("{} has tables of recorded games, which have no report", self.dir.display());
+            let dir = self.dir.display();
+            bail!(
+                "{dir} has tables of recorded games, from which no report can be drawn",
+                help = "`replay stats` draws it from the games themselves"
+            );
         }
         Gate::default().file(&path, FileKind::Page)?;
         write_atomically(&path, report_html(&outcome)?.as_bytes())?;

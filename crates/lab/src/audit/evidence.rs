@@ -1,12 +1,16 @@
 //! What an audit keeps of its own careers.
 
 use bottomwell_core::Progress;
+use bottomwell_document::Result;
+use bottomwell_results::{Length, Seeds};
+use rayon::prelude::*;
 
 use super::dead_ends::Attained;
 use crate::{
     design::Experiment,
+    limits::MAX_RUNS,
     measure::SkillTally,
-    play::{Batch, Run, Study, Variant},
+    play::{Batch, Run, Study, Variant, seeds},
 };
 
 /// A typical career is chosen among the first so many.
@@ -32,6 +36,31 @@ impl Stage {
             skills_owned: state.map_or_else(|| variant.skills_at_start(), |it| it.skills_owned),
             walls_broken: state.map_or_else(|| variant.walls_at_start(), |it| it.walls_broken),
         }
+    }
+
+    /// The one that is in the middle by its skills and walls.
+    fn typical(candidates: &[Self]) -> Self {
+        let mut sorted: Vec<_> = candidates.iter().collect();
+        sorted.sort_by_key(|stage| (stage.skills_owned + stage.walls_broken, stage.walls_broken));
+        sorted[sorted.len() / 2].clone()
+    }
+}
+
+impl Variant {
+    /// What a typical career has before one of its runs, counted from 1.
+    pub fn typical_progress(&self, run: u64) -> Result<Progress> {
+        if run <= 1 {
+            return Ok(self.start.clone());
+        }
+        self.check_bounded(true)?;
+        let sample = Seeds::Sample { seed: 0, count: MOST_CANDIDATES as u64 };
+        let stage = |nth| {
+            let runs =
+                self.play_career(seeds::of_career(&sample, nth), Length::Runs(run - 1), MAX_RUNS, |_| ())?;
+            Ok(Stage::after(self, &runs))
+        };
+        let candidates: Vec<_> = (0..sample.count()).into_par_iter().map(stage).collect::<Result<_>>()?;
+        Ok(Stage::typical(&candidates).progress)
     }
 }
 
@@ -80,13 +109,8 @@ impl Evidence {
         }
     }
 
-    /// At each of its runs, what the career has that is in the middle by its skills and walls.
+    /// The typical stage at each of its runs.
     pub(super) fn typical_stages(&self) -> Vec<Stage> {
-        let middle = |(_, candidates): &(usize, Vec<Stage>)| {
-            let mut sorted: Vec<_> = candidates.iter().collect();
-            sorted.sort_by_key(|stage| (stage.skills_owned + stage.walls_broken, stage.walls_broken));
-            sorted[sorted.len() / 2].clone()
-        };
-        self.stages.iter().map(middle).collect()
+        self.stages.iter().map(|(_, candidates)| Stage::typical(candidates)).collect()
     }
 }

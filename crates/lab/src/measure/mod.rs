@@ -16,7 +16,7 @@ pub(crate) use milestone::Milestone;
 pub(crate) use names::is_of_skills;
 pub use replay_selector::Keep;
 pub(crate) use replay_selector::{Kept, RunIndex};
-pub(crate) use tally::{SkillTally, Tally, figures_of};
+pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
 pub(crate) use verdict::{CheckResult, judge, round_up};
 

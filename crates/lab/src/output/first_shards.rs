@@ -67,7 +67,7 @@ pub(super) fn decode(frame: &[u8]) -> Option<UnitRuns> {
         played_ms,
         skills_owned,
         walls_broken,
-        appraisals: Vec::new(),
+        ..CareerState::default()
     };
     let facts = |counts: &[u8; 9]| {
         RowFact::ALL

@@ -12,6 +12,7 @@ mod runs;
 mod shard;
 
 pub use journal::Journal;
+pub(crate) use recorded::{AXES, skills_cell};
 pub use recorded::{RecordedGame, RecordedTables};
 pub(crate) use replays::{is_replay_of, replay_name, write_recorded, write_replays};
 pub use row_speed::RowSpeed;

@@ -1,6 +1,6 @@
 //! The tables with a row for each run, for games that were recorded elsewhere.
 
-use bottomwell_core::SkillTree;
+use bottomwell_core::{Setup, SkillTree};
 use bottomwell_replay::Replay;
 use bottomwell_results::{
     Columns, Csv, Row,
@@ -9,6 +9,16 @@ use bottomwell_results::{
 
 use super::runs::{encounter_rows, game_row};
 use crate::play::{Number, Run};
+
+/// The axes of every table of recorded play.
+pub(crate) const AXES: [&str; 2] = ["player", "skills"];
+
+/// A setup's value on the axis `skills`.
+pub(crate) fn skills_cell(setup: &Setup) -> String {
+    let skills = setup.loadout().skills.iter().map(String::as_str);
+    let skills: Vec<_> = skills.filter(|id| *id != SkillTree::START).collect();
+    if skills.is_empty() { "none".into() } else { skills.join(",") }
+}
 
 /// A row, and then the file of its replay: people may share seeds, and play one twice.
 #[derive(Clone, Default)]
@@ -33,7 +43,7 @@ pub struct RecordedTables {
 impl RecordedTables {
     /// Their headers.
     pub fn headers() -> Self {
-        let axes = ["player", "skills"].map(String::from);
+        let axes = AXES.map(String::from);
         let game = Game {
             numbers: Number::ALL.iter().map(|number| (number.name(), 0)).collect(),
             ..Game::default()
@@ -64,11 +74,9 @@ pub struct RecordedGame {
 impl RecordedGame {
     /// Plays a replay through.
     pub fn of(replay: &Replay) -> Self {
-        let skills = replay.setup().loadout().skills.iter().map(String::as_str);
-        let skills: Vec<_> = skills.filter(|id| *id != SkillTree::START).collect();
         let run = Run::of_replay(replay);
         Self {
-            skills: if skills.is_empty() { "none".into() } else { skills.join(",") },
+            skills: skills_cell(replay.setup()),
             row: game_row(&run),
             encounters: encounter_rows(&run, replay.setup().rules()).collect(),
         }

@@ -22,6 +22,9 @@ pub(crate) struct CareerState {
     pub(crate) walls_broken: u64,
     /// What each purchase is worth, if the variant values its skills.
     pub(crate) appraisals: Vec<Appraisal>,
+    /// In a recorded career: the pause after this run, and the sum of all so far. They stand in for the design's own.
+    #[serde(skip)]
+    pub(crate) recorded_pauses_ms: Option<(u64, u64)>,
 }
 
 impl Variant {
@@ -58,8 +61,40 @@ impl Variant {
         player: &mut ActivePlayer,
         policy: &Policy,
         seeds: impl IntoIterator<Item = u64>,
-        mut is_over: impl FnMut(&[Run]) -> bool,
+        is_over: impl FnMut(&[Run]) -> bool,
         mut note: impl FnMut(&Setup),
+    ) -> Result<Vec<Run>> {
+        let play = |setup: &Setup| {
+            note(setup);
+            Run::play(setup.clone(), player)
+        };
+        let shop = |progress: &mut Progress, now, seed| policy.shop(progress, self.balance.tree(), now, seed);
+        self.career_from(seeds, play, shop, is_over)
+    }
+
+    /// The runs of a career that verifies, and is of this variant's data and start.
+    pub(crate) fn runs_of(&self, career: &Career) -> Result<Vec<Run>> {
+        let tree = self.balance.tree();
+        let mut replays = career.replays();
+        let play = |_: &Setup| {
+            let replay = replays.next().and_then(|it| it.ok());
+            replay.map(|it| Run::replayed(&it)).ok_or_else(|| Error::new("the career does not verify"))
+        };
+        let shop = |progress: &mut Progress, now: Moment, _| {
+            let ids = career.runs()[now.run as usize - 1].bought.iter();
+            let bought = ids.filter(|id| progress.buy(tree, id).is_ok());
+            bought.filter_map(|id| tree.skills().iter().position(|skill| skill.id == *id)).collect()
+        };
+        self.career_from(seeds::from_first(career.seed()).take(career.runs().len()), play, shop, |_| false)
+    }
+
+    /// Keeps the books of a career whose games come from `play`, and whose purchases from `shop`.
+    fn career_from(
+        &self,
+        seeds: impl IntoIterator<Item = u64>,
+        mut play: impl FnMut(&Setup) -> Result<(Run, Game)>,
+        mut shop: impl FnMut(&mut Progress, Moment, u64) -> Vec<usize>,
+        mut is_over: impl FnMut(&[Run]) -> bool,
     ) -> Result<Vec<Run>> {
         let tree = self.balance.tree();
         let mut progress = self.start.clone();
@@ -75,8 +110,7 @@ impl Variant {
         let at_start = career.walls_broken;
         for seed in seeds {
             setup = setup.with_seed(seed);
-            note(&setup);
-            let (run, game) = Run::play(setup.clone(), player)?;
+            let (run, game) = play(&setup)?;
             let paid = progress.settle(game).total();
             for met in run.encounters.iter().filter(|met| met.fate == Fate::Broken) {
                 if !ever_broken.contains(&met.wall) {
@@ -89,7 +123,7 @@ impl Variant {
             career.earned = career.earned.saturating_add(paid);
             runs.push(Run { career: career.clone(), ..run });
 
-            let bought = policy.shop(&mut progress, tree, self.moment_after(&runs), seed);
+            let bought = shop(&mut progress, self.moment_after(&runs), seed);
             if !bought.is_empty() || has_broken_walls || !setup.loadout().buffs.is_empty() {
                 setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
             }
@@ -141,15 +175,18 @@ impl Variant {
 
     /// The skills and walls that a career has after these runs, with no buff.
     pub(crate) fn progress_after(&self, runs: &[Run]) -> Progress {
-        let skills = self.balance.tree().skills();
         let mut progress = self.start.clone();
         progress.buffs.clear();
-        for run in runs {
-            progress.unlocked.extend(run.career.bought.iter().map(|&skill| skills[skill].id.clone()));
-            progress.broken_walls.extend(self.walls_saved(run));
-            progress.money = run.career.wallet;
-        }
+        runs.iter().for_each(|run| self.carry_over(&mut progress, run));
         progress
+    }
+
+    /// Brings some progress to where a run and its shopping leave it, apart from buffs.
+    pub(crate) fn carry_over(&self, progress: &mut Progress, run: &Run) {
+        let skills = self.balance.tree().skills();
+        progress.unlocked.extend(run.career.bought.iter().map(|&skill| skills[skill].id.clone()));
+        progress.broken_walls.extend(self.walls_saved(run));
+        progress.money = run.career.wallet;
     }
 
     /// The skills owned before the first run, not counting `start`.

@@ -32,14 +32,18 @@ pub(crate) fn in_minutes(ms: f64) -> f64 {
 impl Variant {
     /// The time that a run and its pause take.
     pub(crate) fn span_ms(&self, run: &Run) -> u64 {
-        run.numbers[Number::Duration].saturating_add(self.balance.between_runs_ms())
+        let pause =
+            run.career.recorded_pauses_ms.map_or(self.balance.between_runs_ms(), |(latest, _)| latest);
+        run.numbers[Number::Duration].saturating_add(pause)
     }
 
     /// The moment after these runs of a career, which begin with its first.
     pub(crate) fn moment_after(&self, runs: &[Run]) -> Moment {
         let Some(last) = runs.last() else { return Moment::default() };
         let run = runs.len() as u64;
-        let ms = last.career.played_ms.saturating_add(run * self.balance.between_runs_ms());
+        let pauses =
+            last.career.recorded_pauses_ms.map_or(run * self.balance.between_runs_ms(), |(_, all)| all);
+        let ms = last.career.played_ms.saturating_add(pauses);
         Moment { run, ms, latest_ms: self.span_ms(last) }
     }
 

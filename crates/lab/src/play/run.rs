@@ -72,9 +72,14 @@ impl Run {
 
     /// The run that a replay holds.
     pub(crate) fn of_replay(replay: &Replay) -> Self {
+        Self::replayed(replay).0
+    }
+
+    /// Plays a replay, and gives its game beside its run.
+    pub(super) fn replayed(replay: &Replay) -> (Self, Game) {
         let mut listener = RunListener::new();
         let game = replay.play(&mut listener);
-        Self::of(&game, listener)
+        (Self::of(&game, listener), game)
     }
 
     fn of(game: &Game, mut listener: RunListener) -> Self {

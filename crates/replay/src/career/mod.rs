@@ -104,6 +104,23 @@ impl Career {
         &self.runs
     }
 
+    /// Whether it is another copy of a career, with all that has and perhaps more: later runs, or later purchases.
+    /// Remarks and the last pause do not count.
+    pub fn begins_with(&self, earlier: &Self) -> bool {
+        let beginning = |it: &Self| (it.id.clone(), it.player.clone(), it.seed, it.from.clone());
+        let has_run = |(index, run): (usize, &CareerRun)| {
+            self.runs.get(index).is_some_and(|own| {
+                let is_last = index + 1 == earlier.runs.len();
+                let has_purchases =
+                    if is_last { own.bought.starts_with(&run.bought) } else { own.bought == run.bought };
+                has_purchases && own.inputs == run.inputs && own.end_ms == run.end_ms
+            })
+        };
+        beginning(self) == beginning(earlier)
+            && (&self.rules, &self.tree) == (&earlier.rules, &earlier.tree)
+            && earlier.runs.iter().enumerate().all(has_run)
+    }
+
     /// The keys in which some rules and a skill tree differ from its own.
     pub fn changes_to(&self, rules: &Rules, tree: &SkillTree) -> Vec<Change> {
         let data = |rules: &Rules, tree: &SkillTree| {

@@ -1,13 +1,13 @@
 //! Charts with two numeric axes.
 
 use itertools::Itertools;
-use maud::html;
+use maud::{Markup, html};
 
 use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
 use crate::words::Measured;
 
-const HEIGHT: f64 = 262.0;
-const LEFT: f64 = 46.0;
+pub(super) const HEIGHT: f64 = 262.0;
+pub(super) const LEFT: f64 = 46.0;
 const RIGHT: f64 = WIDTH - 16.0;
 const TOP: f64 = 26.0;
 const BOTTOM: f64 = HEIGHT - 38.0;
@@ -72,12 +72,23 @@ fn path(corners: impl Iterator<Item = (f64, f64)>) -> String {
     format!("M{}", corners.map(|(x, y)| format!("{x} {y}")).join("L"))
 }
 
-pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) -> Option<Chart> {
+pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, all: Vec<Line>) -> Option<Chart> {
+    lines_with(x, y, shape, all, |_, _| Markup::default())
+}
+
+/// Lines, and more marks that are placed by their scales.
+pub(super) fn lines_with(
+    x: Axis<'_>,
+    y: Axis<'_>,
+    shape: Shape,
+    mut all: Vec<Line>,
+    more: impl FnOnce(&Scale<'_>, &Scale<'_>) -> Markup,
+) -> Option<Chart> {
     all.retain(|line| !line.points.is_empty());
     for line in &mut all {
         line.points = thinned(&line.points);
     }
-    let banded = all.len() <= MOST_BANDS;
+    let banded = all.iter().filter(|line| line.has_intervals()).count() <= MOST_BANDS;
     let points = all.iter().flat_map(|line| &line.points);
     let x = Scale::new(x, points.clone().map(|point| point.0), (LEFT, RIGHT), 7.0);
     let y = Scale::new(
@@ -98,7 +109,7 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
     let stroke = |line: &Line| {
         let class = &line.class;
         let corners = edge(line, |figure| figure.value);
-        let has_dots = (shape == Shape::Dotted && banded) || line.points.len() == 1;
+        let has_dots = (shape == Shape::Dotted && all.len() <= MOST_BANDS) || line.points.len() == 1;
         html! {
             path class={ "line " (class) } data-name=(line.name) data-title=(line.title) data-points=(line.values())
                 d=(path(corners.iter().copied())) {}
@@ -114,6 +125,7 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, mut all: Vec<Line>) 
         (x.horizontal(BOTTOM, BOTTOM))
         @for line in all.iter().filter(|line| banded && line.has_intervals()) { (band(line)) }
         @for line in &all { (stroke(line)) }
+        (more(&x, &y))
     };
     let legend = all
         .iter()

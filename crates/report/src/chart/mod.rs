@@ -2,12 +2,14 @@
 //! carries the table's value, for the tooltip and for tests.
 
 mod bars;
+mod career;
 mod grids;
 mod lines;
 mod scale;
 mod tree;
 
 pub(crate) use bars::{Dot, Stack, dots, stacks};
+pub(crate) use career::{career, careers};
 pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map, hex};
 pub(crate) use lines::{Line, Shape, columns, lines};
 use maud::{Markup, html};

@@ -9,12 +9,16 @@ pub use panel::{Panel, panel};
 
 use crate::shell::Assets;
 
+/// The latest run of a career from which the design can be played.
+pub const LATEST_STAGE: u64 = 200;
+
 /// The page, which asks its server for all that it shows.
 pub fn workbench_html() -> String {
     let body = html! {
         header.bar {
             div { p.brand { "Bottomwell workbench" } h1 #title {} }
             label { "Player " select #player { option value="" { "the plan’s own" } } }
+            button #play type="button" { "Play…" }
             button #price type="button" { "Price…" }
             button #tune type="button" { "Tune" }
             a.button #report download="report.html" { "Report" }
@@ -45,6 +49,13 @@ pub fn workbench_html() -> String {
             h2 #heading {}
             label #pace hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any";
                 " " select #every-unit aria-label="Unit" { option value="min" { "minutes" } option value="runs" { "runs" } } }
+            div #stage hidden {
+                label { "Start from run " input #stage-run type="number" value="1" min="1" max=(LATEST_STAGE) required; }
+                p.note {
+                    "You play the design with your edits, in a new tab. From a later run than the first, you have the skills, "
+                    "the broken walls and the money of a typical modelled career at that point."
+                }
+            }
             progress #progress hidden {}
             pre #details tabindex="0" {}
             div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }

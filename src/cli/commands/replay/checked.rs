@@ -9,10 +9,12 @@ use bottomwell_balance::Balance;
 use bottomwell_core::Progress;
 use bottomwell_document::{Error, Result, bail, printable};
 use bottomwell_lab::{Rebalance, Start};
+use bottomwell_playtest::Contents;
 use bottomwell_replay::{
     Career, CareerDivergence, Change, Divergence, Move, Recording, Replay, VerifyError, setup_changes,
 };
 use bottomwell_report::{Case, CaseOutcome};
+use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 pub(super) struct Today {
@@ -58,10 +60,15 @@ pub(super) fn start_not_played(replay: &Replay) -> Option<String> {
 }
 
 impl Checker {
-    pub(super) fn check(&self, path: &Path) -> Checked {
+    /// Checks a replay or a career, or each of those in a zip file.
+    pub(super) fn check_file(&self, file: &Path) -> Vec<Checked> {
+        Contents::of(file).recordings().map(|(name, recording)| self.check(name, recording)).collect()
+    }
+
+    fn check(&self, path: &Path, recording: Result<Recording>) -> Checked {
         let started = Instant::now();
         let mut checked = Checked::new(path, Status::Agrees);
-        let status = Recording::load(path).map_err(Error::from).and_then(|recording| match recording {
+        let status = recording.and_then(|recording| match recording {
             Recording::Replay(replay) => self.check_replay(*replay, &mut checked),
             Recording::Career(career) => self.check_career(&career, &mut checked),
         });

@@ -3,12 +3,14 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use bottomwell_document::{Error, Result, bail, printable};
+use bottomwell_playtest::Contents;
 use bottomwell_replay::{Recording, Replay, VerifyError};
 use clap::Args;
+use rayon::prelude::*;
 
 #[derive(Args)]
 pub(super) struct GameFlags {
-    /// A replay, or a career
+    /// A replay or a career, or a zip file of one
     pub(super) file: PathBuf,
     /// Which run of a career, from 1
     #[arg(long, value_name = "N")]
@@ -18,7 +20,11 @@ pub(super) struct GameFlags {
 impl GameFlags {
     pub(super) fn load(&self) -> Result<Replay> {
         let file = self.file.display();
-        match (Recording::load(&self.file)?, self.run) {
+        let all: Vec<_> = Contents::of(&self.file).recordings().map(|(_, recording)| recording).collect();
+        let [only] = <[_; 1]>::try_from(all).map_err(|all| {
+            Error::new(format!("{file} holds {} replays and careers; unpack it, and name one", all.len()))
+        })?;
+        match (only?, self.run) {
             (Recording::Replay(replay), None) => Ok(*replay),
             (Recording::Replay(_), Some(_)) => {
                 bail!("--run is for a career, and {file} is the replay of one run")

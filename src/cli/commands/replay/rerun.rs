@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_document::{Error, Result, bail, printable, write_atomically};
 use bottomwell_lab::{Rebalance, Start};
-use bottomwell_playtest::replay_files;
+use bottomwell_playtest::Inbox;
 use bottomwell_replay::Replay;
 use bottomwell_stack::{Stack, Tier};
 use clap::Args;
@@ -61,7 +61,7 @@ struct Again {
 
 impl Rerun {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = replay_files(&self.paths)?;
+        let files = Inbox::json_files(&self.paths)?;
         let stack = self.data.stack()?;
         self.check_outputs(&files, &stack)?;
         let rebalance = self.rebalance(&stack, console)?;

@@ -3,39 +3,34 @@
 use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Job, RecordedGame, RecordedTables};
-use bottomwell_playtest::{Habits, Playtest, ReferencePlayer, Yardstick, replay_files};
+use bottomwell_lab::{Job, PeoplesCareers, RecordedCareer, RecordedGame, RecordedTables};
+use bottomwell_playtest::{Habits, Inbox, Playtest, ReferencePlayer, SentCareer, Yardstick};
 use bottomwell_replay::Replay;
-use bottomwell_report::{plain, text_table};
+use bottomwell_report::{REPORT_FILE, playtest_html, playtest_text};
 use bottomwell_results::{
     Columns, Csv, Manifest, Row,
+    playtest::{PlayerHabits, PlaytestOutcome},
     rows::{Encounter, Game},
 };
 use clap::Args;
 
 use crate::built_in;
-use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate};
+use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::open_page};
 
 const HABITS_FILE: &str = "habits.csv";
-/// The habits that the terminal has room for, with their headings.
-const SHOWN: [(&str, &str); 6] = [
-    ("pps", "pps"),
-    ("gap_spread", "gap spread"),
-    ("holds_per_piece", "holds"),
-    ("agreement", "agreement"),
-    ("seal_rate", "seals"),
-    ("tuck_rate", "tucks"),
-];
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  bottomwell replay stats playtest --out stats")]
+#[command(after_help = "Examples:\n  bottomwell replay stats inbox --out stats --open")]
 pub(crate) struct Stats {
-    /// Replays and careers, or folders to search for them
+    /// Replays, careers and zip files of them, or folders to search for those
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// The folder for games.csv, walls.csv and habits.csv. It replaces an earlier result there
+    /// The folder for the tables and the report. It replaces an earlier result there
     #[arg(long, value_name = "DIR", default_value = "stats")]
     out: PathBuf,
+    /// Open the report in a browser
+    #[arg(long)]
+    open: bool,
 }
 
 /// A row of `habits.csv`.
@@ -58,18 +53,43 @@ impl Row for OfPlayer<'_> {
     }
 }
 
+impl OfPlayer<'_> {
+    fn for_report(&self) -> PlayerHabits {
+        PlayerHabits {
+            player: self.player.clone(),
+            games: self.habits.games,
+            pieces: self.habits.pieces,
+            habits: self.habits.figures().into(),
+            nearest: self.nearest.map(|known| (known.name.clone(), known.habits.figures().into())),
+        }
+    }
+}
+
 impl Stats {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let files = replay_files(&self.paths)?;
-        let names = [Game::FILE, Encounter::FILE, HABITS_FILE, Manifest::FILE].map(String::from);
-        let mut draft = Gate::reading(&files).folder(&self.out, &names, |_| false)?;
+        let inbox = Inbox::find(&self.paths)?;
+        let always = [Game::FILE, Encounter::FILE, HABITS_FILE, REPORT_FILE, Manifest::FILE];
+        let names: Vec<_> = always.into_iter().chain(PeoplesCareers::FILES).map(String::from).collect();
+        let mut draft = Gate::reading(&inbox.files).folder(&self.out, &names, |_| false)?;
 
-        let yardstick = Yardstick::of(&built_in::stack().resolve()?)?;
+        let built_in = built_in::stack().resolve()?;
+        let yardstick = Yardstick::of(&built_in)?;
         let keep = |replay: Replay| (RecordedGame::of(&replay), yardstick.observe(&replay));
+        let playtest = Playtest::read(&inbox, keep)?;
+        console.tell_of(&playtest)?;
+        let careers: Vec<_> = playtest
+            .careers()
+            .map(|(player, SentCareer { file, career, remarks })| RecordedCareer {
+                player,
+                file,
+                remarks,
+                career,
+            })
+            .collect();
+        let PeoplesCareers { designs, pauses, tables: of_careers } = PeoplesCareers::of(&careers, &built_in)?;
+
         let mut tables = RecordedTables::headers();
         let mut players = Vec::new();
-        let playtest = Playtest::read(&files, keep)?;
-        console.tell_of(&playtest)?;
         for (player, games) in playtest.games {
             let mut observed = Vec::new();
             for recorded in games {
@@ -80,48 +100,33 @@ impl Stats {
             let habits = Habits::of(&observed);
             players.push(OfPlayer { player, habits, nearest: yardstick.nearest(&habits) });
         }
+        let outcome = PlaytestOutcome {
+            command: CommandLine::own().0,
+            players: players.iter().map(OfPlayer::for_report).collect(),
+            designs,
+            pauses,
+            left_out: playtest.left_out,
+            notes: playtest.notes,
+        };
 
-        let mut habits = Csv::header(OfPlayer::default());
-        for player in &mut players {
-            habits.row(player);
-        }
-        for (name, table) in
-            [(Game::FILE, &tables.games), (Encounter::FILE, &tables.walls), (HABITS_FILE, &habits)]
-        {
+        let of_games =
+            [(Game::FILE, tables.games), (Encounter::FILE, tables.walls), (HABITS_FILE, Csv::of(&players))];
+        for (name, table) in of_games.into_iter().chain(PeoplesCareers::FILES.into_iter().zip(of_careers)) {
             draft.write(name, table.bytes())?;
         }
+        draft.write(REPORT_FILE, playtest_html(&outcome)?.as_bytes())?;
         let sources = self.paths.iter().map(|path| path.display().to_string()).collect();
         let title = "Recorded games".into();
-        let command = CommandLine::own().0;
+        let command = outcome.command.clone();
         draft.commit(&Job::signed(Manifest { title, command, sources, ..Manifest::default() }))?;
 
-        console.print(summary(&players))?;
-        console.note(format_args!("tables are in {}", self.out.display()));
-        Ok(Exit::Success)
-    }
-}
-
-/// Each player over the built-in one that is nearest.
-fn summary(players: &[OfPlayer<'_>]) -> String {
-    let row = |name: String, counts: [String; 2], habits: &Habits| {
-        let figures = habits.figures();
-        let cell = |(wanted, _): (&str, &str)| {
-            let found = figures.iter().find(|(name, value)| *name == wanted && value.is_finite());
-            found.map_or("-".into(), |(_, value)| format!("{value:.3}"))
-        };
-        [name].into_iter().chain(counts).chain(SHOWN.map(cell)).collect()
-    };
-    let mut rows = Vec::new();
-    for OfPlayer { player, habits, nearest } in players {
-        rows.push(row(
-            player.clone(),
-            [habits.games, habits.pieces].map(|count| plain(count as f64)),
-            habits,
+        console.print(playtest_text(&outcome))?;
+        let report = self.out.join(REPORT_FILE);
+        console.note(format_args!(
+            "tables are in {}, and the report is {}",
+            self.out.display(),
+            report.display()
         ));
-        rows.extend(nearest.map(|it| row(format!("  nearest: {}", it.name), Default::default(), &it.habits)));
+        if self.open { open_page(&report) } else { Ok(()) }.map(|()| Exit::Success)
     }
-    let header: Vec<_> =
-        ["player", "games", "pieces"].into_iter().chain(SHOWN.map(|(_, heading)| heading)).collect();
-    text_table(&header, &rows)
-        + "The nearest built-in player is a model; its habits are those on the default rules.\n"
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{Result, printable};
 use bottomwell_lab::Rebalance;
-use bottomwell_playtest::replay_files;
+use bottomwell_playtest::Inbox;
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
@@ -23,7 +23,7 @@ use crate::cli::{
   bottomwell replay verify replays --junit replays.xml
   bottomwell replay verify replays/default --current")]
 pub(crate) struct Verify {
-    /// Replays and careers, or folders to search for them
+    /// Replays, careers and zip files of them, or folders to search for those
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Play replays under today's balance, and name the keys that differ; a career must be of that balance. Any data flag implies it
@@ -96,8 +96,10 @@ impl Verify {
     fn check_all(&self, checker: &Checker) -> Vec<Checked> {
         let mut all = Vec::new();
         for path in &self.paths {
-            match replay_files(std::slice::from_ref(path)) {
-                Ok(files) => all.par_extend(files.par_iter().map(|file| checker.check(file))),
+            match Inbox::find(std::slice::from_ref(path)) {
+                Ok(inbox) => {
+                    all.par_extend(inbox.files.par_iter().flat_map_iter(|file| checker.check_file(file)))
+                }
                 Err(error) => all.push(Checked::unreadable(path, error)),
             }
         }

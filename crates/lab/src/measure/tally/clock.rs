@@ -25,6 +25,10 @@ impl ClockTally {
             }
             SampleUnit::Game | SampleUnit::Row { .. } => 0,
         };
+        Self::up_to(last_minute)
+    }
+
+    pub(super) fn up_to(last_minute: u64) -> Self {
         Self { last_minute, minutes: Vec::new() }
     }
 

@@ -1,14 +1,16 @@
 //! Tallies, turned into the figures of a result.
 
 use bottomwell_results::{
-    Figures,
+    Figures, Length,
     rows::{Comparison, EarthRow, SkillLimits},
 };
 use rayon::prelude::*;
 
-use super::{SummaryTallies, Tally, spread::Bins};
+use super::{CareerTally, ClockTally, SummaryTallies, Tally, spread::Bins};
 use crate::{
-    play::{EarthRows, Number, SampleUnit, Study, Variant},
+    limits::MAX_MINUTES,
+    measure::VariantRuns,
+    play::{EarthRows, Number, Run, SampleUnit, Study, Variant},
     stats::holm,
 };
 
@@ -29,6 +31,22 @@ pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
         all.iter_mut().flat_map(|it| &mut it.member_milestones).map(|it| &mut it.row.minutes).collect(),
     );
     all
+}
+
+/// The economy, the clock and the milestones of some careers that no study played.
+pub(crate) fn figures_of_careers<'a>(variant: &Variant, careers: impl Iterator<Item = &'a [Run]>) -> Figures {
+    let mut tally = CareerTally::new(variant, SampleUnit::Career(Length::USUAL));
+    let mut clock = ClockTally::up_to(MAX_MINUTES);
+    for runs in careers {
+        tally.add(VariantRuns { variant, runs }, None);
+        clock.add(VariantRuns { variant, runs });
+    }
+    Figures {
+        economy: tally.economy(),
+        clock: clock.rows(),
+        milestones: tally.milestones(),
+        ..Figures::default()
+    }
 }
 
 impl Tally {

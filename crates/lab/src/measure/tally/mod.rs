@@ -14,7 +14,7 @@ mod worth;
 
 use bottomwell_document::Result;
 use bottomwell_results::{Sample, rows::Pick};
-pub(crate) use figures::figures_of;
+pub(crate) use figures::{figures_of, figures_of_careers};
 pub(crate) use skills::SkillTally;
 
 use self::{

@@ -1,0 +1,32 @@
+//! The design as it is edited, as a game to play.
+
+use bottomwell_document::{Error, Result};
+use bottomwell_lab::Spec;
+use bottomwell_report::{LATEST_STAGE, PlayableDesign, game_html};
+use bottomwell_results::{Kind, Length};
+
+use crate::design::{Question, SavedDesign};
+
+/// The query has `run`, `player` and a `set` for each edit. So the address keeps its meaning, whatever its tab does next.
+pub(crate) fn page(saved: &SavedDesign, query: &str) -> Result<String> {
+    let mut question = Question::default();
+    let mut run = 1;
+    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+        match (name.as_ref(), value.split_once('=')) {
+            ("set", Some((key, value))) => question.edits.push((key.into(), value.into())),
+            ("player", _) => question.player = value.into(),
+            ("run", _) => {
+                let number = value.parse().ok().filter(|run| (1..=LATEST_STAGE).contains(run));
+                run =
+                    number.ok_or_else(|| Error::new(format!("the run must be from 1 to {LATEST_STAGE}")))?;
+            }
+            _ => return Err(Error::new(format!("`{name}` is not `run`, `player` or `set=KEY=VALUE`"))),
+        }
+    }
+    let stack = saved.edited(&question.patch()?);
+    let balance = stack.resolve()?;
+    let mut spec = Spec::new(Kind::Campaign { length: Length::Runs(run) }, stack);
+    spec.players.extend(Some(question.player).filter(|player| !player.is_empty()));
+    let from = spec.resolve()?.0.variants[0].typical_progress(run)?;
+    Ok(game_html(PlayableDesign { rules: balance.rules(), tree: balance.tree(), from: &from, seed: None }))
+}
