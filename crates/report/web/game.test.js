@@ -45,7 +45,8 @@ async function save(page, name) {
 }
 
 const atCamp = (page) => page.locator("#camp").waitFor();
-const well = (page) => page.locator(".pit").evaluate((pit) => [pit.innerText, ...[...pit.querySelectorAll(".shaft > .cells > div")].map((it) => it.dataset.cell)].join(""));
+const well = (page) =>
+  page.locator(".hourglass, .side, .slab, .shaft > .cells > div").evaluateAll((parts) => parts.map((it) => it.dataset.cell ?? it.innerText).join(""));
 
 test("a career is played by keys, saved, verified natively and drawn in the report", () =>
   inBrowser(async (open) => {
@@ -188,7 +189,7 @@ test("the page says so if the browser stores nothing, or stops storing, and stil
 
 test("a phone plays by touch, with everything on one screen either way up", () =>
   inBrowser(async (open) => {
-    run("playtest --preset frontier --skills drills --seed 5 --set timing.piece_limit=8 --out phone.html");
+    run("playtest --preset frontier --skills drills,bombs --seed 5 --set timing.piece_limit=8 --out phone.html");
     const page = await open("phone.html");
     await page.locator("#name").fill("Bo");
     await page.locator("#begin").tap();
@@ -204,9 +205,13 @@ test("a phone plays by touch, with everything on one screen either way up", () =
     }
     await page.locator(".tool[data-input=drill]").tap();
     await page.getByText("Armed: a drill here").waitFor();
+    await play(page, byTouch(page), () => true);
+    await page.locator(".hourglass", { hasText: "pieces left: 7" }).waitFor();
+    await page.locator(".shaft .falling").first().waitFor();
+    await page.locator(".tool[data-input=bomb]").tap();
     await play(page, byTouch(page));
     await atCamp(page);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     const [{ inputs, result }] = (await save(page, "phone.json")).runs;
-    assert.ok(result.pieces === 8 && inputs[0][1] === "drill");
+    assert.deepEqual([result.pieces, ...inputs.map(([, it]) => it).filter((it) => ["drill", "bomb"].includes(it))], [8, "drill", "bomb"]);
   }, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true }));

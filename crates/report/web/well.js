@@ -50,6 +50,8 @@ import { at, element, find, setText } from "./dom.js";
 const COLUMNS = 10;
 /** Biomes take this many looks in turn. */
 const ROCKS = 6;
+/** The rock reaches this many rows above the well, as well.css has it. */
+const MOST_ROWS_SLID = 6;
 const TOTALS = /** @type {const} */ (["score", "money", "lines", "ore", "coins"]);
 /** Sizes in pixels. In a box that is lower than `low`, the wall stands beside the well. */
 const SIZES = { leastSide: 58, mostSide: 112, sideHeight: 380, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
@@ -142,6 +144,8 @@ export class Well {
     this.grid = new Grid(this.part(".cells"), this.rows);
     /** What each part was last drawn from. @type {Map<string, string>} */
     this.drawn = new Map();
+    /** @type {number | undefined} */
+    this.camera = undefined;
     this.part(".hold").hidden = !backdrop.hasHold;
     box.querySelectorAll("[data-earth]").forEach((it) => it.toggleAttribute("hidden", !backdrop.hasEarth));
     this.callOut([]);
@@ -276,6 +280,10 @@ export class Well {
     setText(this.part(".depth small"), at(biomes, biome).name);
     this.part(".rock").className = `rock b${biome % ROCKS}`;
     this.part(".rock").style.setProperty("--camera", String(camera));
+    // Sliding the rock, unlike moving its pattern, needs no painting at each frame.
+    const rows = camera - (this.camera ?? camera);
+    this.camera = camera;
+    if (rows > 0 && rows <= MOST_ROWS_SLID) this.animate(".rock", { translate: [`0 calc(var(--cell) * ${rows})`, "0 0"] });
   }
 
   /**
@@ -288,7 +296,7 @@ export class Well {
     setText(this.part(".slab p"), advice);
     this.part(".health").hidden = hp === null;
     if (hp) {
-      this.part(".health div").style.width = `${(100 * hp[0]) / hp[1]}%`;
+      this.part(".health div").style.scale = `${hp[0] / hp[1]} 1`;
       setText(this.part(".health span"), `${hp[0]} / ${hp[1]} HP`);
     }
     const items = blows.map(({ text, hurts }, i) =>
@@ -302,7 +310,7 @@ export class Well {
    * @returns {void}
    */
   drawTools({ tools, purse, armed }) {
-    for (const card of /** @type {NodeListOf<HTMLElement>} */ (this.box.querySelectorAll(".tool"))) {
+    for (const card of /** @type {NodeListOf<HTMLElement>} */ (this.box.querySelectorAll(".side .tool"))) {
       const stock = tools.find(({ tool }) => tool === card.dataset.input);
       card.hidden = !stock;
       card.classList.toggle("available", stock?.available ?? false);
@@ -341,8 +349,16 @@ export class Well {
    */
   shakeIfHit(told) {
     const hurts = told.some(({ topic, tone }) => ["wall", "broken"].includes(topic) && tone === "good");
-    if (hurts && !matchMedia("(prefers-reduced-motion)").matches) {
-      this.part(".slab").animate({ translate: ["0", "-4px", "4px", "-2px", "0"], filter: ["brightness(1.8)", "none"] }, 260);
-    }
+    if (hurts) this.animate(".slab", { translate: ["0", "-5px", "5px", "-2px", "0"] });
+  }
+
+  /**
+   * Moves a part for a moment, unless the reader has asked for less motion.
+   * @param {string} selector
+   * @param {PropertyIndexedKeyframes} keyframes
+   * @returns {void}
+   */
+  animate(selector, keyframes) {
+    if (!matchMedia("(prefers-reduced-motion)").matches) this.part(selector).animate(keyframes, { duration: 260, easing: "ease-out" });
   }
 }

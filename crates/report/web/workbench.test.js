@@ -73,7 +73,7 @@ test("an edit is answered as the command line answers it, and is never shown old
     assert.match(readFileSync(await download.path(), "utf8"), /Living Roots HP from 14 to 40/);
     const [game] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: "stuck at Living Roots" }).first().click()]);
     await game.goto(`${game.url()}#lock=end`);
-    await game.locator(".slab strong", { hasText: /^Living Roots \d+\/40$/ }).waitFor();
+    await game.locator(".slab", { hasText: /^Living Roots\d+ \/ 40 HP/ }).waitFor();
   }));
 
 test("a bad value gets the loader's message, and edits outlast a reload but stay in their tab", () =>

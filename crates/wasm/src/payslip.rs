@@ -28,7 +28,7 @@ impl Payslip {
             format!("A score of {}, at 1 for each {}", grouped(stats.score), grouped(rates.score_divisor));
         let sources = [
             ("For the run".into(), payout.per_run),
-            (format!("{}, at {} each", counted(stats.lines, "line"), grouped(rates.per_line)), payout.lines),
+            (format!("{} at {} each", counted(stats.lines, "line"), grouped(rates.per_line)), payout.lines),
             (format!("A depth of {}, at {} a row", stats.max_depth, grouped(rates.per_depth)), payout.depth),
             (ore.at_rate(rates.ore + skills.ore_money), payout.ore),
             (coins.at_rate(rates.coin + skills.coin_money), payout.coins),
@@ -61,14 +61,12 @@ struct Loot {
 
 impl Loot {
     fn at_rate(&self, rate: u64) -> String {
-        let mut text =
-            format!("{}, at {} each", counted(self.mined + self.from_walls, self.unit), grouped(rate));
-        if self.from_walls > 0 {
-            text += &format!(" ({} from walls)", self.from_walls);
-        }
+        let mut text = format!("{} at {} each", counted(self.mined, self.unit), grouped(rate));
         if self.worth != 100 * self.mined {
-            text +=
-                &format!("; biomes made what you mined worth {}% on average", self.worth / self.mined.max(1));
+            text += &format!(", times about {}% for their biomes", self.worth / self.mined.max(1));
+        }
+        if self.from_walls > 0 {
+            text += &format!(", and {} more from walls", self.from_walls);
         }
         text
     }

@@ -151,6 +151,7 @@ fn camp_screen(playable: PlayableDesign<'_>) -> Markup {
         main.screen #camp hidden {
             div.bar {
                 p { "You have " strong #wallet {} " money" }
+                button #to-file type="button" { "Send back…" }
                 button.primary #next type="button" { "Start run " span #next-number {} kbd { "N" } }
             }
             section.card.pay {

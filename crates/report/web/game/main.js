@@ -40,6 +40,10 @@ class Playtest {
     });
     byId("next").addEventListener("click", () => this.showRun(true));
     byId("save").addEventListener("click", () => this.saveFile());
+    byId("to-file").addEventListener("click", () => {
+      byId("file").scrollIntoView({ block: "center" });
+      byId("save").focus();
+    });
     byId("take-back").addEventListener("click", () => this.takeUp(this.career.id));
     byId("shop").addEventListener("click", ({ target }) => {
       const skill = target instanceof Element ? target.closest(".affordable") : null;

@@ -108,6 +108,7 @@ export class RunScreen {
   /** @returns {void} */
   resume() {
     if (this.state !== "paused") return;
+    this.sound.start();
     this.lastFrameAt = performance.now();
     this.engine.ask("resume", { now: Math.floor(this.lastFrameAt), date: Date.now() });
     this.setState("playing");

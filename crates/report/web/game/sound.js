@@ -24,6 +24,14 @@ export class Sound {
   }
 
   /**
+   * Starting the sound takes several frames, so it is done before a run's clock starts.
+   * @returns {AudioContext}
+   */
+  start() {
+    return (this.context ??= new AudioContext());
+  }
+
+  /**
    * Plays the last of these sounds that there is.
    * @param {...string} names
    * @returns {void}
@@ -31,7 +39,7 @@ export class Sound {
   play(...names) {
     const tune = names.map((name) => TUNES[name]).findLast(Boolean);
     if (!this.isOn || !tune) return;
-    const context = (this.context ??= new AudioContext());
+    const context = this.start();
     for (const [nth, frequency] of tune.entries()) {
       const start = context.currentTime + nth * NOTE_SECONDS;
       const tone = new OscillatorNode(context, { type: "triangle", frequency });
