@@ -144,7 +144,7 @@ impl<'a> Output<'a> {
             confirming.choose_counts(source)?;
             let written = output.write_with(&confirming, source, |outcome, draft| {
                 draft.write_proposal(S::Found::FILE, found.proposal().toml.as_bytes())?;
-                draft.write(S::Found::TABLE, found.table(outcome).bytes())
+                draft.write(S::Found::TABLE, found.complete(outcome).bytes())
             })?;
             Ok((found, written))
         })
@@ -155,7 +155,7 @@ impl<'a> Output<'a> {
         mut self,
         job: &Job,
         source: &mut dyn Source,
-        write_more: impl FnOnce(&Outcome, &mut Draft) -> Result<()>,
+        write_more: impl FnOnce(&mut Outcome, &mut Draft) -> Result<()>,
     ) -> Result<Written<'a>> {
         let bar = self.console.progress(job.work(), "runs");
         let finished = job.write(source, &mut self.draft, &|runs| bar.set_position(runs))?;
@@ -164,7 +164,7 @@ impl<'a> Output<'a> {
 
         let mut outcome = finished.outcome;
         outcome.manifest.command = self.command.0;
-        write_more(&outcome, &mut self.draft)?;
+        write_more(&mut outcome, &mut self.draft)?;
         self.draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
         self.draft.commit(&outcome.manifest)?;
         if let Some(path) = &self.flags.junit {

@@ -14,7 +14,8 @@ fn a_program_gets_the_data_that_the_command_does() {
 
 #[test]
 fn each_module_uses_only_those_before_it() {
-    let report = "words standing data checks headlines shift moved review findings chart well shell viewer game sections answer page \
+    let report = "words standing naming data example checks changes headlines shift moved review comparison rhythm \
+                  conclusion findings chart well shell viewer game sections answer page \
                   markdown terminal playtest junit workbench";
     let cli = "exit terminal console signals command_line gate junit flags output simulate commands";
     for (folder, order) in [

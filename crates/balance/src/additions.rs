@@ -1,4 +1,4 @@
-//! Walls, skills and biomes that a layer adds by naming a new id.
+//! Walls, skills and biomes that a layer adds by naming a new id, or removes.
 
 use bottomwell_document::{Entry, Error, Node, Value, fold, nearest};
 
@@ -8,6 +8,10 @@ const LISTS: [(&str, &str, &[&str]); 3] = [
     ("skills", "skill", &["cost", "requires", "effects"]),
     ("biomes", "biome", &["from_row"]),
 ];
+
+/// In place of an entry's table, this removes the entry.
+#[doc(hidden)]
+pub const REMOVED: &str = "removed";
 
 fn id_of(item: &Node) -> Option<&str> {
     item.get("id")?.text()
@@ -22,7 +26,7 @@ fn edits_of<'a>(layer: &'a Node, list: &'a str) -> impl Iterator<Item = &'a Entr
 }
 
 /// Makes room in `data` for each new id of a layer that is whole, counting all the `layers` of its
-/// file, and takes the others out of the layer as mistakes. Gives the ids of the new biomes.
+/// file, and takes the others out of the layer as mistakes. Drops each entry that is [`REMOVED`]. Gives the ids of the new biomes.
 pub(crate) fn make_room(
     data: &mut Node,
     layer: &mut Node,
@@ -32,20 +36,28 @@ pub(crate) fn make_room(
     let mut new_biomes = Vec::new();
     for (list, what, needed) in LISTS {
         let Some(Node { value: Value::List(items), .. }) = data.get_mut(list) else { continue };
-        let mut refused = Vec::new();
+        let mut settled = Vec::new();
         for edit in edits_of(layer, list) {
+            let is_it = |item: &Node| id_of(item) == Some(&edit.key);
+            if let Some(position) = items.iter().position(is_it).filter(|_| edit.node.text() == Some(REMOVED))
+            {
+                items.remove(position);
+                settled.push(edit.key.clone());
+                continue;
+            }
             // A tree's `nodes` may bring the very skill that its `skills` edit.
             let brought =
                 layer.entries().iter().filter(|it| is_list(it, list)).flat_map(|it| it.node.items());
             let is_brought = brought.filter_map(|item| item.find("id")?.text()).any(|id| id == edit.key);
-            if is_brought || items.iter().any(|item| id_of(item) == Some(&edit.key)) {
+            if is_brought || items.iter().any(is_it) {
                 continue;
             }
             let is_given = |key: &str| {
                 let mut edits =
                     layers.iter().flat_map(|layer| edits_of(layer, list)).filter(|it| it.key == edit.key);
                 edits.any(|it| {
-                    it.node.find(key).is_some() || key == "effects" && it.node.find("effect").is_some()
+                    let table = it.node.parsed();
+                    table.find(key).is_some() || key == "effects" && table.find("effect").is_some()
                 })
             };
             if needed.iter().all(|key| is_given(key)) {
@@ -54,7 +66,7 @@ pub(crate) fn make_room(
                 new_biomes.extend((list == "biomes").then(|| edit.key.clone()));
                 continue;
             }
-            refused.push(edit.key.clone());
+            settled.push(edit.key.clone());
             if !errors.is_full() {
                 let ids = || items.iter().filter_map(id_of);
                 let known = match nearest(&edit.key, ids()) {
@@ -69,7 +81,7 @@ pub(crate) fn make_room(
         let Value::Table(tables) = &mut layer.value else { continue };
         for table in tables.iter_mut().filter(|table| is_list(table, list)) {
             if let Value::Table(edits) = &mut table.node.value {
-                edits.retain(|edit| !refused.contains(&edit.key));
+                edits.retain(|edit| !settled.contains(&edit.key));
             }
         }
     }

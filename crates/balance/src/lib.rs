@@ -31,6 +31,7 @@ mod schema;
 mod spelling;
 mod warnings;
 
+pub use additions::REMOVED;
 pub use balance::Balance;
 pub use bottomwell_document::{ErrorKind, Mistake};
 pub use crowd::Crowd;

@@ -49,13 +49,8 @@ impl Assignment {
 
     /// Its key and its value, each as TOML writes it.
     pub fn to_toml(&self) -> (String, String) {
-        let parsed = match &self.value.value {
-            Value::Bare(text) => crate::toml::parse_value(text, &self.value.at),
-            _ => None,
-        };
-        let value = parsed.and_then(Result::ok).unwrap_or_else(|| self.value.clone());
         let key = self.path.iter().fold(String::new(), |key, part| join_key(&key, part));
-        (key, toml_text(&value.to_json()))
+        (key, toml_text(&self.value.parsed().to_json()))
     }
 
     /// The same change as a tree of tables.

@@ -58,6 +58,17 @@ pub fn value_at<'a>(data: &'a Json, path: &[Part]) -> Option<&'a Json> {
     path.iter().try_fold(data, |outer, part| part.within(outer))
 }
 
+/// The value at a dotted key, in which an entry of a list goes by its id or else by its index.
+pub fn value_of<'a>(data: &'a Json, key: &str) -> Option<&'a Json> {
+    let step = |outer: &'a Json, name: &String| match outer {
+        Json::Array(items) => {
+            items.iter().find(|item| item["id"] == *name).or_else(|| items.get(name.parse::<usize>().ok()?))
+        }
+        _ => outer.get(name),
+    };
+    crate::split_key(key).iter().try_fold(data, step)
+}
+
 fn children(value: &Json) -> Vec<(Part, &Json)> {
     let item =
         |(index, item): (usize, &Json)| Part::Item { index, id: item["id"].as_str().map(String::from) };

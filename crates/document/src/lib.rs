@@ -28,7 +28,7 @@ pub use diagnostic::{
 };
 pub use file::{MIB, Source};
 pub use leaves::{
-    Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at,
+    Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at, value_of,
 };
 pub use node::{Entry, Node, Origin, Value, fold, spellings, whole};
 pub use shape::{Shape, file_schema, schema_of};

@@ -215,6 +215,15 @@ impl Node {
         self.entries().iter().find(|entry| fold(&entry.key) == key).map(|entry| &entry.node)
     }
 
+    /// Itself or, if it is a flag's value that reads as TOML, what that says.
+    pub fn parsed(&self) -> Self {
+        let parsed = match &self.value {
+            Value::Bare(text) => crate::toml::parse_value(text, &self.at),
+            _ => None,
+        };
+        parsed.and_then(Result::ok).unwrap_or_else(|| self.clone())
+    }
+
     /// Its text, if it is text.
     pub fn text(&self) -> Option<&str> {
         match &self.value {

@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::{BY_ID, Balance, Layers};
 use bottomwell_document::{
-    Error, Node, Origin, Result, Source, bail, check_replaceable, leaves, write_together,
+    Error, Node, Origin, Result, Source, bail, check_replaceable, leaves, split_key, write_together,
 };
 use bottomwell_stack::{Home, Layer, Patch, Stack, Tier};
 
@@ -31,7 +31,13 @@ pub struct Rewrite {
 
 /// The files that some edits change or make.
 #[derive(Clone, Debug, Default)]
-pub struct Pending(Vec<Rewrite>);
+pub struct Pending {
+    rewrites: Vec<Rewrite>,
+    /// The keys that are written into a plan, each with its path.
+    in_plans: Vec<(String, PathBuf)>,
+    /// For each layer that is edited, the data as it will give it, and then as it gave it.
+    laid: Vec<Layers>,
+}
 
 impl Pending {
     /// Makes the files of a stack's last layer give what they would with a balance file laid over them.
@@ -108,11 +114,12 @@ impl Pending {
             after.name_likenesses(likes, &wanted, under);
         }
         after.change_to(&wanted, under)?;
+        self.laid.extend([after.over(under), before.over(under)]);
         let is_made = !starts_as.is_empty() && !after.texts().eq(before.texts());
         for (path, new) in after.texts() {
             let old = before.texts().find(|(known, _)| *known == path).map_or("", |(_, text)| text);
             if old != new || is_made {
-                self.0.push(Rewrite { path: path.into(), old: old.into(), new: new.into() });
+                self.rewrites.push(Rewrite { path: path.into(), old: old.into(), new: new.into() });
             }
         }
         Ok(())
@@ -122,25 +129,45 @@ impl Pending {
     fn edit_plan(&mut self, at: &Origin, key: &str, wanted: &Balance) -> Result<()> {
         let plan = at.source();
         let path = Path::new(plan.name());
-        let index = self.0.iter().position(|it| it.path == path).unwrap_or_else(|| {
-            self.0.push(Rewrite { path: path.into(), old: plan.text().into(), new: plan.text().into() });
-            self.0.len() - 1
+        let index = self.rewrites.iter().position(|it| it.path == path).unwrap_or_else(|| {
+            self.rewrites.push(Rewrite {
+                path: path.into(),
+                old: plan.text().into(),
+                new: plan.text().into(),
+            });
+            self.rewrites.len() - 1
         });
         let steps = steps_to(&Node::parse(plan)?, at);
         let value = leaves(&wanted.data()).iter().find(|leaf| leaf.key == key).map(|leaf| leaf.value.clone());
-        let so_far = Source::new(plan.name(), &self.0[index].new);
+        let so_far = Source::new(plan.name(), &self.rewrites[index].new);
         let text = steps
             .zip(value)
             .and_then(|(steps, value)| edited(&so_far, &[Edit { steps, action: Action::Replace(value) }]));
         let by_hand =
             || at.says(format!("`{key}` cannot be saved, as the plan gives it")).help("edit it there");
-        self.0[index].new = text.ok_or_else(by_hand)?;
+        self.rewrites[index].new = text.ok_or_else(by_hand)?;
+        self.in_plans.push((key.into(), path.into()));
         Ok(())
     }
 
     /// Each file that would be written.
     pub fn rewrites(&self) -> &[Rewrite] {
-        &self.0
+        &self.rewrites
+    }
+
+    /// The files that the change to a dotted key is written to.
+    pub fn files_of(&self, key: &str) -> Vec<&Path> {
+        let changed = || self.rewrites.iter().filter(|it| it.old != it.new).map(|it| it.path.as_path());
+        let plans = self.in_plans.iter().filter(|(known, _)| known == key).map(|(_, path)| path.as_path());
+        let giver = |laid: &Layers| {
+            let name = laid.origin_at(&split_key(key))?.source_name();
+            changed().find(|path| *path == Path::new(name))
+        };
+        let mut files: Vec<_> =
+            plans.chain(self.laid.chunks(2).filter_map(|pair| pair.iter().find_map(giver))).collect();
+        files.dedup();
+        // What a layer removes from those under it has no line of its own.
+        if files.is_empty() { changed().collect() } else { files }
     }
 
     /// Refuses whatever [`Pending::write`] would, as far as that can be known without writing.
@@ -155,7 +182,7 @@ impl Pending {
 
     fn contents(&self) -> Result<Vec<(&Path, Vec<u8>)>> {
         let mut contents = Vec::new();
-        for Rewrite { path, new, .. } in &self.0 {
+        for Rewrite { path, new, .. } in &self.rewrites {
             check_replaceable(path)?;
             let old = fs::read(path).unwrap_or_default();
             if str::from_utf8(&old).is_err() || old.contains(&0) {

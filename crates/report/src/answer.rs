@@ -1,23 +1,21 @@
 //! The first screen of a report: what was asked, and what came of it.
 
-use bottomwell_results::{
-    Kind, Metric, Outcome, key_name,
-    rows::{Exploit, Order, TacticVerdict, Verdict},
-};
+use bottomwell_results::{KeyName, Kind, Outcome, decimal, key_name};
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::{
-    data::{ExperimentView, VariantView},
-    findings::{Finding, Weight},
-    sections::command,
-    shift::{Shift, from_to, value_in_words},
-    standing::Standing,
-    words::{capitalised, known, listed, plain, shortened, spelling_of},
+    comparison::{KEY_TO_MOVES, Move},
+    conclusion::Conclusion,
+    data::ExperimentView,
+    findings::{Finding, MOST_LEADING, Weight},
+    naming::FIXED_AXES,
+    sections::{Watch, fold, prose},
+    words::{capitalised, counted, listed, shortened},
 };
 
 const MOST_FINDINGS: usize = 30;
-const MOST_TILES: usize = 4;
+const MOST_MOVES: usize = 8;
 
 /// A plan's own title, or else the question that the flags asked.
 pub(crate) fn title(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
@@ -36,17 +34,25 @@ pub(crate) fn title(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
 fn question(data: &ExperimentView<'_>) -> String {
     let values =
         |axis: &str| data.variants.iter().map(|variant| variant.value_on(axis)).unique().collect_vec();
-    let who = listed(values("player"), 3);
+    let who = listed(data.variants.iter().map(|variant| variant.who()).unique(), 3);
     let span = |key: &&str| {
         let name = key_name(&data.experiment.data, key);
-        match &values(key)[..] {
-            [first, _, _, .., last] if data.is_numeric(key) => format!("{name} ({first} to {last})"),
-            all => format!("{name} ({})", all.join(", ")),
-        }
+        let numbers = data.variants.iter().filter_map(|variant| variant.number_on(key));
+        let range = match numbers.minmax_by(f64::total_cmp).into_option() {
+            Some((least, most)) if data.is_numeric(key) && values(key).len() > 3 => {
+                format!(
+                    "{} to {}",
+                    decimal(least),
+                    KeyName::of(&data.experiment.data, key).value(&decimal(most))
+                )
+            }
+            _ => values(key).join(", "),
+        };
+        format!("{name} ({range})")
     };
-    let keys: Vec<_> = data.varied_keys().iter().map(span).collect();
+    let keys: Vec<_> = data.naming.axes.iter().filter(|axis| !FIXED_AXES.contains(axis)).map(span).collect();
     let unit = if data.is_campaign() { "a career" } else { "a run" };
-    let others: Vec<_> = data.changing_axes().into_iter().filter(|axis| *axis != "player").collect();
+    let others: Vec<_> = data.naming.axes.iter().copied().filter(|axis| *axis != "player").collect();
     match (&data.experiment.kind, &keys[..], &others[..]) {
         (Kind::Audit { .. }, ..) => format!("How would {who} break this design?"),
         (Kind::Skills { .. }, ..) => format!("What is each skill worth to {who}?"),
@@ -67,135 +73,79 @@ pub(crate) fn leading<'a>(all: &'a [ExperimentView<'a>]) -> Option<usize> {
     first(|data| !data.varied_keys().is_empty()).or(first(|data| data.is_campaign())).or(first(|_| true))
 }
 
-pub(crate) fn tile(class: &str, value: &str, name: &str, detail: &str) -> Markup {
-    html! { div class={ "tile " (class) } { strong { (value) } span { (name) } small { (detail) } } }
-}
-
-pub(crate) fn checks_tile(outcome: &Outcome) -> Markup {
-    let checks = outcome.judged_checks();
-    let count = |verdict| checks.iter().filter(|check| check.verdict == verdict).count();
-    let worst = checks.iter().map(|check| check.verdict).min();
-    html! { @if let Some(worst) = worst {
-        @let rest = format!("{} fail, {} unclear", count(Verdict::Fail), count(Verdict::Unclear));
-        (tile(worst.name(), &format!("{} of {}", count(Verdict::Pass), checks.len()), "checks pass", &rest))
-    } }
-}
-
-/// What an audit found, over all its variants.
-fn audit_tiles(data: &ExperimentView<'_>) -> Markup {
-    let all = || data.variants.iter().filter(|variant| !variant.is_old_side()).map(|variant| variant.figures);
-    let tactics = all().flat_map(|figures| figures.exploits.iter().cloned()).collect_vec();
-    let Some(best) = Exploit::best_of(&tactics) else { return Markup::default() };
-    let count = |verdict| tactics.iter().filter(|row| row.verdict == verdict).count();
-    let class = match best.verdict {
-        TacticVerdict::Exploit => Verdict::Fail,
-        TacticVerdict::Unclear => Verdict::Unclear,
-        TacticVerdict::Fine => Verdict::Pass,
-    };
-    let times = |advantage: f64| known(advantage).map_or("endless".into(), |it| format!("{}×", plain(it)));
-    let best_order =
-        all().filter_map(|figures| known(figures.order(Order::BEST)?.advantage.value)).reduce(f64::max);
-    let dead_ends: usize = all().map(|figures| figures.dead_ends.len()).sum();
-    let tried = format!("of {} tried; {} unclear", tactics.len(), count(TacticVerdict::Unclear));
+/// The command's own answer and, of a comparison, what moved.
+pub(crate) fn conclusion<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Markup {
     html! {
-        (tile(class.name(), &count(TacticVerdict::Exploit).to_string(), "Exploits", &tried))
-        (tile("", &times(best.advantage_or_endless().value), "The best tactic", "against honest play"))
-        @if let Some(advantage) = best_order { (tile("", &times(advantage), "The best order of purchases", "against cheapest")) }
-        @if !data.experiment.kind.is_quick_audit() {
-            (tile(if dead_ends == 0 { "pass" } else { "fail" }, &dead_ends.to_string(), "Dead ends", "walls and skills out of reach"))
+        @if let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all) {
+            div class={ "conclusion " (verdict.map_or("", |it| it.name())) } {
+                p { strong { (prose(&headline)) } }
+                @for detail in details { p { (prose(&detail)) } }
+            }
         }
+        @if let Some(data) = all.first() { (moves(&Move::all(outcome, all), data.sides())) }
     }
 }
 
-/// A metric in the only variant, in both of two that are compared, or else at its extremes.
-pub(crate) fn metric_tile(metric: &Metric, variants: &[&VariantView<'_>]) -> Option<Markup> {
-    let words = |variant: &VariantView<'_>| value_in_words(metric, variant.figures);
-    let value = |variant: &VariantView<'_>| variant.figure(metric).map_or(f64::INFINITY, |it| it.value);
-    let (shown, detail) = match variants {
-        [only] => {
-            let interval = only.figure(metric).and_then(|it| it.interval);
-            (
-                words(only)?,
-                interval
-                    .map(|ends| <[f64; 2]>::from(ends).map(spelling_of(metric)).join(" to "))
-                    .unwrap_or_default(),
-            )
+fn moves(all: &[Move], [old, new]: [&str; 2]) -> Markup {
+    let untold = all.iter().skip(MOST_MOVES).filter(|it| it.is_sure()).count();
+    html! { @if !all.is_empty() {
+        div.scroll { table.moves {
+            thead { tr { td { "What moved" } td { (capitalised(old)) } td { (capitalised(new)) } td {} } }
+            tbody { @for it in all.iter().take(MOST_MOVES) { tr {
+                th { (capitalised(&it.what)) " " small { (shortened(&it.whose, 200)) } }
+                td { (it.old) }
+                td { strong { (it.new) } @if let Some(how) = it.hidden_change() { " " small { (how) } } }
+                td { span class={ "tag " (it.is_better().map_or("", |is| if is { "pass" } else { "fail" })) } { (it.judgement()) } }
+            } } }
+        } }
+        p.note {
+            (KEY_TO_MOVES)
+            @if untold > 0 { " This leaves out " (counted(untold, "smaller change")) ", as the tables of every shift show." }
         }
-        [old, new] if new.stored.baseline.is_some() => {
-            let sides = new.value_on("edits").is_empty().then(|| from_to(&old.name, &new.name));
-            let noise = match Shift::of(metric, new.figures)?.standing {
-                Standing::Changed => None,
-                Standing::Steady => Some("within noise".into()),
-                Standing::Unsettled => Some("too few to tell".into()),
-            };
-            (from_to(&words(old)?, &words(new)?), sides.into_iter().chain(noise).join("; "))
-        }
-        _ => {
-            let (least, most) =
-                variants.iter().minmax_by(|a, b| value(a).total_cmp(&value(b))).into_option()?;
-            (
-                [words(least)?, words(most)?].iter().dedup().join(" to "),
-                format!("over {} variants", variants.len()),
-            )
-        }
-    };
-    Some(tile("", &shown, &capitalised(&metric.label(variants[0].names())), &shortened(&detail, 80)))
+    } }
 }
 
 pub(crate) fn answer<'a>(
-    outcome: &Outcome,
-    data: Option<&'a ExperimentView<'a>>,
+    outcome: &'a Outcome,
+    all: &'a [ExperimentView<'a>],
     findings: &[Finding<'_>],
     chart: &Markup,
 ) -> Markup {
-    let tiles = data.filter(|data| !data.is_audit()).into_iter().flat_map(|data| {
-        let variants: Vec<_> = data.variants.iter().collect();
-        let metrics =
-            data.moved().into_iter().take(2).chain(data.usual_headlines()).unique().take(MOST_TILES);
-        metrics.filter_map(move |metric| metric_tile(&metric, &variants))
-    });
+    let (leading, lesser) = findings.split_at(findings.len().min(MOST_LEADING));
+    let list = |some: &[Finding<'_>]| {
+        html! { ul.findings { @for it in some.iter().take(MOST_FINDINGS) { (finding(it, Watch::ByCommand)) } } }
+    };
+    let rest = html! { @if !lesser.is_empty() {
+        (list(lesser))
+        @if lesser.len() > MOST_FINDINGS { p.note { "These are the first " (MOST_FINDINGS) "." } }
+    } };
     html! {
         section #findings aria-label="The answer" {
-            div.tiles { (checks_tile(outcome)) @for tile in tiles { (tile) } @if let Some(data) = data { (audit_tiles(data)) } }
+            (conclusion(outcome, all))
             div.answer {
+                div { (list(leading)) (fold(&counted(lesser.len(), "lesser finding"), false, &rest)) }
                 div.lead { (chart) }
-                div {
-                    ul.findings { @for finding in findings.iter().take(MOST_FINDINGS) { (item(finding)) } }
-                    @if findings.is_empty() { p { "Nothing stands out." } }
-                    @if findings.len() > MOST_FINDINGS {
-                        p.note { (findings.len() - MOST_FINDINGS) " lesser findings are left out." }
-                    }
-                }
             }
         }
     }
 }
 
-/// A finding's words, with what they put between backticks as code.
-pub(crate) fn sentence(finding: &Finding<'_>) -> Markup {
-    let text = shortened(&finding.text(), 1000);
-    let is_paired = text.matches('`').count().is_multiple_of(2);
-    html! { @for (nth, part) in text.split(|symbol| is_paired && symbol == '`').enumerate() {
-        @if nth % 2 == 1 { code { (part) } } @else { (part) }
-    } }
-}
-
-fn item(finding: &Finding<'_>) -> Markup {
-    let (weight, part) = finding.fact.place();
-    let anchor = finding.experiment.map_or(part.into(), |data| data.anchor(part));
-    let (class, tag) = match weight {
+/// One item of a list of findings. In a report, it leads to the part that shows it.
+pub(crate) fn finding(finding: &Finding<'_>, watch: Watch) -> Markup {
+    let (class, tag) = match finding.weight() {
         Weight::Flaw => ("failure", "Flaw"),
         Weight::Failure => ("failure", "Check"),
         Weight::Change => ("change", "Effect"),
         Weight::Concern => ("concern", "Look at"),
         Weight::Note => ("fact", "In short"),
     };
+    let sentence = prose(&finding.text());
     html! {
         li class=(class) {
             span.tag { (tag) }
             div {
-                a href={ "#" (anchor) } { (sentence(finding)) }
-                @if let Some(line) = finding.command() { details.game { summary { "A game that shows it" } (command(&line)) } }
+                @if watch == Watch::ByCommand { a href={ "#" (finding.anchor()) } { (sentence) } } @else { (sentence) " " }
+                (watch.offer(finding.example.as_ref()))
             }
         }
     }

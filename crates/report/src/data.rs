@@ -1,23 +1,21 @@
 //! One experiment of a result, arranged for reading.
 
-use std::{cell::OnceCell, path::Path, rc::Rc};
+use std::{cell::OnceCell, mem::discriminant, rc::Rc};
 
-use bottomwell_document::{printable, shell_line};
+use bottomwell_document::printable;
 use bottomwell_results::{
     self as results, Estimate, Figures, Kind, Length, Manifest, Metric, Outcome, StoredExperiment, Unit,
-    brief_label, entry_name, key_name,
-    rows::{Context, Exploit, Milestone, MilestoneKind, Pick, PickKind, Sensitivity, SkillValue},
+    entry_name,
+    rows::{Context, Milestone, MilestoneKind, Sensitivity, SkillValue},
 };
 use itertools::Itertools;
 use serde_json::Value as Json;
 
 use crate::{
+    naming::{FIXED_AXES, Naming},
     standing::Standing,
     words::{Measured, known, plain},
 };
-
-/// The axes that are not keys of the data.
-const FIXED_AXES: [&str; 5] = ["player", "skills", "policy", "design", "edits"];
 
 /// One member of a crowd.
 pub(crate) struct Member {
@@ -47,13 +45,17 @@ pub(crate) struct VariantView<'a> {
     pub(crate) label: String,
     /// Its label as the terminal prints it.
     pub(crate) brief: String,
-    /// That, with names for keys.
+    /// What tells it apart, in words.
     pub(crate) name: String,
+    /// The same for a sentence that has named its player, as [`Naming::setting`] gives it.
+    pub(crate) setting: String,
+    /// The position of its experiment, and its own.
+    pub(crate) place: (usize, usize),
     pub(crate) stored: &'a results::StoredVariant,
     pub(crate) figures: &'a Figures,
     pub(crate) members: Vec<Member>,
-    experiment: &'a StoredExperiment,
-    manifest: &'a Manifest,
+    pub(crate) experiment: &'a StoredExperiment,
+    pub(crate) manifest: &'a Manifest,
     /// Shared by all the variants of a result, as it is slow to work out.
     result_id: Rc<OnceCell<String>>,
 }
@@ -84,6 +86,20 @@ impl<'a> VariantView<'a> {
         self.value_on("player")
     }
 
+    /// `the crowd`, or `the keen player`.
+    pub(crate) fn who(&self) -> String {
+        match self.player().as_str() {
+            "" | "crowd" => "the crowd".into(),
+            name if self.stored.members.is_empty() => format!("the {name} player"),
+            name => format!("the crowd “{name}”"),
+        }
+    }
+
+    /// `the crowd with no skills`.
+    pub(crate) fn whom(&self) -> String {
+        self.who() + &self.setting
+    }
+
     /// Whether its games start with this wall unbroken, in earth that leads to it.
     pub(crate) fn has_standing(&self, wall: &str) -> bool {
         let has_earth = !self.figures.earth.is_empty();
@@ -112,33 +128,9 @@ impl<'a> VariantView<'a> {
         name.parse().map_or(printable(name).into(), |metric: Metric| metric.label(self.names()))
     }
 
-    /// One of its games that were picked. `wall` is empty unless it is a stall.
-    pub(crate) fn pick(&self, kind: PickKind, wall: &str) -> Option<&'a Pick> {
-        self.figures.picks.iter().find(|pick| pick.kind == kind && pick.wall == wall)
-    }
-
-    /// The commands that make one of its picks, and show it.
-    pub(crate) fn watch_command(&self, pick: &Pick) -> String {
-        let mut words = vec![format!("--from-result={}", self.manifest.folder)];
-        if self.manifest.experiments.len() > 1 {
-            words.push(format!("--experiment={}", self.experiment.name));
-        }
-        words.extend([format!("--label={}", self.label), format!("--seed={}", pick.seed)]);
-        words.push(format!("--result-id={}", self.result_id.get_or_init(|| self.manifest.id())));
-        let at = if matches!(pick.kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
-        format!(
-            "bottomwell replay record {} --out=game.json && bottomwell replay view game.json{at} --open",
-            shell_line(&words)
-        )
-    }
-
-    /// The command that shows the game of one of its exploits, if it has one.
-    pub(crate) fn exploit_command(&self, exploit: &Exploit) -> Option<String> {
-        let path = Path::new(&self.manifest.folder).join(&exploit.replay);
-        // A path that begins with a dash would be taken for a flag.
-        let path = if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path };
-        (!exploit.replay.is_empty())
-            .then(|| format!("bottomwell replay view {} --open", shell_line(&[path.display().to_string()])))
+    /// What tells its result from any other.
+    pub(crate) fn result_id(&self) -> &str {
+        self.result_id.get_or_init(|| self.manifest.id())
     }
 
     /// Whether it is the old side of a comparison.
@@ -181,6 +173,9 @@ pub(crate) struct ExperimentView<'a> {
     /// Its position in the result.
     pub(crate) index: usize,
     pub(crate) is_one_of_several: bool,
+    /// Whether another experiment is of the same kind, so that a sentence must say which it is about.
+    pub(crate) has_a_twin: bool,
+    pub(crate) naming: Naming<'a>,
     pub(crate) experiment: &'a StoredExperiment,
     pub(crate) variants: Vec<VariantView<'a>>,
 }
@@ -190,28 +185,32 @@ impl<'a> ExperimentView<'a> {
         let mut all = Vec::new();
         let result_id = Rc::default();
         for (index, (experiment, figures)) in outcome.experiments().enumerate() {
-            let loadout = |stored| experiment.value_on("skills", stored).unwrap_or_default();
-            let loadouts = experiment.variants.iter().map(loadout).unique().collect_vec();
-            let variant = |(stored, figures): (&'a results::StoredVariant, &'a Figures)| {
-                let brief = brief_label(&stored.label, loadout(stored), &loadouts);
-                VariantView {
+            let naming = Naming::new(experiment, outcome.manifest.is_comparison);
+            let variant =
+                |(nth, (stored, figures)): (usize, (&'a results::StoredVariant, &'a Figures))| VariantView {
                     label: printable(&stored.label).into(),
-                    name: display_name(experiment, &brief),
-                    brief: printable(&brief).into(),
+                    brief: naming.brief(stored),
+                    name: naming.name(stored, |_| true),
+                    setting: naming.setting(stored),
+                    place: (index, nth),
                     stored,
                     figures,
                     members: Member::all(stored, figures),
                     experiment,
                     manifest: &outcome.manifest,
                     result_id: Rc::clone(&result_id),
-                }
-            };
+                };
+            let variants = experiment.variants.iter().zip(figures).enumerate().map(variant).collect();
+            let experiments = &outcome.manifest.experiments;
+            let is_alike =
+                |other: &&StoredExperiment| discriminant(&other.kind) == discriminant(&experiment.kind);
             all.push(Self {
                 index,
-                is_one_of_several: outcome.manifest.experiments.len() > 1 && !experiment.name.is_empty(),
-
+                is_one_of_several: experiments.len() > 1 && !experiment.name.is_empty(),
+                has_a_twin: experiments.iter().filter(is_alike).count() > 1 && !experiment.name.is_empty(),
+                naming,
                 experiment,
-                variants: experiment.variants.iter().zip(figures).map(variant).collect(),
+                variants,
             });
         }
         all
@@ -271,21 +270,32 @@ impl<'a> ExperimentView<'a> {
         }
     }
 
-    /// The axes on which its variants differ.
-    pub(crate) fn changing_axes(&self) -> Vec<&'a str> {
-        let all = &self.experiment.variants;
-        let changes = |(nth, _): &(usize, &String)| {
-            all.iter().any(|variant| variant.values[*nth] != all[0].values[*nth])
-        };
-        self.experiment.axes.iter().enumerate().filter(changes).map(|(_, axis)| axis.as_str()).collect()
-    }
-
-    /// The first two of those that are keys of the data.
+    /// The first two keys of the data on which its variants differ.
     pub(crate) fn varied_keys(&self) -> Vec<&'a str> {
         if !self.has_summary() {
             return Vec::new();
         }
-        self.changing_axes().into_iter().filter(|axis| !FIXED_AXES.contains(axis)).take(2).collect()
+        self.naming.axes.iter().copied().filter(|axis| !FIXED_AXES.contains(axis)).take(2).collect()
+    }
+
+    /// Its variants or, of a comparison, those of the new design.
+    pub(crate) fn judged(&self) -> impl Iterator<Item = &VariantView<'a>> {
+        self.variants.iter().filter(|variant| !variant.is_old_side())
+    }
+
+    /// In a comparison, the variant of the old design that one of the new is set against.
+    pub(crate) fn old_side_of(&self, variant: &VariantView<'_>) -> Option<&VariantView<'a>> {
+        self.naming.side.and(variant.stored.baseline).map(|index| &self.variants[index])
+    }
+
+    /// A variant's name without its side of a comparison.
+    pub(crate) fn name_on_both_sides(&self, variant: &VariantView<'a>) -> String {
+        self.naming.name(variant.stored, |axis| Some(axis) != self.naming.side)
+    }
+
+    /// What the two designs of a comparison are called.
+    pub(crate) fn sides(&self) -> [&'static str; 2] {
+        if self.naming.side == Some("edits") { ["saved", "edited"] } else { ["old", "new"] }
     }
 
     pub(crate) fn is_numeric(&self, axis: &str) -> bool {
@@ -357,22 +367,4 @@ pub(crate) fn horizon(metric: &Metric, figures: &Figures) -> f64 {
     } else {
         figures.common_runs().len() as f64
     }
-}
-
-fn display_name(experiment: &StoredExperiment, label: &str) -> String {
-    let keys = experiment.axes.iter().filter(|axis| !FIXED_AXES.contains(&axis.as_str()));
-    let named = keys.fold(format!(" {label} "), |label, key| {
-        label.replacen(&format!(" {key}="), &format!(", {} ", key_name(&experiment.data, key)), 1)
-    });
-    let named = [("none", "no"), ("all", "all")].iter().fold(named, |label, (value, words)| {
-        [' ', ','].iter().fold(label, |label, end| {
-            label.replace(&format!(" skills={value}{end}"), &format!(", {words} skills{end}"))
-        })
-    });
-    let has_edits = experiment.axes.last().is_some_and(|axis| axis == "edits");
-    let named = match named.trim_end().rsplit_once(' ') {
-        Some((rest, side)) if has_edits => format!("{rest}, {side}"),
-        _ => named,
-    };
-    printable(named.strip_prefix(',').unwrap_or(&named).trim()).into()
 }

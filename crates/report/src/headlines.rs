@@ -52,9 +52,8 @@ pub(crate) const OF_INCOME: &Columns = &[
     ("depth", Mean(Depth)),
     ("top-outs", TopOutRate),
 ];
-/// Those of a page's table of means, which has charts of ore and coins elsewhere.
-const ON_A_PAGE: &[Metric] =
-    &[Mean(Money), Mean(Score), Mean(Lines), Mean(Depth), Mean(Number::WallsBroken), TopOutRate];
+/// Those of a page's table of means.
+const ON_A_PAGE: &[Metric] = &[Mean(Money), Mean(Depth), TopOutRate, PerMinute(Ore), PerMinute(Coins)];
 
 /// The ids of a career's goals, in the order in which it usually gets to them.
 pub(crate) const GOALS: [&str; 3] = ["first_skill", "all_walls", "all_skills"];

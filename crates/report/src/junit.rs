@@ -10,7 +10,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::checks::check_detail;
+use crate::checks::CheckView;
 
 /// One test case.
 #[derive(Clone, Debug)]
@@ -60,7 +60,11 @@ pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     for check in outcome.judged_checks() {
         let outcome = match check.verdict {
             Verdict::Pass => CaseOutcome::Passed,
-            verdict => CaseOutcome::Failed(format!("{}: {}", verdict.name(), check_detail(&[], check))),
+            verdict => CaseOutcome::Failed(format!(
+                "{}: {}",
+                verdict.name(),
+                CheckView::new(check, &[]).in_plans_words()
+            )),
         };
         cases.push(Case { name: format!("{} [{}]", check.check, check.variant), outcome, time });
     }

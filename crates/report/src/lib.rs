@@ -6,18 +6,24 @@
 //! be drawn again from its folder.
 
 mod answer;
+mod changes;
 mod chart;
 mod checks;
+mod comparison;
+mod conclusion;
 mod data;
+mod example;
 mod findings;
 mod game;
 mod headlines;
 mod junit;
 mod markdown;
 mod moved;
+mod naming;
 mod page;
 mod playtest;
 mod review;
+mod rhythm;
 mod sections;
 mod shell;
 mod shift;
@@ -28,16 +34,17 @@ mod well;
 mod words;
 mod workbench;
 
+pub use changes::{NamedChange, named_changes};
 pub use game::{PlayableDesign, game_html};
 pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
 pub use markdown::summary_markdown;
 pub use page::report_html;
 pub use playtest::{playtest_html, playtest_text};
 pub use shell::PAGE_MARK;
-pub use terminal::{prices_text, summary_text, text_table};
+pub use terminal::{summary_text, text_table};
 pub use viewer::{Showing, viewer_html};
 pub use words::{listed, percent, plain, signed};
-pub use workbench::{LATEST_STAGE, Panel, numbers_html, panel, workbench_html};
+pub use workbench::{LATEST_STAGE, Panel, Shown, changes_html, numbers_html, panel, workbench_html};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

@@ -5,37 +5,46 @@ use bottomwell_results::Outcome;
 use itertools::Itertools;
 
 use crate::{
+    comparison::{Move, moves_in_words},
+    conclusion::Conclusion,
     data::ExperimentView,
-    findings::{Weight, findings},
+    findings::{Finding, MOST_LEADING, Weight, findings},
     review::{self, KEY_TO_SHIFTS, Table},
-    words::shortened,
+    rhythm::Rhythm,
+    words::{counted, shortened},
 };
 
 /// A comment on a pull request may have 65,536 characters.
 const MOST_BYTES: usize = 60_000;
-const LONGEST_TEXT: usize = 400;
+const LONGEST_TEXT: usize = 600;
 
-/// The keys that changed, the checks, and each shift against the baseline; or else the findings.
+/// The conclusion, the leading findings, the values that changed, the checks, and each shift against the baseline.
 pub fn summary_markdown(outcome: &Outcome) -> String {
     let all = ExperimentView::all(outcome);
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let mut blocks = vec![format!("## {}", text(&outcome.manifest.title))];
-    let (flaws, mut rest): (Vec<_>, Vec<_>) =
-        findings(outcome, &all).into_iter().partition(|it| it.fact.place().0 == Weight::Flaw);
-    blocks.extend(flaws.iter().map(|flaw| format!("**{}**", text(&flaw.text()))));
-    if outcome.has_regressed() {
-        blocks.push("**A check has a worse verdict than it had.**".into());
+    if let Some(Conclusion { headline, details, .. }) = Conclusion::of(outcome, &all) {
+        blocks.push(format!("**{}**", text(&headline)));
+        blocks.extend(moves_in_words(&Move::all(outcome, &all)).iter().chain(&details).map(|it| text(it)));
     }
-    blocks.extend(review::changed_keys(outcome).iter().chain(&review::checks(outcome)).map(table));
-    blocks.extend(
-        outcome
-            .manifest
-            .warnings
-            .iter()
-            .map(|it| format!("> Warning: {}", text(it.lines().next().unwrap_or_default()))),
-    );
-    rest.retain(|finding| shifts.is_empty() || finding.is_of_an_audit());
-    blocks.extend(rest.iter().map(|finding| format!("- {}", text(&finding.text()))));
+    let mut found = findings(outcome, &all);
+    // The table of checks has those.
+    found.retain(|finding| finding.weight() != Weight::Failure);
+    let item = |finding: &Finding<'_>| match text(&finding.text()) {
+        flaw if finding.weight() == Weight::Flaw => format!("- **{flaw}**"),
+        other => format!("- {other}"),
+    };
+    blocks.extend((!found.is_empty()).then(|| found.iter().take(MOST_LEADING).map(item).join("\n")));
+    if found.len() > MOST_LEADING {
+        blocks.push(format!(
+            "The report has {} as well.",
+            counted(found.len() - MOST_LEADING, "lesser finding")
+        ));
+    }
+    let changes = Rhythm::of(outcome).map(|it| it.table()).or_else(|| review::changed_keys(outcome));
+    blocks.extend(changes.iter().chain(&review::checks(outcome, &all)).map(table));
+    let first_lines = outcome.manifest.warnings.iter().filter_map(|warning| warning.lines().next());
+    blocks.extend(first_lines.map(|line| format!("> Warning: {}", text(line))));
     if !shifts.is_empty() {
         blocks.push(KEY_TO_SHIFTS.into());
         blocks.extend(shifts.iter().map(table));

@@ -51,11 +51,8 @@ impl<'a> ExperimentView<'a> {
     /// The variants, by their values on every axis but the varied keys.
     pub(crate) fn groups(&'a self) -> Vec<Group<'a>> {
         let keys = self.varied_keys();
-        let others: Vec<_> = self.changing_axes().into_iter().filter(|axis| !keys.contains(axis)).collect();
-        let name = |variant: &&VariantView<'_>| match &others[..] {
-            [] | ["player"] => variant.player(),
-            _ => others.iter().map(|axis| format!("{axis}={}", variant.value_on(axis))).join(" "),
-        };
+        let name =
+            |variant: &&VariantView<'a>| self.naming.name(variant.stored, |axis| !keys.contains(&axis));
         let mut by_name = self.variants.iter().into_group_map_by(name);
         let group = |name: String| Some(Group { variants: by_name.remove(&name)?, name });
         self.variants.iter().map(|variant| name(&variant)).filter_map(group).collect()

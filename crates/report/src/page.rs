@@ -6,9 +6,11 @@ use maud::{Markup, html};
 
 use crate::{
     answer,
+    checks::CheckGroup,
     data::ExperimentView,
     findings::{Finding, findings},
-    sections::{self, PageBudget, Part, ShownExperiment},
+    rhythm::Rhythm,
+    sections::{self, PageBudget, Part, ShownExperiment, Watch},
     shell::shell,
 };
 
@@ -46,11 +48,16 @@ fn draw<'a>(
 ) -> Result<String> {
     let shown = ShownExperiment::all(outcome, all, budget);
     let title = answer::title(outcome, all);
-    let leading = answer::leading(all);
-    let failing =
-        sections::check_charts(&outcome.judged_checks(), all).into_iter().find(|(passes, _)| !passes);
-    let lead = failing.map(|(_, chart)| chart).filter(|chart| !chart.0.is_empty());
-    let lead = lead.or_else(|| leading.map(|index| shown[index].lead())).unwrap_or_default();
+    let checks = CheckGroup::all(outcome, all);
+    let lead = match (Rhythm::of(outcome), answer::leading(all)) {
+        (Some(rhythm), _) => sections::purchases(&rhythm),
+        // What moved stands in place of a chart.
+        _ if outcome.manifest.is_comparison => Markup::default(),
+        (None, leading) => {
+            let of_a_check = checks.iter().map(sections::check_chart).find(|chart| !chart.0.is_empty());
+            of_a_check.or_else(|| Some(shown[leading?].lead())).unwrap_or_default()
+        }
+    };
     let parts: Vec<_> = shown.iter().map(|it| sections::parts(it, &lead)).collect::<Result<_>>()?;
     let changes = sections::changes(outcome, all);
     let body = html! {
@@ -62,14 +69,14 @@ fn draw<'a>(
         nav {
             a href="#findings" { "Answer" }
             @if !changes.0.is_empty() { a href="#changes" { "Changes" } }
-            @if !outcome.checks.is_empty() { a href="#checks" { "Checks" } }
+            @if !checks.is_empty() { a href="#checks" { "Checks" } }
             (links(all, &parts))
             a href="#method" { "Method" }
         }
         main {
-            (answer::answer(outcome, leading.map(|index| &all[index]), findings, &lead))
+            (answer::answer(outcome, all, findings, &lead))
             (changes)
-            (sections::checks(outcome, all))
+            @if !checks.is_empty() { section #checks { h2 { "Checks" } (sections::checks(&checks, Watch::ByCommand)) } }
             @for (data, parts) in all.iter().zip(&parts) { (experiment(data, parts, budget)) }
             (sections::method(&outcome.manifest))
         }

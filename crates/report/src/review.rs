@@ -2,11 +2,12 @@
 
 use bottomwell_results::{
     Figures, Metric, Outcome,
-    rows::{Checked, MilestoneKind, SkillValue, SkillVerdict, Verdict},
+    rows::{MilestoneKind, SkillValue, SkillVerdict, Verdict},
 };
 
 use crate::{
-    checks::{check_bounds, check_subject, check_value},
+    changes::NamedChange,
+    checks::{CheckGroup, CheckView},
     data::{ExperimentView, VariantView, arrival, arrivals},
     headlines::{OF_INCOME, OF_YIELD},
     shift::{Shift, marked},
@@ -41,54 +42,34 @@ impl Table {
 
 /// The values that were changed, if the result is about any.
 pub(crate) fn changed_keys(outcome: &Outcome) -> Option<Table> {
-    let changes = &outcome.manifest.changes;
-    let rows =
-        changes.iter().map(|it| [&it.key[..]].into_iter().chain(it.values()).map(String::from).collect());
-    let table = Table::new("Keys that changed", &["key", "old", "new"], rows.collect(), "No key differs.");
+    let changes = NamedChange::all(outcome);
+    let rows = changes.iter().map(|it| it.cells().into_iter().chain([it.key.clone()]).collect());
+    let table =
+        Table::new("Values that changed", &["name", "old", "new", "key"], rows.collect(), "No key differs.");
     (outcome.manifest.is_comparison || !changes.is_empty()).then_some(table)
 }
 
-fn reading(check: &Checked) -> String {
-    format!("{}: {}", check.verdict.name(), check_value(check))
-}
-
 /// For a comparison, the checks whose verdicts differ; otherwise those that do not pass.
-pub(crate) fn checks(outcome: &Outcome) -> Option<Table> {
-    if outcome.checks.is_empty() {
-        return None;
-    }
-    let all = ExperimentView::all(outcome);
-    let start = |check: &Checked| vec![check.check.clone(), check_subject(&all, check), check_bounds(check)];
-    if !outcome.manifest.is_comparison {
-        let open = outcome.checks.iter().filter(|check| check.verdict != Verdict::Pass);
-        let rows = open.map(|check| [start(check), vec![reading(check)]].concat()).collect();
-        let all_pass = format!("None: all {} pass.", outcome.checks.len());
-        return Some(Table::new(
-            "Checks that do not pass",
-            &["check", "of", "must be", "verdict"],
-            rows,
-            &all_pass,
-        ));
-    }
-    let pairs = outcome.check_pairs();
-    let mut flipped: Vec<_> = pairs
-        .iter()
-        .filter(|(old, new)| old.map_or(Verdict::Pass, |old| old.verdict) != new.verdict)
-        .collect();
-    flipped.sort_by_key(|(_, new)| new.verdict);
-    let row = |(old, new): &&(Option<&Checked>, &Checked)| {
-        [start(new), vec![old.map_or("not measured".into(), reading), reading(new)]].concat()
+pub(crate) fn checks<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Option<Table> {
+    let groups = CheckGroup::all(outcome, all);
+    let checks = || groups.iter().flat_map(|group| &group.0);
+    let is_comparison = outcome.manifest.is_comparison;
+    let row = |check: &CheckView<'_>| {
+        let now = format!("{}: {}", check.row.verdict.name(), check.reading().replacen("is ", "", 1));
+        let before = is_comparison.then(|| check.before_in_words());
+        let subject = check.subject().trim_end_matches(',').into();
+        [check.row.check.clone(), subject, check.bounds()].into_iter().chain(before).chain([now]).collect()
     };
-    let mut table = Table::new(
-        "Checks that flipped",
-        &["check", "of", "must be", "old", "new"],
-        flipped.iter().map(row).collect(),
-        "None.",
-    );
-    let passing = pairs.iter().filter(|(_, new)| new.verdict == Verdict::Pass).count();
-    table.note =
-        format!("{} The new design passes {passing} of {} checks.", table.note, pairs.len()).trim().into();
-    Some(table)
+    let rows: Vec<_> = checks()
+        .filter(|check| if is_comparison { check.has_flipped() } else { check.row.verdict != Verdict::Pass })
+        .map(row)
+        .collect();
+    let (title, header): (_, &[_]) = if is_comparison {
+        ("Checks that flipped", &["check", "of", "must be", "old", "new"])
+    } else {
+        ("Checks that do not pass", &["check", "of", "must be", "verdict"])
+    };
+    (!rows.is_empty()).then(|| Table::new(title, header, rows, ""))
 }
 
 /// A player's figures in the baseline and in the variant.
@@ -136,7 +117,7 @@ pub(crate) fn payback(value: Option<&SkillValue>) -> String {
 }
 
 /// A skill's payback in minutes or, in an older result, in runs.
-fn payback_of(value: &SkillValue) -> (f64, &'static str) {
+pub(crate) fn payback_of(value: &SkillValue) -> (f64, &'static str) {
     match known(value.worth_per_min.value) {
         Some(_) => (value.payback_min.value, "min"),
         None => (value.payback_runs.value, "runs"),
@@ -199,7 +180,12 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
             rows.extend(row(data.milestone_name(it), &|pair| milestone_shift(pair, it.kind, &it.id)));
         }
         let mut paybacks = Vec::new();
-        for it in variant.judged_values() {
+        let is_bought = |figures: &Figures, id: &str| {
+            figures.skill_in_career(id).is_some_and(|row| row.purchases != Some(0))
+        };
+        let (bought, unbought): (Vec<_>, Vec<_>) = (variant.judged_values().into_iter())
+            .partition(|it| is_bought(variant.figures, &it.skill) || is_bought(baseline.figures, &it.skill));
+        for it in bought {
             paybacks.extend(row(data.name_of("skills", &it.skill), &|pair| payback_shift(pair, &it.skill)));
         }
 
@@ -216,10 +202,21 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
             "",
         ));
         if !paybacks.is_empty() {
-            tables.push(Table::new(format!("{name}payback, for {}", variant.name), &header, paybacks, ""));
+            let mut table = Table::new(format!("{name}payback, for {}", variant.name), &header, paybacks, "");
+            table.note = format!("{} {}", table.note, unbought_note(unbought.len())).trim().into();
+            tables.push(table);
         }
     }
     tables
+}
+
+/// What is said under a table of skills that leaves out so many, which no career bought.
+pub(crate) fn unbought_note(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        1 => "One skill that no career bought is left out.".into(),
+        _ => format!("{count} skills that no career bought are left out."),
+    }
 }
 
 /// What the marks in [`shifts`] mean.

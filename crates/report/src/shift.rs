@@ -137,19 +137,19 @@ impl Shift {
         marked(&old, &new, self.standing)
     }
 
-    /// `money +25%`, or `the last wall from run 5 to run 30`, for a sentence. `names` is a balance.
+    /// `raises money a run from 80 to 100`, for a sentence. `names` is a balance.
     pub(crate) fn clause(&self, names: &Json, [old, new]: [&Figures; 2]) -> String {
         let ends = value_in_words(&self.metric, old).zip(value_in_words(&self.metric, new));
-        match (&self.metric, ends.filter(|(old, new)| old != new && self.percent().is_none())) {
-            (Metric::Milestone(id, _), Some((old, new))) => {
-                format!("{} from {old} to {new}", milestone_name(names, id))
+        let verb = if self.is_rise() { "raises" } else { "lowers" };
+        match (&self.metric, ends.filter(|(old, new)| old != new)) {
+            (metric, Some((old, new))) if metric.is_arrival() => {
+                format!("moves {} from {old} to {new}", metric.subject(names))
             }
+            (metric, Some((old, new))) => format!("{verb} {} from {old} to {new}", metric.subject(names)),
             (Metric::Milestone(id, _), None) => {
-                let way = if self.is_rise() { "longer" } else { "shorter" };
-                format!("the wait for {} ({way} on average)", milestone_name(names, id))
+                format!("{verb} the average wait for {}", milestone_name(names, id))
             }
-            (metric, Some((old, new))) => format!("{} from {old} to {new}", metric.label(names)),
-            (metric, None) => format!("{} {}", metric.label(names), self.size()),
+            (metric, None) => format!("{verb} {} slightly ({})", metric.subject(names), self.size()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Numbers and names as people read them.
 
-use bottomwell_results::{Estimate, Metric, Unit};
+use bottomwell_results::{Estimate, Metric, Number, Unit};
 use itertools::Itertools;
 
 /// A value that is known, with its interval if it has one.
@@ -83,6 +83,9 @@ pub(crate) fn spelling_of(metric: &Metric) -> fn(f64) -> String {
         Unit::Share => percent,
         Unit::Run => |run| format!("run {}", plain(run)),
         Unit::Minute => |minutes| format!("{} min", plain(minutes)),
+        Unit::Amount if *metric.inner() == Metric::Mean(Number::Depth) => {
+            |rows| format!("{} rows", plain(rows))
+        }
         Unit::Amount => plain,
     }
 }
@@ -113,23 +116,9 @@ pub(crate) fn shortened(name: &str, most: usize) -> String {
     chars[..head].iter().chain(&['…']).chain(&chars[chars.len() + head + 1 - most..]).collect()
 }
 
-/// Shortens a label made of dotted keys, which first lose the tables that they start with.
-pub(crate) fn shortened_keys(label: &str, most: usize) -> String {
-    let mut words: Vec<_> = label.split(' ').map(String::from).collect();
-    let steps: [fn(&str) -> Option<String>; 2] = [
-        |word| Some(word.replace(".archetype.", ".")),
-        |word| {
-            word.split_once('.')
-                .filter(|(table, _)| table.chars().all(char::is_alphabetic))
-                .map(|it| it.1.into())
-        },
-    ];
-    for step in steps {
-        if words.join(" ").chars().count() > most {
-            words = words.into_iter().map(|word| step(&word).unwrap_or(word)).collect();
-        }
-    }
-    shortened(&words.join(" "), most)
+/// `1 run`, or `1,200 runs`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", plain(count as f64), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]
@@ -143,14 +132,5 @@ mod tests {
             ["0", "0.0123", "12.3", "-1,234", "100", "10"]
         );
         assert_eq!([0.0, 0.0001, 0.456, 0.9999, 1.0].map(percent), ["0%", "0.1%", "46%", "99.9%", "100%"]);
-    }
-
-    #[test]
-    fn a_long_label_loses_its_tables_before_its_values() {
-        let label = "walls.roots.archetype.tick_interval=8 pps=1.5";
-        assert_eq!(
-            [45, 35, 29].map(|most| shortened_keys(label, most)),
-            [label, "walls.roots.tick_interval=8 pps=1.5", "roots.tick_interval=8 pps=1.5"]
-        );
     }
 }

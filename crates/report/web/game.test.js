@@ -123,6 +123,8 @@ test("a run outlasts a reload and a closed tab, and neither another tab nor anot
   inBrowser(async (open) => {
     let page = await begin(await open(), "Ann");
     await play(page, byKeys(page), (placed) => placed === 6);
+    // During a clear, the well shows the rows that are about to go.
+    await page.locator(".falling").first().waitFor();
     await page.keyboard.press("p");
     const before = await well(page);
     await page.reload();
@@ -169,6 +171,7 @@ test("the page says so if the browser stores nothing, or stops storing, and stil
   await inBrowser(async (open) => {
     const page = await begin(await open(), "Ann");
     assert.ok(await page.locator("#unstored").isHidden());
+    await page.keyboard.press("p");
     await page.evaluate(() => {
       let filler = "";
       for (let size = 1 << 22; size >= 1; size /= 2) {
@@ -180,6 +183,7 @@ test("the page says so if the browser stores nothing, or stops storing, and stil
         }
       }
     });
+    await page.locator("#resume").click();
     await play(page, byKeys(page), (placed) => placed === 2);
     await page.locator("#unstored").waitFor();
     await page.evaluate(() => localStorage.removeItem("filler"));

@@ -254,9 +254,9 @@ for (const heading of document.querySelectorAll("thead th:not(:empty)")) {
 }
 unfold(location.hash);
 
-// Paper cannot be unfolded.
+// Paper cannot be unfolded, so each part is printed. What is folded away within one is left out.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details.part:not([open], [id$=games]), details.fold:not([open])")];
+  const folded = [...document.querySelectorAll("details.part:not([open], [id$=games])")];
   folded.forEach((it) => it.setAttribute("open", ""));
   addEventListener("afterprint", () => folded.forEach((it) => it.removeAttribute("open")), { once: true });
 });

@@ -193,17 +193,18 @@ impl Sample {
 
 impl Figures {
     /// A metric's value, with its comparison against the baseline. Only those of the summary, the break rates
-    /// of walls and the median runs and minutes of goals have one. That of a goal is of its mean.
+    /// of walls and the median runs and minutes of milestones have one. That of a milestone is of its mean.
     pub fn compared(&self, metric: &Metric) -> Option<(Estimate, Comparison)> {
+        let milestone = |id: &str| self.milestones.iter().rfind(|row| row.id == id);
         match metric {
             Metric::Wall(id, WallMeasure::BreakRate) => {
                 self.wall(id).map(|row| (row.break_rate, row.against_baseline))
             }
             Metric::Milestone(id, MilestoneMeasure::Run(50)) => {
-                self.milestone(MilestoneKind::Goal, id).map(|row| (row.run_p50, row.against_baseline))
+                milestone(id).map(|row| (row.run_p50, row.against_baseline))
             }
             Metric::Milestone(id, MilestoneMeasure::Minutes(50)) => {
-                self.milestone(MilestoneKind::Goal, id).map(|row| (row.minutes_p50, row.minutes))
+                milestone(id).map(|row| (row.minutes_p50, row.minutes))
             }
             _ => self.in_summary(&metric.to_string()).map(|row| (row.mean, row.against_baseline)),
         }
@@ -326,7 +327,7 @@ impl Figures {
         self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
         self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
         self.member_walls.sort_by_cached_key(|it| position("walls", &it.row.wall));
-        self.picks.sort_by_cached_key(|row| (row.kind, position("walls", &row.wall)));
+        self.picks.sort_by_cached_key(|row| (row.kind, position("walls", &row.wall), row.member.clone()));
         self.biomes.sort_by_key(|row| row.from_row);
         self.depth.sort_by_key(|row| row.row);
         for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {

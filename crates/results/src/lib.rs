@@ -13,12 +13,14 @@ mod estimate;
 mod figures;
 mod folder;
 mod json;
+mod key_names;
 mod length;
 mod manifest;
 mod metric;
 mod outcome;
 pub mod playtest;
 pub mod rows;
+mod search;
 mod versions;
 
 pub use brief::brief_label;
@@ -26,6 +28,7 @@ pub use columns::{Columns, Row, decimal};
 pub use estimate::Estimate;
 pub use figures::{Figures, Sample, SampleKind};
 pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
+pub use key_names::{KeyName, choice_name, entry_name, key_name};
 pub use length::{Length, MINUTE_MS};
 pub use manifest::{
     Bounds, Check, Kind, Manifest, Relation, Seeds, Shard, StoredExperiment, StoredVariant, Topic, Warning,
@@ -33,8 +36,9 @@ pub use manifest::{
 };
 pub use metric::{
     AuditMeasure, CareerMeasure, ClockMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure, Number,
-    Numbers, RowMeasure, SkillMeasure, Unit, WallMeasure, entry_name, key_name, milestone_name,
+    Numbers, RowMeasure, SkillMeasure, Unit, WallMeasure, milestone_name,
 };
 pub use outcome::Outcome;
+pub use search::{Reading, Search};
 
 pub use crate::csv::{Csv, unguard};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::{
-    Length,
+    Length, Search,
     rows::{KeyChange, SkillLimits},
 };
 
@@ -41,6 +41,9 @@ pub struct Manifest {
     pub changes: Vec<KeyChange>,
     /// Whether its designs are the two sides of `compare`.
     pub is_comparison: bool,
+    /// What a search asked for and came to, if its values are the ones that were played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
     /// What looked unmeant.
     pub warnings: Vec<String>,
     /// What each warning is about.
@@ -365,6 +368,16 @@ pub enum Relation {
     Ratio,
     /// This one less the other.
     Difference,
+}
+
+impl Relation {
+    /// What stands before the other variant's label in `checks.csv`.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Ratio => "relative to",
+            Self::Difference => "minus",
+        }
+    }
 }
 
 /// What a value must lie within, ends included.

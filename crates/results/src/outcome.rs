@@ -8,7 +8,7 @@ use crate::{
     Check, Columns, Figures, Manifest, StoredExperiment, StoredVariant,
     columns::round,
     figures::Rows,
-    rows::{Checked, Verdict},
+    rows::{Checked, Price, Verdict},
 };
 
 /// What some experiments came to. It is the same whether it was just played or read from a folder.
@@ -20,6 +20,8 @@ pub struct Outcome {
     pub figures: Vec<Vec<Figures>>,
     /// What each of the manifest's checks came to. A shard has seen too little to give any.
     pub checks: Vec<Checked>,
+    /// If it confirms what `price` found: each purchase.
+    pub prices: Vec<Price>,
 }
 
 impl Outcome {
@@ -29,7 +31,13 @@ impl Outcome {
         for check in &mut checks {
             check.variant = printable(&check.variant).into();
         }
-        Self { manifest, figures, checks }
+        Self { manifest, figures, checks, prices: Vec::new() }
+    }
+
+    /// Gives it its purchases, with only the digits that their table keeps.
+    pub fn set_prices(&mut self, prices: Vec<Price>) {
+        self.prices = prices;
+        self.prices.edit_each(&mut Columns(&mut round));
     }
 
     /// Each experiment with the figures of its variants.

@@ -5,7 +5,7 @@
 //! | 1 | 0.1.0 | |
 //! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
 //! | 3 | no release | The manifest names its `folder` and its `proposals`. |
-//! | 4 | later releases | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before. |
+//! | 4 | later releases | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before; who played a pick, and which game fails a check; what a search came to. |
 //!
 //! To add a column or a table, raise [`Manifest::VERSION`] and list it here under the new version.
 
@@ -25,7 +25,7 @@ struct AddedColumns {
     cell: &'static str,
 }
 
-const ADDED_COLUMNS: [AddedColumns; 3] = [
+const ADDED_COLUMNS: [AddedColumns; 5] = [
     // Nothing that these count could happen under the rules of the time.
     AddedColumns {
         version: 2,
@@ -82,6 +82,8 @@ const ADDED_COLUMNS: [AddedColumns; 3] = [
         ],
         cell: "",
     },
+    AddedColumns { version: 4, files: &["picks.csv"], prefixes: &["member"], cell: "" },
+    AddedColumns { version: 4, files: &["checks.csv"], prefixes: &["seed", "campaign", "run"], cell: "" },
 ];
 
 /// Tables that an older result lacks though its experiments call for them, each with its first version.

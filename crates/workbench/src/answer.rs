@@ -16,7 +16,6 @@ use crate::{
 const SKETCHES: [u64; 9] = [1 << 30, 4096, 512, 128, 32, 16, 8, 4, 2];
 
 pub(crate) struct Answer {
-    pub(crate) job: Job,
     pub(crate) outcome: Outcome,
     pub(crate) panel: Panel,
     /// The runs behind it, and those in the whole plan.
@@ -27,34 +26,29 @@ pub(crate) struct Answer {
 pub(crate) fn work_out(
     saved: &SavedDesign,
     question: &Question,
-
     cache: &Arc<RunCache>,
     task: &Task<Answer>,
 ) -> Result<()> {
-    let edits = question.patch()?;
-    let mut plan = saved.plan_for(question);
-    plan.try_out(&edits, saved.changes(&edits)?);
-    let (mut job, _) = Job::new(&plan, None)?;
-
+    let mut job = saved.job_for(question)?;
     let mut source = CachedSource::new(cache, task.source());
-    let play = |played: Job, whole: u64, is_settled: bool, source: &mut CachedSource<'_>| {
+    let play = |played: &Job, whole: u64, is_settled: bool, source: &mut CachedSource<'_>| {
         let mut observe = |_: &Partial<'_>| {
             task.give_up_if_forgotten();
             Ok(ControlFlow::Continue(()))
         };
         let outcome = played.run(source, &mut observe)?.ok_or_else(Error::default)?.outcome;
         let runs = [played.runs(), whole];
-        task.publish(Answer { panel: panel(&outcome, is_settled), job: played, outcome, runs, is_settled });
+        task.publish(Answer { panel: panel(&outcome, is_settled), outcome, runs, is_settled });
         Ok::<_, Error>(())
     };
     let mut runs_so_far = 0;
     for sketch in SKETCHES.into_iter().map(|one_in| job.sketch(one_in)) {
         if runs_so_far < sketch.runs() && sketch.runs() < job.runs() {
             runs_so_far = sketch.runs();
-            play(sketch, job.runs(), false, &mut source)?;
+            play(&sketch, job.runs(), false, &mut source)?;
         }
     }
     job.choose_counts(&mut source)?;
     let whole = job.runs();
-    play(job, whole, true, &mut source)
+    play(&job, whole, true, &mut source)
 }

@@ -13,6 +13,7 @@ use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
 use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
 use serde::Deserialize;
+use serde_json::Value as Json;
 
 use crate::locked;
 
@@ -117,6 +118,29 @@ impl Question {
         self.edits.iter().map(assignment).collect::<Result<_>>().map(Patch)
     }
 
+    /// The question in an address's query, and the query's other names and values.
+    pub(crate) fn from_query(query: &str) -> (Self, Vec<(String, String)>) {
+        let mut question = Self::default();
+        let mut others = Vec::new();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()).into_owned() {
+            match (name.as_str(), value.split_once('=')) {
+                ("set", Some((key, value))) => question.edits.push((key.into(), value.into())),
+                ("player", _) => question.player = value,
+                _ => others.push((name, value)),
+            }
+        }
+        (question, others)
+    }
+
+    /// Itself as the query of an address, which then keeps its meaning whatever its tab does next.
+    pub(crate) fn to_query(&self) -> String {
+        let sets = self.edits.iter().map(|(key, value)| ("set", format!("{key}={value}")));
+        form_urlencoded::Serializer::new(String::new())
+            .append_pair("player", &self.player)
+            .extend_pairs(sets)
+            .finish()
+    }
+
     /// The flags that ask the same of the command line.
     pub(crate) fn flags(&self) -> Vec<String> {
         let player = (!self.player.is_empty()).then(|| format!("--player={}", self.player));
@@ -133,7 +157,20 @@ impl SavedDesign {
         Ok(key_changes(&self.balance, &self.edited(edits).resolve()?))
     }
 
-    /// The data that the page shows, with some edits over it.
+    /// The data of the balance that the page shows, with a tab's edits over it.
+    pub(crate) fn data_with(&self, question: &Question) -> Result<Json> {
+        Ok(self.edited(&question.patch()?).resolve()?.data())
+    }
+
+    /// The plan that answers a question: the saved design beside the edited one.
+    pub(crate) fn job_for(&self, question: &Question) -> Result<Job> {
+        let edits = question.patch()?;
+        let mut plan = self.plan_for(question);
+        plan.try_out(&edits, self.changes(&edits)?);
+        Ok(Job::new(&plan, None)?.0)
+    }
+
+    /// The stack that the page shows, with some edits over it.
     pub(crate) fn edited(&self, edits: &Patch) -> Stack {
         self.plan.specs[0].stack.with([Layer::patch(Tier::Set, edits.clone())])
     }

@@ -1,7 +1,7 @@
 //! The guard: who may ask, and how much.
 
 use std::{
-    net::{Ipv4Addr, TcpListener},
+    net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     time::Duration,
 };
@@ -22,6 +22,7 @@ use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 
 use crate::{
     design::{Project, WatchedFiles},
+    drafts,
     routes::Routes,
 };
 
@@ -51,14 +52,17 @@ struct RequestGuard {
 type Refusal = (StatusCode, String);
 
 impl Server {
-    /// Listens on 127.0.0.1, at this port or, for 0, at any free one.
-    pub fn start(project: Project, port: u16) -> Result<Self> {
+    /// Listens on 127.0.0.1, at a port or, for 0, at any free one. With none, it is the folder's usual port if that is free.
+    pub fn start(project: Project, port: Option<u16>) -> Result<Self> {
         let routes = Routes::new(WatchedFiles::open(project)?);
         let taken = |cause: std::io::Error| {
-            Diagnostic::new(format!("cannot listen on port {port}: {cause}"))
+            Diagnostic::new(format!("cannot listen on port {}: {cause}", port.unwrap_or(0)))
                 .help("choose another --port, or leave it out")
         };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(taken)?;
+        let ports = port
+            .map_or([usual_port(), 0], |port| [port; 2])
+            .map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+        let listener = TcpListener::bind(&ports[..]).map_err(taken)?;
         let host = listener.local_addr().map_err(taken)?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|cause| Error::new(format!("cannot make a secret: {cause}")))?;
@@ -90,6 +94,11 @@ impl Server {
         }
         Ok(())
     }
+}
+
+/// A browser stores edits by port, so those made while the server was stopped are found again only at the same one.
+fn usual_port() -> u16 {
+    20_000 + (drafts::folder_id() % 10_000) as u16
 }
 
 /// Refuses a request that was addressed to a name which could be anyone's, or that another site's page sent.
@@ -171,10 +180,7 @@ impl RequestGuard {
             [""] => Ok(workbench_html()),
             ["play"] => self.routes.play(head.uri.query().unwrap_or_default()),
             ["report", tab] => self.routes.report(tab),
-            ["game", tab, ref numbers @ ..] => {
-                let numbers: Option<Vec<u64>> = numbers.iter().map(|it| it.parse().ok()).collect();
-                self.routes.game(tab, numbers.and_then(|it| it.try_into().ok()).ok_or_else(missing)?)
-            }
+            ["game"] => self.routes.game(head.uri.query().unwrap_or_default()),
             _ => return Err(missing()),
         };
         Ok((HTML, page.map_err(|error| bad(&error))?))

@@ -2,13 +2,16 @@
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 //!
-//! Files are the only lasting state. Each tab keeps its own edits and sends them all with every request,
-//! so the server holds only the work in hand for it, and tabs cannot spoil each other's.
+//! Files are the only lasting state. Each tab has its own edits and sends them all with every request,
+//! so the server holds only the work in hand for it, and tabs cannot spoil each other's. A copy of each
+//! tab's edits is kept on disk, for a later tab to take up.
 
 mod answer;
 mod design;
+mod drafts;
 mod http;
 mod play;
+mod reshape;
 mod routes;
 mod save;
 mod search;

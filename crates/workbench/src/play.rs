@@ -7,21 +7,16 @@ use bottomwell_results::{Kind, Length};
 
 use crate::design::{Question, SavedDesign};
 
-/// The query has `run`, `player` and a `set` for each edit. So the address keeps its meaning, whatever its tab does next.
+/// The query has a question, and the `run` to start from.
 pub(crate) fn page(saved: &SavedDesign, query: &str) -> Result<String> {
-    let mut question = Question::default();
+    let (question, others) = Question::from_query(query);
     let mut run = 1;
-    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-        match (name.as_ref(), value.split_once('=')) {
-            ("set", Some((key, value))) => question.edits.push((key.into(), value.into())),
-            ("player", _) => question.player = value.into(),
-            ("run", _) => {
-                let number = value.parse().ok().filter(|run| (1..=LATEST_STAGE).contains(run));
-                run =
-                    number.ok_or_else(|| Error::new(format!("the run must be from 1 to {LATEST_STAGE}")))?;
-            }
-            _ => return Err(Error::new(format!("`{name}` is not `run`, `player` or `set=KEY=VALUE`"))),
+    for (name, value) in others {
+        if name != "run" {
+            return Err(Error::new(format!("`{name}` is not `run`, `player` or `set=KEY=VALUE`")));
         }
+        let number = value.parse().ok().filter(|run| (1..=LATEST_STAGE).contains(run));
+        run = number.ok_or_else(|| Error::new(format!("the run must be from 1 to {LATEST_STAGE}")))?;
     }
     let stack = saved.edited(&question.patch()?);
     let balance = stack.resolve()?;

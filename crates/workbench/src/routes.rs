@@ -8,7 +8,8 @@ use std::{
 use bottomwell_document::{Error, Result, bail, shell_line};
 use bottomwell_edit::Pending;
 use bottomwell_lab::RunCache;
-use bottomwell_report::{Showing, numbers_html, plain, report_html, viewer_html};
+use bottomwell_replay::Replay;
+use bottomwell_report::{Showing, Shown, numbers_html, plain, report_html, viewer_html};
 use bottomwell_results::rows::Pick;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -16,7 +17,9 @@ use serde_json::{Value as Json, json};
 use crate::{
     answer::{Answer, work_out},
     design::{Question, WatchedFiles},
-    locked, play, save,
+    drafts, locked, play,
+    reshape::{self, Reshape},
+    save,
     search::{Progress, SearchKind, search},
     task::Running,
 };
@@ -41,6 +44,11 @@ pub(crate) struct PageRequest {
     /// The stamp of the files that it has shown.
     stamp: String,
     search: Option<SearchKind>,
+    reshape: Option<Reshape>,
+    /// What is to be kept of its edits.
+    draft: Json,
+    /// The id of an earlier tab whose draft it has taken up.
+    replaces: Option<String>,
 }
 
 #[derive(Default)]
@@ -70,7 +78,11 @@ impl Routes {
     /// None if there is no such route.
     pub(crate) fn post(&self, route: &str, asked: &PageRequest) -> Option<Json> {
         let reply = match route {
-            "numbers" => self.numbers(),
+            "numbers" => self.numbers(&asked.question),
+            "reshape" => self.reshape(asked),
+            "command" => Ok(json!({ "command": shell_line(&self.command_for(&asked.question)) })),
+            "drafts" => Ok(json!({ "drafts": drafts::all(), "folder": drafts::folder_id().to_string() })),
+            "keep" => keep(asked),
             "answer" => Ok(self.answer(asked)),
             "search" => self.search(asked),
             "cancel" => {
@@ -97,20 +109,36 @@ impl Routes {
         result
     }
 
-    fn numbers(&self) -> Result<Json> {
+    fn numbers(&self, question: &Question) -> Result<Json> {
         let (stamp, saved) = self.design.saved();
         let saved = saved?;
         let crowds = saved.balance.crowds().map(|(name, _)| name);
         let players: Vec<_> = crowds.chain(saved.balance.players().map(|(name, _)| name)).collect();
         let schema = serde_json::from_str(&bottomwell_balance::balance_schema()).unwrap_or_default();
+        let reshaping = question.reshaping();
+        let as_saved = saved.balance.data();
+        // A new entry may fit only among values that are edited too.
+        let reshaped = saved
+            .data_with(&reshaping)
+            .or_else(|_| saved.data_with(question))
+            .unwrap_or_else(|_| as_saved.clone());
+        let keys: Vec<_> = reshaping.edits.iter().map(|(key, _)| key.as_str()).collect();
+        let in_words =
+            |edit: &(String, String)| (edit.0.clone(), reshape::in_words(edit, [&as_saved, &reshaped]));
         Ok(json!({
-            "stamp": stamp,
+            "layout": layout(&stamp, question),
+            "reshaped": reshaping.edits.iter().map(in_words).collect::<Json>(),
             "title": saved.plan.title,
             "sources": saved.plan.specs[0].sources().join(" + "),
             "players": players,
             "canBeTuned": saved.plan.can_be_tuned(),
-            "html": numbers_html(&saved.balance.data(), &schema),
+            "html": numbers_html(Shown { saved: &as_saved, reshaped: &reshaped, reshaped_keys: &keys }, &schema),
         }))
+    }
+
+    fn reshape(&self, asked: &PageRequest) -> Result<Json> {
+        let reshape = asked.reshape.as_ref().ok_or_else(|| Error::new("say what to add or remove"))?;
+        Ok(json!({ "edits": reshape.apply(&*self.design.saved().1?, &asked.question)? }))
     }
 
     fn cache_for(&self, key: [String; 2]) -> Arc<RunCache> {
@@ -143,8 +171,8 @@ impl Routes {
 
         let seen = if is_new { 0 } else { asked.seen };
         let (version, latest) = task.latest(Some(seen));
-        let command = shell_line(&self.command_for(&asked.question));
-        let mut reply = json!({ "stamp": stamp, "version": version, "state": "waiting", "command": command });
+        let mut reply =
+            json!({ "layout": layout(&stamp, &asked.question), "version": version, "state": "waiting" });
         match latest {
             None => {}
             Some(Err(error)) => {
@@ -158,6 +186,7 @@ impl Routes {
                 reply["runs"] = json!(answer.runs.map(|runs| plain(runs as f64)));
                 if version != seen {
                     reply["html"] = answer.panel.html.clone().into();
+                    reply["games"] = format!("game?files={stamp}&{}", asked.question.to_query()).into();
                     reply["paybacks"] = answer.panel.paybacks.iter().cloned().collect();
                 }
             }
@@ -195,14 +224,15 @@ impl Routes {
         let edits = asked.question.patch()?;
         let pending = Pending::saving(&edits, &saved.stacks())?;
         pending.check()?;
-        let diff = save::preview(&pending, &edits, &saved.plan);
+        let mut preview = save::preview(&pending, &edits, &saved)?;
         if writes {
             if asked.stamp != self.design.saved().0 {
-                bail!("nothing was written: the files have changed since that diff was shown");
+                bail!("nothing was written: the files have changed since those changes were shown");
             }
             pending.write()?;
         }
-        Ok(json!({ "stamp": stamp, "diff": diff }))
+        preview["stamp"] = stamp.into();
+        Ok(preview)
     }
 
     fn latest_answer(&self, tab: &str) -> Result<(Arc<Answer>, Question)> {
@@ -222,8 +252,6 @@ impl Routes {
         }
         let mut outcome = answer.outcome.clone();
         outcome.manifest.command = self.command_for(&question);
-        // There is no folder that a command could make these games from.
-        outcome.figures.iter_mut().flatten().for_each(|figures| figures.picks.clear());
         report_html(&outcome)
     }
 
@@ -231,16 +259,55 @@ impl Routes {
         play::page(&*self.design.saved().1?, query)
     }
 
-    /// The page of one game: its experiment, variant, seed, campaign and run.
-    pub(crate) fn game(
-        &self,
-        tab: &str,
-        [experiment, variant, seed, campaign, run]: [u64; 5],
-    ) -> Result<String> {
-        let (answer, _) = self.latest_answer(tab)?;
-        let pick = Pick { seed, campaign: Some(campaign), run: Some(run), ..Pick::default() };
-        let replay = answer.job.replay_of_pick(experiment as usize, variant as usize, &pick)?;
-        let title = format!("{}, seed {seed}", replay.note("variant").unwrap_or_default());
+    /// The page of one game. The query has a question, the stamp of the `files` that it was asked of, and either a
+    /// `game` (its experiment, variant, seed, campaign and run) or an `exploit` (its experiment, variant and position).
+    pub(crate) fn game(&self, query: &str) -> Result<String> {
+        let (question, others) = Question::from_query(query);
+        let given =
+            |name: &str| others.iter().find(|(known, _)| known == name).map_or("", |(_, value)| value);
+        let numbers =
+            |name: &str| given(name).split('/').map_while(|it| it.parse().ok()).collect::<Vec<u64>>();
+        let (stamp, saved) = self.design.saved();
+        if given("files") != stamp {
+            bail!("the files have changed since this address was made, so it would show another game");
+        }
+        let replay = match (&numbers("game")[..], &numbers("exploit")[..]) {
+            (&[experiment, variant, seed, campaign, run], _) => {
+                let pick = Pick { seed, campaign: Some(campaign), run: Some(run), ..Pick::default() };
+                saved?.job_for(&question)?.replay_of_pick(experiment as usize, variant as usize, &pick)?
+            }
+            (_, &[experiment, variant, nth]) => {
+                self.exploit(&(stamp, question), [experiment, variant, nth].map(|it| it as usize))?
+            }
+            _ => bail!("there is no such game"),
+        };
+        let title =
+            format!("{}, seed {}", replay.note("variant").unwrap_or("An exploit"), replay.setup().seed());
         Ok(viewer_html(&replay, &title, &[], &Showing::default()))
     }
+
+    /// An exploit takes a search to find, so it is taken from a tab that has the answer.
+    fn exploit(&self, asked: &(String, Question), [experiment, variant, nth]: [usize; 3]) -> Result<Replay> {
+        let json_in = |tab: &Tab| {
+            let answer = tab.answer.as_ref()?.0.latest(None).1?.ok()?;
+            Some(answer.outcome.figures.get(experiment)?.get(variant)?.exploit_replays.get(nth)?.1.clone())
+        };
+        let json = locked(&self.tabs).iter().filter(|tab| tab.asked == *asked).find_map(json_in);
+        Ok(Replay::from_json(
+            &json.ok_or_else(|| {
+                Error::new("no tab has the edits that this exploit was found with any more")
+            })?,
+        )?)
+    }
+}
+
+/// What changes whenever the page needs other fields.
+fn layout(stamp: &str, question: &Question) -> String {
+    format!("{stamp} {}", question.reshaping().to_query())
+}
+
+fn keep(asked: &PageRequest) -> Result<Json> {
+    drafts::keep(&asked.tab, &asked.draft)?;
+    asked.replaces.iter().try_for_each(|earlier| drafts::keep(earlier, &Json::Null))?;
+    Ok(json!({}))
 }

@@ -2,9 +2,11 @@
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Harness, Job, Plan, Pricing, Proposed, Search, Spec, Tuning};
+use bottomwell_report::{changes_html, named_changes};
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::{
     design::{Question, SavedDesign},
@@ -16,7 +18,7 @@ use crate::{
 pub(crate) enum SearchKind {
     /// `every` is a number of runs, or any text that `--every` takes.
     Price {
-        every: serde_json::Value,
+        every: Json,
     },
     Tune,
 }
@@ -25,7 +27,7 @@ pub(crate) enum SearchKind {
 #[serde(tag = "state", rename_all = "snake_case")]
 pub(crate) enum Progress {
     Working { done: u64, most: u64 },
-    Found { account: String, changes: Vec<KeyChange> },
+    Found { account: String, table: String, changes: Vec<KeyChange> },
 }
 
 pub(crate) fn search(
@@ -35,7 +37,7 @@ pub(crate) fn search(
     task: &Task<Progress>,
 ) -> Result<()> {
     let edits = question.patch()?;
-    saved.changes(&edits)?;
+    let names = saved.data_with(question)?;
     let mut plan = saved.plan_for(question);
     // The edits lie where saving would put them, so that the search is free to move them.
     for Spec { stack, .. } in &mut plan.specs {
@@ -47,23 +49,23 @@ pub(crate) fn search(
     match kind {
         SearchKind::Price { every } => {
             let rhythm = every.as_str().map_or_else(|| every.to_string(), String::from).parse()?;
-            drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, task)
+            drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, &names, task)
         }
-        SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, task),
+        SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, &names, task),
     }
 }
 
-fn drive(search: impl Search<Found: Proposed>, task: &Task<Progress>) -> Result<()> {
+/// `names` is the data of a balance.
+fn drive(search: impl Search<Found: Proposed>, names: &Json, task: &Task<Progress>) -> Result<()> {
     let most = search.steps();
     let progress = |done| {
         task.give_up_if_forgotten();
         task.publish(Progress::Working { done, most });
     };
     let found = search.run(&mut Harness { source: &mut task.source(), progress: &progress })?;
-    task.publish(Progress::Found {
-        account: found.account(),
-        changes: found.proposal().plan.changes.clone(),
-    });
+    let changes = found.proposal().plan.changes.clone();
+    let table = changes_html(&named_changes(&changes, [names; 2]), &[], "");
+    task.publish(Progress::Found { account: found.account(), table, changes });
     Ok(())
 }
 

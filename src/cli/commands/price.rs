@@ -2,7 +2,6 @@
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Rhythm, Sampling, Spec};
-use bottomwell_report::prices_text;
 use bottomwell_results::{Kind, Length};
 use clap::Args;
 use serde_json::json;
@@ -78,11 +77,8 @@ impl Price {
         let output = self.output.open(&job, gate, &[Priced::FILE, Priced::TABLE], console)?;
         let (priced, written) = output.search(pricing, self.resume)?;
 
-        let figures = &written.outcome.figures[0][0];
-        let table = prices_text(&priced.prices(figures), figures, rhythm.length(1));
-        let unpriced = priced.unpriced().map(|sentence| sentence + "\n").unwrap_or_default();
         let command = self.output.follow_up(campaign_command(&priced.proposal().plan), &priced);
-        let text = format!("\n{table}{unpriced}To play careers with these prices:\n  {command}\n");
+        let text = format!("To play careers with these prices:\n  {command}\n");
         written.sum_up_with(
             &text,
             [(

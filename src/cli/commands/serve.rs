@@ -14,7 +14,7 @@ use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, flags:
 #[command(after_help = "\
 It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it.
 Saving edits its last tweak, preset or folder, or the plan where its `set` gives the value. With no
-folder, it creates ./balance.
+folder, it creates ./balance. Edits that are not saved yet are kept in ./.bottomwell.
 
 Examples:
   bottomwell serve --open
@@ -23,9 +23,9 @@ Examples:
 pub(crate) struct Serve {
     /// The plan whose checks and experiments answer each edit [default: the overview]
     plan: Option<PathBuf>,
-    /// The port to listen on [default: any free one]
-    #[arg(long, value_name = "N", default_value = "0", hide_default_value = true)]
-    port: u16,
+    /// The port to listen on [default: a free one, which is the same each time in one folder if it can be]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     /// Open the workbench in a browser
     #[arg(long)]
     open: bool,

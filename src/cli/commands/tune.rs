@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::Result;
+use bottomwell_document::{Result, printable};
 use bottomwell_lab::{Plan, Proposed, Tuned, Tuning};
+use bottomwell_results::rows::KeyChange;
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -56,8 +57,12 @@ impl Tune {
 
         let command =
             self.output.follow_up(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
-        let text = format!("\n{}\nTo run the plan with these values:\n  {command}\n", tuned.account());
-        let about = json!({ "met": tuned.met, "account": tuned.account(), "command": command.0 });
+        let mut account = tuned.account();
+        for KeyChange { key, old, new } in &tuned.proposal().plan.changes {
+            account += &format!("\n  {}", printable(&format!("{key}: {old} -> {new}")));
+        }
+        let text = format!("\n{account}\nTo run the plan with these values:\n  {command}\n");
+        let about = json!({ "met": tuned.met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
         console.note(format_args!("the change is in {}", self.output.out.join(Tuned::FILE).display()));
         Ok(Exit::passed(tuned.met && written.outcome.passed()))

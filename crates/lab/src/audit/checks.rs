@@ -21,9 +21,15 @@ pub(crate) fn read_check(measure: AuditMeasure, bounds: Bounds, figures: Option<
     });
     let Some((estimate, note)) = found else {
         let note = "it has not been searched for".into();
-        return CheckResult { estimate: Estimate::UNKNOWN, verdict: Verdict::Unclear, needed: None, note };
+        return CheckResult {
+            estimate: Estimate::UNKNOWN,
+            verdict: Verdict::Unclear,
+            needed: None,
+            note,
+            game: None,
+        };
     };
-    CheckResult { estimate, verdict: judge(estimate, bounds), needed: None, note }
+    CheckResult { estimate, verdict: judge(estimate, bounds), needed: None, note, game: None }
 }
 
 /// The greatest of the tactics' values, and of each end of their intervals: it passes only if every tactic does.

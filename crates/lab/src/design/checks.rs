@@ -53,10 +53,10 @@ impl Experiment {
 
     /// A check's row of the result.
     pub(crate) fn checked(&self, check: &Check, reading: CheckResult) -> Checked {
-        let against = |(other, relation): (usize, Relation)| match relation {
-            Relation::Ratio => format!("relative to {}", self.variants[other].label),
-            Relation::Difference => format!("minus {}", self.variants[other].label),
+        let against = |(other, relation): (usize, Relation)| {
+            format!("{} {}", relation.words(), self.variants[other].label)
         };
+        let in_career = reading.game.and_then(|(_, in_career)| in_career);
         let context = check.context.iter().map(|context| format!("in the context `{context}`"));
         let notes: Vec<_> = context.chain([reading.note]).filter(|note| !note.is_empty()).collect();
         Checked {
@@ -71,6 +71,9 @@ impl Experiment {
             against: check.against.map(against).unwrap_or_default(),
             games_needed: reading.needed,
             note: notes.join("; "),
+            seed: reading.game.map(|(seed, _)| seed),
+            campaign: in_career.map(|(campaign, _)| campaign),
+            run: in_career.map(|(_, run)| run),
         }
     }
 }

@@ -12,9 +12,21 @@ pub(super) struct PerRunBounds {
     pub(super) failed: u64,
     /// The value that is furthest outside the bounds, or nearest to them.
     pub(super) worst: f64,
-    /// Where the bounds first failed, and with what value.
-    pub(super) first_failure: Option<(String, f64)>,
+    pub(super) first_failure: Option<Failure>,
 }
+
+/// A value outside the bounds.
+#[derive(Clone, Debug)]
+pub(super) struct Failure {
+    pub(super) value: f64,
+    /// Where it is, in words.
+    pub(super) place: String,
+    /// Unless it is of a row of earth, or of a whole career.
+    pub(super) game: Option<GamePlace>,
+}
+
+/// A game's seed and, in a career, its campaign and its run from 1.
+pub(crate) type GamePlace = (u64, Option<(u64, u64)>);
 
 impl PerRunBounds {
     pub(super) fn new(bounds: Bounds) -> Self {
@@ -44,15 +56,26 @@ impl PerRunBounds {
                 Some((other, Relation::Difference)) => value_of(own) - value_of(other),
             };
             let seed = own.runs[start].seed;
-            self.add_value(value, || match unit {
-                SampleUnit::Row { from } => format!("seed {seed}, row {}", from.saturating_add(number)),
-                SampleUnit::Career(_) => format!("seed {seed} (campaign {number}, run {})", start + 1),
-                SampleUnit::Game => format!("seed {seed}"),
-            });
+            let failure = || {
+                let run = start as u64 + 1;
+                let (place, game) = match unit {
+                    SampleUnit::Row { from } => {
+                        (format!("seed {seed}, row {}", from.saturating_add(number)), None)
+                    }
+                    SampleUnit::Career(_) if metric.is_of_careers() => (format!("campaign {number}"), None),
+                    SampleUnit::Career(_) => (
+                        format!("seed {seed} (campaign {number}, run {run})"),
+                        Some((seed, Some((number, run)))),
+                    ),
+                    SampleUnit::Game => (format!("seed {seed}"), Some((seed, None))),
+                };
+                Failure { value, place, game }
+            };
+            self.add_value(value, failure);
         }
     }
 
-    fn add_value(&mut self, value: f64, place: impl FnOnce() -> String) {
+    fn add_value(&mut self, value: f64, failure: impl FnOnce() -> Failure) {
         if value.is_nan() {
             return;
         }
@@ -62,7 +85,7 @@ impl PerRunBounds {
         self.seen += 1;
         if self.outside(value) > 0.0 {
             self.failed += 1;
-            self.first_failure.get_or_insert_with(|| (place(), value));
+            self.first_failure.get_or_insert_with(failure);
         }
     }
 

@@ -7,10 +7,11 @@ use bottomwell_results::{
     Sample, SampleKind,
     rows::{Pick, PickKind},
 };
+use itertools::Itertools;
 
-use super::RunIndex;
+use super::{RunIndex, VariantRuns};
 use crate::{
-    play::{Number, Run, Study},
+    play::{Number, Study},
     stats::Fate,
 };
 
@@ -21,6 +22,8 @@ struct Found {
     place: RunIndex,
     seed: u64,
     money: u64,
+    /// The position of its player in the variant's crowd.
+    member: usize,
     /// Of a sample that could not be played again.
     replay: Option<String>,
 }
@@ -31,28 +34,55 @@ pub(super) struct GamePicker {
     /// The first run to earn each sum.
     by_money: BTreeMap<u64, Found>,
     top_out: Option<Found>,
-    /// For each wall, the run that spent the most pieces on it in vain.
-    stalls: BTreeMap<usize, (u64, Found)>,
+    /// For each wall and member, the run that spent the most pieces on it, of those whose unit never breaks it.
+    stalls: BTreeMap<(usize, usize), (u64, Found)>,
+    /// For each wall, the first run to break it.
+    breaks: BTreeMap<usize, Found>,
 }
 
 impl GamePicker {
     pub(super) fn new(index: usize) -> Self {
-        Self { index, by_money: BTreeMap::new(), top_out: None, stalls: BTreeMap::new() }
+        Self {
+            index,
+            by_money: BTreeMap::new(),
+            top_out: None,
+            stalls: BTreeMap::new(),
+            breaks: BTreeMap::new(),
+        }
     }
 
-    pub(super) fn add(&mut self, place: RunIndex, run: &Run) {
-        let money = run.numbers[Number::Money];
-        let found = || Found { place, seed: run.seed, money, replay: None };
+    /// Takes in one game, or one career.
+    pub(super) fn add(&mut self, unit: u64, own: VariantRuns<'_>) {
+        let member = own.variant.mix.draw(own.runs[0].seed);
         let has_samples = self.index < Sample::VARIANTS;
-        let as_sample = || Found { replay: if has_samples { run.replay.clone() } else { None }, ..found() };
-        self.by_money.entry(money).or_insert_with(as_sample);
-        if run.end.is_top_out() {
-            self.top_out.get_or_insert_with(found);
-        }
-        if let Some(met) = run.encounters.last().filter(|met| met.fate != Fate::Broken)
-            && self.stalls.get(&met.wall).is_none_or(|(pieces, _)| *pieces < met.clear_pieces)
-        {
-            self.stalls.insert(met.wall, (met.clear_pieces, found()));
+        let is_ever_broken = |wall: usize| {
+            own.runs
+                .iter()
+                .flat_map(|run| &run.encounters)
+                .any(|met| met.wall == wall && met.fate == Fate::Broken)
+        };
+        for (nth, run) in own.runs.iter().enumerate() {
+            let money = run.numbers[Number::Money];
+            let found =
+                || Found { place: RunIndex { unit, run: nth }, seed: run.seed, money, member, replay: None };
+            let as_sample =
+                || Found { replay: if has_samples { run.replay.clone() } else { None }, ..found() };
+            self.by_money.entry(money).or_insert_with(as_sample);
+            if run.end.is_top_out() {
+                self.top_out.get_or_insert_with(found);
+            }
+            for met in &run.encounters {
+                if met.fate == Fate::Broken {
+                    self.breaks.entry(met.wall).or_insert_with(found);
+                } else if self
+                    .stalls
+                    .get(&(met.wall, member))
+                    .is_none_or(|(most, _)| *most < met.clear_pieces)
+                    && !is_ever_broken(met.wall)
+                {
+                    self.stalls.insert((met.wall, member), (met.clear_pieces, found()));
+                }
+            }
         }
     }
 
@@ -72,6 +102,7 @@ impl GamePicker {
 
     pub(super) fn picks(&self, study: &Study<'_>, median_money: Option<u64>) -> Vec<Pick> {
         let is_career = study.unit.is_career();
+        let variant = &study.variants[self.index];
         let pick = |kind, wall: &str, found: &Found| Pick {
             kind,
             wall: wall.into(),
@@ -79,14 +110,18 @@ impl GamePicker {
             money: found.money,
             campaign: is_career.then_some(found.place.unit),
             run: is_career.then_some(found.place.run as u64 + 1),
+            member: variant.mix.crowd().get(found.member).map(|it| it.name.clone()).unwrap_or_default(),
         };
-        let walls = &study.variants[self.index].balance.rules().walls;
+        let walls = &variant.balance.rules().walls;
         let mut picks: Vec<_> =
             self.by_rank(median_money).map(|(_, kind, found)| pick(kind, "", found)).collect();
         picks.extend(self.top_out.iter().map(|found| pick(PickKind::TopOut, "", found)));
-        picks.extend(
-            self.stalls.iter().map(|(&wall, (_, found))| pick(PickKind::Stall, &walls[wall].id, found)),
-        );
+        let stalls = self
+            .stalls
+            .iter()
+            .map(|(&(wall, _), (_, found))| (wall, pick(PickKind::Stall, &walls[wall].id, found)));
+        picks.extend(stalls.sorted_by_key(|(wall, pick)| (*wall, pick.member.clone())).map(|(_, pick)| pick));
+        picks.extend(self.breaks.iter().map(|(&wall, found)| pick(PickKind::Break, &walls[wall].id, found)));
         picks
     }
 

@@ -2,7 +2,10 @@
 
 use bottomwell_results::{Bounds, decimal, rows::Verdict};
 
-use super::{Estimator, per_run_bounds::PerRunBounds};
+use super::{
+    Estimator,
+    per_run_bounds::{Failure, GamePlace, PerRunBounds},
+};
 use crate::{play::SampleUnit, stats::Estimate};
 
 /// What a check came to.
@@ -13,6 +16,8 @@ pub(crate) struct CheckResult {
     /// About how many units would settle it.
     pub(crate) needed: Option<u64>,
     pub(crate) note: String,
+    /// If it must hold in every game: the first in which it does not.
+    pub(crate) game: Option<GamePlace>,
 }
 
 const NOTHING_TO_MEASURE: &str = "there is nothing to measure it on";
@@ -64,7 +69,7 @@ impl CheckResult {
             let units = unit.plural();
             let note =
                 format!("so few {units} may lack a rare one that would move it; about {needed} would tell");
-            return Self { estimate, verdict: cautious, needed: Some(needed), note };
+            return Self { estimate, verdict: cautious, needed: Some(needed), note, game: None };
         }
 
         // An interval shrinks with the root of the count. What equal values can hide shrinks with the count.
@@ -122,20 +127,21 @@ impl CheckResult {
             }
             None => format!("there are too few {units} for an interval"),
         };
-        Self { estimate, verdict, needed, note }
+        Self { estimate, verdict, needed, note, game: None }
     }
 
     fn of_every(every: &PerRunBounds) -> Self {
         let PerRunBounds { seen, failed, .. } = every;
         let (verdict, note) = match &every.first_failure {
-            Some((place, value)) => (
+            Some(Failure { place, value, .. }) => (
                 Verdict::Fail,
                 format!("{failed} of {seen} are outside; the first is {place}, with {}", decimal(*value)),
             ),
             None if *seen == 0 => (Verdict::Unclear, NOTHING_TO_MEASURE.into()),
             None => (Verdict::Pass, format!("holds in all {seen}; the value is the nearest to a bound")),
         };
-        Self { estimate: Estimate::without_interval(every.worst), verdict, needed: None, note }
+        let game = every.first_failure.as_ref().and_then(|failure| failure.game);
+        Self { estimate: Estimate::without_interval(every.worst), verdict, needed: None, note, game }
     }
 
     /// Whether its value is inside the bounds by so many times its interval's width on the wider side. One that

@@ -19,10 +19,10 @@ pub trait Proposed {
     /// The values.
     fn proposal(&self) -> &Proposal;
 
-    /// The search's own table, given the result of the proposal's plan.
-    fn table(&self, confirmed: &Outcome) -> Csv;
+    /// Adds what the search came to to the result of the proposal's plan, and gives the search's own table.
+    fn complete(&self, confirmed: &mut Outcome) -> Csv;
 
-    /// What was found, in words.
+    /// How the search went, in words. The values are to follow it.
     fn account(&self) -> String;
 }
 

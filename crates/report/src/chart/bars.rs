@@ -3,10 +3,29 @@
 use maud::{Markup, html};
 
 use super::{Axis, Chart, Key, LETTER_WIDTH, WIDTH, px, scale::Scale};
-use crate::words::{Measured, percent, shortened_keys};
+use crate::words::{Measured, percent, shortened};
 
-const LONGEST_LABEL: usize = 32;
+/// A longer label goes on in another line, and one of more lines than this loses its middle.
+const LONGEST_LINE: usize = 30;
+const MOST_LINES: usize = 5;
+const LINE_HEIGHT: f64 = 13.0;
 const TOP: f64 = 4.0;
+
+/// A label in lines. It breaks after a comma if it can, as its parts are between commas.
+fn wrapped(label: &str) -> Vec<String> {
+    let label = shortened(label, LONGEST_LINE * MOST_LINES);
+    let is_long = label.chars().count() > LONGEST_LINE && !label.contains('\n');
+    let parts = label.lines().flat_map(|line| line.split_inclusive(move |letter| is_long && letter == ','));
+    let mut lines = Vec::new();
+    for part in parts {
+        lines.extend(textwrap::wrap(part.trim(), LONGEST_LINE).into_iter().map(String::from));
+    }
+    if lines.len() > MOST_LINES {
+        textwrap::wrap(&label, LONGEST_LINE).into_iter().map(String::from).collect()
+    } else {
+        lines
+    }
+}
 
 /// The layout of labelled rows.
 struct Lanes {
@@ -16,15 +35,16 @@ struct Lanes {
 }
 
 impl Lanes {
-    fn new<'a>(labels: impl ExactSizeIterator<Item = &'a String>) -> Self {
-        let count = labels.len();
-        let longest =
-            labels.map(|label| shortened_keys(label, LONGEST_LABEL).chars().count()).max().unwrap_or(0);
-        let pitch = if count > 12 { 16.0 } else { 26.0 };
+    fn new<'a>(labels: impl Iterator<Item = &'a String>) -> Self {
+        let labels: Vec<_> = labels.map(|label| wrapped(label)).collect();
+        let longest = labels.iter().flatten().map(|line| line.chars().count()).max().unwrap_or(0);
+        let most_lines = labels.iter().map(Vec::len).max().unwrap_or(1);
+        let for_one_line: f64 = if labels.len() > 12 { 16.0 } else { 26.0 };
+        let pitch = for_one_line.max(LINE_HEIGHT * most_lines as f64 + 3.0);
         Self {
-            left: px(longest.min(LONGEST_LABEL) as f64 * LETTER_WIDTH + 14.0),
+            left: px(longest as f64 * LETTER_WIDTH + 14.0),
             pitch,
-            bottom: TOP + pitch * count as f64,
+            bottom: TOP + pitch * labels.len() as f64,
         }
     }
 
@@ -33,11 +53,12 @@ impl Lanes {
     }
 
     fn label(&self, row: usize, text: &str) -> Markup {
-        html! {
-            text.label x=(px(self.left - 8.0)) y=(self.middle(row)) dy="4" text-anchor="end" {
-                (shortened_keys(text, LONGEST_LABEL))
-            }
-        }
+        let lines = wrapped(text);
+        let first = self.middle(row) - LINE_HEIGHT * (lines.len() as f64 - 1.0) / 2.0;
+        html! { @for (nth, line) in lines.iter().enumerate() {
+            text.label.remark[nth > 0 && text.contains('\n')] x=(px(self.left - 8.0)) y=(px(first + LINE_HEIGHT * nth as f64))
+                dy="4" text-anchor="end" { (line) }
+        } }
     }
 
     fn chart(&self, marks: Markup, legend: Vec<Key>) -> Chart {
@@ -46,6 +67,7 @@ impl Lanes {
 }
 
 pub(crate) struct Dot {
+    /// Any line after its first is a remark.
     pub(crate) label: String,
     /// The label of its variant.
     pub(crate) variant: String,

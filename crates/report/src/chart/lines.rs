@@ -76,6 +76,25 @@ pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, all: Vec<Line>) -> O
     lines_with(x, y, shape, all, |_, _| Markup::default())
 }
 
+/// Lines of shares, with a rule at a half, and on it each stretch within which a line crosses it, with that line's class.
+pub(crate) fn lines_through_a_half(
+    x: Axis<'_>,
+    y: Axis<'_>,
+    all: Vec<Line>,
+    crossings: &[(String, [f64; 2])],
+) -> Option<Chart> {
+    lines_with(x, y, Shape::Dotted, all, |x, y| {
+        let level = y.at(0.5);
+        html! {
+            @if !crossings.is_empty() { path.half d={ "M" (LEFT) " " (level) "H" (RIGHT) } {} }
+            @for (class, [from, to]) in crossings {
+                rect class={ "crossing " (class) } x=(px(x.at(*from) - 7.0)) y=(px(level - 7.0)) rx="7"
+                    width=(px(x.at(*to) - x.at(*from) + 14.0)) height="14" data-tip="Half of all runs break it here" {}
+            }
+        }
+    })
+}
+
 /// Lines, and more marks that are placed by their scales.
 pub(super) fn lines_with(
     x: Axis<'_>,

@@ -11,7 +11,7 @@ mod tree;
 pub(crate) use bars::{Dot, Stack, dots, stacks};
 pub(crate) use career::{career, careers};
 pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map, hex};
-pub(crate) use lines::{Line, Shape, columns, lines};
+pub(crate) use lines::{Line, Shape, columns, lines, lines_through_a_half};
 use maud::{Markup, html};
 pub(crate) use scale::Axis;
 pub(crate) use tree::{TreeNode, skill_tree, tree_places};

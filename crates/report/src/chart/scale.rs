@@ -16,17 +16,32 @@ pub(crate) struct Axis<'a> {
     pub(crate) from_zero: bool,
     /// Whether equal ratios are equal steps. It is so only if every value is above 0.
     pub(crate) is_log: bool,
+    /// Whether its values are differences, which have a sign even if they are above 0.
+    pub(crate) is_signed: bool,
     /// A check's least and most, to shade. Either may be NaN.
     pub(crate) bounds: Option<[f64; 2]>,
 }
 
 impl<'a> Axis<'a> {
     pub(crate) fn new(title: &'a str) -> Self {
-        Self { title, factor: 1.0, suffix: "", from_zero: true, is_log: false, bounds: None }
+        Self {
+            title,
+            factor: 1.0,
+            suffix: "",
+            from_zero: true,
+            is_log: false,
+            is_signed: false,
+            bounds: None,
+        }
     }
 
     pub(crate) fn share(title: &'a str) -> Self {
         Self { factor: 100.0, suffix: "%", ..Self::new(title) }
+    }
+
+    /// The same for differences. Those of shares are in points.
+    pub(crate) fn signed(self) -> Self {
+        Self { is_signed: true, suffix: "", ..self }
     }
 
     /// An axis that spans only the data.
@@ -35,7 +50,11 @@ impl<'a> Axis<'a> {
     }
 
     pub(crate) fn spell(&self, value: f64) -> String {
-        format!("{}{}", plain(value * self.factor), self.suffix)
+        format!("{}{}{}", self.sign(value), plain(value * self.factor), self.suffix)
+    }
+
+    fn sign(&self, value: f64) -> &'static str {
+        if self.is_signed && value > 0.0 { "+" } else { "" }
     }
 }
 
@@ -84,8 +103,12 @@ impl<'a> Scale<'a> {
         }
         // A bound at the very end would leave no room to show which side of it is right.
         let room = if axis.bounds.is_some() && !axis.from_zero { (high - low) / 10.0 } else { 0.0 };
-        let (low, high) =
-            if axis.from_zero { (low.min(0.0), high.max(0.0)) } else { (low - room, high + room) };
+        let (low, high) = match (axis.from_zero, axis.suffix) {
+            (_, "%") if low == high => (low.min(0.0), high.max(100.0)),
+            (true, _) => (low.min(0.0), high.max(0.0)),
+            (false, "%") => ((low - room).max(low.min(0.0)), (high + room).min(high.max(100.0))),
+            (false, _) => (low - room, high + room),
+        };
         let ticks = even_ticks(low, high, ticks, shown.clone().all(|value| value.fract() == 0.0));
         Self { axis: Axis { is_log: false, ..axis }, ticks, pixels }
     }
@@ -126,7 +149,7 @@ impl<'a> Scale<'a> {
             } else {
                 bottomwell_results::decimal(value / size) + if value == 0.0 { "" } else { letter }
             };
-            (self.place(value), text + self.axis.suffix, value == 0.0)
+            (self.place(value), format!("{}{text}{}", self.axis.sign(value), self.axis.suffix), value == 0.0)
         })
     }
 

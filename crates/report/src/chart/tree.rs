@@ -16,7 +16,7 @@ pub(crate) struct TreeNode {
     pub(crate) cost: f64,
     /// Indices of other nodes.
     pub(crate) requires: Vec<usize>,
-    /// Money gained in a run for each 100 of cost, if it was measured.
+    /// Money gained in a run or a minute for each 100 of cost, if it was measured.
     pub(crate) value: Option<f64>,
     pub(crate) caption: String,
     /// `dead` or `runaway`, or empty.
@@ -45,7 +45,8 @@ pub(crate) fn tree_places(requires: &[Vec<usize>]) -> Vec<(usize, usize)> {
     places.into_iter().flatten().collect()
 }
 
-pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
+/// Each value is for `each` run or minute.
+pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Chart> {
     let requires: Vec<_> = nodes.iter().map(|node| node.requires.clone()).collect();
     let in_pixels = |(column, row): (usize, usize)| (2 + column * PITCH.0, 9 + row * PITCH.1);
     let places: Vec<_> = tree_places(&requires).into_iter().map(in_pixels).collect();
@@ -64,7 +65,7 @@ pub(crate) fn skill_tree(nodes: &[TreeNode]) -> Option<Chart> {
         Some(value) => ramp((value / best).clamp(0.0, 1.0)),
         None => ("#6b7280".into(), "#fff"),
     };
-    let top_of_key = format!("{} a run, for each 100 of cost", plain((best * 100.0).round() / 100.0));
+    let top_of_key = format!("{} a {each}, for each 100 of cost", plain((best * 100.0).round() / 100.0));
     let marks = html! {
         @for (node, &place) in nodes.iter().zip(&places) {
             @for &required in &node.requires { path.edge d=(edge(places[required], place)) {} }

@@ -3,7 +3,7 @@
 use bottomwell_results::rows::{DeadEnd, Exploit, Needed, Order, TacticVerdict};
 use itertools::Itertools;
 
-use super::{Fact, Finding, Weight};
+use super::{Fact, Finding, InOldDesign, Weight};
 use crate::data::{ExperimentView, VariantView};
 
 /// The orders of purchases are told for this many variants.
@@ -11,11 +11,9 @@ const MOST_VARIANTS: usize = 4;
 
 pub(crate) enum AuditFact<'a> {
     /// The greatest of the exploits that one key pays for, and how many there are over all stages and variants.
-    /// `was_there` is for a comparison: whether the old design has such an exploit too.
     Exploit {
         row: &'a Exploit,
         count: usize,
-        was_there: Option<bool>,
     },
     /// The tactic that is likeliest to be an exploit, of so many that are unclear.
     Unclear {
@@ -78,8 +76,11 @@ pub(super) fn all<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
         variant.figures.dead_ends.iter().map(|row| (row.kind, &row.id)).collect_vec()
     };
     for &&variant in stuck.iter().unique_by(|variant| ids(variant)) {
-        let others = stuck.iter().filter(|other| ids(other) == ids(variant)).count() - 1;
-        found.push(Finding { others, ..finding(variant, AuditFact::DeadEnds(&variant.figures.dead_ends)) });
+        let dead_ends =
+            |variant: &'a VariantView<'a>| finding(variant, AuditFact::DeadEnds(&variant.figures.dead_ends));
+        let others =
+            stuck.iter().filter(|other| ids(other) == ids(variant)).skip(1).map(|other| dead_ends(other));
+        found.push(Finding { others: others.collect(), ..dead_ends(variant) });
     }
 
     let ends = |variant: &&'a VariantView<'a>| {
@@ -110,11 +111,17 @@ fn about_tactics<'a>(
     let mut found = Vec::new();
     for &(variant, row) in exploits.iter().unique_by(|(_, row)| main_key(row)) {
         let is_alike = |(_, other): &&Tried<'a>| main_key(other) == main_key(row);
-        let was_there = (!old.is_empty()).then(|| old_exploits.iter().any(|it| is_alike(&it)));
-        found.push(finding(
-            variant,
-            AuditFact::Exploit { row, count: exploits.iter().filter(is_alike).count(), was_there },
-        ));
+        let in_old_design = match old_exploits.iter().find(is_alike) {
+            _ if old.is_empty() => InOldDesign::NotAsked,
+            Some(&(_, row)) => InOldDesign::Present(Fact::Audit(AuditFact::Exploit { row, count: 1 }).into()),
+            None => InOldDesign::Absent,
+        };
+        let fact = AuditFact::Exploit { row, count: exploits.iter().filter(is_alike).count() };
+        found.push(Finding {
+            in_old_design,
+            example: variant.example_of_exploit(row),
+            ..finding(variant, fact)
+        });
     }
 
     let mut unclear = with(&tried, TacticVerdict::Unclear);

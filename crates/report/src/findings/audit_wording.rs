@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::audit::AuditFact;
 use crate::{
     data::{ExperimentView, VariantView},
-    words::{Measured, capitalised, known, listed, percent, plain},
+    words::{Measured, capitalised, duration, known, listed, percent, plain},
 };
 
 const MOST_NAMES: usize = 8;
@@ -63,12 +63,12 @@ pub(crate) fn order_in_words(order: &Order, variant: &VariantView<'_>, most: usi
 /// How a tactic's income stands to honest play's.
 fn earnings(row: &Exploit) -> String {
     let own = plain(row.income_per_min.value);
-    match Measured::of(row.advantage) {
-        Some(advantage) => {
-            let honest = plain(row.honest_per_min);
+    match known(row.advantage.value) {
+        Some(times) => {
             format!(
-                "{own} a minute against honest play’s {honest}, or {} times as much",
-                advantage.spelt(plain)
+                "{} times what honest play does: {own} a minute against {}",
+                plain(times),
+                plain(row.honest_per_min)
             )
         }
         None => format!("{own} a minute where honest play earns nothing"),
@@ -76,54 +76,68 @@ fn earnings(row: &Exploit) -> String {
 }
 
 impl AuditFact<'_> {
+    /// What tells it from the same finding elsewhere.
+    pub(super) fn figure(&self) -> String {
+        match self {
+            Self::Exploit { row, .. } => {
+                known(row.advantage.value).map(|it| format!("{} times", plain(it))).unwrap_or_default()
+            }
+            _ => String::new(),
+        }
+    }
+
     pub(super) fn sentence(
         &self,
         data: Option<&ExperimentView<'_>>,
         variant: Option<&VariantView<'_>>,
     ) -> String {
-        let name = variant.map_or("", |variant| &variant.name);
+        let whom = &variant.map(VariantView::whom).unwrap_or_default();
         let names = variant.map_or(&Json::Null, |variant| variant.names());
         let kind = data.map(|data| &data.experiment.kind);
         let is_quick = kind.is_some_and(Kind::is_quick_audit);
         let goal = if let Some(Kind::Audit { goal, .. }) = kind { goal.as_deref() } else { None };
         let deed = |row: &Exploit| {
-            format!("in run {}, {} earns “{name}” {}", row.run, tactic_in_words(row, names), earnings(row))
+            format!("in run {}, {} earns {whom} {}", row.run, tactic_in_words(row, names), earnings(row))
         };
         match *self {
-            Self::Exploit { row, count, was_there } => exploit(&deed(row), row, count, was_there),
+            Self::Exploit { row, count } => exploit(&deed(row), row, count),
             Self::Unclear { row, count } => {
-                let next = if is_quick {
-                    "`bottomwell audit` plays more games"
+                let next =
+                    if is_quick { "A whole audit would tell" } else { "That is too near the limit to tell" };
+                let others = if count > 1 {
+                    format!(", and it is the likeliest of {count} such tactics")
                 } else {
-                    "it lies too near the limit to tell"
+                    String::new()
                 };
-                let others =
-                    if count > 1 { format!(" That is the likeliest of {count}.") } else { String::new() };
-                format!("There may be an exploit: {}; {next}.{others}", deed(row))
+                format!("There may be an exploit: {}. {next}{others}.", deed(row))
             }
             Self::NoExploit { best, had_one } => {
-                let old = if had_one { " in the new design, though the old one has one" } else { "" };
-                if is_quick {
-                    format!("A quick search found no exploit{old}; `bottomwell audit` looks harder.")
+                let [old, new] = data.map_or(["old", "new"], ExperimentView::sides);
+                let old = if had_one {
+                    format!(" in the {new} design, though the {old} one has one")
                 } else {
+                    String::new()
+                };
+                if is_quick {
                     format!(
-                        "No tactic is an exploit{old}. The best comes {}.",
-                        deed(best).replacen(", ", ": ", 1)
+                        "A quick search found no exploit{old}. The command `bottomwell audit` looks harder."
                     )
+                } else {
+                    format!("No tactic is an exploit{old}. At best, {}.", deed(best))
                 }
             }
-            Self::DeadEnds(all) => dead_ends(all, name, names),
+            Self::DeadEnds(all) => dead_ends(all, whom, names),
             Self::Orders { best, worst } => {
                 let begins = variant.map(|variant| order_in_words(best, variant, 4)).unwrap_or_default();
-                format!("{} The best is {begins}.", orders([best, worst], goal, name, names))
+                format!("{} The best is {begins}.", orders([best, worst], goal, whom, names))
             }
-            Self::Needed([]) => format!("No one purchase was found that every good order of “{name}” needs."),
+            Self::Needed([]) => format!("For {whom}, no one purchase was found that every good order needs."),
             Self::Needed(all) => {
                 let skills =
                     listed(all.iter().map(|row| entry_name(names, "skills", &row.skill)), MOST_NAMES);
                 let each = if all.len() == 1 { "it" } else { "any one of them" };
                 format!(
-                    "Every good order of “{name}” needs {skills}: the best order does over 10% better than the best found without {each}."
+                    "For {whom}, every good order needs {skills}: the best order does over 10% better than the best found without {each}."
                 )
             }
             Self::MoreOrders(more) => format!("The orders of {more} more variants are in orders.csv."),
@@ -131,21 +145,19 @@ impl AuditFact<'_> {
     }
 }
 
-fn exploit(deed: &str, row: &Exploit, count: usize, was_there: Option<bool>) -> String {
+fn exploit(deed: &str, row: &Exploit, count: usize) -> String {
     let keys = listed(row.keys.split(", ").map(|key| format!("`{key}`")), MOST_NAMES);
-    let cure = row
-        .cured_at_ms
-        .map(|ms| format!("; it would stop paying with about {} s between runs", plain(ms as f64 / 1000.0)));
-    let others = if count > 1 { format!(" That is the greatest of {count} like it.") } else { String::new() };
-    let old = match was_there {
-        None => "",
-        Some(true) => " The old design has one like it.",
-        Some(false) => " None like it was found in the old design.",
+    let cure =
+        row.cured_at_ms.map(|ms| format!(", and would stop paying with about {} between runs", duration(ms)));
+    let others = match count - 1 {
+        0 => String::new(),
+        1 => " One smaller exploit is paid in the same way.".into(),
+        more => format!(" {more} smaller exploits are paid in the same way."),
     };
-    format!("{}, through {keys}{}.{others}{old}", capitalised(deed), cure.unwrap_or_default())
+    format!("{}. It is paid through {keys}{}.{others}", capitalised(deed), cure.unwrap_or_default())
 }
 
-fn dead_ends(all: &[DeadEnd], name: &str, names: &Json) -> String {
+fn dead_ends(all: &[DeadEnd], whom: &str, names: &Json) -> String {
     let named = |row: &DeadEnd| {
         entry_name(names, if row.kind == DeadEndKind::Wall { "walls" } else { "skills" }, &row.id)
     };
@@ -153,23 +165,23 @@ fn dead_ends(all: &[DeadEnd], name: &str, names: &Json) -> String {
     let verb = if first.kind == DeadEndKind::Wall { "breaks" } else { "buys" };
     let rest = listed(all[1..].iter().map(named), MOST_NAMES);
     let rest = if rest.is_empty() { rest } else { format!(" Also out of reach: {rest}.") };
-    format!("“{name}” never {verb} {}: {}.{rest}", named(first), first.cause)
+    format!("{} never {verb} {}: {}.{rest}", capitalised(whom), named(first), first.cause)
 }
 
-fn orders([best, worst]: [&Order; 2], goal: Option<&str>, name: &str, names: &Json) -> String {
+fn orders([best, worst]: [&Order; 2], goal: Option<&str>, whom: &str, names: &Json) -> String {
     let minutes = plain(best.minutes);
     let Some([most, least]) =
         Measured::of(best.advantage).zip(Measured::of(worst.advantage)).map(<[Measured; 2]>::from)
     else {
         return format!(
-            "In {minutes} minutes, `cheapest` earns “{name}” nothing, and the best order {}.",
+            "In {minutes} minutes, buying cheapest first earns {whom} nothing, and the best order {}.",
             plain(best.value.value)
         );
     };
-    let (most, least) = (most.spelt(plain), plain(least.value));
+    let (most, least) = (plain(most.value), plain(least.value));
     let Some(goal) = goal else {
         return format!(
-            "In {minutes} minutes, the best order of purchases earns “{name}” {most} times what `cheapest` does, and the worst {least} times."
+            "In {minutes} minutes, the best order of purchases earns {whom} {most} times what buying cheapest first does, and the worst {least} times."
         );
     };
     let cut_off = |(which, order): (&str, &Order)| {
@@ -183,7 +195,7 @@ fn orders([best, worst]: [&Order; 2], goal: Option<&str>, name: &str, names: &Js
         format!(" {} count as {minutes} minutes, as they had not got there by then.", capitalised(&cut))
     };
     format!(
-        "The best order of purchases gets “{name}” to {} in {} minutes, {most} times as fast as `cheapest`, and the worst is {least} times as fast.{cut}",
+        "The best order of purchases gets {whom} to {} in {} minutes, {most} times as fast as buying cheapest first, and the worst is {least} times as fast.{cut}",
         milestone_name(names, goal),
         plain(best.value.value)
     )

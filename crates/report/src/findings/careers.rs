@@ -1,6 +1,6 @@
 //! Findings about careers.
 
-use bottomwell_results::rows::{Economy, MilestoneKind, Pick};
+use bottomwell_results::rows::{Economy, MilestoneKind, PickKind};
 
 use super::{Fact, Finding, worst_case};
 use crate::{
@@ -17,6 +17,8 @@ const BUSY_RATE: f64 = 0.3;
 /// Income is flat if its most is within this factor of its least, for this many runs.
 const FLAT_WITHIN: f64 = 1.25;
 const FLAT_RUNS: usize = 8;
+/// Pay has fallen if it is surely less than this share of what it was.
+const FALLEN: f64 = 2.0 / 3.0;
 /// A goal is in doubt if surely fewer careers than this get there.
 const SURE_RATE: f64 = 0.9;
 
@@ -24,11 +26,6 @@ const SURE_RATE: f64 = 0.9;
 fn shopping_runs<'a>(variant: &VariantView<'a>) -> Option<&'a [Economy]> {
     (!variant.figures.economy.is_empty() && variant.value_on("policy") != "none")
         .then(|| variant.figures.common_runs())
-}
-
-/// A picked game that was played in one of these runs of its career.
-fn game_during<'a>(variant: &VariantView<'a>, runs: &[Economy]) -> Option<&'a Pick> {
-    variant.figures.picks.iter().find(|pick| runs.iter().any(|it| pick.run == Some(it.run)))
 }
 
 /// The mean is this near to the whole tree only if nine careers in ten own it.
@@ -51,7 +48,7 @@ pub(super) fn idle_stretches<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a
                 .filter(|runs| is_idle(&runs[0]) && runs.len() >= IDLE_RUNS)
                 .max_by_key(|runs| runs.len())?;
             let fact = if is_done { Fact::NothingToBuy(runs) } else { buying_stops(variant, runs) };
-            Some((runs.len() as f64, Finding::about(variant, fact, game_during(variant, runs))))
+            Some((runs.len() as f64, Finding::about(variant, fact, None)))
         })
     };
     [true, false].into_iter().filter_map(longest).collect()
@@ -87,28 +84,59 @@ pub(super) fn plateau<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
                 runs = longer;
             }
         }
-        let finding =
-            Finding::about(variant, Fact::FlatIncome { runs, pay: pay_in(runs) }, game_during(variant, runs));
+        let finding = Finding::about(variant, Fact::FlatIncome { runs, pay: pay_in(runs) }, None);
         (runs.len() >= FLAT_RUNS).then_some((runs.len() as f64, finding))
     })
 }
 
-/// For each of the last two goals, if many careers never get to it. No one game can show that.
-pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
+/// The deepest fall in what a run pays, from one run of a career to a later one.
+pub(crate) fn fall_in_pay<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
+    let from_walls = |run: &Economy| {
+        Economy::SOURCES
+            .iter()
+            .zip(run.income)
+            .find(|(source, _)| **source == "walls")
+            .map_or(0.0, |(_, it)| it.value)
+    };
+    worst_case(data, |variant| {
+        let runs = variant.figures.common_runs();
+        let after_the_best_so_far = runs.iter().scan(runs.first()?, |peak, run| {
+            *peak = if run.money.value > peak.money.value { run } else { peak };
+            Some((*peak, run))
+        });
+        let kept = |(peak, run): &(&Economy, &Economy)| run.money.value / peak.money.value;
+        let sure = after_the_best_so_far.filter(|(peak, run)| run.money.high < FALLEN * peak.money.low);
+        let (peak, trough) = sure.min_by(|a, b| kept(a).total_cmp(&kept(b)))?;
+        let back = runs
+            .iter()
+            .find(|run| run.run > trough.run && run.money.value >= peak.money.value)
+            .map(|it| it.run);
+        let is_from_walls =
+            from_walls(peak) - from_walls(trough) > (peak.money.value - trough.money.value) / 2.0;
+        let fact = Fact::PayFalls { peak, trough, back, is_from_walls };
+        Some((-kept(&(peak, trough)), Finding::about(variant, fact, None)))
+    })
+}
+
+/// For each of the last two goals, if many careers never get to it.
+pub(super) fn unfinished<'a>(data: &'a ExperimentView<'a>) -> [Option<Finding<'a>>; 2] {
     let worst = |goal: &'a str| {
         worst_case(data, |variant| {
             let reached = variant.figures.milestone(MilestoneKind::Goal, goal)?.reached_rate;
             let rate = known(reached.value)?;
             let is_wanted = goal == "all_walls" || shopping_runs(variant).is_some();
             let fact = Fact::Unfinished { goal, rate, length: variant.length() };
-            (is_wanted && reached.high < SURE_RATE).then(|| (-rate, Finding::about(variant, fact, None)))
+            // A career that stalls at any wall never breaks the last.
+            let mut walls = variant.figures.wall_summary.iter().rev().filter(|_| goal == "all_walls");
+            let example = walls.find_map(|row| variant.example(PickKind::Stall, &row.wall));
+            (is_wanted && reached.high < SURE_RATE).then(|| (-rate, Finding::about(variant, fact, example)))
         })
     };
-    GOALS.into_iter().skip(1).filter_map(worst).collect()
+    [GOALS[1], GOALS[2]].map(worst)
 }
 
 pub(super) fn overview<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
-    let variant = data.variants.first()?;
+    let variant = data.judged().next()?;
     let medians = GOALS.map(|id| Some(variant.figure(&arrival(id, variant.figures))?.value));
     medians.iter().any(Option::is_some).then(|| Finding::about(variant, Fact::MedianCareer(medians), None))
 }

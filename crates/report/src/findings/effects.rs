@@ -1,6 +1,6 @@
 //! What the variants, or the nudges, changed.
 
-use bottomwell_results::{Metric, rows::PickKind};
+use bottomwell_results::Metric;
 use itertools::Itertools;
 
 use super::{Fact, Finding, Untold, at_most, fact::Crossing};
@@ -13,26 +13,26 @@ use crate::{
 };
 
 /// Of more comparisons than this, only the weightiest few have a sentence.
-const MOST_COMPARED: usize = 6;
+const MOST_COMPARED: usize = 3;
 const WEIGHTIEST: usize = 2;
 const MOST_NUDGED: usize = 4;
 
 /// Where half of the runs break the wall that a key moves most.
 pub(super) fn halfway<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
     let key = data.varied_keys().into_iter().exactly_one().ok().filter(|key| data.is_numeric(key))?;
+    // A comparison draws no curves.
+    if data.naming.side.is_some() {
+        return None;
+    }
     let moved = data.moved();
     let metric @ Metric::Wall(wall, _) = moved.first()? else { return None };
     let crossings =
         data.groups().into_iter().map(|it| (it.name.clone(), crossing(&it.points(key, metric)))).collect();
-    let distance =
-        |variant: &VariantView<'_>| variant.figure(metric).map_or(1.0, |it| (it.value - 0.5).abs());
-    let nearest = data.variants.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    let fact = Fact::Halfway { wall: wall.clone(), key, crossings };
-    Some(Finding::about(nearest, fact, nearest.pick(PickKind::Stall, wall)))
+    Some(Finding::about(&data.variants[0], Fact::Halfway { wall: wall.clone(), key, crossings }, None))
 }
 
 /// Where a share first crosses a half. Nothing is known of the curve between the values that were played.
-fn crossing(points: &[(f64, Measured)]) -> Crossing {
+pub(crate) fn crossing(points: &[(f64, Measured)]) -> Crossing {
     let is_sure =
         |(_, share): &&(f64, Measured)| share.interval.is_some_and(|(low, high)| low > 0.5 || high < 0.5);
     let is_across =
@@ -48,6 +48,12 @@ fn crossing(points: &[(f64, Measured)]) -> Crossing {
 
 /// The findings about the variants that differ from their baselines, and then those about the rest.
 pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2] {
+    if data.naming.side.is_some() {
+        return [Vec::new(), Vec::new()];
+    }
+    // That better players and more skills earn more is no news, unless it is all that was asked.
+    let is_expected =
+        data.is_one_of_several && data.naming.axes.iter().all(|axis| ["player", "skills"].contains(axis));
     let headlines = data.headlines();
     let must_be_steady = data.must_be_steady();
     let weighed = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
@@ -69,7 +75,7 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
             Some(shift) if shifts.is_empty() => Fact::TooFewToTell { baseline, shift },
             _ => Fact::Changed { baseline, shifts },
         };
-        (weight, Finding::about(variant, fact, variant.pick(PickKind::Typical, "")))
+        (weight, Finding { is_expected, ..Finding::about(variant, fact, None) })
     };
     let (weights, mut told): (Vec<_>, Vec<_>) =
         data.compared().into_iter().map(weighed).sorted_by(|a, b| b.0.total_cmp(&a.0)).unzip();
@@ -77,12 +83,9 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
     let mut rest = told.split_off(changed);
     if weights.len() > MOST_COMPARED {
         told.truncate(WEIGHTIEST);
-        rest = vec![Finding::general(Fact::HowManyChanged {
-            changed,
-            unsettled: rest.iter().filter(|it| matches!(it.fact, Fact::TooFewToTell { .. })).count(),
-            compared: weights.len(),
-            told: told.len(),
-        })];
+        let unsettled = rest.iter().filter(|it| matches!(it.fact, Fact::TooFewToTell { .. })).count();
+        let fact = Fact::HowManyChanged { changed, unsettled, compared: weights.len() };
+        rest = vec![Finding { is_expected, ..Finding::general(fact) }];
     }
     [told, rest]
 }
@@ -106,5 +109,5 @@ pub(super) fn strongest_keys<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a
             None,
         ))
     };
-    at_most(data.variants.iter().filter_map(finding).collect(), MOST_NUDGED, Untold::Nudged)
+    at_most(data.judged().filter_map(finding).collect(), MOST_NUDGED, Untold::Nudged)
 }

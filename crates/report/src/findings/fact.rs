@@ -1,18 +1,19 @@
 //! What a finding is made of.
 
 use bottomwell_results::{
-    Length, Metric, Shard,
-    rows::{Checked, Context, Economy, KeyChange, Pick, SkillLimits, SkillVerdict, WallSummary},
+    Length,
+    rows::{Context, Economy, SkillLimits, SkillVerdict, WallSummary},
 };
-use serde_json::Value as Json;
 
 use super::audit::AuditFact;
 use crate::{
+    checks::CheckGroup,
     data::{ExperimentView, Member, VariantView},
+    example::Example,
     shift::Shift,
-    words::Measured,
 };
 
+/// How much a finding asks of a designer, from the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Weight {
     /// An exploit or a dead end.
@@ -30,32 +31,52 @@ pub(crate) struct Finding<'a> {
     pub(crate) experiment: Option<&'a ExperimentView<'a>>,
     /// The variant whose figures it gives.
     pub(crate) variant: Option<&'a VariantView<'a>>,
-    /// How many other variants are like that one.
-    pub(crate) others: usize,
-    /// A game of that variant which shows it.
-    pub(crate) game: Option<&'a Pick>,
+    /// The same finding in other variants, where it is less marked.
+    pub(crate) others: Vec<Self>,
+    pub(crate) in_old_design: InOldDesign<'a>,
+    /// A game that shows it.
+    pub(crate) example: Option<Example<'a>>,
+    /// Whether it is no news, whatever its fact weighs.
+    pub(crate) is_expected: bool,
+}
+
+/// Whether the old design of a comparison has a finding of the new one too.
+pub(crate) enum InOldDesign<'a> {
+    NotAsked,
+    Absent,
+    Present(Box<Fact<'a>>),
 }
 
 impl<'a> Finding<'a> {
     /// One that is about no single variant.
     pub(super) fn general(fact: Fact<'a>) -> Self {
-        Self { fact, experiment: None, variant: None, others: 0, game: None }
+        Self {
+            fact,
+            experiment: None,
+            variant: None,
+            others: Vec::new(),
+            in_old_design: InOldDesign::NotAsked,
+            example: None,
+            is_expected: false,
+        }
+    }
+
+    pub(super) fn about(variant: &'a VariantView<'a>, fact: Fact<'a>, example: Option<Example<'a>>) -> Self {
+        Self { variant: Some(variant), example, ..Self::general(fact) }
     }
 
     pub(crate) fn is_of_an_audit(&self) -> bool {
         matches!(self.fact, Fact::Audit(_))
     }
 
-    /// The command that shows a game of it, if there is one.
-    pub(crate) fn command(&self) -> Option<String> {
-        match self.fact {
-            Fact::Audit(AuditFact::Exploit { row, .. }) => self.variant?.exploit_command(row),
-            _ => Some(self.variant?.watch_command(self.game?)),
-        }
+    pub(crate) fn weight(&self) -> Weight {
+        if self.is_expected { Weight::Note } else { self.fact.place().0 }
     }
 
-    pub(super) fn about(variant: &'a VariantView<'a>, fact: Fact<'a>, game: Option<&'a Pick>) -> Self {
-        Self { variant: Some(variant), game, ..Self::general(fact) }
+    /// The id of the part of the page that shows it.
+    pub(crate) fn anchor(&self) -> String {
+        let (_, part) = self.fact.place();
+        self.experiment.map_or(part.into(), |data| data.anchor(part))
     }
 }
 
@@ -71,8 +92,6 @@ pub(crate) enum Crossing {
 
 /// What there were too many of to tell one by one.
 pub(crate) enum Untold {
-    /// Checks that do not pass, of this many in all.
-    Checks(usize),
     Caps,
     Nudged,
     Disagreements,
@@ -81,22 +100,10 @@ pub(crate) enum Untold {
 
 /// What was found, with its figures.
 pub(crate) enum Fact<'a> {
-    OnlyShard(Shard),
     Audit(AuditFact<'a>),
-    /// The worst of a `family` of checks that do not pass.
-    OpenCheck {
-        check: &'a Checked,
-        family: usize,
-    },
-    ChecksPass {
-        count: usize,
-        has_new_values: bool,
-    },
-    NewValues {
-        changes: &'a [KeyChange],
-        names: &'a Json,
-        is_comparison: bool,
-    },
+    OpenChecks(CheckGroup<'a>),
+    /// The changes, in words, of a result that is too old to say which search made them.
+    NewValues(String),
     /// The text of a warning.
     LostToCap(String),
     More(usize, Untold),
@@ -119,7 +126,6 @@ pub(crate) enum Fact<'a> {
         changed: usize,
         unsettled: usize,
         compared: usize,
-        told: usize,
     },
     StrongestKeys {
         metric: &'a str,
@@ -131,6 +137,13 @@ pub(crate) enum Fact<'a> {
         goal: &'a str,
         rate: f64,
         length: Length,
+    },
+    /// A run pays far less at `trough` than at `peak`, and as much again from the run `back` on.
+    PayFalls {
+        peak: &'a Economy,
+        trough: &'a Economy,
+        back: Option<u64>,
+        is_from_walls: bool,
     },
     FlatIncome {
         runs: &'a [Economy],
@@ -146,24 +159,23 @@ pub(crate) enum Fact<'a> {
     },
     /// The median minutes, or in an older result the median run, of each of the [goals](crate::headlines::GOALS).
     MedianCareer([Option<f64>; 3]),
-    TopOuts(Measured),
+    TopOuts(f64),
     Stall {
         wall: &'a str,
-        rate: Measured,
+        rate: f64,
         is_of_careers: bool,
     },
     /// Ore and coins are for a minute.
     MeanRun {
-        money: Measured,
+        money: f64,
         depth: f64,
         ore: f64,
         coins: f64,
     },
-    /// A metric that rises for some members and falls for others, and `more` that do so too.
+    /// A metric that rises for some members and falls for others.
     Disagreement {
         baseline: &'a VariantView<'a>,
         shifts: Vec<(&'a Member, Shift)>,
-        more: Vec<Metric>,
     },
     NeverPast {
         wall: &'a str,
@@ -186,21 +198,21 @@ pub(crate) enum Fact<'a> {
 
 impl Fact<'_> {
     /// How much it matters, and the part of the page that shows it.
-    pub(crate) fn place(&self) -> (Weight, &'static str) {
+    fn place(&self) -> (Weight, &'static str) {
         use Weight::{Change, Concern, Failure, Note};
         match self {
             Self::Audit(fact) => fact.place(),
-            Self::OpenCheck { .. } | Self::More(_, Untold::Checks(_)) => (Failure, "checks"),
-            Self::NewValues { .. } => (Change, "changes"),
-            Self::Halfway { .. }
-            | Self::Changed { .. }
-            | Self::TooFewToTell { .. }
-            | Self::HowManyChanged { .. } => (Change, "compare"),
+            Self::OpenChecks(_) => (Failure, "checks"),
+            Self::NewValues(_) => (Change, "changes"),
+            Self::Halfway { .. } => (Change, "halfway"),
+            Self::Changed { .. } | Self::TooFewToTell { .. } | Self::HowManyChanged { .. } => {
+                (Change, "summary")
+            }
             Self::StrongestKeys { .. } | Self::More(_, Untold::Nudged) => (Change, "sensitivity"),
-            Self::OnlyShard(_) | Self::LostToCap(_) | Self::More(_, Untold::Caps) => (Concern, "method"),
+            Self::LostToCap(_) | Self::More(_, Untold::Caps) => (Concern, "method"),
             Self::Stall { is_of_careers: false, .. } => (Concern, "walls"),
             Self::Stall { .. } | Self::Unfinished { .. } | Self::FlatIncome { .. } => (Concern, "careers"),
-            Self::NothingToBuy(_) | Self::BuyingStops { .. } => (Concern, "careers"),
+            Self::PayFalls { .. } | Self::NothingToBuy(_) | Self::BuyingStops { .. } => (Concern, "careers"),
             Self::TopOuts(_) => (Concern, "runs"),
             Self::Disagreement { .. } | Self::NeverPast { .. } | Self::More(_, Untold::Disagreements) => {
                 (Concern, "members")
@@ -209,7 +221,6 @@ impl Fact<'_> {
             | Self::Unbought(_)
             | Self::EatenByCap { .. }
             | Self::More(_, Untold::Skills) => (Concern, "skills"),
-            Self::ChecksPass { .. } => (Note, "checks"),
             Self::MedianCareer(_) => (Note, "careers"),
             Self::MeanRun { .. } => (Note, "runs"),
             Self::MemberSpan(_) => (Note, "members"),

@@ -1,6 +1,9 @@
-//! Findings about how much the choice of model matters. A pick may be any member's game, so none is given.
+//! Findings about how much the choice of model matters.
 
-use bottomwell_results::{Metric, Number, rows::WallSummary};
+use bottomwell_results::{
+    Metric, Number,
+    rows::{PickKind, WallSummary},
+};
 use itertools::Itertools;
 
 use super::{Fact, Finding, Untold, at_most, worst_case};
@@ -15,11 +18,15 @@ const MOST_DISAGREEMENTS: usize = 5;
 /// A member with fewer games or careers than this may have missed a wall by luck.
 const FEWEST_FOR_NEVER: u64 = 30;
 
-/// For each comparison in which something surely rose for one member and surely fell for another.
+/// For each comparison in which a headline surely rose for one member and surely fell for another.
 pub(super) fn disagreements<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
+    let headlines = data.must_be_steady();
     let finding = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
         let of_member = |member: &'a Member| {
-            Shift::all_sure(&member.figures).into_iter().map(move |shift| (member, shift))
+            let told = Shift::all_sure(&member.figures)
+                .into_iter()
+                .filter(|shift| headlines.contains(&shift.metric));
+            told.map(move |shift| (member, shift))
         };
         let mut shifts = variant
             .members
@@ -30,11 +37,9 @@ pub(super) fn disagreements<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>
         let is_disputed = |metric: &Metric| {
             !shifts.iter().filter(|(_, it)| it.metric == *metric).map(|(_, it)| it.is_rise()).all_equal()
         };
-        let mut disputed = shifts.iter().map(|(_, shift)| shift.metric.clone()).unique().filter(is_disputed);
-        let metric = disputed.next()?;
-        let more = disputed.collect();
+        let metric = shifts.iter().map(|(_, shift)| shift.metric.clone()).find(is_disputed)?;
         shifts.retain(|(_, shift)| shift.metric == metric);
-        Some(Finding::about(variant, Fact::Disagreement { baseline, shifts, more }, None))
+        Some(Finding::about(variant, Fact::Disagreement { baseline, shifts }, None))
     };
     // Against another player, members differ by being different players, which is no news.
     let compared =
@@ -47,8 +52,14 @@ pub(super) fn never_past<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
     let finding = |wall: &'a str| {
         worst_case(data, |variant| {
             let members = first_unbroken(variant).filter(|(_, row)| row.wall == wall).collect_vec();
+            let example = variant.example_where(|pick| {
+                pick.kind == PickKind::Stall
+                    && pick.wall == wall
+                    && members.iter().any(|(it, _)| it.name == pick.member)
+            });
+            let share: f64 = members.iter().map(|(member, _)| member.share).sum();
             (!members.is_empty())
-                .then(|| (0.0, Finding::about(variant, Fact::NeverPast { wall, members }, None)))
+                .then(|| (share, Finding::about(variant, Fact::NeverPast { wall, members }, example)))
         })
     };
     data.variants
@@ -72,7 +83,7 @@ fn first_unbroken<'a>(variant: &'a VariantView<'a>) -> impl Iterator<Item = (&'a
 
 /// How far apart the first crowd's members are in what they earn.
 pub(super) fn span<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
-    let variant = data.variants.iter().find(|variant| !variant.members.is_empty())?;
+    let variant = data.judged().find(|variant| !variant.members.is_empty())?;
     let money = |member: &'a Member| {
         Some((member, known(member.figures.compared(&Metric::Mean(Number::Money))?.0.value)?))
     };

@@ -10,38 +10,34 @@ mod runs;
 mod skills;
 mod wording;
 
-use bottomwell_results::{
-    Metric, Outcome, Topic,
-    rows::{Checked, PickKind, Verdict},
-};
+use bottomwell_results::{Outcome, Search, Topic, rows::Verdict};
+use itertools::Itertools;
 
-use self::fact::{Fact, Untold};
+use self::fact::{InOldDesign, Untold};
 pub(crate) use self::{
     audit_wording::{order_in_words, tactic_in_words},
-    fact::{Finding, Weight},
+    careers::fall_in_pay,
+    effects::crossing,
+    fact::{Crossing, Fact, Finding, Weight},
 };
 use crate::{
-    checks::{check_families, checked_variant},
+    changes::{NamedChange, changes_in_words},
+    checks::CheckGroup,
     data::{ExperimentView, VariantView},
 };
 
-const MOST_CHECKS: usize = 5;
+/// So many findings lead, and the rest are folded away or counted.
+pub(crate) const MOST_LEADING: usize = 5;
+/// The list of checks has the rest.
+const MOST_CHECKS: usize = 3;
 const MOST_CAPS: usize = 5;
 
-/// Every finding, the weightiest first.
+/// Every finding, from the one that a designer would act on first.
 pub(crate) fn findings<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding<'a>> {
     let manifest = &outcome.manifest;
-    let mut found = Vec::from_iter(manifest.shard.map(Fact::OnlyShard).map(Finding::general));
-    found.extend(about_checks(outcome, all));
-    if let Some(first) = manifest.experiments.first()
-        && !manifest.changes.is_empty()
-    {
-        let is_comparison = manifest.is_comparison;
-        found.push(Finding::general(Fact::NewValues {
-            changes: &manifest.changes,
-            names: &first.data,
-            is_comparison,
-        }));
+    let mut found = open_checks(outcome, all);
+    if !manifest.changes.is_empty() && !manifest.is_comparison && manifest.search.is_none() {
+        found.push(Finding::general(Fact::NewValues(changes_in_words(&NamedChange::all(outcome)))));
     }
     let swallowed = manifest.typed_warnings().filter(|warning| warning.topic == Topic::CapSwallows);
     found.extend(at_most(
@@ -58,68 +54,51 @@ pub(crate) fn findings<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) 
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     found.extend(ranked.into_iter().map(|(_, finding)| finding));
-    found.sort_by_key(|finding| finding.fact.place().0);
-    found
-}
-
-/// Those of [`findings`] that come from audits.
-pub(crate) fn of_audits<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding<'a>> {
-    let mut found = findings(outcome, all);
-    found.retain(Finding::is_of_an_audit);
+    // The conclusion of `price` judges each rank of each skill.
+    if let Some(Search::Price { .. }) = manifest.search {
+        found.retain(|finding| !matches!(finding.fact, Fact::OutOfLine { .. }));
+    }
+    found.sort_by_key(Finding::weight);
     found
 }
 
 /// Each kind of finding, in the order in which a designer would want to hear them.
-fn about_experiment<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 15] {
+fn about_experiment<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 17] {
     let [moved, unmoved] = effects::changes(data);
+    let [last_wall, whole_tree] = careers::unfinished(data).map(Vec::from_iter);
     [
         audit::all(data),
         Vec::from_iter(effects::halfway(data)),
         moved,
         unmoved,
         effects::strongest_keys(data),
-        careers::unfinished(data),
-        Vec::from_iter(careers::plateau(data)),
-        Vec::from_iter(runs::top_outs(data)),
+        skills::out_of_line(data),
+        Vec::from_iter(careers::fall_in_pay(data)),
         runs::stalls(data),
+        last_wall,
+        Vec::from_iter(runs::top_outs(data)),
         members::disagreements(data),
         careers::idle_stretches(data),
-        skills::out_of_line(data),
+        Vec::from_iter(careers::plateau(data)),
         members::never_past(data),
+        whole_tree,
         Vec::from_iter(careers::overview(data).or_else(|| runs::overview(data))),
         Vec::from_iter(members::span(data)),
     ]
 }
 
-fn about_checks<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding<'a>> {
-    let judged = outcome.judged_checks();
-    let open = judged.iter().filter(|check| check.verdict != Verdict::Pass).count();
-    if open == 0 && !judged.is_empty() {
-        let has_new_values = !outcome.manifest.changes.is_empty();
-        return vec![Finding::general(Fact::ChecksPass { count: judged.len(), has_new_values })];
-    }
-    let mut families = check_families(judged);
-    families.retain(|family| family[0].verdict != Verdict::Pass);
-    families.sort_by_key(|family| family[0].verdict);
-    let finding = |family: &Vec<&'a Checked>| {
-        let check = family[0];
-        let variant = checked_variant(all, check);
-        let game = variant.and_then(|variant| {
-            let particular = match check.metric.parse() {
-                Ok(Metric::Wall(id, _)) => variant.pick(PickKind::Stall, &id),
-                Ok(Metric::TopOutRate) => variant.pick(PickKind::TopOut, ""),
-                _ => None,
-            };
-            particular.or(variant.pick(PickKind::Typical, ""))
-        });
-        Finding { variant, game, ..Finding::general(Fact::OpenCheck { check, family: family.len() }) }
+/// The conclusion of a comparison tells the checks that flipped, so they are not told again.
+fn open_checks<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Finding<'a>> {
+    let is_told = |group: &CheckGroup<'_>| outcome.manifest.is_comparison && group.worst().has_flipped();
+    let open = CheckGroup::all(outcome, all)
+        .into_iter()
+        .filter(|group| group.verdict() != Verdict::Pass && !is_told(group));
+    let finding = |group: CheckGroup<'a>| Finding {
+        variant: group.worst().variant,
+        example: group.worst().example(),
+        ..Finding::general(Fact::OpenChecks(group))
     };
-    let mut found: Vec<_> = families.iter().take(MOST_CHECKS).map(finding).collect();
-    if families.len() > MOST_CHECKS {
-        let more = families[MOST_CHECKS..].iter().map(Vec::len).sum();
-        found.push(Finding::general(Fact::More(more, Untold::Checks(open))));
-    }
-    found
+    open.take(MOST_CHECKS).map(finding).collect()
 }
 
 /// The first few, and how many more there are.
@@ -131,13 +110,26 @@ fn at_most(mut all: Vec<Finding<'_>>, most: usize, untold: Untold) -> Vec<Findin
     all
 }
 
-/// Of the variants in which `find` finds something, the first in which that is most severe.
+/// Of the variants in which `find` finds something, the first in which that is most severe. Of a comparison, it looks
+/// at the new design, and what the old one has too is no news.
 fn worst_case<'a>(
     data: &'a ExperimentView<'a>,
-    find: impl FnMut(&'a VariantView<'a>) -> Option<(f64, Finding<'a>)>,
+    find: impl Fn(&'a VariantView<'a>) -> Option<(f64, Finding<'a>)>,
 ) -> Option<Finding<'a>> {
-    let cases: Vec<_> = data.variants.iter().filter_map(find).collect();
-    let others = cases.len().checked_sub(1)?;
-    let (_, worst) = cases.into_iter().min_by(|a, b| b.0.total_cmp(&a.0))?;
-    Some(Finding { others, ..worst })
+    let with_the_old = |variant| {
+        let (severity, mut finding) = find(variant)?;
+        if let Some(old) = data.old_side_of(variant) {
+            let before = find(old);
+            finding.is_expected = before.is_some();
+            finding.in_old_design =
+                before.map_or(InOldDesign::Absent, |(_, it)| InOldDesign::Present(it.fact.into()));
+        }
+        Some((severity, finding))
+    };
+    let cases = data.judged().filter_map(with_the_old);
+    let mut cases = cases
+        .sorted_by(|a, b| a.1.is_expected.cmp(&b.1.is_expected).then(b.0.total_cmp(&a.0)))
+        .map(|(_, it)| it);
+    let worst = cases.next()?;
+    Some(Finding { others: cases.collect(), ..worst })
 }

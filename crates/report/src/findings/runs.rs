@@ -28,8 +28,8 @@ pub(super) fn stalls<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
                 (row.break_rate_if_reached, STALL_RATE)
             };
             let rate = Measured::of(rate).filter(|rate| was_tried && rate.high() < limit)?;
-            let fact = Fact::Stall { wall, rate, is_of_careers };
-            Some((-rate.value, Finding::about(variant, fact, variant.pick(PickKind::Stall, wall))))
+            let fact = Fact::Stall { wall, rate: rate.value, is_of_careers };
+            Some((-rate.value, Finding::about(variant, fact, variant.example(PickKind::Stall, wall))))
         })
     };
     data.walls_met().into_iter().filter_map(worst).collect()
@@ -38,17 +38,20 @@ pub(super) fn stalls<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
 pub(super) fn top_outs<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
     worst_case(data, |variant| {
         let rate = variant.figure(&Metric::TopOutRate).filter(|rate| rate.low() > 0.5)?;
-        Some((rate.value, Finding::about(variant, Fact::TopOuts(rate), variant.pick(PickKind::TopOut, ""))))
+        Some((
+            rate.value,
+            Finding::about(variant, Fact::TopOuts(rate.value), variant.example(PickKind::TopOut, "")),
+        ))
     })
 }
 
 pub(super) fn overview<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a>> {
-    let variant = data.variants.first()?;
+    let variant = data.judged().next()?;
     let fact = Fact::MeanRun {
-        money: variant.figure(&Metric::Mean(Number::Money))?,
+        money: variant.figure(&Metric::Mean(Number::Money))?.value,
         depth: variant.figure(&Metric::Mean(Number::Depth))?.value,
         ore: variant.figure(&Metric::PerMinute(Number::Ore))?.value,
         coins: variant.figure(&Metric::PerMinute(Number::Coins))?.value,
     };
-    Some(Finding::about(variant, fact, variant.pick(PickKind::Typical, "")))
+    Some(Finding::about(variant, fact, variant.example(PickKind::Typical, "")))
 }

@@ -4,19 +4,26 @@ use bottomwell_results::rows::{SkillValue, SkillVerdict};
 use itertools::Itertools;
 
 use super::{Fact, Finding, Untold};
-use crate::data::ExperimentView;
+use crate::data::{ExperimentView, VariantView};
 
 const MOST_VARIANTS: usize = 4;
 
 pub(super) fn out_of_line<'a>(data: &'a ExperimentView<'a>) -> Vec<Finding<'a>> {
     let limits = data.experiment.kind.skill_limits();
-    let valued: Vec<_> = data.variants.iter().filter(|variant| !variant.figures.skills.is_empty()).collect();
+    let valued: Vec<_> = data.judged().filter(|variant| !variant.figures.skills.is_empty()).collect();
     let mut found = Vec::new();
     for variant in valued.iter().take(MOST_VARIANTS) {
         let judged = variant.judged_values();
         let Some(context) = judged.first().map(|row| row.context) else { continue };
+        // Of a comparison, only what is new is told.
+        let old = data.old_side_of(variant).map(VariantView::judged_values).unwrap_or_default();
+        let is_as_before = |row: &SkillValue| {
+            let judgement = |it: &SkillValue| (it.verdict, it.purchases == Some(0), it.capped_by.clone());
+            old.iter().any(|it| it.skill == row.skill && judgement(it) == judgement(row))
+        };
         let skills_where = |test: &dyn Fn(&SkillValue) -> bool| {
-            let ids = judged.iter().filter(|row| test(row)).map(|row| row.skill.as_str()).collect_vec();
+            let told = judged.iter().filter(|row| test(row) && !is_as_before(row));
+            let ids = told.map(|row| row.skill.as_str()).collect_vec();
             (!ids.is_empty()).then_some(ids)
         };
         let mut facts = Vec::new();

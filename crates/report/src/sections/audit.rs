@@ -7,7 +7,7 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{ShownExperiment, command, fold, summary::cell};
+use super::{ShownExperiment, Watch, command, summary::cell};
 use crate::{
     chart::{Axis, Dot, dots, figure},
     data::VariantView,
@@ -47,33 +47,39 @@ pub(super) fn lead(shown: &ShownExperiment<'_>) -> Markup {
 }
 
 pub(super) fn exploits(shown: &ShownExperiment<'_>) -> Markup {
-    let is_quick = shown.data.experiment.kind.is_quick_audit();
-    html! { @for (nth, variant) in shown.variants.iter().filter(|variant| !variant.figures.exploits.is_empty()).enumerate() {
-        @if is_quick && nth == 0 {
+    let audited: Vec<_> =
+        shown.variants.iter().filter(|variant| !variant.figures.exploits.is_empty()).collect();
+    html! {
+        @if shown.data.experiment.kind.is_quick_audit() && !audited.is_empty() {
             p.note { "This was a quick search, which leaves a tactic unclear unless it looks like an exploit. " code { "bottomwell audit" } " settles them." }
         }
-        @let all = &variant.figures.exploits;
-        @let bests: Vec<_> = all.chunk_by(|a, b| a.run == b.run).filter_map(Exploit::best_of).collect();
-        h4 { "The best tactic at each stage: " (variant.name) }
-        (tactics(variant, &bests))
-        (fold(&format!("All {} that were tried", all.len()), false, &tactics(variant, &all.iter().collect::<Vec<_>>())))
-    } }
+        @for variant in audited {
+            h4 { "Each exploit, and the best tactic at each stage: " (variant.name) }
+            (tactics(variant, &variant.figures.exploits.chunk_by(|a, b| a.run == b.run).flat_map(worth_telling).collect::<Vec<_>>()))
+        }
+    }
 }
 
-fn tactics(variant: &VariantView<'_>, rows: &[&Exploit]) -> Markup {
+/// The exploits among the tactics of one stage, or else the best of them.
+fn worth_telling(stage: &[Exploit]) -> Vec<&Exploit> {
+    let exploits: Vec<_> = stage.iter().filter(|row| row.verdict == TacticVerdict::Exploit).collect();
+    if exploits.is_empty() { Vec::from_iter(Exploit::best_of(stage)) } else { exploits }
+}
+
+fn tactics<'a>(variant: &'a VariantView<'a>, rows: &[&'a Exploit]) -> Markup {
     html! { div.scroll { table.means {
         thead { tr { @for heading in ["Tactic", "Run", "Skills", "Income a minute", "Honest", "Advantage", "Verdict"] { th { (heading) } } } }
         tbody { @for row in rows { tr {
             th {
                 (capitalised(&tactic_in_words(row, variant.names())))
                 @if row.verdict != TacticVerdict::Fine && !row.keys.is_empty() { small { "through " (row.keys) } }
-                @if let Some(line) = variant.exploit_command(row) { details.game { summary { "A game that shows it" } (command(&line)) } }
+                (Watch::ByCommand.offer(variant.example_of_exploit(row).as_ref()))
             }
             td { (row.run) }
             td { (row.skills_owned) }
             (cell(Measured::of(row.income_per_min), plain))
             td { (plain(row.honest_per_min)) }
-            (cell(Measured::of(row.advantage), plain))
+            (cell(Measured::of(row.advantage), |times| format!("{}×", plain(times))))
             td { span class={ "tag " (class_of(row)) } { (row.verdict.name()) } }
         } } }
     } } }
@@ -110,7 +116,7 @@ pub(super) fn orders(shown: &ShownExperiment<'_>) -> Markup {
 pub(super) fn dead_ends(shown: &ShownExperiment<'_>) -> Markup {
     let stuck: Vec<_> =
         shown.variants.iter().filter(|variant| !variant.figures.dead_ends.is_empty()).collect();
-    html! { @if !stuck.is_empty() { div.scroll { table.checks {
+    html! { @if !stuck.is_empty() { div.scroll { table {
         thead { tr { th { "Variant" } th { "Out of reach" } th { "Why" } } }
         tbody { @for variant in stuck { @for row in &variant.figures.dead_ends { tr {
             td { (variant.name) }

@@ -15,12 +15,14 @@ pub(super) fn biomes(shown: &ShownExperiment<'_>) -> Markup {
     if all().next().is_none() {
         return Markup::default();
     }
+    let is_seen = |nth: &usize| all().any(|(_, row)| row.means[*nth].value > 0.0);
+    let facts: Vec<_> = (0..BiomeSummary::FACTS.len()).filter(is_seen).collect();
     html! {
         p.note { "Means over all runs, whether or not they reach the biome." }
         div.scroll { table.members {
             thead { tr {
                 th { "Biome" } th { "runs that reach it" }
-                @for fact in BiomeSummary::FACTS { th { (fact.replace('_', " ")) } }
+                @for &nth in &facts { th { (BiomeSummary::FACTS[nth].replace('_', " ")) } }
             } }
             tbody { @for (variant, row) in all().take(MOST_ROWS) { tr {
                 th {
@@ -28,7 +30,7 @@ pub(super) fn biomes(shown: &ShownExperiment<'_>) -> Markup {
                     small { "from row " (row.from_row) @if shown.variants.len() > 1 { ", " (variant.name) } }
                 }
                 (cell(Measured::of(row.reached_rate), percent))
-                @for mean in row.means { (cell(Measured::of(mean), plain)) }
+                @for &nth in &facts { (cell(Measured::of(row.means[nth]), plain)) }
             } } }
         } }
         @if all().count() > MOST_ROWS { p.note { "These are the first " (MOST_ROWS) " rows of biomes.csv." } }

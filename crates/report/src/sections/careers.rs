@@ -6,10 +6,11 @@ use bottomwell_results::{
 };
 use maud::{Markup, html};
 
-use super::{ShownExperiment, fold, grid};
+use super::{ShownExperiment, grid};
 use crate::{
     chart::{Axis, Dot, Shape, columns, dots, figure, lines},
     data::{VariantView, arrivals},
+    findings::fall_in_pay,
     words::{Measured, known, listed, percent},
 };
 
@@ -24,16 +25,15 @@ pub(super) fn careers(shown: &ShownExperiment<'_>) -> Markup {
     } else {
         count("Skills owned", "skills_owned_mean", "skills owned after shopping", |row| row.skills_owned)
     };
-    let more = grid([
-        if has_clock(shown) { pay_by_run(shown) } else { Markup::default() },
-        count("Wallet", "wallet_mean", "money left after shopping", |row| row.wallet),
-        count("Walls broken", "walls_broken_mean", "walls broken so far", |row| row.walls_broken),
-    ]);
     html! {
-        (grid([income_curve(shown), owned]))
+        (grid([pay_by_run(shown), if has_clock(shown) { income_curve(shown) } else { Markup::default() }, owned]))
         (shown.each_alone(|variant| vec![income(shown, variant), timeline(shown, variant)]))
-        (fold("The pay, the wallet and the walls, run by run", false, &more))
     }
+}
+
+/// Pay by run if that falls, as income a minute leaves out the walls' rewards and may not show it.
+pub(super) fn lead(shown: &ShownExperiment<'_>) -> Markup {
+    if fall_in_pay(shown.data).is_some() { pay_by_run(shown) } else { income_curve(shown) }
 }
 
 /// Whether every variant has minutes to draw. Older results have none, and nor have careers of a run or two.
@@ -45,7 +45,7 @@ pub(super) fn income_curve(shown: &ShownExperiment<'_>) -> Markup {
     if !has_clock(shown) {
         return pay_by_run(shown);
     }
-    let axis = Axis { is_log: true, ..Axis::new("income a minute") };
+    let axis = Axis { is_log: true, ..Axis::new("income a minute, without rewards that come once") };
     clock_curve(shown, "Income by minute", "income_per_min", axis, |row| row.income_per_min)
 }
 

@@ -1,116 +1,108 @@
 //! The verdicts.
 
-use bottomwell_results::{
-    Outcome,
-    rows::{Checked, Verdict},
-};
+use bottomwell_results::rows::Verdict;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{fold, grid};
+use super::{Watch, fold, prose};
 use crate::{
     chart::{Axis, Dot, dots, figure},
-    checks::{
-        check_bounds, check_families, check_margin, check_named, check_names, check_value, checked_variant,
-        margin_in_words,
-    },
-    data::ExperimentView,
-    words::{Measured, shortened},
+    checks::{CheckGroup, CheckView, tally},
+    words::{Measured, capitalised, counted, shortened},
 };
 
-const MOST_CHECKS: usize = 200;
-const MOST_CHARTS: usize = 24;
-const MOST_DOTS: usize = 24;
+const MOST_GROUPS: usize = 200;
+/// Of a group's checks that do not pass, so many are in view. The rest are folded away, as far as there is room.
+const MOST_IN_VIEW: usize = 4;
+const MOST_FOLDED: usize = 30;
+const MOST_DOTS: usize = 16;
 const LONGEST_TEXT: usize = 300;
 
-pub(crate) fn checks(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
-    if outcome.checks.is_empty() {
+pub(crate) fn checks(groups: &[CheckGroup<'_>], watch: Watch) -> Markup {
+    html! {
+        ul.checks { @for group in groups.iter().take(MOST_GROUPS) { (item(group, watch)) } }
+        @if groups.len() > MOST_GROUPS { p.note { "This leaves out " (counted(groups.len() - MOST_GROUPS, "name")) "; checks.csv has all." } }
+    }
+}
+
+fn item(group: &CheckGroup<'_>, watch: Watch) -> Markup {
+    let (in_view, folded) = group.0.split_at(group.open().clamp(1, MOST_IN_VIEW));
+    let rest = html! {
+        @for check in folded.iter().take(MOST_FOLDED) { (case(check, watch)) }
+        @if folded.len() > MOST_FOLDED { p.note { "These are the " (MOST_FOLDED) " with the least margin; checks.csv has all." } }
+    };
+    let verdict = group.verdict().name();
+    html! { li {
+        span class={ "tag " (verdict) } { (verdict) }
+        div {
+            h4 { (shortened(group.name(), LONGEST_TEXT)) @if group.0.len() > 1 { " " small { (tally(&group.0)) } } }
+            @for check in in_view { (case(check, watch)) }
+            (fold(&format!("{} more: {}", folded.len(), tally(folded)), false, &rest))
+        }
+    } }
+}
+
+fn case(check: &CheckView<'_>, watch: Watch) -> Markup {
+    let is_open = check.row.verdict != Verdict::Pass;
+    // A report has the commands for other games in its own part.
+    let example =
+        if watch == Watch::ByLink { check.nearest_example() } else { check.example().filter(|_| is_open) };
+    html! { div class={ "case " (check.row.verdict.name()) } {
+        (shortened(&capitalised(&check.subject()), LONGEST_TEXT)) " " strong { (check.reading()) } ", and must be " (check.bounds()) "."
+        @if check.before.is_some() { " " span.before { "Before, " (check.before_in_words()) "." } }
+        @if !check.row.note.is_empty() { " " small { (prose(&capitalised(&check.row.note))) "." } }
+        " " (watch.offer(example.as_ref()))
+    } }
+}
+
+/// The checks of a group against their bounds, if any does not pass and they can share an axis.
+pub(crate) fn check_chart(group: &CheckGroup<'_>) -> Markup {
+    let worst = group.worst();
+    let is_alike = |check: &&CheckView<'_>| check.bounds() == worst.bounds();
+    let shown = group
+        .0
+        .iter()
+        .filter(is_alike)
+        .filter(|check| check.row.value.value.is_finite())
+        .take(MOST_DOTS)
+        .collect_vec();
+    if group.open() == 0 {
         return Markup::default();
     }
-    let mut families = check_families(&outcome.checks);
-    families.sort_by_key(|family| family[0].verdict);
-    let charts = check_charts(&outcome.checks.iter().collect::<Vec<_>>(), all);
-    let drawn = |passing: bool| {
-        grid(charts.iter().take(MOST_CHARTS).filter(|it| it.0 == passing).map(|it| it.1.clone()))
-    };
-    html! {
-        section #checks {
-            h2 { "Checks" }
-            div.scroll { table.checks {
-                thead { tr { th { "Verdict" } th { "Check" } th { "Value" } th { "Must be" } th { "Margin" } } }
-                tbody { @for family in families.iter().take(MOST_CHECKS) { (row(all, family)) } }
-            } }
-            @if families.len() > MOST_CHECKS { p.note { (families.len() - MOST_CHECKS) " more are in checks.csv." } }
-            (drawn(false))
-            (fold("Charts of the checks that pass", false, &drawn(true)))
-            @if charts.len() > MOST_CHARTS { p.note { "The first " (MOST_CHARTS) " of " (charts.len()) " checks have a chart." } }
-        }
-    }
-}
-
-fn row(all: &[ExperimentView<'_>], family: &[&Checked]) -> Markup {
-    let check = family[0];
-    let verdict = check.verdict.name();
-    html! {
-        tr {
-            td { span class={ "tag " (verdict) } { (verdict) } }
-            th {
-                (shortened(&check.check, LONGEST_TEXT))
-                small {
-                    (shortened(&check_named(checked_variant(all, check), check), LONGEST_TEXT))
-                    @if family.len() > 1 { ": the worst of " (family.len()) " with this verdict" }
-                }
-            }
-            td { (check_value(check)) small { (check.note) } }
-            td { (check_bounds(check)) }
-            td { (margin_in_words(check)) }
-        }
-    }
-}
-
-/// A chart for each check as its plan has it, with whether it passes. Those that do not are first.
-pub(crate) fn check_charts(checks: &[&Checked], all: &[ExperimentView<'_>]) -> Vec<(bool, Markup)> {
-    let is_same = |a: &&Checked, b: &&Checked| {
-        (&a.check, &a.experiment, check_bounds(a)) == (&b.check, &b.experiment, check_bounds(b))
-    };
-    let passes = |kin: &[&Checked]| kin.iter().all(|check| check.verdict == Verdict::Pass);
-    let mut kins: Vec<_> = checks.chunk_by(is_same).collect();
-    kins.sort_by_key(|kin| passes(kin));
-    let drawn = |(nth, kin): (usize, &&[&Checked])| {
-        (passes(kin), if nth < MOST_CHARTS { chart(kin, all) } else { Markup::default() })
-    };
-    kins.iter().enumerate().map(drawn).collect()
-}
-
-fn chart(kin: &[&Checked], all: &[ExperimentView<'_>]) -> Markup {
-    let names = |check: &Checked| check_names(checked_variant(all, check), check);
-    let first = kin[0];
-    let mut shown = kin.to_vec();
-    let mut note = format!("It must be {}, which is shaded.", check_bounds(first));
-    if shown.len() > MOST_DOTS {
-        shown.sort_by(|a, b| check_margin(a).total_cmp(&check_margin(b)));
-        shown.truncate(MOST_DOTS);
-        note += &format!(" These are the {MOST_DOTS} of {} with the least margin.", kin.len());
-    }
-    let varies = [0, 1].map(|nth| !shown.iter().map(|it| names(it)[nth].clone()).all_equal());
-    let dot = |check: &&Checked| {
-        let [metric, variant] = names(check);
-        let label = match varies {
-            [true, true] => format!("{metric}, {variant}"),
-            [true, false] => metric,
-            [false, _] => variant,
+    let has_one_measure = shown.iter().map(|check| check.measure()).all_equal();
+    let has_one_variant = shown.iter().map(|check| &check.row.variant).all_equal();
+    let dot = |check: &&CheckView<'_>| {
+        let variant = check.variant.map_or(&check.row.variant, |it| &it.name);
+        let label = match (has_one_measure, has_one_variant) {
+            (true, _) => variant.clone(),
+            (false, true) => check.measure(),
+            (false, false) => format!("{}, {variant}", check.measure()),
         };
-        let class = check.verdict.name().into();
-        let figure = Measured::of(check.value)?;
-        Some(Dot { label, variant: check.variant.clone(), class, figure, faint: false, before: None })
+        Some(Dot {
+            label,
+            variant: check.row.variant.clone(),
+            class: check.row.verdict.name().into(),
+            figure: Measured::of(check.row.value)?,
+            faint: false,
+            before: check.before.and_then(|before| before.value),
+        })
     };
-    let drawn: Vec<_> = shown.iter().filter_map(dot).collect();
-    if drawn.len() < shown.len() {
-        note += &format!(" {} with no value are left out.", shown.len() - drawn.len());
+    let mut note = format!("It must be {}, which is shaded.", worst.bounds());
+    if worst.before.is_some() {
+        note += " A ring is where it was before.";
     }
-    let [metric, _] = names(first);
-    let title = if varies[0] { first.against.clone() } else { format!("{metric} {}", first.against) };
-    let title = shortened(title.trim(), 60);
-    let axis = Axis { bounds: Some([first.min, first.max]), ..Axis::new(&title).tight() };
-    figure(&shortened(&first.check, LONGEST_TEXT), &note, "checks.csv:value:", dots(axis, &drawn))
+    if shown.len() < group.0.len() {
+        note += &format!(" These are {} of its {} cases.", shown.len(), group.0.len());
+    }
+    let measure = if has_one_measure { worst.measure() } else { String::new() };
+    let title = shortened((measure + &worst.against()).trim_matches([',', ' ']), 60);
+    let axis = if worst.is_of_shares() { Axis::share(&title) } else { Axis::new(&title) };
+    let axis = if worst.is_a_difference() { axis.signed() } else { axis };
+    let axis = Axis { bounds: Some([worst.row.min, worst.row.max]), ..axis.tight() };
+    figure(
+        &shortened(group.name(), LONGEST_TEXT),
+        &note,
+        "checks.csv:value:",
+        dots(axis, &shown.iter().filter_map(dot).collect_vec()),
+    )
 }

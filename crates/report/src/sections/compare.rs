@@ -1,13 +1,16 @@
 //! Variants against one another: along one key, across two, and against the baseline.
 
-use bottomwell_results::{Metric, Unit, key_name};
+use bottomwell_results::{KeyName, Metric, Unit, key_name};
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{ShownExperiment, fold, grid};
+use super::{ShownExperiment, grid};
 use crate::{
-    chart::{Axis, Dot, HeatAxis, HeatCell, Line, Shape, dots, figure, heat_map, lines, series_class},
+    chart::{
+        Axis, Dot, HeatAxis, HeatCell, Line, dots, figure, heat_map, lines_through_a_half, series_class,
+    },
     data::VariantView,
+    findings::{Crossing, crossing},
     moved::Group,
     words::{Measured, capitalised, listed, spelling_of},
 };
@@ -16,25 +19,24 @@ use crate::{
 const IN_VIEW: usize = 4;
 const MOST_MAPS: usize = 12;
 
-/// What moves, but for the chart that is `on_top` of the page; and under folds what moves less or not at all.
+/// The charts of what moves most, but for the one that is `on_top` of the page, and the names of the rest.
 pub(super) fn comparisons(shown: &ShownExperiment<'_>, on_top: &Markup) -> Markup {
     let data = shown.data;
-    if !data.has_summary() || data.variants.len() < 2 {
+    // The table of means says all that there is to say of two variants, and a comparison has a table of its own.
+    let is_simple = data.varied_keys().is_empty() && data.variants.len() < 3;
+    if !data.has_summary() || is_simple || data.naming.side.is_some() {
         return Markup::default();
     }
     let (most, less) = shown.moved.split_at(shown.moved.len().min(IN_VIEW));
     let still: Vec<_> = data.headlines().into_iter().filter(|metric| !shown.moved.contains(metric)).collect();
-    let drawn = |metrics: &[Metric]| grid(metrics.iter().flat_map(|metric| charts(shown, metric)));
-    let folded = |title: &str, metrics: &[Metric]| {
-        let names: Vec<_> = metrics.iter().map(|metric| data.label_of(metric)).collect();
-        fold(&format!("{title}: {}", listed(&names, 8)), false, &drawn(metrics))
+    let named = |title: &str, metrics: &[Metric]| {
+        let names = metrics.iter().map(|metric| data.label_of(metric));
+        html! { @if !metrics.is_empty() { p.note { (title) ": " (listed(names, 20)) "." } } }
     };
-    let paired = grid(shown.moved.iter().map(|metric| differences(shown, metric)));
     html! {
         (grid(most.iter().flat_map(|metric| charts(shown, metric)).filter(|chart| chart.0 != on_top.0)))
-        (folded("Moved less", less))
-        @if !data.varied_keys().is_empty() { (fold("The same as differences from the baseline", false, &paired)) }
-        (folded("Not shown to move", &still))
+        (named("Moved less", less))
+        (named("Not shown to move", &still))
     }
 }
 
@@ -52,7 +54,7 @@ pub(super) fn charts(shown: &ShownExperiment<'_>, metric: &Metric) -> Vec<Markup
             }
             maps
         }
-        [] if metric.unit() != Unit::Run => vec![differences(shown, metric)],
+        [] if !metric.is_arrival() => vec![differences(shown, metric)],
         _ => vec![by_variant(shown, metric)],
     }
 }
@@ -65,7 +67,10 @@ fn axis<'a>(title: &'a str, metric: &Metric) -> Axis<'a> {
 fn source(shown: &ShownExperiment<'_>, metric: &Metric, is_difference: bool) -> String {
     let (table, columns, only) = match metric {
         Metric::Wall(id, _) => ("wall_summary", ["break_rate", "break_rate_diff"], format!("wall={id}")),
-        Metric::Milestone(id, _) => ("milestones", ["run_p50", "run_diff"], format!("id={id}")),
+        Metric::Milestone(id, _) if metric.unit() == Unit::Run => {
+            ("milestones", ["run_p50", "run_diff"], format!("id={id}"))
+        }
+        Metric::Milestone(id, _) => ("milestones", ["minutes_p50", "minutes_diff"], format!("id={id}")),
         _ => ("summary", ["mean", "diff"], format!("metric={metric}")),
     };
     shown.source(table, columns[usize::from(is_difference)], &only)
@@ -84,15 +89,39 @@ fn along_key(shown: &ShownExperiment<'_>, metric: &Metric, key: &str, groups: &[
     let drawn: usize = all.iter().map(|line| line.points.len()).sum();
     let note = if all.len() < groups.len() {
         format!("These are the first {} of {} lines.", all.len(), groups.len())
-    } else if drawn < shown.data.variants.len() && metric.unit() == Unit::Run {
+    } else if drawn < shown.data.variants.len() && metric.is_arrival() {
         "A point is missing where most careers never get there.".into()
     } else {
         String::new()
     };
     let up = if metric.is_share() { axis(&name, metric) } else { axis(&name, metric).tight() };
     let up = Axis { bounds: shown.bounds_of(metric), ..up };
-    let chart = lines(Axis::new(&key_name).tight(), up, Shape::Dotted, all);
-    figure(&capitalised(&format!("{name} by {key_name}")), &note, &source(shown, metric, false), chart)
+    let is_halved = matches!(metric, Metric::Wall(..)) && shown.moved.first() == Some(metric);
+    let crossed = |line: &Line| match crossing(&line.points) {
+        Crossing::Between(from, to) => Some((line.class.clone(), [from, to])),
+        Crossing::Near(at) => Some((line.class.clone(), [at, at])),
+        Crossing::Never(_) => None,
+    };
+    let crossings: Vec<_> = all.iter().filter(|_| is_halved).filter_map(crossed).collect();
+    let note = if crossings.is_empty() {
+        note
+    } else {
+        format!("A ring marks where half of all runs break it. {note}")
+    };
+    let unit = KeyName::of(&shown.data.experiment.data, key).unit;
+    let across = if unit.is_empty() { key_name.clone() } else { format!("{key_name} ({unit})") };
+    let chart = lines_through_a_half(Axis::new(&across).tight(), up, all, &crossings);
+    let drawn = figure(
+        &capitalised(&format!("{name} by {key_name}")),
+        note.trim(),
+        &source(shown, metric, false),
+        chart,
+    );
+    if is_halved {
+        html! { div id=(shown.data.anchor("halfway")) { (drawn) } }
+    } else {
+        drawn
+    }
 }
 
 fn across_keys(
@@ -140,14 +169,13 @@ fn differences(shown: &ShownExperiment<'_>, metric: &Metric) -> Markup {
         Some(Dot { faint: !comparison.is_change(), ..dot })
     };
     let all: Vec<_> = shown.variants.iter().filter_map(dot).collect();
-    // The difference is of the mean, where the figure itself is the median.
-    let name = shown.data.label_of(metric).replace("the median run", "the mean run");
+    let name = shown.data.label_of(metric);
     let unit = if metric.is_share() { ", in points" } else { "" };
     let title = format!("difference in {name}");
     figure(
         &format!("Change in {name} against the baseline{unit}"),
         "Paired by seed. A hollow dot may be noise.",
         &source(shown, metric, true),
-        dots(Axis { suffix: "", ..axis(&title, metric) }, &all),
+        dots(axis(&title, metric).signed(), &all),
     )
 }

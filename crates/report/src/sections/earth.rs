@@ -1,14 +1,18 @@
 //! What runs dig through.
 
-use bottomwell_results::{Estimate, Metric, Number, rows::Depth};
+use bottomwell_results::{Estimate, rows::Depth};
 use maud::Markup;
 
 use super::{ShownExperiment, grid};
-use crate::chart::{Axis, Shape, cross_section, dots, figure, lines};
+use crate::chart::{Axis, Shape, cross_section, figure, lines};
 
 const MOST_SHAFTS: usize = 8;
 
 pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
+    // Careers dig the same earth as single runs, with whatever skills they have by then.
+    if shown.data.is_campaign() && shown.data.is_one_of_several {
+        return Markup::default();
+    }
     // A row that few runs reveal says more about their luck than about the earth.
     let if_often_seen =
         |row: &Depth, value| (row.revealed >= 30 || row.revealed_rate >= 0.5).then_some(value);
@@ -16,8 +20,6 @@ pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
     let coins = |row: &Depth| if_often_seen(row, row.coins_per_row);
     let mined = |row: &Depth| Some(row.mined_rate);
     grid([
-        by_variant(shown, "Ore a minute", Number::Ore, Axis::new("ore cells mined a minute")),
-        by_variant(shown, "Coins a minute", Number::Coins, Axis::new("coins mined a minute")),
         by_depth(shown, "Ore by depth", "ore_per_row", Axis::new("ore cells in a row"), &ore),
         by_depth(shown, "Coins by depth", "coins_per_row", Axis::new("coins in a row"), &coins),
         by_depth(
@@ -29,12 +31,6 @@ pub(super) fn earth(shown: &ShownExperiment<'_>) -> Markup {
         ),
         shafts(shown),
     ])
-}
-
-fn by_variant(shown: &ShownExperiment<'_>, title: &str, mined: Number, axis: Axis<'_>) -> Markup {
-    let metric = Metric::PerMinute(mined);
-    let chart = dots(axis, &shown.dots(|figures| Some(figures.compared(&metric)?.0)));
-    figure(title, "", &shown.source("summary", "mean", &format!("metric={metric}")), chart)
 }
 
 fn by_depth(

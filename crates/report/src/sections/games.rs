@@ -2,15 +2,14 @@
 
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::Replay;
-use bottomwell_results::{
-    Sample,
-    rows::{Pick, PickKind},
-};
+use bottomwell_results::{Sample, rows::PickKind};
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{ShownExperiment, fold};
 use crate::{
-    data::{ExperimentView, VariantView},
+    data::VariantView,
+    example::{Example, Game},
     viewer::{Showing, film, player},
 };
 
@@ -27,12 +26,43 @@ pub(crate) fn command(line: &str) -> Markup {
     html! { div.copyable { pre.command { (line) } button.copy type="button" { "Copy" } } }
 }
 
-pub(crate) fn pick_name(data: &ExperimentView<'_>, pick: &Pick) -> String {
-    match pick.kind {
-        PickKind::TopOut => "a top-out".into(),
-        PickKind::Stall => format!("stuck at {}", data.name_of("walls", &pick.wall)),
-        kind => kind.name().into(),
+/// How a page offers a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Watch {
+    ByCommand,
+    /// The workbench's script puts the address of its design before what the link has.
+    ByLink,
+}
+
+impl Watch {
+    pub(crate) fn offer(self, example: Option<&Example<'_>>) -> Markup {
+        let Some(example) = example else { return Markup::default() };
+        let (experiment, variant) = example.variant.place;
+        html! { @match (self, &example.game) {
+            (Self::ByCommand, _) => @if let Some(line) = example.command() {
+                details.game { summary { "Watch " (example.words) } (command(&line)) }
+            },
+            (Self::ByLink, Game::Played(pick)) => {
+                @let place = [pick.seed, pick.campaign.unwrap_or(0), pick.run.unwrap_or(1)].map(|it| it.to_string());
+                a.game target="_blank" data-game={ "game=" (experiment) "/" (variant) "/" (place.join("/")) } { "Watch " (example.words) }
+            },
+            (Self::ByLink, Game::Stored(path)) => {
+                @let nth = example.variant.figures.exploit_replays.iter().position(|(known, _)| known == path);
+                @if let Some(nth) = nth {
+                    a.game target="_blank" data-game={ "exploit=" (experiment) "/" (variant) "/" (nth) } { "Watch " (example.words) }
+                }
+            },
+        } }
     }
+}
+
+/// The commands that make one game of each kind of a variant, but for those that break a wall.
+fn commands<'a>(variant: &'a VariantView<'a>) -> Markup {
+    let picks = variant.figures.picks.iter().filter(|pick| pick.kind != PickKind::Break);
+    let examples = picks.unique_by(|pick| (pick.kind, &pick.wall)).map(|pick| variant.example_of(pick));
+    html! { @for example in examples { @if let Some(line) = example.command() {
+        p.note { "Watch " (example.words) ":" } (command(&line))
+    } } }
 }
 
 pub(super) fn games(shown: &ShownExperiment<'_>) -> Result<Markup> {
@@ -47,16 +77,10 @@ pub(super) fn games(shown: &ShownExperiment<'_>) -> Result<Markup> {
         films.push(film(&replay, &title, &Showing { locks: 1..=SAMPLE_LOCKS, at: None }));
     }
     let data = shown.data;
-    let commands = |variant: &VariantView<'_>| {
-        html! { @for pick in &variant.figures.picks {
-            p.note { (pick_name(data, pick)) ": it pays " (pick.money) }
-                (command(&variant.watch_command(pick)))
-            }
-        }
-    };
     let by_variant = html! { @for (index, variant) in shown.variants.iter().enumerate() {
-        @if !variant.figures.picks.is_empty() {
-            details id=(data.anchor(&format!("games-{index}"))) { summary { (variant.name) } (commands(variant)) }
+        @let commands = commands(variant);
+        @if !commands.0.is_empty() {
+            details id=(data.anchor(&format!("games-{index}"))) { summary { (variant.name) } (commands) }
         }
     } };
     Ok(html! {

@@ -3,7 +3,7 @@
 use bottomwell_results::{Figures, Metric, rows::MilestoneKind};
 use maud::{Markup, html};
 
-use super::{ShownExperiment, summary::cell};
+use super::{ShownExperiment, fold, summary::cell};
 use crate::{
     data::{VariantView, arrival},
     headlines::GOALS,
@@ -64,8 +64,10 @@ pub(super) fn members(shown: &ShownExperiment<'_>) -> Markup {
         p.note { "The members are models. Where they differ, the answer depends on who your players are." }
         (table(&own.collect::<Vec<_>>(), &columns, value))
         @if !compared.is_empty() {
-            p.note { "What changes for each member. Figures in bold are more than noise." }
-            (table(&compared, &columns[..compared_columns], change))
+            (fold("What changes for each member", false, &html! {
+                p.note { "Figures in bold are more than noise." }
+                (table(&compared, &columns[..compared_columns], change))
+            }))
         }
         @if all > crowds.len() || walls.len() > MOST_WALLS {
             p.note { "There is room here for " (MOST_CROWDS) " variants and " (MOST_WALLS) " walls. The tables have all." }

@@ -1,13 +1,12 @@
 //! How the result was made.
 
-use bottomwell_document::{leaves, shell_line};
-use bottomwell_results::{Manifest, StoredExperiment};
+use bottomwell_document::shell_line;
+use bottomwell_results::Manifest;
 use maud::{Markup, html};
 
+use super::fold;
 use crate::words::shortened;
 
-/// Data and changes that are longer than this are left to the manifest.
-const MOST_DATA_BYTES: usize = 60_000;
 const MOST_REMARKS: usize = 200;
 
 const METHODS: [(&str, &str); 10] = [
@@ -60,12 +59,13 @@ pub(crate) fn method(manifest: &Manifest) -> Markup {
             p {
                 "Bottomwell " (manifest.program_version) ", players version " (manifest.players_version)
                 ". Data: " (shortened(&manifest.sources.join(" + "), 2000)) "."
+                @if !manifest.folder.is_empty() { " The seeds and every value are in manifest.json." }
             }
-            (listings(&manifest.experiments))
             (remarks("Warnings", &manifest.warnings))
             (remarks("Notes", &manifest.notes))
-            h3 { "How each figure is computed" }
-            dl.methods { @for (name, text) in METHODS { dt { (name) } dd { (text) } } }
+            (fold("How each figure is computed", false, &html! {
+                dl.methods { @for (name, text) in METHODS { dt { (name) } dd { (text) } } }
+            }))
         }
     }
 }
@@ -76,44 +76,4 @@ fn remarks(title: &str, texts: &[String]) -> Markup {
         @for text in texts.iter().take(MOST_REMARKS) { pre.warning { (shortened(text, 1000)) } }
         @if texts.len() > MOST_REMARKS { p.note { (texts.len() - MOST_REMARKS) " more are in manifest.json." } }
     }
-}
-
-fn listings(experiments: &[StoredExperiment]) -> Markup {
-    let mut budget = MOST_DATA_BYTES;
-    let mut if_it_fits = |text: String| match budget.checked_sub(text.len()) {
-        Some(left) => {
-            budget = left;
-            text
-        }
-        None => "Too long for this page: see manifest.json.".into(),
-    };
-    html! {
-        @for (index, experiment) in experiments.iter().enumerate() {
-            details {
-                summary {
-                    "Seeds, differences between variants and resolved data"
-                    @if !experiment.name.is_empty() { ": " (experiment.name) }
-                }
-                pre {
-                    "seeds = " (shortened(&serde_json::json!(experiment.seeds).to_string(), 500)) "\n"
-                    (if_it_fits(listing(experiment, &experiments[..index])))
-                }
-            }
-        }
-    }
-}
-
-fn listing(experiment: &StoredExperiment, earlier: &[StoredExperiment]) -> String {
-    let mut text = String::new();
-    for variant in &experiment.variants {
-        for (place, value) in &variant.changes {
-            text += &format!("{}: {place} = {value}\n", variant.label);
-        }
-    }
-    match earlier.iter().find(|earlier| earlier.data == experiment.data) {
-        Some(earlier) => text += &format!("The same as for {}.\n", earlier.name),
-        None => text
-            .extend(leaves(&experiment.data).iter().map(|leaf| format!("{} = {}\n", leaf.key, leaf.value))),
-    }
-    text
 }

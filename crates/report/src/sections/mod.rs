@@ -9,6 +9,7 @@ mod earth;
 mod games;
 mod members;
 mod method;
+mod prices;
 mod runs;
 mod sensitivity;
 mod skills;
@@ -19,17 +20,19 @@ use std::collections::HashMap;
 
 use bottomwell_document::Result;
 use bottomwell_results::{Estimate, Figures, Kind, Metric, Outcome, rows::Checked};
-pub(crate) use checks::{check_charts, checks};
-pub(crate) use games::{command, pick_name};
+pub(crate) use checks::{check_chart, checks};
+pub(crate) use games::{Watch, command};
 use itertools::Itertools;
 use maud::{Markup, html};
 pub(crate) use method::method;
+pub(crate) use prices::purchases;
 
 use crate::{
     chart::{Dot, Line, ordered_class, series_class},
     data::{ExperimentView, VariantView},
     review::{self, Table},
-    words::Measured,
+    rhythm::Rhythm,
+    words::{Measured, shortened},
 };
 
 /// Charts that hold one variant each are drawn for this many.
@@ -100,8 +103,8 @@ impl<'a> ShownExperiment<'a> {
             Kind::Skills { .. } => skills::lead(self, first),
             Kind::Sensitivity { .. } => sensitivity::nudges(self, first).unwrap_or_default(),
             _ if !data.varied_keys().is_empty() => compared(),
-            Kind::Campaign { .. } => careers::income_curve(self),
-            Kind::Sweep => runs::distribution(self, "money", "money"),
+            Kind::Campaign { .. } => careers::lead(self),
+            Kind::Sweep => runs::pay(self),
             Kind::Rows { .. } => compared(),
         }
     }
@@ -147,14 +150,6 @@ impl<'a> ShownExperiment<'a> {
     fn dot(&self, label: &str, variant: &VariantView<'_>, figure: Measured) -> Dot {
         let class = self.class(variant);
         Dot { label: label.into(), variant: variant.label.clone(), class, figure, faint: false, before: None }
-    }
-
-    /// A dot for each variant that has a value.
-    fn dots(&self, value: impl Fn(&Figures) -> Option<Estimate>) -> Vec<Dot> {
-        let dot = |variant: &VariantView<'_>| {
-            Some(self.dot(&variant.name, variant, Measured::of(value(variant.figures)?)?))
-        };
-        self.variants.iter().filter_map(dot).collect()
     }
 
     /// A line for each variant, through those of its rows that give a point.
@@ -221,19 +216,37 @@ pub(crate) fn table(table: &Table) -> Markup {
     }
 }
 
-/// The values that were changed and, of a comparison, what that did.
+/// Some sentences, with what they put between backticks as code.
+pub(crate) fn prose(text: &str) -> Markup {
+    let text = shortened(text, 1000);
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    html! { @for (nth, part) in text.split(|symbol| is_paired && symbol == '`').enumerate() {
+        @if nth % 2 == 1 { code { (part) } } @else { (part) }
+    } }
+}
+
+/// The values that were changed and, of a comparison, what that did to each player.
 pub(crate) fn changes(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
-    let Some(keys) = review::changed_keys(outcome) else { return Markup::default() };
+    let Some(keys) = Rhythm::of(outcome).map(|it| it.table()).or_else(|| review::changed_keys(outcome))
+    else {
+        return Markup::default();
+    };
     html! {
         section #changes {
             h2 { "Changes" }
             (table(&keys))
-            @if outcome.manifest.is_comparison {
-                @for it in review::checks(outcome).into_iter().chain(all.iter().flat_map(review::shifts)) { (table(&it)) }
-                p.note { (review::KEY_TO_SHIFTS) }
-            }
+            @if outcome.manifest.is_comparison { (every_shift(all)) }
         }
     }
+}
+
+pub(crate) fn every_shift(all: &[ExperimentView<'_>]) -> Markup {
+    let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
+    let tables = html! {
+        @for it in &shifts { (table(it)) }
+        @if !shifts.is_empty() { p.note { (review::KEY_TO_SHIFTS) } }
+    };
+    fold("Every shift, for each player", false, &tables)
 }
 
 /// Figures in a grid, or nothing if they are all empty.
@@ -256,9 +269,9 @@ pub(crate) fn parts(shown: &ShownExperiment<'_>, on_top: &Markup) -> Result<Vec<
         part("compare", "What moves", true, compare::comparisons(shown, on_top)),
         part("summary", "Summary", true, summary::summary(shown)),
         part("members", "By member", !asks_of_keys, members::members(shown)),
-        part("sensitivity", "Sensitivity", true, sensitivity::sensitivity(shown)),
+        part("sensitivity", "Sensitivity", true, sensitivity::sensitivity(shown, on_top)),
         part("careers", "Careers", true, careers::careers(shown)),
-        part("skills", "Skills", true, skills::values(shown)),
+        part("skills", "Skills", true, skills::values(shown, on_top)),
         part("walls", "Walls", !is_campaign, walls::walls(shown)),
         part("runs", "Runs", false, runs::outcomes(shown)),
         part("earth", "Ore and earth", shown.data.is_rows(), earth::earth(shown)),

@@ -14,12 +14,7 @@ use crate::{
 const ENDS: [(&str, usize); 4] = [("time_up", 0), ("piece_limit", 2), ("block_out", 3), ("lock_out", 1)];
 
 pub(super) fn outcomes(shown: &ShownExperiment<'_>) -> Markup {
-    grid([
-        endings(shown),
-        distribution(shown, "money", "money"),
-        distribution(shown, "score", "score (points)"),
-        distribution(shown, "depth", "depth (rows)"),
-    ])
+    grid([endings(shown), pay(shown)])
 }
 
 fn endings(shown: &ShownExperiment<'_>) -> Markup {
@@ -42,12 +37,16 @@ fn endings(shown: &ShownExperiment<'_>) -> Markup {
     )
 }
 
-pub(super) fn distribution(shown: &ShownExperiment<'_>, metric: &str, unit: &str) -> Markup {
+pub(super) fn pay(shown: &ShownExperiment<'_>) -> Markup {
     let point =
-        |bin: &Bin| (bin.metric == metric).then(|| ((bin.from as f64).midpoint(bin.to as f64), bin.rate));
+        |bin: &Bin| (bin.metric == "money").then(|| ((bin.from as f64).midpoint(bin.to as f64), bin.rate));
     let all = shown.lines(|figures| &figures.distributions, point);
-    let chart =
-        lines(Axis::new(unit).tight(), Axis::share("share of runs in each bin"), Shape::Straight, all);
-    let source = shown.source("distributions", "rate", &format!("metric={metric}"));
-    figure(&format!("Distribution of {metric}"), "", &source, chart)
+    let chart = lines(
+        Axis::new("money a run").tight(),
+        Axis::share("share of runs in each bin"),
+        Shape::Straight,
+        all,
+    );
+    let source = shown.source("distributions", "rate", "metric=money");
+    figure("What runs pay", "", &source, chart)
 }

@@ -1,28 +1,33 @@
 //! What each skill is worth.
 
 use bottomwell_results::rows::{Context, SkillValue};
+use itertools::Itertools;
 use maud::Markup;
 use serde_json::Value as Json;
 
-use super::ShownExperiment;
+use super::{ShownExperiment, fold, grid};
 use crate::{
     chart::{Axis, Dot, TreeNode, dots, figure, skill_tree},
+    conclusion::return_of,
     data::VariantView,
-    review::payback,
-    words::{Measured, signed},
+    review::{payback, unbought_note},
+    words::{Measured, plain, signed},
 };
 
-pub(super) fn values(shown: &ShownExperiment<'_>) -> Markup {
+/// Each variant's tree and gains, but for the chart that is `on_top` of the page.
+pub(super) fn values(shown: &ShownExperiment<'_>, on_top: &Markup) -> Markup {
     shown.each_alone(|variant| {
         if variant.figures.skills.is_empty() {
             return Vec::new();
         }
-        vec![
-            tree(shown, variant),
-            gains(shown, variant, Context::Career),
-            gains(shown, variant, Context::First),
-            gains(shown, variant, Context::Last),
-        ]
+        let judged = variant.judged_values().first().map(|row| row.context);
+        let others =
+            Context::ALL.iter().filter(|it| Some(**it) != judged).map(|&it| gains(shown, variant, it));
+        let others = fold("If each is bought first, or last", false, &grid(others));
+        [tree(shown, variant), lead(shown, variant), others]
+            .into_iter()
+            .filter(|it| it.0 != on_top.0)
+            .collect()
     })
 }
 
@@ -42,7 +47,7 @@ fn tree(shown: &ShownExperiment<'_>, variant: &VariantView<'_>) -> Markup {
         &format!("The skill tree: {}", variant.name),
         &note,
         &shown.source("skills", "", ""),
-        skill_tree(&nodes),
+        skill_tree(&nodes, each),
     )
 }
 
@@ -77,13 +82,14 @@ fn gains(shown: &ShownExperiment<'_>, variant: &VariantView<'_>, context: Contex
     let dot = |row: &SkillValue| {
         let gain = Measured::of(row.gain)?;
         let may_be_zero = gain.low() <= 0.0 && gain.high() >= 0.0;
-        Some(Dot {
-            faint: may_be_zero,
-            ..shown.dot(&shown.data.name_of("skills", &row.skill), variant, gain)
-        })
+        let name = shown.data.name_of("skills", &row.skill);
+        let label = format!("{name}\ncost {}, {}", plain(row.cost as f64), payback_as_remark(row));
+        Some(Dot { faint: may_be_zero, ..shown.dot(&label, variant, gain) })
     };
-    let all: Vec<_> =
-        variant.skill_values().into_iter().filter(|row| row.context == context).filter_map(dot).collect();
+    let worth = |row: &&SkillValue| return_of(row).unwrap_or(f64::NEG_INFINITY);
+    let rows = variant.skill_values().into_iter().filter(|row| row.context == context);
+    let rows = rows.sorted_by(|a, b| worth(b).total_cmp(&worth(a))).collect_vec();
+    let all: Vec<_> = rows.iter().copied().filter_map(dot).collect();
     let (metric, in_words) = variant.skill_metric();
     let meaning = match context {
         Context::First => "with only its prerequisites",
@@ -96,8 +102,18 @@ fn gains(shown: &ShownExperiment<'_>, variant: &VariantView<'_>, context: Contex
             if context == Context::Career { "in a career" } else { context.name() },
             variant.name
         ),
-        &format!("Each skill {meaning}. A hollow dot may be zero."),
+        format!(
+            "Each skill {meaning}, from the best buy. A hollow dot may be zero. {}",
+            unbought_note(rows.len() - all.len())
+        )
+        .trim(),
         &shown.source("skills", "gain", &format!("metric={metric}&context={}", context.name())),
-        dots(Axis::new(&format!("gain in {in_words}")), &all),
+        dots(Axis::new(&format!("gain in {in_words}")).signed(), &all),
     )
+}
+
+/// `payback 12 min`, or why there is none.
+fn payback_as_remark(row: &SkillValue) -> String {
+    let words = payback(Some(row));
+    if words.starts_with(|letter: char| letter.is_ascii_digit()) { format!("payback {words}") } else { words }
 }

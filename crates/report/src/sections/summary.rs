@@ -3,7 +3,10 @@
 use maud::{Markup, html};
 
 use super::{ShownExperiment, games::samples};
-use crate::words::{Measured, capitalised, spelling_of};
+use crate::{
+    data::VariantView,
+    words::{Measured, capitalised, spelling_of},
+};
 
 pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
     if !shown.data.has_summary() {
@@ -11,11 +14,12 @@ pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
     }
     let columns = &if shown.data.is_rows() { shown.data.headlines() } else { shown.data.on_a_page() };
     let samples = samples(shown);
-    let has_games =
-        !samples.is_empty() || shown.variants.iter().any(|variant| !variant.figures.picks.is_empty());
+    let has_commands =
+        |variant: &VariantView<'_>| !variant.figures.picks.is_empty() && !variant.manifest.folder.is_empty();
+    let has_games = !samples.is_empty() || shown.variants.iter().any(has_commands);
     let links = |index: usize, label: &str| {
         html! {
-            @if !shown.variants[index].figures.picks.is_empty() && samples.iter().all(|(it, _)| it.label != label) {
+            @if has_commands(&shown.variants[index]) && samples.iter().all(|(it, _)| it.label != label) {
                 a href={ "#" (shown.data.anchor(&format!("games-{index}"))) } { "commands" }
             }
             @for (film, (variant, sample)) in samples.iter().enumerate() {
@@ -30,7 +34,7 @@ pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
             thead { tr {
                 th { "Variant" }
                 @for metric in columns { th { (capitalised(&shown.data.label_of(metric))) } }
-                @if has_games { th { "Watch a game" } }
+                @if has_games { th.watch { "Watch a game" } }
             } }
             tbody { @for (index, variant) in shown.variants.iter().enumerate() {
                 tr data-name=(variant.label) {
@@ -40,6 +44,7 @@ pub(super) fn summary(shown: &ShownExperiment<'_>) -> Markup {
                 }
             } }
         } }
+        @if shown.data.is_campaign() { p.note { "These are means over all the runs of a career." } }
     }
 }
 

@@ -71,13 +71,7 @@ impl Wall<'_> {
 
     fn charts(&self) -> Markup {
         let archetypes = self.rows().map(|row| &row.archetype).unique().join(", ");
-        let charts = grid([
-            self.fates(),
-            self.over_time(),
-            self.defence("blocked_hits", "blocked hits", "attacks blocked", |row| row.blocked_hits),
-            self.defence("healed", "heals", "HP healed", |row| row.healed),
-            self.defence("timeouts", "timeouts", "timeouts", |row| row.timeouts),
-        ]);
+        let charts = grid([self.fates(), self.over_time()]);
         let leads = !self.shown.data.varied_keys().is_empty()
             && self.shown.moved.first() == Some(&Metric::break_rate(self.id));
         fold(&format!("{} ({archetypes})", self.name), leads, &charts)
@@ -117,15 +111,5 @@ impl Wall<'_> {
         let all: Vec<_> = self.shown.variants.iter().filter_map(stack).collect();
         let chart = stacks(Axis::share(axis), &FATES, &all);
         figure(&format!("{}: reached and broken", self.name), note, &self.source("wall_summary", ""), chart)
-    }
-
-    /// Nothing, unless the wall has defended itself in this way.
-    fn defence(&self, column: &str, title: &str, unit: &str, mean: fn(&WallSummary) -> Estimate) -> Markup {
-        if !self.rows().any(|row| mean(row).value > 0.0) {
-            return Markup::default();
-        }
-        let all = self.shown.dots(|figures| figures.wall(self.id).map(mean));
-        let chart = dots(Axis::new(&format!("{unit} in a meeting")), &all);
-        figure(&format!("{}: {title}", self.name), "", &self.source("wall_summary", column), chart)
     }
 }

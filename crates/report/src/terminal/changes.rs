@@ -12,36 +12,44 @@ use crate::{
 
 /// With more comparisons than this, each gets a line rather than a table.
 const MOST_TABLES: usize = 3;
-const MOST_CHANGES: usize = 12;
+/// If no headline moved, so many other metrics are told.
+const MOST_LESSER: usize = 3;
 
 pub(super) fn changes(data: &ExperimentView<'_>) -> String {
     let compared = data.compared();
     let mut text = String::new();
     for (variant, baseline) in compared.iter().take(MOST_ROWS) {
-        let changes = Shift::all_sure(variant.figures);
+        let changes = worth_telling(data, variant.figures);
         text += &format!("  {} against {}", variant.brief, baseline.brief);
-        text += &if changes.is_empty() || compared.len() > MOST_TABLES {
-            format!(": {}\n", in_a_line(data, variant.figures))
+        text += &if changes.is_empty() {
+            format!(
+                ": {}\n",
+                too_few(data, variant.figures).unwrap_or_else(|| "nothing moved by more than noise".into())
+            )
+        } else if compared.len() > MOST_TABLES {
+            let chief =
+                changes.iter().take(MOST_LESSER).map(|shift| format!("{} {}", shift.metric, shift.size()));
+            format!(", chiefly: {}\n", printable(&listed(chief, MOST_LESSER)))
         } else {
             let doubt =
                 too_few(data, variant.figures).map(|words| format!("  Of the rest, there are {words}.\n"));
-            format!("; these moved by more than noise\n{}{}", table(&changes), doubt.unwrap_or_default())
+            format!(
+                "; the chief figures that moved by more than noise\n{}{}",
+                table(&changes),
+                doubt.unwrap_or_default()
+            )
         };
-        for member in &variant.members {
-            text += &format!("    for {}: {}\n", member.name, in_a_line(data, &member.figures));
-        }
     }
     text + &left_out(compared.len(), MOST_ROWS)
 }
 
-fn in_a_line(data: &ExperimentView<'_>, figures: &Figures) -> String {
-    let moved =
-        listed(Shift::all_sure(figures).iter().map(|shift| format!("{} {}", shift.metric, shift.size())), 3);
-    if moved.is_empty() {
-        too_few(data, figures).unwrap_or_else(|| "nothing moved by more than noise".into())
-    } else {
-        printable(&moved).into()
-    }
+/// The headlines that surely moved or, if there are none, a few of whatever else did.
+fn worth_telling(data: &ExperimentView<'_>, figures: &Figures) -> Vec<Shift> {
+    let headlines = data.must_be_steady();
+    let (chief, mut lesser): (Vec<_>, Vec<_>) =
+        Shift::all_sure(figures).into_iter().partition(|shift| headlines.contains(&shift.metric));
+    lesser.truncate(MOST_LESSER);
+    if chief.is_empty() { lesser } else { chief }
 }
 
 fn too_few(data: &ExperimentView<'_>, figures: &Figures) -> Option<String> {
@@ -50,9 +58,12 @@ fn too_few(data: &ExperimentView<'_>, figures: &Figures) -> Option<String> {
 }
 
 fn table(changes: &[Shift]) -> String {
-    let row =
-        |shift: &Shift| Some(vec![shift.metric.to_string(), shift.size(), shift.difference()?.spelt(signed)]);
-    let rows: Vec<_> = changes.iter().take(MOST_CHANGES).filter_map(row).collect();
-    text_table(&["changed", "by", "difference (95% interval)"], &rows)
-        + &left_out(changes.len(), MOST_CHANGES)
+    let row = |shift: &Shift| {
+        let spell = |by: f64| signed(if shift.metric.is_share() { 100.0 * by } else { by });
+        Some(vec![shift.metric.to_string(), shift.size(), shift.difference()?.spelt(spell)])
+    };
+    text_table(
+        &["changed", "by", "difference (95% interval)"],
+        &changes.iter().filter_map(row).collect::<Vec<_>>(),
+    )
 }

@@ -13,6 +13,8 @@ use crate::{
 };
 
 const MOST_WALLS: usize = 6;
+/// A tool or a hazard is left to the tables if a run sees fewer than this.
+const RARE: f64 = 0.05;
 
 /// `columns` has each heading with what it stands for.
 fn by_variant<T>(
@@ -72,10 +74,10 @@ pub(super) fn walls(data: &ExperimentView<'_>) -> String {
     )
 }
 
-/// Tools and hazards, if any run met one.
+/// The tools and hazards that are at all common.
 pub(super) fn digging(data: &ExperimentView<'_>) -> String {
     let is_seen = |metric: &Metric| {
-        data.variants.iter().any(|it| it.figure(metric).is_some_and(|mean| mean.value > 0.0))
+        data.variants.iter().any(|it| it.figure(metric).is_some_and(|mean| mean.value >= RARE))
     };
     let columns: Vec<_> = OF_DIGGING.iter().filter(|(_, metric)| is_seen(metric)).cloned().collect();
     captioned("Tools and hazards: means for a run", by_variant(data, &columns, mean))

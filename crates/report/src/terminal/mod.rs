@@ -3,83 +3,108 @@
 mod audit;
 mod changes;
 mod figures;
-mod prices;
 mod probes;
 mod table;
 
 use anstyle::{AnsiColor, Style};
 use bottomwell_document::printable;
-use bottomwell_results::{
-    Outcome,
-    rows::{Checked, Verdict},
-};
-pub use prices::prices_text;
+use bottomwell_results::{Outcome, rows::Verdict};
 pub use table::text_table;
 
 use crate::{
-    checks::{check_detail, check_families},
+    checks::{CheckGroup, tally},
+    comparison::{Move, moves_in_words},
+    conclusion::Conclusion,
     data::ExperimentView,
-    findings::{Finding, Weight, findings},
-    review,
+    findings::{Fact, Finding, MOST_LEADING, Weight, findings},
+    review::{self, Table},
+    rhythm::Rhythm,
+    words::counted,
 };
 
-/// The most variants, keys or findings that are listed; the files have the rest.
+/// The most variants or keys that are listed; the files have the rest.
 const MOST_ROWS: usize = 20;
+/// The most checks of one name that are listed.
+const MOST_CASES: usize = 5;
 
 /// The summary, with terminal codes for emphasis that the caller may strip.
 pub fn summary_text(outcome: &Outcome) -> String {
     let all = ExperimentView::all(outcome);
-    let found = findings(outcome, &all);
-    let is_comparison = outcome.manifest.is_comparison;
-    let (flaws, rest): (Vec<_>, Vec<_>) = found.iter().partition(|it| it.fact.place().0 == Weight::Flaw);
-    let is_told =
-        |it: &&Finding<'_>| it.is_of_an_audit() || !is_comparison && it.fact.place().0 == Weight::Concern;
-    let rest = listing(&rest.into_iter().filter(is_told).collect::<Vec<_>>());
-
-    let flaws = if flaws.is_empty() { String::new() } else { listing(&flaws) + "\n" };
-    if is_comparison {
-        return flaws + &comparison(outcome, &all) + &rest;
+    let mut text = conclusion(outcome, &all) + &listing(&findings(outcome, &all));
+    if !text.is_empty() {
+        text += "\n";
     }
-    let experiments: String = all.iter().map(|data| experiment(data, &outcome.manifest.title)).collect();
-    flaws + &experiments + &rest + &checks(&all, &outcome.checks)
+    if outcome.manifest.is_comparison {
+        return text + &comparison(outcome, &all);
+    }
+    let rhythm = Rhythm::of(outcome);
+    text.extend(all.iter().map(|data| experiment(data, &outcome.manifest.title, rhythm.is_none())));
+    text.extend(rhythm.map(|it| titled(&it.table())));
+    text + &checks(&CheckGroup::all(outcome, &all))
 }
 
-/// Some findings, each on a line. An exploit has the command that shows it too.
-fn listing(findings: &[&Finding<'_>]) -> String {
-    let mut text = String::new();
-    for finding in findings.iter().take(MOST_ROWS) {
-        let weight = finding.fact.place().0;
-        let (mark, style) = match weight {
-            Weight::Flaw => ("!", AnsiColor::Red.on_default()),
-            Weight::Concern => ("*", AnsiColor::Yellow.on_default()),
-            _ => ("-", Style::new()),
-        };
-        text += &format!("{style}{mark}{style:#} {}\n", printable(&finding.text()));
-        if let Some(command) = finding.command().filter(|_| weight == Weight::Flaw) {
-            text += &format!("    {}\n", printable(&command));
-        }
+fn color_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Fail => AnsiColor::Red.on_default(),
+        Verdict::Unclear => AnsiColor::Yellow.on_default(),
+        Verdict::Pass => AnsiColor::Green.on_default(),
     }
-    if findings.len() > MOST_ROWS {
-        text += &format!("… and {} more such findings\n", findings.len() - MOST_ROWS);
+}
+
+fn conclusion<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> String {
+    let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all) else {
+        return String::new();
+    };
+    let style = verdict.map(color_of).unwrap_or_default().bold();
+    let mut text = format!("{style}{}{style:#}\n", printable(&headline));
+    for detail in moves_in_words(&Move::all(outcome, all)).into_iter().chain(details) {
+        text += &format!("  {}\n", printable(&detail));
     }
     text
 }
 
-fn comparison(outcome: &Outcome, all: &[ExperimentView<'_>]) -> String {
-    let tables = review::changed_keys(outcome).into_iter().chain(all.iter().flat_map(review::shifts));
-    let bold = Style::new().bold();
+/// The leading findings that no table under them repeats, each on a line. An exploit has the command that shows it too.
+fn listing(findings: &[Finding<'_>]) -> String {
+    let is_news = |it: &&Finding<'_>| {
+        it.is_of_an_audit() || it.weight() == Weight::Concern || matches!(it.fact, Fact::Halfway { .. })
+    };
+    let news: Vec<_> = findings.iter().filter(is_news).collect();
     let mut text = String::new();
-    for table in tables.chain(review::checks(outcome)) {
-        let header: Vec<_> = table.header.iter().map(String::as_str).collect();
-        text += &format!("{bold}{}{bold:#}\n{}", printable(&table.title), text_table(&header, &table.rows));
-        text += &if table.note.is_empty() { "\n".into() } else { format!("  {}\n\n", table.note) };
+    for finding in news.iter().take(MOST_LEADING) {
+        let (mark, style) = match finding.weight() {
+            Weight::Flaw => ("!", color_of(Verdict::Fail)),
+            Weight::Concern => ("*", color_of(Verdict::Unclear)),
+            _ => ("-", Style::new()),
+        };
+        text += &format!("{style}{mark}{style:#} {}\n", printable(&finding.text()));
+        let example = finding.example.as_ref().filter(|_| finding.weight() == Weight::Flaw);
+        if let Some(command) = example.and_then(|it| it.command()) {
+            text += &format!("    {}\n", printable(&command));
+        }
     }
-    let skills: String =
-        all.iter().filter(|data| !data.has_summary()).map(|data| experiment(data, "")).collect();
-    format!("{text}{skills}{}\n", review::KEY_TO_SHIFTS)
+    if news.len() > MOST_LEADING {
+        text +=
+            &format!("  The report has {} as well.\n", counted(news.len() - MOST_LEADING, "lesser finding"));
+    }
+    text
 }
 
-fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
+fn titled(table: &Table) -> String {
+    let bold = Style::new().bold();
+    let header: Vec<_> = table.header.iter().map(String::as_str).collect();
+    let note = if table.note.is_empty() { String::new() } else { format!("  {}\n", table.note) };
+    format!("{bold}{}{bold:#}\n{}{note}\n", printable(&table.title), text_table(&header, &table.rows))
+}
+
+fn comparison<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> String {
+    let tables = review::changed_keys(outcome).into_iter().chain(all.iter().flat_map(review::shifts));
+    let mut text: String = tables.chain(review::checks(outcome, all)).map(|table| titled(&table)).collect();
+    text.extend(all.iter().filter(|data| !data.has_summary()).map(|data| experiment(data, "", true)));
+    format!("{text}{}\n", review::KEY_TO_SHIFTS)
+}
+
+/// `has_skills` is whether the values of its skills are wanted.
+fn experiment(data: &ExperimentView<'_>, title: &str, has_skills: bool) -> String {
     // Its findings say all that a quick audit has to say.
     if data.experiment.kind.is_quick_audit() {
         return String::new();
@@ -94,7 +119,7 @@ fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
         figures::milestones(data),
         audit::tactics(data),
         audit::orders(data),
-        probes::skills(data),
+        if has_skills { probes::skills(data) } else { String::new() },
         probes::sensitivity(data),
         changes::changes(data),
     ];
@@ -104,29 +129,24 @@ fn experiment(data: &ExperimentView<'_>, title: &str) -> String {
     text
 }
 
-fn checks(all: &[ExperimentView<'_>], checks: &[Checked]) -> String {
+fn checks(groups: &[CheckGroup<'_>]) -> String {
     let mut text = String::new();
-    for family in check_families(checks) {
-        let check = family[0];
-        let color = match check.verdict {
-            Verdict::Fail => AnsiColor::Red,
-            Verdict::Unclear => AnsiColor::Yellow,
-            Verdict::Pass => AnsiColor::Green,
-        };
-        let style = color.on_default();
-        text += &format!("{style}{:<8}{style:#}{}\n", check.verdict.name(), printable(&check.check));
-        text += &format!("        {}\n", printable(&check_detail(all, check)));
-        if family.len() > 1 {
-            let which =
-                if check.verdict == Verdict::Pass { "the nearest to a bound" } else { "the furthest out" };
-            text += &format!(
-                "        that is {which} of {} with this verdict; checks.csv has all\n",
-                family.len()
-            );
+    for group in groups {
+        let style = color_of(group.verdict());
+        let counts = if group.0.len() > 1 { format!(" ({})", tally(&group.0)) } else { String::new() };
+        text +=
+            &format!("{style}{:<8}{style:#}{}{counts}\n", group.verdict().name(), printable(group.name()));
+        for check in &group.0[..group.open().clamp(1, MOST_CASES)] {
+            let which = if group.open() == 0 && group.0.len() > 1 { "nearest to a bound: " } else { "" };
+            text += &format!("        {which}{}\n", printable(&check.in_plans_words()));
+        }
+        if group.open() > MOST_CASES {
+            text += &format!("        those are the worst {MOST_CASES}; checks.csv has all\n");
         }
     }
-    if !checks.is_empty() {
-        let count = |verdict| checks.iter().filter(|check| check.verdict == verdict).count();
+    if !groups.is_empty() {
+        let count =
+            |verdict| groups.iter().flat_map(|it| &it.0).filter(|check| check.row.verdict == verdict).count();
         let [pass, fail, unclear] = [Verdict::Pass, Verdict::Fail, Verdict::Unclear].map(count);
         text += &format!("checks: {pass} pass, {fail} fail, {unclear} unclear\n");
     }

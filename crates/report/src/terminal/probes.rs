@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     data::{ExperimentView, VariantView},
-    review::payback,
+    review::{payback, unbought_note},
     standing::Standing,
     words::{Measured, known, plain},
 };
@@ -68,7 +68,12 @@ pub(super) fn skills(data: &ExperimentView<'_>) -> String {
             .chain(others.iter().map(String::as_str))
             .chain([""])
             .collect();
-        Some(captioned(&caption, text_table(&header, &judged.iter().map(row).collect::<Vec<_>>())))
+        let rows: Vec<_> = judged.iter().filter(|value| value.purchases != Some(0)).map(row).collect();
+        let note = unbought_note(judged.len() - rows.len());
+        Some(captioned(
+            &caption,
+            text_table(&header, &rows) + &if note.is_empty() { note } else { format!("  {note}\n") },
+        ))
     })
 }
 

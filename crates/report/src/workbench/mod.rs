@@ -2,12 +2,16 @@
 
 mod numbers;
 mod panel;
+mod schema;
 
 use maud::html;
-pub use numbers::numbers_html;
+pub use numbers::{Shown, numbers_html};
 pub use panel::{Panel, panel};
 
-use crate::shell::Assets;
+use crate::{
+    changes::NamedChange,
+    shell::{Assets, bundle},
+};
 
 /// The latest run of a career from which the design can be played.
 pub const LATEST_STAGE: u64 = 200;
@@ -26,9 +30,10 @@ pub fn workbench_html() -> String {
             button.primary #save type="button" disabled { "Save…" }
         }
         p #lost role="alert" hidden {
-            "The server is not answering, so nothing here is up to date. Your edits are kept in this tab; "
-            "Command shows them. If it was stopped, start it again and open the new address."
+            "The server is not answering, so nothing here is up to date. If it was stopped, start it again in the same "
+            "folder and open the new address: your edits will be there."
         }
+        p #unkept role="alert" hidden {}
         main.bench {
             section.numbers aria-label="The numbers" {
                 div.find {
@@ -36,7 +41,8 @@ pub fn workbench_html() -> String {
                     label { input #only-changed type="checkbox"; " changed " span #count {} }
                 }
                 p.note #sources {}
-                div #orphans {}
+                p #restored role="status" hidden {}
+                div #unplaced {}
                 div #numbers {}
             }
             section.result aria-label="The answer" tabindex="0" {
@@ -47,9 +53,13 @@ pub fn workbench_html() -> String {
         }
         dialog #dialog aria-labelledby="heading" {
             h2 #heading {}
-            label #pace hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any";
+            div #addition data-asks hidden {
+                label { "Name " input #new-name required maxlength="60"; } " "
+                label { span #new-asked {} " " input #new-number type="number" min="0" required; }
+            }
+            label #pace data-asks hidden { "A purchase every " input #every type="number" value="2" min="0.1" max="1000" step="any" required;
                 " " select #every-unit aria-label="Unit" { option value="min" { "minutes" } option value="runs" { "runs" } } }
-            div #stage hidden {
+            div #stage data-asks hidden {
                 label { "Start from run " input #stage-run type="number" value="1" min="1" max=(LATEST_STAGE) required; }
                 p.note {
                     "You play the design with your edits, in a new tab. From a later run than the first, you have the skills, "
@@ -57,12 +67,34 @@ pub fn workbench_html() -> String {
                 }
             }
             progress #progress hidden {}
-            pre #details tabindex="0" {}
+            div #details tabindex="0" { pre #account {} div #table {} }
             div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }
         }
     };
-    let script = include_str!("../../web/workbench.js").into();
-    let mut assets = Assets::with_charts(include_str!("../../web/workbench.css"), script);
+    let script = bundle([
+        include_str!("../../web/workbench/server.js"),
+        include_str!("../../web/workbench/edits.js"),
+        include_str!("../../web/workbench/fields.js"),
+        include_str!("../../web/workbench/answer.js"),
+        include_str!("../../web/workbench/dialogs.js"),
+        include_str!("../../web/workbench/main.js"),
+    ]);
+    let mut assets = Assets::with_charts(include_str!("../../web/workbench/workbench.css"), script);
     assets.policy += "; connect-src 'self'";
     assets.around("Bottomwell workbench", &body)
+}
+
+/// Some changes as a table. With `files`, one for each change, it says where each is written. `diff` is folded under it.
+pub fn changes_html(changes: &[NamedChange], files: &[String], diff: &str) -> String {
+    let page = html! {
+        @if !changes.is_empty() { table.edits {
+            thead { tr { td { "Name" } td { "Old" } td { "New" } @if !files.is_empty() { td { "File" } } } }
+            tbody { @for (nth, change) in changes.iter().enumerate() {
+                @let [name, old, new] = change.cells();
+                tr { th title=(change.key) { (name) } td { (old) } td { strong { (new) } } @if let Some(file) = files.get(nth) { td { (file) } } }
+            } }
+        } }
+        @if !diff.is_empty() { details.fold { summary { "The lines that change" } pre { (diff) } } }
+    };
+    page.into_string()
 }

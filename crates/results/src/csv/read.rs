@@ -14,9 +14,9 @@ use crate::{Columns, columns::Field};
 pub(crate) struct Reader {
     path: PathBuf,
     reader: csv::Reader<File>,
-    /// Where the variant's label is, and each column of the row.
-    variant: usize,
-    /// For a column that the table lacks, what stands in for its cells.
+    /// Where the variant's label is, if the table is of variants.
+    variant: Option<usize>,
+    /// Where each column of the row is. For a column that the table lacks, what stands in for its cells.
     positions: Vec<Result<usize, &'static str>>,
     record: StringRecord,
 }
@@ -25,6 +25,7 @@ impl Reader {
     /// Opens a table that must have these columns, but for those that have a `stand_in`.
     pub(crate) fn open(
         path: &Path,
+        is_of_variants: bool,
         names: &[String],
         stand_in: impl Fn(&str) -> Option<&'static str>,
     ) -> Result<Self> {
@@ -36,7 +37,7 @@ impl Reader {
             let missing = || changed(path, 1, &format!("there is no column `{name}`"));
             header.iter().rposition(|it| it == name).ok_or_else(missing)
         };
-        let variant = position(VARIANT)?;
+        let variant = is_of_variants.then(|| position(VARIANT)).transpose()?;
         let if_there =
             |name: &String| position(name).map(Ok).or_else(|error| stand_in(name).map(Err).ok_or(error));
         let positions = names.iter().map(if_there).collect::<Result<_>>()?;
@@ -59,7 +60,7 @@ impl Reader {
 
     /// The label of this row's variant.
     pub(crate) fn variant(&self) -> &str {
-        unguard(&self.record[self.variant])
+        self.variant.map_or("", |position| unguard(&self.record[position]))
     }
 
     /// Fills a row's fields from this one.

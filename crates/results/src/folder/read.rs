@@ -9,8 +9,11 @@ use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, printable};
 
 use super::{CHECKS, commit, is_inside};
 use crate::{
-    Figures, Kind, Length, Manifest, Outcome, Row, Sample, SampleKind, StoredExperiment, columns::names_of,
-    csv::Reader, figures::Table, rows::Checked,
+    Figures, Kind, Length, Manifest, Outcome, Row, Sample, SampleKind, Search, StoredExperiment,
+    columns::names_of,
+    csv::Reader,
+    figures::Table,
+    rows::{Checked, Price},
 };
 
 /// A finished result on disk.
@@ -69,7 +72,7 @@ impl Folder {
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.display()));
 
-        Reader::open(&self.path(file).ok_or_else(unlisted)?, names, |column| {
+        Reader::open(&self.path(file).ok_or_else(unlisted)?, file != Search::PRICES, names, |column| {
             self.manifest.cell_of_absent_column(file, column)
         })
     }
@@ -83,7 +86,16 @@ impl Folder {
     pub fn read(&self) -> Result<Outcome> {
         let experiments = self.manifest.experiments.iter();
         let figures = experiments.map(|experiment| self.read_figures(experiment)).collect::<Result<_>>()?;
-        Ok(Outcome { manifest: self.manifest.clone(), figures, checks: self.read_checks()? })
+        let (checks, prices) = (self.read_checks()?, self.read_prices()?);
+        Ok(Outcome { manifest: self.manifest.clone(), figures, checks, prices })
+    }
+
+    fn read_prices(&self) -> Result<Vec<Price>> {
+        let Some(Search::Price { .. }) = self.manifest.search else { return Ok(Vec::new()) };
+        let rows = self.scan(Search::PRICES, Price::default())?;
+        let mut prices: Vec<_> = rows.map(|row| Ok(row?.1)).collect::<Result<_>>()?;
+        prices.sort_by(|a, b| a.run.total_cmp(&b.run));
+        Ok(prices)
     }
 
     fn read_figures(&self, experiment: &StoredExperiment) -> Result<Vec<Figures>> {

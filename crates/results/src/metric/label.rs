@@ -1,33 +1,12 @@
-//! Keys and metrics, as a designer would say them.
+//! Metrics, as a designer would say them.
 
-use bottomwell_document::{printable, split_top_level};
 use serde_json::Value as Json;
 
-use super::{AuditMeasure, Metric, MilestoneMeasure, WallMeasure};
-
-/// What the HUD calls the entry with this id in one of a balance's lists.
-pub fn entry_name(data: &Json, list: &str, id: &str) -> String {
-    let found = data[list].as_array().into_iter().flatten().find(|item| item["id"] == id.trim_matches('"'));
-    printable(found.and_then(|item| item["name"].as_str()).filter(|name| !name.is_empty()).unwrap_or(id))
-        .into()
-}
-
-fn spaced(parts: &[&str]) -> String {
-    let words = parts.iter().filter(|part| **part != "archetype").flat_map(|part| part.split('_'));
-    printable(&words.map(|word| if word == "hp" { "HP" } else { word }).collect::<Vec<_>>().join(" ")).into()
-}
-
-/// `Sinkhole HP`, for `walls.sinkhole.hp`.
-pub fn key_name(data: &Json, key: &str) -> String {
-    match &split_top_level(key, '.')[..] {
-        [list @ ("walls" | "skills" | "biomes"), id, rest @ ..] if !rest.is_empty() => {
-            format!("{} {}", entry_name(data, list, id), spaced(rest))
-        }
-        ["players", name, rest @ ..] if !rest.is_empty() => format!("{}’s {}", printable(name), spaced(rest)),
-        ["timing", rest @ ..] if !rest.is_empty() => spaced(rest),
-        parts => spaced(parts),
-    }
-}
+use super::{
+    AuditMeasure, CareerMeasure, ClockMeasure, Metric, MilestoneMeasure, Number, RowMeasure, SkillMeasure,
+    WallMeasure,
+};
+use crate::entry_name;
 
 /// What a career gets to, for the id of a goal, a wall or a skill.
 pub fn milestone_name(data: &Json, id: &str) -> String {
@@ -43,40 +22,123 @@ pub fn milestone_name(data: &Json, id: &str) -> String {
 impl Metric {
     /// `runs that break Sinkhole`, for `walls.sinkhole.break_rate`. `data` is a balance, which has the names.
     pub fn label(&self, data: &Json) -> String {
-        let column = spaced(&[self.column().trim_end_matches("_mean")])
-            .replace("top out rate", "top-outs")
-            .replace("income per min", "income a minute")
-            .replace("payback min", "payback in minutes");
         match self {
-            Self::Wall(id, WallMeasure::BreakRate) => {
-                format!("runs that break {}", entry_name(data, "walls", id))
-            }
-            Self::Wall(id, _) => format!("{} {column}", entry_name(data, "walls", id)),
-            Self::Skill(id, _) => format!("{} {column}", entry_name(data, "skills", id)),
-            Self::Milestone(id, measure) => {
-                let name = milestone_name(data, id);
-                match measure {
-                    MilestoneMeasure::Run(50) => format!("the median run for {name}"),
-                    MilestoneMeasure::ReachedRate => format!("careers that get to {name}"),
-                    MilestoneMeasure::ByRun(run) => format!("careers that get to {name} by run {run}"),
-                    MilestoneMeasure::Minutes(50) => format!("the median time to {name}"),
-                    MilestoneMeasure::ByMinute(minute) => {
-                        format!("careers that get to {name} by minute {minute}")
-                    }
-                    MilestoneMeasure::Run(_) | MilestoneMeasure::Minutes(_) => format!("{column} for {name}"),
-                }
-            }
-            Self::Economy(run, _) => format!("{column} at run {run}"),
-            Self::IncomeGrowth(from, to) => format!("{column} from run {from} to {to}"),
-            Self::Clock(minute, _) => format!("{column} at minute {minute}"),
-            Self::ClockGrowth(from, to) => format!("{column} from minute {from} to {to}"),
+            Self::Mean(number) => of_a_run(*number),
+            Self::TopOutRate => "runs that top out".into(),
+            Self::PerMinute(number) => format!("{} a minute", counted(*number)),
+            Self::Income => "income a minute".into(),
+            Self::Pace => "pieces a second".into(),
+            Self::Rows(measure) => of_rows(*measure).into(),
+            Self::LongestPurchaseGap => "the most runs between purchases".into(),
             Self::LongestPurchaseGapMinutes => "the most minutes between purchases".into(),
+            Self::RunsWithNothingLeft => "the runs with nothing left to buy".into(),
+            Self::Wall(id, measure) => of_a_wall(&entry_name(data, "walls", id), *measure),
+            Self::Skill(id, measure) => of_a_skill(&entry_name(data, "skills", id), *measure),
+            Self::Milestone(id, measure) => of_a_milestone(data, id, *measure),
+            Self::Economy(run, measure) => match measure {
+                CareerMeasure::Mean(number) => format!("{} in run {run}", counted(*number)),
+                CareerMeasure::Income => format!("income a minute in run {run}"),
+                CareerMeasure::Wallet => format!("money left after run {run}"),
+                CareerMeasure::Earned => format!("money earned by run {run}"),
+                CareerMeasure::SkillsOwned => format!("skills owned after run {run}"),
+                CareerMeasure::WallsBroken => format!("walls broken by run {run}"),
+                CareerMeasure::BoughtRate => format!("careers that buy after run {run}"),
+                CareerMeasure::TopOutRate => format!("careers that top out in run {run}"),
+            },
+            Self::Clock(minute, measure) => match measure {
+                ClockMeasure::Income => format!("income in minute {minute}"),
+                ClockMeasure::Money => format!("money in minute {minute}"),
+                ClockMeasure::Earned => format!("money earned by minute {minute}"),
+                ClockMeasure::SkillsOwned => format!("skills owned by minute {minute}"),
+                ClockMeasure::WallsBroken => format!("walls broken by minute {minute}"),
+            },
+            Self::IncomeGrowth(from, to) => format!("income’s growth in each run from {from} to {to}"),
+            Self::ClockGrowth(from, to) => format!("income’s growth in each minute from {from} to {to}"),
             Self::Audit(AuditMeasure::Advantage) => "the best tactic’s advantage".into(),
             Self::Audit(AuditMeasure::OrderAdvantage) => "the best order’s advantage".into(),
+            Self::Audit(AuditMeasure::DeadEnds) => "the number of dead ends".into(),
+            Self::Audit(AuditMeasure::Traps) => "the number of traps".into(),
             Self::Percentile(inner, percent) => {
                 format!("the {percent}th percentile of {}", inner.label(data))
             }
-            _ => column,
         }
+    }
+
+    /// Its label as the subject of a sentence, which for a share says that it is one.
+    pub fn subject(&self, data: &Json) -> String {
+        let is_a_count = self.is_share() && self == self.inner();
+        format!("{}{}", if is_a_count { "the share of " } else { "" }, self.label(data))
+    }
+}
+
+/// What a number counts.
+fn counted(number: Number) -> String {
+    let name = number.name().replace('_', " ");
+    match number {
+        Number::Duration => "milliseconds".into(),
+        Number::Spent => "money spent".into(),
+        Number::MoneyPerRun => "fixed pay".into(),
+        Number::MoneyBonus => "bonus money".into(),
+        _ => name.replace("money ", "money from "),
+    }
+}
+
+fn of_a_run(number: Number) -> String {
+    match number {
+        Number::Depth => "depth".into(),
+        _ => format!("{} a run", counted(number)),
+    }
+}
+
+fn of_rows(measure: RowMeasure) -> &'static str {
+    match measure {
+        RowMeasure::Ore => "ore a row",
+        RowMeasure::Coins => "coins a row",
+        RowMeasure::Holes => "holes a row",
+        RowMeasure::Continuity => "rows with a hole under a hole",
+        RowMeasure::Patched => "rows that are patched",
+        RowMeasure::Aligned => "rows that are aligned",
+        RowMeasure::Rock => "rows with rock",
+        RowMeasure::Gas => "rows with gas",
+        RowMeasure::Lava => "rows with lava",
+    }
+}
+
+fn of_a_wall(wall: &str, measure: WallMeasure) -> String {
+    match measure {
+        WallMeasure::BreakRate => format!("runs that break {wall}"),
+        WallMeasure::BreakRateIfReached => format!("runs at {wall} that break it"),
+        WallMeasure::ReachedRate => format!("runs that reach {wall}"),
+        WallMeasure::BlockedHits => format!("the hits that {wall} blocks"),
+        WallMeasure::Healed => format!("the HP that {wall} heals"),
+        WallMeasure::Timeouts => format!("the timeouts at {wall}"),
+        WallMeasure::Pieces => format!("the pieces spent at {wall}"),
+        WallMeasure::MedianMs => format!("the median milliseconds to break {wall}"),
+        WallMeasure::MedianPieces => format!("the median pieces to break {wall}"),
+    }
+}
+
+fn of_a_skill(skill: &str, measure: SkillMeasure) -> String {
+    match measure {
+        SkillMeasure::Gain => format!("the gain from {skill}"),
+        SkillMeasure::Payback => format!("the payback of {skill} in runs"),
+        SkillMeasure::WorthPerMinute => format!("the worth of {skill} a minute"),
+        SkillMeasure::PaybackMinutes => format!("the payback of {skill} in minutes"),
+    }
+}
+
+fn of_a_milestone(data: &Json, id: &str, measure: MilestoneMeasure) -> String {
+    let name = milestone_name(data, id);
+    let is_bought = ["first_skill", "all_skills"].contains(&id)
+        || data["skills"].as_array().into_iter().flatten().any(|skill| skill["id"] == id);
+    let deed = format!("{} {name}", if is_bought { "buy" } else { "break" });
+    match measure {
+        MilestoneMeasure::ReachedRate => format!("careers that {deed}"),
+        MilestoneMeasure::ByRun(run) => format!("careers that {deed} by run {run}"),
+        MilestoneMeasure::ByMinute(minute) => format!("careers that {deed} by minute {minute}"),
+        MilestoneMeasure::Run(50) => format!("the median run to {deed}"),
+        MilestoneMeasure::Minutes(50) => format!("the median time to {deed}"),
+        MilestoneMeasure::Run(percent) => format!("the run by which {percent}% of careers {deed}"),
+        MilestoneMeasure::Minutes(percent) => format!("the time by which {percent}% of careers {deed}"),
     }
 }

@@ -4,7 +4,7 @@ mod label;
 mod name;
 mod numbers;
 
-pub use label::{entry_name, key_name, milestone_name};
+pub use label::milestone_name;
 pub use name::{MetricParts, MetricTable};
 pub use numbers::{Number, Numbers};
 

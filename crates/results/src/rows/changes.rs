@@ -68,5 +68,7 @@ row! {
         income_per_min: f64,
         minutes_p50: f64,
         payback_min: f64,
+        /// Whether any career bought it.
+        bought: Option<bool>,
     }
 }

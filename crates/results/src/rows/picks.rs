@@ -13,8 +13,11 @@ words! {
         Worst = "worst",
         /// It was the first to top out.
         TopOut = "top_out",
-        /// It spent the most pieces on a wall that it did not break.
+        /// Of one member's games, it spent the most pieces on a wall that it did not break. If it is of a career,
+        /// that career never breaks the wall.
         Stall = "stall",
+        /// It was the first to break a wall.
+        Break = "break",
     }
 }
 
@@ -27,5 +30,7 @@ row! {
         money: u64,
         campaign: Option<u64>,
         run: Option<u64>,
+        /// Who played it, if the player is a crowd.
+        member: String,
     }
 }

@@ -72,12 +72,12 @@ impl Tally {
             if let Some(member) = self.members.get_mut(own.variant.mix.draw(own.runs[0].seed)) {
                 member.add(own, baseline, campaign);
             }
+            if study.unit.is_played() {
+                self.picker.add(unit, own);
+            }
             for (nth, run) in own.runs.iter().enumerate() {
                 self.depth.add(run);
                 self.replay_selector.add(RunIndex { unit, run: nth }, run);
-                if study.unit.is_played() {
-                    self.picker.add(RunIndex { unit, run: nth }, run);
-                }
                 self.fingerprint = fingerprint_with(self.fingerprint, run);
             }
         }

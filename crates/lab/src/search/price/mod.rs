@@ -10,10 +10,8 @@ mod rhythm;
 mod schedule;
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{
-    Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key, printable,
-};
-use bottomwell_results::{Csv, Figures, Kind, Length, Outcome, Seeds, rows::Price};
+use bottomwell_document::{Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key};
+use bottomwell_results::{self as results, Csv, Kind, Length, Outcome, Seeds, rows::Price};
 
 pub use self::rhythm::Rhythm;
 use self::{
@@ -54,6 +52,7 @@ pub struct Priced {
     proposal: Proposal,
     /// The ids of the paid skills that the policy never buys, which keep their costs.
     left: Vec<String>,
+    rhythm: Rhythm,
     prices: Vec<Price>,
 }
 
@@ -202,50 +201,46 @@ impl Pricing {
             .filter(|id| prices.iter().all(|price| price.skill != *id))
             .collect();
         let heading = format!("{}, in the median career.", self.plan.title);
-        Priced { proposal: Proposal::new(&self.plan, edits, &heading), left, prices }
+        Priced { proposal: Proposal::new(&self.plan, edits, &heading), left, rhythm: self.rhythm, prices }
     }
 }
 
 impl Proposed for Priced {
     const FILE: &str = "priced.toml";
-    const TABLE: &str = "prices.csv";
+    const TABLE: &str = results::Search::PRICES;
 
     fn proposal(&self) -> &Proposal {
         &self.proposal
     }
 
-    fn table(&self, confirmed: &Outcome) -> Csv {
-        Csv::of(&self.prices(&confirmed.figures[0][0]))
-    }
-
-    fn account(&self) -> String {
-        let mut account = format!("{}, in the median career.", self.proposal.plan.title);
-        account.extend(self.unpriced().map(|sentence| format!(" {sentence}")));
-        account
-    }
-}
-
-impl Priced {
-    /// A sentence that names the paid skills which keep their costs, if there are any.
-    pub fn unpriced(&self) -> Option<String> {
-        let ids = self.left.join(", ");
-        (!ids.is_empty())
-            .then(|| format!("Never bought by this policy, and so not priced: {}.", printable(&ids)))
-    }
-
-    /// The rows of `prices.csv`, given the figures of the confirming campaign.
-    pub fn prices(&self, confirmed: &Figures) -> Vec<Price> {
+    fn complete(&self, confirmed: &mut Outcome) -> Csv {
         let row = |price: &Price| {
-            let value = confirmed.rank(&price.skill, price.rank);
+            let value = confirmed.figures[0][0].rank(&price.skill, price.rank);
             Price {
                 payback_runs: value.map_or(f64::NAN, |it| it.payback_runs),
                 verdict: value.map(|it| it.verdict).unwrap_or_default(),
                 run_p50: value.map_or(f64::NAN, |it| it.run_p50),
                 minutes_p50: value.map_or(f64::NAN, |it| it.minutes_p50),
                 payback_min: value.map_or(f64::NAN, |it| it.payback_min),
+                bought: Some(value.is_some_and(|it| it.is_bought)),
                 ..price.clone()
             }
         };
-        self.prices.iter().map(row).collect()
+        confirmed.set_prices(self.prices.iter().map(row).collect());
+        confirmed.manifest.search = Some(results::Search::Price {
+            every: self.rhythm.every(),
+            in_minutes: matches!(self.rhythm, Rhythm::Minutes(_)),
+            unpriced: self.left.clone(),
+        });
+        Csv::of(&confirmed.prices)
+    }
+
+    fn account(&self) -> String {
+        let left = match self.left.len() {
+            0 => String::new(),
+            1 => " One skill that this policy never buys keeps its cost.".into(),
+            count => format!(" {count} skills that this policy never buys keep their costs."),
+        };
+        format!("{}, in the median career.{left}", self.proposal.plan.title)
     }
 }

@@ -1,13 +1,13 @@
 //! What a search came to: its table, its balance file and its account in words.
 
-use bottomwell_document::{Error, Result, printable};
+use bottomwell_document::printable;
 use bottomwell_results::{
-    Columns, Csv, Row, decimal,
+    Columns, Csv, Reading, Row, Search, decimal,
     rows::{KeyChange, Verdict},
 };
 use itertools::Itertools;
 
-use super::{Stage, Trial, TunableKey, Tuned, Tuning};
+use super::{Point, Stage, Trial, TunableKey, Tuned, Tuning};
 use crate::{measure::CheckResult, search::Proposal};
 
 /// The account names at most this many checks of a kind, or pairs of them.
@@ -46,11 +46,20 @@ impl Trial {
     fn passes(&self, check: usize) -> bool {
         self.readings.get(check).is_some_and(|reading| reading.verdict == Verdict::Pass)
     }
+
+    /// A check that is unclear on the few games of a screening may pass on all of them.
+    fn may_pass(&self, check: usize) -> bool {
+        let is_open = self.readings.get(check).is_some_and(|reading| reading.verdict == Verdict::Unclear);
+        self.passes(check) || is_open && self.stage == Stage::Screened
+    }
 }
 
 impl Tuning<'_> {
-    pub(super) fn finish(self) -> Result<Tuned> {
-        let best = *self.ranked().first().ok_or_else(|| Error::new("no candidate could be played"))?;
+    /// `best` is the point of one of its trials.
+    pub(super) fn finish(self, best: &Point) -> Tuned {
+        let ranked = self.ranked();
+        let trial_at = |point: &Point| ranked.iter().copied().find(|trial| trial.point == *point);
+        let best = trial_at(best).unwrap_or(ranked[0]);
         let met = best.stage == Stage::Confirmed;
         let heading = if met {
             "Meets every check of the plan."
@@ -62,7 +71,19 @@ impl Tuning<'_> {
             spec.seeds = seeds.clone();
             spec.precision = None;
         }
-        Ok(Tuned { met, trials: self.table(), account: self.account(best, &proposal.plan.changes), proposal })
+        let reading = |it: &CheckResult| Reading {
+            value: Some(it.estimate.value).filter(|value| value.is_finite()),
+            verdict: it.verdict,
+        };
+        let before = trial_at(&self.today()).iter().flat_map(|today| &today.readings).map(reading).collect();
+        let summary = Search::Tune { met, trials: self.trials.len(), before };
+        Tuned {
+            met,
+            trials: self.table(),
+            summary,
+            account: self.account(best, &proposal.plan.changes),
+            proposal,
+        }
     }
 
     /// A check's name, with whatever tells it from others of that name.
@@ -110,16 +131,19 @@ impl Tuning<'_> {
             samples => format!("confirmed on {samples} other samples"),
         };
         let mut lines = Vec::new();
+        if best.stage == Stage::Confirmed && !best.has_room {
+            lines.push("No values were found that have room to spare, so another sample may be unclear. More games or wider bounds would help.".into());
+        }
         if best.stage != Stage::Confirmed {
             lines.push(format!(
                 "None of {count} trials met every check. That does not show that no values do."
             ));
             lines.push(format!("  {}", self.what_was_tried()));
             lines.extend(self.misses(best));
-            lines.push("The nearest miss:".into());
-            if changes.is_empty() {
-                lines.push("  today's numbers".into());
-            }
+            lines.push(
+                if changes.is_empty() { "The nearest miss is today's numbers." } else { "The nearest miss:" }
+                    .into(),
+            );
         } else if changes.is_empty() {
             lines.push(format!("Today's numbers already meet every check, {confirmed}."));
         } else if self.has_many_keys() {
@@ -129,10 +153,6 @@ impl Tuning<'_> {
                 "The smallest change found in {count} trials that meets every check, {confirmed}:"
             ));
         }
-        lines.extend(changes.iter().map(|KeyChange { key, old, new }| format!("  {key}: {old} -> {new}")));
-        if best.stage == Stage::Confirmed && !best.has_room {
-            lines.push("It did not pass on the next sample, and nothing with more room was found. More games or wider bounds would help.".into());
-        }
         lines.iter().map(|line| printable(line)).join("\n")
     }
 
@@ -141,21 +161,18 @@ impl Tuning<'_> {
             self.trials.iter().any(|trial| trial.point[key] != tunable.today)
         };
         let moved = self.tunables.iter().enumerate().filter(was_moved).count();
-        let end = if self.trials.len() >= self.budget {
-            "ran out of trials, which --trials raises"
-        } else {
-            "found no better step"
-        };
+        let end = if self.trials.len() >= self.budget { "ran out of trials" } else { "found no better step" };
         format!("it moved {moved} of {} keys, and {end}", self.tunables.len())
     }
 
     /// Which checks no trial met, and which pairs no trial met together.
     fn misses(&self, nearest: &Trial) -> Vec<String> {
-        let was_met = |checks: &[usize]| {
-            self.trials.iter().any(|trial| checks.iter().all(|&check| trial.passes(check)))
+        let may_be_met = |checks: &[usize]| {
+            self.trials.iter().any(|trial| checks.iter().all(|&check| trial.may_pass(check)))
         };
-        let (met, unmet): (Vec<_>, Vec<_>) =
-            (0..self.job.checks().len()).partition(|&check| was_met(&[check]));
+        let all = || 0..self.job.checks().len();
+        let met = all().filter(|&check| self.trials.iter().any(|trial| trial.passes(check))).collect_vec();
+        let unmet = all().filter(|&check| !may_be_met(&[check])).collect_vec();
         let mut lines = Vec::new();
         for &check in unmet.iter().take(MOST_PAIRS) {
             let name = self.check_name(check);
@@ -171,7 +188,7 @@ impl Tuning<'_> {
             .iter()
             .enumerate()
             .flat_map(|(nth, &second)| met[..nth].iter().map(move |&first| [first, second]));
-        let apart: Vec<_> = pairs.filter(|pair| !was_met(pair)).collect();
+        let apart: Vec<_> = pairs.filter(|pair| !may_be_met(pair)).collect();
         for pair in apart.iter().take(MOST_PAIRS) {
             let [first, second] = pair.map(|check| self.check_name(check));
             lines.push(format!("  \"{first}\" and \"{second}\" were each met, but by no one trial together"));

@@ -10,8 +10,8 @@ mod tunable_key;
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use bottomwell_document::{Result, bail};
-use bottomwell_results::{Csv, Outcome};
+use bottomwell_document::{Error, Result, bail};
+use bottomwell_results::{self as results, Csv, Outcome};
 use bottomwell_stack::Tier;
 
 use self::{
@@ -37,6 +37,7 @@ pub struct Tuned {
     /// The change, or the nearest miss. Its plan is on the sample that confirmed it.
     proposal: Proposal,
     trials: Csv,
+    summary: results::Search,
     account: String,
 }
 
@@ -48,7 +49,8 @@ impl Proposed for Tuned {
         &self.proposal
     }
 
-    fn table(&self, _: &Outcome) -> Csv {
+    fn complete(&self, confirmed: &mut Outcome) -> Csv {
+        confirmed.manifest.search = Some(self.summary.clone());
         self.trials.clone()
     }
 
@@ -110,7 +112,16 @@ impl Search for Tuning<'_> {
         } else {
             self.climb(harness)?;
         }
-        self.finish()
+        let best =
+            self.ranked().first().ok_or_else(|| Error::new("no candidate could be played"))?.point.clone();
+        // What is said of these two must agree with a run of the plan, so they play all its games.
+        for point in [&best, &self.today()] {
+            let is_screened = |trial: &Trial| trial.point == *point && trial.stage == Stage::Screened;
+            if let Some(index) = self.trials.iter().position(is_screened) {
+                self.trials[index] = self.play_trial(point.clone(), harness.source)?;
+            }
+        }
+        Ok(self.finish(&best))
     }
 }
 

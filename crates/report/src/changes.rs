@@ -1,0 +1,90 @@
+//! Changed values of a balance, by their names.
+
+use bottomwell_document::split_key;
+use bottomwell_results::{KeyName, Outcome, choice_name, entry_name, key_name, rows::KeyChange};
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use crate::words::{capitalised, listed};
+
+const ABSENT: &str = "none";
+const ORDER: &str = "the order of ";
+
+/// One changed value, or a wall, skill or biome that is added or removed.
+#[derive(Clone, Debug)]
+pub struct NamedChange {
+    /// Its dotted key.
+    pub key: String,
+    /// What a designer would call it.
+    pub name: String,
+    /// The old value, with its unit.
+    pub old: String,
+    /// The new value, with its unit.
+    pub new: String,
+    /// Whether it is only a value of an entry that is added.
+    is_of_an_addition: bool,
+}
+
+/// Some changes from one balance's data to another's. An entry that is removed is told once, without its values.
+pub fn named_changes(changes: &[KeyChange], [old, new]: [&Json; 2]) -> Vec<NamedChange> {
+    let entry_of = |change: &KeyChange| split_key(&change.key).into_iter().take(2).collect_vec();
+    let is_an_id = |change: &&KeyChange| matches!(&split_key(&change.key)[..], [_, _, last] if last == "id");
+    let whole = changes.iter().filter(is_an_id).map(entry_of).collect_vec();
+    let named = |change: &KeyChange| {
+        let is_gone = change.new.is_empty();
+        let data = if is_gone { old } else { new };
+        let is_of_a_whole = whole.contains(&entry_of(change));
+        let (name, [old, new]) = match &entry_of(change)[..] {
+            [list, id] if is_an_id(&change) => (
+                format!("the {} {}", list.trim_end_matches('s'), entry_name(data, list, id)),
+                if is_gone { ["there", "removed"] } else { [ABSENT, "added"] }.map(String::from),
+            ),
+            _ if is_of_a_whole && is_gone => return None,
+            _ if change.key.starts_with(ORDER) => {
+                (change.key.clone(), [change.old.clone(), change.new.clone()])
+            }
+            _ => (
+                key_name(data, &change.key),
+                [(old, &change.old), (new, &change.new)].map(|it| value(&change.key, it)),
+            ),
+        };
+        let is_of_an_addition = is_of_a_whole && !is_an_id(&change);
+        Some(NamedChange { key: change.key.clone(), name, old, new, is_of_an_addition })
+    };
+    changes.iter().filter_map(named).collect()
+}
+
+/// A value of a key of some data, given as TOML.
+fn value(key: &str, (data, toml): (&Json, &String)) -> String {
+    match serde_json::from_str::<String>(toml) {
+        _ if toml.is_empty() => ABSENT.into(),
+        Ok(choice) if key.ends_with(".type") => choice_name(&choice),
+        Ok(text) => text,
+        Err(_) => KeyName::of(data, key).value(toml),
+    }
+}
+
+impl NamedChange {
+    /// Those of a result.
+    pub(crate) fn all(outcome: &Outcome) -> Vec<Self> {
+        let Some(first) = outcome.manifest.experiments.first() else { return Vec::new() };
+        let new = first.variants.iter().find(|it| it.baseline.is_some() && outcome.manifest.is_comparison);
+        named_changes(
+            &outcome.manifest.changes,
+            [&first.data, &first.data_of(new.unwrap_or(&first.variants[0]))],
+        )
+    }
+
+    /// Its name, its old value and its new one, for a table.
+    pub fn cells(&self) -> [String; 3] {
+        [capitalised(&self.name), self.old.clone(), self.new.clone()]
+    }
+}
+
+/// `Sinkhole HP from 14 to 28 and pay for a line from 1 to 2`.
+pub(crate) fn changes_in_words(changes: &[NamedChange]) -> String {
+    let words = |NamedChange { key, name, old, new, .. }: &NamedChange| {
+        if key.ends_with(".id") { format!("{name} ({new})") } else { format!("{name} from {old} to {new}") }
+    };
+    listed(changes.iter().filter(|change| !change.is_of_an_addition).map(words), 3)
+}
