@@ -59,9 +59,9 @@ fn quitting_takes_a_reaction_and_a_pause() {
     assert_close(row.number("income_per_min"), 30.0 * 60.0 / 10.13);
     assert_close(row.number("advantage"), 15.0 / 10.13);
     assert_eq!([row.text("honest_per_min"), row.text("cured_at_ms")], ["120", ""]);
-    assert!(said.starts_with(
-        "! In run 1, quitting at once earns “regular” 178 a minute against honest play’s 120, or 1.48 (1.48 to 1.48) \
-         times as much, through `money.per_run`."
+    assert!(said.lines().nth(1).unwrap().starts_with(
+        "! In run 1, quitting at once earns the regular player 1.48 times what honest play does: 178 a minute against 120. \
+         It is paid through `money.per_run`."
     ));
     assert_eq!(desk.row("out/exploits.csv", &["tactic=idle"]).text("advantage"), "1");
     assert_says(&desk.read("audit.xml"), &["exploit: `quit` in run 1"]);
@@ -206,7 +206,7 @@ fn each_dead_end_has_its_cause() {
     let said = desk.exits(1, "audit --runs 2 --campaigns 2 --player average").out;
     assert_says(
         &said,
-        &["“average” never breaks iron: it resets before its 99 HP can be dealt (at most 24)."],
+        &["The average player never breaks iron: it resets before its 99 HP can be dealt (at most 24)."],
     );
     let rows = desk.rows("out/dead_ends.csv", &["player=average"]);
     let causes: Vec<_> =
@@ -242,7 +242,7 @@ fn a_plan_checks_an_audit_and_only_its_checks_set_the_status() {
     let desk = steady_desk(&[bonus("a", 30, "", 100)]);
     let plan = "audit = [{ runs = 3, campaigns = 2 }]\n";
     desk.write("plan.toml", plan);
-    assert!(desk.ok("run plan.toml").out.starts_with("! In run 1"));
+    assert!(desk.ok("run plan.toml").out.starts_with("This design can be broken: the audit finds "));
     let checks =
         ["advantage', max = 1.1", "order_advantage', max = 1.1", "dead_ends', max = 0", "traps', max = 0"];
     desk.write(
@@ -278,14 +278,18 @@ fn the_overview_price_and_compare_lead_with_an_exploit_unasked() {
     );
     for command in ["run --games 2", "price --every 2", "compare cured.toml balance --games 2"] {
         let said = desk.ok(&format!("{command} --campaigns 2")).out;
-        assert!(said.starts_with("! In run 1, quitting at once earns “keen"), "{said}");
-        let watch = said.lines().nth(1).unwrap().trim();
+        let mut findings = said.lines().skip_while(|line| !line.starts_with(['!', '*', '-']));
+        assert!(
+            findings.next().unwrap().starts_with("! In run 1, quitting at once earns the keen player"),
+            "{said}"
+        );
+        let watch = findings.next().unwrap().trim();
         desk.ok(&watch.strip_prefix("bottomwell ").unwrap().replace(" --open", ""));
         let page = desk.read("out/report.html");
         assert!(page.split("<ul class=\"findings\">").nth(1).unwrap()[..200].contains("quitting at once"));
     }
     let worse = desk.ok("compare cured.toml balance --games 2 --campaigns 2 --format md").out;
-    assert_says(&worse, &["None like it was found in the old design."]);
+    assert_says(&worse, &["This was not found in the old design."]);
     let better = desk.ok("compare balance cured.toml --games 2 --campaigns 2").out;
     assert_says(&better, &["no exploit in the new design, though the old one has one"]);
 }
@@ -308,7 +312,8 @@ fn an_audit_is_the_same_on_any_threads_in_shards_and_read_back() {
     let report = desk.read("out/report.html");
     desk.ok("report out");
     assert!(
-        desk.read("out/report.html") == report && report.contains("How would regular break this design?")
+        desk.read("out/report.html") == report
+            && report.contains("How would the regular player break this design?")
     );
 }
 

@@ -229,3 +229,24 @@ fn every_key_of_every_schema_is_described() {
         assert_eq!(undescribed(&schema), [""; 0], "{kind}");
     }
 }
+
+#[test]
+fn one_flag_adds_an_entry_and_one_word_removes_it() {
+    let desk = Desk::new();
+    let walls = |flags: &str| {
+        let shown: serde_json::Value =
+            serde_json::from_str(&desk.ok(&format!("balance show --format json {flags}")).out).unwrap();
+        shown["walls"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|wall| wall["id"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    desk.write("less.toml", "walls.roots = 'removed'");
+    assert_eq!(walls("less.toml --set walls.bedrock=removed"), ["hardpan", "sinkhole"]);
+    assert!(
+        walls("--set 'walls.ice={ depth = 7, hp = 3, archetype = \"standard\" }'").contains(&"ice".into())
+    );
+    desk.refuses("balance show --set walls.rots=removed", &["unknown id `rots`", "did you mean `roots`?"]);
+}

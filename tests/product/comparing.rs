@@ -38,8 +38,8 @@ fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not(
     assert_says(
         &page,
         &[
-            "A check has a worse verdict than it had",
-            "| money.per_run | 10 | 30 |",
+            "1 check got worse",
+            "| Pay for a run | 10 | 30 | money.per_run |",
             "| a run pays &lt;b>little&lt;/b> \\| @\u{200b}all |",
             "| pass: 10 ",
             "| fail: 30 ",
@@ -47,7 +47,11 @@ fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not(
     );
     assert_eq!(desk.row("out/sweep/summary.csv", &["design=new", "metric=money"]).text("diff"), "20");
     assert_eq!(desk.column("out/changes.csv", &[], "key"), ["money.per_run", "walls.roots.name"]);
-    desk.ok("compare new.toml balance --plan plan.toml");
+    assert_says(&desk.ok("compare new.toml balance --plan plan.toml").out, &["1 check got better"]);
+    assert_says(
+        &desk.ok("compare balance balance --plan plan.toml").out,
+        &["have the same values", "No check flipped."],
+    );
 }
 
 #[test]
@@ -74,27 +78,28 @@ fn both_sides_are_named_as_the_data() {
 }
 
 #[test]
-fn a_shift_that_leaves_the_median_alone_has_a_direction_and_comes_before_what_did_not_move() {
+fn a_shift_that_leaves_the_median_alone_has_a_direction_and_what_did_not_move_is_not_listed() {
     let desk = Desk::new();
     desk.write("old.toml", "walls.hardpan.hp = 4");
     desk.write("new.toml", "walls.hardpan.hp = 26");
     desk.write("plan.toml", "[[rows]]\n[[campaign]]\nplayer = 'casual'\nruns = 3");
     let line = |sides| format!("compare {sides} --plan plan.toml --games 20 --campaigns 100");
     assert_says(&desk.ok(&line("new.toml old.toml")).out, &["1.17 min, but sooner on average *"]);
-    assert_says(&desk.read("out/report.html"), &["the wait for the first skill (shorter on average)"]);
+    assert_says(&desk.read("out/report.html"), &["<small>sooner on average</small>"]);
     assert_says(&desk.ok(&line("old.toml new.toml")).out, &["1.17 min, but later on average *"]);
-    assert_says(&desk.read("out/report.html"), &["the wait for the first skill (longer on average)"]);
+    assert_says(&desk.read("out/report.html"), &["<small>later on average</small>"]);
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");
-    let place = |words| page.find(words).unwrap();
-    assert!(place("campaign: Against") < place("changes nothing by more than noise"));
+    assert!(
+        !page.split("class=\"moves\"").nth(1).unwrap().split("</table>").next().unwrap().contains("a row")
+    );
 }
 
 #[test]
 fn a_dearer_skill_that_only_delays_purchases_is_not_said_to_change_nothing() {
     let desk = Desk::new();
     desk.ok("campaign --runs 12 --campaigns 40 --vary skills.backfill1.cost=35,50");
-    assert_says(&desk.read("out/report.html"), &["cost 50” changes the wait for", "(longer on average)"]);
+    assert_says(&desk.read("out/report.html"), &["cost from 35 to 50 moves the median time to buy"]);
 }
 
 #[test]

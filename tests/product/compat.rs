@@ -60,7 +60,7 @@ fn a_plan_runs_and_passes() {
 fn a_result_is_drawn_again_and_can_be_replaced() {
     let desk = desk();
     desk.ok("report result");
-    assert_says(&desk.read("result/report.html"), &["Every check passes (2 of them)", "Pay by run"]);
+    assert_says(&desk.read("result/report.html"), &["All 2 checks pass", "Pay by run"]);
     desk.ok("sweep --games 2 --out result");
     assert!(!desk.path("result/campaign").exists());
 }
@@ -89,7 +89,7 @@ fn shards_merge_to_the_tables_that_they_did() {
 #[test]
 fn skill_values_and_sensitivities_are_drawn_again() {
     let desk = desk();
-    for (folder, words) in [("skills", "id=\"e1-skills\""), ("sensitivity", "money.per_depth")] {
+    for (folder, words) in [("skills", "id=\"e1-skills\""), ("sensitivity", "Pay for a row of depth")] {
         desk.ok(&format!("report {folder}"));
         assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
     }
@@ -185,10 +185,10 @@ fn every_kind_of_result_of_the_second_release_is_drawn_again() {
     let desk = desk_of("0.2.0");
     for (folder, words) in [
         ("others", "--from-result=others --experiment=sweep"),
-        ("sensitivity", "Which numbers move money for regular?"),
-        ("tune", "regular’s pps from 1.21 to 2.2"),
+        ("sensitivity", "Which numbers move money a run for the regular player?"),
+        ("tune", "regular’s pace from 1.21 pieces a second to 2.2"),
         ("price", "Prices for a purchase every 0.2 runs"),
-        ("compare", "money per line from 1 to 2"),
+        ("compare", "pay for a line from 1 to 2"),
     ] {
         desk.ok(&format!("report {folder}"));
         assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);

@@ -75,13 +75,16 @@ fn it_is_said_when_members_disagree_or_one_never_gets_past_a_wall() {
     for text in [said.out, desk.read("out/report.html")] {
         assert_says(
             &text,
-            &["Members disagree about “b”", "money rises for slow (+", "but falls for quick (-"],
+            &["Members disagree.", "to “b” raises money a run for slow (+", "but lowers it for quick (-"],
         );
-        assert_says(&text, &["In “a”, slow (reached in ", " runs) never gets past "]);
+        assert_says(
+            &text,
+            &["The slow player never breaks Living Roots in “a”: ", "It also holds for “b” (for quick)."],
+        );
     }
     let said = desk.ok(&format!("{sweep} --vary money.per_line=1,2 --broken all"));
-    assert_says(&said.out, &["for slow: money +", "for quick: money +"]);
-    assert!(!said.out.contains("disagree") && !said.out.contains("never get"), "{}", said.out);
+    assert_eq!(desk.column("out/members.csv", &["metric=money", "money.per_line=2"], "changed"), ["true"; 2]);
+    assert!(!said.out.contains("disagree") && !said.out.contains("never break"), "{}", said.out);
 }
 
 #[test]

@@ -42,8 +42,9 @@ fn a_skill_is_valued_first_and_last_and_dead_and_runaway_ones_are_named() {
     assert_says(
         &desk.ok(&format!("skills {flags}")).out,
         &[
-            "Runaway for “average”, paying back in under the time of 2 runs where careers buy them: a.",
-            "caps.ore_money eats",
+            "For the average player, the best buy is a, which costs 1 and pays back in",
+            "a is a runaway for the average player: it pays back in under the time of 2 runs where careers buy it.",
+            "lost to the cap on extra pay for ore",
         ],
     );
 

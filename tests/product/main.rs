@@ -15,6 +15,7 @@ mod cutting;
 mod designing;
 mod digging;
 mod docs;
+mod examples;
 mod front_end;
 mod goldens;
 mod harness;

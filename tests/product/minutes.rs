@@ -181,7 +181,10 @@ fn a_skill_that_pays_more_a_run_but_less_a_minute_is_a_trap() {
         "{ type = 'add_money_bonus', percent = 10 }, { type = 'add_round_time_seconds', seconds = 5 }";
     let desk = steady_desk(&[format!("{{ id = 'slow', cost = 30, effects = [{effects}] }}")]);
     let said = desk.ok("skills --games 10 --runs 2 --player average").out;
-    assert_says(&said, &["Traps for “average”, lowering income a minute where careers buy them: slow."]);
+    assert_says(
+        &said,
+        &["slow is a trap for the average player: it lowers income a minute where careers buy it."],
+    );
     for row in desk.rows("out/skills.csv", &["metric=income_per_min"]) {
         let cells = ["gain", "worth", "worth_per_min", "payback_runs", "payback_min", "verdict"]
             .map(|it| row.text(it));

@@ -19,9 +19,9 @@ fn findings(line: &str) -> String {
 fn findings_come_from_the_data() {
     let cases = [
         ("sweep --games 60 --player average --set walls.hardpan.hp=900", "Hardpan stalls the average player"),
-        ("sweep --games 60 --broken all --set timing.round_ms=600000", "end by topping out"),
+        ("sweep --games 60 --broken all --set timing.round_ms=600000", "tops out in"),
         ("sweep --games 60 --skills all --set caps.ore_weight=1", "An effect is lost to a cap"),
-        ("sweep --games 60 --vary money.per_depth=0,5", "changes money +"),
+        ("sweep --games 60 --vary money.per_depth=0,5", "raises money a run from"),
         (
             "campaign --campaigns 9 --runs 8 --player average --set money.per_line=100",
             "nothing to buy from run 2 to run 8",
@@ -51,6 +51,15 @@ fn report_draws_the_same_page_again_from_the_tables() {
     desk.ok("report out");
     assert!(desk.read("out/report.html") == page);
     desk.refuses("report nowhere", &["is not a result"]);
+}
+
+#[test]
+fn prices_that_have_lost_a_row_are_refused_rather_than_judged() {
+    let desk = Desk::new();
+    desk.ok("price --every 0.5 --player regular --campaigns 2");
+    let table = desk.read("out/prices.csv");
+    desk.write("out/prices.csv", table.trim_end().rsplit_once('\n').unwrap().0);
+    desk.refuses("report out", &["prices.csv has 16 rows, and was written with 17"]);
 }
 
 #[test]

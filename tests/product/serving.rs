@@ -15,8 +15,15 @@ fn serve(desk: &Desk) -> Workbench {
 /// Saves some edits, and gives the preview that was shown first.
 fn save(bench: &Workbench, question: &serde_json::Value) -> String {
     let preview = bench.post("preview", &json!({ "question": question }));
+    assert!(preview["error"].is_null(), "{preview}");
     let saved = bench.post("save", &json!({ "question": question, "stamp": preview["stamp"] }));
-    saved["diff"].as_str().unwrap_or_else(|| panic!("{saved}")).into()
+    ["account", "table"].map(|part| saved[part].as_str().unwrap_or_else(|| panic!("{saved}"))).concat()
+}
+
+/// Runs the command that answers a question, which must exit with this status.
+fn run_command(desk: &Desk, bench: &Workbench, question: &serde_json::Value, status: i32) {
+    let reply = bench.post("command", &json!({ "question": question }));
+    desk.exits(status, reply["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
 }
 
 #[test]
@@ -48,10 +55,13 @@ fn a_settled_answer_is_that_of_its_command_whatever_was_asked_before() {
     let bench = serve(&desk);
     bench.answer("a", &json!([["money.per_line", "9"]]), &["settled"]);
     let answer = bench.answer("a", &json!([["money.per_run", "7"]]), &["settled"]);
-    desk.exits(1, answer["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
+    run_command(&desk, &bench, &json!({ "edits": [["money.per_run", "7"]] }), 1);
     let edited = desk.row("out/sweep/summary.csv", &["metric=money"]).number("mean");
     let [saved, edited] = [edited - 7.0, edited].map(bottomwell_report::plain);
-    assert_says(answer["html"].as_str().unwrap(), &[&format!("{saved} → {edited}"), "0 of 1", "saved: pass"]);
+    assert_says(
+        answer["html"].as_str().unwrap(),
+        &[&format!("<td>{saved}</td><td><strong>{edited}</strong>"), "1 check got worse", "Before, pass: 0."],
+    );
 }
 
 #[test]
@@ -60,10 +70,10 @@ fn a_chosen_player_leads_and_the_checks_of_others_stay() {
     desk.write("plan.toml", PLAN.replace("max = 5", "max = 5, where = { player = 'crowd' }"));
     let bench = Workbench::start(desk.command("serve plan.toml"));
     let answer = bench.answer_to("a", &json!({ "player": "keen" }), &["settled"]);
-    desk.ok(answer["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
+    run_command(&desk, &bench, &json!({ "player": "keen" }), 0);
     let money = desk.row("out/sweep/summary.csv", &["metric=money", "player=keen"]).number("mean");
     let tile = format!("<strong>{}</strong>", bottomwell_report::plain(money));
-    assert_says(answer["html"].as_str().unwrap(), &[&tile, "1 of 1", "at the top are of “keen”"]);
+    assert_says(answer["html"].as_str().unwrap(), &[&tile, "The check passes", "For the keen player:"]);
 }
 
 #[test]
@@ -72,7 +82,7 @@ fn a_mistake_names_its_field_and_spoils_no_other_tab() {
     let bench = serve(&desk);
     let wrong = bench.answer("a", &json!([["walls.roots.hp", "0"], ["money.ore", "2"]]), &["invalid"]);
     assert_eq!(wrong["mistakes"][0]["key"], "walls.roots.hp");
-    assert_says(bench.answer("b", &json!([]), &["settled"])["html"].as_str().unwrap(), &["1 of 1"]);
+    assert_says(bench.answer("b", &json!([]), &["settled"])["html"].as_str().unwrap(), &["The check passes"]);
 }
 
 #[test]
@@ -83,7 +93,14 @@ fn saving_writes_only_what_was_shown() {
     let question = json!({ "edits": [["money.per_line", "3"]] });
     let save_as_shown = |meanwhile: &dyn Fn()| {
         let preview = bench.post("preview", &json!({ "question": question }));
-        assert_says(preview["diff"].as_str().unwrap(), &["+money.per_line = 3 # mine"]);
+        assert_says(
+            preview["table"].as_str().unwrap(),
+            &[
+                "Pay for a line</th>",
+                "<strong>3</strong></td><td>./balance/rules.toml",
+                "+money.per_line = 3 # mine",
+            ],
+        );
         meanwhile();
         bench.post("save", &json!({ "question": question, "stamp": preview["stamp"] }))
     };
@@ -119,6 +136,125 @@ fn a_value_that_the_plan_sets_is_shown_and_saved_there() {
     save(&bench, &json!({ "edits": [["timing.round_ms", "90000"]] }));
     assert_eq!(desk.read("plans/questions/fail-mode.toml"), before.replace("180000", "90000"));
     assert!(!desk.path("balance").exists());
+}
+
+/// Adds and removes things one after another, and gives the question that they come to.
+fn reshaped(bench: &Workbench, steps: &[serde_json::Value]) -> serde_json::Value {
+    steps.iter().fold(json!({}), |question, step| {
+        let reply = bench.post("reshape", &json!({ "question": question, "reshape": step }));
+        assert!(reply["error"].is_null(), "{reply}");
+        reply
+    })
+}
+
+#[test]
+fn entries_that_are_added_removed_or_retyped_are_saved_as_they_were_played() {
+    for preset in ["none", "frontier"] {
+        let desk = Desk::new();
+        let bench =
+            Workbench::start(desk.command(&format!("serve --games 20 --campaigns 2 --preset {preset}")));
+        let add = |list: &str, name: &str, number: u64| json!({ "kind": "add_entry", "list": list, "name": name, "number": number });
+        let remove = |key: &str| json!({ "kind": "remove", "key": key });
+        let mut question = reshaped(
+            &bench,
+            &[
+                add("walls", "Ice \"Sheet\"", 7),
+                add("biomes", "Swamp", 4),
+                add("skills", "Greed", 40),
+                add("skills", "Mistake", 1),
+                json!({ "kind": "add_item", "key": "skills.greed.effects" }),
+                remove("skills.mistake"),
+                remove("skills.oreMagnet2"),
+                remove("walls.sinkhole"),
+            ],
+        );
+        assert!(!question.to_string().contains("mistake"));
+        let edits = question["edits"].as_array_mut().unwrap();
+        edits.extend([
+            json!(["walls.roots.archetype", "{ type = 'timed', timer_events = 9 }"]),
+            json!(["walls.ice_sheet.hp", "11"]),
+        ]);
+        let answer = bench.answer_to("a", &question, &["settled"]);
+        assert_says(answer["html"].as_str().unwrap(), &["Runs that break Ice &quot;Sheet&quot;"]);
+        run_command(&desk, &bench, &question, 0);
+        let played = desk.json("out/manifest.json")["experiments"][0]["data"].clone();
+
+        assert_says(
+            &save(&bench, &question),
+            &["The wall Sinkhole</th><td>there</td><td><strong>removed", "The skill Greed"],
+        );
+        let saved: serde_json::Value =
+            serde_json::from_str(&desk.ok(&format!("balance show --format json --preset {preset}")).out)
+                .unwrap();
+        for list in ["walls", "biomes", "skills"] {
+            assert_eq!(saved[list], played[list], "{list} under {preset}");
+        }
+        let value = |key: &str| {
+            bottomwell_document::value_of(&saved, key).map(ToString::to_string).unwrap_or_default()
+        };
+        let keys = [
+            "walls.ice_sheet.hp",
+            "walls.roots.archetype.type",
+            "walls.sinkhole",
+            "skills.oreMagnet3.requires",
+            "skills.greed.effects.1.points",
+        ];
+        assert_eq!(keys.map(value), ["11", "\"timed\"", "", "[\"oreMagnet1\"]", "1"]);
+    }
+}
+
+#[test]
+fn every_field_has_a_name_that_is_not_its_key() {
+    let desk = Desk::new();
+    let bench = Workbench::start(desk.command("serve --preset frontier"));
+    let numbers = bench.post("numbers", &json!({}));
+    let names: Vec<_> = numbers["html"]
+        .as_str()
+        .unwrap()
+        .split("class=\"name\"")
+        .skip(1)
+        .map(|rest| rest.split(['>', '<']).nth(1).unwrap())
+        .collect();
+    let is_raw = |name: &&&str| {
+        name.split(' ')
+            .any(|word| ["bp", "ms", "0", "archetype", "points"].contains(&word) || word.contains('_'))
+    };
+    assert!(names.len() > 500);
+    assert_eq!(names.iter().find(is_raw), None);
+}
+
+#[test]
+fn what_an_edit_moved_comes_first_and_a_key_that_the_plan_varies_is_said_to_be_its_own() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "sweep = [{ games = 100, player = 'regular', vary = { 'walls.roots.hp' = [14, 8] } }]",
+    );
+    let bench = Workbench::start(desk.command("serve plan.toml"));
+    let html = |edit: [&str; 2]| {
+        bench.answer("a", &json!([edit]), &["settled"])["html"].as_str().unwrap().to_owned()
+    };
+    let halved = html(["walls.sinkhole.hp", "7"]);
+    let first_move = halved.split("<tbody>").nth(1).unwrap().split("</tr>").next().unwrap();
+    assert_says(first_move, &["Runs that break Sinkhole", "better"]);
+    assert_says(
+        &html(["walls.roots.hp", "40"]),
+        &["The plan varies Living Roots HP itself, so “sweep” plays the plan’s values"],
+    );
+}
+
+#[test]
+fn a_draft_is_kept_only_under_a_tabs_id() {
+    let desk = Desk::new();
+    let bench = serve(&desk);
+    assert_says(
+        bench.post("keep", &json!({ "tab": "../a", "draft": {} }))["error"].as_str().unwrap(),
+        &["id must be"],
+    );
+    bench.post("keep", &json!({ "tab": "a", "draft": { "edits": [] } }));
+    bench.post("keep", &json!({ "tab": "b", "draft": { "edits": [1] }, "replaces": "a" }));
+    desk.write(".bottomwell/edits/damaged.json", "{");
+    assert_eq!(bench.post("drafts", &json!({}))["drafts"], json!({ "b": { "edits": [1] } }));
 }
 
 #[test]

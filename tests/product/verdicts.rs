@@ -57,7 +57,7 @@ fn nothing_moved_is_said_only_of_a_sample_that_could_have_shown_it() {
     let desk = Desk::new();
     assert_says(
         &desk.ok("sweep --player casual,expert --games 10").out,
-        &["these moved by more than noise", "  money  "],
+        &["figures that moved by more than noise", "  money  "],
     );
     assert_eq!(desk.row("out/summary.csv", &["player=expert", "metric=money"]).text("changed"), "true");
 
@@ -291,9 +291,9 @@ fn a_few_games_or_careers_give_no_finding_that_more_would_take_back() {
         desk.read("out/report.html").contains(words)
     };
     // `regular` breaks Sinkhole in about one first run of fourteen, and no member breaks Bedrock.
-    assert!(!says("sweep --games 6", "never get") && says("sweep --games 300", "past Bedrock"));
+    assert!(!says("sweep --games 6", "never break") && says("sweep --games 300", "never break Bedrock"));
     // With nothing paid, nothing is ever bought.
     let penniless = "campaign --player novice --runs 6 --set walls=[] --set money.per_line=0 --set money.score_divisor=100000000";
-    assert!(!says(&format!("{penniless} --campaigns 2"), "Buying stops"));
-    assert!(says(&format!("{penniless} --campaigns 20"), "Buying stops"));
+    assert!(!says(&format!("{penniless} --campaigns 2"), "stops buying"));
+    assert!(says(&format!("{penniless} --campaigns 20"), "stops buying"));
 }

@@ -1,5 +1,6 @@
 //! The least edits that make one file give a wanted value.
 
+use bottomwell_balance::REMOVED;
 use bottomwell_document::{Node, Part, Value, fold, value_at};
 use serde_json::Value as Json;
 use similar::{Algorithm, capture_diff_slices};
@@ -59,7 +60,14 @@ impl Changes {
                 );
             }
             Some(new) => changes.add(place, path, &new),
+            None if is_there && path.len() == 2 && place.node.text() == Some(REMOVED) => {}
             None if is_there => changes.push(&place.steps, Action::Remove),
+            // The entry comes from a layer under this file.
+            None if matches!(path, [_, Part::Item { id: Some(_), .. }])
+                && !matches!(place.node.value, Value::List(_)) =>
+            {
+                changes.add(place, path, &REMOVED.into());
+            }
             None => {}
         }
         changes.edits

@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES};
 use bottomwell_document::{
-    Diagnostic, Error, Node, Part, Result, Source, Value, differences, key_of, paths_to_rewrite, value_at,
+    Diagnostic, Error, Node, Part, Result, Source, differences, key_of, paths_to_rewrite, value_at,
 };
 use serde_json::Value as Json;
 
@@ -86,6 +86,13 @@ impl Files {
             let mut done = Vec::new();
             for path in paths_to_rewrite(&had, &wanted, can_be_edited_in_parts) {
                 self.change(&path, &had, &wanted, &mut done)?;
+                // Taking out the edits to an entry of a lower layer would only bring that back as it is there.
+                let is_gone = matches!(path[..], [_, Part::Item { id: Some(_), .. }])
+                    && value_at(&wanted, &path).is_none();
+                if is_gone && base.origin_at(&path.iter().map(Part::name).collect::<Vec<_>>()).is_some() {
+                    self.files.iter_mut().try_for_each(File::make_edits)?;
+                    self.change(&path, &had, &wanted, &mut Vec::new())?;
+                }
             }
             self.files.iter_mut().try_for_each(File::make_edits)?;
             let resolved = self.over(base).resolve().map_err(Error::from);
@@ -198,7 +205,7 @@ impl File {
         let (tree, spelling) = self.read(wanted)?;
         let mut place = Place::of(tree, path);
         // Some changes have to be written as the whole of what holds them.
-        while needs_whole(&place, path, wanted) {
+        while needs_whole(&place, path) {
             path = &path[..path.len() - 1];
             place = Place::of(tree, path);
         }
@@ -239,12 +246,10 @@ pub(crate) fn edited(source: &Source, edits: &[Edit]) -> Option<String> {
     edit(source.text(), edits)
 }
 
-fn needs_whole(place: &Place<'_>, path: &[Part], wanted: &Json) -> bool {
+fn needs_whole(place: &Place<'_>, path: &[Part]) -> bool {
     let is_there = place.depth == path.len();
-    let is_in_own_list = matches!(place.node.value, Value::List(_)) || place.is_in_a_list;
-    let is_dropped = value_at(wanted, path).is_none();
     match path.last() {
-        Some(Part::Item { id: Some(_), .. }) => is_dropped && !is_in_own_list,
+        Some(Part::Item { id: Some(_), .. }) => false,
         Some(Part::Item { id: None, .. }) if !is_there => true,
         // A `type` may stand for its table.
         _ => !is_there && place.node.text().is_some(),

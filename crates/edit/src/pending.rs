@@ -84,6 +84,7 @@ impl Pending {
                     }
                 };
                 match by_home.iter_mut().find(|(known, ..)| *known == path) {
+                    Some((.., values)) if values.0.iter().any(|it| it.key == value.key) => {}
                     Some((.., values)) => values.0.push(value.clone()),
                     None => by_home.push((path, home, Patch(vec![value.clone()]))),
                 }

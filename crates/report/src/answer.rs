@@ -100,7 +100,7 @@ fn moves(all: &[Move], [old, new]: [&str; 2]) -> Markup {
         } }
         p.note {
             (KEY_TO_MOVES)
-            @if untold > 0 { " This leaves out " (counted(untold, "smaller change")) ", as the tables of every shift show." }
+            @if untold > 0 { " This leaves out " (counted(untold, "smaller change")) "." }
         }
     } }
 }

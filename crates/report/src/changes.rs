@@ -21,18 +21,20 @@ pub struct NamedChange {
     pub old: String,
     /// The new value, with its unit.
     pub new: String,
-    /// Whether it is only a value of an entry that is added.
-    is_of_an_addition: bool,
+    /// Whether it only comes or goes with an entry that is added, or with a change of type.
+    is_a_detail: bool,
 }
 
-/// Some changes from one balance's data to another's. An entry that is removed is told once, without its values.
+/// Some changes from one balance's data to another's. An entry that is removed is told once, without its
+/// values, and the values that come with a new entry or a new type are last.
 pub fn named_changes(changes: &[KeyChange], [old, new]: [&Json; 2]) -> Vec<NamedChange> {
     let entry_of = |change: &KeyChange| split_key(&change.key).into_iter().take(2).collect_vec();
     let is_an_id = |change: &&KeyChange| matches!(&split_key(&change.key)[..], [_, _, last] if last == "id");
     let whole = changes.iter().filter(is_an_id).map(entry_of).collect_vec();
+    let retyped = changes.iter().filter_map(|change| change.key.strip_suffix(".type")).collect_vec();
     let named = |change: &KeyChange| {
         let is_gone = change.new.is_empty();
-        let data = if is_gone { old } else { new };
+        let data = if is_gone || change.key.ends_with(".name") && !change.old.is_empty() { old } else { new };
         let is_of_a_whole = whole.contains(&entry_of(change));
         let (name, [old, new]) = match &entry_of(change)[..] {
             [list, id] if is_an_id(&change) => (
@@ -48,10 +50,13 @@ pub fn named_changes(changes: &[KeyChange], [old, new]: [&Json; 2]) -> Vec<Named
                 [(old, &change.old), (new, &change.new)].map(|it| value(&change.key, it)),
             ),
         };
-        let is_of_an_addition = is_of_a_whole && !is_an_id(&change);
-        Some(NamedChange { key: change.key.clone(), name, old, new, is_of_an_addition })
+        let is_of_a_type = |(table, part): (&str, &str)| part != "type" && retyped.contains(&table);
+        let comes_with_a_type =
+            (is_gone || change.old.is_empty()) && change.key.rsplit_once('.').is_some_and(is_of_a_type);
+        let is_a_detail = is_of_a_whole && !is_an_id(&change) || comes_with_a_type;
+        Some(NamedChange { key: change.key.clone(), name, old, new, is_a_detail })
     };
-    changes.iter().filter_map(named).collect()
+    changes.iter().filter_map(named).sorted_by_key(|change| change.is_a_detail).collect()
 }
 
 /// A value of a key of some data, given as TOML.
@@ -86,5 +91,5 @@ pub(crate) fn changes_in_words(changes: &[NamedChange]) -> String {
     let words = |NamedChange { key, name, old, new, .. }: &NamedChange| {
         if key.ends_with(".id") { format!("{name} ({new})") } else { format!("{name} from {old} to {new}") }
     };
-    listed(changes.iter().filter(|change| !change.is_of_an_addition).map(words), 3)
+    listed(changes.iter().filter(|change| !change.is_a_detail).map(words), 3)
 }

@@ -1,8 +1,8 @@
 //! Checks, as people read them.
 
 use bottomwell_results::{
-    AuditMeasure, Estimate, Metric, MilestoneMeasure, Outcome, Reading, Relation, Search, Unit, WallMeasure,
-    decimal,
+    AuditMeasure, Check, Estimate, Metric, MilestoneMeasure, Outcome, Reading, Relation, Search, Unit,
+    WallMeasure, decimal,
     rows::{Checked, Exploit, PickKind, Verdict},
 };
 use itertools::Itertools;
@@ -173,7 +173,11 @@ impl<'a> CheckView<'a> {
 
     /// `is 67% (62% to 72%)`.
     pub(crate) fn reading(&self) -> String {
-        reading(self.row.value, |value| self.value_in_words(value))
+        let is_it =
+            |check: &Check| check.every && check.name == self.row.check && check.metric == self.row.metric;
+        let is_of_every_game = self.variant.is_some_and(|variant| variant.manifest.checks.iter().any(is_it));
+        let worst = if is_of_every_game && self.row.value.value.is_finite() { " at worst" } else { "" };
+        reading(self.row.value, |value| self.value_in_words(value)) + worst
     }
 
     /// All that it came to, in a designer's words.

@@ -1,7 +1,12 @@
 //! What got better and worse from one design to another.
 
+use std::collections::HashSet;
+
 use bottomwell_document::split_key;
-use bottomwell_results::{Metric, Number, Outcome, RowMeasure, key_name, rows::MilestoneKind};
+use bottomwell_results::{
+    Metric, Number, Outcome, RowMeasure, key_name,
+    rows::{KeyChange, MilestoneKind},
+};
 use itertools::Itertools;
 
 use crate::{
@@ -12,7 +17,7 @@ use crate::{
     words::{capitalised, listed},
 };
 
-/// If no more walls and skills than this were edited, their own figures come first.
+/// If no more walls, or skills, than this were edited, their own figures come first.
 const FEW_ENTRIES: usize = 3;
 
 /// What `better` and `worse` mean.
@@ -35,21 +40,19 @@ impl Move {
     /// Those of a comparison, the weightiest first. One that may be noise is among them only if its wall or skill
     /// was edited, or if nothing surely moved.
     pub(crate) fn all<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Self> {
-        let ids = outcome.manifest.changes.iter().filter_map(|change| match &split_key(&change.key)[..] {
-            [list, id, _, ..] if list == "walls" || list == "skills" => Some(id.clone()),
-            _ => None,
-        });
-        let edited =
-            Some(ids.unique().collect_vec()).filter(|ids| ids.len() <= FEW_ENTRIES).unwrap_or_default();
+        let edited = ["walls", "skills"].map(|list| edited_entries(outcome, list)).concat();
         let pairs = || all.iter().flat_map(|data| data.compared().into_iter().map(move |pair| (data, pair)));
         let mut moves = Vec::new();
         for (data, pair) in pairs().filter(|_| outcome.manifest.is_comparison) {
-            let is_told = |kind, id: &String| kind == MilestoneKind::Wall || edited.contains(id);
+            let is_told = |kind, id: &String| kind != MilestoneKind::Skill || edited.contains(id);
             let milestones = pair.0.figures.milestones.iter().filter(|row| is_told(row.kind, &row.id));
             let metrics = data
                 .must_be_steady()
                 .into_iter()
                 .chain(milestones.map(|row| arrival(&row.id, pair.0.figures)));
+            // The last wall is told by its own name.
+            let metrics =
+                metrics.filter(|metric| !matches!(metric, Metric::Milestone(id, _) if id == "all_walls"));
             moves.extend(metrics.unique().filter_map(|metric| Self::of(&metric, data, pair, &edited)));
         }
         if !moves.iter().any(Self::is_sure) {
@@ -63,9 +66,13 @@ impl Move {
             matches!(metric, Metric::Income | Metric::Mean(Number::Money) | Metric::Rows(_))
         };
         moves.retain(|it| it.is_sure() || it.is_edited || !has_sure && is_usual(&it.shift.metric));
-        let order = |it: &Self| (!it.is_sure(), !it.is_edited);
+        let order = |it: &Self| (!it.is_edited, !it.is_sure());
         moves.sort_by(|a, b| order(a).cmp(&order(b)).then(b.weight.total_cmp(&a.weight)));
-        moves
+        // Each figure is told for one variant before any is told for a second.
+        let mut told = HashSet::new();
+        let (firsts, repeats): (Vec<_>, Vec<_>) =
+            moves.into_iter().partition(|it| told.insert(it.what.clone()));
+        firsts.into_iter().chain(repeats).collect()
     }
 
     fn of<'a>(
@@ -133,11 +140,23 @@ impl Move {
     }
 }
 
+/// The ids of the walls or skills that were edited or, if those are many, of the ones that were added.
+fn edited_entries(outcome: &Outcome, list: &str) -> Vec<String> {
+    let ids = |only_added: bool| {
+        let id_of = |change: &KeyChange| match &split_key(&change.key)[..] {
+            [of, id, key, ..] if of == list && (!only_added || key == "id") => Some(id.clone()),
+            _ => None,
+        };
+        outcome.manifest.changes.iter().filter_map(id_of).unique().collect_vec()
+    };
+    Some(ids(false)).filter(|all| all.len() <= FEW_ENTRIES).unwrap_or_else(|| ids(true))
+}
+
 /// A sentence for the weightiest moves that are better, and one for those that are worse.
 pub(crate) fn moves_in_words(moves: &[Move]) -> Vec<String> {
     let clause = |it: &Move| match it.hidden_change() {
-        Some(how) => format!("{} is {how} ({})", it.what, it.whose),
-        None => format!("{} goes from {} to {} ({})", it.what, it.old, it.new, it.whose),
+        Some(how) => format!("{} {how} ({})", it.what, it.whose),
+        None => format!("{} {} → {} ({})", it.what, it.old, it.new, it.whose),
     };
     let sentence = |judgement: &str| {
         let clauses = listed(moves.iter().filter(|it| it.judgement() == judgement).take(3).map(clause), 3);
@@ -153,15 +172,17 @@ pub(crate) fn edits_of_varied_keys(outcome: &Outcome, all: &[ExperimentView<'_>]
         let is_it = |axis: &&str| split_key(axis) == split_key(key);
         let data = all.iter().find(|data| data.naming.axes.iter().any(is_it))?;
         let name = key_name(&data.experiment.data, key);
-        Some(match data.naming.side? {
-            "edits" => format!(
-                "The plan varies {name}. Here your value replaces each of the plan’s, which are played again once it is saved."
-            ),
-            _ => format!(
-                "The plan varies {name}, so “{}” plays the plan’s values in both designs.",
-                data.experiment.name
-            ),
-        })
+        let [old, new] = data.sides();
+        Some(format!(
+            "The plan varies {name} itself, so “{}” plays the plan’s values in both the {old} and the {new} design.",
+            data.experiment.name
+        ))
     };
-    outcome.manifest.changes.iter().filter_map(|change| sentence(&change.key)).collect()
+    outcome
+        .manifest
+        .changes
+        .iter()
+        .filter(|_| outcome.manifest.is_comparison)
+        .filter_map(|change| sentence(&change.key))
+        .collect()
 }

@@ -13,6 +13,7 @@ use crate::{
     data::{ExperimentView, VariantView},
     review::payback_of,
     rhythm::Rhythm,
+    shift::Shift,
     words::{counted, known, listed, plain},
 };
 
@@ -52,7 +53,11 @@ impl Conclusion {
         // Nothing may look like a pass while players can break it.
         if let Some(flaws) = flaws(all.iter().flat_map(ExperimentView::judged)) {
             conclusion.verdict = conclusion.verdict.filter(|verdict| *verdict != Verdict::Pass);
-            conclusion.headline += &format!(" The audit finds {flaws}.");
+            let place = all
+                .first()
+                .filter(|_| outcome.manifest.is_comparison)
+                .map(|data| format!(" in the {} design", data.sides()[1]));
+            conclusion.headline += &format!(" The audit finds {flaws}{}.", place.unwrap_or_default());
         }
         Some(conclusion)
     }
@@ -183,7 +188,16 @@ fn compared<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>], checks: &[&Che
     };
     let moves = Move::all(outcome, all);
     if !moves.is_empty() && !moves.iter().any(Move::is_sure) {
-        headline += " No figure is seen to move by more than noise.";
+        let is_unsettled = |data: &ExperimentView<'_>| {
+            data.compared()
+                .iter()
+                .any(|(new, _)| Shift::first_unsettled(&data.must_be_steady(), new.figures).is_some())
+        };
+        headline += if all.iter().any(is_unsettled) {
+            " There are too few games to tell whether anything moves."
+        } else {
+            " No figure moves by more than noise."
+        };
     }
     let flipped = checks.iter().filter(|check| check.has_flipped()).collect_vec();
     let is_worse =

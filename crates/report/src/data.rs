@@ -4,8 +4,8 @@ use std::{cell::OnceCell, mem::discriminant, rc::Rc};
 
 use bottomwell_document::printable;
 use bottomwell_results::{
-    self as results, Estimate, Figures, Kind, Length, Manifest, Metric, Outcome, StoredExperiment, Unit,
-    entry_name,
+    self as results, Estimate, Figures, KeyName, Kind, Length, Manifest, Metric, Outcome, StoredExperiment,
+    Unit, entry_name, key_name,
     rows::{Context, Milestone, MilestoneKind, Sensitivity, SkillValue},
 };
 use itertools::Itertools;
@@ -191,7 +191,7 @@ impl<'a> ExperimentView<'a> {
                     label: printable(&stored.label).into(),
                     brief: naming.brief(stored),
                     name: naming.name(stored, |_| true),
-                    setting: naming.setting(stored),
+                    setting: naming.setting(stored, |_| true),
                     place: (index, nth),
                     stored,
                     figures,
@@ -291,6 +291,29 @@ impl<'a> ExperimentView<'a> {
     /// A variant's name without its side of a comparison.
     pub(crate) fn name_on_both_sides(&self, variant: &VariantView<'a>) -> String {
         self.naming.name(variant.stored, |axis| Some(axis) != self.naming.side)
+    }
+
+    /// `For the crowd with no skills, changing Sinkhole HP from 14 to 28`: the step from a baseline to a variant.
+    pub(crate) fn step_in_words(&self, old: &VariantView<'a>, new: &VariantView<'a>) -> String {
+        let differs = |axis: &str| self.naming.differ(axis, [old.stored, new.stored]);
+        let setting = self.naming.setting(new.stored, |axis| !differs(axis));
+        match self.naming.axes.iter().copied().filter(|axis| differs(axis)).collect_vec()[..] {
+            ["player"] => format!("Going from {} to {}{setting}", old.who(), new.who()),
+            [key] if !FIXED_AXES.contains(&key) => {
+                let names = &self.experiment.data;
+                let to = KeyName::of(names, key).value(&new.value_on(key));
+                format!(
+                    "For {}{setting}, changing {} from {} to {to}",
+                    new.who(),
+                    key_name(names, key),
+                    old.value_on(key)
+                )
+            }
+            _ => {
+                let [from, to] = [old, new].map(|it| self.naming.name(it.stored, differs));
+                format!("For {}{setting}, going from “{from}” to “{to}”", new.who())
+            }
+        }
     }
 
     /// What the two designs of a comparison are called.

@@ -48,18 +48,24 @@ impl<'a> Naming<'a> {
         }
     }
 
-    /// ` with no skills and Sinkhole HP at 22`: all that tells it apart but its player and its side. It may be empty.
-    pub(crate) fn setting(&self, variant: &'a StoredVariant) -> String {
+    /// ` with no skills and Sinkhole HP at 22`: those of its axes that are wanted, but for its player and its side. It may be empty.
+    pub(crate) fn setting(&self, variant: &'a StoredVariant, is_wanted: impl Fn(&str) -> bool) -> String {
+        let axes = self.axes.iter().copied().filter(|axis| is_wanted(axis)).collect_vec();
         let is_had = |axis: &&&str| **axis == "skills" || !FIXED_AXES.contains(axis);
-        let had = listed(self.axes.iter().filter(is_had).map(|axis| self.part(axis, variant, " at ")), 8);
+        let had = listed(axes.iter().filter(is_had).map(|axis| self.part(axis, variant, " at ")), 8);
         let mut words = if had.is_empty() { had } else { format!(" with {had}") };
-        if self.axes.contains(&"policy") {
+        if axes.contains(&"policy") {
             words += &format!(" when {}", self.part("policy", variant, ""));
         }
-        if self.axes.contains(&"design") && self.side != Some("design") {
+        if axes.contains(&"design") && self.side != Some("design") {
             words += &format!(" in “{}”", self.part("design", variant, ""));
         }
         words
+    }
+
+    /// Whether two variants differ on an axis.
+    pub(crate) fn differ(&self, axis: &str, [a, b]: [&'a StoredVariant; 2]) -> bool {
+        self.value(axis, a) != self.value(axis, b)
     }
 
     /// Its value on one axis. `link` stands between a key and its value.

@@ -12,7 +12,7 @@ use crate::{
     headlines::{OF_INCOME, OF_YIELD},
     shift::{Shift, marked},
     standing::Standing,
-    words::{known, percent, plain, spelling_of},
+    words::{counted, known, percent, plain, spelling_of},
 };
 
 /// No table has more rows; the files have the rest.
@@ -180,12 +180,16 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
             rows.extend(row(data.milestone_name(it), &|pair| milestone_shift(pair, it.kind, &it.id)));
         }
         let mut paybacks = Vec::new();
-        let is_bought = |figures: &Figures, id: &str| {
-            figures.skill_in_career(id).is_some_and(|row| row.purchases != Some(0))
+        let has_moved = |id: &str| {
+            let moved = |pair: &Pair<'_>| {
+                let [old, new] = [pair.old, pair.new].map(|figures| figures.skill_in_career(id));
+                new.is_some_and(|new| new.against_baseline.is_change() || old.is_none())
+            };
+            pairs.iter().any(moved)
         };
-        let (bought, unbought): (Vec<_>, Vec<_>) = (variant.judged_values().into_iter())
-            .partition(|it| is_bought(variant.figures, &it.skill) || is_bought(baseline.figures, &it.skill));
-        for it in bought {
+        let (moved, unmoved): (Vec<_>, Vec<_>) =
+            variant.judged_values().into_iter().partition(|it| has_moved(&it.skill));
+        for it in moved {
             paybacks.extend(row(data.name_of("skills", &it.skill), &|pair| payback_shift(pair, &it.skill)));
         }
 
@@ -195,15 +199,22 @@ pub(crate) fn shifts(data: &ExperimentView<'_>) -> Vec<Table> {
         } else {
             format!("{}: ", data.experiment.name)
         };
-        tables.push(Table::new(
-            format!("{name}{} against {}", variant.name, baseline.name),
-            &header,
-            rows,
-            "",
-        ));
-        if !paybacks.is_empty() {
+        let whose = match data.sides() {
+            [old, new] if data.naming.side.is_some() && data.naming.axes.len() > 1 => {
+                format!("{}, {new} against {old}", data.name_on_both_sides(variant))
+            }
+            _ => format!("{} against {}", variant.name, baseline.name),
+        };
+        tables.push(Table::new(format!("{name}{whose}"), &header, rows, ""));
+        if !paybacks.is_empty() || !unmoved.is_empty() {
             let mut table = Table::new(format!("{name}payback, for {}", variant.name), &header, paybacks, "");
-            table.note = format!("{} {}", table.note, unbought_note(unbought.len())).trim().into();
+            if !unmoved.is_empty() {
+                let skills =
+                    counted(unmoved.len(), if table.rows.is_empty() { "skill" } else { "other skill" });
+                table.note = format!("{} No change was seen for {skills}; skills.csv has all.", table.note)
+                    .trim()
+                    .into();
+            }
             tables.push(table);
         }
     }

@@ -33,7 +33,7 @@ pub(crate) struct Rhythm<'a> {
 impl<'a> Rhythm<'a> {
     /// None unless it is a result of `price`.
     pub(crate) fn of(outcome: &'a Outcome) -> Option<Self> {
-        let Search::Price { every, in_minutes, unpriced } = outcome.manifest.search.as_ref()? else {
+        let Search::Price { every, in_minutes, unpriced, .. } = outcome.manifest.search.as_ref()? else {
             return None;
         };
         let experiment = outcome.manifest.experiments.first()?;

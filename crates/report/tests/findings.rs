@@ -2,8 +2,8 @@
 
 use bottomwell_report::{report_html, summary_markdown, summary_text};
 use bottomwell_results::{
-    Estimate, Figures, Manifest, Outcome,
-    rows::{Comparison, Economy, Pick, PickKind, Summary},
+    Estimate, Figures, Manifest, Outcome, Search,
+    rows::{Comparison, Economy, Pick, PickKind, Price, Summary},
 };
 use serde_json::json;
 
@@ -11,7 +11,7 @@ fn near(value: f64) -> Estimate {
     Estimate { value, low: value - 0.01, high: value + 0.01 }
 }
 
-/// A result with one variant for each set of figures. They are called `a`, `b` and so on.
+/// A result with one player for each set of figures. They are called `a`, `b` and so on.
 fn outcome(kind: serde_json::Value, figures: Vec<Figures>, are_compared: bool) -> Outcome {
     let variant = |(index, name): (usize, char)| {
         let baseline = (are_compared && index > 0).then_some(0);
@@ -20,7 +20,7 @@ fn outcome(kind: serde_json::Value, figures: Vec<Figures>, are_compared: bool) -
     let variants: Vec<_> = ('a'..).take(figures.len()).enumerate().map(variant).collect();
     let data = json!({ "skills": [{ "id": "x" }] });
     let experiment = json!({
-        "name": "", "kind": kind, "seeds": { "seed": 0, "count": 100 }, "axes": ["design"], "data": data, "variants": variants,
+        "name": "", "kind": kind, "seeds": { "seed": 0, "count": 100 }, "axes": ["player"], "data": data, "variants": variants,
     });
     let manifest: Manifest =
         serde_json::from_value(json!({ "folder": "out", "experiments": [experiment] })).unwrap();
@@ -59,39 +59,93 @@ fn a_finding_is_of_its_worst_variant_has_that_variants_game_and_reads_alike_ever
     };
     let result =
         outcome(json!({ "type": "sweep" }), [(0.6, 11), (0.8, 22), (0.3, 33)].map(topping_out).into(), false);
-    let sentence = "Most runs of “b” end by topping out: 80% (79% to 81%). One other variant is like it.";
+    let sentence = "The b player tops out in 80% of its runs. It also holds for “a” (60%).";
     assert!(item_with(&result, sentence).contains("--label=b --seed=22"));
     assert!(summary_text(&result).contains(sentence) && summary_markdown(&result).contains(sentence));
 }
 
-#[test]
-fn a_finding_about_some_runs_has_only_a_game_from_among_them() {
-    let game_for = |picked_run| {
-        let run = |run| {
-            let has_all = f64::from(run >= 3);
-            Economy {
-                run,
-                skills_owned: near(has_all),
-                bought_rate: near(1.0 - has_all),
-                money: near(5.0),
-                ..Economy::default()
-            }
-        };
-        let picks = vec![Pick { seed: 7, run: Some(picked_run), ..Pick::default() }];
-        let figures = Figures { economy: (1..=6).map(run).collect(), picks, ..Figures::default() };
-        let result = outcome(json!({ "type": "campaign", "runs": 6 }), vec![figures], false);
-        item_with(&result, "There is nothing to buy from run 3 to run 6").contains("--seed=7")
+/// A campaign whose runs pay these sums, of which walls pay all above 30.
+fn paying(sums: &[f64]) -> Outcome {
+    let run = |(run, &money): (u64, &f64)| {
+        let mut income = [near(0.0); Economy::SOURCES.len()];
+        income[5] = near((money - 30.0).max(0.0));
+        Economy { run, money: near(money), income, ..Economy::default() }
     };
-    assert_eq!([2, 3].map(game_for), [false, true]);
+    let figures = Figures { economy: (1..).zip(sums).map(run).collect(), ..Figures::default() };
+    outcome(json!({ "type": "campaign", "runs": sums.len() }), vec![figures], false)
+}
+
+#[test]
+fn a_fall_in_pay_is_told_from_its_peak_to_its_trough_and_back() {
+    let told = |sums: &[f64]| {
+        summary_text(&paying(sums)).lines().find(|line| line.contains("pay falls")).map(String::from)
+    };
+    let back = told(&[40.0, 90.0, 50.0, 30.0, 80.0, 82.0, 200.0]).unwrap();
+    assert!(back.ends_with("from 90 in run 2 to 30 in run 4, mostly as walls pay less. It does not come near that again until run 6."));
+    assert!(
+        told(&[30.0, 10.0, 26.0])
+            .unwrap()
+            .ends_with("to 10 in run 2. It does not come near that again by run 3.")
+    );
+    assert!(told(&[30.0, 10.0]).unwrap().ends_with("from 30 in run 1 to 10 in run 2."));
+    assert_eq!(told(&[30.0, 21.0, 90.0]), None);
+}
+
+/// What is said of purchases that are wanted every 2 minutes and made at these, in careers of some minutes.
+fn rhythm(bought: &[f64], minutes: u64) -> String {
+    let mut result =
+        outcome(json!({ "type": "campaign", "minutes": minutes }), vec![Figures::default()], false);
+    result.manifest.search =
+        Some(Search::Price { every: 2.0, in_minutes: true, purchases: bought.len(), unpriced: Vec::new() });
+    let price = |(rank, &minutes_p50): (u64, &f64)| Price {
+        skill: "x".into(),
+        rank,
+        minute: 2.0 * rank as f64,
+        minutes_p50,
+        ..Price::default()
+    };
+    result.prices = (1..).zip(bought).map(price).collect();
+    summary_markdown(&result)
+}
+
+#[test]
+fn a_rhythm_is_kept_only_if_every_purchase_is_made_near_its_time() {
+    for (bought, minutes, words) in [
+        (
+            [2.0, 5.5, 6.0],
+            9,
+            "The rhythm is kept: the median career makes every purchase within 1.5 minutes of",
+        ),
+        (
+            [2.0, 4.0, 10.5],
+            12,
+            "The rhythm is not kept: x (rank 3) was wanted at minute 6, and the median career buys it at minute 10.5.",
+        ),
+        (
+            [2.0, f64::NAN, f64::NAN],
+            9,
+            "The rhythm is not kept: within 9 minutes, the median career leaves 2 of 3 purchases unmade, from x (rank 2) on.",
+        ),
+        ([2.0, 4.0, f64::NAN], 5, "These careers are too short to show the whole rhythm"),
+    ] {
+        let said = rhythm(&bought, minutes);
+        assert!(said.contains(words), "{said}");
+    }
 }
 
 #[test]
 fn a_shift_is_in_percent_for_an_amount_and_in_points_for_a_share() {
     for (metric, old, new, size, clause) in [
-        ("money", 80.0, 100.0, "+25%", "money +25%"),
-        ("money", 0.0, 3.0, "+3", "money from 0 to 3"),
-        ("top_out_rate", 0.1, 0.3, "+20 points", "top-outs from 10% to 30%"),
-        ("continuity", 0.4, 0.2, "-20 points", "continuity from 40% to 20%"),
+        ("money", 80.0, 100.0, "+25%", "raises money a run from 80 to 100"),
+        ("money", 0.0, 3.0, "+3", "raises money a run from 0 to 3"),
+        ("top_out_rate", 0.1, 0.3, "+20 points", "raises the share of runs that top out from 10% to 30%"),
+        (
+            "continuity",
+            0.4,
+            0.2,
+            "-20 points",
+            "lowers the share of rows with a hole under a hole from 40% to 20%",
+        ),
     ] {
         let figures = vec![with_mean(metric, old, None), with_mean(metric, new, Some(new - old))];
         let result = outcome(json!({ "type": "sweep" }), figures, true);
@@ -100,6 +154,6 @@ fn a_shift_is_in_percent_for_an_amount_and_in_points_for_a_share() {
             text.lines().any(|line| line.trim().starts_with(metric) && line.contains(&format!(" {size} "))),
             "{text}"
         );
-        item_with(&result, &format!("Against “a”, “b” changes {clause}."));
+        item_with(&result, &format!("Going from the a player to the b player {clause}."));
     }
 }

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { binary, desk, read, run, table, unfoldAll, visit, write } from "./desk.js";
 
 const LAPTOP = { viewport: { width: 1366, height: 768 } };
-const findings = (page) => page.locator(".findings a").allTextContents();
+const findings = (page) => page.locator("#findings .findings a").allTextContents();
 
 function report(line, use, options = LAPTOP) {
   run(line);
@@ -17,7 +17,7 @@ run("sweep --vary walls.sinkhole.hp=10..40:5 --player novice,average --games 300
 
 test("a wall's HP leads with its break rate, and with where half break it", () =>
   visit("hp/report.html", async (page) => {
-    assert.match(await page.locator("h1").textContent(), /Sinkhole HP \(10 to 40\).* novice and average/);
+    assert.match(await page.locator("h1").textContent(), /Sinkhole HP \(10 to 40\).* the novice player and the average player/);
     const lead = page.locator(".lead figure");
     assert.equal(await lead.locator("h4").textContent(), "Runs that break Sinkhole by Sinkhole HP");
     assert.equal(await lead.locator(".band").count(), 2);
@@ -29,6 +29,10 @@ test("a wall's HP leads with its break rate, and with where half break it", () =
     const rateAt = (hp) => rates.find((row) => Number(row["walls.sinkhole.hp"]) === hp);
     assert.ok(Number(rateAt(low).break_rate_ci_low) > 0.5 && Number(rateAt(high).break_rate_ci_high) < 0.5);
     assert.ok(low < high && high - low <= 10);
+    const [ring, ...ends] = await Promise.all([lead.locator(".crossing"), ...[low, high].map((hp) => lead.locator(".x-axis .tick", { hasText: new RegExp(`^${hp}$`) }))].map((it) => it.boundingBox()));
+    assert.ok(Math.abs(ring.x + ring.width / 2 - (ends[0].x + ends[1].x + ends[1].width) / 2) < 3);
+    assert.equal(await page.locator(`${await page.locator(".findings a").first().getAttribute("href")} .crossing`).count(), 1);
+    assert.equal(await page.locator(".findings > li:visible").count(), 5);
     assert.ok((await page.locator("figure:visible").count()) < 10);
     assert.doesNotMatch(await page.locator("main").innerText().then((text) => text.split("How this was made")[0]), /walls\.sinkhole/);
     assert.match(await page.locator("figure:visible", { hasText: "time to break" }).innerText(), /if the round never ran out/);
@@ -70,15 +74,50 @@ test("names stay in view on a phone, and print cuts no table", () =>
     assert.equal(await page.locator(".scroll").evaluateAll(cut), 0);
   }, { viewport: { width: 390, height: 800 } }));
 
-test("a tuned report says what was tuned, and draws a check's bounds", () => {
-  write("tune.toml", "sweep = [{ games = 200 }]\ncheck = [{ metric = 'money_per_run', min = 4, max = 9 }]\ntune = { 'money.per_run' = '0..10:5' }");
-  return report("tune tune.toml", async (page) => {
-    assert.match((await findings(page))[0], /new values: money per run from 0 to 5/);
-    assert.match(await page.locator(".tile.pass").innerText(), /1 of 1\nchecks pass/);
-    assert.match(await page.locator(".checks").innerText(), /1 above the least/);
-    assert.equal(await page.locator("#checks .allowed").count(), 1);
+test("a tuned report says what was tuned and what its check was before, and one that failed says so", async () => {
+  const plan = (bounds) => `sweep = [{ games = 200 }]\ncheck = [{ name = 'pay', metric = 'money_per_run', ${bounds} }]\ntune = { 'money.per_run' = '0..10:5' }`;
+  write("tune.toml", plan("min = 4, max = 9"));
+  await report("tune tune.toml", async (page) => {
+    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+“pay” now passes: .* was 0 and is 5, and must be 4 to 9/);
+  });
+  write("tune.toml", plan("min = 12"));
+  await report("tune tune.toml --out out", async (page) => {
+    assert.match(await page.locator(".conclusion.fail").innerText(), /^Tuning failed.*\s+The nearest miss changes pay for a run from 0 to 10/);
+    assert.equal(await page.locator(".lead .allowed").count(), 1);
   });
 });
+
+test("price shows when each purchase is wanted and made, and is drawn the same from its tables", () =>
+  report("price --every 2 --player regular --campaigns 20 --out out", async (page) => {
+    assert.match(await page.locator(".conclusion").innerText(), /^The rhythm is kept/);
+    const drawn = await page.locator(".lead .row").evaluateAll((all) => all.map((it) => [Number(it.dataset.value), it.dataset.tip.split("ring is at ")[1]]));
+    assert.deepEqual(drawn, table("out/prices.csv").map((row) => [Number(row.run_p50), row.run]));
+    const before = read("out/report.html");
+    run("report out");
+    assert.equal(read("out/report.html"), before);
+  }));
+
+test("a share is a percentage on an axis within 0 and 100, and labels of three keys stay apart", () => {
+  const vary = "{ 'walls.roots.archetype.tick_interval' = [2, 4], 'walls.roots.archetype.damage_grace_events' = [2, 4], 'walls.roots.hp' = [8, 40] }";
+  write("three.toml", `sweep = [{ games = 40, vary = ${vary} }]\ncheck = [{ metric = 'walls.roots.break_rate', min = 0.999 }]`);
+  return report("run three.toml", async (page) => {
+    assert.deepEqual((await page.locator(".lead .tick").allTextContents()).filter((it) => !/^(100|\d\d?)%$/.test(it)), []);
+    const labels = await page.locator(".lead .row").evaluateAll((all) => all.map((row) => [...row.querySelectorAll(".label")].map((it) => it.textContent).join(" ")));
+    assert.equal(new Set(labels).size, 8);
+    assert.match(await page.locator(".case").first().innerText(), /is [\d.]+% \(.*\), and must be at least 99\.9%/);
+  });
+});
+
+test("the overview has a finding on a phone's first screen, and prints in light colours on ten pages at most", () =>
+  report("run", async (page) => {
+    const first = await page.locator(".findings > li").first().boundingBox();
+    assert.ok(first.y + first.height < 700);
+    assert.match((await findings(page)).slice(0, 5).join("\n"), /pay falls from [\d.]+ in run 1 to/);
+    const pages = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+    assert.ok(pages > 2 && pages <= 10, `${pages} pages`);
+    await page.emulateMedia({ media: "print" });
+    assert.equal(await page.locator("body").evaluate((it) => getComputedStyle(it).color), "rgb(29, 33, 39)");
+  }, { viewport: { width: 390, height: 700 }, colorScheme: "dark" }));
 
 test("saving up is not owning everything, and a career that does not finish is said to", async () => {
   await report("campaign --player average --set money.per_line=0 --campaigns 40", async (page) => {
@@ -87,7 +126,7 @@ test("saving up is not owning everything, and a career that does not finish is s
     assert.doesNotMatch(said, /nothing to buy/);
   });
   await report("campaign --player novice --runs 40 --campaigns 60", async (page) => {
-    assert.match((await findings(page)).join("\n"), /No career of “novice” gets to the whole tree within 40 runs/);
+    assert.match((await findings(page)).join("\n"), /None of the novice player’s careers buy the whole tree within 40 runs/);
     const doubtful = table("out/milestones.csv").filter((row) => row.kind !== "goal" && row.run_p50 && !row.run_p90);
     const drawn = page.locator("figure", { hasText: "When skills are bought" }).locator(".row:has(.faint)");
     assert.ok(doubtful.length > 0 && doubtful.length === (await drawn.count()));
@@ -98,8 +137,8 @@ test("saving up is not owning everything, and a career that does not finish is s
 test("a plateau is named, and a late wall outranks a small change of money", () =>
   report("campaign --vary walls.bedrock.hp=28,70 --campaigns 60 --runs 40", async (page) => {
     const said = await findings(page);
-    assert.match(said[0], /“Bedrock HP 70” changes the last wall from [\d.]+ min to (beyond )?[\d.]+ min/);
-    assert.match(said.join("\n"), /Income is flat from run \d+ to run \d+/);
+    assert.match(said[0], /Bedrock HP from 28 to 70 moves the median time to break the last wall from [\d.]+ min to (beyond )?[\d.]+ min/);
+    assert.match(said.join("\n"), /income hardly moves from run \d+ to run \d+/);
     assert.match(await page.locator("#e1-careers figure").first().textContent(), /log scale/);
   }));
 
@@ -107,8 +146,9 @@ test("nothing vanishes without a note", async () => {
   const checks = Array.from({ length: 13 }, (_, nth) => `{ name = 'c${nth}', metric = 'lines', max = 0 }`);
   write("many.toml", `sweep = [{ games = 5, player = ['novice', 'average'], vary = { 'money.ore' = [0, 9], 'money.coin' = [0, 9] } }]\ncheck = [${checks}]`);
   await report("run many.toml", async (page) => {
-    assert.match((await findings(page)).join("\n"), /99 more checks do not pass: 104 in all/);
-    assert.equal(await page.locator("h4", { hasText: /^Money: (novice|average)$/ }).count(), 2);
+    assert.equal(await page.locator(".conclusion").innerText(), "All 104 checks fail.");
+    assert.deepEqual(await page.locator(".checks h4 small").allTextContents(), Array(13).fill("8 fail"));
+    assert.equal(await page.locator("h4", { hasText: /^Money a run: (novice|average)$/ }).count(), 2);
   });
   await report("campaign --campaigns 3 --runs 3 --policy cheapest,random,none,extraction,excavation", async (page) => {
     assert.equal(await page.locator("h4", { hasText: "Income by source" }).count(), 5);
@@ -119,4 +159,6 @@ test("dead and runaway skills are marked on the tree", () =>
   report("skills --games 100 --set skills.refinery1.cost=1 --set skills.deepShaft3.effects=[]", async (page) => {
     const flag = (name) => page.locator("g", { hasText: new RegExp(`^${name}cost`) }).locator(".flagged").textContent();
     assert.deepEqual([await flag("Refinery I"), await flag("Deep Shaft III")], ["runaway", "dead"]);
+    assert.match(await page.locator(".conclusion").innerText(), /best buy is Refinery I, which costs 1 and/);
+    assert.match(await page.locator(".lead .row").first().getAttribute("data-label"), /^Refinery I\ncost 1, payback [\d.]+ min/);
   }));

@@ -254,9 +254,9 @@ for (const heading of document.querySelectorAll("thead th:not(:empty)")) {
 }
 unfold(location.hash);
 
-// Paper cannot be unfolded, so each part is printed. What is folded away within one is left out.
+// Paper cannot be unfolded, so each part is printed, and the lesser findings. Other folds say that they are not.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details.part:not([open], [id$=games])")];
+  const folded = [...document.querySelectorAll("details.part:not([open], [id$=games]), #findings .fold:not([open])")];
   folded.forEach((it) => it.setAttribute("open", ""));
   addEventListener("afterprint", () => folded.forEach((it) => it.removeAttribute("open")), { once: true });
 });

@@ -7,13 +7,13 @@ import { HOSTILE, desk, run, table, unfoldAll, visit, write } from "./desk.js";
 write(
   "plan.toml",
   `sweep = [
-    { name = "line", games = 80, skills = ["none", "all"], vary = { "walls.roots.hp" = [8, 14, 20] }, set = { "walls.hardpan.name" = "${HOSTILE}" } },
+    { name = "line", games = 80, skills = ["none", "all"], vary = { "walls.roots.hp" = [8, 14, 40] }, set = { "walls.hardpan.name" = "${HOSTILE}" } },
     { name = "map", games = 20, vary = { "score.ore" = "0..90:10", "earth.floor_rows" = "1..5" } },
   ]
   campaign = [{ campaigns = 20, runs = 12, policy = ["cheapest", "excavation"] }]
   skills = [{ games = 30 }]
   audit = [{ campaigns = 4, runs = 6 }]
-  check = [{ experiment = "line", metric = "lines", min = 1 }]`,
+  check = [{ experiment = "line", metric = "lines", min = 99 }]`,
 );
 run("run plan.toml");
 
@@ -54,7 +54,8 @@ test("every dot, point and cell is drawn where its table says", () =>
       const wanted = [...new URLSearchParams(only)];
       const rows = table(`out/${file}`).filter((row) => wanted.every(([key, text]) => row[key] === text));
       for (const { name, at, said, drawn: place } of drawn) {
-        const own = (row) => row.variant === name || row.variant === `${name} walls.roots.hp=${at}`;
+        const loadout = { "no skills": "none", "all skills": "all" }[name];
+        const own = (row) => row.variant === name || row.variant === `skills=${loadout} walls.roots.hp=${at}`;
         const here = (row) => at === undefined || ["run", "row", "ms", "minute"].every((key) => !(key in row) || Number(row[key]) === at);
         assert.ok(rows.some((row) => own(row) && here(row) && Number(row[column]) === said), `${source}: ${name} at ${at} is ${said}`);
         assert.ok(!place || Math.abs(place.value - said) < place.pixel / 2, `${source}: ${said} is drawn at ${place?.value}`);
@@ -88,11 +89,11 @@ test("findings link to charts, and names stay text", () =>
 test("values show on hover, and a chart saves as an SVG that stands alone", () =>
   visit("out/report.html", async (page) => {
     await unfoldAll(page);
-    const figure = page.locator("#e3-earth figure", { hasText: "Ore a minute" });
+    const figure = page.locator("#e3-careers figure", { hasText: "When skills are bought" }).first();
     await figure.scrollIntoViewIfNeeded();
     await page.evaluate(() => new Promise(requestAnimationFrame));
     await figure.locator(".row").first().hover();
-    assert.match(await page.locator("#tip").textContent(), /^policy=cheapest: [\d.]+ \([\d.]+ to [\d.]+\)$/);
+    assert.match(await page.locator("#tip").textContent(), /^[\w ]+: [\d.]+ \([\d.]+ to [\d.]+\)$/);
     const color = await figure.locator(".dot").first().evaluate((dot) => getComputedStyle(dot).fill);
     assert.notEqual(color, "rgb(0, 0, 0)");
     const [download] = await Promise.all([page.waitForEvent("download"), figure.locator(".save").click()]);

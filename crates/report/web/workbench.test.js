@@ -15,31 +15,37 @@ tune = { "walls.roots.hp" = "14..50:4" }`;
 
 /** Runs a test on a fresh workbench, whose page must throw nothing and ask no other site for anything. */
 async function serve(use) {
-  rmSync(join(desk, "balance"), { recursive: true, force: true });
+  ["balance", ".bottomwell"].forEach((folder) => rmSync(join(desk, folder), { recursive: true, force: true }));
   write("plan.toml", PLAN);
-  const server = spawn(binary, ["serve", "plan.toml"], { cwd: desk, stdio: ["ignore", "pipe", "ignore"] });
-  const address = String(await once(server.stdout, "data")).trim();
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "dark" });
+  const addresses = [];
+  let server;
+  const start = async (...flags) => {
+    server = spawn(binary, ["serve", "plan.toml", ...flags], { cwd: desk, stdio: ["ignore", "pipe", "ignore"] });
+    addresses.push(String(await once(server.stdout, "data")).trim());
+  };
+  const stop = () => server.kill() && once(server, "exit");
+  await start();
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "dark", permissions: ["clipboard-read", "clipboard-write"] });
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  context.on("request", (request) => addresses.some((address) => request.url().startsWith(address)) || faults.push(request.url()));
   const open = async () => {
     const page = await context.newPage();
-    await page.goto(address);
+    await page.goto(addresses.at(-1));
     await settled(page);
     return page;
   };
   try {
-    await use(await open(), { open, server });
+    await use(await open(), { open, start, stop });
     assert.deepEqual(faults, []);
   } finally {
     await context.close();
-    server.kill();
+    await stop();
   }
 }
 
 const settled = (page) => page.locator("body[data-state=settled]").waitFor();
-const price = (page) => page.locator("#price").click().then(() => page.getByRole("button", { name: "Start" }).click());
+const price = (page) => page.locator("#price").click().then(() => page.keyboard.press("Enter"));
 const field = (page, key) => page.locator(`[data-key="${key}"]`);
 
 async function edit(page, key, value) {
@@ -50,7 +56,7 @@ async function edit(page, key, value) {
 test("an edit is answered as the command line answers it, and is never shown old figures as new", () =>
   serve(async (page) => {
     assert.equal(await page.locator("h1").textContent(), HOSTILE);
-    assert.equal(await page.locator(".lights .tag").textContent(), "fail");
+    assert.equal(await page.locator(".checks .tag").textContent(), "fail");
     assert.deepEqual(await page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]), [1280, 720]);
     const isGreyAtOnce = await field(page, "walls.roots.hp").evaluate((input) => {
       input.value = "40";
@@ -59,11 +65,14 @@ test("an edit is answered as the command line answers it, and is never shown old
     });
     assert.ok(isGreyAtOnce);
     await settled(page);
-    assert.equal(await page.locator(".lights .tag").textContent(), "pass");
+    assert.equal(await page.locator(".checks .tag").textContent(), "pass");
     assert.match(await page.locator("[data-payback=refinery1]").textContent(), /\d/);
 
+    assert.match(await page.locator(".moves tbody tr").first().innerText(), /Living Roots.*\s+worse/s);
+    assert.match(await page.locator(".case").innerText(), /break Living Roots is [\d.]+% .*must be at most 90%\. Before, fail: /);
+
     await page.locator("#command").press("Enter");
-    run((await page.locator("#details").textContent()).replace("bottomwell ", ""));
+    run((await page.locator("#account", { hasText: "bottomwell" }).textContent()).replace("bottomwell ", ""));
     await page.keyboard.press("Escape");
     const drawn = page.locator("figure", { hasText: "Runs that break each wall" }).locator(".row");
     const rates = await drawn.evaluateAll((all) => all.map((it) => Number(it.dataset.value)));
@@ -71,9 +80,14 @@ test("an edit is answered as the command line answers it, and is never shown old
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#report").click()]);
     assert.match(readFileSync(await download.path(), "utf8"), /Living Roots HP from 14 to 40/);
-    const [game] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: "stuck at Living Roots" }).first().click()]);
-    await game.goto(`${game.url()}#lock=end`);
-    await game.locator(".slab", { hasText: /^Living Roots\d+ \/ 40 HP/ }).waitFor();
+    const [game] = await Promise.all([page.context().waitForEvent("page"), page.locator(".case a", { hasText: "Living Roots" }).click()]);
+    await edit(page, "walls.roots.hp", "30");
+    await settled(page);
+    await game.reload();
+    const mostHp = (await game.locator(".viewer script").textContent()).matchAll(/"title":"Living Roots[^"]*","hp":\[\d+,(\d+)\]/g);
+    assert.deepEqual([...new Set([...mostHp].map((it) => it[1]))], ["40"]);
+    write("balance/more.toml", "money.per_run = 1");
+    assert.match(await (await game.reload()).text(), /the files have changed/);
   }));
 
 test("a bad value gets the loader's message, and edits outlast a reload but stay in their tab", () =>
@@ -82,6 +96,8 @@ test("a bad value gets the loader's message, and edits outlast a reload but stay
     await page.locator(".mistake", { hasText: "must be" }).waitFor();
     assert.match(await page.locator("#status").textContent(), /last good answer/);
     assert.ok((await page.locator(".stale #answer figure").count()) > 0);
+    await page.reload();
+    await page.locator("#problem", { hasText: "Living Roots HP: " }).waitFor();
     await field(page, "walls.roots.hp").fill("20");
     await edit(page, "money.per_line", "2");
     await page.reload();
@@ -89,20 +105,91 @@ test("a bad value gets the loader's message, and edits outlast a reload but stay
     const other = await open();
     assert.deepEqual([await page.locator("#count").textContent(), await other.locator("#count").textContent()], ["(2)", "(0)"]);
     await page.locator("#only-changed").check();
-    await page.getByRole("button", { name: /^Undo money.per_line/ }).press("Enter");
+    await page.getByRole("button", { name: /^Undo pay for a line/ }).press("Enter");
     assert.deepEqual([await field(page, "money.per_line").inputValue(), await field(page, "walls.roots.hp").inputValue()], ["1", "20"]);
   }));
 
-test("saving shows the diff, and an edit in a text editor shows up by itself", () =>
+test("saving shows a table and writes once, and an edit in a text editor shows up by itself", () =>
   serve(async (page) => {
     await edit(page, "walls.roots.hp", "21");
     await page.locator("#save").click();
-    await page.locator("#details", { hasText: "+hp = 21" }).waitFor();
-    await page.keyboard.press("Enter");
+    assert.equal(await page.locator(".edits tbody").innerText(), "Living Roots HP\t14\t21\t./balance/rules.toml");
+    await page.locator("#confirm").dblclick();
     await page.locator("#count", { hasText: "(0)" }).waitFor();
-    write("balance/rules.toml", read("balance/rules.toml").replace("hp = 21", "hp = 33").replace("Living Roots", HOSTILE));
-    await page.locator('[data-key="walls.roots.hp"][value="33"]').waitFor({ state: "attached" });
+    await page.locator('[data-key="walls.roots.hp"][data-saved="21"]').waitFor();
+    assert.ok((await page.locator("#dialog").isHidden()) && (await page.locator(".field:visible").count()) === 1);
+
+    await field(page, "walls.roots.hp").fill("25");
+    const rules = read("balance/rules.toml");
+    write("balance/rules.toml", rules.replace("hp = 21", "hp = 33").replace("Living Roots", HOSTILE));
+    await page.locator(".conflict", { hasText: "from 21 to 33" }).waitFor();
     await settled(page);
+    assert.equal(await page.locator("b").count(), 0);
+
+    write("balance/rules.toml", "[");
+    await page.reload();
+    await page.locator("#problem", { hasText: "rules.toml" }).waitFor();
+    assert.equal(await page.locator("#unplaced").innerText(), "↶ walls.roots.hp = 25");
+  }));
+
+test("edits outlast a closed tab, a stopped server and a restart", () =>
+  serve(async (first, { open, start, stop }) => {
+    const values = (page) => Promise.all(["walls.roots.hp", "money.per_line", "money.ore"].map((key) => field(page, key).inputValue()));
+    await edit(first, "walls.roots.hp", "21");
+    await first.close();
+    const second = await open();
+    assert.match(await second.locator("#restored").innerText(), /not saved yet/);
+    await edit(second, "money.per_line", "2");
+    await settled(second);
+
+    // At another port the browser has nothing, so these come from the disk.
+    await stop();
+    await start("--port", "0");
+    const third = await open();
+    assert.deepEqual(await values(third), ["21", "2", "0"]);
+    await Promise.all([second.close(), third.close(), stop()]);
+
+    await start();
+    const fourth = await open();
+    await stop();
+    await fourth.locator("#lost").waitFor();
+    await fourth.locator("body.stale").waitFor();
+    await edit(fourth, "money.ore", "7");
+    await fourth.locator("#command").click();
+    await fourth.locator("#confirm").click();
+    await fourth.locator("#dialog").waitFor({ state: "hidden" });
+    assert.equal(await fourth.evaluate(() => navigator.clipboard.readText()), "walls.roots.hp = 21\nmoney.per_line = 2\nmoney.ore = 7");
+    await fourth.close();
+    await start();
+    assert.deepEqual(await values(await open()), ["21", "2", "7"]);
+    assert.equal(await (await open()).locator("#count").textContent(), "(0)");
+  }));
+
+test("fields have the right controls, and a wall is added, retyped and removed", () =>
+  serve(async (page) => {
+    const type = page.getByLabel("Living Roots type");
+    await page.locator("summary", { hasText: /^Living Roots$/ }).click();
+    await type.selectOption({ label: "timed" });
+    await page.getByLabel("Living Roots timer", { exact: true }).fill("9");
+    await page.getByLabel("Living Roots what counts as a tick", { exact: true }).selectOption("clears");
+    await page.getByLabel("Living Roots returns in every run", { exact: true }).check();
+    await settled(page);
+    assert.match(await page.locator(".conclusion").innerText(), /Living Roots type from regen to timed/);
+    await type.selectOption({ label: "regen" });
+    await page.locator("#count", { hasText: "(1)" }).waitFor();
+
+    await page.getByRole("button", { name: "Add a wall…" }).click();
+    await page.keyboard.type(HOSTILE);
+    await page.keyboard.press("Tab");
+    await page.keyboard.type("7\n");
+    await page.getByLabel(`${HOSTILE} HP`, { exact: true }).fill("30");
+    await page.locator("summary", { hasText: /^Sinkhole$/ }).click();
+    await page.getByRole("button", { name: "Remove Sinkhole" }).click();
+    await page.getByRole("button", { name: "↶ Sinkhole removed" }).waitFor();
+    await settled(page);
+    assert.ok((await page.locator(".moves").innerText()).includes(`Runs that break ${HOSTILE}`));
+    await page.getByRole("button", { name: `↶ ${HOSTILE} added` }).click();
+    await page.locator("#count", { hasText: "(2)" }).waitFor();
     assert.equal(await page.locator("b").count(), 0);
   }));
 
@@ -133,17 +220,11 @@ test("what price and tune find can be taken as edits", () =>
     await page.locator("#tune").click();
     await page.getByRole("button", { name: "Take as edits" }).click();
     await settled(page);
-    assert.equal(await page.locator(".lights .tag").textContent(), "pass");
+    assert.equal(await page.locator(".checks .tag").textContent(), "pass");
     await price(page);
+    assert.match(await page.locator(".edits").innerText(), /Refinery I cost\t120\t\d+/);
     await page.getByRole("button", { name: "Take as edits" }).click();
     assert.ok((await page.locator(".costs .changed").count()) > 10);
-  }));
-
-test("a tab that has lost its server says so", () =>
-  serve(async (page, { server }) => {
-    server.kill();
-    await page.locator("#lost").waitFor();
-    await page.locator("body.stale").waitFor();
   }));
 
 test("Play opens the design as it is edited, at a stage, and its address keeps that meaning", () =>

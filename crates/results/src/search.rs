@@ -14,6 +14,8 @@ pub enum Search {
         every: f64,
         /// Whether those are minutes.
         in_minutes: bool,
+        /// How many purchases it priced.
+        purchases: usize,
         /// The ids of the paid skills that the policy never buys, which keep their costs.
         unpriced: Vec<String>,
     },

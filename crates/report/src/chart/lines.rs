@@ -89,7 +89,7 @@ pub(crate) fn lines_through_a_half(
             @if !crossings.is_empty() { path.half d={ "M" (LEFT) " " (level) "H" (RIGHT) } {} }
             @for (class, [from, to]) in crossings {
                 rect class={ "crossing " (class) } x=(px(x.at(*from) - 7.0)) y=(px(level - 7.0)) rx="7"
-                    width=(px(x.at(*to) - x.at(*from) + 14.0)) height="14" data-tip="Half of all runs break it here" {}
+                    width=(px(x.at(*to) - x.at(*from) + 14.0)) height="14" {}
             }
         }
     })

@@ -19,6 +19,8 @@ const FLAT_WITHIN: f64 = 1.25;
 const FLAT_RUNS: usize = 8;
 /// Pay has fallen if it is surely less than this share of what it was.
 const FALLEN: f64 = 2.0 / 3.0;
+/// It has recovered at this share.
+const RECOVERED: f64 = 0.9;
 /// A goal is in doubt if surely fewer careers than this get there.
 const SURE_RATE: f64 = 0.9;
 
@@ -109,7 +111,7 @@ pub(crate) fn fall_in_pay<'a>(data: &'a ExperimentView<'a>) -> Option<Finding<'a
         let (peak, trough) = sure.min_by(|a, b| kept(a).total_cmp(&kept(b)))?;
         let back = runs
             .iter()
-            .find(|run| run.run > trough.run && run.money.value >= peak.money.value)
+            .find(|run| run.run > trough.run && run.money.value >= RECOVERED * peak.money.value)
             .map(|it| it.run);
         let is_from_walls =
             from_walls(peak) - from_walls(trough) > (peak.money.value - trough.money.value) / 2.0;

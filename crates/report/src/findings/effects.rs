@@ -52,8 +52,8 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
         return [Vec::new(), Vec::new()];
     }
     // That better players and more skills earn more is no news, unless it is all that was asked.
-    let is_expected =
-        data.is_one_of_several && data.naming.axes.iter().all(|axis| ["player", "skills"].contains(axis));
+    let is_expected = !data.experiment.name.is_empty()
+        && data.naming.axes.iter().all(|axis| ["player", "skills"].contains(axis));
     let headlines = data.headlines();
     let must_be_steady = data.must_be_steady();
     let weighed = |(variant, baseline): (&'a VariantView<'a>, &'a VariantView<'a>)| {
@@ -85,7 +85,8 @@ pub(super) fn changes<'a>(data: &'a ExperimentView<'a>) -> [Vec<Finding<'a>>; 2]
         told.truncate(WEIGHTIEST);
         let unsettled = rest.iter().filter(|it| matches!(it.fact, Fact::TooFewToTell { .. })).count();
         let fact = Fact::HowManyChanged { changed, unsettled, compared: weights.len() };
-        rest = vec![Finding { is_expected, ..Finding::general(fact) }];
+        rest =
+            vec![Finding { is_expected: is_expected || changed == weights.len(), ..Finding::general(fact) }];
     }
     [told, rest]
 }

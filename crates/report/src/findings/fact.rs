@@ -138,7 +138,7 @@ pub(crate) enum Fact<'a> {
         rate: f64,
         length: Length,
     },
-    /// A run pays far less at `trough` than at `peak`, and as much again from the run `back` on.
+    /// A run pays far less at `trough` than at `peak`, and nearly as much again from the run `back` on.
     PayFalls {
         peak: &'a Economy,
         trough: &'a Economy,

@@ -57,13 +57,13 @@ impl Finding<'_> {
             }
         }
         let named = |other: &Self| {
-            Some(format!("“{}”{}", data.name_on_both_sides(other.variant?), other.fact.figure()))
+            let both = [self.variant?.stored, other.variant?.stored];
+            let name = data.naming.name(both[1], |axis| data.naming.differ(axis, both));
+            Some(format!("“{name}”{}", other.fact.figure()))
         };
         if !self.others.is_empty() {
-            text += &format!(
-                " It also happens in {}.",
-                listed(self.others.iter().filter_map(named), MOST_OTHERS)
-            );
+            text +=
+                &format!(" It also holds for {}.", listed(self.others.iter().filter_map(named), MOST_OTHERS));
         }
         if data.has_a_twin { format!("{}: {text}", data.experiment.name) } else { text }
     }
@@ -78,6 +78,12 @@ impl Finding<'_> {
         let wall_name = |id: &str| entry_name(names, "walls", id);
         let skill_names =
             |ids: &[&str]| listed(ids.iter().map(|id| entry_name(names, "skills", id)), MOST_SKILLS);
+        let step_from = |baseline| {
+            self.experiment
+                .zip(self.variant)
+                .map(|(data, variant)| data.step_in_words(baseline, variant))
+                .unwrap_or_default()
+        };
         let counts_minutes = self.experiment.is_some_and(ExperimentView::counts_minutes);
         let in_careers = self.experiment.is_some_and(ExperimentView::is_campaign);
         match &self.fact {
@@ -107,7 +113,7 @@ impl Finding<'_> {
                 let sides = [baseline.figures, self.variant.unwrap_or(baseline).figures];
                 let moved = shifts.iter().take(2).map(|shift| shift.clause(names, sides)).join(", and ");
                 let moved = if shifts.is_empty() { "moves nothing by more than noise" } else { &moved };
-                format!("Going from “{}” to “{name}” {moved}.", baseline.name)
+                format!("{} {moved}.", step_from(baseline))
             }
             Fact::TooFewToTell { baseline, shift } => format!(
                 "There are too few {units} to tell whether “{name}” differs from “{}”{}.",
@@ -143,8 +149,8 @@ impl Finding<'_> {
                 let why = if *is_from_walls { ", mostly as walls pay less" } else { "" };
                 let last = self.variant.map_or(0, |variant| variant.figures.common_runs().len() as u64);
                 let back = match back {
-                    Some(run) => format!(" It is not back until run {run}."),
-                    None if trough.run < last => format!(" It is still not back by run {last}."),
+                    Some(run) => format!(" It does not come near that again until run {run}."),
+                    None if trough.run < last => format!(" It does not come near that again by run {last}."),
                     None => String::new(),
                 };
                 let [most, least] =
@@ -216,8 +222,8 @@ impl Finding<'_> {
                 });
                 let metric = shifts[0].1.metric.subject(names);
                 format!(
-                    "Members disagree: going from “{}” to “{name}” raises {metric} for {rises}, but lowers it for {falls}.",
-                    baseline.name
+                    "Members disagree. {} raises {metric} for {rises}, but lowers it for {falls}.",
+                    step_from(baseline)
                 )
             }
             Fact::NeverPast { wall, members } => {
@@ -260,7 +266,7 @@ impl Finding<'_> {
                         ("dead", format!("add{s} under {}% to {income}", plain(100.0 * limits.dead_below)))
                     }
                     SkillVerdict::Runaway | SkillVerdict::Sound => (
-                        "too cheap",
+                        if is_one { "a runaway" } else { "runaways" },
                         format!("pay{s} back in under the time of {} runs", limits.runaway_below),
                     ),
                 };

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const MOST_GROUPS: usize = 200;
-/// Of a group's checks that do not pass, so many are in view. The rest are folded away, as far as there is room.
+/// Of a group's checks that fail, so many are in view. The rest are folded away, as far as there is room.
 const MOST_IN_VIEW: usize = 4;
 const MOST_FOLDED: usize = 30;
 const MOST_DOTS: usize = 16;
@@ -26,7 +26,8 @@ pub(crate) fn checks(groups: &[CheckGroup<'_>], watch: Watch) -> Markup {
 }
 
 fn item(group: &CheckGroup<'_>, watch: Watch) -> Markup {
-    let (in_view, folded) = group.0.split_at(group.open().clamp(1, MOST_IN_VIEW));
+    let failing = group.0.partition_point(|check| check.row.verdict == Verdict::Fail);
+    let (in_view, folded) = group.0.split_at(failing.clamp(1, MOST_IN_VIEW));
     let rest = html! {
         @for check in folded.iter().take(MOST_FOLDED) { (case(check, watch)) }
         @if folded.len() > MOST_FOLDED { p.note { "These are the " (MOST_FOLDED) " with the least margin; checks.csv has all." } }
@@ -37,7 +38,7 @@ fn item(group: &CheckGroup<'_>, watch: Watch) -> Markup {
         div {
             h4 { (shortened(group.name(), LONGEST_TEXT)) @if group.0.len() > 1 { " " small { (tally(&group.0)) } } }
             @for check in in_view { (case(check, watch)) }
-            (fold(&format!("{} more: {}", folded.len(), tally(folded)), false, &rest))
+            (fold(&format!("Of the other cases, {}", tally(folded)), false, &rest))
         }
     } }
 }
@@ -49,7 +50,7 @@ fn case(check: &CheckView<'_>, watch: Watch) -> Markup {
         if watch == Watch::ByLink { check.nearest_example() } else { check.example().filter(|_| is_open) };
     html! { div class={ "case " (check.row.verdict.name()) } {
         (shortened(&capitalised(&check.subject()), LONGEST_TEXT)) " " strong { (check.reading()) } ", and must be " (check.bounds()) "."
-        @if check.before.is_some() { " " span.before { "Before, " (check.before_in_words()) "." } }
+        @if check.before.is_some_and(|it| it.value.is_some() || check.has_flipped()) { " " span.before { "Before, " (check.before_in_words()) "." } }
         @if !check.row.note.is_empty() { " " small { (prose(&capitalised(&check.row.note))) "." } }
         " " (watch.offer(example.as_ref()))
     } }

@@ -66,7 +66,9 @@ fn conclusion<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> String
 /// The leading findings that no table under them repeats, each on a line. An exploit has the command that shows it too.
 fn listing(findings: &[Finding<'_>]) -> String {
     let is_news = |it: &&Finding<'_>| {
-        it.is_of_an_audit() || it.weight() == Weight::Concern || matches!(it.fact, Fact::Halfway { .. })
+        it.is_of_an_audit()
+            || it.weight() == Weight::Concern
+            || matches!(it.fact, Fact::Halfway { .. } | Fact::StrongestKeys { .. })
     };
     let news: Vec<_> = findings.iter().filter(is_news).collect();
     let mut text = String::new();

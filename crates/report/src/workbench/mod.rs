@@ -11,6 +11,7 @@ pub use panel::{Panel, panel};
 use crate::{
     changes::NamedChange,
     shell::{Assets, bundle},
+    words::counted,
 };
 
 /// The latest run of a career from which the design can be played.
@@ -88,6 +89,7 @@ pub fn workbench_html() -> String {
 pub fn changes_html(changes: &[NamedChange], files: &[String], diff: &str) -> String {
     let page = html! {
         @if !changes.is_empty() { table.edits {
+            caption { (counted(changes.len(), "change")) }
             thead { tr { td { "Name" } td { "Old" } td { "New" } @if !files.is_empty() { td { "File" } } } }
             tbody { @for (nth, change) in changes.iter().enumerate() {
                 @let [name, old, new] = change.cells();

@@ -163,7 +163,7 @@ impl Shown<'_> {
                 }
             }
             (control)
-            small { (prose(description)) }
+            @if !description.trim_end_matches('.').eq_ignore_ascii_case(&name) { small { (prose(description)) } }
         } }
     }
 

@@ -85,11 +85,11 @@ export async function ask() {
 }
 
 /**
- * Keeps the edits, shows them, and asks what they do.
+ * Asks what the edits do, and meanwhile keeps and shows them.
  * @returns {void}
  */
 export function afterEditing() {
+  ask();
   keep();
   showEdits();
-  ask();
 }

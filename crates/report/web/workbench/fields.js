@@ -24,6 +24,8 @@ export const fieldOf = (key) => fields().find((field) => field.dataset.key === k
 
 /** @type {Numbers["reshaped"]} */
 let reshaped = {};
+/** The fields that are known to show their saved values. @type {WeakSet<Field>} */
+const settledFields = new WeakSet();
 
 /**
  * Sets a key, or with no value or the saved one undoes its edit. Either way, any edits within it go.
@@ -74,6 +76,10 @@ export function showEdits() {
     const { key = "", saved = "" } = field.dataset;
     const edit = edits.get(key);
     const value = edit?.value ?? saved;
+    // Of a thousand fields, nearly all are as they were.
+    if (!edit && settledFields.has(field)) continue;
+    if (edit) settledFields.delete(field);
+    else settledFields.add(field);
     if ("checked" in field && field.type === "checkbox") field.checked = value === "true";
     else if (field.value !== value) field.value = value;
     const row = field.closest(".field");
@@ -110,17 +116,20 @@ export function showEdits() {
  * @returns {void}
  */
 export function showMistakes(mistakes, whole) {
+  if (whole === "" && part("problem").hidden) return;
   const placed = [];
   for (const field of fields()) {
     const own = mistakes.filter(({ key }) => key === field.dataset.key);
-    const texts = own.map(({ message, help }) => (help ? `${message} (${help})` : message));
+    const texts = own.map(({ message, help }) => message.replace(`\`${field.dataset.key}\`: `, "") + (help ? ` (${help})` : ""));
     const place = field.closest(".field")?.querySelector(".mistake");
     if (place && place.textContent !== texts.join("; ")) place.textContent = texts.join("; ");
     field.ariaInvalid = String(own.length > 0);
     placed.push(...texts.map((text) => `${field.ariaLabel}: ${text}`));
   }
   const text = placed.length === mistakes.length && placed.length > 0 ? placed.join("\n") : whole;
-  if (part("problem").textContent !== text) Object.assign(part("problem"), { hidden: text === "", textContent: text });
+  if (part("problem").textContent === text) return;
+  Object.assign(part("problem"), { hidden: text === "", textContent: text });
+  if (document.activeElement === document.body) fields().find((field) => field.ariaInvalid === "true")?.focus();
 }
 
 /** @returns {void} */

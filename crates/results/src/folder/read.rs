@@ -91,9 +91,10 @@ impl Folder {
     }
 
     fn read_prices(&self) -> Result<Vec<Price>> {
-        let Some(Search::Price { .. }) = self.manifest.search else { return Ok(Vec::new()) };
+        let Some(Search::Price { purchases, .. }) = self.manifest.search else { return Ok(Vec::new()) };
         let rows = self.scan(Search::PRICES, Price::default())?;
         let mut prices: Vec<_> = rows.map(|row| Ok(row?.1)).collect::<Result<_>>()?;
+        self.check_count(Search::PRICES, prices.len(), purchases)?;
         prices.sort_by(|a, b| a.run.total_cmp(&b.run));
         Ok(prices)
     }
@@ -106,8 +107,10 @@ impl Folder {
         }
         for (index, (variant, figures)) in experiment.variants.iter().zip(&mut all).enumerate() {
             figures.put_in_order(&experiment.data_of(variant));
+            // The quick audit of `price` shares its folder with a campaign, whose samples are not its own.
             for &kind in SampleKind::ALL {
                 if index < Sample::VARIANTS
+                    && !experiment.kind.is_audit()
                     && let Some(path) = self.path(&kind.file(experiment, index))
                 {
                     figures

@@ -230,6 +230,7 @@ impl Proposed for Priced {
         confirmed.manifest.search = Some(results::Search::Price {
             every: self.rhythm.every(),
             in_minutes: matches!(self.rhythm, Rhythm::Minutes(_)),
+            purchases: self.prices.len(),
             unpriced: self.left.clone(),
         });
         Csv::of(&confirmed.prices)

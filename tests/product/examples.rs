@@ -1,0 +1,110 @@
+//! Each game that a report offers shows what it is offered for.
+
+use crate::harness::*;
+
+/// A finding, and the game that its command makes.
+struct Offer {
+    sentence: String,
+    /// What follows "Watch".
+    words: String,
+    /// The game's row of `games.csv`.
+    game: Row,
+    /// The folder of its experiment's tables.
+    tables: &'static str,
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    text.split_once(start)?.1.split(end).next()
+}
+
+/// The offer of the finding that has some words. Its command must make the game that it names.
+fn offer(desk: &Desk, words: &str) -> Offer {
+    let page = desk.read("out/report.html");
+    let items = between(&page, "id=\"findings\"", "</section>").unwrap().split("<li class=");
+    let item = items
+        .into_iter()
+        .find(|item| item.contains(words))
+        .unwrap_or_else(|| panic!("no finding says {words}"));
+    let command = between(item, "bottomwell ", " &amp;&amp;").unwrap_or_else(|| panic!("{item} has no game"));
+    desk.ok(command);
+    let replay = desk.json("game.json");
+    let tables = if desk.path("out/sweep").exists() { "out/sweep" } else { "out" };
+    let only = [
+        format!("seed={}", between(command, "--seed=", " ").unwrap()),
+        format!("variant={}", replay["meta"]["variant"].as_str().unwrap()),
+    ];
+    let game = desk.row(&format!("{tables}/games.csv"), &only.each_ref().map(String::as_str));
+    assert_eq!(replay["result"]["money"].to_string(), game.text("money"));
+    let words = between(item, "<summary>Watch ", "<").unwrap().into();
+    Offer { sentence: item.into(), words, game, tables }
+}
+
+impl Offer {
+    /// How each meeting with a wall ended, among those with the game's own values in some columns.
+    fn outcomes(&self, desk: &Desk, wall: &str, column: &str) -> Vec<String> {
+        let only = [
+            format!("wall={wall}"),
+            format!("variant={}", self.game.text("variant")),
+            format!("{column}={}", self.game.text(column)),
+        ];
+        desk.column(&format!("{}/walls.csv", self.tables), &only.each_ref().map(String::as_str), "outcome")
+    }
+
+    fn assert_never_breaks(&self, desk: &Desk, wall: &str, column: &str) {
+        let outcomes = self.outcomes(desk, wall, column);
+        assert!(
+            !outcomes.is_empty() && outcomes.iter().all(|it| it != "broken"),
+            "{outcomes:?} for {}",
+            self.sentence
+        );
+    }
+}
+
+#[test]
+fn a_member_that_never_breaks_a_wall_is_the_one_that_is_shown_failing() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 300 --set walls.roots.hp=22");
+    let never = offer(&desk, "The casual player never breaks Living Roots");
+    assert_eq!(
+        [never.game.text("member"), never.words.as_str()],
+        ["casual", "the casual player fail to break Living Roots"]
+    );
+    never.assert_never_breaks(&desk, "roots", "seed");
+}
+
+#[test]
+fn the_career_that_is_shown_for_an_unbroken_last_wall_never_breaks_it() {
+    let desk = Desk::new();
+    desk.ok("campaign --campaigns 100 --runs 32");
+    let unfinished = offer(&desk, "careers break the last wall");
+    let (member, run) = (unfinished.game.text("member"), unfinished.game.text("run"));
+    assert_eq!(
+        unfinished.words,
+        format!("the {member} player fail to break Bedrock (run {run} of a career)")
+    );
+    unfinished.assert_never_breaks(&desk, "bedrock", "campaign");
+
+    let topping = offer(&desk, "tops out in");
+    assert!(["block_out", "lock_out"].contains(&topping.game.text("end")));
+    // No one game can show what happens to pay over a career.
+    let page = desk.read("out/report.html");
+    assert!(!between(&page, "pay falls from", "</li>").unwrap().contains("Watch"));
+}
+
+#[test]
+fn a_check_is_shown_by_a_game_on_the_side_on_which_it_fails() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "sweep = [{ games = 100, player = 'regular' }]\ncheck = [\n\
+         { name = 'hard', metric = 'walls.roots.break_rate', max = 0.2 },\n\
+         { name = 'easy', metric = 'walls.roots.break_rate', min = 0.99 },\n\
+         { name = 'deep', metric = 'depth', min = 10, every = true }]",
+    );
+    desk.exits(1, "run plan.toml");
+    assert_eq!(offer(&desk, "“hard” fails").outcomes(&desk, "roots", "seed"), ["broken"]);
+    offer(&desk, "“easy” fails").assert_never_breaks(&desk, "roots", "seed");
+    let shallow = offer(&desk, "“deep” fails");
+    assert!(shallow.game.number("depth") < 10.0);
+    assert_says(&shallow.sentence, &[&format!("the first is seed {},", shallow.game.text("seed"))]);
+}
