@@ -124,7 +124,7 @@ test("a run outlasts a reload and a closed tab, and neither another tab nor anot
     let page = await begin(await open(), "Ann");
     await play(page, byKeys(page), (placed) => placed === 6);
     // During a clear, the well shows the rows that are about to go.
-    await page.locator(".falling").first().waitFor();
+    while ((await look(page)).piece.length < 4);
     await page.keyboard.press("p");
     const before = await well(page);
     await page.reload();
