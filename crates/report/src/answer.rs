@@ -75,14 +75,15 @@ pub(crate) fn leading<'a>(all: &'a [ExperimentView<'a>]) -> Option<usize> {
 
 /// The command's own answer and, of a comparison, what moved.
 pub(crate) fn conclusion<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Markup {
+    let moved = Move::all(outcome, all);
     html! {
-        @if let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all) {
+        @if let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all, &moved) {
             div class={ "conclusion " (verdict.map_or("", |it| it.name())) } {
                 p { strong { (prose(&headline)) } }
                 @for detail in details { p { (prose(&detail)) } }
             }
         }
-        @if let Some(data) = all.first() { (moves(&Move::all(outcome, all), data.sides())) }
+        @if let Some(data) = all.first() { (moves(&moved, data.sides())) }
     }
 }
 

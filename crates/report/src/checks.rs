@@ -203,7 +203,12 @@ impl<'a> CheckView<'a> {
 
     /// Whether its verdict is not what it was. One that was not measured before counts as having passed.
     pub(crate) fn has_flipped(&self) -> bool {
-        self.before.map_or(Verdict::Pass, |before| before.verdict) != self.row.verdict
+        self.verdict_before() != self.row.verdict
+    }
+
+    /// A check that was not measured before counts as having passed.
+    pub(crate) fn verdict_before(&self) -> Verdict {
+        self.before.map_or(Verdict::Pass, |before| before.verdict)
     }
 
     /// `pass: 92%`, for what it came to before.

@@ -40,10 +40,13 @@ impl Move {
     /// Those of a comparison, the weightiest first. One that may be noise is among them only if its wall or skill
     /// was edited, or if nothing surely moved.
     pub(crate) fn all<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>]) -> Vec<Self> {
+        if !outcome.manifest.is_comparison {
+            return Vec::new();
+        }
         let edited = ["walls", "skills"].map(|list| edited_entries(outcome, list)).concat();
         let pairs = || all.iter().flat_map(|data| data.compared().into_iter().map(move |pair| (data, pair)));
         let mut moves = Vec::new();
-        for (data, pair) in pairs().filter(|_| outcome.manifest.is_comparison) {
+        for (data, pair) in pairs() {
             let is_told = |kind, id: &String| kind != MilestoneKind::Skill || edited.contains(id);
             let milestones = pair.0.figures.milestones.iter().filter(|row| is_told(row.kind, &row.id));
             let metrics = data
@@ -56,7 +59,7 @@ impl Move {
             moves.extend(metrics.unique().filter_map(|metric| Self::of(&metric, data, pair, &edited)));
         }
         if !moves.iter().any(Self::is_sure) {
-            for (data, pair) in pairs().filter(|_| outcome.manifest.is_comparison) {
+            for (data, pair) in pairs() {
                 let lesser = Shift::all_sure(pair.0.figures).into_iter();
                 moves.extend(lesser.filter_map(|shift| Self::of(&shift.metric, data, pair, &edited)));
             }

@@ -27,8 +27,13 @@ pub(crate) struct Conclusion {
 }
 
 impl Conclusion {
-    /// None if the command asks only what happens, which its findings tell.
-    pub(crate) fn of<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> Option<Self> {
+    /// None if the command asks only what happens, which its findings tell. `moves` are those of
+    /// [`Move::all`].
+    pub(crate) fn of<'a>(
+        outcome: &'a Outcome,
+        all: &'a [ExperimentView<'a>],
+        moves: &[Move],
+    ) -> Option<Self> {
         let groups = CheckGroup::all(outcome, all);
         let checks = groups.iter().flat_map(|group| &group.0).collect_vec();
         let mut conclusion = match (&outcome.manifest.search, outcome.manifest.shard, all) {
@@ -44,7 +49,7 @@ impl Conclusion {
                 Self { details: rhythm.remarks(), ..Self::new(verdict, headline) }
             }
             (Some(Search::Tune { met, trials, .. }), ..) => tuned(outcome, *met, *trials, &checks),
-            _ if outcome.manifest.is_comparison => compared(outcome, all, &checks),
+            _ if outcome.manifest.is_comparison => compared(outcome, all, &checks, moves),
             _ if !checks.is_empty() => checked(&checks),
             (.., [only]) if only.is_audit() => return Some(audited(only)),
             (.., [only]) if matches!(only.experiment.kind, Kind::Skills { .. }) => return buys(only),
@@ -180,13 +185,17 @@ fn tuned(outcome: &Outcome, is_met: bool, trials: usize, checks: &[&CheckView<'_
     Conclusion { details, ..Conclusion::new(Verdict::Fail, headline) }
 }
 
-fn compared<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>], checks: &[&CheckView<'_>]) -> Conclusion {
+fn compared<'a>(
+    outcome: &Outcome,
+    all: &'a [ExperimentView<'a>],
+    checks: &[&CheckView<'_>],
+    moves: &[Move],
+) -> Conclusion {
     let new = all.first().map_or("new", |data| data.sides()[1]);
     let mut headline = match changes_in_words(&NamedChange::all(outcome)).as_str() {
         "" => "The two designs have the same values.".into(),
         changes => format!("The {new} design changes {changes}."),
     };
-    let moves = Move::all(outcome, all);
     if !moves.is_empty() && !moves.iter().any(Move::is_sure) {
         let is_unsettled = |data: &ExperimentView<'_>| {
             data.compared()
@@ -200,9 +209,7 @@ fn compared<'a>(outcome: &Outcome, all: &'a [ExperimentView<'a>], checks: &[&Che
         };
     }
     let flipped = checks.iter().filter(|check| check.has_flipped()).collect_vec();
-    let is_worse =
-        |check: &CheckView<'_>| check.row.verdict < check.before.map_or(Verdict::Pass, |it| it.verdict);
-    let worse = flipped.iter().filter(|check| is_worse(check)).count();
+    let worse = flipped.iter().filter(|check| check.row.verdict < check.verdict_before()).count();
     let counts =
         [(worse, "worse"), (flipped.len() - worse, "better")].into_iter().filter(|(count, _)| *count > 0);
     let got = listed(counts.map(|(count, how)| format!("{} got {how}", counted(count, "check"))), 2);

@@ -7,6 +7,7 @@ use bottomwell_results::{
     Kind, entry_name,
     rows::{Checked, Exploit, Pick, PickKind},
 };
+use itertools::Itertools;
 
 use crate::data::VariantView;
 
@@ -35,6 +36,12 @@ impl<'a> VariantView<'a> {
         let is_sure =
             |pick: &Pick| pick.kind != PickKind::Stall || pick.run.is_none() || self.manifest.version >= 4;
         self.figures.picks.iter().find(|pick| is_it(pick) && is_sure(pick)).map(|pick| self.example_of(pick))
+    }
+
+    /// One game of each kind, but for those that break a wall.
+    pub(crate) fn examples(&'a self) -> impl Iterator<Item = Example<'a>> {
+        let picks = self.figures.picks.iter().filter(|pick| pick.kind != PickKind::Break);
+        picks.unique_by(|pick| (pick.kind, &pick.wall)).map(|pick| self.example_of(pick))
     }
 
     pub(crate) fn example_of(&'a self, pick: &Pick) -> Example<'a> {

@@ -10,7 +10,7 @@ use crate::{
     data::ExperimentView,
     findings::{Finding, MOST_LEADING, Weight, findings},
     review::{self, KEY_TO_SHIFTS, Table},
-    rhythm::Rhythm,
+    rhythm::prices_or_changed_keys,
     words::{counted, shortened},
 };
 
@@ -23,9 +23,10 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
     let all = ExperimentView::all(outcome);
     let shifts: Vec<_> = all.iter().flat_map(review::shifts).collect();
     let mut blocks = vec![format!("## {}", text(&outcome.manifest.title))];
-    if let Some(Conclusion { headline, details, .. }) = Conclusion::of(outcome, &all) {
+    let moves = Move::all(outcome, &all);
+    if let Some(Conclusion { headline, details, .. }) = Conclusion::of(outcome, &all, &moves) {
         blocks.push(format!("**{}**", text(&headline)));
-        blocks.extend(moves_in_words(&Move::all(outcome, &all)).iter().chain(&details).map(|it| text(it)));
+        blocks.extend(moves_in_words(&moves).iter().chain(&details).map(|it| text(it)));
     }
     let mut found = findings(outcome, &all);
     // The table of checks has those.
@@ -41,7 +42,7 @@ pub fn summary_markdown(outcome: &Outcome) -> String {
             counted(found.len() - MOST_LEADING, "lesser finding")
         ));
     }
-    let changes = Rhythm::of(outcome).map(|it| it.table()).or_else(|| review::changed_keys(outcome));
+    let changes = prices_or_changed_keys(outcome);
     blocks.extend(changes.iter().chain(&review::checks(outcome, &all)).map(table));
     let first_lines = outcome.manifest.warnings.iter().filter_map(|warning| warning.lines().next());
     blocks.extend(first_lines.map(|line| format!("> Warning: {}", text(line))));

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use crate::{
-    review::{Table, payback_in_words},
+    review::{Table, changed_keys, payback_in_words},
     words::{counted, known, listed, plain},
 };
 
@@ -18,6 +18,11 @@ const SLOW: f64 = 3.0;
 const MOST_ASTRAY: f64 = 2.0;
 const MOST_NAMES: usize = 8;
 const MOST_ROWS: usize = 200;
+
+/// The prices of a result of `price`, and of any other result the values that changed.
+pub(crate) fn prices_or_changed_keys(outcome: &Outcome) -> Option<Table> {
+    Rhythm::of(outcome).map(|it| it.table()).or_else(|| changed_keys(outcome))
+}
 
 /// The purchases that `price` planned, as the confirming campaign made them.
 pub(crate) struct Rhythm<'a> {

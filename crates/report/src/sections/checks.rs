@@ -58,6 +58,9 @@ fn case(check: &CheckView<'_>, watch: Watch) -> Markup {
 
 /// The checks of a group against their bounds, if any does not pass and they can share an axis.
 pub(crate) fn check_chart(group: &CheckGroup<'_>) -> Markup {
+    if group.open() == 0 {
+        return Markup::default();
+    }
     let worst = group.worst();
     let is_alike = |check: &&CheckView<'_>| check.bounds() == worst.bounds();
     let shown = group
@@ -67,9 +70,6 @@ pub(crate) fn check_chart(group: &CheckGroup<'_>) -> Markup {
         .filter(|check| check.row.value.value.is_finite())
         .take(MOST_DOTS)
         .collect_vec();
-    if group.open() == 0 {
-        return Markup::default();
-    }
     let has_one_measure = shown.iter().map(|check| check.measure()).all_equal();
     let has_one_variant = shown.iter().map(|check| &check.row.variant).all_equal();
     let dot = |check: &&CheckView<'_>| {

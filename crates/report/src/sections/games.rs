@@ -2,8 +2,7 @@
 
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::Replay;
-use bottomwell_results::{Sample, rows::PickKind};
-use itertools::Itertools;
+use bottomwell_results::Sample;
 use maud::{Markup, html};
 
 use super::{ShownExperiment, fold};
@@ -56,11 +55,9 @@ impl Watch {
     }
 }
 
-/// The commands that make one game of each kind of a variant, but for those that break a wall.
+/// The commands that make a variant's examples.
 fn commands<'a>(variant: &'a VariantView<'a>) -> Markup {
-    let picks = variant.figures.picks.iter().filter(|pick| pick.kind != PickKind::Break);
-    let examples = picks.unique_by(|pick| (pick.kind, &pick.wall)).map(|pick| variant.example_of(pick));
-    html! { @for example in examples { @if let Some(line) = example.command() {
+    html! { @for example in variant.examples() { @if let Some(line) = example.command() {
         p.note { "Watch " (example.words) ":" } (command(&line))
     } } }
 }

@@ -31,7 +31,7 @@ use crate::{
     chart::{Dot, Line, ordered_class, series_class},
     data::{ExperimentView, VariantView},
     review::{self, Table},
-    rhythm::Rhythm,
+    rhythm::prices_or_changed_keys,
     words::{Measured, shortened},
 };
 
@@ -227,8 +227,7 @@ pub(crate) fn prose(text: &str) -> Markup {
 
 /// The values that were changed and, of a comparison, what that did to each player.
 pub(crate) fn changes(outcome: &Outcome, all: &[ExperimentView<'_>]) -> Markup {
-    let Some(keys) = Rhythm::of(outcome).map(|it| it.table()).or_else(|| review::changed_keys(outcome))
-    else {
+    let Some(keys) = prices_or_changed_keys(outcome) else {
         return Markup::default();
     };
     html! {

@@ -52,12 +52,13 @@ fn color_of(verdict: Verdict) -> Style {
 }
 
 fn conclusion<'a>(outcome: &'a Outcome, all: &'a [ExperimentView<'a>]) -> String {
-    let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all) else {
+    let moves = Move::all(outcome, all);
+    let Some(Conclusion { verdict, headline, details }) = Conclusion::of(outcome, all, &moves) else {
         return String::new();
     };
     let style = verdict.map(color_of).unwrap_or_default().bold();
     let mut text = format!("{style}{}{style:#}\n", printable(&headline));
-    for detail in moves_in_words(&Move::all(outcome, all)).into_iter().chain(details) {
+    for detail in moves_in_words(&moves).into_iter().chain(details) {
         text += &format!("  {}\n", printable(&detail));
     }
     text

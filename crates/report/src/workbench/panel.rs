@@ -1,13 +1,13 @@
 //! The answer to an edit, drawn with the report's own parts.
 
-use bottomwell_results::{Metric, Outcome, rows::PickKind};
+use bottomwell_results::{Metric, Outcome};
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::{
     answer::{conclusion, finding, leading},
     checks::CheckGroup,
-    data::{ExperimentView, VariantView},
+    data::ExperimentView,
     findings::findings,
     review,
     sections::{self, PageBudget, ShownExperiment, Watch, fold, grid},
@@ -70,16 +70,10 @@ fn tiles(data: &ExperimentView<'_>) -> Markup {
 }
 
 fn games<'a>(all: &'a [ExperimentView<'a>]) -> Markup {
-    let links = |variant: &'a VariantView<'a>| {
-        let picks = variant.figures.picks.iter().filter(|pick| pick.kind != PickKind::Break);
-        html! { ul.games { @for pick in picks.unique_by(|pick| (pick.kind, &pick.wall)) {
-            li { (Watch::ByLink.offer(Some(&variant.example_of(pick)))) }
-        } } }
-    };
     html! { @for data in all {
         @for variant in data.judged().take(BUDGET.variants).filter(|variant| !variant.figures.picks.is_empty()) {
             h4 { (data.experiment.name) ": " (data.name_on_both_sides(variant)) }
-            (links(variant))
+            ul.games { @for example in variant.examples() { li { (Watch::ByLink.offer(Some(&example))) } } }
         }
     } }
 }
