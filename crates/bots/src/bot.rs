@@ -177,13 +177,13 @@ impl Bot {
         lock_at: u64,
         keys: &mut Keys,
     ) -> bool {
-        let Some((stock, plain)) = self.stock.as_ref().zip(self.search.choice(simd, 0)) else { return false };
+        let Some((stock, plain)) = self.stock.as_ref().zip(self.search.best_score()) else { return false };
         let saves_charges = self.aim != Some(Aim::Charges);
         let found = tools::worthwhile(
             simd,
             &stock.outlook(view, &self.profile),
             &self.profile,
-            plain.score,
+            plain,
             luck,
             saves_charges,
         );
@@ -205,20 +205,24 @@ impl Bot {
         let has_used_tool =
             !view.is_first_version() && !slips && self.use_tool(simd, view, &luck, lock_at, keys);
         if !has_used_tool {
-            let meant = match Waver::of(&self.profile, flustered) {
-                _ if slips => 1 + luck.which as usize / 2,
-                Some(waver) => {
+            let mut meant = match Waver::of(&self.profile, flustered) {
+                Some(waver) if !slips => {
                     waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)
                 }
-                None => 0,
-            };
-            let mut rank = if self.search.choice(simd, meant).is_some() { meant } else { 0 };
-            loop {
-                match self.search.choice(simd, rank) {
-                    Some(choice) if self.hands.carry_out(view, choice, None, lock_at, keys) => break,
-                    Some(_) => rank += 1,
-                    None => return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys),
+                _ => {
+                    let slip = 1 + luck.which as usize / 2;
+                    let rank = if slips && self.search.choice(simd, slip).is_some() { slip } else { 0 };
+                    self.search.choice(simd, rank).map(|choice| (rank, choice))
                 }
+            };
+            loop {
+                let Some((rank, choice)) = meant else {
+                    return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys);
+                };
+                if self.hands.carry_out(view, choice, None, lock_at, keys) {
+                    break;
+                }
+                meant = self.search.choice(simd, rank + 1).map(|choice| (rank + 1, choice));
             }
         }
         luck.misdrop(&self.profile, keys);

@@ -87,22 +87,24 @@ impl Field {
     pub(crate) fn seals<S: Simd>(&self, simd: S, spot: Spot) -> bool {
         let mut after = *self;
         after.place(simd, spot);
-        after.sealed(simd) > self.sealed(simd)
-    }
-
-    #[inline(always)]
-    fn sealed<S: Simd>(&self, simd: S) -> u32 {
-        let empty = !self.vector(simd);
-        let mut open = empty & !(empty + 1);
+        // Both are flooded from the sky in one loop, as the processor cannot guess when a loop will end.
+        let empty = [!self.vector(simd), !after.vector(simd)];
+        let mut open = [empty[0] & !(empty[0] + 1), empty[1] & !(empty[1] + 1)];
         loop {
-            let beside = open.rotate_elements_left::<1>() | open.rotate_elements_right::<1>();
-            let grown = (open | open << 1 | open >> 1 | beside) & empty;
-            if grown.simd_eq(open).all_true() {
-                return (empty ^ open).count_ones().reduce_sum();
+            let grown = [spread(open[0]) & empty[0], spread(open[1]) & empty[1]];
+            if ((grown[0] ^ open[0]) | (grown[1] ^ open[1])).simd_eq(0).all_true() {
+                let more = (empty[1] ^ open[1]).count_ones() - (empty[0] ^ open[0]).count_ones();
+                return more.cast_signed().reduce_sum() > 0;
             }
             open = grown;
         }
     }
+}
+
+/// Some cells, and all that touch them.
+#[inline(always)]
+fn spread<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+    cells | cells << 1 | cells >> 1 | cells.rotate_elements_left::<1>() | cells.rotate_elements_right::<1>()
 }
 
 /// The empty field.

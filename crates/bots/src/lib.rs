@@ -21,6 +21,7 @@ mod expand;
 mod field;
 mod flood;
 mod hands;
+mod lots;
 mod luck;
 mod masher;
 mod moves;

@@ -50,6 +50,9 @@ pub(crate) struct DropsFrom {
     next: u32,
 }
 
+/// How many vectors hold the drops of two pieces.
+const DROP_VECTORS: usize = 2 * DROP_SLOTS / 8;
+pub(crate) const KEYED_VECTORS: usize = DROP_VECTORS + 1;
 /// How far over the floor a score with a key can be.
 const KEYED_RANGE: u32 = u32::MAX >> 8;
 
@@ -87,22 +90,38 @@ impl DropsFrom {
         usize::from(self.pieces[1] as u8 > self.pieces[0] as u8)
     }
 
+    /// The keys of both pieces' drops over some floor.
+    #[inline(always)]
+    fn keys_over<S: Simd>(&self, simd: S, floor: u32) -> [u32x8<S>; DROP_VECTORS] {
+        let mut keys = [u32x8::splat(simd, 0); DROP_VECTORS];
+        for (nth, keys) in keys.chunks_exact_mut(DROP_VECTORS / 2).enumerate() {
+            let precedence = PRECEDENCE[self.pieces[nth] as usize][nth][self.later()].as_chunks().0;
+            let scores = self.drops[nth].scores.as_chunks().0;
+            for ((scores, precedence), keys) in scores.iter().zip(precedence).zip(keys) {
+                let over = u32x8::load_array_ref(simd, scores).max(floor) - floor;
+                *keys = over << 8 | u32x8::load_array_ref(simd, precedence);
+            }
+        }
+        keys
+    }
+
+    /// Which of the two pieces a key is of, and its slot.
+    #[inline(always)]
+    fn place_of(&self, key: u32) -> (usize, usize) {
+        let place = usize::from(!key as u8);
+        let (group, slot) = (place / 64, place % 64);
+        ((group % 2) ^ ((group / 2) & self.later()), slot)
+    }
+
     /// Gives keys to the drops, from the best score down.
     #[inline(always)]
     fn make_keys<S: Simd>(&mut self, simd: S, best: u32) {
         self.floor = best.saturating_sub(KEYED_RANGE);
-        let (floor, later, mut greatest) = (self.floor, self.later(), u32x8::splat(simd, 0));
-        for nth in 0..2 {
-            let precedence = PRECEDENCE[self.pieces[nth] as usize][nth][later].as_chunks().0;
-            let (scores, keys) = (self.drops[nth].scores.as_chunks().0, self.keys[nth].as_chunks_mut().0);
-            for ((scores, precedence), keys) in scores.iter().zip(precedence).zip(keys) {
-                let over = u32x8::load_array_ref(simd, scores).max(floor) - floor;
-                let key = over << 8 | u32x8::load_array_ref(simd, precedence);
-                key.store_array(keys);
-                greatest = greatest.max(key);
-            }
+        let keys = self.keys_over(simd, self.floor);
+        for (keys, stored) in keys.iter().zip(self.keys.as_flattened_mut().as_chunks_mut().0) {
+            keys.store_array(stored);
         }
-        self.next = greatest.reduce_max();
+        self.next = greatest_key_under(&keys, 0);
     }
 
     /// The best that is left, which has this score.
@@ -111,9 +130,7 @@ impl DropsFrom {
         if self.next == 0 {
             self.make_keys(simd, score);
         }
-        let place = usize::from(!self.next as u8);
-        let (group, slot) = (place / 64, place % 64);
-        let nth = (group % 2) ^ ((group / 2) & self.later());
+        let (nth, slot) = self.place_of(self.next);
         Move { source: self.source, spot: self.spot(nth, slot), tucked: false, score }
     }
 
@@ -134,17 +151,60 @@ impl DropsFrom {
     }
 }
 
-/// The greatest of some numbers that is under a limit, where 0 stands for no limit. There must be one.
+/// The greatest of some keys that is under a limit, where 0 stands for no limit. There must be one.
 #[inline(always)]
-fn greatest_under<S: Simd>(simd: S, numbers: [&[u32; DROP_SLOTS]; 2], limit: u32) -> u32 {
+pub(crate) fn greatest_key_under<S: Simd, const N: usize>(keys: &[u32x8<S>; N], limit: u32) -> u32 {
     // Taking the limit away wraps those under it round to the top.
-    let mut greatest = u32x8::splat(simd, 0);
-    for numbers in numbers {
-        for lanes in numbers.as_chunks().0 {
-            greatest = greatest.max(u32x8::load_array_ref(simd, lanes) - limit);
-        }
+    let mut greatest = keys[0] - limit;
+    for &keys in &keys[1..] {
+        greatest = greatest.max(keys - limit);
     }
     greatest.reduce_max().wrapping_add(limit)
+}
+
+/// [`greatest_key_under`], for a number in each slot of two pieces' drops.
+#[inline(always)]
+fn greatest_under<S: Simd>(simd: S, numbers: [&[u32; DROP_SLOTS]; 2], limit: u32) -> u32 {
+    let mut vectors = [u32x8::splat(simd, 0); DROP_VECTORS];
+    for (vectors, numbers) in vectors.chunks_exact_mut(DROP_VECTORS / 2).zip(numbers) {
+        for (vector, lanes) in vectors.iter_mut().zip(numbers.as_chunks().0) {
+            *vector = u32x8::load_array_ref(simd, lanes);
+        }
+    }
+    greatest_key_under(&vectors, limit)
+}
+
+/// Every move from one position at once, with one lane for each: both pieces' drops, and then one vector of tucks.
+pub(crate) struct Keyed<'a, S: Simd> {
+    /// As in [`DropsFrom`]. A lane that holds no move is 0 over the floor.
+    pub(crate) keys: [u32x8<S>; KEYED_VECTORS],
+    /// All ones for a move that needs the hold key.
+    pub(crate) holds: [u32x8<S>; KEYED_VECTORS],
+    floor: u32,
+    from: &'a DropsFrom,
+    tucks: &'a [Entry],
+}
+
+impl<S: Simd> Keyed<'_, S> {
+    /// The lane that has a key, counted through all the vectors.
+    #[inline(always)]
+    pub(crate) fn lane_of(&self, key: u32) -> usize {
+        let ((nth, slot), tie) = (self.from.place_of(key), key as u8);
+        let as_tuck = 2 * DROP_SLOTS + usize::from(7u8.wrapping_sub(tie));
+        std::hint::select_unpredictable(tie < 8, as_tuck, nth * DROP_SLOTS + slot)
+    }
+
+    /// The move that has a key.
+    #[inline(always)]
+    pub(crate) fn move_of(&self, key: u32) -> Move {
+        let tuck = self.lane_of(key).checked_sub(2 * DROP_SLOTS).map(|nth| self.tucks[nth]);
+        if let Some(Entry::Tuck(tuck)) = tuck {
+            return tuck;
+        }
+        let (nth, slot) = self.from.place_of(key);
+        let score = self.floor + (key >> 8);
+        Move { source: self.from.source, spot: self.from.spot(nth, slot), tucked: false, score }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -204,6 +264,32 @@ impl Pool {
         self.best.push(tuck.score);
         self.entries.push(Entry::Tuck(tuck));
         self.evaluated += 1;
+    }
+
+    /// The score of the best move in a pool that has not been drawn from.
+    #[inline(always)]
+    pub(crate) fn best_score(&self) -> Option<u32> {
+        self.best.iter().copied().max().filter(|&score| score > 0)
+    }
+
+    /// The moves of a pool that holds one position's and has not been drawn from. None if they do not fit.
+    #[inline(always)]
+    pub(crate) fn keyed<S: Simd>(&self, simd: S) -> Option<Keyed<'_, S>> {
+        let (from, tucks) = (self.drops.first()?, self.entries.get(1..).filter(|tucks| tucks.len() <= 8)?);
+        let floor = self.best_score()?.checked_sub(KEYED_RANGE)?;
+        let none = u32x8::splat(simd, 0);
+        let mut keyed = Keyed { keys: [none; _], holds: [none; _], floor, from, tucks };
+        keyed.keys[..DROP_VECTORS].copy_from_slice(&from.keys_over(simd, floor));
+        keyed.holds[DROP_VECTORS / 2..DROP_VECTORS].fill(!none);
+        // Tucks lose ties to every drop, so they take the lowest bytes.
+        let ties = u32x8::load_array(simd, [7, 6, 5, 4, 3, 2, 1, 0]);
+        for (entry, tie) in tucks.iter().zip((0..8).rev()) {
+            let Entry::Tuck(tuck) = entry else { return None };
+            let lane = ties.simd_eq(tie).to_vector().cast_unsigned();
+            keyed.keys[DROP_VECTORS] |= lane & (tuck.score.saturating_sub(floor) << 8 | tie);
+            keyed.holds[DROP_VECTORS] |= lane & u32::from(tuck.holds()).wrapping_neg();
+        }
+        Some(keyed)
     }
 
     /// Takes out the best move.

@@ -6,7 +6,7 @@ use crate::{
     Profile,
     expand::{expand, piece_at},
     outlook::{Outlook, Position},
-    pool::{Move, Pool},
+    pool::{Keyed, Move, Pool},
 };
 
 /// What a search may do.
@@ -68,6 +68,18 @@ impl Search {
             self.drawn.push(self.first_moves.pop(simd)?);
         }
         Some(self.drawn[rank])
+    }
+
+    /// The score of the best move, if there is any move.
+    #[inline(always)]
+    pub(crate) fn best_score(&self) -> Option<u32> {
+        self.drawn.first().map_or_else(|| self.first_moves.best_score(), |best| Some(best.score))
+    }
+
+    /// All the moves at once, if none has been handed out or reordered by looking ahead.
+    #[inline(always)]
+    pub(crate) fn keyed<S: Simd>(&self, simd: S) -> Option<Keyed<'_, S>> {
+        if self.drawn.is_empty() { self.first_moves.keyed(simd) } else { None }
     }
 
     /// Brings the first move of the best line of play to the front.

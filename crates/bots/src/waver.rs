@@ -2,21 +2,25 @@
 
 use fearless_simd::Simd;
 
-use crate::{Profile, field::Field, search::Search};
+use crate::{
+    Profile,
+    field::Field,
+    lots::{Lanes, Lots, OneByOne},
+    pool::Move,
+    search::Search,
+};
 
 /// A move that falls short by more than this many times `waver` is never played.
-const MOST_HALVINGS: u32 = 8;
-/// No more moves than this are weighed against each other.
-const MOST_MOVES: usize = 24;
+pub(crate) const MOST_HALVINGS: u32 = 8;
 
 /// How far a player is from always playing its highest score.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Waver {
-    halving: u32,
+    pub(crate) halving: u32,
     /// 2 to the 50th over `halving`, rounded up: enough bits to stand for a division exactly.
     reciprocal: u64,
-    hold_cost: u32,
-    seal_cost: u32,
+    pub(crate) hold_cost: u32,
+    pub(crate) seal_cost: u32,
 }
 
 impl Waver {
@@ -28,14 +32,14 @@ impl Waver {
         (halving + hold_cost + seal_cost > 0).then(|| Self::new(halving, hold_cost, seal_cost))
     }
 
-    fn new(halving: u32, hold_cost: u32, seal_cost: u32) -> Self {
+    pub(crate) fn new(halving: u32, hold_cost: u32, seal_cost: u32) -> Self {
         Self { halving, reciprocal: (1u64 << 50).div_ceil(halving.max(1).into()), hold_cost, seal_cost }
     }
 
     /// The odds of a move against 65,536 for the best: halved for each `halving` that it falls
     /// short, and on a straight line in between.
     #[inline]
-    fn odds(self, shortfall: u32) -> u32 {
+    pub(crate) fn odds(self, shortfall: u32) -> u32 {
         // Written without a branch, which the processor could not guess.
         let limit = MOST_HALVINGS * self.halving;
         let sixty_fourths = ((u64::from(shortfall.min(limit)) * self.reciprocal) >> 44) as u32;
@@ -43,52 +47,48 @@ impl Waver {
         std::hint::select_unpredictable(shortfall < limit, odds, 0)
     }
 
-    /// The rank of the move to play.
-    ///
+    /// The move to play, and its rank. None if there is no move.
+    #[inline(always)]
+    pub(crate) fn choose<S: Simd>(
+        self,
+        simd: S,
+        search: &mut Search,
+        field: &Field,
+        whim: u32,
+    ) -> Option<(usize, Move)> {
+        match search.keyed(simd) {
+            Some(moves) if Lanes::<S>::HALVINGS.contains(&self.halving) => {
+                self.choose_from(simd, Lanes::new(self, &moves), field, whim)
+            }
+            _ => self.choose_from(simd, OneByOne::new(simd, self, search), field, whim),
+        }
+    }
+
     /// Whether a move seals a hole is slow to find out, so it is asked only of the one that is drawn.
     /// If it does, it is kept as often as `seal_cost` allows; otherwise it is marked down and the lot
     /// is drawn again. That gives each move the chance that it would have had if all had been asked.
     #[inline(always)]
-    pub(crate) fn choose<S: Simd>(self, simd: S, search: &mut Search, field: &Field, mut whim: u32) -> usize {
+    pub(crate) fn choose_from<S: Simd>(
+        self,
+        simd: S,
+        mut lots: impl Lots,
+        field: &Field,
+        mut whim: u32,
+    ) -> Option<(usize, Move)> {
         let mut roll = || {
             whim = whim.wrapping_mul(0x9e37_79b1).wrapping_add(1);
             whim >> 16
         };
-        let mut appeals = [0; MOST_MOVES];
-        let (mut count, mut marked_down) = (0, 0u32);
+        let mut marked_down = 0u32;
         loop {
-            let mut best = appeals[..count].iter().copied().max().unwrap_or(0);
-            while count < MOST_MOVES
-                && let Some(next) = search.choice(simd, count)
-                && next.score + MOST_HALVINGS * self.halving > best
-            {
-                appeals[count] = next.score - if next.holds() { self.hold_cost } else { 0 };
-                best = best.max(appeals[count]);
-                count += 1;
-            }
-            let rank = self.draw(&appeals[..count], best, roll());
+            let (rank, drawn) = lots.draw(roll())?;
             let is_in_doubt = self.seal_cost > 0 && marked_down >> rank & 1 == 0;
-            let seals = is_in_doubt && search.choice(simd, rank).is_some_and(|it| field.seals(simd, it.spot));
-            if !seals || roll() < self.odds(self.seal_cost) {
-                return rank;
+            if !(is_in_doubt && field.seals(simd, drawn.spot)) || roll() < self.odds(self.seal_cost) {
+                return Some((rank, drawn));
             }
-            appeals[rank] -= self.seal_cost;
+            lots.mark_down_the_last_drawn();
             marked_down |= 1 << rank;
         }
-    }
-
-    /// The index of one of some appeals, by a roll below 65,536.
-    #[inline]
-    fn draw(self, appeals: &[u32], best: u32, roll: u32) -> usize {
-        let mut running_odds = [0; MOST_MOVES];
-        let mut total = 0;
-        for (so_far, appeal) in running_odds.iter_mut().zip(appeals) {
-            total += self.odds(best - appeal);
-            *so_far = total;
-        }
-        let drawn = ((u64::from(total) * u64::from(roll)) >> 16) as u32;
-        let by_lot = running_odds.iter().position(|&so_far| so_far > drawn);
-        by_lot.or_else(|| appeals.iter().position(|&appeal| appeal == best)).unwrap_or(0)
     }
 }
 
