@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{Harness, Job, Journal, Proposed, Search, Source};
+use bottomwell_lab::{Harness, Job, Journal, Proposed, RunCache, Search, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
@@ -114,10 +114,11 @@ impl<'a> Output<'a> {
         mut self,
         settings: Vec<String>,
         resume: bool,
+        cache: RunCache,
         work: impl FnOnce(Self, &mut dyn Source) -> Result<T>,
     ) -> Result<T> {
         let manifest = Manifest { command: self.command.0.clone(), ..std::mem::take(&mut self.manifest) };
-        let mut journal = Journal::open(&self.draft, manifest, settings, resume)?;
+        let mut journal = Journal::open(&self.draft, manifest, settings, resume, cache)?;
         if let Some(command) = journal.resumed_from() {
             self.console.note(format_args!("resuming the run in {}", self.flags.out.display()));
             self.command = CommandLine(command.into());
@@ -138,7 +139,7 @@ impl<'a> Output<'a> {
         search: S,
         resume: bool,
     ) -> Result<(S::Found, Written<'a>)> {
-        self.journalled(search.settings(), resume, |output, source| {
+        self.journalled(search.settings(), resume, RunCache::for_many_jobs(), |output, source| {
             let found = run_search(search, source, output.console)?;
             let (mut confirming, _) = Job::new(&found.proposal().plan, None)?;
             confirming.choose_counts(source)?;

@@ -1,7 +1,7 @@
 //! What the commands that play many games have in common: resolve, check the outputs, play, sum up.
 
 use bottomwell_document::{Result, printable};
-use bottomwell_lab::{Experiment, Job, Keep, LiveSource, Plan, parse_shard};
+use bottomwell_lab::{Experiment, Job, Keep, LiveSource, Plan, RunCache, parse_shard};
 use bottomwell_report::plain;
 use bottomwell_results::Shard;
 use clap::Args;
@@ -50,10 +50,15 @@ impl Simulation {
         }
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[], console)?;
-        let written = output.journalled(job.settings(), self.sample.resume, |output, source| {
-            console.remark(&job.choose_counts(source)?)?;
-            output.write(&job, source)
-        })?;
+        let written = output.journalled(
+            job.settings(),
+            self.sample.resume,
+            RunCache::for_one_job(),
+            |output, source| {
+                console.remark(&job.choose_counts(source)?)?;
+                output.write(&job, source)
+            },
+        )?;
         written.sum_up()?;
         Ok(Exit::passed(written.outcome.passed()))
     }
@@ -91,5 +96,6 @@ fn describe(job: &Job, format: Format, console: &Console) -> Result<()> {
     } else {
         format!("{} min", plain((seconds / 60.0).round()))
     };
-    console.print(format_args!("{} runs and {checks} checks, in about {time}\n", plain(runs as f64)))
+    let or_less = if job.shares_runs() { ", or less if variants have games in common" } else { "" };
+    console.print(format_args!("{} runs and {checks} checks, in about {time}{or_less}\n", plain(runs as f64)))
 }

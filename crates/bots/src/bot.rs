@@ -14,6 +14,7 @@ use crate::{
     pace::share_of_time_lost,
     pool::{Move, Source},
     search::{Reach, Search},
+    shapes::{DROP_SLOTS, Spot},
     tools,
     vectors::at_level,
     waver::Waver,
@@ -78,7 +79,6 @@ pub struct Ranked {
     pub at: Placement,
     pub holds: bool,
     pub tucked: bool,
-    pub seals: bool,
     pub score: i32,
 }
 
@@ -129,18 +129,22 @@ impl Bot {
     #[inline(always)]
     fn rank_with<S: Simd>(&mut self, simd: S, view: &View<'_>) -> Vec<Ranked> {
         self.look(simd, view, Reach::of(&self.profile));
-        let field = Field::of(simd, view.board());
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(2 * DROP_SLOTS);
         while let Some(next) = self.search.choice(simd, moves.len()) {
             moves.push(Ranked {
                 at: next.spot.placement(),
                 holds: next.holds(),
                 tucked: next.tucked,
-                seals: field.seals(simd, next.spot),
                 score: next.score.wrapping_sub(BIAS) as i32,
             });
         }
         moves
+    }
+
+    /// Whether a placement would leave more empty cells with no way to the sky than there are now.
+    #[doc(hidden)]
+    pub fn seals(&self, view: &View<'_>, at: Placement) -> bool {
+        at_level!(self.vectors, simd => Field::of(simd, view.board()).seals(simd, Spot::of(at)))
     }
 
     /// Learns the prices of a new game, and what a new wall calls for. True if the game is new.

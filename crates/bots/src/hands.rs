@@ -1,5 +1,7 @@
 //! Turning a chosen placement into timed keys.
 
+use std::hint::select_unpredictable;
+
 use bottomwell_core::{Input, Noise, Placement, Tool};
 
 use crate::{
@@ -7,7 +9,7 @@ use crate::{
     luck::Luck,
     pace::{self, Pace},
     pool::{Move, Source},
-    route,
+    route::{self, Straight},
     shapes::Spot,
 };
 
@@ -76,7 +78,7 @@ impl Hands {
     }
 
     /// Plans the keys for a move, unless the stack or gravity would spoil them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn carry_out(
         &mut self,
         view: &View<'_>,
@@ -86,30 +88,54 @@ impl Hands {
         keys: &mut Keys,
     ) -> bool {
         let spawned = Placement::spawn(choice.spot.piece, view.board().height());
-        let from = if choice.holds() { spawned } else { view.piece() };
-        self.inputs.clear();
-        self.inputs.extend(choice.holds().then_some(Input::Hold).or(tool.map(Input::from)));
-        let before_moving = self.inputs.len();
-        if !choice.tucked {
-            route::straight(from, choice.spot.placement(), &mut self.inputs);
-            if self.drops_softly {
-                let before_the_last = self.inputs.len() - 1;
-                let rows = from.y.abs_diff(choice.spot.placement().y);
-                self.inputs.splice(
-                    before_the_last..before_the_last,
-                    std::iter::repeat_n(Input::SoftDrop, rows.into()),
-                );
-            }
-            self.pace.schedule(view, &self.inputs, lock_at, false, keys);
-            if pace::in_open_air(view, keys) || self.works(view, choice.spot, lock_at, keys) {
+        let from = select_unpredictable(choice.holds(), spawned, view.piece());
+        let first = select_unpredictable(choice.holds(), Some(Input::Hold), tool.map(Input::from));
+        let straight = Straight::new(first, from, choice.spot.placement());
+        if !choice.tucked && !self.drops_softly {
+            self.pace.schedule_evenly(view, straight, lock_at, keys);
+            if pace::in_open_air(view, keys) {
                 return true;
             }
-            self.inputs.truncate(before_moving);
         }
-        self.tucks
-            && view.board().fits(from)
-            && route::searched(view.board(), from, choice.spot, &mut self.inputs)
-            && self.works(view, choice.spot, lock_at, keys)
+        !choice.tucked && self.go_straight(view, straight, from, choice.spot, lock_at, keys)
+            || self.tucks && self.find_a_way(view, first, from, choice.spot, lock_at, keys)
+    }
+
+    #[inline(never)]
+    fn go_straight(
+        &mut self,
+        view: &View<'_>,
+        straight: Straight,
+        from: Placement,
+        goal: Spot,
+        lock_at: u64,
+        keys: &mut Keys,
+    ) -> bool {
+        let soft_drops = if self.drops_softly { from.y.abs_diff(goal.placement().y) } else { 0 };
+        self.inputs.clear();
+        self.inputs.extend((0..straight.len()).map(|nth| straight.input(nth)));
+        self.inputs.extend(std::iter::repeat_n(Input::SoftDrop, soft_drops.into()).chain([Input::HardDrop]));
+        if self.drops_softly {
+            self.pace.schedule(view, &self.inputs, lock_at, false, keys);
+        }
+        pace::in_open_air(view, keys) || self.works(view, goal, lock_at, keys)
+    }
+
+    #[inline(never)]
+    fn find_a_way(
+        &mut self,
+        view: &View<'_>,
+        first: Option<Input>,
+        from: Placement,
+        goal: Spot,
+        lock_at: u64,
+        keys: &mut Keys,
+    ) -> bool {
+        self.inputs.clear();
+        self.inputs.extend(first);
+        view.board().fits(from)
+            && route::searched(view.board(), from, goal, &mut self.inputs)
+            && self.works(view, goal, lock_at, keys)
     }
 
     fn works(&self, view: &View<'_>, goal: Spot, lock_at: u64, keys: &mut Keys) -> bool {

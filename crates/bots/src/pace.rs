@@ -5,7 +5,7 @@ use bottomwell_core::{Input, Placement};
 use crate::{
     Keys, Profile, View,
     luck::{Luck, Stretch},
-    route,
+    route::{self, Straight},
 };
 
 /// A held soft drop repeats this many times in the time of one key press.
@@ -78,21 +78,40 @@ impl Pace {
             if *input == Input::SoftDrop { self.key_ms / SOFT_DROPS_A_KEY } else { self.key_ms }
         };
         let moves = &inputs[..inputs.len() - 1];
-        let earliest = view.now().saturating_add(self.react_ms);
-        let mut at = if hurry { earliest } else { lock_at.saturating_sub(moves.iter().map(gap).sum()) };
-        let rests_by = |rows: u8| view.now().saturating_add(u64::from(rows) * view.gravity_ms());
-        let patience = view.rules().timing.lock_delay_ms.saturating_sub(MARGIN_MS);
-        if at > rests_by(clear_rows(view)).saturating_add(patience) {
-            let rows = view.piece().y.abs_diff(view.board().dropped(view.piece()).y);
-            at = at.min(rests_by(rows).saturating_add(patience));
-        }
-        at = at.max(earliest);
+        let mut at =
+            self.first_key(view, if hurry { 0 } else { lock_at.saturating_sub(moves.iter().map(gap).sum()) });
         keys.0.clear();
         for input in moves {
             keys.press(at, *input);
             at = at.saturating_add(gap(input));
         }
         keys.press(at.max(lock_at), Input::HardDrop);
+    }
+
+    /// [`Pace::schedule`] in no hurry, for inputs that hold no soft drop.
+    #[inline(always)]
+    pub(crate) fn schedule_evenly(&self, view: &View<'_>, moves: Straight, lock_at: u64, keys: &mut Keys) {
+        let busy = moves.len() as u64 * self.key_ms;
+        let first = self.first_key(view, lock_at.saturating_sub(busy));
+        // Writing too many and cutting back takes no branch, which the processor could not guess.
+        let time = |nth: usize| first.saturating_add(nth as u64 * self.key_ms);
+        keys.0.clear();
+        keys.0.extend((0..Straight::USUAL.max(moves.len())).map(|nth| (time(nth), moves.input(nth))));
+        keys.0.truncate(moves.len());
+        keys.press(first.saturating_add(busy).max(lock_at), Input::HardDrop);
+    }
+
+    /// When the first key is pressed by a player who would like to press it at some time.
+    #[inline(always)]
+    fn first_key(&self, view: &View<'_>, mut at: u64) -> u64 {
+        let earliest = view.now().saturating_add(self.react_ms);
+        let rests_by = |rows: u8| view.now().saturating_add(u64::from(rows) * view.gravity_ms());
+        let patience = view.rules().timing.lock_delay_ms.saturating_sub(MARGIN_MS);
+        if at > rests_by(clear_rows(view)).saturating_add(patience) {
+            let rows = view.piece().y.abs_diff(view.board().dropped(view.piece()).y);
+            at = at.min(rests_by(rows).saturating_add(patience));
+        }
+        at.max(earliest)
     }
 }
 

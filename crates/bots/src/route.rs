@@ -1,5 +1,7 @@
 //! The keys that take a piece to a placement.
 
+use std::hint::select_unpredictable;
+
 use bottomwell_core::{Board, Input, Orientation, Piece, Placement, Turn};
 
 use crate::shapes::{SHAPES, Spot, distinct};
@@ -11,17 +13,39 @@ pub fn keys_to(board: &Board, from: Placement, to: Placement) -> Option<Vec<Inpu
     (board.fits(from) && board.fits(to) && searched(board, from, Spot::of(to), &mut keys)).then_some(keys)
 }
 
-/// Turn, slide and drop, without looking at what is in the way.
-#[inline]
-pub(crate) fn straight(from: Placement, to: Placement, keys: &mut Vec<Input>) {
-    // Pushing too many and cutting back takes no branch, which the processor could not guess.
-    let quarters = (to.orientation as usize + 4 - from.orientation as usize) % 4;
-    let turned = keys.len() + usize::from(quarters > 0);
-    keys.push([Input::Cw, Input::Cw, Input::Flip, Input::Ccw][quarters]);
-    keys.truncate(turned);
-    keys.extend_from_slice(&[if to.x < from.x { Input::Left } else { Input::Right }; 16]);
-    keys.truncate(turned + usize::from(to.x.abs_diff(from.x)));
-    keys.push(Input::HardDrop);
+/// The keys before a straight drop, chosen without looking at what is in the way: the hold key or a tool's, a turn,
+/// and some shifts.
+#[derive(Clone, Copy)]
+pub(crate) struct Straight {
+    /// The first three. All the rest are the same as the third.
+    inputs: [Input; 3],
+    len: u8,
+}
+
+impl Straight {
+    /// There are no more than this many for a piece that starts where it spawned.
+    pub(crate) const USUAL: usize = 7;
+
+    #[inline(always)]
+    pub(crate) fn new(first: Option<Input>, from: Placement, to: Placement) -> Self {
+        let quarters = (to.orientation as usize + 4 - from.orientation as usize) % 4;
+        let shift = select_unpredictable(to.x < from.x, Input::Left, Input::Right);
+        let turn = [shift, Input::Cw, Input::Flip, Input::Ccw][quarters];
+        Self {
+            inputs: [first.unwrap_or(turn), select_unpredictable(first.is_some(), turn, shift), shift],
+            len: u8::from(first.is_some()) + u8::from(quarters > 0) + to.x.abs_diff(from.x),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.len.into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn input(self, nth: usize) -> Input {
+        self.inputs[nth.min(2)]
+    }
 }
 
 /// Where one key takes a piece.
@@ -54,7 +78,8 @@ impl Node {
     const MARGIN: i8 = 4;
 
     fn of(at: Placement) -> Self {
-        Self(Self::step(at.orientation as i16, at.x + Self::MARGIN, Self::MARGIN)).after(Self::step(0, 0, at.y))
+        Self(Self::step(at.orientation as i16, at.x + Self::MARGIN, Self::MARGIN))
+            .after(Self::step(0, 0, at.y))
     }
 
     /// What a turn by some quarters and a shift add to a node.
@@ -121,13 +146,15 @@ impl Room {
     /// The placements from which a hard drop ends on a spot's cells.
     fn dropping_to(&self, goal: Spot) -> Self {
         let mut goals = Self([0; 64]);
-        let alike = Orientation::ALL.into_iter().skip(goal.orientation as usize).step_by(distinct(goal.piece));
+        let alike =
+            Orientation::ALL.into_iter().skip(goal.orientation as usize).step_by(distinct(goal.piece));
         for orientation in alike {
             let node = Node::of(Spot { orientation, ..goal }.placement());
             let free = self.0[node.column()];
             if free & node.bit() >> 1 == 0 {
                 // The carry runs up through the free rows over the node.
-                goals.0[node.column()] = free & (free ^ free.wrapping_add(node.bit())) & node.bit().wrapping_neg();
+                goals.0[node.column()] =
+                    free & (free ^ free.wrapping_add(node.bit())) & node.bit().wrapping_neg();
             }
         }
         goals
@@ -155,8 +182,11 @@ impl Room {
     /// The first of some steps that fits. A piece that cannot turn stays put.
     #[inline]
     fn turned(&self, node: Node, kicks: &[u16; 5]) -> Node {
-        let tried = kicks.iter().rev().map(|&kick| node.after(kick));
-        tried.fold(node, |later, to| std::hint::select_unpredictable(self.has(to), to, later))
+        if self.has(node.after(kicks[0])) {
+            return node.after(kicks[0]);
+        }
+        let tried = kicks[1..].iter().rev().map(|&kick| node.after(kick));
+        tried.fold(node, |later, to| select_unpredictable(self.has(to), to, later))
     }
 }
 
@@ -186,10 +216,13 @@ fn search(room: &Room, from: Placement, goals: &Room, down: Input, keys: &mut Ve
             (node.after(Node::step(0, 1, 0)), Input::Right),
             (room.turned(node, clockwise), Input::Cw),
             (room.turned(node, anticlockwise), Input::Ccw),
-            (if down == Input::HardDrop { room.dropped(node) } else { node.after(Node::step(0, 0, -1)) }, down),
+            (
+                if down == Input::HardDrop { room.dropped(node) } else { node.after(Node::step(0, 0, -1)) },
+                down,
+            ),
         ];
         for (node, input) in steps {
-            // As in `straight`, a visit is pushed and then cut off if it is not new, to take no branch.
+            // Pushing every visit and cutting off the old ones takes no branch, which the processor could not guess.
             let count = visits.len() + usize::from(unseen.remove(node));
             visits.push(Visit { node, before: next as u16, input });
             if goals.has(node) {

@@ -146,7 +146,8 @@ impl Spot {
 /// How many straight drops a piece has.
 #[inline(always)]
 pub(crate) const fn drop_count(piece: Piece) -> usize {
-    [17, 9, 34, 17, 17, 34, 34][piece as usize]
+    const COUNTS: &[u8; 7] = &[17, 9, 34, 17, 17, 34, 34];
+    COUNTS[piece as usize] as usize
 }
 
 /// Every straight drop of each piece, as if it lay on the floor: orientation by orientation, and from

@@ -5,7 +5,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Game, Invalid, Loadout, Payout, Skill, SkillTree};
+use crate::{Effect, Game, Invalid, Loadout, Payout, Skill, SkillTree, Wall};
 
 /// Money, skills, broken walls and buff tokens: the contents of a save.
 ///
@@ -196,14 +196,20 @@ impl Progress {
     pub fn settle(&mut self, mut game: Game) -> Payout {
         game.stop();
         let payout = game.payout();
-        self.money = self.money.saturating_add(payout.total());
+        self.bank(payout.total(), game.walls_broken());
+        payout
+    }
+
+    /// [`Progress::settle`], for a run of which only the pay and the broken walls were kept.
+    #[doc(hidden)]
+    pub fn bank<'a>(&mut self, money: u64, walls_broken: impl Iterator<Item = &'a Wall>) {
+        self.money = self.money.saturating_add(money);
         self.buffs.clear();
-        for wall in game.walls_broken() {
+        for wall in walls_broken {
             if !self.broken_walls.contains(&wall.id) {
                 self.broken_walls.extend((!wall.returns).then(|| wall.id.clone()));
                 self.buffs.extend(&wall.reward.buff);
             }
         }
-        payout
     }
 }

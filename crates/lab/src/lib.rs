@@ -33,8 +33,8 @@ pub use output::{
 };
 pub use people::{PeoplesCareers, RecordedCareer};
 pub use play::{
-    CachedSource, ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source,
-    StopFlag, Variant, parse_seeds,
+    ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source, StopFlag, Variant,
+    parse_seeds,
 };
 pub use search::{
     Harness, Priced, Pricing, Proposal, Proposed, Rhythm, Search, Trained, Training, TrainingOptions, Tuned,

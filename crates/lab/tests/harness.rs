@@ -12,7 +12,8 @@ use std::{
 use bottomwell_balance::Layers;
 use bottomwell_document::{Result, Source};
 use bottomwell_lab::{
-    Harness, Job, LiveSource, Plan, Pricing, Proposed, Rhythm, Search, Training, TrainingOptions, Tuning,
+    Harness, Job, LiveSource, Plan, Pricing, Proposed, Rhythm, RunCache, Search, Training, TrainingOptions,
+    Tuning,
 };
 use bottomwell_stack::{BuiltIn, Stack};
 
@@ -44,8 +45,10 @@ fn run<S: Search>(search: S, most: u64) -> (Result<S::Found>, u64) {
         assert!(done == taken.replace(done) + 1 && done <= steps);
         stop.store(done >= most, Ordering::Relaxed);
     };
-    let found =
-        search.run(&mut Harness { source: &mut LiveSource::until(stop.clone()), progress: &progress });
+    let found = search.run(&mut Harness {
+        source: &mut LiveSource::new(stop.clone(), RunCache::for_many_jobs()),
+        progress: &progress,
+    });
     (found, taken.get())
 }
 

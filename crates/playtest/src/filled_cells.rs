@@ -74,8 +74,9 @@ mod tests {
                 if let Some(view) = View::of(&game) {
                     let stack = FilledCells::of(view.board());
                     for next in bot.rank(&view) {
-                        assert_eq!(next.seals, stack.after(next.at).sealed() > stack.sealed());
-                        counts[usize::from(next.seals)] += 1;
+                        let seals = bot.seals(&view, next.at);
+                        assert_eq!(seals, stack.after(next.at).sealed() > stack.sealed());
+                        counts[usize::from(seals)] += 1;
                     }
                 }
                 driver.step(&mut game, &mut bot, &mut ());

@@ -1,9 +1,9 @@
 //! Answering a question: first from a few games of every experiment, then from ever more.
 
-use std::{ops::ControlFlow, sync::Arc};
+use std::ops::ControlFlow;
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{CachedSource, Job, Partial, RunCache};
+use bottomwell_lab::{Job, LiveSource, Partial, RunCache};
 use bottomwell_report::{Panel, panel};
 use bottomwell_results::Outcome;
 
@@ -26,12 +26,12 @@ pub(crate) struct Answer {
 pub(crate) fn work_out(
     saved: &SavedDesign,
     question: &Question,
-    cache: &Arc<RunCache>,
+    cache: &RunCache,
     task: &Task<Answer>,
 ) -> Result<()> {
     let mut job = saved.job_for(question)?;
-    let mut source = CachedSource::new(cache, task.source());
-    let play = |played: &Job, whole: u64, is_settled: bool, source: &mut CachedSource<'_>| {
+    let mut source = task.source(cache);
+    let play = |played: &Job, whole: u64, is_settled: bool, source: &mut LiveSource| {
         let mut observe = |_: &Partial<'_>| {
             task.give_up_if_forgotten();
             Ok(ControlFlow::Continue(()))

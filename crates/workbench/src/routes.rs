@@ -65,14 +65,13 @@ pub(crate) struct Routes {
     design: WatchedFiles,
     /// The one that asked last is last.
     tabs: Mutex<Vec<Tab>>,
-    /// The saved design's runs, with the stamp and the player that they are of.
-    cache: Mutex<([String; 2], Arc<RunCache>)>,
+    cache: RunCache,
     saving: Mutex<()>,
 }
 
 impl Routes {
     pub(crate) fn new(design: WatchedFiles) -> Self {
-        Self { design, tabs: Mutex::default(), cache: Mutex::default(), saving: Mutex::default() }
+        Self { design, tabs: Mutex::default(), cache: RunCache::for_many_jobs(), saving: Mutex::default() }
     }
 
     /// None if there is no such route.
@@ -141,14 +140,6 @@ impl Routes {
         Ok(json!({ "edits": reshape.apply(&*self.design.saved().1?, &asked.question)? }))
     }
 
-    fn cache_for(&self, key: [String; 2]) -> Arc<RunCache> {
-        let mut cache = locked(&self.cache);
-        if cache.0 != key {
-            *cache = (key, Arc::default());
-        }
-        cache.1.clone()
-    }
-
     fn answer(&self, asked: &PageRequest) -> Json {
         let (stamp, saved) = self.design.saved();
         let wanted = (stamp.clone(), asked.question.clone());
@@ -159,7 +150,7 @@ impl Routes {
             let is_new = tab.asked != wanted || tab.answer.as_ref().is_none_or(|it| it.0.is_stopped());
             if is_new {
                 let question = asked.question.clone();
-                let cache = self.cache_for([stamp.clone(), question.player.clone()]);
+                let cache = self.cache.clone();
                 let work = move |task: &_| work_out(&*saved?, &question, &cache, task);
                 tab.answer = Some(Running::start(work));
             }
@@ -204,7 +195,8 @@ impl Routes {
         let task = self.with_tab(&asked.tab, |tab| {
             if let Some(kind) = asked.search.clone() {
                 let question = asked.question.clone();
-                let work = move |task: &_| search(kind, &*saved?, &question, task);
+                let cache = self.cache.clone();
+                let work = move |task: &_| search(kind, &*saved?, &question, &cache, task);
                 tab.search = Some(Running::start(work));
             }
             tab.search.as_ref().map(|running| running.0.clone()).filter(|task| !task.is_stopped())

@@ -1,7 +1,7 @@
 //! `price` and `tune`, started from a tab's edits.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Harness, Job, Plan, Pricing, Proposed, Search, Spec, Tuning};
+use bottomwell_lab::{Harness, Job, Plan, Pricing, Proposed, RunCache, Search, Spec, Tuning};
 use bottomwell_report::{changes_html, named_changes};
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
@@ -34,6 +34,7 @@ pub(crate) fn search(
     kind: SearchKind,
     saved: &SavedDesign,
     question: &Question,
+    cache: &RunCache,
     task: &Task<Progress>,
 ) -> Result<()> {
     let edits = question.patch()?;
@@ -49,20 +50,25 @@ pub(crate) fn search(
     match kind {
         SearchKind::Price { every } => {
             let rhythm = every.as_str().map_or_else(|| every.to_string(), String::from).parse()?;
-            drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, &names, task)
+            drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, &names, cache, task)
         }
-        SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, &names, task),
+        SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, &names, cache, task),
     }
 }
 
 /// `names` is the data of a balance.
-fn drive(search: impl Search<Found: Proposed>, names: &Json, task: &Task<Progress>) -> Result<()> {
+fn drive(
+    search: impl Search<Found: Proposed>,
+    names: &Json,
+    cache: &RunCache,
+    task: &Task<Progress>,
+) -> Result<()> {
     let most = search.steps();
     let progress = |done| {
         task.give_up_if_forgotten();
         task.publish(Progress::Working { done, most });
     };
-    let found = search.run(&mut Harness { source: &mut task.source(), progress: &progress })?;
+    let found = search.run(&mut Harness { source: &mut task.source(cache), progress: &progress })?;
     let changes = found.proposal().plan.changes.clone();
     let table = changes_html(&named_changes(&changes, [names; 2]), &[], "");
     task.publish(Progress::Found { account: found.account(), table, changes });

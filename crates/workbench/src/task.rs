@@ -9,7 +9,7 @@ use std::{
 };
 
 use bottomwell_document::Result;
-use bottomwell_lab::LiveSource;
+use bottomwell_lab::{LiveSource, RunCache};
 
 use crate::locked;
 
@@ -60,8 +60,8 @@ impl<T> Drop for Running<T> {
 
 impl<T> Task<T> {
     /// A source that plays until the task is stopped.
-    pub(crate) fn source(&self) -> LiveSource {
-        LiveSource::until(self.stop.clone())
+    pub(crate) fn source(&self, cache: &RunCache) -> LiveSource {
+        LiveSource::new(self.stop.clone(), cache.clone())
     }
 
     pub(crate) fn publish(&self, result: T) {

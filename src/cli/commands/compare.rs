@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::Plan;
+use bottomwell_lab::{Plan, RunCache};
 use bottomwell_results::Csv;
 use bottomwell_stack::Layer;
 use clap::Args;
@@ -67,11 +67,16 @@ impl Compare {
         let mut job = resolve(&plan, None, console)?;
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[CHANGES], console)?;
-        let written = output.journalled(job.settings(), self.sample.resume, |mut output, source| {
-            console.remark(&job.choose_counts(source)?)?;
-            output.draft.write(CHANGES, Csv::of(&plan.changes).bytes())?;
-            output.write(&job, source)
-        })?;
+        let written = output.journalled(
+            job.settings(),
+            self.sample.resume,
+            RunCache::for_one_job(),
+            |mut output, source| {
+                console.remark(&job.choose_counts(source)?)?;
+                output.draft.write(CHANGES, Csv::of(&plan.changes).bytes())?;
+                output.write(&job, source)
+            },
+        )?;
         written.sum_up()?;
         Ok(Exit::passed(!written.outcome.has_regressed()))
     }

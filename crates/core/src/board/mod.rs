@@ -180,6 +180,14 @@ impl Board {
         (x >= 0 && x <= Self::WIDTH as i32 - i32::from(print.width) && y >= 0).then_some((x, y))
     }
 
+    /// Whether a piece is between the sides, with an empty row under its whole box.
+    #[inline(always)]
+    pub(crate) fn is_far_under(&self, at: Placement) -> bool {
+        let print = at.footprint();
+        let x = at.x.wrapping_add(print.left) as u8;
+        (x <= Self::WIDTH as u8 - print.width as u8) & (at.y > self.stack_height() as i8)
+    }
+
     /// Whether a piece lies on something; none if it does not fit.
     #[inline(always)]
     pub(crate) fn rests(&self, at: Placement) -> Option<bool> {
@@ -256,6 +264,7 @@ impl Board {
     }
 
     /// Finds [`ANY_CELL`] and [`ANY_HAZARD`] afresh, after cells have changed where they lie.
+    #[inline(always)]
     fn survey(&mut self) {
         self.filled[ANY_CELL] = self.columns().into_iter().fold(0, |any, column| any | column);
         // Only the ids of hazards have both bit 3 and bit 2.

@@ -71,7 +71,7 @@ impl Resolved {
 
 impl Haul {
     /// Adds some cells of one row.
-    #[inline]
+    #[inline(always)]
     fn mine(&mut self, ore: u8, coins: u8, biome: Option<usize>, setup: &Setup) {
         let (rules, bonus) = (setup.rules(), setup.modifiers());
         let biome = biome.and_then(|index| rules.biomes.get(index));
@@ -86,17 +86,19 @@ impl Haul {
 }
 
 /// For each column, the rows that a bomb covers. They may run past the top of the board.
-#[inline]
+#[inline(always)]
 fn blast_area(at: Placement, setup: &Setup) -> [u32; Board::WIDTH] {
     let radius = setup.rules().tools.bomb.radius as u32;
-    let mut area = [0; Board::WIDTH];
+    // Sixteen columns make whole vectors.
+    let mut area = [0; 16];
     for (centre, y) in at.cells_from_the_bottom() {
         let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
-        for (x, column) in (0i32..).zip(&mut area) {
-            *column |= if x.abs_diff(centre as i32) <= radius { rows } else { 0 };
+        let first = (centre as u32).wrapping_sub(radius);
+        for (x, column) in (0u32..16).zip(&mut area) {
+            *column |= if x.wrapping_sub(first) <= 2 * radius { rows } else { 0 };
         }
     }
-    area
+    core::array::from_fn(|x| area[x])
 }
 
 impl Board {
@@ -143,7 +145,7 @@ impl Board {
     }
 
     /// Locks a piece that fits and that the board holds, and tells what befalls each row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(
         &mut self,
         at: Placement,
@@ -164,7 +166,7 @@ impl Board {
         resolved
     }
 
-    #[inline]
+    #[inline(always)]
     fn drill(&mut self, at: Placement, reach: u64) {
         for (x, y) in at.cells_from_the_bottom() {
             let deepest = u64::from(y).saturating_sub(reach);
@@ -173,30 +175,37 @@ impl Board {
         }
     }
 
+    #[inline(always)]
     fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
-        for (x, rows) in blast_area(at, setup).into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
-            let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
+        let area = blast_area(at, setup);
+        let (mut ore, mut coins, mut rows_with_loot) = ([0; Self::WIDTH], [0; Self::WIDTH], 0);
+        for x in 0..Self::WIDTH {
+            let ([odd, bit_1, bit_2, earth], rows) = (self.ids[x].to_array(), area[x]);
             let pieces = rows & self.filled[x] & !earth;
             let hazards = rows & earth & bit_2;
-            let mut loot = rows & earth & bit_1 & !bit_2;
+            let loot = rows & earth & bit_1 & !bit_2;
+            (ore[x], coins[x]) = (loot & !odd, loot & odd);
+            rows_with_loot |= u16::from(loot != 0) << x;
             resolved.cells_blasted += pieces.count_ones() as u8;
-            // There are seldom any, and a plain build has no instruction that counts bits.
-            if hazards != 0 {
-                resolved.defused += hazards.count_ones() as u8;
-            }
+            resolved.defused += hazards.count_ones() as u8;
             self.empty_cells(x, pieces);
             self.turn_to_stone(x, hazards | loot);
+        }
+        while rows_with_loot != 0 {
+            let x = rows_with_loot.trailing_zeros() as usize;
+            let mut loot = ore[x] | coins[x];
             while loot != 0 {
                 let y = loot.trailing_zeros();
-                let coins = (odd >> y & 1) as u8;
+                let coins = (coins[x] >> y & 1) as u8;
                 self.mine(y, 1 - coins, coins, &mut resolved.blasted, setup, tell);
                 loot &= loot - 1;
             }
+            rows_with_loot &= rows_with_loot - 1;
         }
         self.survey();
     }
 
-    #[inline]
+    #[inline(always)]
     fn mine(&self, y: u32, ore: u8, coins: u8, haul: &mut Haul, setup: &Setup, tell: &mut impl FnMut(Event)) {
         let biome = self.biome(y as usize);
         haul.mine(ore, coins, biome, setup);
@@ -205,16 +214,19 @@ impl Board {
         }
     }
 
+    #[inline(always)]
     fn empty_cells(&mut self, x: usize, rows: u32) {
         self.filled[x] &= !rows;
         self.ids[x] &= u32x4::splat(!rows);
     }
 
+    #[inline(always)]
     fn turn_to_stone(&mut self, x: usize, rows: u32) {
         self.ids[x] = self.ids[x] & u32x4::splat(!rows) | u32x4::from_array([rows, 0, 0, rows]);
     }
 
     /// Cracks or removes each of the full rows.
+    #[inline(always)]
     fn clear(&mut self, full: u32, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
         let cracking = if full & self.hazard_rows() == 0 { 0 } else { full & self.rows_with(Cell::Rock) };
         if cracking != 0 {
@@ -266,7 +278,7 @@ impl Board {
     }
 
     /// Says whether the row was ground.
-    #[inline]
+    #[inline(always)]
     fn remove_row(&mut self, y: u32) -> bool {
         let below = (1 << y) - 1;
         for column in &mut self.filled[..=ANY_HAZARD] {

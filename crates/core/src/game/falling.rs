@@ -82,6 +82,28 @@ impl Game {
         }
     }
 
+    /// A short cut for most keys: a shift or a turn, high over the stack, before any timer is due. It cannot kick,
+    /// land or move a timer. For any other key this does nothing, and says so.
+    #[inline(always)]
+    pub(super) fn glide(&mut self, now: u64, input: Input, listener: &mut impl Listener) -> bool {
+        let Phase::Falling(Falling { at, due, resting: false, .. }) = self.phase else { return false };
+        let Some(&(dx, 0, quarters)) = STEPS.get(input as usize) else { return false };
+        let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
+        let to = Placement { orientation, x: at.x + dx, ..at };
+        let quiet_until = due.min(self.setup.deadline().unwrap_or(u64::MAX));
+        if !((self.now..quiet_until).contains(&now) && self.board.is_far_under(to)) {
+            return false;
+        }
+        listener.before(self);
+        self.now = now;
+        listener.event(now, Event::Pressed { input });
+        listener.event(now, Event::Moved { to, by: Some(input), from: at, kicked: false });
+        if let Phase::Falling(piece) = &mut self.phase {
+            piece.at = to;
+        }
+        true
+    }
+
     /// Carries an input out if it can be; otherwise nothing changes.
     #[inline]
     pub(super) fn press(&mut self, input: Input, listener: &mut impl Listener) -> bool {

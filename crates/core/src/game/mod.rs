@@ -140,6 +140,9 @@ impl Game {
         input: Input,
         listener: &mut impl Listener,
     ) -> Result<bool, TimeError> {
+        if self.glide(at, input, listener) {
+            return Ok(true);
+        }
         self.advance_with(at, listener)?;
         if self.end().is_some() {
             return Ok(false);

@@ -10,7 +10,7 @@ use crate::{
     design::Experiment,
     limits::MAX_RUNS,
     measure::SkillTally,
-    play::{Batch, Run, Study, Variant, seeds},
+    play::{Batch, Run, RunCache, Study, Variant, seeds},
 };
 
 /// A typical career is chosen among the first so many.
@@ -55,8 +55,13 @@ impl Variant {
         self.check_bounded(true)?;
         let sample = Seeds::Sample { seed: 0, count: MOST_CANDIDATES as u64 };
         let stage = |nth| {
-            let runs =
-                self.play_career(seeds::of_career(&sample, nth), Length::Runs(run - 1), MAX_RUNS, |_| ())?;
+            let runs = self.play_career(
+                seeds::of_career(&sample, nth),
+                Length::Runs(run - 1),
+                MAX_RUNS,
+                &RunCache::default(),
+                |_| (),
+            )?;
             Ok(Stage::after(self, &runs))
         };
         let candidates: Vec<_> = (0..sample.count()).into_par_iter().map(stage).collect::<Result<_>>()?;

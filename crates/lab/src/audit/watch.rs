@@ -4,18 +4,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bottomwell_document::Result;
 
-use crate::play::{Policy, Run, StopFlag, Variant, seeds};
+use crate::play::{Policy, Run, RunCache, Source, StopFlag, Variant, seeds};
 
 pub(crate) struct Watch<'a> {
     stop: StopFlag,
+    pub(super) cache: RunCache,
     games: AtomicU64,
     /// It is told how many games have been played. An error from it ends the search.
     listener: &'a (dyn Fn(u64) -> Result<()> + Sync),
 }
 
 impl<'a> Watch<'a> {
-    pub(crate) fn new(stop: StopFlag, listener: &'a (dyn Fn(u64) -> Result<()> + Sync)) -> Self {
-        Self { stop, games: AtomicU64::new(0), listener }
+    pub(crate) fn new(source: &dyn Source, listener: &'a (dyn Fn(u64) -> Result<()> + Sync)) -> Self {
+        Self { stop: source.stop_flag(), cache: source.cache(), games: AtomicU64::new(0), listener }
     }
 
     /// Counts one more game, and gives an error if the search is to stop.
@@ -37,7 +38,7 @@ impl<'a> Watch<'a> {
             stopped = self.count_game();
             stopped.is_err() || is_over(runs)
         };
-        let mut player = variant.mix.members[0].new_player()?;
+        let mut player = variant.new_player(0, &self.cache)?;
         let career = variant.career_of(&mut player, policy, seeds::from_first(first_seed), must_end, |_| ());
         stopped.and(career)
     }

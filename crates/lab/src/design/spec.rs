@@ -185,7 +185,7 @@ impl Spec {
     }
 
     /// The number of values on the axis `edits`.
-    pub(super) fn sides(&self) -> usize {
+    fn sides(&self) -> usize {
         if self.edits.is_empty() { 1 } else { 2 }
     }
 

@@ -135,9 +135,9 @@ impl Spec {
             let choice = experiment.choice(&values, balance, self.externals.clone())?;
             let baseline =
                 baseline.map(|(axis, index)| grid.moved(nth, axis, index)).filter(|&other| other != nth);
-            let mut variant = Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline);
-            variant.unedited = nth.is_multiple_of(self.sides()).then_some(nth / self.sides());
-            experiment.variants.push(variant);
+            experiment
+                .variants
+                .push(Variant::new(&label, balance.clone(), start, choice)?.placed(values, baseline));
         }
         Ok((experiment, remarks))
     }

@@ -39,7 +39,12 @@ impl Job {
         study.variants.len() as u64 * (units.end - units.start) * study.unit.size()
     }
 
-    /// About how long it would take, from timing the starts of a few games.
+    /// Whether some of its variants may have games in common, which are played only once.
+    pub fn shares_runs(&self) -> bool {
+        self.parts.iter().any(|part| part.study().shares_runs())
+    }
+
+    /// About how long it would take to play every game, from timing the starts of a few games.
     pub fn estimate(&self) -> Result<Duration> {
         let mut seconds = 0.0;
         for part in self.parts.iter().filter(|part| part.experiment.unit().is_played()) {

@@ -77,8 +77,7 @@ impl Job {
             _ => None,
         };
         let wanted: Vec<_> = self.checks_of(index).filter_map(measure).collect();
-        let (figures, _) =
-            audit::search(&experiment, &evidence, &wanted, &Watch::new(source.stop_flag(), &|_| Ok(())))?;
+        let (figures, _) = audit::search(&experiment, &evidence, &wanted, &Watch::new(source, &|_| Ok(())))?;
         let read = |((position, check), estimator)| {
             (position, part.reading(check, estimator, seeds.count(), Some(&figures)))
         };

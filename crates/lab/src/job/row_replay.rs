@@ -8,7 +8,7 @@ use bottomwell_results::{self as results, Folder, rows::Game, unguard};
 use crate::{
     design::Experiment,
     output::{game_row, replay_name, scan_games},
-    play::{GameSpec, Policy, Run, Variant},
+    play::{GameSpec, Policy, Run, RunCache, Variant},
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -44,7 +44,12 @@ pub fn replay_of_row(
     }
     variant.check_bounded(found.experiment.unit().is_career())?;
     let game_spec = found.game_spec()?;
-    check_same(folder, variant, &found.row, &game_row(&variant.play(game_spec.clone())?))?;
+    check_same(
+        folder,
+        variant,
+        &found.row,
+        &game_row(&variant.play(game_spec.clone(), &RunCache::default())?),
+    )?;
     variant.record_labelled(&game_spec, Variant::WHOLE_GAME, boards)
 }
 

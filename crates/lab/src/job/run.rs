@@ -156,12 +156,7 @@ impl<'a> ExperimentTally<'a> {
             };
             observe(&partial)?.continue_value().ok_or_else(|| Error::new("the run was stopped"))
         };
-        audit::search(
-            &self.part.experiment,
-            &self.of_audit,
-            AuditMeasure::ALL,
-            &Watch::new(source.stop_flag(), &tell),
-        )
+        audit::search(&self.part.experiment, &self.of_audit, AuditMeasure::ALL, &Watch::new(source, &tell))
     }
 
     fn remarks(&self, figures: &[Figures]) -> Remarks {

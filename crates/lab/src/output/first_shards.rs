@@ -6,7 +6,10 @@ use bottomwell_results::{Folder, Scan, file_in, rows::Game};
 use serde::Deserialize;
 
 use super::{game_row, scan_games};
-use crate::play::{CareerState, Numbers, RowFact, RowFacts, RowTotals, Run, Study, UnitRuns, WallEncounter};
+use crate::play::{
+    CareerState, Numbers, RowFact, RowFacts, RowTotals, Run, RunCache, StopFlag, Study, UnitRuns,
+    WallEncounter,
+};
 
 /// A shard with no table of games has this many of its cells played again.
 const CELLS_REPLAYED: usize = 64;
@@ -40,7 +43,7 @@ impl OwnerCheck {
             Self::Replay(0) => Ok(true),
             Self::Replay(left) => {
                 *left -= 1;
-                Ok(study.play(cell..cell + 1)?[0] == runs)
+                Ok(study.play(cell..cell + 1, &RunCache::default(), &StopFlag::default())?[0] == runs)
             }
         }
     }

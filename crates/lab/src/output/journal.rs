@@ -9,6 +9,7 @@ use std::{
     io::{self, BufReader, Seek, SeekFrom, Write},
     ops::Range,
     path::PathBuf,
+    sync::Arc,
 };
 
 use bottomwell_document::{Diagnostic, Error, Result, write_atomically};
@@ -16,7 +17,7 @@ use bottomwell_results::{Draft, Manifest};
 use serde::{Deserialize, Serialize};
 
 use super::{mismatch::mismatch, record};
-use crate::play::{LiveSource, Source, Study, UnitRuns};
+use crate::play::{LiveSource, RunCache, Source, Study, UnitRuns};
 
 /// The first frame: what is being played.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +42,13 @@ impl Journal {
     /// Takes up the journal in a draft's destination that has the same `manifest` and `settings`, or else begins one.
     /// Another run's journal is left alone, until there is a newer one to keep in its place. With `must_resume`,
     /// it is an error if there is only another run's.
-    pub fn open(draft: &Draft, manifest: Manifest, settings: Vec<String>, must_resume: bool) -> Result<Self> {
+    pub fn open(
+        draft: &Draft,
+        manifest: Manifest,
+        settings: Vec<String>,
+        must_resume: bool,
+        cache: RunCache,
+    ) -> Result<Self> {
         let [older, newer] = Draft::JOURNALS.map(|name| draft.out().join(name));
         let head = Head { manifest, settings };
         let head_of = |path: &PathBuf| {
@@ -70,7 +77,7 @@ impl Journal {
         let frame = record::read_frame(&mut file).unwrap_or_default();
 
         let reading_at = Some((record::HEAD_BYTES + frame.len()) as u64);
-        Ok(Self { path, file, reading_at, resumed_from, live: LiveSource::default() })
+        Ok(Self { path, file, reading_at, resumed_from, live: LiveSource::new(Arc::default(), cache) })
     }
 
     /// The command of the interrupted run that it takes up, if it takes one up.
@@ -136,5 +143,9 @@ impl Source for Journal {
             self.file.get_mut().write_all(&bytes).map_err(|cause| Error::io("write", &self.path, cause))?;
         }
         Ok(played)
+    }
+
+    fn cache(&self) -> RunCache {
+        self.live.cache()
     }
 }

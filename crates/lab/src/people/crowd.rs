@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     limits::MAX_RUNS,
-    play::{Run, Variant, seeds},
+    play::{Run, RunCache, Variant, seeds},
     stats::Fate,
 };
 
@@ -42,7 +42,13 @@ impl Crowd {
         }
         let sample = Seeds::Sample { seed: 0, count: MODEL_CAREERS };
         let play = |nth| {
-            variant.play_career(seeds::of_career(&sample, nth), Length::Runs(runs as u64), MAX_RUNS, |_| ())
+            variant.play_career(
+                seeds::of_career(&sample, nth),
+                Length::Runs(runs as u64),
+                MAX_RUNS,
+                &RunCache::default(),
+                |_| (),
+            )
         };
         Ok(Self {
             careers: (0..MODEL_CAREERS).into_par_iter().map(play).collect::<Result<_>>()?,

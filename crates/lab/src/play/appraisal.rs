@@ -122,7 +122,7 @@ impl Variant {
         let mut totals = Totals::default();
         let mut span_ms = 0;
         for &seed in seeds {
-            let (run, _) = Run::play(setup.with_seed(seed), player)?;
+            let run = Run::play(setup.with_seed(seed), player)?;
             let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
             for (total, value) in totals.numbers.iter_mut().zip(numbers.chain([run.end.is_top_out().into()]))
             {
@@ -239,9 +239,9 @@ impl<'a> Appraiser<'a> {
                     .map(|position| lacking.unlocked.remove(position));
             }
             let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
-            let (run, game) = Run::play(setup, &mut self.player)?;
+            let run = Run::play(setup, &mut self.player)?;
             falls_without.extend(self.variant.walls_saved(&run).map(|_| nth));
-            progress.settle(game);
+            run.settle(&mut progress, balance.rules());
             progress.unlocked.extend(real.career.bought.iter().map(id_of));
         }
         let real_falls =

@@ -1,85 +1,185 @@
-//! A source that plays no run twice, for asking nearly the same question over and over.
+//! Runs that have been played, so that none is played twice.
+//!
+//! A built-in player's run follows from its seed, its modifiers, the player's profile and the rules. Costs and the
+//! names of skills play no part. Nor does any wall, band or biome below the deepest row that the run came to. So a run
+//! is filed under all but the rules of the deep, and serves any setup that agrees with its own as far down as it got.
 
 use std::{
-    collections::HashMap,
-    ops::Range,
-    sync::{Mutex, PoisonError},
+    fmt,
+    hash::{Hash, Hasher},
+    sync::Arc,
 };
 
-use bottomwell_document::Result;
+use bottomwell_bots::Profile;
+use bottomwell_core::{Modifiers, Rules, Ruleset, Setup, Wall};
+use quick_cache::{OptionsBuilder, Weighter, sync::Cache};
 
-use super::{LiveSource, Source, StopFlag, Study, UnitRuns};
+use super::{Number, Run};
 
-/// A cache takes no more runs than this, which is about 100 MB.
-const MOST_RUNS: usize = 100_000;
+const MEGABYTE: u64 = 1 << 20;
+/// About what one run takes up, with its place in the cache.
+const USUAL_BYTES: u64 = 1200;
+/// So many runs that differ only in the deep are kept under one key: those that were last used.
+const MOST_ALIKE: usize = 8;
+
+/// A store of runs, of a bounded size. A clone shares it, and the default keeps nothing.
+#[derive(Clone, Default)]
+pub struct RunCache {
+    runs: Option<Arc<Cache<Key, Alike, Bytes>>>,
+    /// Whether a later job may want the runs of this one.
+    outlasts_a_job: bool,
+}
+
+impl RunCache {
+    /// A small one, for variants that are played side by side.
+    pub fn for_one_job() -> Self {
+        Self::of_size(8 * MEGABYTE)
+    }
+
+    /// A large one, for asking nearly the same question over and over.
+    pub fn for_many_jobs() -> Self {
+        Self { outlasts_a_job: true, ..Self::of_size(100 * MEGABYTE) }
+    }
+
+    fn of_size(bytes: u64) -> Self {
+        let mut options = OptionsBuilder::new();
+        // A run that has been used only once stays until half the room has been filled again.
+        options
+            .weight_capacity(bytes)
+            .estimated_items_capacity((bytes / USUAL_BYTES) as usize)
+            .hot_allocation(0.5);
+        let cache = |options| Cache::with_options(options, Bytes, Default::default(), Default::default());
+        Self { runs: options.build().ok().map(cache).map(Arc::new), outlasts_a_job: false }
+    }
+
+    /// Whether it is worth keeping runs that the job in hand will not ask for again.
+    pub(super) fn outlasts_a_job(&self) -> bool {
+        self.outlasts_a_job
+    }
+
+    /// The part of it for one player under some rules. None if it keeps nothing.
+    pub(super) fn part_for(&self, scope: impl FnOnce() -> Scope) -> Option<CachedRuns> {
+        self.runs.clone().map(|runs| CachedRuns { runs, scope: scope() })
+    }
+}
+
+impl fmt::Debug for RunCache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RunCache").field("keys", &self.runs.as_ref().map(|runs| runs.len())).finish()
+    }
+}
+
+/// A profile, and the rules that any run may read. Only runs of equal scopes can stand for each other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Scope {
+    checksum: u32,
+    /// Being written out whole, it takes in any key that the rules or a profile gain.
+    text: Arc<str>,
+}
+
+impl Scope {
+    pub(super) fn of(profile: &Profile, rules: &Rules) -> Self {
+        // Caps act only through the modifiers. A player rounds the worth of loot differently where there are biomes.
+        let mut shallow = Rules::clone(rules);
+        (shallow.walls, shallow.earth.bands, shallow.biomes, shallow.caps) = Default::default();
+        let text = format!("{profile:?} {shallow:?} {}", rules.biomes.is_empty());
+        Self { checksum: crc32fast::hash(text.as_bytes()), text: text.into() }
+    }
+}
+
+impl Hash for Scope {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.checksum.hash(hasher);
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Key {
-    experiment: String,
-    variant: usize,
-    values_skills: bool,
-    career_runs: Option<u64>,
-    first_seed: u64,
+    seed: u64,
+    modifiers: Modifiers,
+    is_first_version: bool,
+    scope: Scope,
 }
 
-/// The runs of one plan, with one set of data.
-#[derive(Debug, Default)]
-pub struct RunCache(Mutex<(HashMap<Key, UnitRuns>, usize)>);
+/// The runs under one key, with the last used first.
+type Alike = Arc<[Arc<Played>]>;
 
-impl RunCache {
-    fn get_or(&self, key: Key, play: impl FnOnce() -> Result<UnitRuns>) -> Result<UnitRuns> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(cell) = lock().0.get(&key) {
-            return Ok(cell.clone());
-        }
-        let cell = play()?;
-        let (cells, runs) = &mut *lock();
-        if *runs < MOST_RUNS {
-            *runs += cell.len();
-            cells.insert(key, cell.clone());
-        }
-        Ok(cell)
+struct Played {
+    rules: Ruleset,
+    run: Run,
+}
+
+impl Played {
+    /// Whether a setup with the same key would give the same run.
+    fn serves(&self, setup: &Setup) -> bool {
+        let (own, other) = (&self.rules, setup.rules());
+        let depth = self.run.numbers[Number::Depth];
+        let rows = depth.saturating_add(setup.floor().into());
+        let stands_in_reach = |(_, wall): &(usize, &Wall)| {
+            wall.depth <= depth && !setup.loadout().broken_walls.contains(&wall.id)
+        };
+        let is_met_alike = |(index, wall): (usize, &Wall)| {
+            self.run.encounters.iter().any(|met| met.wall == index) && own.walls[index] == *wall
+        };
+        let walls = || other.walls.iter().enumerate().filter(stands_in_reach);
+        let [own_bands, bands] = [own, other].map(|it| it.earth.bands.iter().filter(|it| it.from_row < rows));
+        let [own_biomes, biomes] = [own, other].map(|it| it.biomes.iter().filter(|it| it.from_row < rows));
+        walls().count() == self.run.encounters.len()
+            && walls().all(is_met_alike)
+            && own_bands.eq(bands)
+            && own_biomes.eq(biomes)
     }
 }
 
-/// The source for one job and its sketches. The runs of the design without its edits go in a cache that
-/// outlasts it.
-#[derive(Debug)]
-pub struct CachedSource<'a> {
-    saved: &'a RunCache,
-    edited: RunCache,
-    live: LiveSource,
-}
+#[derive(Clone)]
+struct Bytes;
 
-impl<'a> CachedSource<'a> {
-    /// Takes from `live` whatever it has not seen.
-    pub fn new(saved: &'a RunCache, live: LiveSource) -> Self {
-        Self { saved, edited: RunCache::default(), live }
+impl Weighter<Key, Alike> for Bytes {
+    fn weight(&self, _: &Key, alike: &Alike) -> u64 {
+        let bytes = |played: &Arc<Played>| {
+            let Run { encounters, rows, biomes, .. } = &played.run;
+            size_of::<Played>()
+                + size_of_val(&encounters[..])
+                + size_of_val(&rows[..])
+                + size_of_val(&biomes[..])
+        };
+        // The table has spare room, and each allocation has a head.
+        (3 * size_of::<Key>() + alike.iter().map(bytes).sum::<usize>()) as u64
     }
 }
 
-impl Source for CachedSource<'_> {
-    fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
-        let Self { saved, edited, live } = self;
-        if !study.unit.is_played() {
-            return live.next(study, cells);
-        }
-        live.next_by(study, cells, &|cells| {
-            let (unit, index) = study.place_of(cells.start);
-            let variant = &study.variants[index];
-            let cache = if variant.unedited.is_some() { *saved } else { &*edited };
-            let key = Key {
-                experiment: study.name.into(),
-                variant: variant.unedited.unwrap_or(index),
-                values_skills: variant.values_skills,
-                career_runs: variant.career_runs,
-                first_seed: study.first_seed(unit),
-            };
-            Ok(vec![cache.get_or(key, || Ok(study.play(cells)?.swap_remove(0)))?])
-        })
-    }
+/// The runs of one [`Scope`].
+pub(crate) struct CachedRuns {
+    runs: Arc<Cache<Key, Alike, Bytes>>,
+    scope: Scope,
+}
 
-    fn stop_flag(&self) -> StopFlag {
-        self.live.stop_flag()
+impl CachedRuns {
+    /// The run of a setup whose rules are of this scope.
+    pub(super) fn get_or_play(&self, setup: Setup, play: impl FnOnce(Setup) -> Run) -> Run {
+        let key = Key {
+            seed: setup.seed(),
+            modifiers: *setup.modifiers(),
+            is_first_version: setup.is_first_version(),
+            scope: self.scope.clone(),
+        };
+        let alike = self.runs.get(&key).unwrap_or_default();
+        let (run, first) = match alike.iter().position(|played| played.serves(&setup)) {
+            Some(0) => return alike[0].run.clone(),
+            Some(nth) => (alike[nth].run.clone(), alike[nth].clone()),
+            None => {
+                let rules = setup.rules().clone();
+                let run = play(setup);
+                // A clone has no spare capacity, so that is the one to keep.
+                let played = Arc::new(Played { rules, run: run.clone() });
+                (run, played)
+            }
+        };
+        let others = alike.iter().filter(|played| !Arc::ptr_eq(played, &first)).cloned();
+        self.runs.insert(key, [first.clone()].into_iter().chain(others).take(MOST_ALIKE).collect());
+        run
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,7 +7,9 @@ use bottomwell_results::Length;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{ActivePlayer, Appraisal, Moment, Number, Policy, Run, Variant, appraisal::Appraiser, seeds};
+use super::{
+    ActivePlayer, Appraisal, Moment, Number, Policy, Run, RunCache, Variant, appraisal::Appraiser, seeds,
+};
 use crate::{limits::MAX_RUNS, stats::Fate};
 
 /// Where a career stands after a run and its shopping.
@@ -35,13 +37,14 @@ impl Variant {
         first_seed: u64,
         length: Length,
         most_runs: u64,
+        cache: &RunCache,
         note: impl FnMut(&Setup),
     ) -> Result<Vec<Run>> {
         let member = self.mix.draw(first_seed);
-        let mut player = self.mix.members[member].new_player()?;
+        let mut player = self.new_player(member, cache)?;
         let seeds = seeds::from_first(first_seed).take(most_runs as usize);
         let is_over = |runs: &[Run]| self.moment_after(runs).ends(length);
-        let mut runs = self.career_of(&mut player, self.policy_of(member)?, seeds, is_over, note)?;
+        let mut runs = self.career_of(&mut player, self.policy_of(member, cache)?, seeds, is_over, note)?;
         if !is_over(&runs) {
             let most = most_runs.min(MAX_RUNS);
             bail!(
@@ -78,7 +81,7 @@ impl Variant {
         let mut replays = career.replays();
         let play = |_: &Setup| {
             let replay = replays.next().and_then(|it| it.ok());
-            replay.map(|it| Run::replayed(&it)).ok_or_else(|| Error::new("the career does not verify"))
+            replay.map(|it| Run::of_replay(&it)).ok_or_else(|| Error::new("the career does not verify"))
         };
         let shop = |progress: &mut Progress, now: Moment, _| {
             let ids = career.runs()[now.run as usize - 1].bought.iter();
@@ -92,7 +95,7 @@ impl Variant {
     fn career_from(
         &self,
         seeds: impl IntoIterator<Item = u64>,
-        mut play: impl FnMut(&Setup) -> Result<(Run, Game)>,
+        mut play: impl FnMut(&Setup) -> Result<Run>,
         mut shop: impl FnMut(&mut Progress, Moment, u64) -> Vec<usize>,
         mut is_over: impl FnMut(&[Run]) -> bool,
     ) -> Result<Vec<Run>> {
@@ -110,8 +113,8 @@ impl Variant {
         let at_start = career.walls_broken;
         for seed in seeds {
             setup = setup.with_seed(seed);
-            let (run, game) = play(&setup)?;
-            let paid = progress.settle(game).total();
+            let run = play(&setup)?;
+            run.settle(&mut progress, self.balance.rules());
             for met in run.encounters.iter().filter(|met| met.fate == Fate::Broken) {
                 if !ever_broken.contains(&met.wall) {
                     ever_broken.push(met.wall);
@@ -120,7 +123,7 @@ impl Variant {
             let has_broken_walls = run.numbers[Number::WallsBroken] > 0;
             career.walls_broken = at_start + ever_broken.len() as u64;
             career.played_ms = career.played_ms.saturating_add(run.numbers[Number::Duration]);
-            career.earned = career.earned.saturating_add(paid);
+            career.earned = career.earned.saturating_add(run.numbers[Number::Money]);
             runs.push(Run { career: career.clone(), ..run });
 
             let bought = shop(&mut progress, self.moment_after(&runs), seed);
@@ -142,7 +145,8 @@ impl Variant {
     pub fn record_career(&self, first_seed: u64, runs: u64, boards: bool) -> Result<Career> {
         let (tree, pause_ms) = (self.balance.tree(), self.balance.between_runs_ms());
         let member = self.mix.draw(first_seed);
-        let (mut player, policy) = (self.mix.members[member].new_player()?, self.policy_of(member)?);
+        let mut player = self.new_player(member, &RunCache::default())?;
+        let policy = self.policy_of(member, &RunCache::default())?;
         let mut career = Career::new(self.balance.rules(), tree, self.start.clone(), first_seed);
         career.player.clone_from(&self.mix.members[member].name);
         // A longer recording of one career must get the same id, and so only the setup can go into it.

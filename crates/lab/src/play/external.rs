@@ -6,6 +6,8 @@ use bottomwell_bots::{Bot, Driver, Player, Profile};
 use bottomwell_core::{Game, Listener};
 use bottomwell_document::{Error, Result};
 
+use super::cache::CachedRuns;
+
 /// A player that can break down.
 pub trait ExternalPlayer: Player {
     /// Why it cannot go on, if it cannot. It is asked after each plan.
@@ -71,7 +73,8 @@ impl fmt::Debug for NamedFactory {
 
 /// Whoever is at the keys.
 pub(crate) enum ActivePlayer {
-    Ours(Box<Bot>),
+    /// With the runs that it need not play again, if any are kept.
+    Ours(Box<Bot>, Option<CachedRuns>),
     External(Box<dyn ExternalPlayer>, NamedFactory),
 }
 
@@ -86,7 +89,7 @@ impl ActivePlayer {
         let mut driver = Driver::new(game);
         while game.end().is_none() && game.stats().pieces < most_locks {
             match self {
-                Self::Ours(bot) => driver.step(game, &mut **bot, listener),
+                Self::Ours(bot, _) => driver.step(game, &mut **bot, listener),
                 Self::External(external, _) => {
                     driver.step(game, &mut **external, listener);
                     external.failure().map_or(Ok(()), Err)?;

@@ -1,10 +1,10 @@
 //! Who plays a variant: one player, or a crowd's members by lot.
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::{Bot, Profile};
-use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_bots::Profile;
+use bottomwell_document::{Diagnostic, Result, suggest};
 
-use super::{ActivePlayer, NamedFactory, RandomStream};
+use super::{NamedFactory, RandomStream};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
@@ -13,19 +13,6 @@ pub(crate) struct Member {
     /// Of an external player, only the pace is used.
     pub(crate) profile: Profile,
     pub(crate) external: Option<NamedFactory>,
-}
-
-impl Member {
-    pub(crate) fn new_player(&self) -> Result<ActivePlayer> {
-        Ok(match &self.external {
-            Some(external) => {
-                ActivePlayer::External(external.factory.new_player(&self.profile)?, external.clone())
-            }
-            None => ActivePlayer::Ours(
-                Bot::new(&self.profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
-            ),
-        })
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

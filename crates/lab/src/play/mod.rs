@@ -21,7 +21,7 @@ mod variant;
 
 pub(crate) use appraisal::{Appraisal, caps_met};
 pub(crate) use bottomwell_results::{Number, Numbers};
-pub use cache::{CachedSource, RunCache};
+pub use cache::RunCache;
 pub(crate) use career::CareerState;
 pub(crate) use clock::{Moment, RunningTotal, in_minutes};
 pub(crate) use earth::{BiomeFact, EarthRows, RowFact, RowFacts, RowTotals};

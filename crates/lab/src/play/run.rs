@@ -1,14 +1,16 @@
 //! One run as the lab records it.
 
-use bottomwell_bots::Unbounded;
-use bottomwell_core::{End, Game, Setup};
+use bottomwell_bots::{Bot, Driver, Unbounded};
+use bottomwell_core::{End, Game, Progress, Rules, Setup};
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::{Replay, Tape};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActivePlayer, BiomeFact, CareerState, Numbers, RowFacts, RowTotals, WallEncounter, listener::RunListener,
+    ActivePlayer, BiomeFact, CareerState, Number, Numbers, RowFacts, RowTotals, WallEncounter,
+    listener::RunListener,
 };
+use crate::stats::Fate;
 
 /// Everything that any table needs from one run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,33 +55,55 @@ impl Run {
         }
     }
 
-    /// Plays a game, and gives it back beside its run.
-    pub(crate) fn play(setup: Setup, player: &mut ActivePlayer) -> Result<(Self, Game)> {
+    /// Plays a game, unless the player has it in a cache.
+    pub(crate) fn play(setup: Setup, player: &mut ActivePlayer) -> Result<Self> {
         Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
+        match player {
+            ActivePlayer::Ours(bot, Some(runs)) => {
+                Ok(runs.get_or_play(setup, |setup| Self::of_bot(setup, bot)))
+            }
+            ActivePlayer::Ours(bot, None) => Ok(Self::of_bot(setup, bot)),
+            ActivePlayer::External(..) => Self::of_external(setup, player),
+        }
+    }
+
+    /// The setup must have a limit.
+    pub(super) fn of_bot(setup: Setup, bot: &mut Bot) -> Self {
         let mut listener = RunListener::new();
+        let mut game = Game::new_with(setup, &mut listener);
+        let mut driver = Driver::new(&game);
+        while game.end().is_none() {
+            driver.step(&mut game, bot, &mut listener);
+        }
+        Self::of(&game, listener)
+    }
+
+    fn of_external(setup: Setup, player: &mut ActivePlayer) -> Result<Self> {
         let Some(name) = player.recorded_as().map(String::from) else {
+            let mut listener = RunListener::new();
             let mut game = Game::new_with(setup, &mut listener);
             player.play(&mut game, u64::MAX, &mut listener)?;
-            return Ok((Self::of(&game, listener), game));
+            return Ok(Self::of(&game, listener));
         };
         let mut tape = Tape::new();
         let mut game = Game::new_with(setup, &mut tape);
         player.play(&mut game, u64::MAX, &mut tape)?;
         let mut replay = tape.so_far(&game);
         replay.set_note("player", &name);
-        Ok((Self { replay: Some(replay.to_readable_json()?), ..Self::of_replay(&replay) }, game))
+        Ok(Self { replay: Some(replay.to_readable_json()?), ..Self::of_replay(&replay) })
     }
 
     /// The run that a replay holds.
     pub(crate) fn of_replay(replay: &Replay) -> Self {
-        Self::replayed(replay).0
-    }
-
-    /// Plays a replay, and gives its game beside its run.
-    pub(super) fn replayed(replay: &Replay) -> (Self, Game) {
         let mut listener = RunListener::new();
         let game = replay.play(&mut listener);
-        (Self::of(&game, listener), game)
+        Self::of(&game, listener)
+    }
+
+    /// Pays a run into some progress, as [`Progress::settle`] would its game.
+    pub(super) fn settle(&self, progress: &mut Progress, rules: &Rules) {
+        let broken = self.encounters.iter().filter(|met| met.fate == Fate::Broken);
+        progress.bank(self.numbers[Number::Money], broken.map(|met| &rules.walls[met.wall]));
     }
 
     fn of(game: &Game, mut listener: RunListener) -> Self {

@@ -7,7 +7,7 @@
 use bottomwell_core::{Progress, Setup, Skill};
 use bottomwell_document::Result;
 
-use super::{ActivePlayer, Number, Policy, RandomStream, Run, Variant};
+use super::{ActivePlayer, Number, Policy, RandomStream, Run, RunCache, Variant};
 use crate::stats::Mean;
 
 /// The games that each loadout is judged by.
@@ -25,23 +25,23 @@ const RACES: u64 = 24;
 
 impl Variant {
     /// How a member of its mix of players shops.
-    pub(crate) fn policy_of(&self, member: usize) -> Result<&Policy> {
+    pub(crate) fn policy_of(&self, member: usize, cache: &RunCache) -> Result<&Policy> {
         if self.choice.policy != Policy::BestPayback {
             return Ok(&self.choice.policy);
         }
         let work_out = || {
-            let mut shopper = Shopper::new(self, member)?;
+            let mut shopper = Shopper::new(self, member, cache)?;
             let list = shopper.list()?;
-            self.race(member, &list, MOST_RUNS - shopper.run_seeds.len() as u64 + 1)
+            self.race(member, &list, MOST_RUNS - shopper.run_seeds.len() as u64 + 1, cache)
         };
         self.shopping_lists[member].get_or_init(work_out).as_ref().map_err(Clone::clone)
     }
 
     /// The policy that follows most of a list without being behind `cheapest` at any time in so many of its runs.
-    fn race(&self, member: usize, list: &[String], runs: u64) -> Result<Policy> {
+    fn race(&self, member: usize, list: &[String], runs: u64, cache: &RunCache) -> Result<Policy> {
         let career = |nth: u64, policy: &Policy, is_over: &dyn Fn(&[Run]) -> bool| {
             let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, 4 * runs);
-            self.career_of(&mut self.mix.members[member].new_player()?, policy, seeds, is_over, |_| ())
+            self.career_of(&mut self.new_player(member, cache)?, policy, seeds, is_over, |_| ())
         };
         let mut of_cheapest = Vec::new();
         for nth in 0..RACES {
@@ -80,10 +80,10 @@ struct Shopper<'a> {
 }
 
 impl<'a> Shopper<'a> {
-    fn new(variant: &'a Variant, member: usize) -> Result<Self> {
+    fn new(variant: &'a Variant, member: usize, cache: &RunCache) -> Result<Self> {
         Ok(Self {
             variant,
-            player: variant.mix.members[member].new_player()?,
+            player: variant.new_player(member, cache)?,
             progress: variant.start.clone(),
             trial_seeds: RandomStream::Appraising.seeds(u64::MAX, GAMES),
             run_seeds: RandomStream::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
@@ -141,8 +141,7 @@ impl<'a> Shopper<'a> {
             && let Some(seed) = self.run_seeds.pop()
         {
             let setup = Setup::new(balance.rules(), self.progress.loadout(balance.tree()), seed);
-            let (_, game) = Run::play(setup, &mut self.player)?;
-            self.progress.settle(game);
+            Run::play(setup, &mut self.player)?.settle(&mut self.progress, balance.rules());
         }
         self.progress.money = self.progress.money.saturating_sub(price);
         self.progress.unlocked.push(skill.id.clone());

@@ -12,7 +12,7 @@ use std::{
 use bottomwell_document::{Error, Result};
 use rayon::prelude::*;
 
-use super::{Batch, Study, UnitRuns};
+use super::{Batch, RunCache, Study, UnitRuns};
 
 /// About this many runs are in memory at once, twice over.
 const RUNS_A_BATCH: u64 = 4096;
@@ -25,6 +25,11 @@ pub trait Source: Send {
     /// The flag that cancels it, which also cancels whatever is played beside it.
     fn stop_flag(&self) -> StopFlag {
         StopFlag::default()
+    }
+
+    /// The runs that it has kept, for whatever is played beside it.
+    fn cache(&self) -> RunCache {
+        RunCache::default()
     }
 }
 
@@ -45,61 +50,47 @@ pub struct LiveSource {
     /// It starts short, so that a first estimate comes soon.
     turn: Duration,
     stop: StopFlag,
+    cache: RunCache,
 }
 
 impl Default for LiveSource {
     fn default() -> Self {
-        Self::until(Arc::default())
+        Self::new(Arc::default(), RunCache::for_one_job())
     }
 }
 
 impl Source for LiveSource {
     fn next(&mut self, study: &Study<'_>, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
-        self.next_by(study, cells, &|cells| study.play(cells))
-    }
-
-    fn stop_flag(&self) -> StopFlag {
-        self.stop.clone()
-    }
-}
-
-impl LiveSource {
-    /// One that can be cancelled from another thread, by setting `stop`.
-    pub fn until(stop: Arc<AtomicBool>) -> Self {
-        Self { turn: Duration::from_millis(60), stop: StopFlag(stop) }
-    }
-
-    /// Shares one turn's cells out to `play`: games and careers singly, and rows in stretches.
-    pub(super) fn next_by(
-        &mut self,
-        study: &Study<'_>,
-        cells: Range<u64>,
-        play: &(dyn Fn(Range<u64>) -> Result<Vec<UnitRuns>> + Sync),
-    ) -> Result<Vec<UnitRuns>> {
         const LONGEST_TURN: Duration = Duration::from_millis(500);
         let deadline = Instant::now() + self.turn;
         self.turn = LONGEST_TURN.min(2 * self.turn);
 
-        // Reading on in a shaft costs far less than finding a row.
-        let stride = if study.unit.is_played() { 1 } else { 512 };
-        let unclaimed = AtomicU64::new(cells.start);
+        let shares_runs = study.shares_runs();
+        let cache =
+            if shares_runs || self.cache.outlasts_a_job() { self.cache() } else { RunCache::default() };
+        let stride = stride(study, shares_runs, cells.end - cells.start);
+        let first_claim = cells.start / stride;
+        let unclaimed = AtomicU64::new(first_claim);
         let work = |_| {
             let mut played = Vec::new();
-            while Instant::now() < deadline || unclaimed.load(Ordering::Relaxed) == cells.start {
-                let first = unclaimed.fetch_add(stride, Ordering::Relaxed);
-                if first >= cells.end {
+            while Instant::now() < deadline || unclaimed.load(Ordering::Relaxed) == first_claim {
+                let claim = unclaimed.fetch_add(1, Ordering::Relaxed);
+                let own = cells.start.max(claim * stride)..cells.end.min((claim + 1) * stride);
+                if own.is_empty() {
                     break;
                 }
-                if let Err(stopped) = self.stop.check() {
-                    return vec![(first, Err(stopped))];
+                let made = study.play(own, &cache, &self.stop);
+                let has_failed = made.is_err();
+                played.push((claim, made));
+                if has_failed {
+                    break;
                 }
-                played.push((first, play(first..cells.end.min(first + stride))));
             }
             played
         };
         let workers = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
         let mut played: Vec<_> = workers.flat_map_iter(work).collect();
-        played.sort_by_key(|(first, _)| *first);
+        played.sort_by_key(|(claim, _)| *claim);
 
         let mut made = Vec::new();
         for (_, cells) in played {
@@ -107,6 +98,38 @@ impl LiveSource {
         }
         Ok(made)
     }
+
+    fn stop_flag(&self) -> StopFlag {
+        self.stop.clone()
+    }
+
+    fn cache(&self) -> RunCache {
+        self.cache.clone()
+    }
+}
+
+impl LiveSource {
+    /// One that keeps its runs in `cache`, and that another thread can cancel by setting `stop`.
+    pub fn new(stop: Arc<AtomicBool>, cache: RunCache) -> Self {
+        Self { turn: Duration::from_millis(60), stop: StopFlag(stop), cache }
+    }
+}
+
+/// How many of so many cells a thread claims at once.
+fn stride(study: &Study<'_>, shares_runs: bool, cells: u64) -> u64 {
+    /// So much of a turn can be in the hands of one thread.
+    const MOST_PIECES: u64 = 200_000;
+    if !study.unit.is_played() {
+        // Reading on in a shaft costs far less than finding a row.
+        return 512;
+    }
+    if !shares_runs || study.variants.iter().any(|variant| variant.mix.externals().next().is_some()) {
+        return 1;
+    }
+    // Two threads on one seed would each play what the other is about to put in the cache.
+    let pieces_a_cell = study.variants[0].most_pieces(false).max(1).saturating_mul(study.unit.size());
+    let fair_share = cells / (2 * rayon::current_num_threads() as u64);
+    (study.variants.len() as u64).min(fair_share).min(MOST_PIECES / pieces_a_cell).max(1)
 }
 
 impl Study<'_> {

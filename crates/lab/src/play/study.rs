@@ -5,8 +5,9 @@ use std::{collections::HashMap, ops::Range};
 
 use bottomwell_document::Result;
 use bottomwell_results::{Length, Seeds};
+use itertools::Itertools;
 
-use super::{Appraisal, EarthRows, GameSpec, Run, SampleUnit, Variant, seeds};
+use super::{Appraisal, EarthRows, GameSpec, Run, RunCache, SampleUnit, StopFlag, Variant, seeds};
 use crate::limits::{MAX_RUNS, MAX_VARIANT_RUNS_BY_THE_CLOCK};
 
 /// Where careers are played beside single games, there is one for this many games.
@@ -53,8 +54,15 @@ impl Study<'_> {
         })
     }
 
+    /// Whether a run of one variant could stand for that of another.
+    pub(crate) fn shares_runs(&self) -> bool {
+        let ours = self.variants.iter().filter(|variant| variant.mix.externals().next().is_none());
+        let mut scopes = ours.flat_map(|variant| (0..variant.mix.members.len()).map(|it| variant.scope(it)));
+        self.unit.is_played() && !scopes.all_unique()
+    }
+
     /// The unit of a cell, and the index of its variant.
-    pub(super) fn place_of(&self, cell: u64) -> (u64, usize) {
+    fn place_of(&self, cell: u64) -> (u64, usize) {
         let width = self.variants.len() as u64;
         (cell / width, (cell % width) as usize)
     }
@@ -69,20 +77,23 @@ impl Study<'_> {
     }
 
     /// Plays some cells, one after another.
-    pub(crate) fn play(&self, cells: Range<u64>) -> Result<Vec<UnitRuns>> {
+    pub(crate) fn play(&self, cells: Range<u64>, cache: &RunCache, stop: &StopFlag) -> Result<Vec<UnitRuns>> {
         let mut shafts = HashMap::new();
         let play = |cell: u64| {
+            stop.check()?;
             let (unit, index) = self.place_of(cell);
             let variant = &self.variants[index];
             let seed = self.first_seed(unit);
             match self.unit {
                 SampleUnit::Game => Ok(vec![match variant.career_runs {
-                    Some(runs) => Run::of_appraisals(seed, self.career_among_games(variant, unit, runs)?),
-                    None => variant.play(variant.game_spec(seed))?,
+                    Some(runs) => {
+                        Run::of_appraisals(seed, self.career_among_games(variant, unit, runs, cache)?)
+                    }
+                    None => variant.play(variant.game_spec(seed), cache)?,
                 }]),
                 SampleUnit::Career(length) => {
                     let most_runs = MAX_VARIANT_RUNS_BY_THE_CLOCK / self.variants.len() as u64;
-                    variant.play_career(seed, length, most_runs, |_| ())
+                    variant.play_career(seed, length, most_runs, cache, |_| ())
                 }
                 SampleUnit::Row { from } => {
                     let open = || EarthRows::from_row(&variant.setup(seed), from.saturating_add(unit));
@@ -95,7 +106,13 @@ impl Study<'_> {
     }
 
     /// The careers of `campaign` on the same sample, spread among the units; no runs for the rest.
-    fn career_among_games(&self, variant: &Variant, unit: u64, runs: u64) -> Result<Vec<Run>> {
+    fn career_among_games(
+        &self,
+        variant: &Variant,
+        unit: u64,
+        runs: u64,
+        cache: &RunCache,
+    ) -> Result<Vec<Run>> {
         if !unit.is_multiple_of(GAMES_A_CAREER) {
             return Ok(Vec::new());
         }
@@ -104,6 +121,7 @@ impl Study<'_> {
             seeds::of_career(&sample, unit / GAMES_A_CAREER),
             Length::Runs(runs),
             MAX_RUNS,
+            cache,
             |_| (),
         )
     }
@@ -153,6 +171,7 @@ impl Study<'_> {
             seed,
             Length::Runs(runs as u64),
             MAX_RUNS,
+            &RunCache::default(),
             |setup| game_specs.push(GameSpec { setup: setup.clone(), ..first }),
         )?;
         Ok(game_specs)

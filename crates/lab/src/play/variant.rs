@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::Unbounded;
+use bottomwell_bots::{Bot, Unbounded};
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{Member, NamedFactory, PlayerMix, Policy, Run};
+use super::{ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope};
 use crate::limits::MAX_PIECES;
 
 /// Who plays, and how they shop.
@@ -39,8 +39,6 @@ pub struct Variant {
     pub(crate) values: Vec<String>,
     /// The index of the variant that it is compared with.
     pub(crate) baseline: Option<usize>,
-    /// Its position among the variants that have no edits on trial, if it is one of them.
-    pub(crate) unedited: Option<usize>,
     pub(crate) balance: Balance,
     pub(crate) start: Progress,
     pub(crate) choice: PlayerChoice,
@@ -51,6 +49,8 @@ pub struct Variant {
     pub(super) career_runs: Option<u64>,
     /// For each member, what `best_payback` comes to, once that has been worked out.
     pub(super) shopping_lists: Arc<[OnceLock<Result<Policy>>]>,
+    /// For each member, where a cache files its runs, once that has been worked out.
+    scopes: Arc<[OnceLock<Scope>]>,
     setup: Setup,
 }
 
@@ -66,10 +66,10 @@ impl Variant {
             label: label.into(),
             values: Vec::new(),
             baseline: None,
-            unedited: None,
             values_skills: false,
             career_runs: None,
             shopping_lists: mix.members.iter().map(|_| OnceLock::new()).collect(),
+            scopes: mix.members.iter().map(|_| OnceLock::new()).collect(),
             mix,
             setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
             balance,
@@ -177,9 +177,24 @@ impl Variant {
         }
     }
 
-    pub(crate) fn play(&self, game_spec: GameSpec) -> Result<Run> {
-        let mut player = self.member(&game_spec).new_player()?;
-        Run::play(game_spec.setup, &mut player).map(|(run, _)| run)
+    pub(super) fn scope(&self, member: usize) -> &Scope {
+        self.scopes[member].get_or_init(|| Scope::of(&self.mix.members[member].profile, self.balance.rules()))
+    }
+
+    /// A player for one of its members. It must be given only setups of this variant's rules.
+    pub(crate) fn new_player(&self, member: usize, cache: &RunCache) -> Result<ActivePlayer> {
+        let Member { profile, external, .. } = &self.mix.members[member];
+        Ok(match external {
+            Some(external) => ActivePlayer::External(external.factory.new_player(profile)?, external.clone()),
+            None => ActivePlayer::Ours(
+                Bot::new(profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
+                cache.part_for(|| self.scope(member).clone()),
+            ),
+        })
+    }
+
+    pub(crate) fn play(&self, game_spec: GameSpec, cache: &RunCache) -> Result<Run> {
+        Run::play(game_spec.setup, &mut self.new_player(game_spec.member, cache)?)
     }
 
     /// Plays a game until it ends or has so many locks.
@@ -190,7 +205,7 @@ impl Variant {
         listener: &mut impl Listener,
     ) -> Result<Game> {
         let mut game = Game::new_with(game_spec.setup.clone(), listener);
-        self.member(game_spec).new_player()?.play(&mut game, most_locks, listener)?;
+        self.new_player(game_spec.member, &RunCache::default())?.play(&mut game, most_locks, listener)?;
         Ok(game)
     }
 

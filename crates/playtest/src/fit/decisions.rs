@@ -1,6 +1,7 @@
 //! Each placement, beside all the others that the person could have made.
 
 use bottomwell_bots::{Bot, Profile, Ranked, View, Weights};
+use bottomwell_core::Placement;
 use bottomwell_replay::Replay;
 
 use crate::{
@@ -105,7 +106,9 @@ impl<'a> Decisions<'a> {
 /// A bot's moves in an order that does not depend on its scores.
 fn in_order(bot: &mut Bot, view: &View<'_>) -> Vec<Ranked> {
     let mut moves = bot.rank(view);
-    moves.sort_by_key(|it| (it.at.piece as u8, it.at.orientation as u8, it.at.x, it.at.y));
+    // A placement's box may lie a little outside the board.
+    let key = |at: Placement| [at.piece as u8, at.orientation as u8, (at.x + 4) as u8, (at.y + 4) as u8];
+    moves.sort_unstable_by_key(|it| u32::from_be_bytes(key(it.at)));
     moves
 }
 
@@ -123,7 +126,7 @@ impl Decision {
         let to_move = |(index, it): (usize, &Ranked)| Move {
             holds: it.holds,
             tucked: it.tucked,
-            seals: it.seals,
+            seals: gauges[0].seals(view, it.at),
             misdrops: [-1, 1].map(|dx| shifted(it, dx).unwrap_or(index)),
             features: std::array::from_fn(|nth| by_feature[nth][index].score as f32 / UNIT as f32),
         };

@@ -1,6 +1,7 @@
 //! A player fitted to one person's games. `docs/players.md` has the method.
 
 mod decisions;
+mod likelihood;
 mod model;
 mod parameters;
 mod timing;
@@ -8,6 +9,7 @@ mod weights;
 
 use bottomwell_bots::Profile;
 use bottomwell_replay::Replay;
+use rayon::prelude::*;
 
 use self::{
     decisions::{Decision, Decisions},
@@ -105,7 +107,7 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
         return None;
     }
     let prior = Prior::new(&profile, &decisions.presets);
-    let model = Model::fit(&all, &prior);
+    let (model, held_out) = rayon::join(|| Model::fit(&all, &prior), || cross_validate(&all, &prior));
 
     let mut parameters = timing::fit(&games, &mut profile);
     parameters.extend(model.apply(&all, &prior, &mut profile));
@@ -119,7 +121,7 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
         parameters,
         decisions: all.len(),
         is_capped: decisions.is_capped,
-        held_out: cross_validate(&all, &prior),
+        held_out,
         by_nearest: Prediction::of(&as_built_in.predict(&all)),
         by_guessing: all.iter().map(|decision| 1.0 / decision.moves.len() as f64).sum::<f64>()
             / all.len() as f64,
@@ -127,11 +129,9 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
 }
 
 fn cross_validate(all: &[&Decision], prior: &Prior<'_>) -> Prediction {
-    let mut outcomes = Vec::new();
-    for fold in 0..FOLDS {
+    let predict = |fold: usize| {
         let (start, end) = (all.len() * fold / FOLDS, all.len() * (fold + 1) / FOLDS);
-        let model = Model::fit(&[&all[..start], &all[end..]].concat(), prior);
-        outcomes.extend(model.predict(&all[start..end]));
-    }
-    Prediction::of(&outcomes)
+        Model::fit(&[&all[..start], &all[end..]].concat(), prior).predict(&all[start..end])
+    };
+    Prediction::of(&(0..FOLDS).into_par_iter().flat_map_iter(predict).collect::<Vec<_>>())
 }

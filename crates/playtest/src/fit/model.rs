@@ -3,8 +3,8 @@
 use bottomwell_bots::Profile;
 
 use super::{
-    Decision, FittedParameter, Parameter, Parameters, decisions::WeightPreset, parameters::Scored,
-    weights::Adapted,
+    Decision, FittedParameter, Parameter, Parameters, decisions::WeightPreset, likelihood::Likelihood,
+    parameters::Scored, weights::Adapted,
 };
 
 /// The nearest player's weight preset is given this head start, as a log chance.
@@ -43,17 +43,17 @@ impl<'a> Prior<'a> {
         }
     }
 
-    fn merit(&self, settings: &Parameters, all: &[Scored<'_>]) -> f64 {
+    fn merit(&self, settings: &Parameters, all: &mut Likelihood) -> f64 {
         let surprise: f64 = self
             .free
             .iter()
             .map(|&parameter| parameter.surprise(settings[parameter], self.usual[parameter]))
             .sum();
-        settings.log_likelihood(all) - surprise
+        all.log(settings) - surprise
     }
 
     /// Turns one parameter at a time, for as long as that helps. Gives the merit that it reaches.
-    fn climb(&self, settings: &mut Parameters, all: &[Scored<'_>], strides: &[usize]) -> f64 {
+    fn climb(&self, settings: &mut Parameters, all: &mut Likelihood, strides: &[usize]) -> f64 {
         let mut best = self.merit(settings, all);
         for &stride in strides {
             let mut before = f64::NEG_INFINITY;
@@ -78,9 +78,9 @@ impl<'a> Prior<'a> {
     }
 
     /// The nearest values of one parameter that fit clearly worse, while the others stay as they are.
-    fn interval(&self, settings: Parameters, parameter: Parameter, all: &[Scored<'_>]) -> (f64, f64) {
+    fn interval(&self, settings: Parameters, parameter: Parameter, all: &mut Likelihood) -> (f64, f64) {
         let least = self.merit(&settings, all) - REACH_OF_95;
-        let is_worse = |notch: &f64| {
+        let mut is_worse = |notch: &f64| {
             let mut tried = settings;
             tried[parameter] = *notch;
             self.merit(&tried, all) < least
@@ -89,7 +89,7 @@ impl<'a> Prior<'a> {
             parameter.notches().into_iter().partition(|&notch| notch < settings[parameter]);
         let most = higher.last().copied().unwrap_or(settings[parameter]);
         (
-            lower.into_iter().rev().find(is_worse).unwrap_or(0.0),
+            lower.into_iter().rev().find(&mut is_worse).unwrap_or(0.0),
             higher.into_iter().find(is_worse).unwrap_or(most),
         )
     }
@@ -117,8 +117,9 @@ impl Model {
             (0..prior.presets.len()).map(|preset| Self { preset, ..Self::unfitted(prior, start) }).collect();
         let mut fit_and_rank = |count: usize, strides: &[usize]| {
             for model in models.iter_mut().take(count) {
-                let scored = model.scored(decisions);
-                model.merit = prior.climb(&mut model.settings, &scored, strides) + model.head_start(prior);
+                let mut likelihood = Likelihood::of(&model.scored(decisions));
+                model.merit =
+                    prior.climb(&mut model.settings, &mut likelihood, strides) + model.head_start(prior);
             }
             models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         };
@@ -140,7 +141,8 @@ impl Model {
         let (mut settings, mut merit) = (self.settings, 0.0);
         for _ in 0..ROUNDS {
             adapted.improve(decisions, &settings);
-            merit = prior.climb(&mut settings, &adapted.scored(decisions), SHORT_STRIDES);
+            merit =
+                prior.climb(&mut settings, &mut Likelihood::of(&adapted.scored(decisions)), SHORT_STRIDES);
         }
         Self { preset: self.preset, merit: merit - adapted.price(), adapted: Some(adapted), settings }
     }
@@ -172,6 +174,7 @@ impl Model {
         prior.presets[self.preset].give_to(profile);
         let scored = self.scored(decisions);
         let for_wild_moves = self.settings[Parameter::Wild] * misdrops_per_wild_move(&scored);
+        let mut likelihood = Likelihood::of(&scored);
         let mut parameters = Vec::new();
         for (parameter, key, field) in [
             (Parameter::Waver, "waver", &mut profile.waver),
@@ -194,7 +197,7 @@ impl Model {
                 }
             };
             *field = written(self.settings[parameter]) as u64;
-            let (low, high) = prior.interval(self.settings, parameter, &scored);
+            let (low, high) = prior.interval(self.settings, parameter, &mut likelihood);
             parameters.push(FittedParameter {
                 remark: (added > 0.0).then_some("raised to stand for stray moves that no habit explains"),
                 ..FittedParameter::new(key, *field as f64, (written(low), written(high)))

@@ -11,7 +11,7 @@ const LEAST_WAVER: f64 = 10.0;
 /// No move is taken to be less likely than this share of a blind guess.
 pub(super) const LEAST_WILD: f64 = 0.001;
 /// A move that falls short by this many times `waver` has no chance to speak of.
-const MOST_HALVINGS: f64 = 12.0;
+pub(super) const MOST_HALVINGS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Parameter {
@@ -90,8 +90,12 @@ pub(super) struct Scored<'a> {
 
 impl<'a> Scored<'a> {
     pub(super) fn new(decision: &'a Decision, scores: Vec<f64>) -> Self {
-        let mut order: Vec<_> = (0..scores.len()).collect();
-        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        // Sorting whole numbers is several times as quick. Each is a move's shortfall, and under that its index.
+        let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let key = |(index, score): (usize, &f64)| (best - score).to_bits() >> 12 << 12 | index as u64;
+        let mut keys: Vec<_> = scores.iter().enumerate().map(key).collect();
+        keys.sort_unstable();
+        let order = keys.into_iter().map(|key| key as usize % (1 << 12)).collect();
         Self { decision, scores, order }
     }
 
@@ -99,7 +103,7 @@ impl<'a> Scored<'a> {
         self.order[0]
     }
 
-    fn in_sight(&self, sees_tucks: bool) -> impl Iterator<Item = usize> {
+    pub(super) fn in_sight(&self, sees_tucks: bool) -> impl Iterator<Item = usize> {
         self.order.iter().copied().filter(move |&index| sees_tucks || !self.decision.moves[index].tucked)
     }
 }
@@ -172,9 +176,5 @@ impl Parameters {
             }
         }
         chances
-    }
-
-    pub(super) fn log_likelihood(&self, all: &[Scored<'_>]) -> f64 {
-        all.iter().map(|scored| self.chances(scored)[scored.decision.played].ln()).sum()
     }
 }

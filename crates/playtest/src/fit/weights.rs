@@ -4,7 +4,9 @@ use std::{array::from_fn, f64::consts::LN_2};
 
 use bottomwell_bots::Weights;
 
-use super::{Decision, FittedParameter, Parameters, decisions::FEATURES, parameters::Scored};
+use super::{
+    Decision, FittedParameter, Parameters, decisions::FEATURES, likelihood::Likelihood, parameters::Scored,
+};
 
 type Vector = [f64; FEATURES];
 type Matrix = [Vector; FEATURES];
@@ -82,20 +84,18 @@ impl Adapted {
 
     /// Takes some steps of Newton's method, shortening any that would not help.
     pub(super) fn improve(&mut self, decisions: &[&Decision], settings: &Parameters) {
-        let merit = |it: &Self| settings.log_likelihood(&it.scored(decisions)) - it.surprise();
+        let judged = |it: Self| {
+            let scored = it.scored(decisions);
+            (Likelihood::of(&scored).log(settings) - it.surprise(), scored, it)
+        };
+        let (mut merit, mut scored, _) = judged(self.clone());
         for _ in 0..NEWTON_STEPS {
-            let (slope, curvature) = self.shape(&self.scored(decisions), settings);
+            let (slope, curvature) = self.shape(&scored, settings);
             (self.covariance, self.log_determinant) = inverted(curvature);
             let step: Vec<_> = self.covariance.iter().map(|row| dot(row, &slope)).collect();
-            let before = merit(self);
-            let Some(better) = [1.0, 0.5, 0.2]
-                .into_iter()
-                .map(|share| self.stepped(&step, share))
-                .find(|it| merit(it) > before)
-            else {
-                break;
-            };
-            *self = better;
+            let mut tried = [1.0, 0.5, 0.2].into_iter().map(|share| judged(self.stepped(&step, share)));
+            let Some(better) = tried.find(|(new_merit, ..)| *new_merit > merit) else { break };
+            (merit, scored, *self) = better;
         }
     }
 

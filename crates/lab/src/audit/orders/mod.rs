@@ -108,7 +108,7 @@ impl Audit<'_> {
     fn judge_policies(&self, race: &Race<'_>) -> Result<Vec<Judged>> {
         let judge = |name: &str| {
             let shopper = self.variant.shopping_by(Policy::parse(name, self.variant.balance.tree())?);
-            Ok((name.into(), self.judge(race, shopper.policy_of(0)?)?))
+            Ok((name.into(), self.judge(race, shopper.policy_of(0, &self.watch.cache)?)?))
         };
         Policy::names(self.variant.balance.tree()).into_iter().map(judge).collect()
     }

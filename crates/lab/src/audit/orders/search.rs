@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     audit::{Audit, Sample},
-    play::{Run, seeds},
+    play::{Run, RunCache, seeds},
 };
 
 const ROUNDS: u64 = 4;
@@ -102,11 +102,12 @@ impl<'a> Search<'a> {
         let sample = audit.sample(Sample::Search);
         let play = |(nth, (bought, walls)): (usize, &(Purchases, usize))| {
             let setup = shop.setup(bought, *walls);
-            let mut player = audit.variant.mix.members[0].new_player()?;
+            // No other game has these seeds, so none is worth keeping.
+            let mut player = audit.variant.new_player(0, &RunCache::default())?;
             let game = |game| {
                 audit.watch.count_game()?;
                 let seed = seeds::of_game(&sample, self.games_played + nth as u64 * GAMES_A_STATE + game);
-                Ok(Run::play(setup.with_seed(seed), &mut player)?.0)
+                Run::play(setup.with_seed(seed), &mut player)
             };
             (0..GAMES_A_STATE).map(game).collect::<Result<Vec<_>>>()
         };

@@ -114,8 +114,9 @@ impl Search for Pricing {
         let careers = (RUNS_A_ROUND / self.length.count()).clamp(30, 200);
         let sample = seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, careers);
         let mut variant = self.today.clone();
+        let cache = harness.source.cache();
         let mut schedule =
-            Schedule::of(&variant, self.rhythm, &vec![0; variant.balance.rules().walls.len()])?;
+            Schedule::of(&variant, self.rhythm, &vec![0; variant.balance.rules().walls.len()], &cache)?;
         let mut round = 0;
         loop {
             let given = variant.shopping_by(schedule.granting.clone());
@@ -125,7 +126,7 @@ impl Search for Pricing {
             variant = edited(&self.plan, &edits).specs[0].resolve()?.0.variants.swap_remove(0);
             round += 1;
             (harness.progress)(round);
-            let next = Schedule::of(&variant, self.rhythm, &earnings.falls)?;
+            let next = Schedule::of(&variant, self.rhythm, &earnings.falls, &cache)?;
             if next.granting == schedule.granting || round == ROUNDS {
                 return Ok(self.finish(&variant, &schedule.purchases, &earnings, &edits));
             }

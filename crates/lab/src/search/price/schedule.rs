@@ -4,7 +4,7 @@ use bottomwell_document::{Result, bail};
 
 use super::Rhythm;
 
-use crate::play::{Policy, Variant};
+use crate::play::{Policy, RunCache, Variant};
 
 /// One rank of one paid skill, in its turn.
 pub(super) struct Purchase {
@@ -25,11 +25,11 @@ pub(super) struct Schedule {
 impl Schedule {
     /// The purchases in the order in which a variant's policy makes them at its costs, if each wall
     /// `falls` in the run or the minute that is given for it.
-    pub(super) fn of(variant: &Variant, rhythm: Rhythm, falls: &[u64]) -> Result<Self> {
+    pub(super) fn of(variant: &Variant, rhythm: Rhythm, falls: &[u64], cache: &RunCache) -> Result<Self> {
         let tree = variant.balance.tree();
         let members = &variant.mix.members;
         let commonest = (0..members.len()).max_by_key(|&member| members[member].weight).unwrap_or(0);
-        let policy = variant.policy_of(commonest)?;
+        let policy = variant.policy_of(commonest, cache)?;
         let walls = variant.balance.rules().walls.iter().zip(falls);
         let mut standing = walls.filter(|(wall, _)| !wall.returns).peekable();
         let mut progress = variant.start.clone();
