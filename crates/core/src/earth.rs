@@ -6,7 +6,7 @@ use core::{
 };
 
 use serde::{Deserialize, Serialize};
-use wide::{bytemuck::cast, i8x16, i16x8, u32x4};
+use wide::{bytemuck::cast, i8x16, i16x8, i32x4, u32x4};
 
 use crate::{
     Board, Cell, Setup,
@@ -14,6 +14,9 @@ use crate::{
     effect::{BASIS_POINTS, PERCENT},
     rolls::{self, Block, Stream, below, limit},
 };
+
+/// The rolls of this many rows of earth are made at once.
+const ROWS_AHEAD: usize = 16;
 
 /// One row of earth or rubble. As text it is ten cell characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -175,20 +178,28 @@ impl HoleOdds {
     }
 }
 
-/// The fill pass, as the greatest raw word that is not yet ore and the [limits](limit) of the rest.
+/// The fill pass, as the greatest raw word that is not yet ore and the [limits](limit) of the rest. Each is
+/// [signed], and in every lane.
 #[derive(Clone, Copy, Debug)]
 struct FillOdds {
-    coin_below: u32,
-    stone_below: u32,
-    ore_above: u32,
+    coin_below: i32x4,
+    stone_below: i32x4,
+    ore_above: i32x4,
+}
+
+/// Words as signed numbers in the same order, which are the only kind that every processor compares in vectors.
+#[inline(always)]
+fn signed(words: u32x4) -> i32x4 {
+    (words ^ u32x4::splat(1 << 31)).cast_signed()
 }
 
 impl FillOdds {
     fn new(ore: u64, coin: u64, stone: u64) -> Self {
+        let lanes = |word: u64| signed(u32x4::splat(word as u32));
         Self {
-            coin_below: limit(coin, PERCENT) as u32,
-            stone_below: limit(coin + stone, PERCENT) as u32,
-            ore_above: (limit(PERCENT - ore, PERCENT) - 1) as u32,
+            coin_below: lanes(limit(coin, PERCENT)),
+            stone_below: lanes(limit(coin + stone, PERCENT)),
+            ore_above: lanes(limit(PERCENT - ore, PERCENT) - 1),
         }
     }
 
@@ -196,14 +207,13 @@ impl FillOdds {
     #[inline(always)]
     fn cells(self, rolls: &Block) -> [u16; 3] {
         // Twelve words rather than ten make three whole vectors; the first two are shifted out.
-        let words = [4, 8, 12].map(|at| u32x4::from_array(core::array::from_fn(|i| rolls[at + i])));
-        let columns = |lanes: [u32x4; 3]| {
-            let [a, b, c] = lanes.map(u32x4::cast_signed);
-            let halves = [[a, b], [c, c]].map(|pair| i16x8::from_i32x8_saturate(cast(pair)));
-            i8x16::from_i16x16_saturate(cast(halves)).to_bitmask() as u16 >> 2 & EarthRow::COLUMNS
+        let words = [4, 8, 12].map(|at| signed(u32x4::from_array(core::array::from_fn(|i| rolls[at + i]))));
+        let columns = |[a, b, c]: [i32x4; 3]| {
+            let halves = [[a, b], [c, i32x4::ZERO]].map(|pair| i16x8::from_i32x8_saturate(cast(pair)));
+            i8x16::from_i16x16_saturate(cast(halves)).to_bitmask() as u16 >> 2
         };
-        let under = |limit: u32| columns(words.map(|words| words.simd_lt(u32x4::splat(limit))));
-        let ore = columns(words.map(|words| words.simd_gt(u32x4::splat(self.ore_above))));
+        let under = |limit: i32x4| columns(words.map(|words| words.simd_lt(limit)));
+        let ore = columns(words.map(|words| words.simd_gt(self.ore_above)));
         let coins = under(self.coin_below);
         [coins, ore, under(self.stone_below) & !coins]
     }
@@ -264,7 +274,7 @@ impl Layer {
 #[doc(alias = "generate_earth_row")]
 pub struct Earth {
     setup: Setup,
-    stream: Stream,
+    stream: Stream<ROWS_AHEAD>,
     layer: Layer,
     /// Opened when a row first needs it.
     hazard_stream: Option<Stream>,
@@ -286,7 +296,7 @@ impl Earth {
     }
 
     /// A row inherits its first hole from the nearest row above it that did not align.
-    fn first_hole(stream: &mut Stream, odds: HoleOdds, row: u64) -> u8 {
+    fn first_hole(stream: &mut Stream<ROWS_AHEAD>, odds: HoleOdds, row: u64) -> u8 {
         let mut row = if odds.align > u32::MAX.into() { 0 } else { row };
         loop {
             let rolls = stream.block(row);

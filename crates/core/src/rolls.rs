@@ -27,42 +27,51 @@ pub(crate) fn limit(k: u64, n: u64) -> u64 {
     (k << 32).div_ceil(n)
 }
 
-/// One stream, kept open: reading on costs a fraction of a seek.
+/// The generator makes this many blocks at a time.
+const BATCH: usize = 4;
+
+/// One stream, kept open: reading on costs a fraction of a seek. It reads up to `AHEAD` blocks at once, since a
+/// processor overlaps batches that follow each other closely.
 #[derive(Clone)]
-pub(crate) struct Stream {
+pub(crate) struct Stream<const AHEAD: usize = BATCH> {
     rng: ChaCha8Rng,
-    /// The generator makes blocks four at a time. These are from `4 * (next_batch - 1)` on.
-    batch: [[[u8; 4]; 16]; 4],
-    next_batch: u64,
+    /// The first `count` hold the blocks from `first` on. The generator stands after those.
+    blocks: [[[u8; 4]; 16]; AHEAD],
+    first: u64,
+    count: u64,
 }
 
-impl Stream {
+impl<const AHEAD: usize> Stream<AHEAD> {
     pub(crate) fn new(seed: u64, id: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut rng = ChaCha8Rng::from_seed(key);
         rng.set_stream(id);
-        Self { rng, batch: Default::default(), next_batch: 0 }
+        Self { rng, blocks: [Default::default(); AHEAD], first: 0, count: 0 }
     }
 
     #[inline(always)]
     pub(crate) fn block(&mut self, index: u64) -> Block {
-        if index / 4 + 1 != self.next_batch {
-            self.load(index / 4);
+        if index.wrapping_sub(self.first) >= self.count {
+            self.load(index);
         }
-        self.batch[index as usize % 4].map(u32::from_le_bytes)
+        self.blocks[index.wrapping_sub(self.first) as usize % AHEAD].map(u32::from_le_bytes)
     }
 
-    fn load(&mut self, batch: u64) {
-        if batch != self.next_batch {
-            self.rng.set_word_pos(u128::from(batch) * 64);
+    fn load(&mut self, index: u64) {
+        let first = index - index % BATCH as u64;
+        let is_reading_on = Some(first) == self.first.checked_add(self.count);
+        if !is_reading_on {
+            self.rng.set_word_pos(u128::from(first) * 16);
         }
-        self.rng.fill_bytes(self.batch.as_flattened_mut().as_flattened_mut());
-        self.next_batch = batch + 1;
+        // A reader that has only begun, or has just jumped, may want no more than this one.
+        let count = if is_reading_on && self.count > 0 { AHEAD } else { BATCH };
+        self.rng.fill_bytes(self.blocks[..count].as_flattened_mut().as_flattened_mut());
+        (self.first, self.count) = (first, count as u64);
     }
 }
 
-impl fmt::Debug for Stream {
+impl<const AHEAD: usize> fmt::Debug for Stream<AHEAD> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The key stays out of sight: a player that is handed a `Noise` must not learn the seed.
         f.write_str("Stream")
