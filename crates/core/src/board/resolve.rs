@@ -71,7 +71,7 @@ impl Resolved {
 
 impl Haul {
     /// Adds some cells of one row.
-    #[inline(always)]
+    #[inline]
     fn mine(&mut self, ore: u8, coins: u8, biome: Option<usize>, setup: &Setup) {
         let (rules, bonus) = (setup.rules(), setup.modifiers());
         let biome = biome.and_then(|index| rules.biomes.get(index));
@@ -177,35 +177,29 @@ impl Board {
 
     #[inline(always)]
     fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
-        let area = blast_area(at, setup);
-        let (mut ore, mut coins, mut rows_with_loot) = ([0; Self::WIDTH], [0; Self::WIDTH], 0);
-        for x in 0..Self::WIDTH {
-            let ([odd, bit_1, bit_2, earth], rows) = (self.ids[x].to_array(), area[x]);
+        for (x, rows) in blast_area(at, setup).into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
+            let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
             let pieces = rows & self.filled[x] & !earth;
             let hazards = rows & earth & bit_2;
-            let loot = rows & earth & bit_1 & !bit_2;
-            (ore[x], coins[x]) = (loot & !odd, loot & odd);
-            rows_with_loot |= u16::from(loot != 0) << x;
+            let mut loot = rows & earth & bit_1 & !bit_2;
             resolved.cells_blasted += pieces.count_ones() as u8;
-            resolved.defused += hazards.count_ones() as u8;
+            // There are seldom any, and a plain build has no instruction that counts bits.
+            if hazards != 0 {
+                resolved.defused += hazards.count_ones() as u8;
+            }
             self.empty_cells(x, pieces);
             self.turn_to_stone(x, hazards | loot);
-        }
-        while rows_with_loot != 0 {
-            let x = rows_with_loot.trailing_zeros() as usize;
-            let mut loot = ore[x] | coins[x];
             while loot != 0 {
                 let y = loot.trailing_zeros();
-                let coins = (coins[x] >> y & 1) as u8;
+                let coins = (odd >> y & 1) as u8;
                 self.mine(y, 1 - coins, coins, &mut resolved.blasted, setup, tell);
                 loot &= loot - 1;
             }
-            rows_with_loot &= rows_with_loot - 1;
         }
         self.survey();
     }
 
-    #[inline(always)]
+    #[inline]
     fn mine(&self, y: u32, ore: u8, coins: u8, haul: &mut Haul, setup: &Setup, tell: &mut impl FnMut(Event)) {
         let biome = self.biome(y as usize);
         haul.mine(ore, coins, biome, setup);
@@ -214,19 +208,18 @@ impl Board {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn empty_cells(&mut self, x: usize, rows: u32) {
         self.filled[x] &= !rows;
         self.ids[x] &= u32x4::splat(!rows);
     }
 
-    #[inline(always)]
+    #[inline]
     fn turn_to_stone(&mut self, x: usize, rows: u32) {
         self.ids[x] = self.ids[x] & u32x4::splat(!rows) | u32x4::from_array([rows, 0, 0, rows]);
     }
 
     /// Cracks or removes each of the full rows.
-    #[inline(always)]
     fn clear(&mut self, full: u32, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
         let cracking = if full & self.hazard_rows() == 0 { 0 } else { full & self.rows_with(Cell::Rock) };
         if cracking != 0 {
@@ -278,7 +271,7 @@ impl Board {
     }
 
     /// Says whether the row was ground.
-    #[inline(always)]
+    #[inline]
     fn remove_row(&mut self, y: u32) -> bool {
         let below = (1 << y) - 1;
         for column in &mut self.filled[..=ANY_HAZARD] {
