@@ -5,9 +5,10 @@
 //! [`evaluate`](crate::evaluate).
 
 use bottomwell_core::{Board, Piece};
-use fearless_simd::{Simd, i16x8, i32x8, mask16x16, prelude::*, u16x16};
+use fearless_simd::{Simd, i32x8, mask16x16, prelude::*, u16x16, u32x8};
 
 use crate::{
+    Weights,
     evaluate::{Counts, EXTRA_HEIGHT, HAS_LEFT},
     shapes::{DROP_SLOTS, SHAPES, Shape, distinct},
     surface::{Surface, Table},
@@ -29,7 +30,7 @@ impl Drops {
     /// Scores a piece's drops. Gives a bit for each whose score is of no use, as it fills a row or comes
     /// too high.
     #[inline(always)]
-    pub(crate) fn score<S: Simd>(&mut self, surface: &Surface<'_, S>, piece: Piece) -> u64 {
+    pub(crate) fn score<S: Simd>(&mut self, surface: &Surface<S>, piece: Piece) -> u64 {
         match piece {
             Piece::I => self.score_piece::<S, 0>(surface),
             Piece::O => self.score_piece::<S, 1>(surface),
@@ -43,7 +44,7 @@ impl Drops {
 
     // One copy for each piece, in which its shapes are constants.
     #[inline(never)]
-    fn score_piece<S: Simd, const P: usize>(&mut self, surface: &Surface<'_, S>) -> u64 {
+    fn score_piece<S: Simd, const P: usize>(&mut self, surface: &Surface<S>) -> u64 {
         surface.simd.vectorize(
             #[inline(always)]
             move || {
@@ -63,7 +64,7 @@ impl Drops {
 
     /// Writes one shape's drops from a slot on, and moves that past them.
     #[inline(always)]
-    fn score_shape<S: Simd>(&mut self, surface: &Surface<'_, S>, shape: Shape, slot: &mut usize) -> u64 {
+    fn score_shape<S: Simd>(&mut self, surface: &Surface<S>, shape: Shape, slot: &mut usize) -> u64 {
         let count = Board::WIDTH + 1 - usize::from(shape.width);
         let first = std::mem::replace(slot, *slot + count);
         let landed = Landed::new(surface, shape);
@@ -79,7 +80,7 @@ impl Drops {
 
 /// One shape, dropped with its left edge in each column.
 struct Landed<'s, S: Simd> {
-    surface: &'s Surface<'s, S>,
+    surface: &'s Surface<S>,
     shape: Shape,
     /// Its lowest row: as a number, and as the set of all rows from there up.
     y: Counts<S>,
@@ -99,7 +100,7 @@ macro_rules! each {
 
 impl<'s, S: Simd> Landed<'s, S> {
     #[inline(always)]
-    fn new(surface: &'s Surface<'s, S>, shape: Shape) -> Self {
+    fn new(surface: &'s Surface<S>, shape: Shape) -> Self {
         let simd = surface.simd;
         let (mut y, mut blocked) = (Counts::splat(simd, i16::MIN), Counts::splat(simd, 0));
         each!(i in [0, 1, 2, 3] if i < shape.width.into() => {
@@ -146,23 +147,17 @@ impl<'s, S: Simd> Landed<'s, S> {
     /// The scores of the first eight lanes, and of the rest.
     #[inline(always)]
     fn scores(&self) -> [i32x8<S>; 2] {
-        let (surface, w) = (self.surface, self.surface.weights);
+        let (surface, w) = (self.surface, &self.surface.weights);
         let unholed = self.unholed_rows();
         let ready = ((self.rows_left_lacking(1) | surface.lacking[1]) & unholed).count_ones().cast_signed();
         let danger = self.danger();
         let mut sum = Sum::new(surface.simd, surface.score as i32);
-        sum.add((self.y + self.y + i16::from(self.shape.height), w.landing_height), (self.holes(), w.holes));
-        sum.add(
-            (self.pairs_of_row_transitions(), 2 * w.row_transitions),
-            (self.columns_left_hanging(), 2 * w.column_transitions),
-        );
-        sum.add(
-            (self.hole_depth(), w.hole_depth),
-            ((unholed ^ surface.unholed_rows).count_ones().cast_signed(), w.rows_with_holes),
-        );
-        sum.add((self.wells(), w.wells), (self.bumpiness(), w.bumpiness));
-        sum.add((self.cover(), w.cover), (danger * danger, w.danger));
-        sum.add((ready.min(4), w.ready_rows), (ready.min(surface.called_for), w.wall_rows));
+        sum.add(self.y + self.y + i16::from(self.shape.height), self.holes(), w[0]);
+        sum.add(self.pairs_of_row_transitions(), self.columns_left_hanging(), w[1]);
+        sum.add(self.hole_depth(), (unholed ^ surface.unholed_rows).count_ones().cast_signed(), w[2]);
+        sum.add(self.wells(), self.bumpiness(), w[3]);
+        sum.add(self.cover(), danger * danger, w[4]);
+        sum.add(ready.min(4), ready.min(surface.called_for), w[5]);
         sum.lanes()
     }
 
@@ -297,6 +292,22 @@ impl<'s, S: Simd> Landed<'s, S> {
     }
 }
 
+/// The weights of a drop's features, two by two as [`Landed::scores`] adds them up.
+pub(crate) type WeightPairs<S> = [Counts<S>; 6];
+
+#[inline(always)]
+pub(crate) fn weight_pairs<S: Simd>(simd: S, w: &Weights) -> WeightPairs<S> {
+    let pair = |a: i32, b: i32| u32x8::splat(simd, u32::from(a as u16) | (b as u32) << 16).bitcast();
+    [
+        pair(w.landing_height, w.holes),
+        pair(2 * w.row_transitions, 2 * w.column_transitions),
+        pair(w.hole_depth, w.rows_with_holes),
+        pair(w.wells, w.bumpiness),
+        pair(w.cover, w.danger),
+        pair(w.ready_rows, w.wall_rows),
+    ]
+}
+
 /// A sum of counts times weights, in 32 bits. Processors multiply and add two of them at once, and pair
 /// them up quickest within each half of a vector. So one part has lanes 0 to 3 and 8 to 11, and the
 /// other the rest.
@@ -309,9 +320,8 @@ impl<S: Simd> Sum<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, (a, a_weight): (Counts<S>, i32), (b, b_weight): (Counts<S>, i32)) {
-        let weights = i16x8::splat(a.simd, a_weight as i16).zip_low(b_weight as i16);
-        let (weights, a, b) = (weights.combine(weights), a.split(), b.split());
+    fn add(&mut self, a: Counts<S>, b: Counts<S>, weights: Counts<S>) {
+        let (a, b) = (a.split(), b.split());
         self.0[0] += a.0.zip_low(b.0).combine(a.1.zip_low(b.1)).pairwise_dot_product(weights);
         self.0[1] += a.0.zip_high(b.0).combine(a.1.zip_high(b.1)).pairwise_dot_product(weights);
     }

@@ -4,7 +4,7 @@ use bottomwell_core::Board;
 use fearless_simd::{Simd, prelude::*, u16x16};
 
 use crate::{
-    Weights,
+    drops::{WeightPairs, weight_pairs},
     evaluate::{BIAS, Counts, DANGER_ROWS, Measures, TALL},
     outlook::{Outlook, Position},
 };
@@ -33,9 +33,9 @@ impl Table {
 }
 
 /// Sets of rows here cover only the sixteen from the top of the lowest column up, the first in the top bit.
-pub(crate) struct Surface<'a, S: Simd> {
+pub(crate) struct Surface<S: Simd> {
     pub(crate) simd: S,
-    pub(crate) weights: &'a Weights,
+    pub(crate) weights: WeightPairs<S>,
     /// Its score, but for danger and ready rows.
     pub(crate) score: u32,
     /// The highest that the top of a drop may come, if its differences are to tell the whole story.
@@ -60,9 +60,9 @@ pub(crate) struct Surface<'a, S: Simd> {
     pub(crate) bumps: Table,
 }
 
-impl<'a, S: Simd> Surface<'a, S> {
+impl<S: Simd> Surface<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, outlook: &'a Outlook<'a>, from: &Position) -> Self {
+    pub(crate) fn new(simd: S, outlook: &Outlook<'_>, from: &Position) -> Self {
         let board = Measures::of(simd, from);
         let (lowest, top) = (board.heights.reduce_min(), board.top());
         let ground_rows = Counts::splat(simd, from.ground.count_ones() as i16);
@@ -78,7 +78,7 @@ impl<'a, S: Simd> Surface<'a, S> {
         let table = |columns: Counts<S>, wall: i16| Table::new(columns.to_array(), wall);
         Self {
             simd,
-            weights: outlook.weights,
+            weights: weight_pairs(simd, outlook.weights),
             score: BIAS
                 .wrapping_add_signed(from.gain + outlook.quiet_worth(from))
                 .wrapping_add_signed(board.worth_of_cells(outlook.weights)),

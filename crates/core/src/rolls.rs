@@ -98,3 +98,20 @@ impl Noise {
         core::array::from_fn(|i| below(words[first + i], bounds[i]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_is_the_same_however_it_is_come_to() {
+        let mut stream = Stream::<16>::new(5, EARTH);
+        for index in
+            (0..70).chain([3, 69, 84, 85, 88, 104, 1 << 40, u64::MAX, 0]).chain(u64::MAX - 25..=u64::MAX)
+        {
+            let mut plain = Stream::<BATCH>::new(5, EARTH).rng;
+            plain.set_word_pos(u128::from(index) * 16);
+            assert_eq!(stream.block(index), [(); 16].map(|()| plain.next_u32()), "block {index}");
+        }
+    }
+}

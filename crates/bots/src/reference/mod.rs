@@ -1,8 +1,10 @@
-//! Move generation and evaluation done cell by cell, and the tests that hold the fast paths to them.
+//! Move generation, evaluation and choice done plainly, and the tests that hold the fast paths to them.
 
 mod beam;
+mod lots;
 mod moves;
 mod order;
+mod pace;
 mod scores;
 
 use std::collections::BTreeSet;

@@ -160,3 +160,34 @@ impl Game {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::{format, vec::Vec};
+
+    use crate::{Game, Input, Loadout, Noise, Rules, Setup};
+
+    #[test]
+    fn a_key_that_takes_the_short_cut_does_what_it_would_do_plainly() {
+        let mut rules = Rules::default();
+        (rules.timing.round_ms, rules.timing.gravity_ms) = (9000, 100);
+        let mut short_cuts = 0;
+        for seed in 0..40 {
+            let mut game = Game::new(Setup::new(&rules.clone().check().unwrap(), Loadout::default(), seed));
+            let mut noise = Noise::new(seed, 0);
+            for nth in 0..300 {
+                let [pause, key, ..] = noise.rolls(nth, [4, 30, 1, 1]);
+                let at = game.now() + [0, 25, 25, 100][pause as usize];
+                let input = Input::ALL[if key < 27 { key % 6 } else { key - 21 } as usize];
+                short_cuts += usize::from(game.clone().glide(at, input, &mut ()));
+                let (mut plain, mut events, mut plain_events) = (game.clone(), Vec::new(), Vec::new());
+                assert_eq!(
+                    game.apply_with(at, input, &mut events),
+                    plain.apply_plainly(at, input, &mut plain_events)
+                );
+                assert_eq!((events, format!("{game:?}")), (plain_events, format!("{plain:?}")));
+            }
+        }
+        assert!(short_cuts > 1000, "{short_cuts} short cuts");
+    }
+}

@@ -143,6 +143,16 @@ impl Game {
         if self.glide(at, input, listener) {
             return Ok(true);
         }
+        self.apply_plainly(at, input, listener)
+    }
+
+    #[inline(always)]
+    fn apply_plainly(
+        &mut self,
+        at: u64,
+        input: Input,
+        listener: &mut impl Listener,
+    ) -> Result<bool, TimeError> {
         self.advance_with(at, listener)?;
         if self.end().is_some() {
             return Ok(false);

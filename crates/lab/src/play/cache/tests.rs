@@ -9,7 +9,7 @@ use super::*;
 /// Rules in which walls, bands and biomes lie about as deep as runs get.
 fn rules() -> Rules {
     let mut rules = Rules::default();
-    rules.timing.piece_limit = 45;
+    rules.timing.piece_limit = 22;
     rules
         .walls
         .iter_mut()
