@@ -46,7 +46,7 @@ pub(crate) fn evaluation(c: &mut Criterion) {
 /// An element is one piece.
 pub(crate) fn games(c: &mut Criterion) {
     let setup = setup(false);
-    for (name, games) in [("average", 200), ("skilled", 20), ("expert", 3)] {
+    for (name, games) in [("regular", 200), ("average", 200), ("skilled", 20), ("expert", 3)] {
         let mut group = c.benchmark_group(format!("games/{name}"));
         for vectors in Vectors::available() {
             let mut player = bot(name).with_vectors(vectors);

@@ -1,5 +1,6 @@
 //! How often each value came up, in memory that grows with the distinct values only.
 
+use itertools::Itertools;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::Estimate;
@@ -14,8 +15,8 @@ const SMALL: u64 = 256;
 pub struct Counts {
     /// The count of each value below [`SMALL`].
     small: Vec<u64>,
-    /// Larger values with their counts, ascending.
-    large: Vec<(u64, u64)>,
+    /// Larger values, ascending: how far each is above the one before, and its count. Packed, most take two bytes.
+    large: Vec<u8>,
     /// Larger values that have not yet been sorted in.
     recent: Vec<u64>,
 }
@@ -31,25 +32,19 @@ impl Counts {
             self.small[value as usize] += 1;
         } else {
             self.recent.push(value);
-            if self.recent.len() >= self.large.len().max(1024) {
-                self.large = self.merged();
+            if self.recent.len() >= (self.large.len() / 8).max(1024) {
+                self.large = packed(self.merged());
                 self.recent.clear();
             }
         }
     }
 
-    fn merged(&self) -> Vec<(u64, u64)> {
-        let mut recent = self.recent.clone();
-        recent.sort_unstable();
-        let mut all: Vec<_> =
-            self.large.iter().copied().chain(recent.into_iter().map(|value| (value, 1))).collect();
-        all.sort_by_key(|pair| pair.0);
-        all.dedup_by(|next, kept| {
-            kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
-            next.0 == kept.0
-        });
-        all.shrink_to_fit();
-        all
+    /// All the larger values with their counts, ascending.
+    fn merged(&self) -> impl Iterator<Item = (u64, u64)> {
+        let recent = self.recent.iter().sorted_unstable().map(|&value| (value, 1));
+        let add_up =
+            |a: (u64, u64), b: (u64, u64)| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) };
+        unpacked(&self.large).merge(recent).coalesce(add_up)
     }
 
     /// Each value with its count, ascending.
@@ -98,6 +93,26 @@ impl Counts {
     }
 }
 
+fn packed(counts: impl Iterator<Item = (u64, u64)>) -> Vec<u8> {
+    let (mut bytes, mut before) = (Vec::new(), 0);
+    for (value, count) in counts {
+        // Writing to a vector cannot fail.
+        let _ = postcard::to_io(&(value - before, count), &mut bytes);
+        before = value;
+    }
+    bytes.shrink_to_fit();
+    bytes
+}
+
+fn unpacked(mut bytes: &[u8]) -> impl Iterator<Item = (u64, u64)> {
+    let mut value = 0;
+    std::iter::from_fn(move || {
+        let ((rise, count), rest): ((u64, u64), _) = postcard::take_from_bytes(bytes).ok()?;
+        (value, bytes) = (value + rise, rest);
+        Some((value, count))
+    })
+}
+
 /// The `rank`-th least value, from 1.
 fn at_rank(sorted: &[(u64, u64)], rank: u64) -> Option<u64> {
     let mut seen = 0;
@@ -106,4 +121,23 @@ fn at_rank(sorted: &[(u64, u64)], rank: u64) -> Option<u64> {
         seen >= rank
     };
     if rank == 0 { None } else { sorted.iter().find(reached).map(|pair| pair.0) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn counts_are_those_of_a_plain_map_for_values_of_any_size() {
+        let (mut counts, mut plain) = (Counts::default(), BTreeMap::new());
+        for nth in 0..30_000u64 {
+            let value = [nth % 300, nth * nth % 7919, nth.wrapping_mul(0x9e37_79b9_7f4a_7c15), NEVER]
+                [nth as usize % 4];
+            counts.add(value);
+            *plain.entry(value).or_insert(0) += 1;
+        }
+        assert_eq!(counts.sorted(), Vec::from_iter(plain));
+    }
 }
