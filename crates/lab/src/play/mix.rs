@@ -10,9 +10,16 @@ use super::{NamedFactory, RandomStream};
 pub(crate) struct Member {
     pub(crate) name: String,
     pub(crate) weight: u64,
-    /// Of an external player, only the pace is used.
-    pub(crate) profile: Profile,
+    /// It is not open to change, since cached runs are filed under it.
+    pub(super) profile: Profile,
     pub(crate) external: Option<NamedFactory>,
+}
+
+impl Member {
+    /// Of an external player, only the pace is used.
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.profile
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

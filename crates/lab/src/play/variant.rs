@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::{Bot, Unbounded};
+use bottomwell_bots::{Bot, Unbounded, Weights};
 use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::{Replay, Tape};
@@ -54,6 +54,10 @@ pub struct Variant {
     setup: Setup,
 }
 
+fn unknown_for_each<T>(mix: &PlayerMix) -> Arc<[OnceLock<T>]> {
+    mix.members.iter().map(|_| OnceLock::new()).collect()
+}
+
 impl Variant {
     /// Recording more locks than this is wasted: no replay within the limits can hold them.
     pub const WHOLE_GAME: u64 = Replay::MAX_INPUTS as u64 + 1;
@@ -68,8 +72,8 @@ impl Variant {
             baseline: None,
             values_skills: false,
             career_runs: None,
-            shopping_lists: mix.members.iter().map(|_| OnceLock::new()).collect(),
-            scopes: mix.members.iter().map(|_| OnceLock::new()).collect(),
+            shopping_lists: unknown_for_each(&mix),
+            scopes: unknown_for_each(&mix),
             mix,
             setup: Setup::new(balance.rules(), start.loadout(balance.tree()), 0),
             balance,
@@ -91,6 +95,13 @@ impl Variant {
     /// A copy that shops in another way.
     pub(crate) fn shopping_by(&self, policy: Policy) -> Self {
         Self { choice: PlayerChoice { policy, ..self.choice.clone() }, ..self.clone() }
+    }
+
+    /// A copy whose players like other things in a move.
+    pub(crate) fn with_weights(&self, weights: Weights) -> Self {
+        let mut mix = self.mix.clone();
+        mix.members.iter_mut().for_each(|member| member.profile.weights = weights);
+        Self { shopping_lists: unknown_for_each(&mix), scopes: unknown_for_each(&mix), mix, ..self.clone() }
     }
 
     pub(crate) fn valuing_skills(self, values_skills: bool) -> Self {

@@ -115,7 +115,7 @@ impl Search for Training<'_> {
     fn run(self, harness: &mut Harness<'_>) -> Result<Trained> {
         let experiment = self.experiment;
         let base = &experiment.variants[0];
-        let mut first = base.mix.members[0].profile.weights;
+        let mut first = base.mix.members[0].profile().weights;
         let mut distributions: Vec<_> = first
             .each_mut()
             .map(|(_, weight)| WeightDistribution { mean: f64::from(*weight), spread: FIRST_SPREAD })
@@ -230,7 +230,7 @@ impl<'a> Training<'a> {
     }
 
     fn players_file(&self, base: &Variant, weights: Weights) -> String {
-        let mut profile = base.mix.members[0].profile.clone();
+        let mut profile = base.mix.members[0].profile().clone();
         profile.weights = weights;
         let direction = if self.options.minimize { "lower" } else { "raise" };
         let aim =
@@ -249,10 +249,7 @@ impl<'a> Training<'a> {
     ) -> Result<()> {
         let mut variants = self.experiment.variants.clone();
         for &weights in weights {
-            for mut variant in self.experiment.variants.iter().cloned() {
-                variant.mix.members[0].profile.weights = weights;
-                variants.push(variant);
-            }
+            variants.extend(self.experiment.variants.iter().map(|variant| variant.with_weights(weights)));
         }
         measure(&Study { variants: &variants, seeds, ..self.experiment.study() }, source, estimators)
     }
