@@ -7,7 +7,7 @@ use std::{
 };
 
 use anstyle::AnsiColor;
-use bottomwell_document::{Error, Result, bail, printable};
+use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::Remarks;
 use bottomwell_playtest::Playtest;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -29,7 +29,7 @@ fn tell_as(label: &str, color: AnsiColor, text: impl Display) {
 
 /// Said even under `--quiet`, as it is how hours of play are saved.
 pub(super) fn tell_interrupted(out: &Path) {
-    let out = out.display().to_string();
+    let out = out.as_text();
     tell(format_args!(
         "\ninterrupted: what was played is kept in {}; the same command finishes it, with or without --resume",
         printable(&out)

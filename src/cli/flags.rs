@@ -29,13 +29,13 @@ pub(super) enum Format {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Data")]
 pub(super) struct DataFlags {
-    /// A base folder, or a file to lay over the base and its presets; later wins [default folder: the nearest balance/]
+    /// A folder of balance files, or one file of changes to lay over it. A later one wins [default: the nearest balance/]
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A mode of the base, in place of a plan's: arcade, classic, endless, frontier or your own; later wins, and `none` drops those before it
+    /// A mode of the game: arcade, classic, endless, frontier or one of your own. It replaces a plan's preset. A later one wins, and `none` drops those before it
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
-    /// One value, last of all, such as walls.roots.hp=20
+    /// Change one value, such as walls.roots.hp=20. This wins over every file
     #[arg(long, value_name = "KEY=VALUE")]
     pub(super) set: Vec<String>,
 }
@@ -81,36 +81,36 @@ pub(super) fn load(stack: &Stack, console: &Console) -> Result<Balance> {
 #[derive(Args)]
 #[command(next_help_heading = "Variants")]
 pub(super) struct VariantFlags {
-    /// An axis: KEY=A,B,C or KEY=FROM..TO[:STEP]; axes multiply
+    /// Try several values of a key, such as walls.roots.hp=10,14 or =10..22:4. With several keys, every combination is played
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
-    /// A named design: a balance file laid over the rest, or the data unchanged; repeat it for an axis
+    /// Name a design to compare: `today` for the data as it is, or `mine=tweak.toml` for the data with a file of changes. Repeat it for each design
     #[arg(long, value_name = "NAME[=PATH]")]
     variant: Vec<String>,
-    /// crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or your own; several make an axis [default: crowd]
+    /// Who plays: crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or one of your own. Name several to compare them [default: crowd]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     player: Vec<String>,
-    /// A player that is another program, speaking the Tetris Bot Protocol; --player NAME then plays it
+    /// Make a player of another program that speaks the Tetris Bot Protocol. Then name it in --player
     #[arg(long, value_name = "NAME=COMMAND")]
     outside: Vec<String>,
-    /// Real time that such a program is given before each move, if it thinks in the background
+    /// How long to let an outside program think before each move
     #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000))]
     think_ms: u64,
-    /// How long such a program may take over one answer; it has twice this to start
+    /// How long an outside program may take over one answer. It has twice as long to start
     #[arg(long, value_name = "MS", default_value = "5000", requires = "outside", value_parser = clap::value_parser!(u64).range(1..=3_600_000))]
     outside_timeout_ms: u64,
     #[arg(skip)]
     externals: OnceCell<Vec<NamedFactory>>,
-    /// none, all, or ids joined by commas, whose prerequisites come along; repeat it for an axis [default: none]
+    /// The skills that the player owns: none, all, or ids joined by commas. Their prerequisites are included. Repeat it to compare loadouts [default: none]
     #[arg(long, value_name = "LOADOUT")]
     skills: Vec<String>,
-    /// Walls broken before the run: ids joined by commas, or all
+    /// The walls that are broken before the run begins: all, or ids joined by commas
     #[arg(long, value_name = "IDS")]
     broken: Option<String>,
-    /// Take skills, walls and money from saved progress
+    /// Start with the skills, the broken walls and the money of a save
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// What each variant is compared with [default: the first value of the last axis]
+    /// What each variant is compared with, such as player=casual [default: the first value of the last thing that varies]
     #[arg(long, value_name = "AXIS=VALUE")]
     baseline: Option<String>,
     #[command(flatten)]
@@ -118,8 +118,7 @@ pub(super) struct VariantFlags {
 }
 
 /// The help of `--skills`, for a command that plays one variant.
-pub(super) const ONE_LOADOUT: &str =
-    "none, all, or ids joined by commas, whose prerequisites come along [default: none]";
+pub(super) const ONE_LOADOUT: &str = "The skills that the player owns: none, all, or ids joined by commas. Their prerequisites are included [default: none]";
 
 /// Keeps shared flags out of the help of a command for which they do nothing.
 pub(super) fn hide_unused(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
@@ -230,22 +229,22 @@ pub(super) fn only_variant(spec: &Spec, console: &Console) -> Result<Variant> {
 #[derive(Args)]
 #[command(next_help_heading = "Sample")]
 pub(super) struct SampleFlags {
-    /// Games for each variant [default: 1000]
+    /// How many games each variant plays [default: 1000]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
-    /// The sample: game g plays seed S * 10^9 + g, so another S is independent [default: 0]
+    /// Which sample of games to play. Game g has the seed S * 10^9 + g, so another S gives other games [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The games' seeds outright, such as 7,100..199
+    /// Play exactly these seeds, such as 7,100..199
     #[arg(long, value_name = "LIST")]
     seeds: Option<String>,
-    /// Play a pilot, then enough games for an interval this narrow, such as money=1%
+    /// Play as many games as it takes to know a metric this closely, such as money=1%
     #[arg(long, value_name = "METRIC=WIDTH")]
     precision: Option<String>,
     /// The most games that --precision may choose [default: 100000]
     #[arg(long, value_name = "N")]
     max_games: Option<u64>,
-    /// Refuse to start afresh if --out holds another interrupted run; the same run is always taken up
+    /// Stop if --out holds the interrupted work of a different command. The same command resumes even without this flag
     #[arg(long)]
     pub(super) resume: bool,
 }
@@ -253,16 +252,16 @@ pub(super) struct SampleFlags {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Campaigns")]
 pub(super) struct CareerFlags {
-    /// Careers for each variant [default: 200]
+    /// How many careers each variant plays [default: 200]
     #[arg(long, value_name = "N")]
     campaigns: Option<u64>,
-    /// Runs in each career [default: 30]
+    /// How many runs each career has [default: 30]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
-    /// Minutes in each career, pauses included, in place of --runs
+    /// End each career after this many minutes, pauses included, instead of after --runs
     #[arg(long, value_name = "M")]
     minutes: Option<u64>,
-    /// What to buy: cheapest, best_payback, random, none, a branch, or id+id+id; several make an axis [default: cheapest]
+    /// How the player shops: cheapest, best_payback, random, none, a branch of the tree, or id+id+id. Name several to compare them [default: cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
 }

@@ -7,7 +7,9 @@ use std::{
 };
 
 use bottomwell_balance::load_progress;
-use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, check_replaceable, check_writable};
+use bottomwell_document::{
+    Diagnostic, Error, MIB, PathText, Result, Source, check_replaceable, check_writable, is_name_of_device,
+};
 use bottomwell_lab::{Job, Trained};
 use bottomwell_playtest::People;
 use bottomwell_replay::{Career, Replay};
@@ -94,6 +96,7 @@ impl Gate {
         if existing.as_ref().is_some_and(|it| !it.is_file()) {
             return Ok(());
         }
+        check_names(path)?;
         let place = real(path);
         if self.inputs.contains(&place) {
             return Err(refuse(path, "it is an input of this command", "name another file"));
@@ -144,6 +147,7 @@ impl Gate {
         may_also_write: impl Fn(&str) -> bool,
     ) -> Result<Draft> {
         const HELP: &str = "choose another --out";
+        check_names(out)?;
         let place = real(out);
         if self.inputs.contains(&place) {
             return Err(refuse(out, "it is an input of this command", HELP));
@@ -174,7 +178,7 @@ impl Gate {
         {
             let why = format!(
                 "the new result would replace {}, which is an input of this command",
-                out.join(lost).display()
+                out.join(lost).as_text()
             );
             return Err(refuse(out, &why, HELP));
         }
@@ -193,8 +197,18 @@ fn is_unedited(text: &str) -> bool {
     text.rsplit_once(&format!("\n{SEAL}")).is_some_and(|(body, _)| sealed(body).trim_end() == text.trim_end())
 }
 
+/// Refuses a path of which a part names a device.
+fn check_names(path: &Path) -> Result<()> {
+    match path.iter().map(|part| part.to_string_lossy()).find(|part| is_name_of_device(part)) {
+        Some(name) => {
+            Err(refuse(path, &format!("Windows keeps the name `{name}` for a device"), "choose another name"))
+        }
+        None => Ok(()),
+    }
+}
+
 fn refuse(path: &Path, why: &str, help: &str) -> Error {
-    Diagnostic::new(format!("cannot write {}: {why}", path.display())).help(help).into()
+    Diagnostic::new(format!("cannot write {}: {why}", path.as_text())).help(help).into()
 }
 
 /// Where a path leads, through any links, whether or not it exists yet.
@@ -205,7 +219,10 @@ fn real(path: &Path) -> PathBuf {
             place.pop();
         } else {
             place.push(part);
-            place = place.canonicalize().unwrap_or(place);
+            // A drive without its root, as in `X:`, would lead to the working folder there.
+            if !matches!(part, Component::Prefix(_)) {
+                place = place.canonicalize().unwrap_or(place);
+            }
         }
     }
     place

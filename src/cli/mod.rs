@@ -6,6 +6,7 @@ mod console;
 mod exit;
 mod flags;
 mod gate;
+mod help;
 mod junit;
 mod output;
 mod signals;
@@ -16,24 +17,13 @@ use std::process::ExitCode;
 
 use bottomwell_bots::Vectors;
 use bottomwell_document::{Diagnostic, Error, Result, suggest};
-use clap::{CommandFactory, Parser, value_parser};
+use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 
 use self::{console::Console, exit::Exit};
 
-const EXAMPLES: &str = "\
-Examples:
-  bottomwell run                                    the overview, into out/
-  bottomwell serve --open                           the workbench, in a browser
-  bottomwell sweep --vary walls.roots.hp=10..22:4   what if I change this number?
-  bottomwell balance init                           an editable copy of the numbers
-  bottomwell replay verify replays                  do these games still play the same?
-
-Exit status: 0 success; 1 a check did not pass or replays differ; 2 bad usage, bad input or a
-failed write; 130 interrupted.";
-
 /// A falling-block digging game, simulated exactly, and the balance lab built on it
 #[derive(Parser)]
-#[command(name = "bottomwell", bin_name = "bottomwell", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "bottomwell", bin_name = "bottomwell", version, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
@@ -43,7 +33,7 @@ struct Cli {
     /// Treat warnings as errors
     #[arg(long, global = true, help_heading = "General")]
     strict: bool,
-    /// Threads to play on; it never changes a result [default: all cores]
+    /// How many threads to play on. This never changes a result [default: all cores]
     #[arg(long, global = true, value_name = "N", help_heading = "General")]
     #[arg(value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -52,7 +42,9 @@ struct Cli {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     signals::listen();
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    // The shells of Windows leave wildcards to the program, and `wild` expands them there.
+    let matches = help::in_groups(Cli::command()).try_get_matches_from(wild::args_os());
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {
         if error.use_stderr() {
             junit::record_failure(&error);
         }

@@ -5,7 +5,7 @@ use std::{
     time::Instant,
 };
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, PathText, Result};
 use bottomwell_lab::{Harness, Job, Journal, Proposed, RunCache, Search, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
@@ -70,10 +70,10 @@ impl OutputFlags {
         let mut command =
             command.without(&["--out", "--format", "--junit", "--open", "--resume", "--strict"]);
         if !found.proposal().plan.changes.is_empty() {
-            command = command.with("--balance", &self.out.join(P::FILE).to_string_lossy());
+            command = command.with("--balance", &self.out.join(P::FILE).as_text());
         }
         // No experiment can have this name, so it never meets a folder of the result.
-        command.with("--out", &self.out.join(P::FILE.replace(".toml", "~run")).to_string_lossy())
+        command.with("--out", &self.out.join(P::FILE.replace(".toml", "~run")).as_text())
     }
 
     /// Checks every output of a job, whose result will also have `other_files`.
@@ -120,7 +120,7 @@ impl<'a> Output<'a> {
         let manifest = Manifest { command: self.command.0.clone(), ..std::mem::take(&mut self.manifest) };
         let mut journal = Journal::open(&self.draft, manifest, settings, resume, cache)?;
         if let Some(command) = journal.resumed_from() {
-            self.console.note(format_args!("resuming the run in {}", self.flags.out.display()));
+            self.console.note(format_args!("resuming the run in {}", self.flags.out.as_text()));
             self.command = CommandLine(command.into());
         }
         let done = work(self, &mut journal);
@@ -198,8 +198,8 @@ impl Written<'_> {
         let report = out.join(REPORT_FILE);
         self.console.note(format_args!(
             "tables are in {}; the report is {}",
-            out.display(),
-            report.display()
+            out.as_text(),
+            report.as_text()
         ));
         if self.flags.open { open_page(&report) } else { Ok(()) }
     }

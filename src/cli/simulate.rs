@@ -21,13 +21,13 @@ pub(super) struct Simulation {
     variants: VariantFlags,
     #[command(flatten)]
     pub(super) sample: SampleFlags,
-    /// Play only part I of N, from 1, for `merge` to join
+    /// Play only part I of N, such as 1/4. `merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = parse_shard, help_heading = "Sample")]
     shard: Option<Shard>,
     /// List the variants and estimate the time, but write nothing
     #[arg(long, help_heading = "Output")]
     dry_run: bool,
-    /// Save replays beside the tables: all, best:N, worst:N (by money), or a way to end
+    /// Save replays beside the tables: all, the best:N or worst:N by money, or those with one ending, such as block_out
     #[arg(long, value_name = "WHICH", help_heading = "Output")]
     keep_replays: Option<String>,
     #[command(flatten)]

@@ -6,6 +6,8 @@
 
 use crate::harness::*;
 
+const GUIDE: &str = "docs/guide.md";
+
 fn pages() -> Vec<(String, String)> {
     let docs = files(&project("docs"))
         .into_keys()
@@ -25,9 +27,9 @@ fn run_line(desk: &Desk, line: &str) {
     file.into_iter().for_each(|file| desk.write(file, &said.out));
 }
 
-fn run_pages(slow: bool) -> usize {
+fn run_pages(pages: Vec<(String, String)>, slow: bool) -> usize {
     let mut count = 0;
-    for (page, _) in pages() {
+    for (page, _) in pages {
         let desk = Desk::with(&["balance", "plans", "replays"]);
         for (info, body) in page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
         {
@@ -48,13 +50,18 @@ fn run_pages(slow: bool) -> usize {
 
 #[test]
 fn the_quick_commands_work() {
-    assert!(run_pages(false) > 20);
+    assert!(run_pages(pages().into_iter().filter(|(_, name)| name != GUIDE).collect(), false) > 20);
+}
+
+#[test]
+fn the_guides_commands_work() {
+    assert!(run_pages(pages().into_iter().filter(|(_, name)| name == GUIDE).collect(), false) > 10);
 }
 
 #[test]
 #[ignore = "slow: full-size experiments"]
 fn all_commands_work() {
-    assert!(run_pages(true) > 30);
+    assert!(run_pages(pages(), true) > 30);
 }
 
 #[test]
@@ -72,7 +79,7 @@ fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
     let commands = "run,serve,sweep,campaign,audit,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,playtest,completions,\
-        replay record,replay verify,replay show,replay diff,replay rerun,replay view,replay stats,\
+        replay record,replay verify,replay show,replay diff,replay cut,replay rerun,replay view,replay stats,\
         balance init,balance validate,balance show,balance diff,balance apply,balance schema";
     for command in commands.split(',') {
         assert_says(
@@ -82,6 +89,23 @@ fn every_command_has_examples_and_completions() {
         let branch = format!("bottomwell__{})", command.replace(' ', "__"));
         assert_says(&script.replace("__subcmd", ""), &[&branch]);
     }
+}
+
+#[test]
+fn the_help_lists_every_command_once_in_a_group() {
+    let desk = Desk::new();
+    let script = desk.ok("completions fish").out;
+    let offers = script.lines().filter(|line| line.contains("needs_command") && line.contains(" -a "));
+    let mut known: Vec<_> =
+        offers.map(|line| line.split('"').nth(3).unwrap()).filter(|it| *it != "help").collect();
+    let help = desk.ok("--help").out;
+    let groups = help.split_once("Start here:").unwrap().1.split_once("Options:").unwrap().0;
+    let entries = groups.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
+    let mut listed: Vec<_> =
+        entries.filter(|(_, about)| !about.trim().is_empty()).map(|(name, _)| name).collect();
+    known.sort_unstable();
+    listed.sort_unstable();
+    assert!(listed == known && known.len() > 15, "{listed:?} and {known:?}");
 }
 
 #[test]

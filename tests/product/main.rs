@@ -31,6 +31,7 @@ mod ordering;
 #[cfg(unix)]
 mod outside;
 mod plans;
+mod platforms;
 #[cfg(unix)]
 mod play;
 mod players;
@@ -38,7 +39,6 @@ mod playtests;
 mod reading;
 mod replays;
 mod report;
-#[cfg(unix)]
 mod resume;
 mod safety;
 mod scenes;

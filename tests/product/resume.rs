@@ -27,11 +27,13 @@ pub(crate) fn under_way(desk: &Desk, mut command: Command) -> Child {
     child
 }
 
+#[cfg(unix)]
 pub(crate) fn signal(name: &str, process: u32) {
     assert!(Command::new("kill").args([name, &process.to_string()]).status().unwrap().success());
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupted_or_killed_run_finishes_to_the_bytes_of_an_unbroken_one() {
     let desk = Desk::new();
     desk.ok(&format!("{SWEEP} --out whole"));
@@ -77,6 +79,7 @@ fn with_nothing_to_finish_a_run_starts_afresh() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_ignored_signal_stays_ignored() {
     let desk = Desk::new();
     let mut command = Command::new("sh");
@@ -88,6 +91,7 @@ fn an_ignored_signal_stays_ignored() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_same_command_resumes_by_itself_and_others_leave_its_journal_until_there_is_a_newer() {
     let desk = Desk::new();
     let interrupt = |command: &str| {

@@ -9,8 +9,8 @@ use std::{
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
 use bottomwell_document::{
-    self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, Source, Value, leaves,
-    split_key,
+    self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, PathText, Source, Value,
+    leaves, split_key,
 };
 use serde_json::json;
 
@@ -271,7 +271,7 @@ fn folder_files(folder: &Path) -> document::Result<Vec<PathBuf>> {
     if files.is_empty() {
         return Err(document::Error::new(format!(
             "{} has no balance files (.toml, .json or .csv)",
-            folder.display()
+            folder.as_text()
         )));
     }
     Ok(files.into_iter().map(|(_, path)| path).collect())

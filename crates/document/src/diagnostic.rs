@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
-use crate::{Origin, fold};
+use crate::{Origin, PathText, fold};
 
 /// A result whose error is a list of diagnostics.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -192,7 +192,7 @@ impl Error {
 
     /// A failed read or write.
     pub fn io(doing: &str, path: &std::path::Path, cause: impl fmt::Display) -> Self {
-        Diagnostic::new(format!("cannot {doing} {}: {cause}", path.display())).of_kind(ErrorKind::Io).into()
+        Diagnostic::new(format!("cannot {doing} {}: {cause}", path.as_text())).of_kind(ErrorKind::Io).into()
     }
 
     pub(crate) fn unreadable(path: &std::path::Path, cause: std::io::Error) -> Self {

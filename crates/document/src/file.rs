@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, Origin, Result};
+use crate::{Error, Origin, PathText, Result};
 
 /// Bytes in a mebibyte, for stating limits.
 pub const MIB: u64 = 1 << 20;
@@ -30,14 +30,14 @@ impl Source {
     /// Reads a file of at most `limit` bytes.
     pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>> {
         if ["xlsx", "xls", "xlsm", "ods", "numbers"].contains(&extension(&path.to_string_lossy()).as_str()) {
-            crate::bail!("{} is a workbook; save its sheet as CSV, and name that file", path.display());
+            crate::bail!("{} is a workbook; save its sheet as CSV, and name that file", path.as_text());
         }
         let failed = |cause| Error::unreadable(path, cause);
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
         let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
         file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
-        let name = path.display().to_string();
+        let name = path.as_text();
         check_size(&name, bytes.len(), limit)?;
         Self::decode(&name, &bytes)
     }

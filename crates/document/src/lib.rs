@@ -14,6 +14,7 @@ mod json;
 mod lay;
 mod leaves;
 mod node;
+mod path;
 mod shape;
 mod sheet;
 mod shell;
@@ -31,6 +32,7 @@ pub use leaves::{
     Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at, value_of,
 };
 pub use node::{Entry, Node, Origin, Value, fold, spellings, whole};
+pub use path::{PathText, is_name_of_device};
 pub use shape::{Shape, file_schema, schema_of};
 pub use sheet::Keys;
 pub use shell::{flag_values, shell_line};

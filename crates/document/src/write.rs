@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::{Diagnostic, Error, Result};
+use crate::{Diagnostic, Error, PathText, Result};
 
 /// Shared by the writes that are under way, and taken for good by a process that is about to exit.
 static WRITING: RwLock<()> = RwLock::new(());
@@ -28,7 +28,7 @@ pub fn finish_writing() {
 /// Refuses a file that is read-only, or that could not be made where it belongs.
 pub fn check_replaceable(path: &Path) -> Result<()> {
     if fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().readonly()) {
-        let kept = Diagnostic::new(format!("cannot write {}: it is read-only", path.display()));
+        let kept = Diagnostic::new(format!("cannot write {}: it is read-only", path.as_text()));
         return Err(kept.help("make it writable, or check it out, if it is meant to change").into());
     }
     let target =
@@ -44,7 +44,7 @@ pub fn check_writable(output: &Path, folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
     if !existing.is_dir() {
         let name = existing.file_name().unwrap_or_default().to_string_lossy();
-        let blocked = Diagnostic::new(format!("cannot write {}: {name} is not a folder", output.display()));
+        let blocked = Diagnostic::new(format!("cannot write {}: {name} is not a folder", output.as_text()));
         return Err(blocked.help("choose another path").into());
     }
     tempfile::tempfile_in(existing).map(drop).map_err(|cause| Error::io("write", output, cause))

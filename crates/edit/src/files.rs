@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES};
 use bottomwell_document::{
-    Diagnostic, Error, Node, Part, Result, Source, differences, key_of, paths_to_rewrite, value_at,
+    Diagnostic, Error, Node, Part, PathText, Result, Source, differences, key_of, paths_to_rewrite, value_at,
 };
 use serde_json::Value as Json;
 
@@ -171,7 +171,7 @@ impl Files {
                 let unfit = format!(
                     "`{}` cannot be written: {} is {kind}",
                     key_of(path),
-                    self.files[0].path.display()
+                    self.files[0].path.as_text()
                 );
                 Err(Diagnostic::new(unfit).help("name a folder, or a TOML or JSON file of rules").into())
             }
@@ -185,7 +185,7 @@ impl File {
     }
 
     fn new(path: PathBuf, text: &str) -> Self {
-        Self::of(Source::new(path.display().to_string(), text), path)
+        Self::of(Source::new(path.as_text(), text), path)
     }
 
     fn read(&mut self, wanted: &Json) -> Result<&(Node, Spelling)> {

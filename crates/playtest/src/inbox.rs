@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use bottomwell_document::{Error, MIB, Result, Source, bail, printable};
+use bottomwell_document::{Error, MIB, PathText, Result, Source, bail, printable};
 use bottomwell_replay::{Career, Recording, Replay};
 use bottomwell_results::Manifest;
 use rayon::prelude::*;
@@ -63,7 +63,7 @@ impl Inbox {
                 }
             }
             if inbox.files.len() == earlier {
-                bail!("{} has no replays or careers", path.display());
+                bail!("{} has no replays or careers", path.as_text());
             }
         }
         Ok(inbox)
@@ -128,7 +128,7 @@ impl Contents {
         }
         match Self::of_zip(file) {
             Ok(contents) if contents.texts.is_empty() => {
-                only(Err(Error::new(format!("{} has no replays or careers", file.display()))))
+                only(Err(Error::new(format!("{} has no replays or careers", file.as_text()))))
             }
             Ok(contents) => contents,
             // A career is still a career under the name of a zip file.
@@ -153,7 +153,7 @@ impl Contents {
 
     fn unpack(&mut self, zip: &Path, reader: impl Read + Seek, depth: usize) -> Result<()> {
         let refuse =
-            |why: &dyn std::fmt::Display| Error::new(format!("cannot unpack {}: {why}", zip.display()));
+            |why: &dyn std::fmt::Display| Error::new(format!("cannot unpack {}: {why}", zip.as_text()));
         let mut archive = ZipArchive::new(reader)
             .map_err(|why| refuse(&format_args!("it is damaged, cut short or not a zip file ({why})")))?;
         self.entries += archive.len();
@@ -168,7 +168,7 @@ impl Contents {
             if is_folder || name.split('/').any(|part| is_hidden(part) && !matches!(part, "." | "..")) {
                 continue;
             }
-            let name = PathBuf::from(format!("{}/{}", zip.display(), printable(&name)));
+            let name = PathBuf::from(format!("{}/{}", zip.as_text(), printable(&name)));
             if size > Career::MAX_BYTES && !is_named_as_a_recording(&name) && !has_extension(&name, "zip") {
                 self.passed_over.push(name);
                 continue;
@@ -186,7 +186,7 @@ impl Contents {
                 archive.by_index(index).and_then(|entry| Ok(entry.take(size + 1).read_to_end(&mut bytes)?));
             let taken = match read {
                 Ok(_) => self.take(&name, bytes, depth),
-                Err(why) => Err(Error::new(format!("cannot unpack {}: {why}", name.display()))),
+                Err(why) => Err(Error::new(format!("cannot unpack {}: {why}", name.as_text()))),
             };
             self.texts.extend(taken.err().map(|error| (name, Err(error))));
         }
@@ -197,11 +197,11 @@ impl Contents {
     fn take(&mut self, name: &Path, bytes: Vec<u8>, depth: usize) -> Result<()> {
         if bytes.starts_with(&ZIP_MARK) {
             if depth == MOST_NESTED_ZIPS {
-                bail!("{} is past the limit of {MOST_NESTED_ZIPS} zip files, one in another", name.display());
+                bail!("{} is past the limit of {MOST_NESTED_ZIPS} zip files, one in another", name.as_text());
             }
             return self.unpack(name, Cursor::new(bytes), depth + 1);
         }
-        let text = Source::decode(&name.to_string_lossy(), &bytes);
+        let text = Source::decode(&name.as_text(), &bytes);
         if is_named_as_a_recording(name) || text.as_ref().is_ok_and(|it| names_its_format(it)) {
             self.texts.push((name.into(), text));
         } else {

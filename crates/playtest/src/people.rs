@@ -1,7 +1,7 @@
 //! A player for each person of a playtest, and the balance file that holds them.
 
 use bottomwell_balance::{Balance, HABITS, MAX_PLAYERS};
-use bottomwell_document::{Result, bail, printable, toml_file};
+use bottomwell_document::{PathText, Result, bail, printable, toml_file};
 use bottomwell_replay::Replay;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -92,7 +92,7 @@ fn too_few(name: &str, games: &[Recorded<Replay>]) -> String {
     } else {
         "their pieces locked before they could choose".into()
     };
-    let place = games[0].file.display();
+    let place = games[0].file.as_text();
     printable(&format!("`{name}` (of {place}) is left out: {why}")).into()
 }
 

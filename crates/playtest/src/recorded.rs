@@ -9,7 +9,7 @@ use std::{
 };
 
 use bottomwell_core::Rules;
-use bottomwell_document::{Result, bail, differences, printable};
+use bottomwell_document::{PathText, Result, bail, differences, printable};
 use bottomwell_replay::{Career, Recording, Replay, VerifyError};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -76,7 +76,7 @@ impl<T> Recorded<T> {
     /// Its file, and its run if that is a career.
     pub fn place(&self) -> String {
         let run = self.run.map(|run| format!(" run {run}")).unwrap_or_default();
-        format!("{}{run}", self.file.display())
+        format!("{}{run}", self.file.as_text())
     }
 }
 
@@ -136,7 +136,7 @@ fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
             continue;
         };
         let how = if length(&sent.career) == length(&copy.career) { "another" } else { "a shorter" };
-        let note = format!("{} is {how} copy of {}, which is used", copy.file.display(), sent.file.display());
+        let note = format!("{} is {how} copy of {}, which is used", copy.file.as_text(), sent.file.as_text());
         copies.insert(index, (longest, copy.remarks.clone(), note));
     }
     for (longest, remarks, _) in copies.values() {
@@ -151,7 +151,7 @@ fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
 }
 
 fn note_on_other_files(files: &[PathBuf]) -> Option<String> {
-    let named = files.iter().take(MOST_FILES_NAMED).map(|file| file.display()).join(", ");
+    let named = files.iter().take(MOST_FILES_NAMED).map(|file| file.as_text()).join(", ");
     let more = match files.len().saturating_sub(MOST_FILES_NAMED) {
         0 => String::new(),
         more => format!(", and {more} more"),
@@ -186,7 +186,7 @@ impl<T: Send> Playtest<T> {
         let mut playtest = Self { games: BTreeMap::new(), left_out: Vec::new(), notes };
         let mut first_places = HashMap::new();
         for (file, usable) in all {
-            let file = printable(&file.display().to_string()).into_owned();
+            let file = printable(&file.as_text()).into_owned();
             match usable {
                 Ok(Usable { mut games, career }) => {
                     let career = career.map(Arc::new);
@@ -284,7 +284,7 @@ impl<T: Send> Playtest<T> {
             let number =
                 |game: &Recorded<T>| places.iter().position(|it| *it == place(game)).unwrap_or(0) + 1;
             for new in self.split(name, |game| number(game).to_string()) {
-                let first = self.games[&new][0].file.display().to_string();
+                let first = self.games[&new][0].file.as_text();
                 self.notes.push(format!(
                     "the games of `{name}` come from several folders or computers, so `{new}` is whoever played {first}"
                 ));
@@ -327,7 +327,7 @@ impl<T: Send> Playtest<T> {
             self.notes.push(format!(
                 "balance {nth} of {}, that of {},{} was played by {players}",
                 firsts.len(),
-                file.display(),
+                file.as_text(),
                 key.unwrap_or_default()
             ));
         }

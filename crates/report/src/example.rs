@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bottomwell_document::shell_line;
+use bottomwell_document::{PathText, shell_line};
 use bottomwell_results::{
     Kind, entry_name,
     rows::{Checked, Exploit, Pick, PickKind},
@@ -83,7 +83,7 @@ impl Example<'_> {
                 let path = Path::new(folder).join(replay);
                 // A path that begins with a dash would be taken for a flag.
                 let path = if folder.starts_with('-') { Path::new(".").join(path) } else { path };
-                format!("bottomwell replay view {} --open", shell_line(&[path.display().to_string()]))
+                format!("bottomwell replay view {} --open", shell_line(&[path.as_text()]))
             }
             Game::Played(pick) => {
                 let mut words = vec![format!("--from-result={folder}")];

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
-use bottomwell_document::{Error, MIB, Result, Source};
+use bottomwell_document::{Error, MIB, PathText, Result, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -77,7 +77,7 @@ impl Manifest {
             version: u32,
         }
         let source = Source::read(path, 256 * MIB)?;
-        let refuse = |why: &dyn fmt::Display| Error::new(format!("{}: {why}", path.display()));
+        let refuse = |why: &dyn fmt::Display| Error::new(format!("{}: {why}", path.as_text()));
         match serde_json::from_str::<Head>(source.text()) {
             Ok(head) if head.format == Self::FORMAT && head.version > Self::VERSION => Err(refuse(&format!(
                 "this result has version {}, which is newer than this release reads ({})",

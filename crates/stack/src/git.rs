@@ -7,7 +7,7 @@ use std::{
 };
 
 use bottomwell_balance::{Layers, MAX_FILE_BYTES};
-use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, bail};
+use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, bail};
 
 use crate::files::{FileSet, PRESETS_FOLDER, nearest_folder, preset_name};
 
@@ -78,8 +78,7 @@ impl Revision {
     /// The balance files at a path, or else those of the nearest `balance/`. The path starts in the working folder.
     /// Only if nothing is there, in the revision or on the disk, does it start at the top of the repository.
     pub(crate) fn files(&self, path: Option<&str>) -> Result<FileSet> {
-        let nearest = nearest_folder()
-            .map(|it| it.to_string_lossy().replace('\\', "/").trim_start_matches("./").to_owned());
+        let nearest = nearest_folder().map(|it| it.as_text().trim_start_matches("./").to_owned());
         let path = path.or(nearest.as_deref()).unwrap_or("balance").trim_end_matches('/');
         let from_top = format!("{}{path}", self.up);
         let found = match self.files_at(path)? {

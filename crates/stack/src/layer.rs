@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use bottomwell_balance::{Extent, Layers};
 use bottomwell_core::Rules;
-use bottomwell_document::Result;
+use bottomwell_document::{PathText, Result};
 
 use crate::{Patch, files::FileSet, git::Revision};
 
@@ -66,7 +66,7 @@ impl Layer {
             [Ok(source)] if !path.is_dir() => Layers::extent(source),
             _ => Extent::Part,
         };
-        Self { tier, name: path.display().to_string(), content: Content::Files(files.into(), extent) }
+        Self { tier, name: path.as_text(), content: Content::Files(files.into(), extent) }
     }
 
     /// What `--balance` makes of a path: a base if it is a folder or a whole file, and otherwise a tweak.
@@ -87,7 +87,7 @@ impl Layer {
         };
         let (revision, path) =
             in_git.split_once(':').map_or((in_git, None), |(revision, path)| (revision, Some(path)));
-        let name = name.display().to_string();
+        let name = name.as_text();
         let files =
             Revision::named(revision).and_then(|it| it.files(path)).map_err(|error| error.within(&name))?;
         Ok(Self { tier: Tier::Side, name, content: Content::Files(files.into(), Extent::Part) })
@@ -99,7 +99,7 @@ impl Layer {
         let Some(revision) = self.name.strip_prefix("git:").and_then(|name| name.split(':').next()) else {
             return Ok(path.exists().then(|| Self::files(layer.tier, &path)));
         };
-        let path = path.to_string_lossy().replace('\\', "/");
+        let path = path.as_text();
         Ok(Revision::named(revision)?.files_at(&path)?.map(|files| Self {
             tier: layer.tier,
             name: format!("git:{revision}:{path}"),

@@ -46,17 +46,25 @@ fn kill_group(id: u32) {
     let _ = Pid::from_raw(id as i32).map(|pid| kill_process_group(pid, Signal::KILL));
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn kill_group(id: u32) {
     let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
 }
 
+#[cfg(unix)]
 fn shell(line: &str) -> Command {
-    let [shell, flag] = if cfg!(unix) { ["sh", "-c"] } else { ["cmd", "/C"] };
-    let mut command = Command::new(shell);
-    command.args([flag, line]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    use std::os::unix::process::CommandExt;
+    let mut command = Command::new("sh");
+    command.args(["-c", line]).process_group(0);
+    command
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    // cmd.exe knows no escapes. With /S it takes off the outer quotes, and runs the rest as it stands.
+    command.raw_arg(format!("/D /S /C \"{line}\""));
     command
 }
 
@@ -75,7 +83,9 @@ impl Process {
     /// Starts a command line, and greets it.
     pub(crate) fn start(line: &str, patience: Duration) -> Result<Self, String> {
         let mut running = locked(&RUNNING);
-        let mut child = shell(line).spawn().map_err(|cause| format!("could not be started: {cause}"))?;
+        let mut command = shell(line);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|cause| format!("could not be started: {cause}"))?;
         running.push(child.id());
         drop(running);
 

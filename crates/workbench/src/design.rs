@@ -8,7 +8,7 @@ use std::{
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
+use bottomwell_document::{Assignment, Diagnostic, Error, PathText, Result, bail};
 use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
 use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
@@ -93,7 +93,7 @@ impl WatchedFiles {
         if let Some(other) = inputs_of(&plan).iter().find(|path| !self.inputs.contains(path)) {
             let new = Diagnostic::new(format!(
                 "the plan now names {}, which it did not at the start",
-                other.display()
+                other.as_text()
             ));
             return Err(new.help("start `serve` again to use it").into());
         }

@@ -1,6 +1,6 @@
 //! What saving a tab's edits would do, for the designer to read before anything is written.
 
-use bottomwell_document::Result;
+use bottomwell_document::{PathText, Result};
 use bottomwell_edit::{Pending, Rewrite};
 use bottomwell_lab::{Plan, Spec};
 use bottomwell_report::{changes_html, listed, named_changes};
@@ -15,7 +15,7 @@ use crate::design::SavedDesign;
 pub(crate) fn preview(pending: &Pending, edits: &Patch, saved: &SavedDesign) -> Result<Json> {
     let [old, new] = [saved.balance.data(), saved.edited(edits).resolve()?.data()];
     let changes = named_changes(&KeyChange::between(&old, &new), [&old, &new]);
-    let files_of = |key: &str| listed(pending.files_of(key).iter().map(|path| path.to_string_lossy()), 8);
+    let files_of = |key: &str| listed(pending.files_of(key).iter().map(|path| path.as_text()), 8);
     let files: Vec<_> = changes.iter().map(|change| files_of(&change.key)).collect();
 
     let mut account = Vec::from_iter(creation(pending));
@@ -36,12 +36,12 @@ fn creation(pending: &Pending) -> Option<String> {
         pending.rewrites().iter().filter(|it| !it.path.exists() && !it.old.is_empty()).collect();
     let path = &created.first()?.path;
     let place = if created.len() == 1 { path } else { path.parent().unwrap_or(path) };
-    Some(format!("This creates {}, as a copy of the built-in data with these changes.", place.display()))
+    Some(format!("This creates {}, as a copy of the built-in data with these changes.", place.as_text()))
 }
 
 fn diff(pending: &Pending) -> String {
     let of_a_file = |Rewrite { path, old, new }: &Rewrite| {
-        let name = path.display().to_string();
+        let name = path.as_text();
         TextDiff::from_lines(old, new).unified_diff().context_radius(1).header(&name, &name).to_string()
     };
     pending.rewrites().iter().map(of_a_file).collect()

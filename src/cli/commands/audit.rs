@@ -16,17 +16,18 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It looks for ways to earn more a minute than honest play does, for the best and the worst order of purchases, and for
-walls and skills that cannot be had. It exits 1 for an exploit, a tactic that is still unclear, or a dead end.
+It looks for ways to earn more a minute than honest play does, for the best and the worst order of
+purchases, and for walls and skills that cannot be had. It exits 1 if it finds an exploit or a dead end,
+or if it cannot tell whether a tactic is an exploit.
 
 Examples:
   bottomwell audit --open
   bottomwell audit --preset frontier --player crowd --goal all_walls")]
-#[command(mut_arg("player", |it| it.help("Who tries to break it; a crowd is audited member by member [default: regular]")))]
-#[command(mut_arg("campaigns", |it| it.help("Careers for each variant, and for each order of purchases [default: 60]")))]
+#[command(mut_arg("player", |it| it.help("Who tries to break the design. A crowd is audited member by member [default: regular]")))]
+#[command(mut_arg("campaigns", |it| it.help("How many careers each variant plays, and each order of purchases [default: 60]")))]
 #[command(mut_args(without(&["games", "seeds", "precision", "max_games", "keep_replays"])))]
 pub(crate) struct Audit {
-    /// What the best order is best at: `earned`, or a milestone to get to soonest, such as all_walls or a skill's id
+    /// What the best order of purchases aims at: `earned` for the most money, or a milestone to reach soonest, such as all_walls or a skill's id
     #[arg(long, value_name = "GOAL", default_value = "earned")]
     goal: String,
     #[command(flatten)]

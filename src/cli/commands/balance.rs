@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
-use bottomwell_document::{Diagnostic, Result, Source, printable, write_together};
+use bottomwell_document::{Diagnostic, PathText, Result, Source, printable, write_together};
 use bottomwell_edit::Pending;
 use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes};
 use bottomwell_replay::Replay;
@@ -23,14 +23,14 @@ use crate::{
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Write a commented, editable copy of the built-in data and presets; never overwrites
+    /// Write a commented copy of the built-in numbers, for you to edit. It overwrites nothing
     #[command(after_help = "Examples:\n  bottomwell balance init")]
     Init {
         /// The folder to write
         #[arg(default_value = "balance")]
         dir: PathBuf,
     },
-    /// Report every mistake in the data, and what is legal but surely unmeant
+    /// Report every mistake in the data, and warn of what is allowed but looks unmeant
     #[command(after_help = "Examples:\n  bottomwell balance validate balance tweak.csv --strict")]
     Validate {
         /// Files or folders, as for --balance
@@ -39,7 +39,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         data: DataFlags,
     },
-    /// Print the resolved data, in a form that reads back equal
+    /// Print the numbers that would be played, once every file has been applied
     #[command(
         after_help = "Examples:\n  bottomwell balance show --format csv > numbers.csv\n  bottomwell balance show --origins"
     )]
@@ -56,7 +56,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         data: DataFlags,
     },
-    /// Print each key that differs, with both values; exits 1 if there is any
+    /// Print each key that differs, with both values. It exits 1 if any does
     #[command(
         after_help = "Each is a folder, a file, git:REV for that revision's balance/, or git:REV:PATH.\n\nExamples:\n  bottomwell balance diff git:HEAD balance"
     )]
@@ -189,7 +189,7 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
     let nearest = nearest_folder();
     let to = to.or(nearest.clone()).unwrap_or("balance".into());
     let Ok(place) = to.canonicalize() else {
-        let missing = Diagnostic::new(format!("there is no {} to edit", to.display()));
+        let missing = Diagnostic::new(format!("there is no {} to edit", to.as_text()));
         return Err(missing.help("`bottomwell balance init` writes a folder to start from").into());
     };
     let presets = match preset {
@@ -199,7 +199,7 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
     if presets.len() > 1 {
         let several = Diagnostic::new(format!(
             "{} was found under several presets: {}",
-            file.display(),
+            file.as_text(),
             presets.join(", ")
         ));
         return Err(several.help("name the one to edit with --preset, where `none` is the base").into());
@@ -208,7 +208,7 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
     if target.tier == Tier::WholeFile && presets.iter().any(|name| name != NO_PRESET) {
         let no_folder = Diagnostic::new(format!(
             "{} is a base, which cannot hold the preset `{}`",
-            to.display(),
+            to.as_text(),
             presets[0]
         ));
         return Err(no_folder.help("give a folder as --to, or edit the base with --preset none").into());
@@ -228,8 +228,7 @@ fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &
     laid.path(file);
     let after = laid.resolve()?;
     if !may_remove {
-        Pending::check_nothing_is_removed(&before, &after)
-            .map_err(|error| error.within(&file.display().to_string()))?;
+        Pending::check_nothing_is_removed(&before, &after).map_err(|error| error.within(&file.as_text()))?;
     }
     console.remark(&Remarks::about(&laid, &after, &[]))?;
     let pending = Pending::applying(file, stack)?;
@@ -244,7 +243,7 @@ fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &
     let mut text: String = key_changes(&before, &after).iter().map(line_of).collect();
     for rewrite in pending.rewrites() {
         let path = rewrite.path.strip_prefix(".").unwrap_or(&rewrite.path);
-        text += &format!("{verb} {}\n", printable(&path.display().to_string()));
+        text += &format!("{verb} {}\n", printable(&path.as_text()));
     }
     Ok(text)
 }
@@ -257,5 +256,5 @@ fn init(dir: &Path) -> Result<String> {
         gate.file(path, FileKind::New)?;
     }
     write_together(&files.iter().map(|(path, text)| (path.as_path(), (*text).into())).collect::<Vec<_>>())?;
-    Ok(files.iter().map(|(path, _)| format!("wrote {}\n", printable(&path.display().to_string()))).collect())
+    Ok(files.iter().map(|(path, _)| format!("wrote {}\n", printable(&path.as_text()))).collect())
 }

@@ -11,11 +11,15 @@ use crate::{
 };
 
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+In a career the player plays a run, is paid, buys skills, and plays again. The result tells when each
+skill is bought, when each wall falls, and how income grows.
+
+Examples:
   bottomwell campaign --policy cheapest,extraction,excavation
   bottomwell campaign --player novice --minutes 90 --vary money.per_line=1..3")]
 pub(crate) struct Campaign {
-    /// Also value each skill where it is bought, into skills.csv; it takes about three times as long
+    /// Also find what each skill is worth where it is bought, for skills.csv. This takes about three times as long
     #[arg(long)]
     value_skills: bool,
     #[command(flatten)]

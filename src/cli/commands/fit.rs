@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, printable, write_atomically};
+use bottomwell_document::{PathText, Result, printable, write_atomically};
 use bottomwell_playtest::{Fitted, FittedParameter, Inbox, People, Person, Playtest};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
@@ -50,7 +50,7 @@ impl Fit {
 
         let accounts: String = people.fitted.iter().map(account).collect();
         let command = CommandLine(vec!["bottomwell".into(), "sweep".into()]);
-        let command = command.with("--balance", &self.out.to_string_lossy()).with("--player", People::CROWD);
+        let command = command.with("--balance", &self.out.as_text()).with("--player", People::CROWD);
         console.print(format_args!(
             "{accounts}These are models of a few games each. To play them:\n  {command}\n"
         ))?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::Result;
+use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{Job, Shards};
 use clap::Args;
 
@@ -30,7 +30,7 @@ impl Merge {
         // The command that would have made the whole result at once.
         output.command = CommandLine(shards.command().into()).without(&["--shard", "--out"]);
         if self.output.out.as_os_str() != "out" {
-            output.command = output.command.with("--out", &self.output.out.to_string_lossy());
+            output.command = output.command.with("--out", &self.output.out.as_text());
         }
         let written = output.write(&job, &mut shards)?;
         written.sum_up()?;

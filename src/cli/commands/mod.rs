@@ -27,15 +27,15 @@ use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Run plans and their checks; with none, the built-in overview
+    /// Play a plan and judge its checks, or get an overview of the game
     Run(run::Run),
-    /// Open the workbench: change a number in a browser, and see the design answer
+    /// Open the workbench, where you change a number and see what it does
     Serve(serve::Serve),
-    /// Play many single runs, over variants
+    /// Compare variants of the design over many single runs
     Sweep(sweep::Sweep),
-    /// Play many careers: run, get paid, buy skills, run again
+    /// Compare variants of the design over whole careers
     Campaign(campaign::Campaign),
-    /// Find how players would break a design: exploits, the best and worst purchases, and dead ends
+    /// Find how players would break the design: exploits, traps and dead ends
     Audit(audit::Audit),
     /// Find what each skill is worth, and how soon it pays for itself
     Skills(skills::Skills),
@@ -43,28 +43,28 @@ pub(crate) enum Command {
     Sensitivity(sensitivity::Sensitivity),
     /// Set every skill's cost, for a purchase every so many runs or minutes
     Price(price::Price),
-    /// Show what a change of balance does
+    /// Review what changed between two versions of the balance
     Compare(compare::Compare),
     /// Search for numbers that meet a plan's checks
     Tune(tune::Tune),
-    /// Train a player to do well under a balance
+    /// Train a model to get the most out of the design
     Train(train::Train),
-    /// Make a player for each person of a playtest, from their replays
+    /// Make a model of each person in a playtest, from their games
     Fit(fit::Fit),
-    /// Join shards into one result
+    /// Join the parts that --shard played into one result
     Merge(merge::Merge),
-    /// Draw report.html again from a result
+    /// Draw a result's report again from its tables
     Report(report::Report),
-    /// Show earth rows: as text, as CSV, or their statistics
+    /// Print rows of earth, sum them up, or time them
     Rows(rows::Rows),
     /// Play in the terminal
     Play(play::Play),
     /// Write the game as one page, for people to play and send their careers back
     Playtest(playtest::Playtest),
-    /// Record, verify, show, compare, rerun, view and sum up replays
+    /// Record, verify, watch, cut and compare replays
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Start, check, print, compare and edit balance data
+    /// Copy, check, print and edit the game's numbers
     #[command(subcommand)]
     Balance(balance::Command),
     /// Print a shell's completion script

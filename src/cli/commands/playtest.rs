@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_core::Progress;
-use bottomwell_document::{Result, write_atomically};
+use bottomwell_document::{PathText, Result, write_atomically};
 use bottomwell_lab::Start;
 use bottomwell_report::{PlayableDesign, game_html};
 use clap::Args;
@@ -29,7 +29,7 @@ pub(crate) struct Playtest {
     /// The page to write
     #[arg(long, value_name = "PAGE", default_value = "game.html")]
     out: PathBuf,
-    /// The seed of everyone's first run; each later run takes the next [default: each career draws its own]
+    /// The seed of everyone's first run. Each later run takes the next [default: each career draws its own]
     #[arg(long)]
     seed: Option<u64>,
     #[arg(long, value_name = "LOADOUT", help = format!("Skills to begin with: {ONE_LOADOUT}"))]
@@ -55,7 +55,7 @@ impl Playtest {
         let playable =
             PlayableDesign { rules: balance.rules(), tree: balance.tree(), from: &from, seed: self.seed };
         write_atomically(&self.out, game_html(playable).as_bytes())?;
-        console.note(format_args!("the game is {}", self.out.display()));
+        console.note(format_args!("the game is {}", self.out.as_text()));
         if self.open { open_page(&self.out) } else { Ok(()) }.map(|()| Exit::Success)
     }
 }

@@ -1,6 +1,6 @@
 //! `bottomwell price`.
 
-use bottomwell_document::Result;
+use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Rhythm, Sampling, Spec};
 use bottomwell_results::{Kind, Length};
 use clap::Args;
@@ -21,8 +21,8 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It writes priced.toml and prices.csv, beside the campaign that confirms them on a fresh sample. Skills keep the
-order in which the policy buys them today, and free ones stay free.
+It writes the costs to priced.toml and prices.csv, and then plays fresh careers to check them. Skills
+keep the order in which they are bought today, and free ones stay free.
 
 Examples:
   bottomwell price --every 4min
@@ -31,25 +31,25 @@ Examples:
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
 #[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
 pub(crate) struct Price {
-    /// The time from one purchase to the next: minutes, as 4min, or runs, as 2; it need not be whole
+    /// The time from one purchase to the next: 4min for minutes, or 2 for runs. It need not be whole
     #[arg(long, value_name = "TIME")]
     every: String,
     /// What careers buy, as for `campaign` [default: cheapest]
     #[arg(long, value_name = "POLICY")]
     policy: Option<String>,
-    /// Careers in the confirming campaign [default: 40 to 200, by their length]
+    /// How many careers are played to check the prices [default: 40 to 200, by their length]
     #[arg(long, value_name = "N")]
     campaigns: Option<u64>,
-    /// Runs in each of those [default: a little past the last purchase]
+    /// How many runs each checking career has [default: a little past the last purchase]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
-    /// Minutes in each of those, in place of --runs
+    /// How many minutes each checking career lasts, instead of --runs
     #[arg(long, value_name = "M", conflicts_with = "runs")]
     minutes: Option<u64>,
-    /// The sample that confirms; the search plays another [default: 0]
+    /// Which sample of careers checks the prices. The search itself plays another [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Refuse to start afresh if --out holds another interrupted run; the same run is always taken up
+    /// Stop if --out holds the interrupted work of a different command. The same command resumes even without this flag
     #[arg(long)]
     resume: bool,
     #[command(flatten)]
@@ -86,7 +86,7 @@ impl Price {
                 json!({ "every": rhythm.every(), "unit": rhythm.length(1).units(), "command": command.0 }),
             )],
         )?;
-        console.note(format_args!("the prices are in {}", self.output.out.join(Priced::FILE).display()));
+        console.note(format_args!("the prices are in {}", self.output.out.join(Priced::FILE).as_text()));
         Ok(Exit::Success)
     }
 }

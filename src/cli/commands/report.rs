@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{Result, bail, write_atomically};
+use bottomwell_document::{PathText, Result, bail, write_atomically};
 use bottomwell_report::{REPORT_FILE, report_html};
 use bottomwell_results::Folder;
 use clap::Args;
@@ -31,10 +31,10 @@ impl Report {
         let mut outcome = Folder::open(&self.dir)?.read()?;
         // The report's commands name the folder, which may have been moved or copied.
         if Path::new(&outcome.manifest.folder).canonicalize().ok() != self.dir.canonicalize().ok() {
-            outcome.manifest.folder = self.dir.display().to_string();
+            outcome.manifest.folder = self.dir.as_text();
         }
         if outcome.manifest.experiments.is_empty() {
-            let dir = self.dir.display();
+            let dir = self.dir.as_text();
             bail!(
                 "{dir} has tables of recorded games, from which no report can be drawn",
                 help = "`replay stats` draws it from the games themselves"
@@ -42,7 +42,7 @@ impl Report {
         }
         Gate::default().file(&path, FileKind::Page)?;
         write_atomically(&path, report_html(&outcome)?.as_bytes())?;
-        console.note(format_args!("the report is {}", path.display()));
+        console.note(format_args!("the report is {}", path.as_text()));
         if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
     }
 }

@@ -14,13 +14,16 @@ use crate::{
 const OVERVIEW: &str = include_str!("../../../plans/overview.toml");
 
 #[derive(Args)]
-#[command(after_help = "Flags that are given override the plans' own keys.
+#[command(
+    after_help = "A plan is a file of experiments, and of checks that their figures must meet. A flag that you give wins
+over the same setting in a plan. The command exits 1 unless every check passes.
 
 Examples:
   bottomwell run
-  bottomwell run plans/pacing.toml --set money.per_line=2 --junit checks.xml")]
+  bottomwell run plans/pacing.toml --set money.per_line=2 --junit checks.xml"
+)]
 pub(crate) struct Run {
-    /// Plan files; their experiments and checks make one result
+    /// The plans to play. Several make one result [default: the overview]
     #[arg(value_name = "PLAN")]
     plans: Vec<PathBuf>,
     #[command(flatten)]

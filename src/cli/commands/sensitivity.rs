@@ -11,19 +11,22 @@ use crate::{
 };
 
 #[derive(Args)]
-#[command(after_help = "A metric of careers, or any campaign flag, plays careers rather than single runs.
+#[command(
+    after_help = "It lowers and raises each number a little, and ranks the numbers by how far the metric moves. It plays
+careers if the metric needs them or you give a flag for campaigns, and otherwise single runs.
 
 Examples:
   bottomwell sensitivity --metric walls.roots.break_rate --keys walls.roots,attack
-  bottomwell sensitivity --metric milestones.all_skills.by_run_25 --keys money,score")]
+  bottomwell sensitivity --metric milestones.all_skills.by_run_25 --keys money,score"
+)]
 pub(crate) struct Sensitivity {
-    /// The metric to rank by
+    /// The figure that you want to move, such as walls.roots.break_rate
     #[arg(long, default_value = "money")]
     metric: String,
-    /// Keys or whole tables to nudge [default: every number of the rules and the skills]
+    /// The keys to try, or whole tables of them, such as walls.roots [default: every number of the rules and the skills]
     #[arg(long, alias = "key", value_name = "A,B", value_delimiter = ',')]
     keys: Vec<String>,
-    /// How far to nudge, in percent; a whole number moves by at least 1
+    /// How far to move each number, in percent. A whole number moves by at least 1
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
     step: f64,
     #[command(flatten)]

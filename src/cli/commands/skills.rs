@@ -10,7 +10,10 @@ use crate::{
 };
 
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+A skill is worth what it adds to income a minute, at the point where careers buy it.
+
+Examples:
   bottomwell skills --player novice,average
   bottomwell skills --preset endless --broken all")]
 pub(crate) struct Skills {
@@ -20,10 +23,10 @@ pub(crate) struct Skills {
     /// Call a skill runaway if it surely pays for itself in fewer runs than this [default: 2]
     #[arg(long, value_name = "RUNS")]
     runaway_below: Option<f64>,
-    /// Runs in the careers that value each skill where it is bought; there is one for five games [default: 30]
+    /// How many runs each career has. Skills are valued where careers buy them, and one career is played for every five games [default: 30]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
-    /// What those careers buy, as for `campaign` [default: cheapest]
+    /// How those careers shop, as for `campaign` [default: cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
     #[command(flatten)]

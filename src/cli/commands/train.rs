@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, bail, printable, write_atomically};
+use bottomwell_document::{PathText, Result, bail, printable, write_atomically};
 use bottomwell_lab::{LiveSource, Sampling, Trained, Training, TrainingOptions};
 use bottomwell_report::{plain, signed};
 use clap::{Args, value_parser};
@@ -18,9 +18,9 @@ use crate::cli::{
 
 #[derive(Args)]
 #[command(
-    after_help = "Only the weights are trained: pace, lookahead and mistakes stay those of --player. With several
-variants or metrics, one player is fitted to them all. Its last line is the `sweep` command that compares
-the new player with the old, over the same data.
+    after_help = "Training changes only what the player likes in a move. Its pace, lookahead and mistakes stay those of
+--player. If you give several variants or metrics, one player is trained for them all. It ends by
+printing the command that compares the new player with the old.
 
 Examples:
   bottomwell train --metric ore --skills all --name miner --out miner.toml"
@@ -28,7 +28,7 @@ Examples:
 #[command(mut_arg("player", |it| it.help("The one player to start from [default: regular]")))]
 #[command(mut_args(hide_unused(&["baseline", "outside", "think_ms", "outside_timeout_ms"])))]
 pub(crate) struct Train {
-    /// What to fit the player to
+    /// What the player is trained to raise
     #[arg(long, value_name = "A,B", default_value = "money", value_delimiter = ',')]
     metric: Vec<String>,
     /// Lower the metric rather than raise it
@@ -110,9 +110,6 @@ impl Train {
             CommandLine::own().without(&of_training).without(&["--out", "--games", "--seed", "--player"]);
         let players =
             if untrained == self.name { self.name.clone() } else { format!("{untrained},{}", self.name) };
-        command
-            .renamed("train", "sweep")
-            .with("--balance", &self.out.to_string_lossy())
-            .with("--player", &players)
+        command.renamed("train", "sweep").with("--balance", &self.out.as_text()).with("--player", &players)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, printable};
+use bottomwell_document::{PathText, Result, printable};
 use bottomwell_lab::{Plan, Proposed, Tuned, Tuning};
 use bottomwell_results::rows::KeyChange;
 use clap::{Args, value_parser};
@@ -23,8 +23,8 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It writes tuned.toml and trials.csv, beside the plan's result with the change made. Its last line is the
-`run` command that repeats the plan with the change, over the same data.
+It writes the values that it found to tuned.toml, and each trial to trials.csv. It ends by printing the
+command that plays the plan with those values. It exits 1 if no values passed every check.
 
 Examples:
   bottomwell tune plans/pacing.toml")]
@@ -64,7 +64,7 @@ impl Tune {
         let text = format!("\n{account}\nTo run the plan with these values:\n  {command}\n");
         let about = json!({ "met": tuned.met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
-        console.note(format_args!("the change is in {}", self.output.out.join(Tuned::FILE).display()));
+        console.note(format_args!("the change is in {}", self.output.out.join(Tuned::FILE).as_text()));
         Ok(Exit::passed(tuned.met && written.outcome.passed()))
     }
 }

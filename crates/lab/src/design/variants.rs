@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::Progress;
-use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail, fold};
+use bottomwell_document::{Assignment, Diagnostic, Error, PathText, Result, bail, fold};
 use bottomwell_results::Kind;
 use bottomwell_stack::{Layer, Stack, Tier};
 use itertools::Itertools;
@@ -206,7 +206,7 @@ impl Spec {
         {
             let owns = Diagnostic::new(format!(
                 "valuing skills chooses its own loadouts, so it cannot start from the skills in {}",
-                path.display()
+                path.as_text()
             ));
             return Err(owns
                 .help("to value skills behind that save's walls, name them with --broken")

@@ -9,7 +9,7 @@ use super::Job;
 use crate::{
     design::{Experiment, Plan, Remarks, Warning},
     measure::Tally,
-    play::{Member, Variant},
+    play::Variant,
 };
 
 /// A wall that fewer runs than this reach cannot be judged.
@@ -118,7 +118,8 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
     let mut by_player = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
         // An external player may keep a pace of its own.
-        for Member { name, profile, .. } in variant.mix.members.iter().filter(|it| it.external.is_none()) {
+        for member in variant.mix.members.iter().filter(|it| it.external.is_none()) {
+            let (name, profile) = (&member.name, member.profile());
             let of_member = figures.of_member(name);
             let own = if variant.mix.is_crowd { &of_member } else { figures };
             let Some((pace, _)) = own.compared(&Metric::Pace) else { continue };

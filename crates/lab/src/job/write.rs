@@ -2,7 +2,7 @@
 
 use std::{fs, ops::ControlFlow};
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, PathText, Result};
 use bottomwell_results::{Draft, Kind};
 
 use super::{Finished, Job, Partial};
@@ -75,7 +75,7 @@ impl Job {
         let mut finished =
             self.run(source, &mut observe)?.ok_or_else(|| Error::new("the run was stopped"))?;
 
-        finished.outcome.manifest.folder = draft.out().display().to_string();
+        finished.outcome.manifest.folder = draft.out().as_text();
         for file in shard_files.into_iter().flatten() {
             file.finish(&mut finished.outcome.manifest);
         }

@@ -12,7 +12,7 @@ use std::{
     sync::Arc,
 };
 
-use bottomwell_document::{Diagnostic, Error, Result, write_atomically};
+use bottomwell_document::{Diagnostic, Error, PathText, Result, write_atomically};
 use bottomwell_results::{Draft, Manifest};
 use serde::{Deserialize, Serialize};
 
@@ -115,7 +115,7 @@ impl Journal {
 /// Gives the command of the stored run, if that was playing what is asked for now.
 fn check_same(draft: &Draft, stored: &[u8], asked: &Head) -> Result<Vec<String>> {
     let refuse = |why: String| {
-        let cannot = Diagnostic::new(format!("cannot resume the run in {}: {why}", draft.out().display()));
+        let cannot = Diagnostic::new(format!("cannot resume the run in {}: {why}", draft.out().as_text()));
         cannot.help("what it played is kept; repeat its own command, or leave out --resume to start afresh")
     };
     let stored: Head = serde_json::from_slice(stored).map_err(|_| refuse("its journal is damaged".into()))?;

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_document::{Diagnostic, Error, PathText, Result};
 use bottomwell_results::{Draft, Folder, Manifest, Shard, file_in};
 
 use super::{
@@ -94,7 +94,7 @@ impl Shards {
         let mut found: Vec<(Shard, &PathBuf, Folder)> = Vec::new();
         for path in paths {
             let Some(mut folder) = errors.absorb(Folder::open(path)) else { continue };
-            let name = path.display();
+            let name = path.as_text();
             let Some(shard) = folder.manifest.shard.filter(is_possible) else {
                 errors.push(Diagnostic::new(format!("{name} is a whole result, not a shard")));
                 continue;
@@ -103,12 +103,12 @@ impl Shards {
             if let Some(what) = mismatch(first_manifest, &folder.manifest) {
                 errors.push(Diagnostic::new(format!(
                     "{name} does not match {}: they differ in {what}",
-                    first_path.display()
+                    first_path.as_text()
                 )));
             } else if let Some((_, twin, _)) = found.iter().find(|(other, ..)| *other == shard) {
                 errors.push(Diagnostic::new(format!(
                     "shard {shard} is repeated: {} and {name}",
-                    twin.display()
+                    twin.as_text()
                 )));
             } else {
                 // They equal the first shard's, and can be large.

@@ -6,7 +6,7 @@ mod tables;
 
 use bottomwell_balance::Balance;
 use bottomwell_core::{Progress, Rules};
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, PathText, Result};
 use bottomwell_replay::Career;
 use bottomwell_results::{
     Csv,
@@ -200,7 +200,7 @@ impl Replayed<'_> {
         let cheapest = Policy::Cheapest.wish(&progress, tree, 0, 0);
         Ok(PlayedCareer {
             name,
-            file: file.display().to_string(),
+            file: file.as_text(),
             remarks: remarks.into(),
             surprises: crowd.surprises(variant, &self.runs),
             minutes: in_minutes(variant.moment_after(&self.runs).ms as f64),

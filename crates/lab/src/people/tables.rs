@@ -1,5 +1,6 @@
 //! The tables of recorded careers, in which each player is a variant.
 
+use bottomwell_document::PathText;
 use bottomwell_results::{
     Csv, Row,
     playtest::Band,
@@ -71,7 +72,7 @@ fn runs_of(Replayed { recorded, runs }: &Replayed<'_>, crowd: &[Band]) -> Vec<Ca
             crowd_earned_low: band.map(|it| it.low),
             crowd_earned_p50: band.map(|it| it.middle),
             crowd_earned_high: band.map(|it| it.high),
-            file: recorded.file.display().to_string(),
+            file: recorded.file.as_text(),
         });
     }
     rows

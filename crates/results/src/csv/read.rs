@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_document::{Diagnostic, Error, PathText, Result};
 use csv::StringRecord;
 
 use super::{VARIANT, unguard};
@@ -86,7 +86,7 @@ impl Reader {
 }
 
 fn changed(path: &Path, line: u64, mistake: &str) -> Error {
-    Diagnostic::new(format!("{}:{line}: {mistake}", path.display()))
+    Diagnostic::new(format!("{}:{line}: {mistake}", path.as_text()))
         .help("the table is not as it was written: save it with commas and decimal points, or make the result again")
         .into()
 }

@@ -11,7 +11,7 @@ use std::{
     path::Path,
 };
 
-use bottomwell_document::{Diagnostic, Error, Result, uninterrupted};
+use bottomwell_document::{Diagnostic, Error, PathText, Result, uninterrupted};
 
 use super::is_inside;
 use crate::Manifest;
@@ -27,7 +27,7 @@ pub(super) fn lock(out: &Path) -> Result<File> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Error::new(format!(
             "another run is writing to {}; wait for it, or choose another --out",
-            out.display()
+            out.as_text()
         ))),
         // Some network file systems have no locks; a lone run must still work there.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
@@ -70,7 +70,7 @@ fn set_old_result_aside(out: &Path, committed: &Path) -> Result<()> {
     let aside = committed.join(OLD_FILES);
     let give_up = |stuck: &Path, cause: io::Error| {
         let _ = fs::remove_file(committed.join(Manifest::FILE)).and_then(|()| fs::remove_dir_all(committed));
-        Diagnostic::new(format!("cannot replace {}: {cause}", stuck.display()))
+        Diagnostic::new(format!("cannot replace {}: {cause}", stuck.as_text()))
             .help("the earlier result is as it was; close whatever holds that file")
             .into()
     };

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use bottomwell_document::{Error, Result, uninterrupted};
+use bottomwell_document::{Error, PathText, Result, uninterrupted};
 
 use super::{
     commit::{self, COMMITTED, unless_absent},
@@ -117,7 +117,7 @@ impl Draft {
             let is_edited =
                 checksum.zip(fs::read(&path).ok()).is_some_and(|(was, now)| was != crc32fast::hash(&now));
             let edited = || {
-                Error::new(format!("{} has been edited; move it, or choose another --out", path.display()))
+                Error::new(format!("{} has been edited; move it, or choose another --out", path.as_text()))
             };
             return if is_edited { Err(edited()) } else { Ok(()) };
         }
@@ -127,7 +127,7 @@ impl Draft {
         match obstacle.or((taken || path.is_dir() || !is_inside(name)).then_some(&path)) {
             Some(theirs) => Err(Error::new(format!(
                 "{} is in the way and is not part of a result; move it, or choose another --out",
-                theirs.display()
+                theirs.as_text()
             ))),
             None => Ok(()),
         }

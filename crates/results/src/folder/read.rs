@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, MIB, Result, Source, printable};
+use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, printable};
 
 use super::{CHECKS, commit, is_inside};
 use crate::{
@@ -55,7 +55,7 @@ impl Folder {
             return Ok(Self { root: folder.into(), manifest: Manifest::read(&path)? });
         }
         let missing =
-            Diagnostic::new(format!("{} is not a result: it has no {}", folder.display(), Manifest::FILE));
+            Diagnostic::new(format!("{} is not a result: it has no {}", folder.as_text(), Manifest::FILE));
         if super::draft::has_journal(folder) {
             return Err(missing
                 .help("a run was interrupted there; the same command finishes it, with or without --resume")
@@ -70,7 +70,7 @@ impl Folder {
     }
 
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
-        let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.display()));
+        let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.as_text()));
 
         Reader::open(&self.path(file).ok_or_else(unlisted)?, file != Search::PRICES, names, |column| {
             self.manifest.cell_of_absent_column(file, column)
@@ -156,7 +156,7 @@ impl Folder {
             return Ok(());
         }
         let message =
-            format!("{} has {found} rows, and was written with {expected}", self.root.join(file).display());
+            format!("{} has {found} rows, and was written with {expected}", self.root.join(file).as_text());
         Err(Diagnostic::new(message).help("restore the table, or make the result again").into())
     }
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, PathText, Result};
 use bottomwell_replay::{Career, CareerRecorder, Replay};
 
 /// A sitting begins a new career once the old one has used this share of a limit, so that it has room to go on.
@@ -65,7 +65,7 @@ impl CareerFile {
             let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
             fs::rename(&self.path, &free).map_err(|cause| Error::io("move", &self.path, cause))?;
             self.set_aside =
-                Some(format!("a new career began, since {why}; the old one is {}", free.display()));
+                Some(format!("a new career began, since {why}; the old one is {}", free.as_text()));
             self.ended_because = None;
         }
         Ok(self.recorder.career().save(&self.path)?)

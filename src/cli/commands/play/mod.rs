@@ -15,7 +15,7 @@ use std::{
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::{Progress, Setup};
-use bottomwell_document::{Result, bail, printable};
+use bottomwell_document::{PathText, Result, bail, printable};
 use bottomwell_lab::Start;
 use bottomwell_playtest::{DEFAULT_NAME, SEAT_NOTE};
 use bottomwell_replay::Career;
@@ -44,13 +44,13 @@ Examples:
   bottomwell play --save save.json"
 )]
 pub(crate) struct Play {
-    /// The game's seed; each later run takes the next [default: the career's next, or else from the clock]
+    /// The seed of the first run. Each later run takes the next [default: the career's next, or else from the clock]
     #[arg(long)]
     seed: Option<u64>,
     /// Skills to play with: none, all, or ids joined by commas. They are not added to a save
     #[arg(long, value_name = "LOADOUT")]
     skills: Option<String>,
-    /// Walls broken before the run: ids joined by commas, or all
+    /// The walls that are broken before the run begins: all, or ids joined by commas
     #[arg(long, value_name = "IDS")]
     broken: Option<String>,
     /// Keep progress in this file: pay out, offer skills, and record the career beside it, in NAME.career.json
@@ -161,7 +161,7 @@ impl Sitting<'_> {
                 replay.set_note(SEAT_NOTE, &seat());
             }
             replay.save(&path)?;
-            let saved = format!("replay saved to {}", path.display());
+            let saved = format!("replay saved to {}", path.as_text());
             self.log.push(saved.clone());
             summary.push(saved);
             paid?;
@@ -189,7 +189,7 @@ impl Sitting<'_> {
         match self.save.as_ref().filter(|_| !self.log.is_empty()).map(|save| &save.career) {
             Some(Ok(career)) => {
                 self.log.extend(career.set_aside.clone());
-                self.log.push(format!("the career is in {}", career.path.display()));
+                self.log.push(format!("the career is in {}", career.path.as_text()));
             }
             Some(Err(why)) => self.log.push(format!("the career is not recorded: {why}")),
             None => {}

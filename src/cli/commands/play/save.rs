@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::{load_progress, save_progress};
 use bottomwell_core::{BuyError, Game, Progress, SkillTree};
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_document::{Error, PathText, Result, bail};
 use bottomwell_replay::Replay;
 
 use super::career::CareerFile;
@@ -32,7 +32,7 @@ impl Save {
         let lock = made.map_err(|cause| Error::io("write", path, cause))?;
         // Some network file systems have no locks; a lone player must still play there.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another `play` is using {}; quit that one first", path.display());
+            bail!("another `play` is using {}; quit that one first", path.as_text());
         }
         let progress = if path.exists() { load_progress(path)? } else { Progress::default() };
         Ok(Self {

@@ -1,7 +1,7 @@
 //! The terminal in raw mode: whole frames out, keys in.
 
 use std::{
-    io::{self, Write},
+    io::{self, BufWriter, Write},
     path::Path,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     time::Duration,
@@ -64,12 +64,13 @@ impl Screen {
 
     pub(super) fn show(&mut self, lines: Vec<String>) -> io::Result<()> {
         if lines != self.shown {
-            let mut frame = Vec::new();
+            // A console without escape codes is driven by calls, and crossterm flushes what it has written before each.
+            let mut frame = BufWriter::with_capacity(1 << 16, io::stdout());
             for (row, line) in (0..).zip(lines.iter().take(self.rows())) {
                 queue!(frame, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
             }
             queue!(frame, Clear(ClearType::FromCursorDown))?;
-            io::stdout().write_all(&frame).and_then(|()| io::stdout().flush())?;
+            frame.flush()?;
             self.shown = lines;
         }
         Ok(())

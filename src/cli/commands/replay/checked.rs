@@ -7,7 +7,7 @@ use std::{
 
 use bottomwell_balance::Balance;
 use bottomwell_core::Progress;
-use bottomwell_document::{Error, Result, bail, printable};
+use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::{Rebalance, Start};
 use bottomwell_playtest::Contents;
 use bottomwell_replay::{
@@ -143,7 +143,7 @@ fn head_start_in_words(from: &Progress) -> String {
 impl Checked {
     fn new(path: &Path, status: Status) -> Self {
         Self {
-            name: path.display().to_string(),
+            name: path.as_text(),
             status,
             locks: 0,
             runs: None,

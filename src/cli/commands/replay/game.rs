@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Error, Result, bail, printable};
+use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_playtest::Contents;
 use bottomwell_replay::{Recording, Replay, VerifyError};
 use clap::Args;
@@ -19,7 +19,7 @@ pub(super) struct GameFlags {
 
 impl GameFlags {
     pub(super) fn load(&self) -> Result<Replay> {
-        let file = self.file.display();
+        let file = self.file.as_text();
         let all: Vec<_> = Contents::of(&self.file).recordings().map(|(_, recording)| recording).collect();
         let [only] = <[_; 1]>::try_from(all).map_err(|all| {
             Error::new(format!("{file} holds {} replays and careers; unpack it, and name one", all.len()))

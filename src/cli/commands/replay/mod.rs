@@ -22,17 +22,17 @@ pub(crate) enum Command {
     Record(Box<record::Record>),
     /// Check that replays and careers still play as they were recorded
     Verify(verify::Verify),
-    /// Print the board timeline
+    /// Print the board and the events at each lock, which is when a piece comes to rest
     Show(show::Show),
     /// Make a short replay of some locks of a longer one
     Cut(cut::Cut),
     /// Show what differs between two replays
     Diff(diff::Diff),
-    /// Play the same inputs under other numbers, and write fresh checks
+    /// Play a replay's keys again under other numbers
     Rerun(rerun::Rerun),
     /// Write a page that plays a replay
     View(view::View),
-    /// Make tables of recorded games, and of each player's habits
+    /// Report on a playtest: each person's games, careers and habits
     Stats(stats::Stats),
 }
 

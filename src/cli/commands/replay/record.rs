@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, bail, printable};
+use bottomwell_document::{PathText, Result, bail, printable};
 use bottomwell_lab::{Variant, replay_of_row};
 use bottomwell_replay::{Career, Outcome, Replay};
 use bottomwell_results::{Folder, Kind, Length, rows::Game};
@@ -50,10 +50,10 @@ pub(crate) struct Record {
     /// Refuse any result but the one with this id, which its report gives
     #[arg(long, value_name = "ID", requires = "from_result")]
     result_id: Option<String>,
-    /// That row's variant
+    /// The variant of the row that --from-result looks for
     #[arg(long, value_name = "VARIANT", requires = "from_result")]
     label: Option<String>,
-    /// That row's experiment, if several have it
+    /// The experiment of that row, if several have such a row
     #[arg(long, value_name = "NAME", requires = "from_result")]
     experiment: Option<String>,
     #[command(flatten)]
@@ -117,13 +117,13 @@ impl Record {
             },
         };
         if self.result_id.as_ref().is_some_and(|id| *id != result.manifest.id()) {
-            let folder = folder.display();
+            let folder = folder.as_text();
             bail!(
                 "{folder} now holds another result than the one that this command is for",
                 help = "give --from-result the folder that the report is in"
             );
         }
-        console.note(format_args!("data: as resolved in {}", folder.display()));
+        console.note(format_args!("data: as resolved in {}", folder.as_text()));
         replay_of_row(&result, experiment, self.label.as_deref(), self.seed, self.boards)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{Error, Result, bail, printable, write_atomically};
+use bottomwell_document::{Error, PathText, Result, bail, printable, write_atomically};
 use bottomwell_lab::{Rebalance, Start};
 use bottomwell_playtest::Inbox;
 use bottomwell_replay::Replay;
@@ -77,11 +77,7 @@ impl Rerun {
                 rewritten += 1;
             }
             if again.has_changed || again.has_start || files.len() == 1 {
-                console.print(format_args!(
-                    "{}:\n{}",
-                    printable(&path.display().to_string()),
-                    again.account
-                ))?;
+                console.print(format_args!("{}:\n{}", printable(&path.as_text()), again.account))?;
             }
         }
         if self.in_place {
@@ -121,10 +117,10 @@ impl Rerun {
         let old = Replay::load(path)?;
         let start = Start { skills: self.skills.as_deref(), broken: self.broken.as_deref() };
         let setup = rebalance.map_or(Ok(old.setup().clone()), |it| it.setup(old.setup(), start));
-        let setup = setup.map_err(|error| error.within(&path.display().to_string()))?;
+        let setup = setup.map_err(|error| error.within(&path.as_text()))?;
         let new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
         if let Some(flaw) = new.flaw() {
-            bail!("{}: {flaw}", path.display());
+            bail!("{}: {flaw}", path.as_text());
         }
         Ok(Again {
             account: account(&old, &new),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::Result;
+use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{Job, PeoplesCareers, RecordedCareer, RecordedGame, RecordedTables};
 use bottomwell_playtest::{Habits, Inbox, Playtest, ReferencePlayer, SentCareer, Yardstick};
 use bottomwell_replay::Replay;
@@ -115,7 +115,7 @@ impl Stats {
             draft.write(name, table.bytes())?;
         }
         draft.write(REPORT_FILE, playtest_html(&outcome)?.as_bytes())?;
-        let sources = self.paths.iter().map(|path| path.display().to_string()).collect();
+        let sources = self.paths.iter().map(|path| path.as_text()).collect();
         let title = "Recorded games".into();
         let command = outcome.command.clone();
         draft.commit(&Job::signed(Manifest { title, command, sources, ..Manifest::default() }))?;
@@ -124,8 +124,8 @@ impl Stats {
         let report = self.out.join(REPORT_FILE);
         console.note(format_args!(
             "tables are in {}, and the report is {}",
-            self.out.display(),
-            report.display()
+            self.out.as_text(),
+            report.as_text()
         ));
         if self.open { open_page(&report) } else { Ok(()) }.map(|()| Exit::Success)
     }

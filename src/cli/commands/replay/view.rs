@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Result, bail, write_atomically};
+use bottomwell_document::{PathText, Result, bail, write_atomically};
 use bottomwell_report::{Showing, viewer_html};
 use clap::Args;
 
@@ -27,7 +27,7 @@ pub(crate) struct View {
     /// Open at this lock, or at the end
     #[arg(long, value_name = "LOCK|end", value_parser = moment)]
     at: Option<u64>,
-    /// Hold only these locks, from 1; a page has room for 5000 [default: the first, or those around --at]
+    /// Put only these locks on the page, counted from 1. It has room for 5000 [default: the first, or those around --at]
     #[arg(long, value_name = "FROM..TO", value_parser = lock_range)]
     locks: Option<RangeInclusive<u64>>,
     /// Open the page in a browser
@@ -74,7 +74,7 @@ impl View {
         let warnings = Vec::from_iter(self.game.if_diverged(&replay).into_iter().chain(cut));
         console.warn(&warnings)?;
         write_atomically(&path, viewer_html(&replay, &title, &warnings, &showing).as_bytes())?;
-        console.note(format_args!("the viewer is {}", path.display()));
+        console.note(format_args!("the viewer is {}", path.as_text()));
         if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{path::Path, str::FromStr};
 
-use bottomwell_document::{Error, Node, Origin, Result, Value};
+use bottomwell_document::{Error, Node, Origin, Result, Value, is_name_of_device};
 use bottomwell_results::{Kind, Seeds};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
@@ -77,6 +77,12 @@ pub(super) fn check_name(name: &str, earlier: &[Spec], at: &Origin) -> Result<()
     if !is_plain || is_ours || !(1..=100).contains(&name.len()) {
         let unfit = at.says(format!("the experiment's name `{name}` cannot be a folder's"));
         return Err(unfit.help("use letters, digits, spaces, `_` and `-`").into());
+    }
+    if is_name_of_device(name) {
+        let unfit = at.says(format!(
+            "the experiment's name `{name}` cannot be a folder's: Windows keeps it for a device"
+        ));
+        return Err(unfit.help("give it another `name`").into());
     }
     if earlier.iter().any(|spec| spec.name.to_lowercase() == name.to_lowercase()) {
         return Err(at
