@@ -19,11 +19,11 @@ Examples:
   bottomwell balance init                           Make a copy of the numbers to edit.
   bottomwell replay verify replays                  Check that stored games still play the same.
 
-A run is one game. A career is one player's runs, with shopping between them. A variant is one version
-of the design, and its baseline is the variant that it is compared with. The players are models, not
+A run is one game. A career is one player's runs, with shopping between them. A variant is one version \
+of the design, and its baseline is the variant that it is compared with. The players are models, not \
 measured people. `bottomwell COMMAND --help` explains a command.
 
-The exit status is 0 for success, 1 if a check did not pass or something differs, 2 for bad input or a
+The exit status is 0 for success, 1 if a check did not pass or something differs, 2 for bad input or a \
 failed write, and 130 after Ctrl-C.";
 
 /// Gives the whole command a page of help that lists its subcommands by what they are for.

@@ -16,8 +16,8 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It looks for ways to earn more a minute than honest play does, for the best and the worst order of
-purchases, and for walls and skills that cannot be had. It exits 1 if it finds an exploit or a dead end,
+It looks for ways to earn more a minute than honest play does, for the best and the worst order of \
+purchases, and for walls and skills that cannot be had. It exits 1 if it finds an exploit or a dead end, \
 or if it cannot tell whether a tactic is an exploit.
 
 Examples:

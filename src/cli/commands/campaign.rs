@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-In a career the player plays a run, is paid, buys skills, and plays again. The result tells when each
+In a career the player plays a run, is paid, buys skills, and plays again. The result tells when each \
 skill is bought, when each wall falls, and how income grows.
 
 Examples:

@@ -22,7 +22,7 @@ const CHANGES: &str = "changes.csv";
 
 #[derive(Args)]
 #[command(after_help = "\
-OLD and NEW are each a folder, a file, git:REV for that revision's balance/, or git:REV:PATH. It exits 1 if a
+OLD and NEW are each a folder, a file, git:REV for that revision's balance/, or git:REV:PATH. It exits 1 if a \
 check gets a worse verdict: from pass to unclear or fail, or from unclear to fail.
 
 Examples:

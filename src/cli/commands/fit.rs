@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(
-    after_help = "It makes a player for each name that the replays and careers give, and the crowd `playtest` of
+    after_help = "It makes a player for each name that the replays and careers give, and the crowd `playtest` of \
 them all.
 
 Examples:

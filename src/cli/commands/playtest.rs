@@ -18,7 +18,7 @@ use crate::cli::{
 
 #[derive(Args)]
 #[command(
-    after_help = "Send the page to your players. Each plays a career in a browser, and saves it as a file to send
+    after_help = "Send the page to your players. Each plays a career in a browser, and saves it as a file to send \
 back. `replay stats` and `fit` read those files.
 
 Examples:

@@ -21,7 +21,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It writes the costs to priced.toml and prices.csv, and then plays fresh careers to check them. Skills
+It writes the costs to priced.toml and prices.csv, and then plays fresh careers to check them. Skills \
 keep the order in which they are bought today, and free ones stay free.
 
 Examples:

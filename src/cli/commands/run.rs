@@ -15,7 +15,7 @@ const OVERVIEW: &str = include_str!("../../../plans/overview.toml");
 
 #[derive(Args)]
 #[command(
-    after_help = "A plan is a file of experiments, and of checks that their figures must meet. A flag that you give wins
+    after_help = "A plan is a file of experiments, and of checks that their figures must meet. A flag that you give wins \
 over the same setting in a plan. The command exits 1 unless every check passes.
 
 Examples:

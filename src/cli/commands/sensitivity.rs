@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(
-    after_help = "It lowers and raises each number a little, and ranks the numbers by how far the metric moves. It plays
+    after_help = "It lowers and raises each number a little, and ranks the numbers by how far the metric moves. It plays \
 careers if the metric needs them or you give a flag for campaigns, and otherwise single runs.
 
 Examples:

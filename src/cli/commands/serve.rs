@@ -12,8 +12,8 @@ use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, flags:
 
 #[derive(Args)]
 #[command(after_help = "\
-It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it.
-Save writes each edit to the file in which it takes effect, and creates ./balance if there is none.
+It listens on 127.0.0.1 only, and prints its whole address as the first line. Ctrl-C stops it. \
+Save writes each edit to the file in which it takes effect, and creates ./balance if there is none. \
 Until you save them, edits are kept in ./.bottomwell.
 
 Examples:

@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-A variant is one version of the design. Every variant plays the same seeds, so it meets the same pieces
+A variant is one version of the design. Every variant plays the same seeds, so it meets the same pieces \
 and the same earth, and a difference is due to your change.
 
 Examples:

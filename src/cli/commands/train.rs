@@ -18,8 +18,8 @@ use crate::cli::{
 
 #[derive(Args)]
 #[command(
-    after_help = "Training changes only what the player likes in a move. Its pace, lookahead and mistakes stay those of
---player. If you give several variants or metrics, one player is trained for them all. It ends by
+    after_help = "Training changes only what the player likes in a move. Its pace, lookahead and mistakes stay those of \
+--player. If you give several variants or metrics, one player is trained for them all. It ends by \
 printing the command that compares the new player with the old.
 
 Examples:

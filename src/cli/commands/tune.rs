@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It writes the values that it found to tuned.toml, and each trial to trials.csv. It ends by printing the
+It writes the values that it found to tuned.toml, and each trial to trials.csv. It ends by printing the \
 command that plays the plan with those values. It exits 1 if no values passed every check.
 
 Examples:

@@ -36,7 +36,7 @@ use crate::cli::{
 
 #[derive(Args)]
 #[command(
-    after_help = "Keys: left and right move; up or X turns, Z turns back, A flips; down and space drop; C holds;
+    after_help = "Keys: left and right move; up or X turns, Z turns back, A flips; down and space drop; C holds; \
 D and B arm the drill and the bomb; P pauses; Q ends the run.
 
 Examples:
