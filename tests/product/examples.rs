@@ -25,12 +25,14 @@ fn offer(desk: &Desk, words: &str) -> Offer {
         .into_iter()
         .find(|item| item.contains(words))
         .unwrap_or_else(|| panic!("no finding says {words}"));
-    let command = between(item, "bottomwell ", " &amp;&amp;").unwrap_or_else(|| panic!("{item} has no game"));
-    desk.ok(command);
+    let command =
+        between(item, "bottomwell ", " --out=game.json").unwrap_or_else(|| panic!("{item} has no game"));
+    let command = format!("{command} --out=game.json");
+    desk.ok(&command);
     let replay = desk.json("game.json");
     let tables = if desk.path("out/sweep").exists() { "out/sweep" } else { "out" };
     let only = [
-        format!("seed={}", between(command, "--seed=", " ").unwrap()),
+        format!("seed={}", between(&command, "--seed=", " ").unwrap()),
         format!("variant={}", replay["meta"]["variant"].as_str().unwrap()),
     ];
     let game = desk.row(&format!("{tables}/games.csv"), &only.each_ref().map(String::as_str));

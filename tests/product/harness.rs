@@ -140,7 +140,25 @@ impl Desk {
     /// Runs a command line, which must end with this exit status.
     #[track_caller]
     pub(crate) fn exits(&self, code: i32, line: &str) -> Said {
-        let output = self.command(line).output().unwrap();
+        Self::ends_with(code, line, self.command(line))
+    }
+
+    /// Runs a command line as this platform's own shell reads it. It must end with this exit status.
+    #[track_caller]
+    pub(crate) fn pastes(&self, code: i32, line: &str) -> Said {
+        let line = format!("\"{}\" {line}", binary());
+        let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/D /S /C \"{line}\""));
+        #[cfg(unix)]
+        shell.args(["-c", &line]);
+        shell.current_dir(self.0.path());
+        Self::ends_with(code, &line, shell)
+    }
+
+    #[track_caller]
+    fn ends_with(code: i32, line: &str, mut command: Command) -> Said {
+        let output = command.output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let said = Said { code: output.status.code().unwrap_or(-1), out, err };
         assert_eq!(said.code, code, "{line}\n{}\n{}", said.out, said.err);

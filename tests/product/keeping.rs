@@ -47,7 +47,13 @@ fn a_copied_report_gives_its_own_game_or_a_refusal() {
     files(&desk.path("out")).into_iter().for_each(|(name, bytes)| desk.write(&format!("kept/{name}"), bytes));
     let command = || {
         let page = desk.read("kept/report.html");
-        page.split("bottomwell replay record").nth(1).unwrap().split(" &amp;&amp;").next().unwrap().to_owned()
+        page.split("bottomwell replay record")
+            .nth(1)
+            .unwrap()
+            .split_inclusive("--out=game.json")
+            .next()
+            .unwrap()
+            .to_owned()
     };
     desk.ok(&format!("replay record {}", command()));
     let game = desk.read("game.json");

@@ -1,22 +1,6 @@
 //! What differs between Windows and the rest: shells, paths and names.
 
-use std::process::Command;
-
 use crate::{claims::printed_command, harness::*};
-
-/// Runs a line that follows the program's name, as this platform's own shell reads it.
-#[track_caller]
-fn paste(desk: &Desk, line: &str) -> String {
-    let line = format!("\"{}\" {line}", binary());
-    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/D /S /C \"{line}\""));
-    #[cfg(unix)]
-    shell.args(["-c", &line]);
-    let output = shell.current_dir(desk.path("")).output().unwrap();
-    assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
 
 #[test]
 fn wildcards_name_plans_and_shards_unless_they_are_quoted() {
@@ -25,14 +9,14 @@ fn wildcards_name_plans_and_shards_unless_they_are_quoted() {
         desk.write(&format!("plans/{name}.toml"), format!("[[sweep]]\nname = '{name}'\ngames = 4"));
     }
     for part in [1, 2] {
-        paste(&desk, &format!("run plans/*.toml --shard {part}/2 --out shards/{part}"));
+        desk.pastes(0, &format!("run plans/*.toml --shard {part}/2 --out shards/{part}"));
     }
-    paste(&desk, "merge shards/*");
+    desk.pastes(0, "merge shards/*");
     desk.ok("run plans/a.toml plans/b.toml --out whole");
     desk.assert_same_results("whole", "out");
 
     desk.write("walls.roots.name=Roots", "");
-    assert_says(&paste(&desk, "balance show --set \"walls.roots.name=R*\""), &["\"R*\""]);
+    assert_says(&desk.pastes(0, "balance show --set \"walls.roots.name=R*\"").out, &["\"R*\""]);
 }
 
 #[test]
@@ -41,7 +25,7 @@ fn a_printed_command_can_be_pasted_into_the_shell() {
     let train = "train --generations 1 --population 4 --games 2 --test-games 2";
     let said =
         desk.ok(&format!("{train} --set \"walls.roots.name=Ann's a & b\" --out 'my people/(new).toml'"));
-    paste(&desk, &format!("{} --games 2", printed_command(&said.out)));
+    desk.pastes(0, &format!("{} --games 2", printed_command(&said.out)));
     assert_says(&desk.read("out/manifest.json"), &["Ann's a & b", "my people/(new).toml"]);
 }
 

@@ -1,6 +1,6 @@
 //! Results are whole or absent, and users' text stays text.
 
-use std::{process::Stdio, time::Duration};
+use std::process::Stdio;
 
 use crate::harness::*;
 
@@ -28,7 +28,7 @@ fn an_interrupt_a_kill_or_a_second_run_leaves_the_earlier_result_whole() {
         let mut long = desk.command("sweep --games 1000000 --threads 1 --quiet").spawn().unwrap();
         while !desk.path("out/.bottomwell-draft/games.csv").exists() {
             assert_eq!(long.try_wait().unwrap(), None);
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(std::time::Duration::from_millis(10));
         }
         let second = desk.command("sweep --games 4").output().unwrap();
         std::process::Command::new("kill").args([signal, &long.id().to_string()]).status().unwrap();

@@ -23,7 +23,7 @@ fn save(bench: &Workbench, question: &serde_json::Value) -> String {
 /// Runs the command that answers a question, which must exit with this status.
 fn run_command(desk: &Desk, bench: &Workbench, question: &serde_json::Value, status: i32) {
     let reply = bench.post("command", &json!({ "question": question }));
-    desk.exits(status, reply["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
+    desk.pastes(status, reply["command"].as_str().unwrap().strip_prefix("bottomwell ").unwrap());
 }
 
 #[test]

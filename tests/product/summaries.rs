@@ -39,11 +39,19 @@ fn desk() -> Desk {
     desk
 }
 
+/// Some output without the quotes in its commands, which differ from one platform to another.
+fn unquoted(text: &str) -> String {
+    let unquoted = |line: &str| {
+        if line.trim_start().starts_with("bottomwell ") { line.replace(['"', '\''], "") } else { line.into() }
+    };
+    text.split_inclusive('\n').map(unquoted).collect()
+}
+
 /// Snapshots what a command prints in both formats.
 fn assert_summaries(desk: &Desk, name: &str, exit_status: i32, command: &str) {
     for format in ["text", "md"] {
         let said = desk.exits(exit_status, &format!("{command} --format {format}"));
-        insta::assert_snapshot!(format!("{name}_{format}"), said.out, command);
+        insta::assert_snapshot!(format!("{name}_{format}"), unquoted(&said.out), command);
     }
 }
 
@@ -96,6 +104,6 @@ fn commands_that_have_no_markdown() {
         ("rows", 0, "rows --balance pinned --stats"),
         ("balance_diff", 1, "balance diff pinned changed"),
     ] {
-        insta::assert_snapshot!(name, desk.exits(exit_status, command).out, command);
+        insta::assert_snapshot!(name, unquoted(&desk.exits(exit_status, command).out), command);
     }
 }

@@ -94,8 +94,10 @@ impl Example<'_> {
                 words.push(format!("--result-id={}", self.variant.result_id()));
                 let at =
                     if matches!(pick.kind, PickKind::TopOut | PickKind::Stall) { " --at end" } else { "" };
+                // The PowerShell that comes with Windows has no `&&`, and cmd.exe has no `;`.
+                let and_then = if cfg!(windows) { "\n" } else { " && " };
                 format!(
-                    "bottomwell replay record {} --out=game.json && bottomwell replay view game.json{at} --open",
+                    "bottomwell replay record {} --out=game.json{and_then}bottomwell replay view game.json{at} --open",
                     shell_line(&words)
                 )
             }

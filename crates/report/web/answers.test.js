@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { dirname } from "node:path";
 import { test } from "node:test";
-import { binary, desk, read, run, table, unfoldAll, visit, write } from "./desk.js";
+import { binary, chromiumOnly, desk, read, run, table, unfoldAll, visit, write } from "./desk.js";
 
 const LAPTOP = { viewport: { width: 1366, height: 768 } };
 const findings = (page) => page.locator("#findings .findings a").allTextContents();
@@ -62,7 +62,7 @@ test("navigation stays in view, tables sort, and charts are read by keyboard", (
     assert.equal((await page.locator("nav").boundingBox()).y, 0);
   }, LAPTOP));
 
-test("names stay in view on a phone, and print cuts no table", () =>
+test("names stay in view on a phone, and print cuts no table", chromiumOnly("emulate print"), () =>
   visit("hp/report.html", async (page) => {
     const scroller = page.locator("#e1-summary .scroll");
     await scroller.evaluate((it) => (it.scrollLeft = 300));
@@ -108,7 +108,7 @@ test("a share is a percentage on an axis within 0 and 100, and labels of three k
   });
 });
 
-test("the overview has a finding on a phone's first screen, and prints in light colours on ten pages at most", () =>
+test("the overview has a finding on a phone's first screen, and prints in light colours on ten pages at most", chromiumOnly("emulate print"), () =>
   report("run", async (page) => {
     const first = await page.locator(".findings > li").first().boundingBox();
     assert.ok(first.y + first.height < 700);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { HOSTILE, browser, desk, read, run, table, visit } from "./desk.js";
+import { HOSTILE, browser, chromiumOnly, desk, download, read, run, scrollsSideways, table, visit } from "./desk.js";
 import { byKeys, byTouch, look, play } from "./hands.js";
 
 const SHORT = "--seed 5 --set timing.round_ms=0 --set timing.piece_limit=24 --set money.per_run=40";
@@ -38,8 +38,7 @@ async function begin(page, name) {
 }
 
 async function save(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#save").click()]);
-  await download.saveAs(join(desk, name));
+  await download(page.locator("#save"), name);
   assert.equal(run(`replay verify ${name} --sync-test`, "--strict"), "");
   return JSON.parse(read(name));
 }
@@ -79,7 +78,7 @@ test("a career is played by keys, saved, verified natively and drawn in the repo
       const points = JSON.parse(await report.locator("article .line").last().getAttribute("data-points"));
       assert.deepEqual(points.slice(1).map(([, earned]) => earned), table("stats/careers.csv").map((row) => Number(row.earned)));
       assert.equal(await report.locator("article .band").count(), 1);
-      assert.equal(await report.evaluate(() => document.documentElement.scrollWidth), 390);
+      assert.ok(!(await scrollsSideways(report)));
     }, { viewport: { width: 390, height: 700 } });
   }));
 
@@ -191,7 +190,7 @@ test("the page says so if the browser stores nothing, or stops storing, and stil
   });
 });
 
-test("a phone plays by touch, with everything on one screen either way up", () =>
+test("a phone plays by touch, with everything on one screen either way up", chromiumOnly("tap"), () =>
   inBrowser(async (open) => {
     run("playtest --preset frontier --skills drills,bombs --seed 5 --set timing.piece_limit=8 --out phone.html");
     const page = await open("phone.html");

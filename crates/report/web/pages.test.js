@@ -1,8 +1,7 @@
 // The report draws its tables' values, safely.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { HOSTILE, desk, run, table, unfoldAll, visit, write } from "./desk.js";
+import { HOSTILE, download, retype, run, scrollsSideways, table, unfoldAll, visit, write } from "./desk.js";
 
 write(
   "plan.toml",
@@ -96,8 +95,7 @@ test("values show on hover, and a chart saves as an SVG that stands alone", () =
     assert.match(await page.locator("#tip").textContent(), /^[\w ]+: [\d.]+ \([\d.]+ to [\d.]+\)$/);
     const color = await figure.locator(".dot").first().evaluate((dot) => getComputedStyle(dot).fill);
     assert.notEqual(color, "rgb(0, 0, 0)");
-    const [download] = await Promise.all([page.waitForEvent("download"), figure.locator(".save").click()]);
-    await download.saveAs(join(desk, "chart.svg"));
+    await download(figure.locator(".save"), "chart.svg");
     await visit("chart.svg", async (chart) => {
       assert.equal(await chart.locator("circle").first().evaluate((dot) => getComputedStyle(dot).fill), color);
     });
@@ -108,7 +106,7 @@ test("one click plays a game from the numbers", () =>
     await page.locator("#e1-summary a", { hasText: "best" }).first().click();
     const viewer = page.locator("#e1-viewer");
     await viewer.locator(".now h5", { hasText: "Lock 1 " }).waitFor();
-    await viewer.locator(".lock").fill("999");
+    await retype(viewer.locator(".lock"), "999");
     await page.keyboard.press("Enter");
     const games = table("out/line/games.csv");
     const best = Math.max(...games.filter((row) => row.variant === games[0].variant).map((row) => Number(row.money)));
@@ -118,5 +116,5 @@ test("one click plays a game from the numbers", () =>
 test("a narrow, dark window does not scroll sideways", () =>
   visit("out/report.html", async (page) => {
     await unfoldAll(page);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.ok(!(await scrollsSideways(page)));
   }, { viewport: { width: 360, height: 700 }, colorScheme: "dark" }));

@@ -1,7 +1,7 @@
 // The viewer shows the replay's own game, explains it, and stays under the reader's hand.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HOSTILE, project, read, run, visit, write } from "./desk.js";
+import { HOSTILE, project, read, retype, run, scrollsSideways, visit, write } from "./desk.js";
 
 run("replay record --seed 1 --boards --out game.json --set", `walls.hardpan.name=${HOSTILE}`);
 run("replay view game.json --out game.html");
@@ -53,7 +53,7 @@ test("the viewer's controls work, leave the keys alive, and the address keeps th
     await page.reload();
     assert.match(await clock(page), new RegExp(`^Lock ${lock - 1} `));
 
-    await page.getByLabel("Go to lock").fill("1");
+    await retype(page.getByLabel("Go to lock"), "1");
     await page.keyboard.press("Enter");
     await page.keyboard.press("]");
     assert.match(await page.locator(".sentences .wall").textContent(), /^Reached .* does not hit it\.$/);
@@ -113,7 +113,7 @@ test("the buttons stay put on a phone, and the wall and the explanation are on e
       places.add(JSON.stringify(await page.getByRole("button", { name: "Lock ›" }).boundingBox()));
     }
     assert.equal(places.size, 1);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok(!(await scrollsSideways(page)));
     await page.keyboard.press("End");
     await page.waitForFunction(() => scrollY > 0);
   }, { viewport: { width: 390, height: 700 }, colorScheme: "dark" });
@@ -151,7 +151,7 @@ test("a part of a game has the biomes of the whole, and the log follows any jump
   await visit("game.html", async (page) => {
     const locks = await page.locator(".log li:not(.routine) button").evaluateAll((all) => all.map((it) => Number(it.dataset.lock)));
     const quiet = locks.findLast((lock) => lock < locks.at(-1) && !locks.includes(lock + 1)) + 1;
-    await page.getByLabel("Go to lock").fill(String(quiet));
+    await retype(page.getByLabel("Go to lock"), String(quiet));
     await page.keyboard.press("Enter");
     assert.ok(await page.locator(".log").evaluate((log) => log.scrollTop > 0));
   }, { viewport: { width: 1280, height: 600 } });

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { HOSTILE, binary, browser, desk, read, run, table, write } from "./desk.js";
+import { HOSTILE, binary, browser, chromiumOnly, desk, download, isFirefox, read, retype, run, table, write } from "./desk.js";
 
 const PLAN = `title = "${HOSTILE}"
 sweep = [{ games = 200, player = "average" }]
@@ -24,8 +24,9 @@ async function serve(use) {
     addresses.push(String(await once(server.stdout, "data")).trim());
   };
   const stop = () => server.kill() && once(server, "exit");
+  const permissions = isFirefox ? [] : ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "dark", permissions });
   await start();
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "dark", permissions: ["clipboard-read", "clipboard-write"] });
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("request", (request) => addresses.some((address) => request.url().startsWith(address)) || faults.push(request.url()));
@@ -50,7 +51,7 @@ const field = (page, key) => page.locator(`[data-key="${key}"]`);
 
 async function edit(page, key, value) {
   await page.locator("#find").fill(key);
-  await field(page, key).fill(value);
+  await retype(field(page, key), value);
 }
 
 test("an edit is answered as the command line answers it, and is never shown old figures as new", () =>
@@ -78,8 +79,8 @@ test("an edit is answered as the command line answers it, and is never shown old
     const rates = await drawn.evaluateAll((all) => all.map((it) => Number(it.dataset.value)));
     assert.deepEqual(rates, table("out/sweep/wall_summary.csv").map((row) => Number(row.break_rate)));
 
-    const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#report").click()]);
-    assert.match(readFileSync(await download.path(), "utf8"), /Living Roots HP from 14 to 40/);
+    await download(page.locator("#report"), "report.html");
+    assert.match(read("report.html"), /Living Roots HP from 14 to 40/);
     const [game] = await Promise.all([page.context().waitForEvent("page"), page.locator(".case a", { hasText: "Living Roots" }).click()]);
     await edit(page, "walls.roots.hp", "30");
     await settled(page);
@@ -98,12 +99,13 @@ test("a bad value gets the loader's message, and edits outlast a reload but stay
     assert.ok((await page.locator(".stale #answer figure").count()) > 0);
     await page.reload();
     await page.locator("#problem", { hasText: "Living Roots HP: " }).waitFor();
-    await field(page, "walls.roots.hp").fill("20");
+    await retype(field(page, "walls.roots.hp"), "20");
     await edit(page, "money.per_line", "2");
     await page.reload();
     await settled(page);
     const other = await open();
     assert.deepEqual([await page.locator("#count").textContent(), await other.locator("#count").textContent()], ["(2)", "(0)"]);
+    await page.bringToFront();
     await page.locator("#only-changed").check();
     await page.getByRole("button", { name: /^Undo pay for a line/ }).press("Enter");
     assert.deepEqual([await field(page, "money.per_line").inputValue(), await field(page, "walls.roots.hp").inputValue()], ["1", "20"]);
@@ -119,7 +121,7 @@ test("saving shows a table and writes once, and an edit in a text editor shows u
     await page.locator('[data-key="walls.roots.hp"][data-saved="21"]').waitFor();
     assert.ok((await page.locator("#dialog").isHidden()) && (await page.locator(".field:visible").count()) === 1);
 
-    await field(page, "walls.roots.hp").fill("25");
+    await retype(field(page, "walls.roots.hp"), "25");
     const rules = read("balance/rules.toml");
     write("balance/rules.toml", rules.replace("hp = 21", "hp = 33").replace("Living Roots", HOSTILE));
     await page.locator(".conflict", { hasText: "from 21 to 33" }).waitFor();
@@ -193,7 +195,7 @@ test("fields have the right controls, and a wall is added, retyped and removed",
     assert.equal(await page.locator("b").count(), 0);
   }));
 
-test("a search that is cancelled stops on the server, and edits nothing", () =>
+test("a search that is cancelled stops on the server, and edits nothing", chromiumOnly("read the body of a request"), () =>
   serve(async (page) => {
     for (const start of [() => price(page), () => page.locator("#tune").click()]) {
       const asked = page.waitForResponse((reply) => reply.url().endsWith("/search"));
@@ -234,6 +236,7 @@ test("Play opens the design as it is edited, at a stage, and its address keeps t
     await page.locator("#play").click();
     await page.keyboard.type("12");
     const [game] = await Promise.all([page.context().waitForEvent("page"), page.keyboard.press("Enter")]);
+    await game.locator("#title").waitFor();
     await edit(page, "timing.round_ms", "30000");
     await game.reload();
     assert.match(await game.locator("#title").innerText(), /You begin with \d+ skills, .*Hardpan broken/);

@@ -82,7 +82,7 @@ fn listing(findings: &[Finding<'_>]) -> String {
         text += &format!("{style}{mark}{style:#} {}\n", printable(&finding.text()));
         let example = finding.example.as_ref().filter(|_| finding.weight() == Weight::Flaw);
         if let Some(command) = example.and_then(|it| it.command()) {
-            text += &format!("    {}\n", printable(&command));
+            text.extend(command.lines().map(|line| format!("    {}\n", printable(line))));
         }
     }
     if news.len() > MOST_LEADING {
