@@ -245,13 +245,3 @@ fn a_bad_career_is_refused_with_its_line() {
     desk.write("saved.json", format!("\u{feff}// mine\r\n{}", text.replace('\n', "\r\n")));
     assert_eq!(Career::load(desk.path("saved.json")).unwrap(), Career::from_json(&text).unwrap());
 }
-
-#[test]
-fn a_stored_career_and_a_stored_cut_verify_and_are_written_as_they_were() {
-    let [career, cut] = ["career", "cut"].map(|name| {
-        std::fs::read_to_string(project(&format!("tests/cases/{name}.json"))).unwrap().replace('\r', "")
-    });
-    let read = (Career::from_json(&career).unwrap(), bottomwell_replay::Replay::from_json(&cut).unwrap());
-    assert_eq!((read.0.verify(), read.1.verify()), (Ok(16), Ok(2)));
-    assert_eq!([read.0.to_json().unwrap(), read.1.to_json()], [career, cut]);
-}

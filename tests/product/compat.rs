@@ -1,6 +1,7 @@
 //! Files as each release wrote them. They must open for ever: never regenerate them.
 
 use bottomwell_core::Game;
+use bottomwell_replay::{Career, Replay};
 
 use crate::harness::*;
 
@@ -35,7 +36,7 @@ fn a_save_opens_whole() {
 fn a_game_saved_in_mid_run_ends_as_its_replay_did() {
     let desk = desk();
     let mut game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
-    let (replay, saved_at) = (bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap(), game.now());
+    let (replay, saved_at) = (Replay::load(desk.path("replay.json")).unwrap(), game.now());
     assert!(game.active_wall().is_some() && game.piece().is_some());
     for &(at, input) in replay.inputs().iter().filter(|(at, _)| *at > saved_at) {
         game.apply(at, input).unwrap();
@@ -130,7 +131,7 @@ fn assert_pinned_players(desk: &Desk, count: usize) {
 #[test]
 fn what_needs_only_version_1_is_written_as_it_was() {
     let desk = desk();
-    let replay = bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap();
+    let replay = Replay::load(desk.path("replay.json")).unwrap();
     assert!(replay.refreshed(false).to_json() == desk.read("replay.json"));
     let game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
     assert_eq!(serde_json::to_string(&game.snapshot()).unwrap(), desk.json("game.json").to_string());
@@ -162,7 +163,7 @@ fn the_formats_of_the_second_release_open_whole() {
     }
 
     let mut game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
-    let (replay, saved_at) = (bottomwell_replay::Replay::load(desk.path("replay.json")).unwrap(), game.now());
+    let (replay, saved_at) = (Replay::load(desk.path("replay.json")).unwrap(), game.now());
     for &(at, input) in replay.inputs().iter().filter(|(at, _)| *at > saved_at) {
         game.apply(at, input).unwrap();
     }
@@ -210,8 +211,13 @@ fn shards_of_skills_rows_and_sweeps_of_the_second_release_merge() {
 fn assert_rows_are_kept(desk: &Desk, then: &str, now: &str) {
     let [old_rows, mut new_rows] = [then, now].map(|table| desk.rows(table, &[]));
     new_rows.retain(|row| row.0.get("metric").is_none_or(|metric| metric != "income_per_min"));
+    assert!(are_kept(&old_rows, &new_rows), "{now}");
+}
+
+/// Whether the rows have the values that they had, in the columns that they had.
+fn are_kept(old_rows: &[Row], new_rows: &[Row]) -> bool {
     let is_kept = |(old, new): (&Row, &Row)| old.0.iter().all(|(column, text)| new.text(column) == text);
-    assert!(old_rows.len() == new_rows.len() && old_rows.iter().zip(&new_rows).all(is_kept), "{now}");
+    old_rows.len() == new_rows.len() && old_rows.iter().zip(new_rows).all(is_kept)
 }
 
 #[test]
@@ -229,6 +235,64 @@ fn balance_files_that_the_second_release_wrote_keep_every_value() {
     assert_eq!(changed, ["players.regular.pps: 1.21 -> 2.2"]);
     let fitted = desk.ok("balance show --format csv --balance fitted.toml").out;
     assert_eq!(fitted.lines().filter(|line| line.contains(".fluster")).count(), 0);
+}
+
+#[test]
+fn a_career_and_a_cut_of_the_third_release_verify_and_are_written_as_they_were() {
+    let desk = desk_of("0.3.0");
+    let career = Career::load(desk.path("career.json")).unwrap();
+    let cut = Replay::load(desk.path("cut.json")).unwrap();
+    assert_eq!((career.verify(), cut.verify()), (Ok(16), Ok(2)));
+    assert_eq!(
+        [career.to_json().unwrap(), cut.to_json()],
+        ["career.json", "cut.json"].map(|it| desk.read(it))
+    );
+}
+
+#[test]
+fn the_plan_the_shards_and_the_balance_of_the_third_release_give_what_they_did() {
+    let desk = desk_of("0.3.0");
+    let now = desk.ok("balance show --format csv --balance balance --preset arcade --balance tweak.toml").out;
+    assert_eq!(desk.read("balance.csv").lines().find(|line| !now.lines().any(|it| it == *line)), None);
+    desk.ok("run plan.toml --out again");
+    desk.ok("merge shards/1 shards/2");
+    for table in ["campaign/games", "campaign/clock", "campaign/skills", "sweep/games"] {
+        for folder in ["again", "out"] {
+            let [then, now] =
+                ["result", folder].map(|folder| desk.rows(&format!("{folder}/{table}.csv"), &[]));
+            assert!(!then.is_empty() && are_kept(&then, &now), "{folder}/{table}");
+        }
+    }
+}
+
+#[test]
+fn every_new_kind_of_result_of_the_third_release_is_drawn_again() {
+    let desk = desk_of("0.3.0");
+    for (folder, words) in [
+        ("result", "checks pass"),
+        ("audit", "no dead end, and no exploit"),
+        ("tune", "from 0 to 5"),
+        ("price", "Prices for a purchase every minute"),
+    ] {
+        desk.ok(&format!("report {folder}"));
+        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
+    }
+    desk.ok("sweep --games 2 --out stats");
+    assert!(!desk.path("stats/careers.csv").exists());
+}
+
+#[test]
+fn hurried_and_with_tools_the_crowd_of_the_third_release_plays_as_it_did() {
+    let desk = desk_of("0.3.0");
+    let flags =
+        "--preset frontier --skills all --set timing.gravity_ms=40 --set timing.piece_limit=40 --seed 11";
+    for name in ["casual", "regular", "keen"] {
+        desk.ok(&format!("replay record {flags} --player {name} --out now.json"));
+        assert!(
+            desk.json("now.json")["inputs"] == desk.json(&format!("players/{name}.json"))["inputs"],
+            "{name}"
+        );
+    }
 }
 
 /// If this fails, a result's layout has changed. Raise `Manifest::VERSION`, and say in the results crate's

@@ -5,7 +5,7 @@
 //! | 1 | 0.1.0 | |
 //! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
 //! | 3 | no release | The manifest names its `folder` and its `proposals`. |
-//! | 4 | later releases | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before; who played a pick, and which game fails a check; what a search came to. |
+//! | 4 | 0.3.0 | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before; who played a pick, and which game fails a check; what a search came to. |
 //!
 //! To add a column or a table, raise [`Manifest::VERSION`] and list it here under the new version.
 
