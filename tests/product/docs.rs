@@ -67,11 +67,22 @@ fn all_commands_work() {
 #[test]
 fn links_lead_somewhere() {
     for (page, name) in pages() {
-        let targets = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(project(&name).parent().unwrap().join(target).exists(), "{name} links to {target}");
+        let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { project(&name) } else { project(&name).with_file_name(file) };
+            assert!(target.exists(), "{name} links to {link}");
+            let has_heading =
+                || std::fs::read_to_string(&target).unwrap().lines().any(|it| anchor(it) == heading);
+            assert!(heading.is_empty() || has_heading(), "{name} links to {link}");
         }
     }
+}
+
+/// What GitHub calls a line of Markdown in links, if it is a heading.
+fn anchor(line: &str) -> String {
+    let title = line.strip_prefix('#').unwrap_or_default().trim_start_matches(['#', ' ']).to_lowercase();
+    title.chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).collect::<String>().replace(' ', "-")
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The replays in `replays/`. After an intended change, see docs/replays.md.
+//! The replays in `replays/`. After an intended change, see docs/ci.md.
 
 use bottomwell_core::{Event, Game, Listener};
 use bottomwell_replay::{Only, Replay, VerifyError};

@@ -32,7 +32,7 @@ fn assert_habits(row: &Row, wanted: &[(&str, f64, f64)]) {
     }
 }
 
-/// The figures and tolerances are those of the people in `docs/players.md`.
+/// The figures and tolerances are those of the people in `docs/methods.md`.
 #[test]
 fn the_lifelike_players_keep_the_habits_of_their_bands() {
     let desk = Desk::new();

@@ -1,4 +1,4 @@
-//! What must hold of any sensible player, over seeded random designs. `docs/players.md` states it.
+//! What must hold of any sensible player, over seeded random designs. `docs/methods.md` states it.
 
 use bottomwell_core::Noise;
 

@@ -1,4 +1,4 @@
-//! How someone plays, in figures that do not depend on winning. `docs/players.md` defines each.
+//! How someone plays, in figures that do not depend on winning. `docs/results.md` defines each.
 
 use bottomwell_bots::{Bot, View};
 use bottomwell_core::Input;

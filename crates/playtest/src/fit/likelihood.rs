@@ -3,7 +3,7 @@
 //! The chance of the move that was played is a sum of few terms. Only the wavering among the moves is slow to work out,
 //! and that depends on only three of the parameters, so it is kept for each setting of those.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use super::{
     Parameter, Parameters,
@@ -101,11 +101,13 @@ pub(super) struct Likelihood {
     choices: Vec<Choice>,
     /// For each choice, by the bits of the wavering and of the two costs.
     by_wavering: HashMap<[u64; 3], Vec<[Meant; 2]>>,
+    /// These choices do not count for now.
+    pub(super) held_out: Range<usize>,
 }
 
 impl Likelihood {
     pub(super) fn of(all: &[Scored<'_>]) -> Self {
-        Self { choices: all.iter().map(Choice::of).collect(), by_wavering: HashMap::new() }
+        Self { choices: all.iter().map(Choice::of).collect(), by_wavering: HashMap::new(), held_out: 0..0 }
     }
 
     /// The log of the chance of all the moves that were played.
@@ -129,8 +131,10 @@ impl Likelihood {
             wild / choice.candidates.len() as f64 + (1.0 - wild) * meant
         };
         // No chance is under a millionth, so a product of sixteen is far from the least that a float can hold.
-        let sixteens = self.choices.chunks(16).zip(by_wavering.chunks(16));
-        sixteens
+        let counted = [0..self.held_out.start, self.held_out.end..self.choices.len()];
+        counted
+            .into_iter()
+            .flat_map(|part| self.choices[part.clone()].chunks(16).zip(by_wavering[part].chunks(16)))
             .map(|(choices, by_wavering)| choices.iter().zip(by_wavering).map(chance).product::<f64>().ln())
             .sum()
     }
@@ -172,7 +176,9 @@ mod tests {
         for _ in 0..300 {
             let parameter = Parameter::ALL[below(Parameter::ALL.len())];
             settings[parameter] = parameter.notches()[below(parameter.notches().len())];
-            let plain: f64 = scored.iter().map(|it| settings.chances(it)[it.decision.played].ln()).sum();
+            likelihood.held_out = below(50)..50 + below(50);
+            let counted = scored.iter().enumerate().filter(|(nth, _)| !likelihood.held_out.contains(nth));
+            let plain: f64 = counted.map(|(_, it)| settings.chances(it)[it.decision.played].ln()).sum();
             assert!((likelihood.log(&settings) - plain).abs() < 1e-9, "{settings:?}");
         }
     }

@@ -1,4 +1,4 @@
-//! A player fitted to one person's games. `docs/players.md` has the method.
+//! A player fitted to one person's games. `docs/methods.md` has the method.
 
 mod decisions;
 mod likelihood;
@@ -9,7 +9,6 @@ mod weights;
 
 use bottomwell_bots::Profile;
 use bottomwell_replay::Replay;
-use rayon::prelude::*;
 
 use self::{
     decisions::{Decision, Decisions},
@@ -107,7 +106,14 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
         return None;
     }
     let prior = Prior::new(&profile, &decisions.presets);
-    let (model, held_out) = rayon::join(|| Model::fit(&all, &prior), || cross_validate(&all, &prior));
+    let mut folds: Vec<_> =
+        (0..FOLDS).map(|nth| all.len() * nth / FOLDS..all.len() * (nth + 1) / FOLDS).collect();
+    // The person's own model holds nothing out.
+    folds.push(0..0);
+    let mut models = Model::fit_without_each(&folds, &all, &prior);
+    let model = models.pop()?;
+    let predictions = models.iter().zip(folds).flat_map(|(model, fold)| model.predict(&all[fold]));
+    let held_out = Prediction::of(&predictions.collect::<Vec<_>>());
 
     let mut parameters = timing::fit(&games, &mut profile);
     parameters.extend(model.apply(&all, &prior, &mut profile));
@@ -126,12 +132,4 @@ pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
         by_guessing: all.iter().map(|decision| 1.0 / decision.moves.len() as f64).sum::<f64>()
             / all.len() as f64,
     })
-}
-
-fn cross_validate(all: &[&Decision], prior: &Prior<'_>) -> Prediction {
-    let predict = |fold: usize| {
-        let (start, end) = (all.len() * fold / FOLDS, all.len() * (fold + 1) / FOLDS);
-        Model::fit(&[&all[..start], &all[end..]].concat(), prior).predict(&all[start..end])
-    };
-    Prediction::of(&(0..FOLDS).into_par_iter().flat_map_iter(predict).collect::<Vec<_>>())
 }

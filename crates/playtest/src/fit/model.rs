@@ -1,6 +1,9 @@
 //! The likeliest weight preset and parameters for some decisions.
 
+use std::ops::Range;
+
 use bottomwell_bots::Profile;
+use rayon::prelude::*;
 
 use super::{
     Decision, FittedParameter, Parameter, Parameters, decisions::WeightPreset, likelihood::Likelihood,
@@ -95,6 +98,7 @@ impl<'a> Prior<'a> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Model {
     pub(super) preset: usize,
     /// The person's own weights, if they are better than the weight preset's.
@@ -109,22 +113,46 @@ impl Model {
         Self { preset: prior.nearest_preset, adapted: None, settings, merit: f64::NEG_INFINITY }
     }
 
-    pub(super) fn fit(decisions: &[&Decision], prior: &Prior<'_>) -> Self {
+    /// For each of some parts of the decisions, the model that best fits all the rest.
+    pub(super) fn fit_without_each(
+        held_out: &[Range<usize>],
+        all: &[&Decision],
+        prior: &Prior<'_>,
+    ) -> Vec<Self> {
         // With no wavering at all, a little more would explain nothing, and the climb would not start.
         let mut start = prior.usual;
         start[Parameter::Waver] = 1000.0;
-        let mut models: Vec<_> =
-            (0..prior.presets.len()).map(|preset| Self { preset, ..Self::unfitted(prior, start) }).collect();
-        let mut fit_and_rank = |count: usize, strides: &[usize]| {
-            for model in models.iter_mut().take(count) {
-                let mut likelihood = Likelihood::of(&model.scored(decisions));
-                model.merit =
-                    prior.climb(&mut model.settings, &mut likelihood, strides) + model.head_start(prior);
-            }
-            models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        // The climbs in long strides go mostly the same way whatever is held out, so they share one likelihood.
+        let fit_roughly = |preset: usize| -> Vec<Self> {
+            let model = Self { preset, ..Self::unfitted(prior, start) };
+            let mut likelihood = Likelihood::of(&model.scored(all));
+            let without = |part: &Range<usize>| {
+                likelihood.held_out = part.clone();
+                model.clone().climbed(&mut likelihood, prior, LONG_STRIDES)
+            };
+            held_out.iter().map(without).collect()
         };
-        fit_and_rank(usize::MAX, LONG_STRIDES);
-        fit_and_rank(FINALISTS, SHORT_STRIDES);
+        let rough: Vec<_> = (0..prior.presets.len()).into_par_iter().map(fit_roughly).collect();
+        let finish = |(nth, part): (usize, &Range<usize>)| {
+            let models = rough.iter().map(|of_preset| of_preset[nth].clone()).collect();
+            Self::best_of(models, &[&all[..part.start], &all[part.end..]].concat(), prior)
+        };
+        held_out.par_iter().enumerate().map(finish).collect()
+    }
+
+    fn climbed(mut self, likelihood: &mut Likelihood, prior: &Prior<'_>, strides: &[usize]) -> Self {
+        self.merit = prior.climb(&mut self.settings, likelihood, strides) + self.head_start(prior);
+        self
+    }
+
+    /// The best of some rough fits, once the most promising have been fitted closely.
+    fn best_of(mut models: Vec<Self>, decisions: &[&Decision], prior: &Prior<'_>) -> Self {
+        models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        for model in models.iter_mut().take(FINALISTS) {
+            *model =
+                model.clone().climbed(&mut Likelihood::of(&model.scored(decisions)), prior, SHORT_STRIDES);
+        }
+        models.sort_by(|a, b| b.merit.total_cmp(&a.merit));
 
         // Scores that come from looking ahead are no sum of one move's features.
         let one_move = models.iter().find(|model| prior.presets[model.preset].lookahead == 0);
