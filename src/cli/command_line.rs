@@ -13,7 +13,7 @@ pub(super) struct CommandLine(pub(super) Vec<String>);
 impl CommandLine {
     /// The one that is being run.
     pub(super) fn own() -> Self {
-        let words = wild::args_os().skip(1).map(|word| word.to_string_lossy().into());
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into());
         Self(["bottomwell".into()].into_iter().chain(words).collect())
     }
 

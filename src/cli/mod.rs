@@ -12,6 +12,7 @@ mod output;
 mod signals;
 mod simulate;
 mod terminal;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -42,8 +43,7 @@ struct Cli {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     signals::listen();
-    // The shells of Windows leave wildcards to the program, and `wild` expands them there.
-    let matches = help::in_groups(Cli::command()).try_get_matches_from(wild::args_os());
+    let matches = help::in_groups(Cli::command()).try_get_matches();
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {
         if error.use_stderr() {
             junit::record_failure(&error);

@@ -17,7 +17,8 @@ fn each_module_uses_only_those_before_it() {
     let report = "words standing naming data example checks changes headlines shift moved review comparison rhythm \
                   conclusion findings chart well shell viewer game sections answer page \
                   markdown terminal playtest junit workbench";
-    let cli = "exit help terminal console signals command_line gate junit flags output simulate commands";
+    let cli =
+        "exit help wildcards terminal console signals command_line gate junit flags output simulate commands";
     for (folder, order) in [
         ("crates/lab/src", "limits stats play measure design probe audit output people job search"),
         ("crates/report/src", report),

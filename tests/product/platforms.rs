@@ -3,15 +3,17 @@
 use crate::{claims::printed_command, harness::*};
 
 #[test]
-fn wildcards_name_plans_and_shards_unless_they_are_quoted() {
+fn wildcards_name_plans_and_shards_but_no_value_is_taken_for_one() {
     let desk = Desk::new();
     for name in ["a", "b"] {
         desk.write(&format!("plans/{name}.toml"), format!("[[sweep]]\nname = '{name}'\ngames = 4"));
     }
+    desk.write("tweak.toml", "money.per_line = 2");
     for part in [1, 2] {
         desk.pastes(0, &format!("run plans/*.toml --shard {part}/2 --out shards/{part}"));
     }
     desk.pastes(0, "merge shards/*");
+    desk.pastes(0, "balance validate pl?ns/../*.toml");
     desk.ok("run plans/a.toml plans/b.toml --out whole");
     desk.assert_same_results("whole", "out");
 

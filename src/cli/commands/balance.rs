@@ -18,6 +18,7 @@ use crate::{
         exit::Exit,
         flags::{DataFlags, check},
         gate::{FileKind, Gate},
+        wildcards,
     },
 };
 
@@ -152,7 +153,8 @@ impl Command {
     }
 }
 
-fn with_paths(mut flags: DataFlags, paths: Vec<PathBuf>) -> Result<Stack> {
+fn with_paths(mut flags: DataFlags, mut paths: Vec<PathBuf>) -> Result<Stack> {
+    wildcards::expand(&mut paths);
     flags.balance.extend(paths);
     flags.stack()
 }

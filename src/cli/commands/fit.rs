@@ -14,6 +14,7 @@ use crate::{
         console::Console,
         exit::Exit,
         gate::{FileKind, Gate, sealed},
+        wildcards,
     },
 };
 
@@ -36,7 +37,8 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.paths);
         let inbox = Inbox::find(&self.paths)?;
         Gate::reading(&inbox.files).file(&self.out, FileKind::FittedPlayers)?;
         let playtest = Playtest::read(&inbox, |replay| replay)?;

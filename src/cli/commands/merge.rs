@@ -6,7 +6,9 @@ use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{Job, Shards};
 use clap::Args;
 
-use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::OutputFlags};
+use crate::cli::{
+    command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::OutputFlags, wildcards,
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -22,7 +24,8 @@ pub(crate) struct Merge {
 }
 
 impl Merge {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.shards);
         let mut shards = Shards::open(&self.shards)?;
         let job = Job::of_shards(&shards)?;
         console.note_data(job.sources());

@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::{
     built_in,
-    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation, wildcards},
 };
 
 const OVERVIEW: &str = include_str!("../../../plans/overview.toml");
@@ -41,7 +41,8 @@ pub(in crate::cli) fn plan_or_overview(paths: &[PathBuf]) -> Result<Plan> {
 }
 
 impl Run {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.plans);
         let plan = plan_or_overview(&self.plans)?;
         self.simulation.run(plan, &self.career, console)
     }

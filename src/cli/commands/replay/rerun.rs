@@ -15,6 +15,7 @@ use crate::cli::{
     exit::Exit,
     flags::{DataFlags, load},
     gate::{FileKind, Gate},
+    wildcards,
 };
 
 #[derive(Args)]
@@ -60,7 +61,8 @@ struct Again {
 }
 
 impl Rerun {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.paths);
         let files = Inbox::json_files(&self.paths)?;
         let stack = self.data.stack()?;
         self.check_outputs(&files, &stack)?;

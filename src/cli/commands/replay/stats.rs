@@ -15,7 +15,9 @@ use bottomwell_results::{
 use clap::Args;
 
 use crate::built_in;
-use crate::cli::{command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::open_page};
+use crate::cli::{
+    command_line::CommandLine, console::Console, exit::Exit, gate::Gate, output::open_page, wildcards,
+};
 
 const HABITS_FILE: &str = "habits.csv";
 
@@ -66,7 +68,8 @@ impl OfPlayer<'_> {
 }
 
 impl Stats {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.paths);
         let inbox = Inbox::find(&self.paths)?;
         let always = [Game::FILE, Encounter::FILE, HABITS_FILE, REPORT_FILE, Manifest::FILE];
         let names: Vec<_> = always.into_iter().chain(PeoplesCareers::FILES).map(String::from).collect();

@@ -15,7 +15,7 @@ use crate::cli::{
     exit::Exit,
     flags::{DataFlags, Format, load},
     gate::{FileKind, Gate},
-    junit,
+    junit, wildcards,
 };
 
 #[derive(Args)]
@@ -69,7 +69,8 @@ impl Counts {
 }
 
 impl Verify {
-    pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+    pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
+        wildcards::expand(&mut self.paths);
         let stack = self.data.stack()?;
         if let Some(path) = &self.junit {
             Gate::reading(self.paths.iter().map(PathBuf::as_path).chain(stack.paths()))
