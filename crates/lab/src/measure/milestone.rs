@@ -4,10 +4,7 @@ use bottomwell_core::SkillTree;
 use bottomwell_results::rows::MilestoneKind;
 
 use super::VariantRuns;
-use crate::{
-    play::{Run, Variant},
-    stats::Fate,
-};
+use crate::play::{Run, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Milestone {
@@ -105,7 +102,7 @@ impl Milestone {
                 first(variant.start.owns(id), &|run| run.career.bought.iter().any(|&i| skills[i].id == *id))
             }
             Self::Wall(id) => first(variant.start.broken_walls.contains(id), &|run| {
-                run.encounters.iter().any(|met| met.fate == Fate::Broken && walls[met.wall].id == *id)
+                run.broken_walls().any(|wall| walls[wall].id == *id)
             }),
             Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
             Self::AllSkills => {

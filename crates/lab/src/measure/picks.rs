@@ -55,12 +55,7 @@ impl GamePicker {
     pub(super) fn add(&mut self, unit: u64, own: VariantRuns<'_>) {
         let member = own.variant.mix.draw(own.runs[0].seed);
         let has_samples = self.index < Sample::VARIANTS;
-        let is_ever_broken = |wall: usize| {
-            own.runs
-                .iter()
-                .flat_map(|run| &run.encounters)
-                .any(|met| met.wall == wall && met.fate == Fate::Broken)
-        };
+        let is_ever_broken = |wall: usize| own.runs.iter().any(|run| run.breaks(wall));
         for (nth, run) in own.runs.iter().enumerate() {
             let money = run.numbers[Number::Money];
             let found =

@@ -12,7 +12,6 @@ use rayon::prelude::*;
 use crate::{
     limits::MAX_RUNS,
     play::{Run, RunCache, Variant, seeds},
-    stats::Fate,
 };
 
 /// So many of the crowd's careers lie at or beyond each end of a band, which is 2.5% of them.
@@ -118,11 +117,7 @@ impl Figure {
         let last = runs.len() - 1;
         let count = match self {
             Self::Earned => return runs[last].career.earned,
-            Self::Wall(wall) => {
-                let breaks =
-                    |run: &Run| run.encounters.iter().any(|met| met.wall == wall && met.fate == Fate::Broken);
-                runs.iter().position(breaks).unwrap_or(runs.len()) + 1
-            }
+            Self::Wall(wall) => runs.iter().position(|run| run.breaks(wall)).unwrap_or(runs.len()) + 1,
             Self::TopOuts => runs.iter().filter(|run| run.end.is_top_out()).count(),
             Self::Stops => runs.iter().filter(|run| run.end == End::Stopped).count(),
             Self::Purchases => runs[..last].iter().map(|run| run.career.bought.len()).sum(),

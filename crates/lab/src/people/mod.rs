@@ -17,10 +17,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use self::{crowd::Crowd, tables::CareerTables};
-use crate::{
-    play::{Number, PlayerChoice, Policy, Run, Variant, in_minutes},
-    stats::Fate,
-};
+use crate::play::{Number, PlayerChoice, Policy, Run, Variant, in_minutes};
 
 /// The crowd plays no more designs than this.
 const MOST_DESIGNS_MODELLED: usize = 20;
@@ -183,9 +180,7 @@ impl Replayed<'_> {
         let mut unbroken = variant.standing_walls();
         let mut runs = Vec::new();
         for (nth, (run, recorded)) in (1..).zip(self.runs.iter().zip(career.runs())) {
-            let is_broken = |wall: &mut usize| {
-                run.encounters.iter().any(|met| met.wall == *wall && met.fate == Fate::Broken)
-            };
+            let is_broken = |wall: &mut usize| run.breaks(*wall);
             runs.push(PlayedRun {
                 end: run.end,
                 money: run.numbers[Number::Money],

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     ActivePlayer, Appraisal, Moment, Number, Policy, Run, RunCache, Variant, appraisal::Appraiser, seeds,
 };
-use crate::{limits::MAX_RUNS, stats::Fate};
+use crate::limits::MAX_RUNS;
 
 /// Where a career stands after a run and its shopping.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,9 +115,9 @@ impl Variant {
             setup = setup.with_seed(seed);
             let run = play(&setup)?;
             run.settle(&mut progress, self.balance.rules());
-            for met in run.encounters.iter().filter(|met| met.fate == Fate::Broken) {
-                if !ever_broken.contains(&met.wall) {
-                    ever_broken.push(met.wall);
+            for wall in run.broken_walls() {
+                if !ever_broken.contains(&wall) {
+                    ever_broken.push(wall);
                 }
             }
             let has_broken_walls = run.numbers[Number::WallsBroken] > 0;
@@ -172,8 +172,7 @@ impl Variant {
 
     /// The ids of the walls that a run broke for good.
     pub(crate) fn walls_saved<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = String> + 'a {
-        let broken = run.encounters.iter().filter(|met| met.fate == Fate::Broken);
-        let walls = broken.map(|met| &self.balance.rules().walls[met.wall]);
+        let walls = run.broken_walls().map(|wall| &self.balance.rules().walls[wall]);
         walls.filter(|wall| !wall.returns).map(|wall| wall.id.clone())
     }
 

@@ -102,8 +102,17 @@ impl Run {
 
     /// Pays a run into some progress, as [`Progress::settle`] would its game.
     pub(super) fn settle(&self, progress: &mut Progress, rules: &Rules) {
-        let broken = self.encounters.iter().filter(|met| met.fate == Fate::Broken);
-        progress.bank(self.numbers[Number::Money], broken.map(|met| &rules.walls[met.wall]));
+        progress.bank(self.numbers[Number::Money], self.broken_walls().map(|wall| &rules.walls[wall]));
+    }
+
+    /// The index in the rules of each wall that it broke.
+    pub(crate) fn broken_walls(&self) -> impl Iterator<Item = usize> {
+        self.encounters.iter().filter(|met| met.fate == Fate::Broken).map(|met| met.wall)
+    }
+
+    /// Whether it broke the wall with this index.
+    pub(crate) fn breaks(&self, wall: usize) -> bool {
+        self.broken_walls().any(|broken| broken == wall)
     }
 
     fn of(game: &Game, mut listener: RunListener) -> Self {

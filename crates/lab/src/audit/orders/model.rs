@@ -7,7 +7,7 @@ use bottomwell_results::Number;
 use super::shop::{Shop, State};
 use crate::{
     play::Run,
-    stats::{Fate, Features, LogLinear, Observed},
+    stats::{Features, LogLinear, Observed},
 };
 
 /// A state's repeat money, its time with the pause, and how many more walls fall: each a mean for a run.
@@ -58,9 +58,7 @@ impl<'a> Model<'a> {
         let fallen = state.walls;
         let games = self.games.entry(state).or_insert(Games { each: Vec::new(), features });
         for run in runs {
-            let is_broken = |wall: &&usize| {
-                run.encounters.iter().any(|met| met.wall == **wall && met.fate == Fate::Broken)
-            };
+            let is_broken = |wall: &&usize| run.breaks(**wall);
             let falls = self.shop.walls[fallen..].iter().filter(is_broken).count();
             let [money, repeat_money] = [Number::Money, Number::RepeatMoney].map(|it| run.numbers[it] as f64);
             for (reward, seen) in &mut self.rewards[fallen..fallen + falls] {

@@ -8,7 +8,7 @@ use bottomwell_results::{Length, MINUTE_MS, Number};
 use super::schedule::Purchase;
 use crate::{
     play::{Batch, Run, Source, Study, Variant, in_minutes},
-    stats::{Counts, Fate, NEVER},
+    stats::{Counts, NEVER},
 };
 
 /// Where a career stands.
@@ -67,9 +67,7 @@ impl Earnings {
                         .for_each(|(counts, value)| counts.add(value.to_bits()));
                 }
                 for (wall, counts) in falls.iter_mut().enumerate() {
-                    let breaks = career.iter().position(|run| {
-                        run.encounters.iter().any(|met| met.wall == wall && met.fate == Fate::Broken)
-                    });
+                    let breaks = career.iter().position(|run| run.breaks(wall));
                     let step = |index: usize| match length {
                         Length::Runs(_) => index as u64 + 1,
                         Length::Minutes(_) => variant.moment_after(&career[..=index]).ms.div_ceil(MINUTE_MS),
