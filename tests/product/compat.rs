@@ -49,7 +49,7 @@ fn a_game_saved_in_mid_run_ends_as_its_replay_did() {
 fn a_balance_folder_keeps_every_value() {
     let desk = desk();
     let now = desk.ok("balance show --format csv --balance balance").out;
-    assert_eq!(desk.read("balance.csv").lines().find(|line| !now.lines().any(|it| it == *line)), None);
+    assert_lines_are_kept(&desk.read("balance.csv"), &now);
 }
 
 #[test]
@@ -90,10 +90,7 @@ fn shards_merge_to_the_tables_that_they_did() {
 #[test]
 fn skill_values_and_sensitivities_are_drawn_again() {
     let desk = desk();
-    for (folder, words) in [("skills", "id=\"e1-skills\""), ("sensitivity", "Pay for a row of depth")] {
-        desk.ok(&format!("report {folder}"));
-        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
-    }
+    assert_reports_say(&desk, &[("skills", "id=\"e1-skills\""), ("sensitivity", "Pay for a row of depth")]);
 }
 
 /// If this fails, the change must go into a new player or a parameter that is off when absent.
@@ -184,16 +181,16 @@ fn a_stored_result_has_no_pause_between_runs_and_no_figure_that_it_could_not_hav
 #[test]
 fn every_kind_of_result_of_the_second_release_is_drawn_again() {
     let desk = desk_of("0.2.0");
-    for (folder, words) in [
-        ("others", "--from-result=others --experiment=sweep"),
-        ("sensitivity", "Which numbers move money a run for the regular player?"),
-        ("tune", "regular’s pace from 1.21 pieces a second to 2.2"),
-        ("price", "Prices for a purchase every 0.2 runs"),
-        ("compare", "pay for a line from 1 to 2"),
-    ] {
-        desk.ok(&format!("report {folder}"));
-        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
-    }
+    assert_reports_say(
+        &desk,
+        &[
+            ("others", "--from-result=others --experiment=sweep"),
+            ("sensitivity", "Which numbers move money a run for the regular player?"),
+            ("tune", "regular’s pace from 1.21 pieces a second to 2.2"),
+            ("price", "Prices for a purchase every 0.2 runs"),
+            ("compare", "pay for a line from 1 to 2"),
+        ],
+    );
     desk.ok("sweep --games 2 --out stats");
     assert!(!desk.path("stats/habits.csv").exists());
 }
@@ -205,6 +202,21 @@ fn shards_of_skills_rows_and_sweeps_of_the_second_release_merge() {
     for table in ["skills/skills.csv", "rows/summary.csv", "sweep/games.csv", "checks.csv"] {
         assert_rows_are_kept(&desk, &format!("others/{table}"), &format!("out/{table}"));
     }
+}
+
+/// Draws each folder's report again, and looks for some words in it.
+#[track_caller]
+fn assert_reports_say(desk: &Desk, words_by_folder: &[(&str, &str)]) {
+    for &(folder, words) in words_by_folder {
+        desk.ok(&format!("report {folder}"));
+        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
+    }
+}
+
+/// Lines may have been added since.
+#[track_caller]
+fn assert_lines_are_kept(then: &str, now: &str) {
+    assert_eq!(then.lines().find(|line| !now.lines().any(|it| it == *line)), None);
 }
 
 /// Columns may have been added to the table since, and rows for `income_per_min`.
@@ -227,7 +239,7 @@ fn balance_files_that_the_second_release_wrote_keep_every_value() {
         [("balance.csv", "balance"), ("trained.csv", "trained.toml"), ("fitted.csv", "fitted.toml")]
     {
         let now = desk.ok(&format!("balance show --format csv --balance {file}")).out;
-        assert_eq!(desk.read(values).lines().find(|line| !now.lines().any(|it| it == *line)), None);
+        assert_lines_are_kept(&desk.read(values), &now);
     }
     // Its players are whole, so they lack the habits that ours have gained.
     let diff = desk.exits(1, "balance diff balance tune/tuned.toml").out;
@@ -253,7 +265,7 @@ fn a_career_and_a_cut_of_the_third_release_verify_and_are_written_as_they_were()
 fn the_plan_the_shards_and_the_balance_of_the_third_release_give_what_they_did() {
     let desk = desk_of("0.3.0");
     let now = desk.ok("balance show --format csv --balance balance --preset arcade --balance tweak.toml").out;
-    assert_eq!(desk.read("balance.csv").lines().find(|line| !now.lines().any(|it| it == *line)), None);
+    assert_lines_are_kept(&desk.read("balance.csv"), &now);
     desk.ok("run plan.toml --out again");
     desk.ok("merge shards/1 shards/2");
     for table in ["campaign/games", "campaign/clock", "campaign/skills", "sweep/games"] {
@@ -268,15 +280,15 @@ fn the_plan_the_shards_and_the_balance_of_the_third_release_give_what_they_did()
 #[test]
 fn every_new_kind_of_result_of_the_third_release_is_drawn_again() {
     let desk = desk_of("0.3.0");
-    for (folder, words) in [
-        ("result", "checks pass"),
-        ("audit", "no dead end, and no exploit"),
-        ("tune", "from 0 to 5"),
-        ("price", "Prices for a purchase every minute"),
-    ] {
-        desk.ok(&format!("report {folder}"));
-        assert_says(&desk.read(&format!("{folder}/report.html")), &[words]);
-    }
+    assert_reports_say(
+        &desk,
+        &[
+            ("result", "checks pass"),
+            ("audit", "no dead end, and no exploit"),
+            ("tune", "from 0 to 5"),
+            ("price", "Prices for a purchase every minute"),
+        ],
+    );
     desk.ok("sweep --games 2 --out stats");
     assert!(!desk.path("stats/careers.csv").exists());
 }
