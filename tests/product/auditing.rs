@@ -72,7 +72,7 @@ fn the_pause_that_cures_an_exploit_does() {
     let (row, _) = assert_found("money.per_run = 60", "quit", "money.per_run");
     let desk =
         desk_with(&format!("money.per_run = 60\ncareer.between_runs_ms = {}", row.text("cured_at_ms")));
-    desk.command(AUDIT).output().unwrap();
+    desk.judges(AUDIT);
     let cured = desk.row("out/exploits.csv", &["tactic=quit"]);
     assert!((cured.number("advantage") - 1.0).abs() < 0.03 && cured.text("verdict") == "fine", "{cured:?}");
 }

@@ -18,7 +18,7 @@ fn equal_values_do_not_prove_a_small_mean() {
     let plan = |games, bound: &str| {
         let sweep = format!("[[sweep]]\ngames = {games}\nset = {{ 'timing.round_ms' = 100 }}");
         desk.write("plan.toml", format!("{sweep}\n[[check]]\nmetric = 'quads'\n{bound}"));
-        desk.command("run plan.toml").output().unwrap();
+        desk.judges("run plan.toml");
         desk.column("out/checks.csv", &[], "verdict").remove(0)
     };
     assert_eq!(plan(20, "max = 0.01"), "unclear");

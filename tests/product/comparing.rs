@@ -113,14 +113,12 @@ fn a_change_that_a_preset_hides_is_a_warning() {
 #[test]
 fn a_side_may_be_a_revision() {
     let desk = desk();
-    let outside = desk
-        .command("balance diff git:HEAD balance")
-        .env("GIT_CEILING_DIRECTORIES", desk.path(".."))
-        .output();
-    assert_says(&String::from_utf8_lossy(&outside.unwrap().stderr), &["not a git repository"]);
-    let no_git = desk.command("balance diff git:HEAD balance").env("PATH", "").output().unwrap();
-    assert_says(&String::from_utf8_lossy(&no_git.stderr), &["cannot run git"]);
-    assert_eq!(no_git.status.code(), Some(2));
+    let diff = "balance diff git:HEAD balance";
+    assert_says(
+        &desk.exits_with(2, diff, "GIT_CEILING_DIRECTORIES", desk.path("..")).err,
+        &["not a git repository"],
+    );
+    assert_says(&desk.exits_with(2, diff, "PATH", "").err, &["cannot run git"]);
 
     for line in ["init -q", "add .", "commit -qm first"] {
         git(&desk, line);

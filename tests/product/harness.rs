@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    ffi::OsStr,
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -63,6 +64,14 @@ pub(crate) struct Said {
     pub(crate) code: i32,
     pub(crate) out: String,
     pub(crate) err: String,
+}
+
+impl Said {
+    fn by(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap_or(-1), out, err }
+    }
 }
 
 #[track_caller]
@@ -143,6 +152,14 @@ impl Desk {
         Self::ends_with(code, line, self.command(line))
     }
 
+    /// Runs a command line with one variable set in its environment. It must end with this exit status.
+    #[track_caller]
+    pub(crate) fn exits_with(&self, code: i32, line: &str, name: &str, value: impl AsRef<OsStr>) -> Said {
+        let mut command = self.command(line);
+        command.env(name, value);
+        Self::ends_with(code, line, command)
+    }
+
     /// Runs a command line as this platform's own shell reads it. It must end with this exit status.
     #[track_caller]
     pub(crate) fn pastes(&self, code: i32, line: &str) -> Said {
@@ -157,10 +174,8 @@ impl Desk {
     }
 
     #[track_caller]
-    fn ends_with(code: i32, line: &str, mut command: Command) -> Said {
-        let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        let said = Said { code: output.status.code().unwrap_or(-1), out, err };
+    fn ends_with(code: i32, line: &str, command: Command) -> Said {
+        let said = Said::by(command);
         assert_eq!(said.code, code, "{line}\n{}\n{}", said.out, said.err);
         said
     }
@@ -168,6 +183,14 @@ impl Desk {
     #[track_caller]
     pub(crate) fn ok(&self, line: &str) -> Said {
         self.exits(0, line)
+    }
+
+    /// Runs a command line whose checks may pass or fail. Any other ending, such as a crash, fails the test.
+    #[track_caller]
+    pub(crate) fn judges(&self, line: &str) -> Said {
+        let said = Said::by(self.command(line));
+        assert!(matches!(said.code, 0 | 1), "{line} exits {}\n{}\n{}", said.code, said.out, said.err);
+        said
     }
 
     #[track_caller]

@@ -161,7 +161,7 @@ fn in_real_play_the_best_order_is_as_good_as_any() {
         };
         let all: Vec<_> = orders.iter().map(|order| earned(order)).collect();
         let [least, most] = [f64::min, f64::max].map(|pick| all.iter().copied().reduce(pick).unwrap());
-        desk.command(&format!("audit --player {player} --minutes 15")).output().unwrap();
+        desk.judges(&format!("audit --player {player} --minutes 15"));
         let found = |kind| desk.row("out/orders.csv", &[kind]).text("policy").to_owned();
         desk.ok(&format!(
             "campaign --player {player} --minutes 15 --campaigns 400 --policy {} --out best",

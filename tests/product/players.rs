@@ -107,8 +107,8 @@ fn lookahead_players_decide_alike_at_every_vector_level() {
     let desk = Desk::new();
     for player in ["skilled", "expert"] {
         let record = |vectors: bottomwell_bots::Vectors| {
-            let mut command = desk.command(&format!("replay record --seed 3 --player {player}"));
-            command.env("BOTTOMWELL_VECTORS", vectors.name()).output().unwrap().stdout
+            let line = format!("replay record --seed 3 --player {player}");
+            desk.exits_with(0, &line, "BOTTOMWELL_VECTORS", vectors.name()).out
         };
         let replays: Vec<_> = bottomwell_bots::Vectors::available().into_iter().map(record).collect();
         assert!(replays[0].len() > 5000 && replays.iter().all(|replay| *replay == replays[0]));

@@ -86,8 +86,8 @@ fn names_cannot_run_as_formulas_colour_a_terminal_or_leave_the_folder() {
         set = { "walls.hardpan.id" = "@x\u001b]0;title\u0007" }
         variant = [{ name = "=1+1" }, { name = "../../escape" }, { name = "\u001b[2J" }]"#,
     );
-    let output = desk.command("run plan.toml --out deep/out").env("CLICOLOR_FORCE", "1").output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let said = desk.exits_with(0, "run plan.toml --out deep/out", "CLICOLOR_FORCE", "1");
+    let printed = said.out + &said.err;
     assert!(["\x1b[2J", "\x1b]0", "\x1b[31mred"].iter().all(|code| !printed.contains(code)), "{printed}");
     assert_eq!(
         desk.column("deep/out/sweep/games.csv", &["seed=0"], "design"),

@@ -89,7 +89,7 @@ fn plan(experiment: &str, checks: &[(&str, String)]) -> String {
 }
 
 fn verdicts(desk: &Desk, flags: &str) -> Vec<String> {
-    desk.command(&format!("run plan.toml {flags}")).output().unwrap();
+    desk.judges(&format!("run plan.toml {flags}"));
     desk.column("out/checks.csv", &[], "verdict")
 }
 
