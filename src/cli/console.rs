@@ -9,7 +9,7 @@ use std::{
 use anstyle::AnsiColor;
 use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::Remarks;
-use bottomwell_playtest::Playtest;
+use bottomwell_people::Playtest;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(super) struct Console {

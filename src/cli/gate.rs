@@ -11,7 +11,7 @@ use bottomwell_document::{
     Diagnostic, Error, MIB, PathText, Result, Source, check_replaceable, check_writable, is_name_of_device,
 };
 use bottomwell_lab::{Job, Trained};
-use bottomwell_playtest::People;
+use bottomwell_people::People;
 use bottomwell_replay::{Career, Replay};
 use bottomwell_report::{PAGE_MARK, REPORT_FILE};
 use bottomwell_results::{Draft, Manifest};

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use bottomwell_core::{AttackOutcome, Event};
+use bottomwell_frontend::{Narrator, Scene, Topic};
 use bottomwell_replay::{Replay, describe};
-use bottomwell_scene::{Narrator, Scene, Topic};
 
 use crate::harness::*;
 

@@ -35,6 +35,7 @@ extern crate alloc;
 
 mod bag;
 mod board;
+mod career;
 mod cell;
 mod controls;
 mod earth;
@@ -55,6 +56,7 @@ mod wall;
 mod wall_turn;
 
 pub use board::{Board, Haul, Resolved};
+pub use career::CareerState;
 pub use cell::Cell;
 pub use controls::{Controls, KeyRepeat};
 pub use earth::{Earth, EarthRow};

@@ -180,8 +180,9 @@ impl Setup {
             + u64::from(coins) * (score.coin + bonus.coin_score)
     }
 
+    /// The index in the rules of each wall that a run can meet, from the shallowest.
     #[inline]
-    pub(crate) fn standing(&self) -> &[usize] {
+    pub fn standing(&self) -> &[usize] {
         &self.shared.standing
     }
 }

@@ -191,7 +191,8 @@ impl SkillTree {
         self.position(id).map(|i| &self.skills[i])
     }
 
-    pub(crate) fn position(&self, id: &str) -> Option<usize> {
+    /// Where the skill with this id is in [`SkillTree::skills`].
+    pub fn position(&self, id: &str) -> Option<usize> {
         self.index.get(id).copied()
     }
 

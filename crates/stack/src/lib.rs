@@ -4,8 +4,9 @@
 //!
 //! Flags, plans, searches and the workbench all add [`Layer`]s to a stack. Each layer's [`Tier`] decides
 //! where it lies, whenever it is added. The stack can then say which layer [gives](Stack::giver) a key,
-//! and where an edit to that key must be [written](Stack::home).
+//! and where an edit to that key must be [written](Stack::home). A [`Pending`] edit writes it there.
 
+mod edit;
 mod files;
 mod git;
 mod hidden;
@@ -13,6 +14,7 @@ mod layer;
 mod patch;
 mod stack;
 
+pub use edit::{Pending, Rewrite};
 pub use files::{NEW_FOLDER, files_at, nearest_folder, preset_path};
 pub use hidden::hidden_tweaks;
 pub use layer::{Layer, Tier};

@@ -5,12 +5,10 @@
 //! A stock toolchain cannot build WebAssembly, so the built module is committed, as
 //! `crates/report/web/game/core.wasm`. The script `build`, beside this crate's manifest, makes it again.
 
-mod camp;
 mod exports;
-mod payslip;
+mod page;
 mod request;
-mod run;
-mod session;
+
 mod stored;
 
 pub use request::Engine;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::{
-    session::Session,
+    page::Page,
     stored::{Design, StoredCareer, StoredRun},
 };
 
@@ -58,7 +58,7 @@ enum Request {
 
 /// Answers a page's requests.
 #[derive(Default)]
-pub struct Engine(Option<Session>);
+pub struct Engine(Option<Page>);
 
 impl Engine {
     /// The reply to a request: `{"ok": ...}`, or `{"error": "why"}`.
@@ -74,25 +74,25 @@ impl Engine {
 
     fn carry_out(&mut self, request: Request) -> Result<String, String> {
         if let Request::Open { design, career, run } = request {
-            self.0 = Some(Session::open(*design, career, run)?);
+            self.0 = Some(Page::open(*design, career, run)?);
             return written(&());
         }
-        let session = self.0.as_mut().ok_or("no career is open")?;
+        let page = self.0.as_mut().ok_or("no career is open")?;
         match request {
             Request::Open { .. } => {}
-            Request::Camp {} => return written(&session.camp()),
-            Request::Prepare {} => return written(&session.prepare()),
-            Request::Frame { now, date } => return written(&session.frame(now, date)?),
-            Request::StoredCareer {} => return written(session.stored_career()),
-            Request::StoredRun {} => return written(&session.stored_run()),
-            Request::File {} => return written(&session.file()?),
-            Request::Buy { skill } => session.buy(skill)?,
-            Request::Resume { now, date } => session.resume(now, date)?,
-            Request::Pause { now } => session.run()?.controls.pause(now),
-            Request::Press { now, input } => session.run()?.controls.press(now, input),
-            Request::Release { now, input } => session.run()?.controls.release(now, input),
-            Request::Stop {} => session.run()?.stop(),
-            Request::Remark { text } => session.set_remark(text),
+            Request::Camp {} => return written(&page.camp()),
+            Request::Prepare {} => return written(&page.prepare()),
+            Request::Frame { now, date } => return written(&page.frame(now, date)?),
+            Request::StoredCareer {} => return written(&page.stored),
+            Request::StoredRun {} => return written(&page.stored_run()),
+            Request::File {} => return written(&page.file()?),
+            Request::Buy { skill } => page.buy(skill)?,
+            Request::Resume { now, date } => page.resume(now, date)?,
+            Request::Pause { now } => page.run()?.controls.pause(now),
+            Request::Press { now, input } => page.run()?.controls.press(now, input),
+            Request::Release { now, input } => page.run()?.controls.release(now, input),
+            Request::Stop {} => page.run()?.stop(),
+            Request::Remark { text } => page.stored.remark = text,
         }
         written(&())
     }

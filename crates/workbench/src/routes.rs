@@ -6,11 +6,11 @@ use std::{
 };
 
 use bottomwell_document::{Error, Result, bail, shell_line};
-use bottomwell_edit::Pending;
 use bottomwell_lab::RunCache;
 use bottomwell_replay::Replay;
 use bottomwell_report::{Showing, Shown, numbers_html, plain, report_html, viewer_html};
 use bottomwell_results::rows::Pick;
+use bottomwell_stack::Pending;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 

@@ -1,11 +1,11 @@
 //! What saving a tab's edits would do, for the designer to read before anything is written.
 
 use bottomwell_document::{PathText, Result};
-use bottomwell_edit::{Pending, Rewrite};
 use bottomwell_lab::{Plan, Spec};
 use bottomwell_report::{changes_html, listed, named_changes};
 use bottomwell_results::{key_name, rows::KeyChange};
 use bottomwell_stack::{Patch, Tier};
+use bottomwell_stack::{Pending, Rewrite};
 use serde_json::{Value as Json, json};
 use similar::TextDiff;
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
 use bottomwell_document::{Diagnostic, PathText, Result, Source, printable, write_together};
-use bottomwell_edit::Pending;
 use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes};
 use bottomwell_replay::Replay;
 use bottomwell_results::rows::KeyChange;
+use bottomwell_stack::Pending;
 use bottomwell_stack::{Layer, NO_PRESET, Stack, Tier, nearest_folder, preset_path};
 use clap::{Subcommand, ValueEnum};
 

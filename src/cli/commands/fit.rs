@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result, printable, write_atomically};
-use bottomwell_playtest::{Fitted, FittedParameter, Inbox, People, Person, Playtest};
+use bottomwell_people::{Fitted, FittedParameter, Inbox, People, Person, Playtest};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
 

@@ -5,7 +5,7 @@ mod record;
 mod verify;
 mod write;
 
-use bottomwell_core::{Input, Progress, Rules, Ruleset, Setup, SkillTree};
+use bottomwell_core::{CareerState, Input, Progress, Rules, Ruleset, SkillTree};
 use serde_json::json;
 
 pub(crate) use self::read::parse;
@@ -131,16 +131,16 @@ impl Career {
         changes(&data(&self.rules, &self.tree), &data(rules, tree))
     }
 
-    /// The setup of the run after so many, for a player who has come to some progress.
-    fn setup(&self, progress: &Progress, runs_before: usize) -> Setup {
-        Setup::new(&self.rules, progress.loadout(&self.tree), self.seed.wrapping_add(runs_before as u64))
+    /// Where it stands before its first run.
+    fn first_state(&self) -> CareerState {
+        CareerState::new(&self.rules, &self.tree, self.from.clone(), self.seed)
     }
 
-    /// One of its runs as a replay, for a player who has come to some progress.
-    fn replay(&self, progress: &Progress, index: usize) -> Replay {
+    /// One of its runs as a replay, given where the runs before it have led.
+    fn replay(&self, state: &CareerState, index: usize) -> Replay {
         let run = &self.runs[index];
         Replay {
-            setup: self.setup(progress, index),
+            setup: state.next_setup(),
             start: None,
             meta: json!({ "player": self.player, "career": self.id, "run": index + 1 }),
             inputs: run.inputs.clone(),

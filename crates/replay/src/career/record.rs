@@ -1,6 +1,6 @@
 //! Recording a career as it is played.
 
-use bottomwell_core::{Payout, Progress, Setup};
+use bottomwell_core::{CareerState, Payout, Progress, Setup};
 
 use super::{Career, CareerDivergence, CareerRun};
 use crate::{Error, Outcome, Replay, setup_changes};
@@ -29,13 +29,13 @@ use crate::{Error, Outcome, Replay, setup_changes};
 #[derive(Clone, Debug)]
 pub struct CareerRecorder {
     career: Career,
-    progress: Progress,
+    state: CareerState,
 }
 
 impl CareerRecorder {
     /// Goes on with a career, which may have no runs yet. It must verify.
     pub fn new(career: Career) -> Result<Self, CareerDivergence> {
-        Ok(Self { progress: career.progress_after(career.runs.len())?, career })
+        Ok(Self { state: career.state_after(career.runs.len())?, career })
     }
 
     /// The career so far.
@@ -48,14 +48,19 @@ impl CareerRecorder {
         self.career
     }
 
+    /// Where the career stands.
+    pub fn state(&self) -> &CareerState {
+        &self.state
+    }
+
     /// The player's money, skills, walls and buffs.
     pub fn progress(&self) -> &Progress {
-        &self.progress
+        self.state.progress()
     }
 
     /// What the next run must be played with.
     pub fn next_setup(&self) -> Setup {
-        self.career.setup(&self.progress, self.career.runs.len())
+        self.state.next_setup()
     }
 
     /// Adds a whole run that was played with [`CareerRecorder::next_setup`], and pays it. If it is refused, nothing
@@ -88,16 +93,16 @@ impl CareerRecorder {
             bought: Vec::new(),
             pause_ms: 0,
         });
-        Ok(self.progress.settle(game))
+        Ok(self.state.settle(game))
     }
 
     /// Buys a rank of a skill, or changes nothing. Before the first run, that is a part of what the career begins with.
     pub fn buy(&mut self, id: &str) -> Result<(), Error> {
         self.career.check_room([0, 0, 1]).map_err(Error::new)?;
-        self.progress.buy(&self.career.tree, id).map_err(|why| Error::new(why.to_string()))?;
+        self.state.buy(id).map_err(|why| Error::new(why.to_string()))?;
         match self.career.runs.last_mut() {
             Some(latest) => latest.bought.push(id.into()),
-            None => self.career.from.clone_from(&self.progress),
+            None => self.career.from.clone_from(self.state.progress()),
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_core::{BuyError, Progress};
+use bottomwell_core::{BuyError, CareerState, Setup};
 use bottomwell_document::printable;
 
 use super::Career;
@@ -50,15 +50,15 @@ impl Career {
     /// It cannot prove the [head start](Career::head_start), the pauses or the choice of seed, nor that no run was
     /// tried twice or dropped from the end.
     pub fn verify(&self) -> Result<u64, CareerDivergence> {
-        self.progress_after(self.runs.len()).map(|_| self.checks_in(self.runs.len()))
+        self.state_after(self.runs.len()).map(|_| self.checks_in(self.runs.len()))
     }
 
     /// Each run as a replay, once it and its purchases are verified. It ends with the first that does not follow.
     pub fn replays(&self) -> impl Iterator<Item = Result<Replay, CareerDivergence>> {
-        let mut progress = Some(self.from.clone());
+        let mut state = Some(self.first_state());
         (0..self.runs.len()).map_while(move |index| {
-            let followed = self.follow(progress.as_mut()?, index);
-            progress.take_if(|_| followed.is_err());
+            let followed = self.follow(state.as_mut()?, index);
+            state.take_if(|_| followed.is_err());
             Some(followed)
         })
     }
@@ -70,18 +70,18 @@ impl Career {
             return Err(Error::new(format!("there is no run {number}: the career has {count}")));
         }
         let index = number as usize - 1;
-        let progress = self.progress_after(index).map_err(|earlier| {
+        let state = self.state_after(index).map_err(|earlier| {
             Error::new(format!("the setup of run {number} is not known, since {}", earlier.in_short()))
         })?;
-        Ok(self.replay(&progress, index))
+        Ok(self.replay(&state, index))
     }
 
-    pub(super) fn progress_after(&self, runs: usize) -> Result<Progress, CareerDivergence> {
-        let mut progress = self.from.clone();
+    pub(super) fn state_after(&self, runs: usize) -> Result<CareerState, CareerDivergence> {
+        let mut state = self.first_state();
         for index in 0..runs {
-            self.follow(&mut progress, index)?;
+            self.follow(&mut state, index)?;
         }
-        Ok(progress)
+        Ok(state)
     }
 
     /// The number of checks in its first so many runs.
@@ -90,15 +90,15 @@ impl Career {
     }
 
     /// Verifies one run, pays it, and makes the purchases after it.
-    fn follow(&self, progress: &mut Progress, index: usize) -> Result<Replay, CareerDivergence> {
+    fn follow(&self, state: &mut CareerState, index: usize) -> Result<Replay, CareerDivergence> {
         let run = index as u64 + 1;
-        let replay = self.replay(progress, index);
+        let replay = self.replay(state, index);
         match replay.verified_game() {
-            Ok(game) => drop(progress.settle(game)),
+            Ok(game) => drop(state.settle(game)),
             Err(error) => {
                 let divergence = if let VerifyError::Diverged(found) = error { Some(found) } else { None };
                 let cause =
-                    divergence.as_ref().map_or(Cause::Unknown, |found| self.cause(progress, replay, found));
+                    divergence.as_ref().map_or(Cause::Unknown, |found| self.cause(state, replay, found));
                 let in_this = divergence
                     .as_ref()
                     .filter(|_| self.runs[index].checks.is_some())
@@ -112,7 +112,7 @@ impl Career {
             }
         }
         for id in &self.runs[index].bought {
-            progress.buy(&self.tree, id).map_err(|why| CareerDivergence {
+            state.buy(id).map_err(|why| CareerDivergence {
                 run,
                 cause: Cause::Purchase(id.clone(), why),
                 divergence: None,
@@ -123,12 +123,12 @@ impl Career {
     }
 
     /// Plays a run that has diverged on nearby seeds, and with each skill more, to find what it was played with.
-    fn cause(&self, progress: &Progress, mut replay: Replay, found: &Divergence) -> Cause {
-        let seed = replay.setup.seed();
+    fn cause(&self, state: &CareerState, mut replay: Replay, found: &Divergence) -> Cause {
+        let (progress, seed) = (state.progress(), replay.setup.seed());
         let with_skill = |id: &str| {
             let mut richer = progress.clone();
             richer.unlocked.push(id.into());
-            self.setup(&richer, 0)
+            Setup::new(&self.rules, richer.loadout(&self.tree), 0)
         };
         let unowned = self.tree.skills().iter().filter(|skill| progress.rank(skill) < skill.ranks);
         let mut setups = vec![(None, replay.setup.clone())];

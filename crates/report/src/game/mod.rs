@@ -111,7 +111,7 @@ fn head_start(rules: &Rules, tree: &SkillTree, from: &Progress) -> Markup {
     let walls = rules.walls.iter().filter(|wall| from.broken_walls.contains(&wall.id));
     let parts = [
         (skills > 0).then(|| bottomwell_core::counted(skills, "skill")),
-        (from.money > 0).then(|| format!("{} money", bottomwell_scene::grouped(from.money))),
+        (from.money > 0).then(|| format!("{} money", bottomwell_frontend::grouped(from.money))),
     ];
     let parts: Vec<_> =
         parts.into_iter().flatten().chain(walls.map(|wall| format!("{} broken", wall.name))).collect();

@@ -2,11 +2,11 @@
 
 use bottomwell_core::counted;
 use bottomwell_document::{Result, shell_line};
+use bottomwell_frontend::{ending, grouped};
 use bottomwell_replay::Replay;
 use bottomwell_results::playtest::{
     Band, LONGEST_PAUSE_MS, PlayedCareer, PlayedDesign, PlayedRun, PlaytestOutcome,
 };
-use bottomwell_scene::{ending, grouped};
 use itertools::Itertools;
 use maud::{Markup, html};
 

@@ -1,11 +1,11 @@
 //! What is said of a playtest, in the terminal and on its page.
 
 use bottomwell_core::counted;
+use bottomwell_frontend::grouped;
 use bottomwell_results::playtest::{
     Band, LONGEST_PAUSE_MS, MODEL_CAREERS, Pauses, PlayedCareer, PlayedDesign, PlayerHabits, PlaytestOutcome,
     Surprise, SurpriseTopic,
 };
-use bottomwell_scene::grouped;
 use itertools::Itertools;
 
 use crate::{

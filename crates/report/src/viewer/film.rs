@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use bottomwell_core::{End, Game};
+use bottomwell_frontend::{Backdrop, Narrator, Scene, Story, ending};
 use bottomwell_replay::Replay;
-use bottomwell_scene::{Backdrop, Narrator, Scene, Story, ending};
 use serde_json::{Map, Value as Json, json};
 
 /// A piece that is only waggled could fill a page with frames, so its later moves are left out.

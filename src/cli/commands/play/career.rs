@@ -3,18 +3,16 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use bottomwell_document::{Error, PathText, Result};
-use bottomwell_replay::{Career, CareerRecorder, Replay};
+use bottomwell_replay::{Career, CareerRecorder};
 
 /// A sitting begins a new career once the old one has used this share of a limit, so that it has room to go on.
 const FULL_PERCENT: u64 = 80;
 
 pub(super) struct CareerFile {
     pub(super) path: PathBuf,
-    recorder: CareerRecorder,
     /// Why the career that is in the file now does not go on. It is moved aside before the new one is first written.
     ended_because: Option<String>,
     /// What became of that career.
@@ -29,7 +27,7 @@ impl CareerFile {
 
     /// Goes on with the career in a file if it has come to just where a `new` one would begin, and else begins that.
     /// Unless its seed `was_chosen`, the old career's next seed will do as well.
-    pub(super) fn open(path: PathBuf, new: Career, was_chosen: bool) -> Result<Self> {
+    pub(super) fn open(path: PathBuf, new: Career, was_chosen: bool) -> Result<(Self, CareerRecorder)> {
         let new = CareerRecorder::new(new).map_err(|why| Error::new(why.to_string()))?;
         let is_there = fs::metadata(&path).is_ok_and(|file| file.len() > 0);
         let (recorder, ended_because) = match is_there.then(|| resumed(&path, &new, was_chosen)) {
@@ -37,29 +35,10 @@ impl CareerFile {
             Some(Err(why)) => (new, Some(why)),
             None => (new, None),
         };
-        Ok(Self { path, recorder, ended_because, set_aside: None })
+        Ok((Self { path, ended_because, set_aside: None }, recorder))
     }
 
-    pub(super) fn next_seed(&self) -> u64 {
-        self.recorder.next_setup().seed()
-    }
-
-    pub(super) fn add_run(&mut self, replay: &Replay) -> Result<()> {
-        self.recorder.add_run(replay)?;
-        self.write()
-    }
-
-    pub(super) fn buy(&mut self, id: &str) -> Result<()> {
-        self.recorder.buy(id)?;
-        self.write()
-    }
-
-    pub(super) fn add_pause(&mut self, pause: Duration) -> Result<()> {
-        self.recorder.add_pause(pause.as_millis() as u64);
-        self.write()
-    }
-
-    fn write(&mut self) -> Result<()> {
+    pub(super) fn write(&mut self, career: &Career) -> Result<()> {
         if let Some(why) = &self.ended_because {
             let mut names = (1..=u64::MAX).map(|number| self.path.with_extension(format!("{number}.json")));
             let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
@@ -68,7 +47,7 @@ impl CareerFile {
                 Some(format!("a new career began, since {why}; the old one is {}", free.as_text()));
             self.ended_because = None;
         }
-        Ok(self.recorder.career().save(&self.path)?)
+        Ok(career.save(&self.path)?)
     }
 }
 

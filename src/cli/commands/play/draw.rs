@@ -1,7 +1,8 @@
 //! A game as lines of text.
 
-use bottomwell_core::{Board, Cell, End, Game, Piece, Placement, Tone};
+use bottomwell_core::{Board, Cell, Game, Piece, Placement, Tone};
 use bottomwell_document::printable;
+use bottomwell_frontend::Payslip;
 use crossterm::style::{Color, Stylize};
 
 const HELP: [&str; 2] =
@@ -96,33 +97,15 @@ pub(super) fn game(game: &Game, paused: bool, color: bool, rows: usize) -> Vec<S
 }
 
 /// How a run ended, and its payout by source.
-pub(super) fn ending(game: &Game) -> Vec<String> {
+pub(super) fn ending(game: &Game, payslip: &Payslip) -> Vec<String> {
     let stats = game.stats();
-    let pay = game.payout();
-    let sources = [
-        (pay.score, "score"),
-        (pay.lines, "lines"),
-        (pay.depth, "depth"),
-        (pay.ore, "ore"),
-        (pay.coins, "coins"),
-        (pay.walls, "walls"),
-        (pay.per_run, "the run"),
-        (pay.bonus, "the bonus"),
-    ];
-    let sources: String = sources
-        .iter()
-        .filter(|(money, _)| *money > 0)
-        .map(|(money, source)| format!(", {money} for {source}"))
-        .collect();
-    let spent = if pay.spent > 0 { format!(", less {} spent on tools", pay.spent) } else { String::new() };
-    vec![
+    let mut lines = vec![
         format!(
             "{}: score {}, {} lines, depth {}",
-            game.end().unwrap_or(End::Stopped),
-            stats.score,
-            stats.lines,
-            stats.max_depth
+            payslip.ending, stats.score, stats.lines, stats.max_depth
         ),
-        format!("payout {}{}{spent}", pay.total(), sources.replacen(',', ":", 1)),
-    ]
+        format!("payout {}", payslip.total),
+    ];
+    lines.extend(payslip.items.iter().map(|(source, money)| format!("{money:>8}  {source}")));
+    lines
 }

@@ -1,4 +1,4 @@
-//! `bottomwell play`: a front end on the public API of the core, the replays and the loader.
+//! `bottomwell play`: a session in the terminal.
 
 mod career;
 mod draw;
@@ -14,10 +14,11 @@ use std::{
 };
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
-use bottomwell_core::{Progress, Setup};
+use bottomwell_core::{CareerState, Progress, Setup};
 use bottomwell_document::{PathText, Result, bail, printable};
+use bottomwell_frontend::{LiveRun, Session};
 use bottomwell_lab::Start;
-use bottomwell_playtest::{DEFAULT_NAME, SEAT_NOTE};
+use bottomwell_people::{DEFAULT_NAME, SEAT_NOTE};
 use bottomwell_replay::Career;
 use clap::{Args, builder::NonEmptyStringValueParser};
 
@@ -71,6 +72,7 @@ struct Sitting<'a> {
     flags: &'a Play,
     balance: Balance,
     gate: Gate,
+    session: Session,
     save: Option<Save>,
     first_seed: u64,
     /// What to print once the screen is given back.
@@ -104,10 +106,13 @@ impl Play {
             gate.file(&CareerFile::path_beside(path), FileKind::Career)?;
         }
         let first_seed = self.seed.unwrap_or_else(|| since_1970().as_secs());
-        let mut sitting = Sitting { flags: self, balance, gate, save: None, first_seed, log: Vec::new() };
+        let state = CareerState::new(balance.rules(), balance.tree(), Progress::default(), first_seed);
+        let session = Session::unrecorded(state, "there is no save");
+        let mut sitting =
+            Sitting { flags: self, balance, gate, session, save: None, first_seed, log: Vec::new() };
         // The career may yet choose another seed, and with it another name for the replay.
         sitting.gate.clone().file(&sitting.replay_path(first_seed), FileKind::Replay)?;
-        sitting.setup(first_seed)?;
+        sitting.next_setup()?;
         if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
             bail!("play needs a terminal; `replay record` plays a game without one");
         }
@@ -122,20 +127,20 @@ impl Play {
 impl Sitting<'_> {
     /// Takes up a save and, unless the flags add to it, its career.
     fn open_save(&mut self, path: &Path) -> Result<()> {
-        let mut save = Save::open(path)?;
-        if self.flags.skills.is_none() && self.flags.broken.is_none() {
-            save.progress = self.progress_from(&save.progress)?;
-            let mut new = Career::new(
-                self.balance.rules(),
-                self.balance.tree(),
-                save.progress.clone(),
-                self.first_seed,
-            );
+        let (mut save, saved) = Save::open(path)?;
+        let (rules, tree) = (self.balance.rules(), self.balance.tree());
+        if self.flags.skills.is_some() || self.flags.broken.is_some() {
+            let state = CareerState::new(rules, tree, saved, self.first_seed);
+            self.session = Session::unrecorded(state, "--skills or --broken gives what was not earned");
+        } else {
+            let mut new = Career::new(rules, tree, self.progress_from(&saved)?, self.first_seed);
             new.id = format!("{}-{:x}", seat(), since_1970().as_nanos());
             new.player.clone_from(&self.flags.name);
-            let career = CareerFile::open(CareerFile::path_beside(path), new, self.flags.seed.is_some())?;
-            self.first_seed = career.next_seed();
-            save.career = Ok(career);
+            let (file, recorder) =
+                CareerFile::open(CareerFile::path_beside(path), new, self.flags.seed.is_some())?;
+            self.first_seed = recorder.next_setup().seed();
+            self.session = Session::recorded(recorder);
+            save.career_file = Some(file);
         }
         self.save = Some(save);
         Ok(())
@@ -145,32 +150,19 @@ impl Sitting<'_> {
     fn play(&mut self) -> Result<Exit> {
         signals::defer();
         let mut screen = Screen::open().map_err(failed)?;
-        let mut seed = self.first_seed;
         loop {
-            let (mut replay, left_with) = round::play(&mut screen, self.setup(seed)?);
+            let setup = self.next_setup()?;
+            let seed = setup.seed();
+            let mut run = LiveRun::new(setup);
+            let left_with = round::play(&mut screen, &mut run);
             let ended = Instant::now();
-            let game = replay.play(&mut ());
-            let mut summary = draw::ending(&game);
-            self.log.push(summary.join("; "));
-
-            // Each is kept even if the other cannot be.
-            let paid = self.save.as_mut().map_or(Ok(()), |save| save.settle(game, &replay));
-            let path = self.replay_path(seed);
-            replay.set_note("player", &self.flags.name);
-            if self.flags.name == DEFAULT_NAME {
-                replay.set_note(SEAT_NOTE, &seat());
-            }
-            replay.save(&path)?;
-            let saved = format!("replay saved to {}", path.as_text());
-            self.log.push(saved.clone());
-            summary.push(saved);
-            paid?;
-
+            let summary = self.settle(run)?;
             let left_with = match (left_with.map_err(failed)?, &mut self.save) {
                 (Some(key @ Key::Interrupt(_)), _) => key,
                 (_, Some(save)) => {
-                    let key = shop::visit(&mut screen, &summary, self.balance.tree(), save)?;
-                    save.record(|career| career.add_pause(ended.elapsed()));
+                    let key = shop::visit(&mut screen, &summary, &mut self.session, save)?;
+                    self.session.add_pause(ended.elapsed().as_millis() as u64);
+                    save.write(&mut self.session)?;
                     key
                 }
                 (_, None) => Key::Quit,
@@ -178,21 +170,42 @@ impl Sitting<'_> {
             match left_with {
                 Key::Interrupt(signal) => return Ok(Exit::Interrupted(signal)),
                 Key::Quit => return Ok(Exit::Success),
-                _ => seed = seed.wrapping_add(1),
+                _ => self.gate.file(&self.replay_path(seed.wrapping_add(1)), FileKind::Replay)?,
             }
-            self.gate.file(&self.replay_path(seed), FileKind::Replay)?;
         }
+    }
+
+    /// Pays a run, writes the save and the replay, and says how it went. Each file is written even if the other cannot be.
+    fn settle(&mut self, run: LiveRun) -> Result<Vec<String>> {
+        let game = run.game().clone();
+        let mut replay = self.session.settle(run);
+        let mut summary =
+            self.session.payslip().map(|payslip| draw::ending(&game, payslip)).unwrap_or_default();
+        self.log.extend(summary.clone());
+        let saved = self.save.as_mut().map_or(Ok(()), |save| save.write(&mut self.session));
+
+        let path = self.replay_path(replay.setup().seed());
+        replay.set_note("player", &self.flags.name);
+        if self.flags.name == DEFAULT_NAME {
+            replay.set_note(SEAT_NOTE, &seat());
+        }
+        replay.save(&path)?;
+        let kept = format!("replay saved to {}", path.as_text());
+        self.log.push(kept.clone());
+        summary.push(kept);
+        saved.map(|()| summary)
     }
 
     /// Says what became of the career, if any run was played.
     fn log_the_career(&mut self) {
-        match self.save.as_ref().filter(|_| !self.log.is_empty()).map(|save| &save.career) {
-            Some(Ok(career)) => {
-                self.log.extend(career.set_aside.clone());
-                self.log.push(format!("the career is in {}", career.path.as_text()));
+        let Some(save) = self.save.as_ref().filter(|_| !self.log.is_empty()) else { return };
+        match (self.session.career(), &save.career_file) {
+            (Err(why), _) => self.log.push(format!("the career is not recorded: {why}")),
+            (Ok(_), Some(file)) => {
+                self.log.extend(file.set_aside.clone());
+                self.log.push(format!("the career is in {}", file.path.as_text()));
             }
-            Some(Err(why)) => self.log.push(format!("the career is not recorded: {why}")),
-            None => {}
+            (Ok(_), None) => {}
         }
     }
 
@@ -202,9 +215,11 @@ impl Sitting<'_> {
             .added_to(saved, &self.balance)
     }
 
-    fn setup(&self, seed: u64) -> Result<Setup> {
-        let saved = self.save.as_ref().map_or_else(Progress::default, |save| save.progress.clone());
-        Ok(Setup::new(self.balance.rules(), self.progress_from(&saved)?.loadout(self.balance.tree()), seed))
+    /// The session's next setup, with what the flags add to it.
+    fn next_setup(&self) -> Result<Setup> {
+        let state = self.session.state();
+        let loadout = self.progress_from(state.progress())?.loadout(state.tree());
+        Ok(Setup::new(state.rules(), loadout, state.next_setup().seed()))
     }
 
     fn replay_path(&self, seed: u64) -> PathBuf {

@@ -2,8 +2,8 @@
 
 use std::{io, time::Instant};
 
-use bottomwell_core::{Controls, Game, Input, KeyRepeat, Setup};
-use bottomwell_replay::{Replay, Tape};
+use bottomwell_core::Input;
+use bottomwell_frontend::LiveRun;
 use crossterm::event::KeyCode;
 
 use super::{
@@ -11,20 +11,14 @@ use super::{
     screen::{Key, Screen},
 };
 
-/// Gives the replay even if the terminal fails, and the key with which the player cut the run short.
-pub(super) fn play(screen: &mut Screen, setup: Setup) -> (Replay, io::Result<Option<Key>>) {
-    let mut tape = Tape::new();
-    let mut game = Game::new_with(setup, &mut tape);
-    let left_with = run(screen, &mut game, &mut tape);
-    (tape.finish(game), left_with)
-}
-
-fn run(screen: &mut Screen, game: &mut Game, tape: &mut Tape) -> io::Result<Option<Key>> {
+/// Plays until the run ends. Gives the key with which the player cut it short, if they did.
+pub(super) fn play(screen: &mut Screen, run: &mut LiveRun) -> io::Result<Option<Key>> {
     let began = Instant::now();
-    let mut controls = Controls::new(game, 0, KeyRepeat::default());
     let mut now = 0;
-    while game.end().is_none() {
-        screen.show(draw::game(game, controls.is_paused(), screen.color, screen.rows()))?;
+    run.controls.resume(now);
+    while run.game().end().is_none() {
+        screen.show(draw::game(run.game(), run.controls.is_paused(), screen.color, screen.rows()))?;
+        let controls = &mut run.controls;
         let key = screen.key()?;
         if key == Some(Key::Away) {
             // The time since the last frame may be all the time that the process was stopped for.
@@ -47,7 +41,7 @@ fn run(screen: &mut Screen, game: &mut Game, tape: &mut Tape) -> io::Result<Opti
             (Some(Key::Released(_)), Some(input)) => controls.release(now, input),
             _ => {}
         }
-        controls.update(now, game, tape);
+        run.play_to(now);
         if let Some(Key::Quit | Key::Interrupt(_)) = key {
             return Ok(key);
         }

@@ -1,7 +1,7 @@
 //! Between runs: the skills for sale.
 
-use bottomwell_core::SkillTree;
 use bottomwell_document::{Result, printable};
+use bottomwell_frontend::Session;
 use crossterm::event::KeyCode;
 
 use super::{
@@ -13,16 +13,18 @@ use super::{
 pub(super) fn visit(
     screen: &mut Screen,
     summary: &[String],
-    tree: &SkillTree,
+    session: &mut Session,
     save: &mut Save,
 ) -> Result<Key> {
     let mut chosen = 0;
     let mut message = String::new();
     loop {
-        let for_sale = save.progress.for_sale(tree);
+        let state = session.state();
+        let for_sale = state.progress().for_sale(state.tree());
         chosen = chosen.min(for_sale.len().saturating_sub(1));
         let mut lines = summary.to_vec();
-        lines.extend([String::new(), format!("SKILLS FOR SALE   You have {} money.", save.progress.money)]);
+        lines
+            .extend([String::new(), format!("SKILLS FOR SALE   You have {} money.", state.progress().money)]);
         let room = screen.rows().saturating_sub(lines.len() + 3).max(1);
         for (i, skill) in for_sale.iter().enumerate().skip((chosen + 1).saturating_sub(room)).take(room) {
             let effects: Vec<_> = skill.effects.iter().map(ToString::to_string).collect();
@@ -31,9 +33,9 @@ pub(super) fn visit(
                 if i == chosen { '>' } else { ' ' },
                 match skill.ranks {
                     1 => skill.name.clone(),
-                    ranks => format!("{} {}/{ranks}", skill.name, save.progress.rank(skill) + 1),
+                    ranks => format!("{} {}/{ranks}", skill.name, state.progress().rank(skill) + 1),
                 },
-                save.progress.price(skill),
+                state.progress().price(skill),
                 effects.join(", ")
             ));
         }
@@ -49,11 +51,12 @@ pub(super) fn visit(
             Some(Key::Other(KeyCode::Up)) => chosen = chosen.saturating_sub(1),
             Some(Key::Other(KeyCode::Down)) => chosen += 1,
             Some(Key::Other(KeyCode::Enter)) => {
-                let Some(skill) = for_sale.get(chosen) else { continue };
-                message = match save.buy(tree, &skill.id)? {
+                let Some(skill) = for_sale.get(chosen).copied().cloned() else { continue };
+                message = match session.buy(&skill.id) {
                     Ok(()) => format!("Bought {}.", skill.name),
                     Err(why) => format!("Not bought: {why}."),
                 };
+                save.write(session)?;
             }
             Some(key @ (Key::Quit | Key::Interrupt(_) | Key::Other(KeyCode::Char('n')))) => return Ok(key),
             _ => {}

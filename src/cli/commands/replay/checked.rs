@@ -9,7 +9,7 @@ use bottomwell_balance::Balance;
 use bottomwell_core::Progress;
 use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::{Rebalance, Start};
-use bottomwell_playtest::Contents;
+use bottomwell_people::Contents;
 use bottomwell_replay::{
     Career, CareerDivergence, Change, Divergence, Move, Recording, Replay, VerifyError, setup_changes,
 };

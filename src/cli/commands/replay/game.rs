@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use bottomwell_document::{Error, PathText, Result, bail, printable};
-use bottomwell_playtest::Contents;
+use bottomwell_people::Contents;
 use bottomwell_replay::{Recording, Replay, VerifyError};
 use clap::Args;
 use rayon::prelude::*;

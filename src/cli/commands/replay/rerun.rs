@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_document::{Error, PathText, Result, bail, printable, write_atomically};
 use bottomwell_lab::{Rebalance, Start};
-use bottomwell_playtest::Inbox;
+use bottomwell_people::Inbox;
 use bottomwell_replay::Replay;
 use bottomwell_stack::{Stack, Tier};
 use clap::Args;

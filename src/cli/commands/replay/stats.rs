@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{Job, PeoplesCareers, RecordedCareer, RecordedGame, RecordedTables};
-use bottomwell_playtest::{Habits, Inbox, Playtest, ReferencePlayer, SentCareer, Yardstick};
+use bottomwell_people::{Habits, Inbox, Playtest, ReferencePlayer, SentCareer, Yardstick};
 use bottomwell_replay::Replay;
 use bottomwell_report::{REPORT_FILE, playtest_html, playtest_text};
 use bottomwell_results::{

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{Result, printable};
 use bottomwell_lab::Rebalance;
-use bottomwell_playtest::Inbox;
+use bottomwell_people::Inbox;
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;

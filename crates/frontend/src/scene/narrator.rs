@@ -1,0 +1,95 @@
+//! Hearing a run, lock by lock.
+
+use bottomwell_core::{Biome, Board, Cell, Event, Game, Listener, Tone};
+
+use super::cells;
+use crate::{
+    Story, Told, Topic,
+    scene::backdrop::{biome_index, biomes},
+    scene::story::Instant,
+    scene::telling::tell,
+    words::joined,
+};
+
+/// A listener that makes a [`Story`] of each lock.
+#[derive(Clone, Debug, Default)]
+pub struct Narrator {
+    /// The board as the last lock left it. None until the game has been seen.
+    board: Option<Board>,
+    /// What has happened since then, apart from moves.
+    events: Vec<Event>,
+    deepest_biome: usize,
+    hazards_seen: Vec<Cell>,
+    stories: Vec<Story>,
+}
+
+impl Narrator {
+    /// The stories of the locks since this was last called.
+    pub fn take_stories(&mut self) -> Vec<Story> {
+        std::mem::take(&mut self.stories)
+    }
+
+    fn new_biome(&mut self, game: &Game) -> Option<Told> {
+        let rules = game.setup().rules();
+        let index = biome_index(&game.hud(), rules);
+        if index <= self.deepest_biome {
+            return None;
+        }
+        self.deepest_biome = index;
+        let all = biomes(rules);
+        let name = all.get(index).map(|it| &it.name).filter(|name| !name.is_empty())?;
+        // The list of all has the surface too, if no biome begins there.
+        let own = (index + rules.biomes.len()).checked_sub(all.len()).and_then(|it| rules.biomes.get(it));
+        let worths = own.and_then(worths).map(|worths| format!(", where {worths}")).unwrap_or_default();
+        Some(Told::new(Topic::Biome, Tone::Plain, format!("Entered {name}{worths}.")).calling(name))
+    }
+
+    /// Explains each hazard the first time that it is on the board.
+    fn new_hazards(&mut self, game: &Game) -> Vec<Told> {
+        let mut told = Vec::new();
+        for hazard in cells::HAZARDS {
+            if !self.hazards_seen.contains(&hazard) && game.board().rows_with(hazard) != 0 {
+                self.hazards_seen.push(hazard);
+                let meaning = cells::meaning(hazard, game.setup().rules());
+                told.push(Told::new(Topic::Hazard, Tone::Warning, format!("New in the ground: {meaning}")));
+            }
+        }
+        told
+    }
+}
+
+fn worths(biome: &Biome) -> Option<String> {
+    let unusual = [("ore is", biome.ore_worth), ("coins are", biome.coin_worth)];
+    joined(
+        unusual
+            .iter()
+            .filter(|(_, worth)| *worth != 100)
+            .map(|(what, worth)| format!("{what} worth {worth}%")),
+    )
+}
+
+impl Listener for Narrator {
+    fn before(&mut self, game: &Game) {
+        if self.board.is_none() {
+            self.board = Some(game.board().clone());
+            self.events.clear();
+            self.deepest_biome = biome_index(&game.hud(), game.setup().rules());
+        }
+    }
+
+    fn event(&mut self, _: u64, event: Event) {
+        if !matches!(event, Event::Pressed { .. } | Event::Moved { .. } | Event::Armed { .. }) {
+            self.events.push(event);
+        }
+    }
+
+    fn settled(&mut self, game: &Game) {
+        let events = std::mem::take(&mut self.events);
+        let before = self.board.replace(game.board().clone());
+        let mut told = tell(&events, game);
+        told.extend(self.new_biome(game));
+        told.extend(self.new_hazards(game));
+        let instant = before.and_then(|before| Instant::of(&before, &events, game.setup()));
+        self.stories.push(Story { lock: game.stats().pieces, instant, told });
+    }
+}
