@@ -4,7 +4,7 @@ use std::{fmt, ops::ControlFlow, path::PathBuf};
 
 use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
-use bottomwell_lab::{Job, LiveSource, Partial, Plan, Sampling, Spec, Vary};
+use bottomwell_lab::{Harness, Job, Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::{Kind, Length};
 use bottomwell_stack::{Layer, Patch, Tier};
 
@@ -34,22 +34,22 @@ type Observer<'a> = dyn FnMut(&Results) -> ControlFlow<()> + Send + 'a;
 impl Experiment {
     /// Single runs.
     pub fn sweep() -> Self {
-        Self::of(Kind::Sweep)
+        Self::of(Spec::new(Kind::Sweep, built_in::stack()))
     }
 
     /// Careers of so many runs.
     pub fn campaign(runs: u64) -> Self {
-        Self::of(Kind::Campaign { length: Length::Runs(runs) })
+        Self::of(Spec::new(Kind::Campaign, built_in::stack()).lasting(Length::Runs(runs)))
     }
 
     /// Careers that end with the run which brings them to so many minutes, pauses included.
     pub fn campaign_of_minutes(minutes: u64) -> Self {
-        Self::of(Kind::Campaign { length: Length::Minutes(minutes) })
+        Self::of(Spec::new(Kind::Campaign, built_in::stack()).lasting(Length::Minutes(minutes)))
     }
 
-    fn of(kind: Kind) -> Self {
+    fn of(spec: Spec) -> Self {
         Self {
-            spec: Spec::new(kind, built_in::stack()),
+            spec,
             balance: Vec::new(),
             sampling: Sampling::default(),
             own: Vec::new(),
@@ -171,7 +171,8 @@ impl Experiment {
         let job = self.job(true)?;
         let write = || {
             let mut draft = bottomwell_results::Draft::begin(folder.as_ref())?;
-            let mut outcome = job.write(&mut LiveSource::default(), &mut draft, &|_| ())?.outcome;
+            let mut outcome = job.write(&Harness::default(), &mut draft)?.outcome;
+            draft.write_outcome(&outcome)?;
 
             draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
             draft.commit(&outcome.manifest)?;
@@ -200,7 +201,7 @@ impl Experiment {
             stopped_at = next.is_break().then_some(so_far);
             Ok(next)
         };
-        let finished = job.run(&mut LiveSource::default(), &mut after_batch).map_err(Error)?;
+        let finished = job.run(&Harness::default(), &mut after_batch).map_err(Error)?;
         let whole = finished.map(|mut it| Results::new(&it.outcome.manifest, it.outcome.figures.remove(0)));
         whole.or(stopped_at).ok_or_else(|| Error(document::Error::new("the run was stopped")))
     }

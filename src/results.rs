@@ -29,7 +29,7 @@ impl Results {
     pub(crate) fn new(manifest: &Manifest, figures: Vec<Figures>) -> Self {
         let labels = manifest.experiments.iter().flat_map(|it| &it.variants).map(|it| it.label.clone());
         let variants = labels.zip(figures).map(|(label, figures)| Variant { label, figures }).collect();
-        Self { variants, warnings: manifest.warnings.clone() }
+        Self { variants, warnings: manifest.warnings.iter().map(ToString::to_string).collect() }
     }
 
     /// Every combination of the axes; the last axis changes fastest.

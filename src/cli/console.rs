@@ -2,14 +2,14 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, ErrorKind, Write},
+    io::{self, BufWriter, ErrorKind, IsTerminal, Write},
     path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anstyle::AnsiColor;
 use bottomwell_document::{Error, PathText, Result, bail, printable};
-use bottomwell_lab::Remarks;
-use bottomwell_people::Playtest;
+use bottomwell_lab::{Remarks, Steps};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(super) struct Console {
@@ -17,8 +17,15 @@ pub(super) struct Console {
     strict: bool,
 }
 
+/// The bar that is on the terminal, if one is. It clears itself when it is dropped.
+fn progress_bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Colour codes are stripped unless stderr is a terminal. If it is closed, there is no one to tell.
 fn tell(text: impl Display) {
+    progress_bar().take();
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
@@ -51,6 +58,7 @@ impl Console {
         &self,
         write: impl FnOnce(&mut BufWriter<anstream::Stdout>) -> io::Result<()>,
     ) -> Result<()> {
+        progress_bar().take();
         let mut out = BufWriter::new(anstream::stdout());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -109,27 +117,33 @@ impl Console {
     }
 
     /// Says what was assumed of a playtest's files, and which were passed over.
-    pub(super) fn tell_of<T>(&self, playtest: &Playtest<T>) -> Result<()> {
-        for note in &playtest.notes {
+    pub(super) fn tell_of_playtest(&self, notes: &[String], left_out: &[String]) -> Result<()> {
+        for note in notes {
             self.note(note);
         }
-        self.left_out(&playtest.left_out)
+        self.left_out(left_out)
     }
 
     pub(super) fn error(&self, error: &impl Display) {
         tell_as("error", AnsiColor::Red, error);
     }
 
-    /// A bar that shows only on a terminal, and clears itself when it is dropped.
-    pub(super) fn progress(&self, total: u64, unit: &str) -> ProgressBar {
-        let style = ProgressStyle::with_template(&format!(
-            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"
-        ));
-        match style {
-            Ok(style) if !self.quiet => {
-                ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+    /// A listener that draws a bar, on a terminal only. Whatever is said next clears that.
+    pub(super) fn progress(&self) -> impl Fn(Steps) + Sync + use<> {
+        let is_shown = !self.quiet && io::stderr().is_terminal();
+        move |Steps { done, total, unit }| {
+            if !is_shown {
+                return;
             }
-            _ => ProgressBar::hidden(),
+            let mut bar = progress_bar();
+            bar.take_if(|bar| bar.length() != Some(total) || bar.message() != unit);
+            let new = || {
+                let style =
+                    ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+                let bar = ProgressBar::new(total).with_message(unit).with_finish(ProgressFinish::AndClear);
+                bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            };
+            bar.get_or_insert_with(new).set_position(done);
         }
     }
 }

@@ -10,10 +10,10 @@ use bottomwell_balance::load_progress;
 use bottomwell_document::{
     Diagnostic, Error, MIB, PathText, Result, Source, check_replaceable, check_writable, is_name_of_device,
 };
-use bottomwell_lab::{Job, Trained};
-use bottomwell_people::People;
+use bottomwell_lab::{Job, People, Trained};
+use bottomwell_pages::PAGE_MARK;
 use bottomwell_replay::{Career, Replay};
-use bottomwell_report::{PAGE_MARK, REPORT_FILE};
+use bottomwell_report::REPORT_FILE;
 use bottomwell_results::{Draft, Manifest};
 use bottomwell_stack::files_at;
 
@@ -140,7 +140,7 @@ impl Gate {
     }
 
     /// Claims the folder of a result that has just these files, and any that `may_also_write` allows.
-    pub(super) fn folder(
+    fn folder(
         &mut self,
         out: &Path,
         names: &[String],

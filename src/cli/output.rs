@@ -2,11 +2,12 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
     time::Instant,
 };
 
 use bottomwell_document::{Error, PathText, Result};
-use bottomwell_lab::{Harness, Job, Journal, Proposed, RunCache, Search, Source};
+use bottomwell_lab::{Harness, Job, Journal, Proposal, RunCache, Search, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
@@ -48,7 +49,7 @@ pub(super) struct OutputFlags {
 pub(super) struct Output<'a> {
     flags: &'a OutputFlags,
     console: &'a Console,
-    pub(super) draft: Draft,
+    draft: Draft,
     /// The job's manifest before any play.
     manifest: Manifest,
     /// The command that the result will say made it.
@@ -64,16 +65,21 @@ pub(super) struct Written<'a> {
 }
 
 impl OutputFlags {
+    /// Those of a command that only has `--out` and `--open`.
+    pub(super) fn plain(out: PathBuf, open: bool) -> Self {
+        Self { out, format: Format::Text, junit: None, open }
+    }
+
     /// Makes a command play what a search has proposed, into a folder within the search's own.
-    pub(super) fn follow_up<P: Proposed>(&self, command: CommandLine, found: &P) -> CommandLine {
+    pub(super) fn follow_up<S: Search>(&self, command: CommandLine, proposal: &Proposal) -> CommandLine {
         // The proposal may well lie over a tweak, of which --strict would complain.
         let mut command =
             command.without(&["--out", "--format", "--junit", "--open", "--resume", "--strict"]);
-        if !found.proposal().plan.changes.is_empty() {
-            command = command.with("--balance", &self.out.join(P::FILE).as_text());
+        if !proposal.plan.changes.is_empty() {
+            command = command.with("--balance", &self.out.join(S::FILE).as_text());
         }
         // No experiment can have this name, so it never meets a folder of the result.
-        command.with("--out", &self.out.join(P::FILE.replace(".toml", "~run")).as_text())
+        command.with("--out", &self.out.join(S::FILE.replace(".toml", "~run")).as_text())
     }
 
     /// Checks every output of a job, whose result will also have `other_files`.
@@ -97,75 +103,77 @@ impl OutputFlags {
     }
 }
 
-/// Runs a search under a progress bar.
-pub(super) fn run_search<S: Search>(
-    search: S,
-    source: &mut dyn Source,
-    console: &Console,
-) -> Result<S::Found> {
-    let bar = console.progress(search.steps(), S::STEPS);
-    search.run(&mut Harness { source, progress: &|done| bar.set_position(done) })
-}
-
 impl<'a> Output<'a> {
-    /// Does some work with a source that can be resumed. `settings` are whatever decides its games
-    /// besides the manifest.
-    pub(super) fn journalled<T>(
+    /// Plays a job in a way that can be resumed, and commits its result with whatever `complete` adds.
+    pub(super) fn play(
+        self,
+        mut job: Job,
+        resume: bool,
+        complete: impl FnOnce(&mut Outcome),
+    ) -> Result<Written<'a>> {
+        self.journalled(&job.settings(), resume, RunCache::for_one_job(), |output, harness| {
+            output.console.remark(&job.choose_counts(harness)?)?;
+            output.write(&job, harness, complete)
+        })
+    }
+
+    /// Runs a search for balance values, and commits its files beside the result that confirms them.
+    pub(super) fn search<S: Search>(self, search: S, resume: bool) -> Result<(Proposal, Written<'a>)> {
+        self.journalled(&search.settings(), resume, RunCache::for_many_jobs(), |mut output, harness| {
+            let proposal = search.run(harness)?;
+            let (mut confirming, _) = Job::new(&proposal.plan, None)?;
+            confirming.choose_counts(harness)?;
+            output.draft.write_proposal(S::FILE, proposal.toml.as_bytes())?;
+            let written = output.write(&confirming, harness, &proposal.complete)?;
+            Ok((proposal, written))
+        })
+    }
+
+    /// Runs a job on the runs of a source, and commits its result with whatever `complete` adds.
+    pub(super) fn read(
+        self,
+        job: &Job,
+        source: impl Source + 'static,
+        complete: impl FnOnce(&mut Outcome),
+    ) -> Result<Written<'a>> {
+        let (progress, source) = (self.console.progress(), Mutex::new(source));
+        self.write(job, &Harness::new(RunCache::for_one_job(), &progress).reading(&source), complete)
+    }
+
+    /// Does some work that can be resumed. `settings` are whatever decides its games besides the manifest.
+    fn journalled<T>(
         mut self,
-        settings: Vec<String>,
+        settings: &[String],
         resume: bool,
         cache: RunCache,
-        work: impl FnOnce(Self, &mut dyn Source) -> Result<T>,
+        work: impl FnOnce(Self, &Harness<'_>) -> Result<T>,
     ) -> Result<T> {
-        let manifest = Manifest { command: self.command.0.clone(), ..std::mem::take(&mut self.manifest) };
-        let mut journal = Journal::open(&self.draft, manifest, settings, resume, cache)?;
+        self.manifest.command.clone_from(&self.command.0);
+        let journal = Journal::open(&self.draft, &self.manifest, settings, resume)?;
         if let Some(command) = journal.resumed_from() {
             self.console.note(format_args!("resuming the run in {}", self.flags.out.as_text()));
             self.command = CommandLine(command.into());
         }
-        let done = work(self, &mut journal);
-        journal.close(done.is_ok());
+        let (progress, journal) = (self.console.progress(), Mutex::new(journal));
+        let done = work(self, &Harness::new(cache, &progress).reading(&journal));
+        journal.into_inner().unwrap_or_else(PoisonError::into_inner).close(done.is_ok());
         done
     }
 
-    /// Runs a job, and commits its result.
-    pub(super) fn write(self, job: &Job, source: &mut dyn Source) -> Result<Written<'a>> {
-        self.write_with(job, source, |_, _| Ok(()))
-    }
-
-    /// Runs a search for balance values, and commits its files beside the result that confirms them.
-    pub(super) fn search<S: Search<Found: Proposed>>(
-        self,
-        search: S,
-        resume: bool,
-    ) -> Result<(S::Found, Written<'a>)> {
-        self.journalled(search.settings(), resume, RunCache::for_many_jobs(), |output, source| {
-            let found = run_search(search, source, output.console)?;
-            let (mut confirming, _) = Job::new(&found.proposal().plan, None)?;
-            confirming.choose_counts(source)?;
-            let written = output.write_with(&confirming, source, |outcome, draft| {
-                draft.write_proposal(S::Found::FILE, found.proposal().toml.as_bytes())?;
-                draft.write(S::Found::TABLE, found.complete(outcome).bytes())
-            })?;
-            Ok((found, written))
-        })
-    }
-
-    /// Runs a job, and commits its result with more files that are made from what it came to.
-    fn write_with(
+    fn write(
         mut self,
         job: &Job,
-        source: &mut dyn Source,
-        write_more: impl FnOnce(&mut Outcome, &mut Draft) -> Result<()>,
+        harness: &Harness<'_>,
+        complete: impl FnOnce(&mut Outcome),
     ) -> Result<Written<'a>> {
-        let bar = self.console.progress(job.work(), "runs");
-        let finished = job.write(source, &mut self.draft, &|runs| bar.set_position(runs))?;
-        drop(bar);
+        let finished = job.write(harness, &mut self.draft)?;
         self.console.remark(&finished.remarks)?;
 
         let mut outcome = finished.outcome;
         outcome.manifest.command = self.command.0;
-        write_more(&mut outcome, &mut self.draft)?;
+        complete(&mut outcome);
+        outcome.round();
+        self.draft.write_outcome(&outcome)?;
         self.draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
         self.draft.commit(&outcome.manifest)?;
         if let Some(path) = &self.flags.junit {
@@ -184,8 +192,8 @@ impl Written<'_> {
     /// Prints the summary with some more `text` after it or, as JSON, some more `fields` in it.
     pub(super) fn sum_up_with<const N: usize>(&self, text: &str, fields: [(&str, Json); N]) -> Result<()> {
         match self.flags.format {
-            Format::Text => self.console.print(summary_text(&self.outcome) + text)?,
-            Format::Md => self.console.print(summary_markdown(&self.outcome) + &indented(text))?,
+            Format::Text => self.console.print(summary_text(&self.outcome)? + text)?,
+            Format::Md => self.console.print(summary_markdown(&self.outcome)? + &indented(text))?,
             Format::Json => {
                 let mut summary = self.outcome.to_json();
                 for (name, value) in fields {

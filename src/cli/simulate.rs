@@ -1,7 +1,7 @@
 //! What the commands that play many games have in common: resolve, check the outputs, play, sum up.
 
 use bottomwell_document::{Result, printable};
-use bottomwell_lab::{Experiment, Job, Keep, LiveSource, Plan, RunCache, parse_shard};
+use bottomwell_lab::{Experiment, Harness, Job, Keep, Plan, Spec, parse_shard};
 use bottomwell_report::plain;
 use bottomwell_results::Shard;
 use clap::Args;
@@ -38,27 +38,21 @@ impl Simulation {
     /// Lays the flags over a plan and runs it.
     pub(super) fn run(&self, mut plan: Plan, career: &CareerFlags, console: &Console) -> Result<Exit> {
         let keep: Option<Keep> = self.keep_replays.as_deref().map(str::parse).transpose()?;
-        for spec in plan.specs.iter_mut().filter(|spec| !spec.kind.is_audit()) {
+        // If no experiment can keep replays, each is asked to, and refuses.
+        let can_any_keep = plan.specs.iter().any(Spec::lists_games);
+        for spec in plan.specs.iter_mut().filter(|spec| spec.lists_games() || !can_any_keep) {
             spec.keep_replays = keep.or(spec.keep_replays);
         }
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(career, &mut plan, console)?;
         let mut job = resolve(&plan, self.shard, console)?;
         if self.dry_run {
-            console.remark(&job.choose_counts(&mut LiveSource::default())?)?;
+            console.remark(&job.choose_counts(&Harness::default())?)?;
             return describe(&job, self.output.format, console).map(|()| Exit::Success);
         }
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[], console)?;
-        let written = output.journalled(
-            job.settings(),
-            self.sample.resume,
-            RunCache::for_one_job(),
-            |output, source| {
-                console.remark(&job.choose_counts(source)?)?;
-                output.write(&job, source)
-            },
-        )?;
+        let written = output.play(job, self.sample.resume, |_| ())?;
         written.sum_up()?;
         Ok(Exit::passed(written.outcome.passed()))
     }

@@ -38,7 +38,7 @@ fn what_tune_says_passes_does_pass_even_under_a_preset_and_local_data() {
          [tune]\n'timing.round_ms' = '20000..60000:10000'",
     );
     let command = printed_command(&desk.ok("tune 'my plan.toml'").out);
-    assert_says(&desk.ok(&command).out, &["1 pass"]);
+    assert_says(&desk.ok(&command).out, &["The check passes."]);
     assert_says(&desk.read("out/tuned.toml"), &["50000"]);
 }
 

@@ -40,9 +40,9 @@ fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not(
         &[
             "1 check got worse",
             "| Pay for a run | 10 | 30 | money.per_run |",
-            "| a run pays &lt;b>little&lt;/b> \\| @\u{200b}all |",
-            "| pass: 10 ",
-            "| fail: 30 ",
+            "“a run pays &lt;b>little&lt;/b> \\| @\u{200b}all” now fails.",
+            "fixed pay a run is 30 ",
+            "Before, pass: 10.",
         ],
     );
     assert_eq!(desk.row("out/sweep/summary.csv", &["design=new", "metric=money"]).text("diff"), "20");
@@ -61,10 +61,10 @@ fn without_a_plan_each_member_has_income_milestones_and_payback() {
         &page,
         &[
             "| crowd | casual | regular | keen |",
-            "| money a run |",
-            "| first skill |",
-            "| income a minute |",
-            "payback, for new",
+            "| Money a run |",
+            "| The median time to break Hardpan |",
+            "| Income a minute |",
+            "the payback of",
         ],
     );
 }
@@ -84,10 +84,15 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_what_did_not_move_is
     desk.write("new.toml", "walls.hardpan.hp = 26");
     desk.write("plan.toml", "[[rows]]\n[[campaign]]\nplayer = 'casual'\nruns = 3");
     let line = |sides| format!("compare {sides} --plan plan.toml --games 20 --campaigns 100");
-    assert_says(&desk.ok(&line("new.toml old.toml")).out, &["1.17 min, but sooner on average *"]);
-    assert_says(&desk.read("out/report.html"), &["<small>sooner on average</small>"]);
-    assert_says(&desk.ok(&line("old.toml new.toml")).out, &["1.17 min, but later on average *"]);
-    assert_says(&desk.read("out/report.html"), &["<small>later on average</small>"]);
+    for (sides, sign, judgement) in
+        [("new.toml old.toml", "-", "better"), ("old.toml new.toml", "+", "worse")]
+    {
+        let said = desk.ok(&line(sides)).out;
+        let row = said.lines().find(|row| row.contains("The median time to break Hardpan")).unwrap();
+        let cells: Vec<_> = row.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect();
+        assert_eq!([cells[2], cells[3], &cells[4][..1], cells[5]], ["1.17 min", "1.17 min", sign, judgement]);
+        assert_says(&said, &["A wait is compared by its mean."]);
+    }
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");
     assert!(

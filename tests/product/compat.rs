@@ -54,7 +54,7 @@ fn a_balance_folder_keeps_every_value() {
 
 #[test]
 fn a_plan_runs_and_passes() {
-    assert_says(&desk().ok("run plan.toml").out, &["checks: 2 pass"]);
+    assert_says(&desk().ok("run plan.toml").out, &["All 2 checks pass."]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn the_formats_of_the_second_release_open_whole() {
     let desk = desk_of("0.2.0");
     desk.ok("replay verify replay.json result/campaign/samples --sync-test");
     desk.ok("report result");
-    assert_says(&desk.read("result/report.html"), &["Magma Vents", "By member", "The skill tree"]);
+    assert_says(&desk.read("result/report.html"), &["Magma Vents", "of the crowd</small>", "The skill tree"]);
     desk.ok("run plan.toml --out again");
     desk.ok("merge shards/1 shards/2");
     for table in ["games", "skills", "member_economy"].map(|name| format!("campaign/{name}.csv")) {
@@ -308,7 +308,7 @@ fn hurried_and_with_tools_the_crowd_of_the_third_release_plays_as_it_did() {
 }
 
 /// If this fails, a result's layout has changed. Raise `Manifest::VERSION`, and say in the results crate's
-/// `versions.rs` what older results have in place of what is new. Never edit the snapshot of a version.
+/// `compat` module what older results have in place of what is new. Never edit the snapshot of a version.
 #[test]
 fn a_version_has_one_layout() {
     let desk = desk_of("0.2.0");

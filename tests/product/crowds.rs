@@ -62,7 +62,7 @@ fn a_crowds_result_is_sharded_and_drawn_again_like_any_other() {
     desk.assert_same_results("whole", "out");
     let report = desk.read("out/report.html");
     desk.ok("report out");
-    assert!(desk.read("out/report.html") == report && report.contains("By member"));
+    assert!(desk.read("out/report.html") == report && report.contains("of the crowd</small>"));
 }
 
 #[test]

@@ -20,7 +20,8 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
 /// The offer of the finding that has some words. Its command must make the game that it names.
 fn offer(desk: &Desk, words: &str) -> Offer {
     let page = desk.read("out/report.html");
-    let items = between(&page, "id=\"findings\"", "</section>").unwrap().split("<li class=");
+    let answer = between(&page, "id=\"findings\"", "</section>").unwrap();
+    let items = answer.split("<li>").flat_map(|item| item.split("<div class=\"case\">"));
     let item = items
         .into_iter()
         .find(|item| item.contains(words))

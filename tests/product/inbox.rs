@@ -160,7 +160,7 @@ fn the_suggested_pause_is_the_middle_persons_mean_and_a_break_is_no_pause() {
     }
     let said = desk.ok("replay stats inbox").out;
     let sentence = "about 10 s. That is from 6 pauses of 3 people, whose own means run from 6 s to 2.8 min. It leaves out 1 break";
-    assert_says(&said, &[sentence, "--set career.between_runs_ms=10000\n", "made 0 purchases"]);
+    assert_says(&said, &[sentence, "`--set career.between_runs_ms=10000`", "made 0 purchases"]);
     // Bo's five runs take 100 s, and with the break as a usual pause of 10 s, the pauses take 40 s.
     assert_eq!(desk.column("stats/clock.csv", &["player=Bo"], "minute"), ["1", "2"]);
     assert_says(

@@ -14,13 +14,11 @@ fn a_program_gets_the_data_that_the_command_does() {
 
 #[test]
 fn each_module_uses_only_those_before_it() {
-    let report = "words standing naming data example checks changes headlines shift moved review comparison rhythm \
-                  conclusion findings chart well shell viewer game sections answer page \
-                  markdown terminal playtest junit workbench";
+    let report = "words chart view moves blocks subjects render";
     let cli =
         "exit help wildcards terminal console signals command_line gate junit flags output simulate commands";
     for (folder, order) in [
-        ("crates/lab/src", "limits stats play measure design probe audit output people job search"),
+        ("crates/lab/src", "limits stats play measure design store studies plan job search"),
         ("crates/report/src", report),
         ("src/cli", cli),
     ] {

@@ -101,7 +101,6 @@ fn the_tables_of_recorded_games_are_those_of_the_sweep_that_played_them() {
         assert_eq!(rows, desk.rows(&format!("out/{table}"), &[]));
     }
     desk.refuses("replay stats out/replays --out out", &["an input of this command"]);
-    desk.refuses("report stats", &["no report can be drawn"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What the page says. `crates/report/web/pages.test.js` checks it in a browser.
+//! What the page says. `tests/pages/pages.test.js` checks it in a browser.
 
 use crate::harness::*;
 

@@ -1,4 +1,4 @@
-//! The workbench's server. `crates/report/web/workbench.test.js` uses its page in a browser.
+//! The workbench's server. `tests/pages/workbench.test.js` uses its page in a browser.
 
 use serde_json::json;
 
@@ -60,7 +60,7 @@ fn a_settled_answer_is_that_of_its_command_whatever_was_asked_before() {
     let [saved, edited] = [edited - 7.0, edited].map(bottomwell_report::plain);
     assert_says(
         answer["html"].as_str().unwrap(),
-        &[&format!("<td>{saved}</td><td><strong>{edited}</strong>"), "1 check got worse", "Before, pass: 0."],
+        &[&format!("<td>{saved}</td><td>{edited}</td>"), "1 check got worse", "Before, pass: 0."],
     );
 }
 
@@ -72,8 +72,8 @@ fn a_chosen_player_leads_and_the_checks_of_others_stay() {
     let answer = bench.answer_to("a", &json!({ "player": "keen" }), &["settled"]);
     run_command(&desk, &bench, &json!({ "player": "keen" }), 0);
     let money = desk.row("out/sweep/summary.csv", &["metric=money", "player=keen"]).number("mean");
-    let tile = format!("<strong>{}</strong>", bottomwell_report::plain(money));
-    assert_says(answer["html"].as_str().unwrap(), &[&tile, "The check passes", "For the keen player:"]);
+    let pay = format!("For the keen player, an average run pays {} ", bottomwell_report::plain(money));
+    assert_says(answer["html"].as_str().unwrap(), &[&pay, "The check passes"]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn nothing_moved_is_said_only_of_a_sample_that_could_have_shown_it() {
     let desk = Desk::new();
     assert_says(
         &desk.ok("sweep --player casual,expert --games 10").out,
-        &["figures that moved by more than noise", "  money  "],
+        &["What moved from “casual” to “expert”", "  Money a run  "],
     );
     assert_eq!(desk.row("out/summary.csv", &["player=expert", "metric=money"]).text("changed"), "true");
 
@@ -67,19 +67,19 @@ fn nothing_moved_is_said_only_of_a_sample_that_could_have_shown_it() {
         ("sweep --games 4", "games"),
         ("campaign --campaigns 3 --runs 2", "campaigns"),
     ] {
-        let mut too_few = 0;
         for seed in 0..10 {
             let said = desk.ok(&format!("{size} --seed {seed} --vary timing.round_ms=40000,60000")).out;
             assert!(
-                !said.contains("nothing moved") && !desk.read("out/report.html").contains("nothing by more"),
+                !said.contains("nothing by more")
+                    && !desk.read("out/report.html").contains("nothing by more"),
                 "{said}"
             );
-            too_few += usize::from(said.contains(&format!("too few {units} to tell")));
+            let has_moved = ["money", "lines"].iter().any(|it| said.contains(&format!("raises {it} a run")));
+            assert!(has_moved || said.contains(&format!("too few {units} to tell")), "{said}");
         }
-        assert_eq!(too_few, 10);
     }
     let idle = "--player regular --vary walls.bedrock.hp=28,29";
-    assert_says(&desk.ok(&format!("sweep {idle} --games 100")).out, &["nothing moved by more than noise"]);
+    assert_says(&desk.ok(&format!("sweep {idle} --games 100")).out, &["moves nothing by more than noise"]);
     assert_says(&desk.ok(&format!("sweep {idle} --games 1")).out, &["too few games to tell"]);
 }
 
@@ -275,7 +275,7 @@ fn a_wall_that_careers_meet_once_is_not_rare_and_long_loadouts_print_what_differ
     assert!(!desk.ok("campaign --player average --campaigns 10").err.contains("too few to judge"));
     let shared = "oreMagnet3,coinSeams3,refinery2,deepShaft3";
     let said = desk.ok(&format!("sweep --games 5 --skills {shared} --skills {shared},backfill1"));
-    assert_says(&said.out, &["skills=…,backfill1 against skills=…"]);
+    assert_says(&said.out, &["“skills …,backfill1” differs from “skills …”", "  skills=…,backfill1  "]);
     assert!(
         !said.out.contains(shared)
             && !said.err.contains(shared)

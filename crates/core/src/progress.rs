@@ -201,8 +201,7 @@ impl Progress {
     }
 
     /// [`Progress::settle`], for a run of which only the pay and the broken walls were kept.
-    #[doc(hidden)]
-    pub fn bank<'a>(&mut self, money: u64, walls_broken: impl Iterator<Item = &'a Wall>) {
+    pub(crate) fn bank<'a>(&mut self, money: u64, walls_broken: impl Iterator<Item = &'a Wall>) {
         self.money = self.money.saturating_add(money);
         self.buffs.clear();
         for wall in walls_broken {

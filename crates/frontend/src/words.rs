@@ -29,6 +29,22 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = String>) -> Option<String> 
     Some(if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) })
 }
 
+/// `a, b and c`, or `a, b and 4 more` if there are well over `max` names.
+pub fn listed(names: impl IntoIterator<Item: AsRef<str>>, max: usize) -> String {
+    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    if names.len() > max + 1 {
+        let more = names.split_off(max).len();
+        names.push(format!("{more} more"));
+    }
+    joined(names).unwrap_or_default()
+}
+
+/// Some text with its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A count with its unit, unless it is 0.
 pub(crate) fn some(count: impl Into<u64>, unit: &str) -> Option<String> {
     let count = count.into();

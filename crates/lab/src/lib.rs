@@ -2,41 +2,34 @@
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.** `bottomwell::Experiment` is.
 //!
-//! A [`Spec`], from flags or a [`Plan`], resolves to an [`Experiment`] of variants. A [`Job`] takes
-//! their runs from a [`Source`], adds them up in order of seed, shows each batch to a caller who may
-//! stop it, and returns the result as a value.
+//! A [`Spec`], from flags or a [`Plan`], resolves to an [`Experiment`] of variants. A [`Job`] has a [`Harness`] give their
+//! runs in order of seed, hands them to the analysis of the experiment's study, and returns the result as a value.
 //!
-//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `probe`, `audit`,
-//! `output`, `people`, `job`, `search`.
+//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `store`, `studies`, `plan`, `job`, `search`.
 
-mod audit;
 mod design;
 mod job;
 mod limits;
 mod measure;
-mod output;
-mod people;
+mod plan;
 mod play;
-mod probe;
 mod search;
 pub mod stats;
+mod store;
+mod studies;
 
 pub use design::{
-    Design, Experiment, Plan, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary, Warning,
-    key_changes, preset_changes,
+    Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary, Warning,
 };
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
-pub use measure::Keep;
-pub use output::{
-    Journal, RecordedGame, RecordedTables, RowSpeed, RowStats, Shards, parse_shard, write_rows,
-};
-pub use people::{PeoplesCareers, RecordedCareer};
+pub use plan::{Plan, key_changes, preset_changes};
 pub use play::{
-    ExternalPlayer, GameSpec, LiveSource, NamedFactory, PlayerFactory, RunCache, Source, StopFlag, Variant,
+    ExternalPlayer, GameSpec, Harness, NamedFactory, PlayerFactory, RunCache, Source, Steps, Variant,
     parse_seeds,
 };
 pub use search::{
-    Harness, Priced, Pricing, Proposal, Proposed, Rhythm, Search, Trained, Training, TrainingOptions, Tuned,
-    Tuning,
+    People, Person, Pricing, Proposal, Rhythm, Search, Trained, Training, TrainingOptions, Tuning,
 };
+pub use store::{Journal, Shards, parse_shard};
+pub use studies::{Recordings, RowSpeed, RowStats, audit, valuing_skills, write_rows};

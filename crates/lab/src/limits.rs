@@ -1,5 +1,8 @@
 //! How large an experiment may be. `docs/formats.md` lists these.
 
+use bottomwell_document::{Result, bail};
+use bottomwell_results::{Length, SampleUnit};
+
 /// The most variants in one experiment.
 pub(crate) const MAX_VARIANTS: usize = 2_000;
 /// The most variants in all the experiments of one command.
@@ -20,3 +23,33 @@ pub(crate) const MAX_VARIANT_RUNS_BY_THE_CLOCK: u64 = 4 * MAX_VARIANT_RUNS;
 pub(crate) const MAX_PIECES: u64 = 2_000_000;
 /// The most replays that one experiment keeps.
 pub(crate) const MAX_REPLAYS: u64 = 100_000;
+
+/// How many units a variant may have.
+pub(crate) fn max_count(unit: SampleUnit) -> u64 {
+    if unit.is_career() { MAX_CAMPAIGNS } else { MAX_GAMES }
+}
+
+/// Refuses `count` units for each of `variants`, if that is past a limit.
+pub(crate) fn check_size(unit: SampleUnit, count: u64, variants: usize) -> Result<()> {
+    let length = unit.length();
+    let limits = [
+        (unit.plural().to_owned(), count, max_count(unit)),
+        (
+            length.units().into(),
+            length.count(),
+            if matches!(length, Length::Runs(_)) { MAX_RUNS } else { MAX_MINUTES },
+        ),
+        ("variants".into(), variants as u64, MAX_VARIANTS as u64),
+        (
+            format!("variants times {}", length.units()),
+            unit.size().saturating_mul(variants as u64),
+            MAX_VARIANT_RUNS,
+        ),
+    ];
+    for (what, value, max) in limits {
+        if !(1..=max).contains(&value) {
+            bail!("the number of {what} is {value}; it must be from 1 to {max}");
+        }
+    }
+    Ok(())
+}

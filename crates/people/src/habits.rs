@@ -3,6 +3,7 @@
 use bottomwell_bots::{Bot, View};
 use bottomwell_core::Input;
 use bottomwell_replay::Replay;
+use bottomwell_results::rows::Habits;
 
 use crate::{
     filled_cells::FilledCells,
@@ -88,83 +89,39 @@ pub(crate) fn pooled(games: &[Observed], values: impl Fn(&Observed) -> &Vec<f64>
     games.iter().flat_map(values).copied().collect()
 }
 
-/// One player's habits. A figure is NaN if the games do not show it.
-#[derive(Clone, Copy, Debug, Default)]
-#[expect(missing_docs, reason = "each field is the column of habits.csv that it is named for")]
-pub struct Habits {
-    pub games: u64,
-    pub pieces: u64,
-    pub pps: f64,
-    pub gap_spread: f64,
-    pub gap_p50: f64,
-    pub gap_p90: f64,
-    pub pace_spread: f64,
-    pub holds_per_piece: f64,
-    pub agreement: f64,
-    pub seal_rate: f64,
-    pub tuck_rate: f64,
-    pub covered_per_piece: f64,
-    pub first_key_ms: f64,
-    pub key_gap_ms: f64,
+/// The habits that some games show.
+pub fn habits_of(games: &[Observed]) -> Habits {
+    let total = |count: fn(&Observed) -> u64| games.iter().map(count).sum::<u64>() as f64;
+    let paces = by_game(games, Observed::pps);
+    let gaps = pooled(games, |game| &game.gaps);
+    let seen = total(|game| game.seen);
+    Habits {
+        games: games.len() as u64,
+        pieces: games.iter().map(|game| game.locks).sum(),
+        pps: mean(&paces),
+        gap_spread: mean(&by_game(games, |game| spread(&game.gaps))),
+        gap_p50: percentile(&gaps, 50) / mean(&gaps),
+        gap_p90: percentile(&gaps, 90) / mean(&gaps),
+        pace_spread: spread(&paces),
+        holds_per_piece: total(|game| game.holds) / total(|game| game.locks),
+        agreement: total(|game| game.agreed) / total(|game| game.straight),
+        seal_rate: total(|game| game.sealed) / seen,
+        tuck_rate: total(|game| game.tucked) / seen,
+        covered_per_piece: total(|game| game.covered) / seen,
+        first_key_ms: percentile(&pooled(games, |game| &game.first_keys), 50),
+        key_gap_ms: percentile(&pooled(games, |game| &game.key_gaps), 50),
+    }
 }
 
-impl Habits {
-    /// Those of some games.
-    pub fn of(games: &[Observed]) -> Self {
-        let total = |count: fn(&Observed) -> u64| games.iter().map(count).sum::<u64>() as f64;
-        let paces = by_game(games, Observed::pps);
-        let gaps = pooled(games, |game| &game.gaps);
-        let seen = total(|game| game.seen);
-        Self {
-            games: games.len() as u64,
-            pieces: games.iter().map(|game| game.locks).sum(),
-            pps: mean(&paces),
-            gap_spread: mean(&by_game(games, |game| spread(&game.gaps))),
-            gap_p50: percentile(&gaps, 50) / mean(&gaps),
-            gap_p90: percentile(&gaps, 90) / mean(&gaps),
-            pace_spread: spread(&paces),
-            holds_per_piece: total(|game| game.holds) / total(|game| game.locks),
-            agreement: total(|game| game.agreed) / total(|game| game.straight),
-            seal_rate: total(|game| game.sealed) / seen,
-            tuck_rate: total(|game| game.tucked) / seen,
-            covered_per_piece: total(|game| game.covered) / seen,
-            first_key_ms: percentile(&pooled(games, |game| &game.first_keys), 50),
-            key_gap_ms: percentile(&pooled(games, |game| &game.key_gaps), 50),
-        }
-    }
-
-    /// Each figure but the two counts, with its name.
-    pub fn figures(&self) -> [(&'static str, f64); 12] {
-        [
-            ("pps", self.pps),
-            ("gap_spread", self.gap_spread),
-            ("gap_p50", self.gap_p50),
-            ("gap_p90", self.gap_p90),
-            ("pace_spread", self.pace_spread),
-            ("holds_per_piece", self.holds_per_piece),
-            ("agreement", self.agreement),
-            ("seal_rate", self.seal_rate),
-            ("tuck_rate", self.tuck_rate),
-            ("covered_per_piece", self.covered_per_piece),
-            ("first_key_ms", self.first_key_ms),
-            ("key_gap_ms", self.key_gap_ms),
-        ]
-    }
-
-    /// How unlike another's they are. Each habit counts by a difference that a few games would show.
-    pub(crate) fn distance(&self, other: &Self) -> f64 {
-        let differences = [
-            (self.pps / other.pps).ln() / 0.1,
-            (self.gap_spread - other.gap_spread) / 0.1,
-            (self.holds_per_piece - other.holds_per_piece) / 0.08,
-            (self.agreement - other.agreement) / 0.06,
-            (self.seal_rate - other.seal_rate) / 0.03,
-            (self.tuck_rate - other.tuck_rate) / 0.04,
-        ];
-        differences
-            .iter()
-            .filter(|difference| difference.is_finite())
-            .map(|difference| difference.powi(2))
-            .sum()
-    }
+/// How unlike two players' habits are. Each habit counts by a difference that a few games would show.
+pub(crate) fn distance(own: &Habits, other: &Habits) -> f64 {
+    let differences = [
+        (own.pps / other.pps).ln() / 0.1,
+        (own.gap_spread - other.gap_spread) / 0.1,
+        (own.holds_per_piece - other.holds_per_piece) / 0.08,
+        (own.agreement - other.agreement) / 0.06,
+        (own.seal_rate - other.seal_rate) / 0.03,
+        (own.tuck_rate - other.tuck_rate) / 0.04,
+    ];
+    differences.iter().filter(|difference| difference.is_finite()).map(|difference| difference.powi(2)).sum()
 }

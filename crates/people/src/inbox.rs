@@ -9,7 +9,7 @@ use std::{
 
 use bottomwell_document::{Error, MIB, PathText, Result, Source, bail, printable};
 use bottomwell_replay::{Career, Recording, Replay};
-use bottomwell_results::Manifest;
+use bottomwell_results::{Manifest, Outcome};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
@@ -42,8 +42,11 @@ impl Inbox {
     }
 
     fn find_by(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Self> {
-        let is_shown =
-            |entry: &DirEntry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy());
+        // The result of an earlier look at these files keeps copies of some of their runs.
+        let is_shown = |entry: &DirEntry| {
+            entry.depth() == 0
+                || !is_hidden(&entry.file_name().to_string_lossy()) && !is_a_playtests_result(entry.path())
+        };
         let mut inbox = Self::default();
         for path in paths {
             if !path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
@@ -68,6 +71,10 @@ impl Inbox {
         }
         Ok(inbox)
     }
+}
+
+fn is_a_playtests_result(folder: &Path) -> bool {
+    [Manifest::FILE, Outcome::HABITS].iter().all(|name| folder.join(name).is_file())
 }
 
 /// A file that is named as if it did counts too, so that reading it can say what is wrong.

@@ -1,4 +1,4 @@
-//! What recorded games say of whoever played them: their [`Habits`], and a player [`fit`]ted to them.
+//! What recorded games say of whoever played them: their [habits](habits_of), and a player [`fit`]ted to them.
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 
@@ -7,14 +7,14 @@ mod fit;
 mod habits;
 mod inbox;
 mod locks;
-mod people;
+
 mod recorded;
 mod sample;
 mod yardstick;
 
 pub use fit::{Fitted, FittedParameter, LEAST_PLACEMENTS, Prediction, fit};
-pub use habits::{Habits, Observed};
+pub use habits::{Observed, habits_of};
 pub use inbox::{Contents, Inbox};
-pub use people::{People, Person};
+
 pub use recorded::{DEFAULT_NAME, Playtest, Recorded, SEAT_NOTE, SentCareer};
 pub use yardstick::{ReferencePlayer, Yardstick};

@@ -28,6 +28,7 @@ pub const SEAT_NOTE: &str = "seat";
 const MOST_FILES_NAMED: usize = 20;
 
 /// A career that verifies, as it was sent.
+#[derive(Debug)]
 pub struct SentCareer {
     /// Where it is.
     pub file: PathBuf,
@@ -206,11 +207,11 @@ impl<T: Send> Playtest<T> {
     }
 
     /// Each career, with its player.
-    pub fn careers(&self) -> impl Iterator<Item = (&str, &SentCareer)> {
+    pub fn careers(&self) -> impl Iterator<Item = (&str, &Arc<SentCareer>)> {
         self.games.iter().flat_map(|(player, games)| {
             let careers =
                 games.iter().filter_map(|game| game.career.as_ref()).dedup_by(|a, b| Arc::ptr_eq(a, b));
-            careers.map(|career| (player.as_str(), &**career))
+            careers.map(|career| (player.as_str(), career))
         })
     }
 

@@ -5,8 +5,9 @@ use bottomwell_bots::{Bot, Profile, play};
 use bottomwell_core::{Loadout, Rules, Setup};
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::{Replay, Tape};
+use bottomwell_results::rows::Habits;
 
-use crate::{Habits, Observed};
+use crate::{Observed, habits::distance, habits_of};
 
 /// Each player's habits are taken from this many games.
 const GAMES: u64 = 20;
@@ -51,7 +52,7 @@ impl Yardstick {
             yardstick.players.push(ReferencePlayer {
                 name: name.into(),
                 profile: profile.clone(),
-                habits: Habits::of(&games),
+                habits: habits_of(&games),
             });
         }
         Some(yardstick)
@@ -64,7 +65,7 @@ impl Yardstick {
 
     /// The player whose habits are most like these. None if no piece was placed.
     pub fn nearest(&self, habits: &Habits) -> Option<&ReferencePlayer> {
-        let distance = |known: &ReferencePlayer| habits.distance(&known.habits);
+        let distance = |known: &ReferencePlayer| distance(habits, &known.habits);
         if habits.pieces == 0 {
             return None;
         }

@@ -1,50 +1,29 @@
-//! Results as terminal text, JUnit and one self-contained HTML page; the replay viewer; and the playtest.
+//! A result as terminal text, Markdown, one self-contained HTML page, the workbench's panel and JUnit.
 //!
 //! **This crate is internal to Bottomwell: its API is not promised.**
 //!
-//! Everything is drawn from an [`Outcome`](bottomwell_results::Outcome) alone, so a page can always
-//! be drawn again from its folder.
+//! Everything is drawn from an [`Outcome`](bottomwell_results::Outcome) alone, so a page can always be drawn again
+//! from its folder. The work goes in four steps:
+//!
+//! 1. `view` arranges the outcome for reading, and names its variants.
+//! 2. `moves` ranks what moved from each baseline to each variant.
+//! 3. Each of the `subjects` builds its claims, tables and charts, which are `blocks`.
+//! 4. `render` draws those blocks. It knows nothing of the game.
 
-mod answer;
-mod changes;
+mod blocks;
 mod chart;
-mod checks;
-mod comparison;
-mod conclusion;
-mod data;
-mod example;
-mod findings;
-mod game;
-mod headlines;
-mod junit;
-mod markdown;
-mod moved;
-mod naming;
-mod page;
-mod playtest;
-mod review;
-mod rhythm;
-mod sections;
-mod shell;
-mod shift;
-mod standing;
-mod terminal;
-mod viewer;
-mod well;
+mod moves;
+mod render;
+mod subjects;
+mod view;
 mod words;
-mod workbench;
 
-pub use changes::{NamedChange, named_changes};
-pub use game::{PlayableDesign, game_html};
-pub use junit::{Case, CaseOutcome, checks_as_cases, junit};
-pub use markdown::summary_markdown;
-pub use page::report_html;
-pub use playtest::{playtest_html, playtest_text};
-pub use shell::PAGE_MARK;
-pub use terminal::{summary_text, text_table};
-pub use viewer::{Showing, viewer_html};
-pub use words::{listed, percent, plain, signed};
-pub use workbench::{LATEST_STAGE, Panel, Shown, changes_html, numbers_html, panel, workbench_html};
+pub use render::{
+    Case, CaseOutcome, Panel, checks_as_cases, junit, panel, prose, report_html, summary_markdown,
+    summary_text, text_table,
+};
+pub use subjects::{NamedChange, named_changes};
+pub use words::{percent, plain, signed};
 
 /// The report's name in a result.
 pub const REPORT_FILE: &str = "report.html";

@@ -1,5 +1,6 @@
 //! Numbers and names as people read them.
 
+pub(crate) use bottomwell_frontend::{capitalised, listed};
 use bottomwell_results::{Estimate, Metric, Number, Unit};
 use itertools::Itertools;
 
@@ -88,22 +89,6 @@ pub(crate) fn spelling_of(metric: &Metric) -> fn(f64) -> String {
         }
         Unit::Amount => plain,
     }
-}
-
-pub(crate) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// `a, b and c`, or `a, b, c and 4 more`.
-pub fn listed(names: impl IntoIterator<Item: AsRef<str>>, most: usize) -> String {
-    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    if names.len() > most + 1 {
-        let more = names.split_off(most).len();
-        names.push(format!("{more} more"));
-    }
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
 /// Cuts the middle out of a name that is too long, since variants differ at either end.

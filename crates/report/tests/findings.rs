@@ -1,8 +1,9 @@
 //! Findings, from figures that are made up to show them.
 
+use bottomwell_balance::Layers;
 use bottomwell_report::{report_html, summary_markdown, summary_text};
 use bottomwell_results::{
-    Estimate, Figures, Manifest, Outcome, Search,
+    Estimate, Figures, Manifest, Outcome, Question,
     rows::{Comparison, Economy, Pick, PickKind, Price, Summary},
 };
 use serde_json::json;
@@ -12,19 +13,22 @@ fn near(value: f64) -> Estimate {
 }
 
 /// A result with one player for each set of figures. They are called `a`, `b` and so on.
-fn outcome(kind: serde_json::Value, figures: Vec<Figures>, are_compared: bool) -> Outcome {
+fn outcome(unit: serde_json::Value, figures: Vec<Figures>, are_compared: bool) -> Outcome {
     let variant = |(index, name): (usize, char)| {
         let baseline = (are_compared && index > 0).then_some(0);
         json!({ "label": name, "values": [name], "baseline": baseline, "start": {}, "changes": [] })
     };
     let variants: Vec<_> = ('a'..).take(figures.len()).enumerate().map(variant).collect();
-    let data = json!({ "skills": [{ "id": "x" }] });
+    let mut layers = Layers::default();
+    layers.path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/compat/0.1.0/balance"));
+    let data = layers.resolve().unwrap().data();
     let experiment = json!({
-        "name": "", "kind": kind, "seeds": { "seed": 0, "count": 100 }, "axes": ["player"], "data": data, "variants": variants,
-    });
+           "name": "", "kind": { "type": "sweep" }, "unit": unit, "is_length_given": true, "tables": ["summary"],
+    "seeds": { "seed": 0, "count": 100 }, "axes": ["player"], "data": data, "variants": variants,
+       });
     let manifest: Manifest =
         serde_json::from_value(json!({ "folder": "out", "experiments": [experiment] })).unwrap();
-    Outcome::new(manifest, vec![figures], Vec::new())
+    Outcome { manifest, figures: vec![figures], ..Outcome::default() }
 }
 
 fn with_mean(metric: &str, value: f64, difference: Option<f64>) -> Figures {
@@ -33,18 +37,21 @@ fn with_mean(metric: &str, value: f64, difference: Option<f64>) -> Figures {
         p_value: 0.0,
         changed: Some(true),
     });
-    let row =
-        Summary { metric: metric.into(), n: 100, mean: near(value), against_baseline, ..Summary::default() };
+    let row = Summary {
+        metric: metric.parse().unwrap(),
+        n: 100,
+        mean: near(value),
+        against_baseline,
+        ..Summary::default()
+    };
     Figures { summary: vec![row], ..Figures::default() }
 }
 
 /// The item of the page's findings that has some words.
 fn item_with(outcome: &Outcome, words: &str) -> String {
     let page = report_html(outcome).unwrap();
-    let found = page
-        .split("<li class=")
-        .map(|rest| rest.split("</li>").next().unwrap())
-        .find(|it| it.contains(words));
+    let found =
+        page.split("<li>").map(|rest| rest.split("</li>").next().unwrap()).find(|it| it.contains(words));
     found.unwrap_or_else(|| panic!("no finding says {words:?}")).into()
 }
 
@@ -57,11 +64,13 @@ fn a_finding_is_of_its_worst_variant_has_that_variants_game_and_reads_alike_ever
         ],
         ..with_mean("top_out_rate", rate, None)
     };
-    let result =
-        outcome(json!({ "type": "sweep" }), [(0.6, 11), (0.8, 22), (0.3, 33)].map(topping_out).into(), false);
+    let result = outcome(json!("game"), [(0.6, 11), (0.8, 22), (0.3, 33)].map(topping_out).into(), false);
     let sentence = "The b player tops out in 80% of its runs. It also holds for “a” (60%).";
     assert!(item_with(&result, sentence).contains("--label=b --seed=22"));
-    assert!(summary_text(&result).contains(sentence) && summary_markdown(&result).contains(sentence));
+    assert!(
+        summary_text(&result).unwrap().contains(sentence)
+            && summary_markdown(&result).unwrap().contains(sentence)
+    );
 }
 
 /// A campaign whose runs pay these sums, of which walls pay all above 30.
@@ -72,13 +81,13 @@ fn paying(sums: &[f64]) -> Outcome {
         Economy { run, money: near(money), income, ..Economy::default() }
     };
     let figures = Figures { economy: (1..).zip(sums).map(run).collect(), ..Figures::default() };
-    outcome(json!({ "type": "campaign", "runs": sums.len() }), vec![figures], false)
+    outcome(json!({ "career": { "runs": sums.len() } }), vec![figures], false)
 }
 
 #[test]
 fn a_fall_in_pay_is_told_from_its_peak_to_its_trough_and_back() {
     let told = |sums: &[f64]| {
-        summary_text(&paying(sums)).lines().find(|line| line.contains("pay falls")).map(String::from)
+        summary_text(&paying(sums)).unwrap().lines().find(|line| line.contains("pay falls")).map(String::from)
     };
     let back = told(&[40.0, 90.0, 50.0, 30.0, 80.0, 82.0, 200.0]).unwrap();
     assert!(back.ends_with("from 90 in run 2 to 30 in run 4, mostly as walls pay less. It does not come near that again until run 6."));
@@ -93,10 +102,8 @@ fn a_fall_in_pay_is_told_from_its_peak_to_its_trough_and_back() {
 
 /// What is said of purchases that are wanted every 2 minutes and made at these, in careers of some minutes.
 fn rhythm(bought: &[f64], minutes: u64) -> String {
-    let mut result =
-        outcome(json!({ "type": "campaign", "minutes": minutes }), vec![Figures::default()], false);
-    result.manifest.search =
-        Some(Search::Price { every: 2.0, in_minutes: true, purchases: bought.len(), unpriced: Vec::new() });
+    let mut result = outcome(json!({ "career": { "minutes": minutes } }), vec![Figures::default()], false);
+    result.manifest.question = Question::Price { every: 2.0, in_minutes: true, unpriced: Vec::new() };
     let price = |(rank, &minutes_p50): (u64, &f64)| Price {
         skill: "x".into(),
         rank,
@@ -105,7 +112,7 @@ fn rhythm(bought: &[f64], minutes: u64) -> String {
         ..Price::default()
     };
     result.prices = (1..).zip(bought).map(price).collect();
-    summary_markdown(&result)
+    summary_markdown(&result).unwrap()
 }
 
 #[test]
@@ -148,12 +155,9 @@ fn a_shift_is_in_percent_for_an_amount_and_in_points_for_a_share() {
         ),
     ] {
         let figures = vec![with_mean(metric, old, None), with_mean(metric, new, Some(new - old))];
-        let result = outcome(json!({ "type": "sweep" }), figures, true);
-        let text = summary_text(&result);
-        assert!(
-            text.lines().any(|line| line.trim().starts_with(metric) && line.contains(&format!(" {size} "))),
-            "{text}"
-        );
+        let result = outcome(json!("game"), figures, true);
+        let text = summary_text(&result).unwrap();
+        assert!(text.lines().any(|line| line.contains(&format!("  {size} ("))), "{text}");
         item_with(&result, &format!("Going from the a player to the b player {clause}."));
     }
 }

@@ -1,5 +1,7 @@
 //! How a row names its columns, whatever they are then written as.
 
+use std::borrow::Cow;
+
 use bottomwell_document::printable;
 
 use crate::Estimate;
@@ -13,7 +15,7 @@ pub trait Row: Clone {
 /// A field that is one of a few words.
 pub(crate) trait Word {
     /// How it is written.
-    fn word(&self) -> &'static str;
+    fn word(&self) -> Cow<'static, str>;
     /// Becomes the value that is written so, if there is one.
     fn read(&mut self, word: &str) -> bool;
 }
@@ -182,10 +184,10 @@ pub(crate) use row;
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$value_doc:meta])* $value:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[allow(missing_docs, reason = "a value's word may say it all")]
         pub enum $name {
-            $($(#[$value_doc])* $value,)*
+            $($(#[$value_doc])* #[serde(rename = $word)] $value,)*
         }
 
         impl $name {
@@ -207,8 +209,7 @@ macro_rules! words {
         }
 
         impl $crate::columns::Word for $name {
-            fn word(&self) -> &'static str {
-                self.name()
+            fn word(&self) -> std::borrow::Cow<'static, str> { self.name().into()
             }
 
             fn read(&mut self, word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! A value with its 95% interval.
 
 /// A value and its interval. NaN is "unknown"; infinity is "later than anything that was played".
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Estimate {
     /// The value.
     pub value: f64,

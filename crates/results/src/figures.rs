@@ -1,16 +1,13 @@
 //! Everything that was measured of one variant.
 
-use serde_json::Value as Json;
+use bottomwell_balance::Balance;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Columns, Estimate, Kind, Metric, MetricParts, MetricTable, MilestoneMeasure, Row, StoredExperiment,
+    Columns, Estimate, Metric, MetricParts, MetricTable, MilestoneMeasure, Row, StoredExperiment,
     WallMeasure,
     columns::{estimate_in, names_of, round, words},
-    rows::{
-        Bin, BiomeSummary, Comparison, Context, CurvePoint, DeadEnd, Depth, EarthRow, Economy, Ending,
-        Exploit, Milestone, MilestoneKind, Minute, Needed, OfMember, Order, Pick, RankValue, Sensitivity,
-        SkillValue, SkillVerdict, Summary, TacticVerdict, WallSummary,
-    },
+    rows::*,
 };
 
 /// The rows of one table, whatever their kind.
@@ -63,17 +60,19 @@ macro_rules! tables {
             pub samples: Vec<Sample>,
             /// Its skills rank by rank, for `prices.csv`. They are not read back from a folder.
             pub ranks: Vec<RankValue>,
-            /// A game of each exploit, as its path in the result and its JSON. They are not read back from a folder.
-            pub exploit_replays: Vec<(String, String)>,
+            /// The games that its rows name, each as its path in the result and its JSON.
+            pub replays: Vec<(String, String)>,
         }
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Table {
-            $($table,)*
+        /// A table that sums up variants.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Table {
+            $(#[doc = concat!("`", stringify!($field), ".csv`.")] $table,)*
         }
 
         impl Table {
-            const ALL: &[Self] = &[$(Self::$table),*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$table),*];
 
             pub(crate) fn name(self) -> &'static str {
                 match self {
@@ -122,37 +121,16 @@ tables! {
     Orders orders: Order,
     Needed needed: Needed,
     DeadEnds dead_ends: DeadEnd,
+    Careers careers: CareerRun,
+    CareerEvents career_events: CareerEvents,
+    CareerSummary career_summary: CareerSummary,
+    Surprises surprises: Surprise,
+    Remarks remarks: Remark,
+    Designs designs: PlayedDesign,
+    PassedUp passed_up: PassedUp,
 }
 
 impl Table {
-    /// The tables that an experiment has.
-    pub(crate) fn of(experiment: &StoredExperiment) -> impl Iterator<Item = Self> {
-        let kind = &experiment.kind;
-        let is_campaign = matches!(kind, Kind::Campaign { .. });
-        let is_played = is_campaign || *kind == Kind::Sweep;
-        let is_whole_audit = kind.is_audit() && !kind.is_quick_audit();
-        let has_crowd = experiment.variants.iter().any(|variant| !variant.members.is_empty());
-        Self::ALL.iter().copied().filter(move |table| match table {
-            Self::Summary | Self::Earth => is_played || matches!(kind, Kind::Rows { .. }),
-            Self::WallSummary | Self::WallCurves | Self::Depth | Self::Endings | Self::Distributions => {
-                is_played
-            }
-            Self::Milestones | Self::Economy | Self::Clock => is_campaign,
-            Self::Picks => is_played,
-            Self::Biomes => is_played && experiment.variants.iter().any(|variant| variant.has_biomes),
-            Self::Members | Self::MemberWalls => has_crowd && is_played,
-            Self::MemberMilestones | Self::MemberEconomy => has_crowd && is_campaign,
-            Self::MemberSkills => has_crowd && is_campaign && experiment.values_skills,
-            Self::Skills => {
-                matches!(kind, Kind::Skills { .. })
-                    || (is_campaign || is_whole_audit) && experiment.values_skills
-            }
-            Self::Exploits => kind.is_audit(),
-            Self::Orders | Self::Needed | Self::DeadEnds => is_whole_audit,
-            Self::Sensitivity => matches!(kind, Kind::Sensitivity { .. }),
-        })
-    }
-
     pub(crate) fn file(self, experiment: &StoredExperiment) -> String {
         experiment.file(&format!("{}.csv", self.name()))
     }
@@ -206,7 +184,7 @@ impl Figures {
             Metric::Milestone(id, MilestoneMeasure::Minutes(50)) => {
                 milestone(id).map(|row| (row.minutes_p50, row.minutes))
             }
-            _ => self.in_summary(&metric.to_string()).map(|row| (row.mean, row.against_baseline)),
+            _ => self.in_summary(metric).map(|row| (row.mean, row.against_baseline)),
         }
     }
 
@@ -215,8 +193,8 @@ impl Figures {
         self.summary.first().map_or(0, |row| row.n)
     }
 
-    fn in_summary(&self, name: &str) -> Option<&Summary> {
-        self.summary.iter().find(|row| row.metric == name)
+    fn in_summary(&self, metric: &Metric) -> Option<&Summary> {
+        self.summary.iter().find(|row| row.metric == *metric)
     }
 
     /// The runs that every one of its careers played.
@@ -291,7 +269,9 @@ impl Figures {
     /// A metric of the summary, or `walls.ID.COLUMN`, `milestones.ID.COLUMN`, `economy.RUN.COLUMN` or
     /// `clock.MINUTE.COLUMN`.
     pub fn estimate(&self, name: &str) -> Option<Estimate> {
-        let Some(parts) = MetricParts::of(name) else { return Some(self.in_summary(name)?.mean) };
+        let Some(parts) = MetricParts::of(name) else {
+            return Some(self.summary.iter().find(|row| row.metric.to_string() == name)?.mean);
+        };
         if parts.percentile.is_some() {
             return None;
         }
@@ -320,29 +300,31 @@ impl Figures {
         self
     }
 
-    /// Undoes any sorting that a spreadsheet has done. `data` is the variant's balance.
-    pub(crate) fn put_in_order(&mut self, data: &Json) {
-        let position = |list: &str, id: &str| data[list].as_array()?.iter().position(|item| item["id"] == id);
+    /// Undoes any sorting that a spreadsheet has done. The design is the variant's.
+    pub(crate) fn put_in_order(&mut self, design: &Balance) {
+        let wall = |id: &str| design.rules().walls.iter().position(|wall| wall.id == id);
         self.earth.sort_by_key(|row| row.row);
-        self.wall_summary.sort_by_cached_key(|row| position("walls", &row.wall));
-        self.wall_curves.sort_by_cached_key(|row| (position("walls", &row.wall), row.ms));
-        self.member_walls.sort_by_cached_key(|it| position("walls", &it.row.wall));
-        self.picks.sort_by_cached_key(|row| (row.kind, position("walls", &row.wall), row.member.clone()));
+        self.wall_summary.sort_by_cached_key(|row| wall(&row.wall));
+        self.wall_curves.sort_by_cached_key(|row| (wall(&row.wall), row.ms));
+        self.member_walls.sort_by_cached_key(|it| wall(&it.row.wall));
+        self.picks.sort_by_cached_key(|row| (row.kind, wall(&row.wall), row.member.clone()));
         self.biomes.sort_by_key(|row| row.from_row);
         self.depth.sort_by_key(|row| row.row);
         for bins in self.distributions.chunk_by_mut(|a, b| a.metric == b.metric) {
             bins.sort_by_key(|bin| bin.from);
         }
         self.milestones.sort_by_cached_key(|row| match row.kind {
-            MilestoneKind::Skill => (row.kind, position("skills", &row.id)),
-            MilestoneKind::Wall => (row.kind, position("walls", &row.id)),
+            MilestoneKind::Skill => (row.kind, design.tree().position(&row.id)),
+            MilestoneKind::Wall => (row.kind, wall(&row.id)),
             MilestoneKind::Goal => (row.kind, None),
         });
         self.economy.sort_by_key(|row| row.run);
         self.clock.sort_by_key(|row| row.minute);
         self.exploits.sort_by_key(|row| (row.run, row.tactic));
         self.member_economy.sort_by_key(|it| it.row.run);
-        self.skills.sort_by_cached_key(|row| (position("skills", &row.skill), row.context));
+        self.skills.sort_by_cached_key(|row| (design.tree().position(&row.skill), row.context));
         self.sensitivity.sort_by_key(|row| row.rank);
+        self.careers.sort_by_key(|row| row.run);
+        self.career_events.sort_by_key(|row| row.run);
     }
 }

@@ -4,7 +4,7 @@ use bottomwell_document::printable;
 use serde_json::{Map, Value as Json, json};
 
 use crate::{
-    Columns, Outcome,
+    Axis, Columns, Outcome,
     columns::Field,
     decimal,
     figures::{Rows, Table},
@@ -27,7 +27,7 @@ impl Outcome {
         let mut experiments = Vec::new();
         for (experiment, figures) in self.experiments() {
             let mut entry = json!({ "name": experiment.name, "kind": json!(experiment.kind)["type"] });
-            for table in Table::of(experiment).filter(|table| !LEFT_OUT.contains(table)) {
+            for table in experiment.tables.iter().copied().filter(|table| !LEFT_OUT.contains(table)) {
                 let mut objects = Vec::new();
                 for (variant, figures) in experiment.variants.iter().zip(figures) {
                     let rows = figures.rows(table);
@@ -48,7 +48,7 @@ impl Outcome {
             "experiments": experiments,
             "checks": (0..self.checks.len()).map(check).collect::<Vec<_>>(),
             "changes": self.manifest.changes,
-            "warnings": self.manifest.warnings,
+            "warnings": self.manifest.warnings.iter().map(|warning| &warning.text).collect::<Vec<_>>(),
             "notes": self.manifest.notes,
         })
     }
@@ -58,8 +58,8 @@ fn text(text: &str) -> Json {
     if text.is_empty() { Json::Null } else { printable(text).into() }
 }
 
-fn variant_fields(label: &str, axes: &[String], values: &[String]) -> Map<String, Json> {
-    let axes = axes.iter().zip(values).map(|(axis, value)| (axis.clone(), text(value)));
+fn variant_fields(label: &str, axes: &[Axis], values: &[String]) -> Map<String, Json> {
+    let axes = axes.iter().zip(values).map(|(axis, value)| (axis.name().into(), text(value)));
     [("variant".into(), text(label))].into_iter().chain(axes).collect()
 }
 
@@ -67,7 +67,7 @@ fn object(mut fields: Map<String, Json>, rows: &dyn Rows, index: usize) -> Json 
     let mut add = |name: [&str; 2], field: Field<'_>| {
         let value = match field {
             Field::Text(value) => text(value),
-            Field::Word(value) => text(value.word()),
+            Field::Word(value) => text(&value.word()),
             Field::Whole(value) => json!(value),
             Field::OptionalWhole(value) => json!(value),
             Field::Flag(value) => json!(value),

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use bottomwell_document::printable;
 
 use crate::{
-    Check, Columns, Figures, Manifest, StoredExperiment, StoredVariant,
+    Axis, Check, Columns, Csv, Figures, Manifest, Question, Reading, StoredExperiment,
     columns::round,
     figures::Rows,
-    rows::{Checked, Price, Verdict},
+    rows::{Checked, PlayerHabits, Price, Verdict},
 };
 
 /// What some experiments came to. It is the same whether it was just played or read from a folder.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// What was played, and how.
     pub manifest: Manifest,
@@ -20,24 +20,35 @@ pub struct Outcome {
     pub figures: Vec<Vec<Figures>>,
     /// What each of the manifest's checks came to. A shard has seen too little to give any.
     pub checks: Vec<Checked>,
-    /// If it confirms what `price` found: each purchase.
+    /// For `price`: each purchase.
     pub prices: Vec<Price>,
+    /// For a playtest: how each person plays.
+    pub habits: Vec<PlayerHabits>,
+    /// For a playtest: how the built-in players that are nearest to them play.
+    pub model_habits: Vec<PlayerHabits>,
+    /// Tables that are written with it and are not read back, each with its file's name.
+    pub other_tables: Vec<(&'static str, Csv)>,
 }
 
 impl Outcome {
-    /// Puts a result together from figures that are already [rounded](Figures::rounded).
-    pub fn new(manifest: Manifest, figures: Vec<Vec<Figures>>, mut checks: Vec<Checked>) -> Self {
-        checks.edit_each(&mut Columns(&mut round));
-        for check in &mut checks {
+    /// The name of the table of [`Outcome::prices`].
+    pub const PRICES: &str = "prices.csv";
+    /// The name of the table of [`Outcome::habits`].
+    pub const HABITS: &str = "habits.csv";
+    /// The name of the table of [`Outcome::model_habits`].
+    pub const MODEL_HABITS: &str = "model_habits.csv";
+
+    /// Keeps only the digits that tables keep, so that it is equal in memory and on disk. Its figures must already be
+    /// [rounded](Figures::rounded).
+    pub fn round(&mut self) {
+        let tables: [&mut dyn Rows; 4] =
+            [&mut self.checks, &mut self.prices, &mut self.habits, &mut self.model_habits];
+        for rows in tables {
+            rows.edit_each(&mut Columns(&mut round));
+        }
+        for check in &mut self.checks {
             check.variant = printable(&check.variant).into();
         }
-        Self { manifest, figures, checks, prices: Vec::new() }
-    }
-
-    /// Gives it its purchases, with only the digits that their table keeps.
-    pub fn set_prices(&mut self, prices: Vec<Price>) {
-        self.prices = prices;
-        self.prices.edit_each(&mut Columns(&mut round));
     }
 
     /// Each experiment with the figures of its variants.
@@ -45,61 +56,48 @@ impl Outcome {
         self.manifest.experiments.iter().zip(self.figures.iter().map(Vec::as_slice))
     }
 
-    /// If it is the result of the command `audit`, which needs no checks to be judged: each variant, with its figures.
-    pub fn audited(&self) -> impl Iterator<Item = (&StoredVariant, &Figures)> {
-        let is_the_command =
-            |it: &StoredExperiment| it.name.is_empty() && it.kind.is_audit() && !it.kind.is_quick_audit();
-        let audits = self.experiments().filter(move |(experiment, _)| is_the_command(experiment));
-        audits.flat_map(|(experiment, figures)| experiment.variants.iter().zip(figures))
-    }
-
-    /// Whether every check passed, and each variant that is [audited](Self::audited) is sound.
+    /// Whether every check passed, and an audit found each variant sound.
     pub fn passed(&self) -> bool {
         self.checks.iter().all(|check| check.verdict == Verdict::Pass)
-            && self.audited().all(|(_, it)| it.is_sound())
+            && (self.manifest.question != Question::Audit
+                || self.figures.iter().flatten().all(Figures::is_sound))
     }
 
-    /// For a comparison: the checks of the new design, each with the same check of the old one.
-    pub fn check_pairs(&self) -> Vec<(Option<&Checked>, &Checked)> {
-        if !self.manifest.is_comparison {
-            return Vec::new();
-        }
-        let all = || self.manifest.checks.iter().zip(&self.checks);
-        let mut pairs = Vec::new();
+    /// Its checks or, of a comparison, the new design's. Each comes with what it came to, and with what it came to in the
+    /// old design or before tuning.
+    pub fn judged_checks(&self) -> Vec<(&Check, &Checked, Option<Reading>)> {
+        let all = || self.manifest.checks.iter().zip(&self.checks).enumerate();
+        let mut judged = Vec::new();
         let mut taken = HashSet::new();
-        for (check, new) in all() {
-            let Some(baseline) = self.manifest.experiments[check.experiment].variants[check.variant].baseline
-            else {
-                continue;
+        for (index, (check, row)) in all() {
+            let baseline = self.manifest.experiments[check.experiment].variants[check.variant].baseline;
+            let before = match (&self.manifest.question, baseline) {
+                (Question::Comparison, None) => continue,
+                (Question::Comparison, Some(variant)) => {
+                    let is_twin = |other: &Check| {
+                        other.variant == variant
+                            && *other == Check { variant, against: other.against, ..check.clone() }
+                    };
+                    let twin = all().find(|(index, (other, _))| is_twin(other) && taken.insert(*index));
+                    twin.map(|(_, (_, old))| old.reading())
+                }
+                (Question::Tune { before, .. }, _) => before.get(index).copied(),
+                _ => None,
             };
-            let is_twin = |other: &Check| {
-                *other == Check { variant: baseline, against: other.against, ..check.clone() }
-            };
-            let twin = all().enumerate().find(|(index, (other, _))| {
-                other.variant == baseline && is_twin(other) && taken.insert(*index)
-            });
-            pairs.push((twin.map(|(_, (_, old))| old), new));
+            judged.push((check, row, before));
         }
-        pairs
+        judged
     }
 
-    /// Its checks or, of a comparison, the new design's.
-    pub fn judged_checks(&self) -> Vec<&Checked> {
-        if self.manifest.is_comparison {
-            self.check_pairs().into_iter().map(|(_, new)| new).collect()
-        } else {
-            self.checks.iter().collect()
-        }
-    }
-
-    /// For a comparison: whether a check has a worse verdict than it had. One that could not be measured before
-    /// must pass.
+    /// Whether a check has a worse verdict than it had. One that could not be measured before must pass.
     pub fn has_regressed(&self) -> bool {
-        self.check_pairs().iter().any(|(old, new)| new.verdict < old.map_or(Verdict::Pass, |old| old.verdict))
+        self.judged_checks()
+            .iter()
+            .any(|(_, new, old)| new.verdict < old.map_or(Verdict::Pass, |old| old.verdict))
     }
 
     /// The axes of all the experiments that are checked, and each check's variant's value on them.
-    pub(crate) fn axes_of_checks(&self) -> (Vec<String>, Vec<Vec<String>>) {
+    pub(crate) fn axes_of_checks(&self) -> (Vec<Axis>, Vec<Vec<String>>) {
         let Manifest { experiments, checks, .. } = &self.manifest;
         let mut axes = Vec::new();
         for axis in checks.iter().flat_map(|check| &experiments[check.experiment].axes) {
@@ -111,7 +109,7 @@ impl Outcome {
         for check in checks {
             let experiment = &experiments[check.experiment];
             let variant = &experiment.variants[check.variant];
-            let value = |axis: &String| experiment.value_on(axis, variant).unwrap_or_default().to_owned();
+            let value = |axis: &Axis| experiment.value_on(axis, variant).unwrap_or_default().to_owned();
             values.push(axes.iter().map(value).collect());
         }
         (axes, values)

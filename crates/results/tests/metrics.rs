@@ -1,7 +1,6 @@
 //! A metric's name, unit and label.
 
 use bottomwell_results::{Metric, MetricParts, Unit};
-use serde_json::json;
 
 /// Each kind of name in `docs/results.md`, with its unit and its label.
 const METRICS: [(&str, Unit, &str); 27] = [
@@ -44,10 +43,9 @@ fn read(name: &str) -> Metric {
 
 #[test]
 fn each_kind_of_metric_has_its_name_its_unit_and_its_label() {
-    let data = json!({
-        "walls": [{ "id": "roots", "name": "Living Roots" }],
-        "skills": [{ "id": "magnet", "name": "Ore Magnet" }],
-    });
+    let mut layers = bottomwell_balance::Layers::default();
+    layers.text("tree.toml", "skills = [{ id = 'magnet', name = 'Ore Magnet', cost = 1, effects = [] }]");
+    let data = layers.resolve().unwrap();
     for (name, unit, label) in METRICS {
         let metric = read(name);
         assert_eq!(

@@ -90,6 +90,10 @@ impl PlayerFactory for Outside {
         true
     }
 
+    fn identity(&self) -> String {
+        format!("{:?}, thinking for {:?}", self.0.command, self.0.think)
+    }
+
     fn warning(&self) -> Result<Option<String>> {
         let Shared { name, pieces, unplaced, first_cause, .. } = &*self.0;
         let [pieces, unplaced] = [pieces, unplaced].map(|count| count.load(Relaxed));

@@ -3,7 +3,7 @@
 //! **This crate is internal to Bottomwell: its API is not promised.**
 //!
 //! A stock toolchain cannot build WebAssembly, so the built module is committed, as
-//! `crates/report/web/game/core.wasm`. The script `build`, beside this crate's manifest, makes it again.
+//! `crates/pages/web/game/core.wasm`. The script `build`, beside this crate's manifest, makes it again.
 
 mod exports;
 mod page;

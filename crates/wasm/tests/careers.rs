@@ -1,4 +1,4 @@
-//! The module's requests, answered natively. `crates/report/web/game.test.js` plays the built module in a browser.
+//! The module's requests, answered natively. `tests/pages/game.test.js` plays the built module in a browser.
 
 use bottomwell_core::{Effect, Progress, Rules, Skill};
 use bottomwell_replay::Career;

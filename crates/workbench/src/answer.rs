@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use bottomwell_document::{Error, Result};
-use bottomwell_lab::{Job, LiveSource, Partial, RunCache};
+use bottomwell_lab::{Harness, Job, RunCache};
 use bottomwell_report::{Panel, panel};
 use bottomwell_results::Outcome;
 
@@ -30,25 +30,23 @@ pub(crate) fn work_out(
     task: &Task<Answer>,
 ) -> Result<()> {
     let mut job = saved.job_for(question)?;
-    let mut source = task.source(cache);
-    let play = |played: &Job, whole: u64, is_settled: bool, source: &mut LiveSource| {
-        let mut observe = |_: &Partial<'_>| {
-            task.give_up_if_forgotten();
-            Ok(ControlFlow::Continue(()))
-        };
-        let outcome = played.run(source, &mut observe)?.ok_or_else(Error::default)?.outcome;
+    let play = |played: &Job, whole: u64, is_settled: bool, harness: &Harness<'_>| {
+        let outcome =
+            played.run(harness, &mut |_| Ok(ControlFlow::Continue(())))?.ok_or_else(Error::default)?.outcome;
         let runs = [played.runs(), whole];
-        task.publish(Answer { panel: panel(&outcome, is_settled), outcome, runs, is_settled });
+        task.publish(Answer { panel: panel(&outcome, is_settled)?, outcome, runs, is_settled });
         Ok::<_, Error>(())
     };
-    let mut runs_so_far = 0;
-    for sketch in SKETCHES.into_iter().map(|one_in| job.sketch(one_in)) {
-        if runs_so_far < sketch.runs() && sketch.runs() < job.runs() {
-            runs_so_far = sketch.runs();
-            play(&sketch, job.runs(), false, &mut source)?;
+    let answer = |harness: &Harness<'_>| {
+        let mut runs_so_far = 0;
+        for sketch in SKETCHES.into_iter().map(|one_in| job.sketch(one_in)) {
+            if runs_so_far < sketch.runs() && sketch.runs() < job.runs() {
+                runs_so_far = sketch.runs();
+                play(&sketch, job.runs(), false, harness)?;
+            }
         }
-    }
-    job.choose_counts(&mut source)?;
-    let whole = job.runs();
-    play(&job, whole, true, &mut source)
+        job.choose_counts(harness)?;
+        play(&job, job.runs(), true, harness)
+    };
+    task.in_harness(cache, |_| (), answer)
 }

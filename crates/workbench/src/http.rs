@@ -7,7 +7,7 @@ use std::{
 };
 
 use bottomwell_document::{Diagnostic, Error, Result};
-use bottomwell_report::workbench_html;
+
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     HeaderMap, Method, Request, Response, StatusCode,
@@ -23,6 +23,7 @@ use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use crate::{
     design::{Project, WatchedFiles},
     drafts,
+    page::workbench_html,
     routes::Routes,
 };
 

@@ -10,6 +10,7 @@ mod answer;
 mod design;
 mod drafts;
 mod http;
+mod page;
 mod play;
 mod reshape;
 mod routes;

@@ -2,10 +2,13 @@
 
 use bottomwell_document::{Error, Result};
 use bottomwell_lab::Spec;
-use bottomwell_report::{LATEST_STAGE, PlayableDesign, game_html};
+use bottomwell_pages::{PlayableDesign, game_html};
 use bottomwell_results::{Kind, Length};
 
-use crate::design::{Question, SavedDesign};
+use crate::{
+    design::{Question, SavedDesign},
+    page::LATEST_STAGE,
+};
 
 /// The query has a question, and the `run` to start from.
 pub(crate) fn page(saved: &SavedDesign, query: &str) -> Result<String> {
@@ -20,7 +23,7 @@ pub(crate) fn page(saved: &SavedDesign, query: &str) -> Result<String> {
     }
     let stack = saved.edited(&question.patch()?);
     let balance = stack.resolve()?;
-    let mut spec = Spec::new(Kind::Campaign { length: Length::Runs(run) }, stack);
+    let mut spec = Spec::new(Kind::Campaign, stack).lasting(Length::Runs(run));
     spec.players.extend(Some(question.player).filter(|player| !player.is_empty()));
     let from = spec.resolve()?.0.variants[0].typical_progress(run)?;
     Ok(game_html(PlayableDesign { rules: balance.rules(), tree: balance.tree(), from: &from, seed: None }))

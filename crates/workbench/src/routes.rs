@@ -7,9 +7,10 @@ use std::{
 
 use bottomwell_document::{Error, Result, bail, shell_line};
 use bottomwell_lab::RunCache;
+use bottomwell_pages::{Showing, viewer_html};
 use bottomwell_replay::Replay;
-use bottomwell_report::{Showing, Shown, numbers_html, plain, report_html, viewer_html};
-use bottomwell_results::rows::Pick;
+use bottomwell_report::{plain, report_html};
+use bottomwell_results::rows::GameRef;
 use bottomwell_stack::Pending;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -17,7 +18,9 @@ use serde_json::{Value as Json, json};
 use crate::{
     answer::{Answer, work_out},
     design::{Question, WatchedFiles},
-    drafts, locked, play,
+    drafts, locked,
+    page::{Shown, numbers_html},
+    play,
     reshape::{self, Reshape},
     save,
     search::{Progress, SearchKind, search},
@@ -265,8 +268,8 @@ impl Routes {
         }
         let replay = match (&numbers("game")[..], &numbers("exploit")[..]) {
             (&[experiment, variant, seed, campaign, run], _) => {
-                let pick = Pick { seed, campaign: Some(campaign), run: Some(run), ..Pick::default() };
-                saved?.job_for(&question)?.replay_of_pick(experiment as usize, variant as usize, &pick)?
+                let game = GameRef::of_cells(seed, Some(campaign), Some(run));
+                saved?.job_for(&question)?.replay_of(experiment as usize, variant as usize, game)?
             }
             (_, &[experiment, variant, nth]) => {
                 self.exploit(&(stamp, question), [experiment, variant, nth].map(|it| it as usize))?
@@ -282,7 +285,7 @@ impl Routes {
     fn exploit(&self, asked: &(String, Question), [experiment, variant, nth]: [usize; 3]) -> Result<Replay> {
         let json_in = |tab: &Tab| {
             let answer = tab.answer.as_ref()?.0.latest(None).1?.ok()?;
-            Some(answer.outcome.figures.get(experiment)?.get(variant)?.exploit_replays.get(nth)?.1.clone())
+            Some(answer.outcome.figures.get(experiment)?.get(variant)?.replays.get(nth)?.1.clone())
         };
         let json = locked(&self.tabs).iter().filter(|tab| tab.asked == *asked).find_map(json_in);
         Ok(Replay::from_json(

@@ -1,15 +1,16 @@
 //! What saving a tab's edits would do, for the designer to read before anything is written.
 
 use bottomwell_document::{PathText, Result};
+use bottomwell_frontend::listed;
 use bottomwell_lab::{Plan, Spec};
-use bottomwell_report::{changes_html, listed, named_changes};
+use bottomwell_report::named_changes;
 use bottomwell_results::{key_name, rows::KeyChange};
 use bottomwell_stack::{Patch, Tier};
 use bottomwell_stack::{Pending, Rewrite};
 use serde_json::{Value as Json, json};
 use similar::TextDiff;
 
-use crate::design::SavedDesign;
+use crate::{design::SavedDesign, page::changes_html};
 
 /// A table of each change and its file, and an account of whatever that does not show.
 pub(crate) fn preview(pending: &Pending, edits: &Patch, saved: &SavedDesign) -> Result<Json> {

@@ -1,8 +1,8 @@
 //! `price` and `tune`, started from a tab's edits.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Harness, Job, Plan, Pricing, Proposed, RunCache, Search, Spec, Tuning};
-use bottomwell_report::{changes_html, named_changes};
+use bottomwell_lab::{Job, Plan, Pricing, RunCache, Search, Spec, Steps, Tuning};
+use bottomwell_report::named_changes;
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use crate::{
     design::{Question, SavedDesign},
+    page::changes_html,
     task::Task,
 };
 
@@ -57,31 +58,21 @@ pub(crate) fn search(
 }
 
 /// `names` is the data of a balance.
-fn drive(
-    search: impl Search<Found: Proposed>,
-    names: &Json,
-    cache: &RunCache,
-    task: &Task<Progress>,
-) -> Result<()> {
-    let most = search.steps();
-    let progress = |done| {
-        task.give_up_if_forgotten();
-        task.publish(Progress::Working { done, most });
-    };
-    let found = search.run(&mut Harness { source: &mut task.source(cache), progress: &progress })?;
-    let changes = found.proposal().plan.changes.clone();
+fn drive(search: impl Search, names: &Json, cache: &RunCache, task: &Task<Progress>) -> Result<()> {
+    let publish = |steps: Steps| task.publish(Progress::Working { done: steps.done, most: steps.total });
+    let found = task.in_harness(cache, publish, |harness| search.run(harness))?;
+    let changes = found.plan.changes.clone();
     let table = changes_html(&named_changes(&changes, [names; 2]), &[], "");
-    task.publish(Progress::Found { account: found.account(), table, changes });
+    task.publish(Progress::Found { account: found.account, table, changes });
     Ok(())
 }
 
 /// The first player and policy of the plan's first campaign, or else of its first experiment.
 fn campaign_of(plan: &Plan) -> Spec {
-    let campaign = plan.specs.iter().find(|spec| matches!(spec.kind, Kind::Campaign { .. }));
+    let campaign = plan.specs.iter().find(|spec| spec.lists_careers());
     let like = campaign.unwrap_or(&plan.specs[0]);
-    Spec {
-        players: like.players.iter().take(1).cloned().collect(),
-        policies: like.policies.iter().take(1).cloned().collect(),
-        ..Spec::new(Kind::CAMPAIGN, like.stack.clone())
-    }
+    let mut spec = Spec::new(Kind::Campaign, like.stack.clone());
+    spec.players = like.players.iter().take(1).cloned().collect();
+    spec.policies = like.policies.iter().take(1).cloned().collect();
+    spec
 }

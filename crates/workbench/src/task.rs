@@ -9,7 +9,7 @@ use std::{
 };
 
 use bottomwell_document::Result;
-use bottomwell_lab::{LiveSource, RunCache};
+use bottomwell_lab::{Harness, RunCache, Steps};
 
 use crate::locked;
 
@@ -59,9 +59,23 @@ impl<T> Drop for Running<T> {
 }
 
 impl<T> Task<T> {
-    /// A source that plays until the task is stopped.
-    pub(crate) fn source(&self, cache: &RunCache) -> LiveSource {
-        LiveSource::new(self.stop.clone(), cache.clone())
+    /// Does some work in a harness that plays until the task is stopped, or until its tab seems to have been closed.
+    pub(crate) fn in_harness<R>(
+        &self,
+        cache: &RunCache,
+        listener: impl Fn(Steps) + Sync,
+        work: impl FnOnce(&Harness<'_>) -> R,
+    ) -> R
+    where
+        T: Send + Sync,
+    {
+        let listen = |steps| {
+            if locked(&self.state).asked.elapsed() > PATIENCE {
+                self.stop.store(true, Ordering::Relaxed);
+            }
+            listener(steps);
+        };
+        work(&Harness::new(cache.clone(), &listen).stopped_by(self.stop.clone()))
     }
 
     pub(crate) fn publish(&self, result: T) {
@@ -73,13 +87,6 @@ impl<T> Task<T> {
         state.version += 1;
         state.latest = Some(result);
         self.changed.notify_all();
-    }
-
-    /// Stops it if its tab seems to have been closed.
-    pub(crate) fn give_up_if_forgotten(&self) {
-        if locked(&self.state).asked.elapsed() > PATIENCE {
-            self.stop.store(true, Ordering::Relaxed);
-        }
     }
 
     pub(crate) fn is_stopped(&self) -> bool {

@@ -1,7 +1,7 @@
 //! `bottomwell audit`.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Plan, Spec};
+use bottomwell_lab::{Plan, Spec, audit};
 use clap::Args;
 
 use crate::{
@@ -38,7 +38,7 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let spec = Spec::new(Spec::audit_kind(Some(&self.goal), false), built_in::stack());
+        let spec = Spec::new(audit(Some(&self.goal), false), built_in::stack());
         self.simulation.run(Plan::of("Audit", spec), &self.career, console)
     }
 }

@@ -31,7 +31,7 @@ pub(crate) struct Campaign {
 impl Campaign {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
         self.simulation.sample.refuse_games()?;
-        let mut spec = Spec::new(Kind::CAMPAIGN, built_in::stack());
+        let mut spec = Spec::new(Kind::Campaign, built_in::stack());
         spec.value_skills = self.value_skills;
         self.simulation.run(Plan::of("Campaigns", spec), &self.career, console)
     }

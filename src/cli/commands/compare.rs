@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Plan, RunCache};
-use bottomwell_results::Csv;
+use bottomwell_lab::Plan;
+use bottomwell_results::{Csv, Outcome};
 use bottomwell_stack::Layer;
 use clap::Args;
 
@@ -64,19 +64,12 @@ impl Compare {
         let [old, new] = sides;
         plan.compare(old, new)?;
 
-        let mut job = resolve(&plan, None, console)?;
+        let job = resolve(&plan, None, console)?;
 
         let output = self.output.open(&job, Gate::reading(plan.inputs()), &[CHANGES], console)?;
-        let written = output.journalled(
-            job.settings(),
-            self.sample.resume,
-            RunCache::for_one_job(),
-            |mut output, source| {
-                console.remark(&job.choose_counts(source)?)?;
-                output.draft.write(CHANGES, Csv::of(&plan.changes).bytes())?;
-                output.write(&job, source)
-            },
-        )?;
+        let list_changes =
+            |outcome: &mut Outcome| outcome.other_tables.push((CHANGES, Csv::of(&plan.changes)));
+        let written = output.play(job, self.sample.resume, list_changes)?;
         written.sum_up()?;
         Ok(Exit::passed(!written.outcome.has_regressed()))
     }

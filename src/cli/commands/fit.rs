@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result, printable, write_atomically};
-use bottomwell_people::{Fitted, FittedParameter, Inbox, People, Person, Playtest};
+use bottomwell_lab::{Harness, People, Person, RunCache};
+use bottomwell_people::{Fitted, FittedParameter, Inbox, Playtest};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
 
@@ -42,11 +43,14 @@ impl Fit {
         let inbox = Inbox::find(&self.paths)?;
         Gate::reading(&inbox.files).file(&self.out, FileKind::FittedPlayers)?;
         let playtest = Playtest::read(&inbox, |replay| replay)?;
-        console.tell_of(&playtest)?;
+        console.tell_of_playtest(&playtest.notes, &playtest.left_out)?;
 
-        let bar = console.progress(playtest.games.len() as u64, "people");
-        let people = People::fit(&playtest, &built_in::stack().resolve()?, || bar.inc(1))?;
-        drop(bar);
+        let progress = console.progress();
+        let people = People::fit(
+            &playtest,
+            &built_in::stack().resolve()?,
+            &Harness::new(RunCache::default(), &progress),
+        )?;
         console.left_out(&people.left_out)?;
         write_atomically(&self.out, sealed(&people.to_toml()).as_bytes())?;
 

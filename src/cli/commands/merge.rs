@@ -26,7 +26,7 @@ pub(crate) struct Merge {
 impl Merge {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.shards);
-        let mut shards = Shards::open(&self.shards)?;
+        let shards = Shards::open(&self.shards)?;
         let job = Job::of_shards(&shards)?;
         console.note_data(job.sources());
         let mut output = self.output.open(&job, Gate::reading(&self.shards), &[], console)?;
@@ -35,7 +35,7 @@ impl Merge {
         if self.output.out.as_os_str() != "out" {
             output.command = output.command.with("--out", &self.output.out.as_text());
         }
-        let written = output.write(&job, &mut shards)?;
+        let written = output.read(&job, shards, |_| ())?;
         written.sum_up()?;
         Ok(Exit::passed(written.outcome.passed()))
     }

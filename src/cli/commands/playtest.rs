@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bottomwell_core::Progress;
 use bottomwell_document::{PathText, Result, write_atomically};
 use bottomwell_lab::Start;
-use bottomwell_report::{PlayableDesign, game_html};
+use bottomwell_pages::{PlayableDesign, game_html};
 use clap::Args;
 
 use crate::cli::{

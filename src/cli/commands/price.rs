@@ -1,8 +1,8 @@
 //! `bottomwell price`.
 
 use bottomwell_document::{PathText, Result};
-use bottomwell_lab::{Plan, Priced, Pricing, Proposed, Rhythm, Sampling, Spec};
-use bottomwell_results::{Kind, Length};
+use bottomwell_lab::{Plan, Pricing, Rhythm, Sampling, Search, Spec};
+use bottomwell_results::Kind;
 use clap::Args;
 use serde_json::json;
 
@@ -60,7 +60,7 @@ pub(crate) struct Price {
 
 impl Price {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let mut spec = Spec::new(Kind::CAMPAIGN, built_in::stack());
+        let mut spec = Spec::new(Kind::Campaign, built_in::stack());
         self.variants.apply(&mut spec)?;
         let sampling = Sampling {
             seed: self.seed,
@@ -74,10 +74,10 @@ impl Price {
         let pricing = Pricing::new(spec, rhythm, sampling.length(), self.campaigns)?;
         let job = resolve(pricing.plan(), None, console)?;
         let gate = Gate::reading(pricing.plan().inputs());
-        let output = self.output.open(&job, gate, &[Priced::FILE, Priced::TABLE], console)?;
+        let output = self.output.open(&job, gate, &[Pricing::FILE, Pricing::TABLE], console)?;
         let (priced, written) = output.search(pricing, self.resume)?;
 
-        let command = self.output.follow_up(campaign_command(&priced.proposal().plan), &priced);
+        let command = self.output.follow_up::<Pricing>(campaign_command(&priced.plan), &priced);
         let text = format!("To play careers with these prices:\n  {command}\n");
         written.sum_up_with(
             &text,
@@ -86,7 +86,7 @@ impl Price {
                 json!({ "every": rhythm.every(), "unit": rhythm.length(1).units(), "command": command.0 }),
             )],
         )?;
-        console.note(format_args!("the prices are in {}", self.output.out.join(Priced::FILE).as_text()));
+        console.note(format_args!("the prices are in {}", self.output.out.join(Pricing::FILE).as_text()));
         Ok(Exit::Success)
     }
 }
@@ -94,7 +94,7 @@ impl Price {
 /// The command that plays the confirming campaign again.
 fn campaign_command(plan: &Plan) -> CommandLine {
     let spec = &plan.specs[0];
-    let length = spec.kind.career_length().unwrap_or(Length::USUAL);
+    let length = spec.unit.length();
     let command = CommandLine::own()
         .without(&["--every", "--player", "--runs", "--minutes", "--campaigns"])
         .renamed("price", "campaign");

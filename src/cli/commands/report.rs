@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{PathText, Result, bail, write_atomically};
+use bottomwell_document::{PathText, Result, write_atomically};
 use bottomwell_report::{REPORT_FILE, report_html};
 use bottomwell_results::Folder;
 use clap::Args;
@@ -32,13 +32,6 @@ impl Report {
         // The report's commands name the folder, which may have been moved or copied.
         if Path::new(&outcome.manifest.folder).canonicalize().ok() != self.dir.canonicalize().ok() {
             outcome.manifest.folder = self.dir.as_text();
-        }
-        if outcome.manifest.experiments.is_empty() {
-            let dir = self.dir.as_text();
-            bail!(
-                "{dir} has tables of recorded games, from which no report can be drawn",
-                help = "`replay stats` draws it from the games themselves"
-            );
         }
         Gate::default().file(&path, FileKind::Page)?;
         write_atomically(&path, report_html(&outcome)?.as_bytes())?;

@@ -2,7 +2,7 @@
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Plan, Spec};
-use bottomwell_results::{Kind, Length, Metric};
+use bottomwell_results::{Kind, NamedMetric, SampleUnit, SensitivityOptions};
 use clap::Args;
 
 use crate::{
@@ -24,7 +24,7 @@ pub(crate) struct Sensitivity {
     #[arg(long, default_value = "money")]
     metric: String,
     /// The keys to try, or whole tables of them, such as walls.roots [default: every number of the rules and the skills]
-    #[arg(long, alias = "key", value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
     keys: Vec<String>,
     /// How far to move each number, in percent. A whole number moves by at least 1
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
@@ -42,21 +42,14 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Sensitivity {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let careers =
-            !self.career.is_empty() || self.metric.parse().is_ok_and(|metric: Metric| metric.is_of_careers());
-        if careers {
+        let metric = NamedMetric::try_from(self.metric)?;
+        let plays_careers = !self.career.is_empty() || metric.metric.is_of_careers();
+        let options = SensitivityOptions { metric, keys: self.keys, step: self.step };
+        let mut spec = Spec::new(Kind::Sensitivity(options), built_in::stack());
+        if plays_careers {
             self.simulation.sample.refuse_games()?;
+            spec = spec.repeating(SampleUnit::CAREER);
         }
-        let kind = Kind::Sensitivity {
-            metric: self.metric,
-            keys: self.keys,
-            step: self.step,
-            length: careers.then_some(Length::USUAL),
-        };
-        self.simulation.run(
-            Plan::of("Sensitivity", Spec::new(kind, built_in::stack())),
-            &self.career,
-            console,
-        )
+        self.simulation.run(Plan::of("Sensitivity", spec), &self.career, console)
     }
 }

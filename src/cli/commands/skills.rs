@@ -1,7 +1,7 @@
 //! `bottomwell skills`.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Plan, Spec};
+use bottomwell_lab::{Plan, Spec, valuing_skills};
 use clap::Args;
 
 use crate::{
@@ -35,10 +35,9 @@ pub(crate) struct Skills {
 
 impl Skills {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let spec = Spec {
-            policies: self.policy,
-            ..Spec::new(Spec::skills_kind(self.dead_below, self.runaway_below, self.runs), built_in::stack())
-        };
+        let mut spec =
+            Spec::new(valuing_skills(self.dead_below, self.runaway_below, self.runs), built_in::stack());
+        spec.policies = self.policy;
         self.simulation.run(Plan::of("Skill values", spec), &CareerFlags::default(), console)
     }
 }

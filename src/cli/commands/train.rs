@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result, bail, printable, write_atomically};
-use bottomwell_lab::{LiveSource, Sampling, Trained, Training, TrainingOptions};
+use bottomwell_lab::{Harness, RunCache, Sampling, Trained, Training, TrainingOptions};
 use bottomwell_report::{plain, signed};
 use clap::{Args, value_parser};
 
@@ -13,7 +13,6 @@ use crate::cli::{
     exit::Exit,
     flags::{VariantFlags, hide_unused, resolve_spec},
     gate::{FileKind, Gate, sealed},
-    output::run_search,
 };
 
 #[derive(Args)]
@@ -80,7 +79,8 @@ impl Train {
             test_games: self.test_games,
             name: self.name.clone(),
         };
-        let trained = run_search(Training::new(options, &experiment)?, &mut LiveSource::default(), console)?;
+        let trained = Training::new(options, &experiment)?
+            .run(&Harness::new(RunCache::for_one_job(), &console.progress()))?;
         write_atomically(&self.out, sealed(&trained.toml).as_bytes())?;
         let command = self.follow_up(experiment.variants[0].player());
         console.print(format_args!("{}To play it:\n  {command}\n", self.judgement(&trained)))?;

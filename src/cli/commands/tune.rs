@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result, printable};
-use bottomwell_lab::{Plan, Proposed, Tuned, Tuning};
-use bottomwell_results::rows::KeyChange;
+use bottomwell_lab::{Plan, Search, Tuning};
+use bottomwell_results::{Question, rows::KeyChange};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -52,19 +52,21 @@ impl Tune {
         let job = resolve(&plan, None, console)?;
         let tuning = Tuning::new(&plan, &job, self.trials.map(|trials| trials as usize))?;
         let output =
-            self.output.open(&job, Gate::reading(plan.inputs()), &[Tuned::FILE, Tuned::TABLE], console)?;
+            self.output.open(&job, Gate::reading(plan.inputs()), &[Tuning::FILE, Tuning::TABLE], console)?;
         let (tuned, written) = output.search(tuning, self.sample.resume)?;
 
-        let command =
-            self.output.follow_up(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
-        let mut account = tuned.account();
-        for KeyChange { key, old, new } in &tuned.proposal().plan.changes {
+        let command = self
+            .output
+            .follow_up::<Tuning>(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
+        let mut account = tuned.account.clone();
+        let met = matches!(tuned.plan.question, Question::Tune { met: true, .. });
+        for KeyChange { key, old, new } in &tuned.plan.changes {
             account += &format!("\n  {}", printable(&format!("{key}: {old} -> {new}")));
         }
         let text = format!("\n{account}\nTo run the plan with these values:\n  {command}\n");
-        let about = json!({ "met": tuned.met, "account": account, "command": command.0 });
+        let about = json!({ "met": met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
-        console.note(format_args!("the change is in {}", self.output.out.join(Tuned::FILE).as_text()));
-        Ok(Exit::passed(tuned.met && written.outcome.passed()))
+        console.note(format_args!("the change is in {}", self.output.out.join(Tuning::FILE).as_text()));
+        Ok(Exit::passed(met && written.outcome.passed()))
     }
 }

@@ -1,14 +1,15 @@
 //! A resolved experiment.
 
+use std::sync::Arc;
+
 use bottomwell_balance::Balance;
 use bottomwell_document::{Result, bail};
-use bottomwell_results::{Kind, Length, Seeds, brief_label, file_in};
+use bottomwell_results::{Seeds, brief_label, file_in};
 
-use super::Axis;
+use super::{Axis, Keep, Study};
 use crate::{
-    limits::MAX_REPLAYS,
-    measure::Keep,
-    play::{NamedFactory, PlayerChoice, Policy, SampleUnit, Study, Variant},
+    limits::{MAX_REPLAYS, check_size},
+    play::{Lineup, NamedFactory, PlayerChoice, Policy, SampleUnit, Variant},
 };
 
 /// Variants, and what to do with them.
@@ -16,7 +17,12 @@ use crate::{
 pub struct Experiment {
     /// Its folder within the result; empty if it is the only one.
     pub name: String,
-    pub(crate) kind: Kind,
+    pub(crate) study: Arc<dyn Study>,
+    pub(crate) unit: SampleUnit,
+    /// Whether the length of its careers was asked for, and is not just the usual one.
+    pub(crate) is_length_given: bool,
+    /// Whether a precision chooses its count.
+    pub(crate) has_precision: bool,
     pub(crate) seeds: Seeds,
     pub(crate) axes: Vec<Axis>,
     pub(crate) keep_replays: Option<Keep>,
@@ -26,26 +32,18 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub(super) fn check_size(kind: &Kind, seeds: &Seeds, variants: usize) -> Result<()> {
-        let unit = SampleUnit::of(kind);
-        unit.check_size(seeds.count(), variants)?;
-        if let Kind::Skills { runs: Some(runs), .. } = *kind {
-            SampleUnit::Career(Length::Runs(runs)).check_size(1, 1)?;
-        }
-        if let Kind::Skills { dead_below, runaway_below, .. } = kind
-            && ![dead_below, runaway_below].iter().all(|it| (0.0..=1e9).contains(*it))
-        {
-            bail!("`dead_below` and `runaway_below` must be from 0 to 1000000000");
-        }
+    pub(super) fn check_size(unit: SampleUnit, seeds: &Seeds, variants: usize) -> Result<()> {
+        check_size(unit, seeds.count(), variants)?;
         if unit != SampleUnit::Game && matches!(seeds, Seeds::Listed { .. }) {
             bail!("`seeds` names single games; for {} use `seed`", unit.plural());
         }
         Ok(())
     }
 
-    /// Has its careers, if it plays any, value each skill that they buy.
-    pub(crate) fn value_skills(&mut self) {
-        self.values_skills = self.unit().is_career() && !self.kind.is_quick_audit();
+    /// Says whether its careers, if it plays any, are to value each skill that they buy. Its study may overrule that.
+    pub(crate) fn value_skills(&mut self, is_wanted: bool) {
+        let terms = self.study.terms();
+        self.values_skills = self.unit.is_career() && !terms.is_aside && (is_wanted || terms.values_skills);
         for variant in &mut self.variants {
             variant.values_skills = self.values_skills;
         }
@@ -54,27 +52,25 @@ impl Experiment {
     /// Refuses what its variants cannot do.
     pub(crate) fn check(&self) -> Result<()> {
         if let Some(keep) = self.keep_replays {
-            keep.check_count(&self.study())?;
-            if !matches!(self.kind, Kind::Sweep | Kind::Campaign { .. }) {
+            keep.check_count(&self.lineup())?;
+            if !self.study.terms().lists_games {
                 bail!("only sweeps and campaigns keep replays");
             }
         }
         let recorded = self.variants.iter().filter(|variant| !variant.mix.recorded().is_empty()).count();
-        let games = recorded as u64 * self.seeds.count() * self.unit().size();
+        let games = recorded as u64 * self.seeds.count() * self.unit.size();
         if self.records_externals() && games > MAX_REPLAYS {
             bail!(
                 "each game of an outside player is kept, and these are {games}; the limit is {MAX_REPLAYS}"
             );
         }
-        if !self.unit().is_played() {
-            self.variants.iter().try_for_each(Variant::check_has_earth)?;
-        }
+
         Ok(())
     }
 
     /// Whether its result has the replay of each game that some player plays.
     pub(crate) fn records_externals(&self) -> bool {
-        matches!(self.kind, Kind::Sweep | Kind::Campaign { .. })
+        self.study.terms().lists_games
             && self.variants.iter().any(|variant| !variant.mix.recorded().is_empty())
     }
 
@@ -82,21 +78,22 @@ impl Experiment {
         self.keep_replays.is_some() || self.records_externals()
     }
 
-    pub(crate) fn unit(&self) -> SampleUnit {
-        SampleUnit::of(&self.kind)
+    /// Its own variants, on its own seeds.
+    pub(crate) fn lineup(&self) -> Lineup<'_> {
+        Lineup { name: &self.name, variants: &self.variants, unit: self.unit, seeds: &self.seeds }
     }
 
-    /// Its own variants, on its own seeds.
-    pub(crate) fn study(&self) -> Study<'_> {
-        Study { name: &self.name, variants: &self.variants, unit: self.unit(), seeds: &self.seeds }
+    /// Whether some variant has this player.
+    pub(crate) fn has_player(&self, external: &NamedFactory) -> bool {
+        self.variants.iter().flat_map(|variant| variant.mix.externals()).any(|own| own == external)
     }
 
     /// Its size in words: `2 variants x 1000 games`.
     pub fn size(&self) -> String {
         let variants = if self.variants.len() == 1 { "variant" } else { "variants" };
         let size =
-            format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit().plural());
-        match self.unit() {
+            format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit.plural());
+        match self.unit {
             SampleUnit::Career(length) => format!("{size} of {length}"),
             SampleUnit::Game | SampleUnit::Row { .. } => size,
         }
@@ -107,24 +104,15 @@ impl Experiment {
         file_in(&self.name, name)
     }
 
-    pub(crate) fn axis_names(&self) -> Vec<String> {
-        self.axes.iter().map(|axis| axis.name().into()).collect()
-    }
-
     /// A variant's label, as messages print it.
     pub(crate) fn brief_label(&self, variant: &Variant) -> String {
         let loadouts: Vec<_> =
-            self.variants.iter().filter_map(|it| self.value_on(&Axis::Skills, &it.values)).collect();
+            self.variants.iter().filter_map(|it| Axis::Skills.value_among(&self.axes, &it.values)).collect();
         brief_label(
             &variant.label,
-            self.value_on(&Axis::Skills, &variant.values).unwrap_or_default(),
+            Axis::Skills.value_among(&self.axes, &variant.values).unwrap_or_default(),
             &loadouts,
         )
-    }
-
-    /// The one of a variant's `values` that lies on an axis.
-    pub(super) fn value_on<'a>(&self, axis: &Axis, values: &'a [String]) -> Option<&'a str> {
-        values.get(self.axes.iter().position(|it| it == axis)?).map(String::as_str)
     }
 
     /// Reads the player and the policy that a variant's `values` name.
@@ -134,12 +122,12 @@ impl Experiment {
         balance: &Balance,
         externals: Vec<NamedFactory>,
     ) -> Result<PlayerChoice> {
-        let policy = self.value_on(&Axis::Policy, values).map(|text| Policy::parse(text, balance.tree()));
+        let policy =
+            Axis::Policy.value_among(&self.axes, values).map(|text| Policy::parse(text, balance.tree()));
+        let player = Axis::Player.value_among(&self.axes, values).unwrap_or_default();
         Ok(PlayerChoice {
-            player: self.value_on(&Axis::Player, values).unwrap_or_default().into(),
             policy: policy.transpose()?.unwrap_or_default(),
-            externals,
-            stored_order: Vec::new(),
+            ..PlayerChoice::of(player, externals)
         })
     }
 }

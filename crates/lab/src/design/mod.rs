@@ -1,9 +1,8 @@
 //! What is to be played.
 
-mod axis;
 mod checks;
 mod experiment;
-mod plan;
+mod keep;
 mod precision;
 mod rebalance;
 mod remarks;
@@ -11,19 +10,18 @@ mod sampling;
 mod spec;
 mod start;
 mod stored;
-mod tune_entry;
+mod study;
 mod variants;
 mod vary;
 
-pub(crate) use axis::Axis;
+pub(crate) use bottomwell_results::Axis;
 pub use experiment::Experiment;
-pub use plan::{Plan, key_changes, preset_changes};
+pub use keep::Keep;
 pub use precision::Precision;
 pub use rebalance::Rebalance;
 pub use remarks::{Remarks, Warning};
 pub use sampling::Sampling;
 pub use spec::{Design, Spec};
 pub use start::Start;
-
-pub(crate) use tune_entry::{TuneEntry, round_number};
+pub(crate) use study::{Analysis, Conclusions, Detail, Request, Study, Terms};
 pub use vary::Vary;

@@ -205,7 +205,7 @@ impl Remarks {
 
     /// Adds them to a result's.
     pub(crate) fn add_to(&self, manifest: &mut Manifest) {
-        manifest.add_warnings(&self.warnings());
+        manifest.warnings.extend(self.warnings());
         manifest.notes.extend(self.notes());
     }
 }

@@ -1,7 +1,7 @@
 //! Which games to play, and how many. Flags and plans both say it through this.
 
 use bottomwell_document::{Error, Result};
-use bottomwell_results::{Kind, Length, Seeds};
+use bottomwell_results::{Length, Seeds};
 
 use super::{Precision, Remarks, Spec, Warning};
 use crate::{
@@ -69,25 +69,21 @@ impl Sampling {
 
     /// Lays over an experiment whatever suits its kind.
     pub fn apply(&self, spec: &mut Spec) {
-        // A quick audit stays quick, whatever is asked of the experiments beside it.
-        if spec.kind.is_quick_audit() {
+        // An aside stays quick, whatever is asked of the experiments beside it.
+        if spec.study.terms().is_aside {
             spec.seeds = Seeds::Sample {
                 seed: self.seed.unwrap_or(seeds::sample_number(&spec.seeds)),
                 count: spec.seeds.count(),
             };
             return;
         }
-        match &mut spec.kind {
-            Kind::Campaign { length } | Kind::Sensitivity { length: Some(length), .. } => {
-                *length = self.length().unwrap_or(*length);
-            }
-            Kind::Audit { length, .. } => *length = self.length().or(*length),
-            _ => {}
+        if let (SampleUnit::Career(_), Some(length)) = (spec.unit, self.length()) {
+            (spec.unit, spec.is_length_given) = (SampleUnit::Career(length), true);
         }
-        if spec.kind.career_length().is_some() && !self.policy.is_empty() {
+        if spec.unit.is_career() && !self.policy.is_empty() {
             spec.policies = self.policy.clone();
         }
-        let (count, listed) = match SampleUnit::of(&spec.kind) {
+        let (count, listed) = match spec.unit {
             SampleUnit::Game => (self.games, self.seeds.clone()),
             SampleUnit::Career(_) => (self.campaigns, None),
             SampleUnit::Row { .. } => (self.count, None),
@@ -100,7 +96,7 @@ impl Sampling {
             spec.seeds = Seeds::Sample { seed, count: count.unwrap_or(spec.seeds.count()) };
         }
         spec.seeds = listed.unwrap_or(spec.seeds.clone());
-        if !spec.kind.is_audit() {
+        if spec.study.terms().takes_precision {
             spec.precision = self.precision.clone().or(spec.precision.take());
             spec.max_games = self.max_games.or(spec.max_games);
         }
@@ -109,7 +105,7 @@ impl Sampling {
     /// A warning for each flag that suits none of these experiments.
     pub fn idle_flags(&self, specs: &[Spec]) -> Remarks {
         let has = |is_kind: fn(SampleUnit) -> bool| {
-            specs.iter().any(|spec| !spec.kind.is_quick_audit() && is_kind(SampleUnit::of(&spec.kind)))
+            specs.iter().any(|spec| !spec.study.terms().is_aside && is_kind(spec.unit))
         };
         let of_games = [("--games", self.games.is_some()), ("--seeds", self.seeds.is_some())];
         let of_careers = [

@@ -1,17 +1,16 @@
 //! An experiment as flags or a plan describe it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use bottomwell_results::{Kind, Length, Seeds, rows::SkillLimits};
+use bottomwell_results::{Length, Seeds};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
-
 use itertools::Itertools;
 
-use super::{Axis, Precision, Vary};
-use crate::{
-    measure::Keep,
-    play::{NamedFactory, SampleUnit, seeds},
-};
+use super::{Axis, Keep, Precision, Study, Vary};
+use crate::play::{NamedFactory, SampleUnit};
 
 /// One value of an axis that changes the data.
 #[derive(Clone, Debug)]
@@ -38,7 +37,10 @@ impl Design {
 #[expect(missing_docs, reason = "each field is the flag of the same name")]
 pub struct Spec {
     pub name: String,
-    pub kind: Kind,
+    pub(crate) study: Arc<dyn Study>,
+    /// What it repeats.
+    pub unit: SampleUnit,
+    pub(crate) is_length_given: bool,
     pub seeds: Seeds,
     /// The data that all its variants start from.
     pub stack: Stack,
@@ -62,40 +64,15 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The careers of an audit, unless another number is given, and those of a quick one.
-    const AUDITED_CAREERS: u64 = 60;
-    const QUICKLY_AUDITED_CAREERS: u64 = 3;
-
-    /// Valuing skills, with the usual limits and length of a career unless others are given.
-    pub fn skills_kind(
-        dead_below_percent: Option<f64>,
-        runaway_below: Option<f64>,
-        runs: Option<u64>,
-    ) -> Kind {
-        Kind::Skills {
-            dead_below: dead_below_percent.map_or(SkillLimits::USUAL.dead_below, |percent| percent / 100.0),
-            runaway_below: runaway_below.unwrap_or(SkillLimits::USUAL.runaway_below),
-            runs: runs.or(Some(Length::USUAL.count())),
-        }
-    }
-
-    /// An audit of careers of the usual length. Its goal is `earned`, unless it is the id of a milestone.
-    pub fn audit_kind(goal: Option<&str>, quick: bool) -> Kind {
-        let goal = goal.map(str::trim).filter(|goal| *goal != "earned").map(String::from);
-        Kind::Audit { length: None, quick, goal }
-    }
-
-    /// An experiment of this kind with every default.
-    pub fn new(kind: Kind, stack: Stack) -> Self {
-        let count = match kind {
-            Kind::Audit { quick: true, .. } => Self::QUICKLY_AUDITED_CAREERS,
-            Kind::Audit { .. } => Self::AUDITED_CAREERS,
-            _ => SampleUnit::of(&kind).usual_count(),
-        };
+    /// An experiment of some study, with every default.
+    pub(crate) fn of_study(study: Arc<dyn Study>, stack: Stack) -> Self {
+        let terms = study.terms();
         Self {
             name: String::new(),
-            seeds: Seeds::Sample { seed: 0, count },
-            kind,
+            study,
+            unit: terms.unit,
+            is_length_given: false,
+            seeds: Seeds::Sample { seed: 0, count: terms.count },
             stack,
             vary: Vec::new(),
             designs: Vec::new(),
@@ -114,23 +91,26 @@ impl Spec {
         }
     }
 
-    /// A quick audit of the same designs, players and sample.
-    pub(super) fn quick_audit(&self) -> Self {
-        let fresh = Self::new(Self::audit_kind(None, true), self.stack.clone());
-        // The loadouts of single games are no start for a career.
-        let start = if self.kind.career_length().is_some() { self } else { &fresh };
-        Self {
-            name: "audit".into(),
-            seeds: seeds::another(&self.seeds, 0, fresh.seeds.count()),
-            vary: self.vary.clone(),
-            designs: self.designs.clone(),
-            players: self.who_plays(),
-            externals: self.externals.clone(),
-            skills: start.skills.clone(),
-            broken: start.broken.clone(),
-            save: start.save.clone(),
-            ..fresh
-        }
+    /// Has it play careers of some length.
+    #[must_use]
+    pub fn lasting(self, length: Length) -> Self {
+        Self { unit: SampleUnit::Career(length), is_length_given: true, ..self }
+    }
+
+    /// Has it repeat another unit than its study's own, as many times as is usual for that.
+    #[must_use]
+    pub fn repeating(self, unit: SampleUnit) -> Self {
+        Self { unit, seeds: Seeds::Sample { seed: 0, count: super::Terms::of(unit).count }, ..self }
+    }
+
+    /// Whether each of its runs gets a row in `games.csv`, and may be kept as a replay.
+    pub fn lists_games(&self) -> bool {
+        self.study.terms().lists_games
+    }
+
+    /// Whether it plays careers, and lists their runs.
+    pub fn lists_careers(&self) -> bool {
+        self.lists_games() && self.unit.is_career()
     }
 
     /// The files and folders that it reads.
@@ -176,12 +156,6 @@ impl Spec {
     pub fn stacks(&self) -> impl Iterator<Item = Stack> {
         let combinations = self.data_axes().into_iter().map(|(_, designs)| designs).multi_cartesian_product();
         combinations.map(|designs| self.stack.with(designs.into_iter().flat_map(|design| design.layers)))
-    }
-
-    /// The metrics that it names itself, rather than in a check.
-    pub(crate) fn own_metrics(&self) -> impl Iterator<Item = &String> {
-        let watched = if let Kind::Sensitivity { metric, .. } = &self.kind { Some(metric) } else { None };
-        self.precision.iter().map(|precision| &precision.metric).chain(watched)
     }
 
     /// The number of values on the axis `edits`.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::Progress;
 use bottomwell_document::{Assignment, Diagnostic, Error, PathText, Result, bail, fold};
-use bottomwell_results::Kind;
+
 use bottomwell_stack::{Layer, Stack, Tier};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Axis, Experiment, Remarks, Spec, Start, Warning};
 use crate::{
     limits::MAX_VARIANTS,
-    play::{PlayerMix, SampleUnit, Variant, seeds, split_names},
+    play::{PlayerMix, Variant, seeds, split_names},
 };
 
 /// All variants' data together may be about this large, as JSON.
@@ -87,8 +87,9 @@ impl Grid {
 
     /// The axis, and the index of the value, that variants are compared with.
     fn baseline(&self, spec: &Spec) -> Result<Option<(usize, usize)>> {
-        // An audit's players may be the members of the crowd that a baseline names.
-        let is_for_another = |name: &str| spec.kind.is_audit() && Axis::find(name, &[Axis::Player]).is_ok();
+        // The players of a study that splits crowds may be the members of the crowd that a baseline names.
+        let is_for_another =
+            |name: &str| spec.study.terms().splits_crowds && Axis::find(name, &[Axis::Player]).is_ok();
         let Some((name, value)) = spec.baseline_named()?.filter(|(name, _)| !is_for_another(name)) else {
             return Ok(self.values.iter().rposition(|values| values.len() > 1).map(|axis| (axis, 0)));
         };
@@ -108,12 +109,15 @@ impl Spec {
         let saved = self.saved(&balances[0], &mut remarks)?;
         self.note_walls_that_return(&balances, &mut remarks);
         let grid = self.grid(&balances)?;
-        Experiment::check_size(&self.kind, &self.seeds, grid.count())?;
+        Experiment::check_size(self.unit, &self.seeds, grid.count())?;
         let baseline = grid.baseline(self).map_err(|error| error.within("baseline"))?;
 
         let mut experiment = Experiment {
             name: self.name.clone(),
-            kind: self.kind.clone(),
+            study: self.study.clone(),
+            unit: self.unit,
+            is_length_given: self.is_length_given,
+            has_precision: self.precision.is_some(),
             seeds: self.seeds.clone(),
             axes: grid.axes.clone(),
             keep_replays: self.keep_replays,
@@ -130,7 +134,7 @@ impl Spec {
             let balance = &balances[nth % balances.len()];
             let values = grid.values_of(nth);
             let skills =
-                if self.skills.is_empty() { None } else { experiment.value_on(&Axis::Skills, &values) };
+                if self.skills.is_empty() { None } else { Axis::Skills.value_among(&grid.axes, &values) };
             let start = Start { skills, broken: self.broken.as_deref() }.added_to(&saved, balance)?;
             let choice = experiment.choice(&values, balance, self.externals.clone())?;
             let baseline =
@@ -148,8 +152,8 @@ impl Spec {
         if count > MAX_VARIANTS {
             bail!("these axes multiply to {count} variants; the limit is {MAX_VARIANTS}");
         }
-        Experiment::check_size(&self.kind, &self.seeds, count)?;
-        if matches!(self.kind, Kind::Skills { .. }) && !self.skills.is_empty() {
+        Experiment::check_size(self.unit, &self.seeds, count)?;
+        if self.study.terms().chooses_loadouts && !self.skills.is_empty() {
             bail!("valuing skills chooses its own loadouts, so `skills` cannot be given");
         }
         Ok(())
@@ -161,7 +165,7 @@ impl Spec {
             remarks.note(note.clone());
         }
         let seed = seeds::of_game(&self.seeds, self.seeds.count() - 1);
-        if seed > LONGEST_SAFE_SEED && SampleUnit::of(&self.kind).is_played() {
+        if seed > LONGEST_SAFE_SEED && self.unit.is_played() {
             let long = Diagnostic::new(format!(
                 "seeds such as {seed} are too long for R, spreadsheets and JavaScript, which round them"
             ));
@@ -177,7 +181,7 @@ impl Spec {
             ));
             remarks.note(under.help("to lay each over the built-in data alone, use `compare`"));
         }
-        if self.baseline.is_some() && matches!(self.kind, Kind::Skills { .. } | Kind::Sensitivity { .. }) {
+        if self.baseline.is_some() && !self.study.terms().has_baseline {
             remarks.warn(Warning::IdleOption {
                 option: "a baseline".into(),
                 why: "here each variant is compared with itself",
@@ -201,7 +205,7 @@ impl Spec {
     fn saved(&self, balance: &Balance, remarks: &mut Remarks) -> Result<Progress> {
         let Some(path) = &self.save else { return Ok(Progress::default()) };
         let saved = load_progress(path)?;
-        if matches!(self.kind, Kind::Skills { .. })
+        if self.study.terms().chooses_loadouts
             && saved.loadout(balance.tree()) != without_skills(&saved).loadout(balance.tree())
         {
             let owns = Diagnostic::new(format!(
@@ -218,16 +222,15 @@ impl Spec {
         Ok(saved)
     }
 
-    /// Its players. If it names none, the crowd plays, or in an audit `regular`.
+    /// Its players. If it names none, that is the usual player of its study.
     pub fn who_plays(&self) -> Vec<String> {
-        let usual = if self.kind.is_audit() { "regular" } else { "crowd" };
-        if self.players.is_empty() { vec![usual.into()] } else { self.players.clone() }
+        if self.players.is_empty() { vec![self.study.terms().player.into()] } else { self.players.clone() }
     }
 
-    /// The values of its axis `player`. An audit takes a crowd member by member: each that is a player in all of its
+    /// The values of its axis `player`. A study may take a crowd member by member: each that is a player in all of its
     /// balances, and is in the crowd in any.
     fn player_axis(&self, balances: &[Balance]) -> Vec<String> {
-        if !self.kind.is_audit() {
+        if !self.study.terms().splits_crowds {
             return self.who_plays();
         }
         let members_of = |name: String| {
@@ -244,7 +247,7 @@ impl Spec {
     }
 
     /// The axis and the value of its baseline, as they were typed, if it has one.
-    pub(super) fn baseline_named(&self) -> Result<Option<(&str, &str)>> {
+    pub(crate) fn baseline_named(&self) -> Result<Option<(&str, &str)>> {
         let Some(typed) = &self.baseline else { return Ok(None) };
         let unreadable = || Error::new(format!("the baseline `{typed}` must be AXIS=VALUE"));
         let (axis, value) = typed.split_once('=').ok_or_else(unreadable)?;
@@ -258,7 +261,7 @@ impl Spec {
         let mut grid = Grid::default();
         grid.add(Axis::Player, self.player_axis(balances))?;
         grid.add(Axis::Skills, or(&self.skills, if self.save.is_some() { "saved" } else { "none" }))?;
-        if SampleUnit::of(&self.kind).is_career() || !self.policies.is_empty() {
+        if self.unit.is_career() || !self.policies.is_empty() {
             let ids: Vec<_> = balances[0].tree().skills().iter().map(|skill| skill.id.as_str()).collect();
             let policies: Vec<_> = self
                 .policies
@@ -308,7 +311,7 @@ impl Spec {
         if sets.len() > 50 || sets.len() * experiment.variants.len() > MAX_VARIANTS {
             return Vec::new();
         }
-        let whole_tree_matters = experiment.unit().is_career() || matches!(self.kind, Kind::Skills { .. });
+        let whole_tree_matters = experiment.unit.is_career() || self.study.terms().chooses_loadouts;
         let is_idle = |&index: &usize| {
             let mut rest = all.clone();
             rest.0.remove(index);

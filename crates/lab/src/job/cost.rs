@@ -6,9 +6,8 @@ use bottomwell_document::Result;
 
 use super::{Job, JobPart};
 use crate::{
-    audit,
-    output::units_of,
-    play::{Study, Variant},
+    play::{GameSpec, Lineup, RunCache, Variant},
+    store::units_of,
 };
 
 /// A game is timed for this many locks, on this many seeds, for about this many variants.
@@ -22,37 +21,37 @@ impl Job {
         self.parts.iter().map(|part| self.runs_of(part)).sum()
     }
 
-    /// Its runs, and about as many more as the searches of its audits play. Progress is counted in these.
-    pub fn work(&self) -> u64 {
-        self.runs() + self.parts.iter().map(|part| self.searching_in(part)).sum::<u64>()
+    /// Its runs, and about as many more as its analyses play to finish. Progress is counted in these.
+    pub(super) fn work(&self) -> u64 {
+        self.runs() + self.parts.iter().map(|part| self.games_to_finish(part)).sum::<u64>()
     }
 
-    /// About how many games an experiment's searches play. A shard leaves them to `merge`.
-    pub(super) fn searching_in(&self, part: &JobPart) -> u64 {
-        let each = if self.head.shard.is_some() { 0 } else { audit::usual_games(&part.experiment.kind) };
+    /// About how many games an experiment's analysis plays to finish. A shard leaves them to `merge`.
+    pub(super) fn games_to_finish(&self, part: &JobPart) -> u64 {
+        let each = if self.head.shard.is_some() { 0 } else { part.experiment.study.terms().games_to_finish };
         each * part.experiment.variants.len() as u64
     }
 
     fn runs_of(&self, part: &JobPart) -> u64 {
-        let study = part.study();
-        let units = units_of(self.head.shard, study.seeds.count());
-        study.variants.len() as u64 * (units.end - units.start) * study.unit.size()
+        let lineup = part.lineup();
+        let units = units_of(self.head.shard, lineup.seeds.count());
+        lineup.variants.len() as u64 * (units.end - units.start) * lineup.unit.size()
     }
 
     /// Whether some of its variants may have games in common, which are played only once.
     pub fn shares_runs(&self) -> bool {
-        self.parts.iter().any(|part| part.study().shares_runs())
+        self.parts.iter().any(|part| part.lineup().shares_runs())
     }
 
     /// About how long it would take to play every game, from timing the starts of a few games.
     pub fn estimate(&self) -> Result<Duration> {
         let mut seconds = 0.0;
-        for part in self.parts.iter().filter(|part| part.experiment.unit().is_played()) {
-            let variants = part.study().variants;
+        for part in self.parts.iter().filter(|part| part.experiment.unit.is_played()) {
+            let variants = part.lineup().variants;
             let timed = variants.iter().step_by(variants.len().div_ceil(VARIANTS).max(1));
             let times: Vec<_> = timed.map(seconds_a_game).collect::<Result<_>>()?;
             let games =
-                self.runs_of(part) as f64 * games_a_run(&part.study()) + self.searching_in(part) as f64;
+                self.runs_of(part) as f64 * games_a_run(&part.lineup()) + self.games_to_finish(part) as f64;
             seconds += games * times.iter().sum::<f64>() / times.len().max(1) as f64;
         }
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -65,7 +64,8 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
     let mut seconds = 0.0;
     for seed in 0..SEEDS {
         let start = Instant::now();
-        let game = variant.play_up_to(&variant.game_spec(seed), LOCKS, &mut ())?;
+        let GameSpec { setup, member } = variant.game_spec(seed);
+        let game = variant.new_player(member, &RunCache::default())?.play_up_to(setup, LOCKS, &mut ())?;
         let scale = if game.end().is_none() { variant.most_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
         seconds += start.elapsed().as_secs_f64() * scale;
     }
@@ -73,7 +73,7 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
 }
 
 /// About how many games are played for each run, counting those that value skills.
-fn games_a_run(study: &Study<'_>) -> f64 {
-    let games: f64 = study.variants.iter().map(|variant| study.games_a_cell(variant)).sum();
-    games / (study.variants.len() as u64 * study.unit.size()).max(1) as f64
+fn games_a_run(lineup: &Lineup<'_>) -> f64 {
+    let games: f64 = lineup.variants.iter().map(|variant| lineup.games_a_cell(variant)).sum();
+    games / (lineup.variants.len() as u64 * lineup.unit.size()).max(1) as f64
 }

@@ -1,30 +1,28 @@
 //! Everything that one command plays, resolved and checked before any of it is.
 
 mod cost;
-mod readings;
+mod pilot;
 mod row_replay;
 mod run;
 mod sketch;
-mod warnings;
 mod write;
 
 use bottomwell_bots::PLAYERS_VERSION;
 use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
-use bottomwell_results::{Check, Figures, Manifest, Metric, Shard};
+use bottomwell_results::{Check, Manifest, Metric, Question, Shard, Topic};
+use itertools::Itertools;
 pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
 
+use self::pilot::Pilot;
 use crate::{
-    audit,
-    design::{Experiment, Plan, Remarks, Spec, Warning},
+    design::{Detail, Experiment, Remarks, Request, Spec, Warning},
     limits::MAX_VARIANTS_IN_ALL,
-    measure::{CheckResult, Estimator, is_of_skills},
-    output::Shards,
-    play::{Policy, Source, Study},
-    probe::{Pilot, Probe},
+    plan::Plan,
+    play::{Harness, Lineup, Policy, Variant},
+    store::Shards,
+    studies::{Recordings, study_of},
 };
-
-const SHOPS_OTHERWISE: &str = "release 0.2.0 bought in another order under `best_payback`";
 
 /// Resolved experiments and their checks.
 #[derive(Clone, Debug)]
@@ -32,53 +30,33 @@ pub struct Job {
     /// All of its manifest that is known before any play, but for the experiments.
     head: Manifest,
     parts: Vec<JobPart>,
-    /// Whether it goes without sample games, and without the searches of its audits.
-    is_sketch: bool,
+    detail: Detail,
 }
 
 /// One experiment, and what is played for it.
 #[derive(Clone, Debug)]
 struct JobPart {
     experiment: Experiment,
-    probe: Option<Probe>,
+    checks: Vec<Check>,
+    /// The variants that its analysis asks for.
+    played: Vec<Variant>,
     pilot: Option<Pilot>,
 }
 
 impl JobPart {
-    fn new(experiment: Experiment, is_checked: bool, pilot: Option<Pilot>) -> Result<Self> {
+    /// The part for the experiment with this index, which takes its own of all the `checks`.
+    fn new(index: usize, experiment: Experiment, checks: &[Check], pilot: Option<Pilot>) -> Result<Self> {
         experiment.check()?;
-        audit::check(&experiment)?;
-        let probe = Probe::of(&experiment, is_checked || pilot.is_some())?;
-        let part = Self { experiment, probe, pilot };
-        part.study().check_bounded()?;
+        let checks = checks.iter().filter(|check| check.experiment == index).cloned().collect_vec();
+        let request = Request { experiment: &experiment, checks: &checks, detail: Detail::Sketch };
+        let played = experiment.study.analysis(request)?.variants().into();
+        let part = Self { experiment, checks, played, pilot };
+        part.lineup().check_bounded()?;
         Ok(part)
     }
 
-    /// The estimator for a check, over the variants of its [study](Self::study).
-    fn estimator(&self, check: &Check) -> Result<Estimator> {
-        let of_probe = self.probe.as_ref().and_then(|probe| probe.estimator(&self.experiment, check));
-        of_probe.unwrap_or_else(|| self.experiment.estimator(check, |variant| variant))
-    }
-
-    /// What a check comes to, given its estimator, which has seen so many units, and what an audit's searches found.
-    fn reading(
-        &self,
-        check: &Check,
-        estimator: &Estimator,
-        units: u64,
-        audited: Option<&[Figures]>,
-    ) -> CheckResult {
-        match check.metric.parse() {
-            Ok(Metric::Audit(measure)) => {
-                audit::read_check(measure, check.bounds, audited.map(|all| &all[check.variant]))
-            }
-            _ => CheckResult::of(estimator, check.bounds, self.experiment.unit(), units),
-        }
-    }
-
-    fn study(&self) -> Study<'_> {
-        let own = self.experiment.study();
-        self.probe.as_ref().map_or(own, |probe| Study { variants: &probe.variants, ..own })
+    fn lineup(&self) -> Lineup<'_> {
+        Lineup { variants: &self.played, ..self.experiment.lineup() }
     }
 }
 
@@ -106,7 +84,7 @@ impl Job {
         for (spec, part) in plan.specs.iter().zip(&job.parts) {
             remarks.append_about(&spec.name, plan.hidden_changes(spec, &part.experiment));
         }
-        remarks.append(warnings::about_externals(plan, &job));
+        remarks.append(about_externals(plan, &job));
         job.head.shard = shard;
         remarks.add_to(&mut job.head);
         Ok((job, remarks))
@@ -126,35 +104,35 @@ impl Job {
 
         let mut parts = Vec::new();
         for (index, (spec, mut experiment)) in plan.specs.iter().zip(experiments).enumerate() {
-            let checked = checks.iter().filter(|check| check.experiment == index).map(|check| &check.metric);
-            let is_whole_audit = spec.kind.is_audit() && !spec.kind.is_quick_audit();
-            if spec.value_skills
-                || is_whole_audit
-                || checked.chain(spec.own_metrics()).any(|name| is_of_skills(name))
-            {
-                experiment.value_skills();
-            }
+            let checked = checks
+                .iter()
+                .filter(|check| check.experiment == index)
+                .map(|check| check.metric.metric.clone());
+            let precise = spec.precision.iter().filter_map(|precision| precision.metric.parse().ok());
+            experiment.value_skills(
+                spec.value_skills || checked.chain(precise).any(|metric: Metric| metric.is_of_skills()),
+            );
             let pilot =
                 spec.precision.as_ref().map(|precision| Pilot::new(precision, spec.max_games, &experiment));
-            let is_checked = checks.iter().any(|check| check.experiment == index);
-            let part = pilot.transpose().and_then(|pilot| JobPart::new(experiment, is_checked, pilot));
+            let part = pilot.transpose().and_then(|pilot| JobPart::new(index, experiment, &checks, pilot));
             parts.push(part.map_err(in_experiment(spec))?);
         }
-        let mut sources = Vec::new();
-        for source in plan.specs.iter().flat_map(Spec::sources) {
-            if !sources.contains(&source) {
-                sources.push(source);
-            }
-        }
+        let externals = plan
+            .specs
+            .iter()
+            .flat_map(|spec| &spec.externals)
+            .filter(|external| external.factory.is_recorded());
+        let outside = externals.map(|external| format!("{}: {}", external.name, external.factory.identity()));
         let head = Manifest {
             title: plan.title.clone(),
-            sources,
+            sources: plan.specs.iter().flat_map(Spec::sources).unique().collect(),
             checks,
             changes: plan.changes.clone(),
-            is_comparison: plan.is_comparison,
+            question: plan.question.clone(),
+            outside_players: outside.sorted().dedup().collect(),
             ..Manifest::default()
         };
-        Ok((Self { head, parts, is_sketch: false }, remarks))
+        Ok((Self { head, parts, detail: Detail::Whole }, remarks))
     }
 
     /// The `--set`s that change nothing in any experiment.
@@ -178,36 +156,64 @@ impl Job {
         }
         let mut parts = Vec::new();
         for (index, experiment) in stored.experiments.iter().enumerate() {
-            let is_checked = stored.checks.iter().any(|check| check.experiment == index);
-            parts.push(JobPart::new(Experiment::from_manifest(experiment)?, is_checked, None)?);
+            let experiment = Experiment::from_stored(experiment, study_of(experiment.kind.clone()))?;
+            parts.push(JobPart::new(index, experiment, &stored.checks, None)?);
         }
-        let mut head = Manifest {
-            title: stored.title.clone(),
-            sources: stored.sources.clone(),
-            checks: stored.checks.clone(),
-            changes: stored.changes.clone(),
-            is_comparison: stored.is_comparison,
-            notes: stored.notes.clone(),
+        let Manifest { title, sources, checks, changes, question, outside_players, warnings, notes, .. } =
+            stored.clone();
+        let head = Manifest {
+            title,
+            sources,
+            checks,
+            changes,
+            question,
+            outside_players,
+            warnings,
+            notes,
             ..Manifest::default()
         };
-        head.add_warnings(&stored.typed_warnings().collect::<Vec<_>>());
-        let is_ranked = |part: &JobPart| {
-            part.experiment.variants.iter().any(|it| it.choice.policy == Policy::BestPayback)
-        };
-        let is_sketch = stored.version < 3 && parts.iter().any(is_ranked);
-        if is_sketch {
-            head.notes.push(format!("the tables are whole, but no game is played again for the report or for replays/: {SHOPS_OTHERWISE}"));
-            parts.iter_mut().for_each(|part| part.experiment.keep_replays = None);
+        let mut job = Self { head, parts, detail: Detail::Whole };
+        if let Some(change) = stored.change_to_best_payback()
+            && job
+                .experiments()
+                .flat_map(|experiment| &experiment.variants)
+                .any(|variant| variant.choice.policy == Policy::BestPayback)
+        {
+            job.head.notes.push(format!(
+                "the tables are whole, but no game is played again for the report or for replays/: {change}"
+            ));
+            job.detail = Detail::Sketch;
+            job.parts.iter_mut().for_each(|part| part.experiment.keep_replays = None);
         }
-        Ok(Self { head, parts, is_sketch })
+        Ok(job)
+    }
+
+    /// The job that sets some recordings beside the crowd. `sources` says which data has that crowd.
+    pub fn of_recordings(recordings: &Recordings, sources: Vec<String>) -> Self {
+        let part = |experiment: &Experiment| JobPart {
+            experiment: experiment.clone(),
+            checks: Vec::new(),
+            played: experiment.variants.clone(),
+            pilot: None,
+        };
+        let warning = |text: &String| bottomwell_results::Warning { topic: Topic::Other, text: text.clone() };
+        let head = Manifest {
+            title: "Recorded games".into(),
+            sources,
+            question: Question::Playtest,
+            warnings: recordings.left_out.iter().map(warning).collect(),
+            notes: recordings.notes.clone(),
+            ..Manifest::default()
+        };
+        Self { head, parts: recordings.experiment.iter().map(part).collect(), detail: Detail::Whole }
     }
 
     /// Plays the pilot of each experiment that asks for a precision, and sets its number of games.
-    pub fn choose_counts(&mut self, source: &mut dyn Source) -> Result<Remarks> {
+    pub fn choose_counts(&mut self, harness: &Harness<'_>) -> Result<Remarks> {
         let mut remarks = Remarks::default();
         for JobPart { experiment, pilot, .. } in &mut self.parts {
             let Some(pilot) = pilot else { continue };
-            if let Some(warning) = pilot.choose_count(experiment, source)? {
+            if let Some(warning) = pilot.choose_count(experiment, harness)? {
                 remarks.warn(warning);
             }
             experiment.check()?;
@@ -230,11 +236,6 @@ impl Job {
         &self.head.checks
     }
 
-    /// The checks of one experiment, each with its position among all.
-    pub(crate) fn checks_of(&self, experiment: usize) -> impl Iterator<Item = (usize, &Check)> {
-        self.checks().iter().enumerate().filter(move |(_, check)| check.experiment == experiment)
-    }
-
     /// Which data is used, in words.
     pub fn sources(&self) -> &[String] {
         &self.head.sources
@@ -247,21 +248,43 @@ impl Job {
 
     /// Its manifest so far.
     pub fn manifest(&self) -> Manifest {
-        Self::signed(Manifest {
-            experiments: self.experiments().map(Experiment::to_manifest).collect(),
-            ..self.head.clone()
-        })
-    }
-
-    /// A manifest with the versions of its layout, of this program and of its players.
-    pub fn signed(manifest: Manifest) -> Manifest {
         Manifest {
+            format: Manifest::FORMAT.into(),
             version: Manifest::VERSION,
             program_version: env!("CARGO_PKG_VERSION").into(),
             players_version: PLAYERS_VERSION,
-            ..manifest
+            experiments: self.experiments().map(Experiment::to_stored).collect(),
+            ..self.head.clone()
         }
     }
+}
+
+/// For each external player: that it is not played, or that its games may not come out the same again.
+fn about_externals(plan: &Plan, job: &Job) -> Remarks {
+    let mut remarks = Remarks::default();
+    for external in
+        plan.specs.iter().flat_map(|spec| &spec.externals).filter(|external| external.factory.is_recorded())
+    {
+        let playing: Vec<_> =
+            job.experiments().filter(|experiment| experiment.has_player(external)).collect();
+        let name = &external.name;
+        if playing.is_empty() {
+            remarks.warn(Warning::IdleOption {
+                option: format!("--outside {name}"),
+                why: "no --player names it",
+            });
+            continue;
+        }
+        let kept = if playing.iter().any(|it| it.records_externals()) {
+            "; each of its games in games.csv is kept in replays/"
+        } else {
+            ""
+        };
+        remarks.note(Diagnostic::new(format!(
+            "`{name}` is not one of our players, and may not repeat itself, so this result may not come out the same again{kept}"
+        )));
+    }
+    remarks
 }
 
 fn check_before_resolving(plan: &Plan) -> Result<()> {

@@ -3,12 +3,17 @@
 use bottomwell_bots::PLAYERS_VERSION;
 use bottomwell_document::{Diagnostic, Error, Result, bail, printable, suggest};
 use bottomwell_replay::Replay;
-use bottomwell_results::{self as results, Folder, rows::Game, unguard};
+use bottomwell_results::{
+    self as results, Folder,
+    rows::{Game, GameRef},
+    unguard,
+};
 
 use crate::{
     design::Experiment,
-    output::{game_row, replay_name, scan_games},
-    play::{GameSpec, Policy, Run, RunCache, Variant},
+    play::{Policy, RunCache, Variant, run_of_replay},
+    store::{game_row, replay_name, scan_games},
+    studies::study_of,
 };
 
 /// A row of `games.csv`, and the variant that played it.
@@ -29,9 +34,12 @@ pub fn replay_of_row(
     boards: bool,
 ) -> Result<Replay> {
     let is_wanted = |stored: &&results::StoredExperiment| {
-        !stored.kind.is_audit() && experiment.is_none_or(|name| stored.name == name)
+        stored.lists_games() && experiment.is_none_or(|name| stored.name == name)
     };
     let experiments: Vec<_> = folder.manifest.experiments.iter().filter(is_wanted).collect();
+    if experiments.is_empty() {
+        bail!("no such experiment of this result has a games.csv");
+    }
     let label = chosen_label(&experiments, label)?;
     let found = find_row(folder, &experiments, label, seed)?;
     let variant = &found.experiment.variants[found.variant];
@@ -39,11 +47,11 @@ pub fn replay_of_row(
         && found.experiment.records_externals()
     {
         let replay = Replay::load(kept)?;
-        check_same(folder, variant, &found.row, &game_row(&Run::of_replay(&replay)))?;
+        check_same(folder, variant, &found.row, &game_row(&run_of_replay(&replay)))?;
         return Ok(replay.refreshed(boards));
     }
-    variant.check_bounded(found.experiment.unit().is_career())?;
-    let game_spec = found.game_spec()?;
+    let game = GameRef { seed, place: found.row.career.as_ref().map(|(place, _)| *place) };
+    let game_spec = found.experiment.lineup().find_game(variant, game)?;
     check_same(
         folder,
         variant,
@@ -80,12 +88,12 @@ fn find_row(
     seed: u64,
 ) -> Result<Found> {
     let mut found = Vec::new();
-    for stored in experiments.iter().filter(|stored| folder.path(&stored.file(Game::FILE)).is_some()) {
+    for stored in experiments {
         let Some(variant) = stored.variants.iter().position(|variant| variant.label == label) else {
             continue;
         };
-        let experiment = Experiment::from_manifest(stored)?;
-        for row in scan_games(folder, &experiment.study())? {
+        let experiment = Experiment::from_stored(stored, study_of(stored.kind.clone()))?;
+        for row in scan_games(folder, &experiment.lineup())? {
             let (of_variant, row) = row?;
             if row.seed == seed && of_variant == printable(label) {
                 found.push(Found { experiment, variant, row });
@@ -103,18 +111,6 @@ fn find_row(
         .ok_or_else(|| Error::new(format!("no row of games.csv has the variant `{label}` and seed {seed}")))
 }
 
-impl Found {
-    fn game_spec(&self) -> Result<GameSpec> {
-        let variant = &self.experiment.variants[self.variant];
-        let study = self.experiment.study();
-        let Some((place, _)) = self.row.career else { return Ok(variant.game_spec(self.row.seed)) };
-        if place.campaign >= study.seeds.count() || !study.may_have_run(place.run) {
-            bail!("that row's `campaign` and `run` are not of this result; was it edited?");
-        }
-        Ok(study.game_specs(variant, place.campaign, place.run as usize)?.swap_remove(place.run as usize - 1))
-    }
-}
-
 fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Game) -> Result<()> {
     let mut wrong = Vec::new();
     for ((name, then), (_, now)) in then.numbers.iter().zip(&now.numbers).filter(|(then, now)| then != now) {
@@ -129,12 +125,12 @@ fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Game) -> Re
     if wrong.is_empty() {
         return Ok(());
     }
-    let help = match folder.manifest.players_version {
-        PLAYERS_VERSION if variant.choice.policy == Policy::BestPayback => {
-            format!("{}; if it played these games, make the result again", super::SHOPS_OTHERWISE)
+    let help = match (folder.manifest.players_version, folder.manifest.change_to_best_payback()) {
+        (PLAYERS_VERSION, Some(change)) if variant.choice.policy == Policy::BestPayback => {
+            format!("{change}; make the result again")
         }
-        PLAYERS_VERSION => "was the result edited?".into(),
-        version => format!("its players were version {version}; this release has {PLAYERS_VERSION}"),
+        (PLAYERS_VERSION, _) => "was the result edited?".into(),
+        (version, _) => format!("its players were version {version}; this release has {PLAYERS_VERSION}"),
     };
     Err(Diagnostic::new(format!("this seed no longer gives that row: {}", wrong.join(", ")))
         .help(help)

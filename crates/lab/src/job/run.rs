@@ -1,19 +1,18 @@
-//! Running a job: runs from a source, a result as a value.
+//! Running a job: runs from a harness, a result as a value.
 
-use std::{ops::ControlFlow, sync::Mutex};
+use std::{collections::BTreeSet, ops::ControlFlow};
 
-use bottomwell_document::{Error, Result};
-use bottomwell_results::{AuditMeasure, Figures, Outcome, rows::Checked};
+use bottomwell_document::Result;
+use bottomwell_results::{Check, Figures, Outcome, Seeds};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Job, JobPart, warnings};
+use super::{Job, JobPart};
 use crate::{
-    audit::{self, Evidence, Watch},
-    design::{Experiment, Remarks, Warning},
-    measure::{Estimator, Kept, SkillTally, Tally, figures_of},
-    output::units_of,
-    play::{Batch, Source},
-    probe::Probe,
+    design::{Analysis, Conclusions, Detail, Experiment, Remarks, Request, Warning},
+    measure::{CheckResult, Estimator},
+    play::{Batch, Harness, Lineup, Steps},
+    store::units_of,
 };
 
 /// What a job came to.
@@ -23,8 +22,6 @@ pub struct Finished {
     pub outcome: Outcome,
     /// What the games showed to be unmeant. The manifest has these too.
     pub remarks: Remarks,
-    /// For each experiment and variant, the runs whose replays were asked for.
-    pub(super) kept: Vec<Vec<Kept>>,
 }
 
 type Observer<'a> = dyn FnMut(&Partial<'_>) -> Result<ControlFlow<()>> + Send + 'a;
@@ -32,198 +29,149 @@ type Observer<'a> = dyn FnMut(&Partial<'_>) -> Result<ControlFlow<()>> + Send + 
 /// Where a job stands after one batch.
 pub struct Partial<'a> {
     /// The position of the experiment that is being played.
-    pub index: usize,
-    /// How much of the job's [work](Job::work) is done.
-    pub runs_done: u64,
+    pub(super) index: usize,
     pub(super) batch: &'a Batch,
-    totals: &'a ExperimentTally<'a>,
+    analysis: &'a dyn Analysis,
 }
 
 impl Partial<'_> {
-    /// The experiment that is being played.
-    pub fn experiment(&self) -> &Experiment {
-        &self.totals.part.experiment
-    }
-
-    /// The figures of each of its variants so far.
+    /// The figures of each variant of the experiment that is being played, so far.
     pub fn figures(&self) -> Vec<Figures> {
-        self.totals.figures()
-    }
-
-    /// What its checks come to so far.
-    pub fn checks(&self) -> Vec<Checked> {
-        self.totals.checks(None).into_iter().map(|(_, checked)| checked).collect()
+        rounded(self.analysis.figures())
     }
 }
 
-/// All that is kept of one experiment's runs.
-struct ExperimentTally<'a> {
-    job: &'a Job,
-    index: usize,
-    part: &'a JobPart,
-    units: u64,
-    /// One for each variant, unless it is an audit or a probe is played instead.
-    tallies: Vec<Tally>,
-    of_audit: Vec<Evidence>,
-    of_probe: Vec<Estimator>,
-    of_probes_careers: Vec<SkillTally>,
-    of_pilot: Vec<Estimator>,
-    of_checks: Vec<Estimator>,
+fn rounded(figures: Vec<Figures>) -> Vec<Figures> {
+    figures.into_par_iter().map(Figures::rounded).collect()
 }
 
-impl<'a> ExperimentTally<'a> {
-    fn new(job: &'a Job, index: usize) -> Result<Self> {
-        let part = &job.parts[index];
-        let experiment = &part.experiment;
-        let tallied =
-            if part.probe.is_some() || experiment.kind.is_audit() { 0 } else { experiment.variants.len() };
-        let of_checks = job.checks_of(index).map(|(_, check)| part.estimator(check));
-        Ok(Self {
-            job,
-            index,
-            part,
-            units: 0,
-            tallies: (0..tallied)
-                .map(|variant| Tally::new(&part.study(), variant, experiment.keep_replays))
-                .collect(),
-            of_audit: Evidence::for_each_variant(experiment),
-            of_probe: part.probe.as_ref().map(|probe| probe.estimators.clone()).unwrap_or_default(),
-            of_probes_careers: part
-                .probe
-                .iter()
-                .flat_map(|probe| {
-                    probe.careers().iter().map(|&index| SkillTally::new(&probe.variants[index]))
-                })
-                .collect(),
-            of_pilot: part.pilot.as_ref().map(|pilot| pilot.estimators.clone()).unwrap_or_default(),
-            of_checks: of_checks.collect::<Result<_>>()?,
-        })
+/// An experiment's analysis, with an estimator for each of its checks.
+struct Underway<'a> {
+    request: Request<'a>,
+    analysis: Box<dyn Analysis + 'a>,
+    estimators: Vec<Estimator>,
+}
+
+impl<'a> Underway<'a> {
+    fn new(request: Request<'a>) -> Result<Self> {
+        let analysis = request.experiment.study.analysis(request)?;
+        let estimator =
+            |check| analysis.estimator(check)?.map_or_else(|| request.experiment.estimator(check), Ok);
+        Ok(Self { request, estimators: request.checks.iter().map(estimator).try_collect()?, analysis })
     }
 
-    fn add(&mut self, batch: &Batch) {
-        let study = self.part.study();
-        self.units += batch.units().count() as u64;
-        self.tallies.par_iter_mut().for_each(|tally| tally.add(&study, batch));
-        self.of_audit.par_iter_mut().for_each(|evidence| evidence.add(&study, batch));
-        for (tally, &index) in
-            self.of_probes_careers.iter_mut().zip(self.part.probe.iter().flat_map(Probe::careers))
-        {
-            tally.add_batch(&study, batch, index);
-        }
-        for estimators in [&mut self.of_probe, &mut self.of_pilot, &mut self.of_checks] {
-            Estimator::add_to_all(estimators, &study, batch);
-        }
+    fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
+        self.analysis.add(lineup, batch);
+        Estimator::add_to_all(&mut self.estimators, lineup, batch);
     }
 
-    fn figures(&self) -> Vec<Figures> {
-        let figures = match &self.part.probe {
-            Some(probe) => probe.figures(&self.part.experiment, &self.of_probe, &self.of_probes_careers),
-            None if !self.of_audit.is_empty() => vec![Figures::default(); self.of_audit.len()],
-            None => figures_of(&self.part.study(), &self.tallies),
+    /// Its conclusions, and what each of its checks comes to.
+    fn finish(self, harness: &Harness<'_>) -> Result<(Conclusions, Vec<CheckResult>)> {
+        let Request { experiment, checks, .. } = self.request;
+        let Conclusions { figures, remarks } = self.analysis.finish(harness)?;
+        let figures = rounded(figures);
+        let read = |(check, estimator): (&Check, _)| {
+            let of_estimator =
+                || CheckResult::of(estimator, check.bounds, experiment.unit, experiment.seeds.count());
+            self.analysis.reading(check, &figures[check.variant]).unwrap_or_else(of_estimator)
         };
-        figures.into_par_iter().map(Figures::rounded).collect()
-    }
-
-    /// Each check's row, with its position among all the job's. `audited` is what its searches found.
-    fn checks(&self, audited: Option<&[Figures]>) -> Vec<(usize, Checked)> {
-        let experiment = &self.part.experiment;
-        let mut rows = Vec::new();
-        for ((position, check), estimator) in self.job.checks_of(self.index).zip(&self.of_checks) {
-            let reading = self.part.reading(check, estimator, self.units, audited);
-            rows.push((position, experiment.checked(check, reading)));
-        }
-        rows
-    }
-
-    /// Runs the searches of its audit, and shows their progress to `observe`, counted on from `runs_done`.
-    fn search(
-        &self,
-        runs_done: u64,
-        source: &dyn Source,
-        observe: &mut Observer<'_>,
-    ) -> Result<(Vec<Figures>, Remarks)> {
-        let work = self.job.searching_in(self.part);
-        let nothing = Batch { first_unit: 0, variants: 1, cells: Vec::new(), runs_made: 0 };
-        let observe = Mutex::new(observe);
-        let tell = |games: u64| {
-            // While another thread is telling of its game, this one can go untold.
-            let Ok(mut observe) = observe.try_lock() else { return Ok(()) };
-            let partial = Partial {
-                index: self.index,
-                runs_done: runs_done + games.min(work),
-                batch: &nothing,
-                totals: self,
-            };
-            observe(&partial)?.continue_value().ok_or_else(|| Error::new("the run was stopped"))
-        };
-        audit::search(&self.part.experiment, &self.of_audit, AuditMeasure::ALL, &Watch::new(source, &tell))
-    }
-
-    fn remarks(&self, figures: &[Figures]) -> Remarks {
-        let experiment = &self.part.experiment;
-        let mut remarks = warnings::about_games(experiment, &self.tallies, figures);
-        if let Some(miss) = self.part.pilot.as_ref().and_then(|pilot| pilot.miss(experiment, &self.of_pilot))
-        {
-            remarks.note(miss);
-        }
-        remarks
+        let readings = checks.iter().zip(&self.estimators).map(read).collect();
+        Ok((Conclusions { figures, remarks }, readings))
     }
 }
 
 impl Job {
-    /// Takes every run from `source`, and shows each batch to `observe`. None if that stops it.
-    pub fn run(&self, source: &mut dyn Source, observe: &mut Observer<'_>) -> Result<Option<Finished>> {
-        let mut runs_done = 0;
-        let mut all_figures = Vec::new();
-        let mut checks = Vec::new();
-        let mut kept = Vec::new();
+    /// Takes every run from a harness, and shows each batch to `observe`. None if that stops it.
+    pub fn run(&self, harness: &Harness<'_>, observe: &mut Observer<'_>) -> Result<Option<Finished>> {
+        let (mut done, total) = (0, self.work());
+        let mut outcome = Outcome::default();
         let mut remarks = Remarks::default();
-        for (index, part) in self.parts.iter().enumerate() {
-            let study = part.study();
-            let mut totals = ExperimentTally::new(self, index)?;
+        let mut readings = Vec::new();
+        for (index, part @ JobPart { experiment, checks, pilot, .. }) in self.parts.iter().enumerate() {
+            let lineup = part.lineup();
+            let mut underway = Underway::new(Request { experiment, checks, detail: self.detail })?;
+            let mut precision = pilot.as_ref().map(|pilot| pilot.estimators.clone()).unwrap_or_default();
             let mut take = |batch: &Batch| {
-                totals.add(batch);
-                runs_done += batch.runs_made;
-                observe(&Partial { index, runs_done, batch, totals: &totals })
+                underway.add(&lineup, batch);
+                Estimator::add_to_all(&mut precision, &lineup, batch);
+                done += batch.runs_made;
+                harness.report(done, total, Steps::RUNS);
+                observe(&Partial { index, batch, analysis: &*underway.analysis })
             };
-            if study.stream(source, units_of(self.head.shard, study.seeds.count()), &mut take)?.is_break() {
+            if harness.stream(&lineup, units_of(self.head.shard, lineup.seeds.count()), &mut take)?.is_break()
+            {
                 return Ok(None);
             }
-
-            let mut figures = totals.figures();
             // A shard has seen only part of the evidence, so it judges nothing.
-            if self.head.shard.is_none() {
-                let is_searched = part.experiment.kind.is_audit() && !self.is_sketch;
-                if is_searched {
-                    let about_it;
-                    (figures, about_it) = totals.search(runs_done, source, observe)?;
-                    remarks.append(about_it);
-                    runs_done += self.searching_in(part);
-                }
-                for (figures, tally) in figures.iter_mut().zip(&totals.tallies) {
-                    figures.picks = tally.picks(&study);
-                    if !self.is_sketch {
-                        figures.samples = tally.samples(&study)?;
-                    }
-                }
-                checks.extend(totals.checks(is_searched.then_some(&figures)));
-                kept.push(totals.tallies.iter().map(Tally::kept).collect());
-                remarks.append_about(study.name, totals.remarks(&figures));
+            if self.head.shard.is_some() {
+                outcome.figures.push(rounded(underway.analysis.figures()));
+                continue;
             }
-            all_figures.push(figures);
+            let (mut conclusions, own_readings) = underway.finish(harness)?;
+            done += self.games_to_finish(part);
+            if let Some(miss) = pilot.as_ref().and_then(|pilot| pilot.miss(experiment, &precision)) {
+                conclusions.remarks.note(miss);
+            }
+            remarks.append_about(&experiment.name, conclusions.remarks);
+            outcome.figures.push(conclusions.figures);
+            readings.push(own_readings);
         }
 
-        checks.sort_by_key(|(position, _)| *position);
+        let checked =
+            |(check, reading): (&Check, _)| self.experiment(check.experiment).checked(check, reading);
+        outcome.checks = self.checks().iter().zip(self.in_order_of_checks(readings)).map(checked).collect();
         let variants = self.experiments().flat_map(|experiment| &experiment.variants);
         for external in variants.flat_map(|variant| variant.mix.externals()) {
             if let Some(text) = external.factory.warning()? {
                 remarks.warn(Warning::OfOutsidePlayer(text));
             }
         }
-        let mut manifest = self.manifest();
-        remarks.add_to(&mut manifest);
-        let outcome =
-            Outcome::new(manifest, all_figures, checks.into_iter().map(|(_, checked)| checked).collect());
-        Ok(Some(Finished { outcome, remarks, kept }))
+        outcome.manifest = self.manifest();
+        remarks.add_to(&mut outcome.manifest);
+        outcome.round();
+        Ok(Some(Finished { outcome, remarks }))
+    }
+
+    /// What each check comes to on other seeds, which are given for each experiment. Only what the checks need is played.
+    pub(crate) fn read_checks(&self, seeds: &[Seeds], harness: &Harness<'_>) -> Result<Vec<CheckResult>> {
+        let read = |(part, seeds): (&JobPart, &Seeds)| {
+            let (experiment, checks) = &part.narrowed_to_checks(seeds);
+            let mut underway = Underway::new(Request { experiment, checks, detail: Detail::Checks })?;
+            let variants = &underway.analysis.variants().to_vec();
+            let lineup = Lineup { variants, ..experiment.lineup() };
+            harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
+            underway.finish(harness).map(|(_, readings)| readings)
+        };
+        Ok(self.in_order_of_checks(self.parts.iter().zip(seeds).map(read).try_collect()?))
+    }
+
+    /// Puts the readings of each experiment together.
+    fn in_order_of_checks(&self, readings: Vec<Vec<CheckResult>>) -> Vec<CheckResult> {
+        let mut readings = readings.into_iter().map(Vec::into_iter).collect_vec();
+        self.checks().iter().filter_map(|check| readings.get_mut(check.experiment)?.next()).collect()
+    }
+}
+
+impl JobPart {
+    /// Its experiment on some seeds, with only the variants that are checked, and its checks of those.
+    fn narrowed_to_checks(&self, seeds: &Seeds) -> (Experiment, Vec<Check>) {
+        let used: BTreeSet<_> = self.checks.iter().flat_map(Check::variants).collect();
+        let variants =
+            used.iter().map(|&index| self.experiment.variants[index].clone().placed(Vec::new(), None));
+        let mut experiment = Experiment {
+            seeds: seeds.clone(),
+            axes: Vec::new(),
+            variants: variants.collect(),
+            ..self.experiment.clone()
+        };
+        experiment.value_skills(self.checks.iter().any(|check| check.metric.metric.is_of_skills()));
+
+        let position = |variant: usize| used.range(..variant).count();
+        let moved = |check: &Check| Check {
+            variant: position(check.variant),
+            against: check.against.map(|(other, relation)| (position(other), relation)),
+            ..check.clone()
+        };
+        (experiment, self.checks.iter().map(moved).collect())
     }
 }

@@ -3,34 +3,44 @@
 use std::{fs, ops::ControlFlow};
 
 use bottomwell_document::{Error, PathText, Result};
-use bottomwell_results::{Draft, Kind};
+use bottomwell_results::Draft;
 
 use super::{Finished, Job, Partial};
 use crate::{
-    audit::{EXPLOITS_FOLDER, is_replay_of_exploit},
-    design::Remarks,
-    output::{RunTables, ShardFile, is_replay_of, write_recorded, write_replays},
-    play::Source,
+    design::{Experiment, Remarks},
+    play::Harness,
+    store::{ReplayFiles, RunTables, ShardFile, is_replay_of},
 };
+
+/// What is written of one experiment while it is played.
+struct Streamed<'a> {
+    tables: Option<RunTables<'a>>,
+    replays: Option<ReplayFiles<'a>>,
+    shard: Option<ShardFile>,
+}
 
 impl Job {
     /// Whether [`Job::write`] may write a file of this name, beside those that its manifest
     /// [expects](bottomwell_results::Manifest::expected_files).
     pub fn may_also_write(&self, name: &str) -> bool {
+        let is_own_replay = |experiment: &Experiment| {
+            let (folder, is_own) = experiment.study.terms().own_replays?;
+            name.strip_prefix(&experiment.file(&format!("{folder}/"))).map(is_own)
+        };
         self.experiments().any(|experiment| match self.head.shard {
             Some(_) => name == ShardFile::name(experiment),
-            None => is_replay_of(experiment, name) || is_replay_of_exploit(experiment, name),
+            None => is_replay_of(experiment, name) || is_own_replay(experiment) == Some(true),
         })
     }
 
     /// Refuses a draft in whose destination someone else's file has such a name.
     pub fn check_other_files(&self, draft: &Draft) -> Result<()> {
         for experiment in self.experiments() {
+            let own_folder = experiment.study.terms().own_replays.map(|(folder, _)| folder);
             if self.head.shard.is_some() {
                 draft.check_free(&ShardFile::name(experiment))?;
-            } else if experiment.has_replays() || experiment.kind.is_audit() {
-                let folder =
-                    experiment.file(if experiment.kind.is_audit() { EXPLOITS_FOLDER } else { "replays" });
+            } else if let Some(folder) = own_folder.or(experiment.has_replays().then_some("replays")) {
+                let folder = experiment.file(folder);
                 draft.check_free(&format!("{folder}/any"))?;
                 for entry in fs::read_dir(draft.out().join(&folder)).into_iter().flatten().flatten() {
                     let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
@@ -43,49 +53,42 @@ impl Job {
         Ok(())
     }
 
-    /// Runs it, and writes all its files but the report and the manifest. `progress` is told how much
-    /// of its [work](Job::work) is done.
-    pub fn write(
-        &self,
-        source: &mut dyn Source,
-        draft: &mut Draft,
-        progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<Finished> {
-        let mut tables = Vec::new();
-        let mut shard_files = Vec::new();
-        for part in &self.parts {
-            let has_games = matches!(part.experiment.kind, Kind::Sweep | Kind::Campaign { .. });
-            tables.push(has_games.then(|| RunTables::create(&part.experiment, draft)).transpose()?);
-            shard_files
-                .push(self.head.shard.map(|_| ShardFile::create(&part.experiment, draft)).transpose()?);
+    /// Runs it, and writes the files that are too large for its outcome to hold.
+    pub fn write(&self, harness: &Harness<'_>, draft: &mut Draft) -> Result<Finished> {
+        let is_shard = self.head.shard.is_some();
+        let mut files = Vec::new();
+        for experiment in self.experiments() {
+            files.push(Streamed {
+                tables: experiment
+                    .study
+                    .terms()
+                    .lists_games
+                    .then(|| RunTables::create(experiment, draft))
+                    .transpose()?,
+                replays: (experiment.has_replays() && !is_shard).then(|| ReplayFiles::new(experiment)),
+                shard: is_shard.then(|| ShardFile::create(experiment, draft)).transpose()?,
+            });
         }
-
-        let mut observe = |partial: &Partial<'_>| {
-            if let Some(tables) = &mut tables[partial.index] {
-                tables.add(partial.batch, draft)?;
-            }
-            if let Some(file) = &mut shard_files[partial.index] {
-                file.add(partial.batch, draft)?;
-            } else if partial.experiment().records_externals() {
-                write_recorded(partial.experiment(), partial.batch, draft)?;
-            }
-            progress(partial.runs_done);
+        let mut observe = |&Partial { index, batch, .. }: &Partial<'_>| {
+            let Streamed { tables, replays, shard } = &mut files[index];
+            tables.iter_mut().try_for_each(|tables| tables.add(batch, draft))?;
+            replays.iter_mut().try_for_each(|replays| replays.add(batch, draft))?;
+            shard.iter_mut().try_for_each(|shard| shard.add(batch, draft))?;
             Ok(ControlFlow::Continue(()))
         };
         let mut finished =
-            self.run(source, &mut observe)?.ok_or_else(|| Error::new("the run was stopped"))?;
+            self.run(harness, &mut observe)?.ok_or_else(|| Error::new("the run was stopped"))?;
 
-        finished.outcome.manifest.folder = draft.out().as_text();
-        for file in shard_files.into_iter().flatten() {
-            file.finish(&mut finished.outcome.manifest);
-        }
+        let manifest = &mut finished.outcome.manifest;
+        manifest.folder = draft.out().as_text();
         let mut about_replays = Remarks::default();
-        for (experiment, kept) in self.experiments().zip(&finished.kept) {
-            about_replays.append(write_replays(experiment, kept, draft)?);
+        for Streamed { replays, shard, .. } in files {
+            shard.into_iter().for_each(|shard| shard.finish(manifest));
+            about_replays
+                .append(replays.map(|replays| replays.finish(draft)).transpose()?.unwrap_or_default());
         }
-        about_replays.add_to(&mut finished.outcome.manifest);
+        about_replays.add_to(manifest);
         finished.remarks.append(about_replays);
-        draft.write_outcome(&finished.outcome)?;
         Ok(finished)
     }
 }

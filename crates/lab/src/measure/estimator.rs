@@ -1,6 +1,6 @@
 //! One metric of one variant, alone or set against another, followed as the batches come.
 
-use std::{f64::consts::SQRT_2, ops::ControlFlow};
+use std::f64::consts::SQRT_2;
 
 use bottomwell_document::Result;
 use bottomwell_results::{Bounds, Metric, MilestoneMeasure, Number, Relation};
@@ -13,7 +13,7 @@ use super::{
     terms::{counted_in, ends_too_soon, milliseconds, terms, value_in, wall_value},
 };
 use crate::{
-    play::{self, Appraisal, Batch, Source, Study},
+    play::{self, Appraisal, Batch, Harness, Lineup},
     stats::{self, Arrivals, Counts, Estimate, Incidence, Sums},
 };
 
@@ -50,17 +50,13 @@ pub(crate) struct Estimator {
     pub(super) every: Option<PerRunBounds>,
 }
 
-/// Plays every unit of a study for some estimators alone.
+/// Plays every unit of a lineup for some estimators alone.
 pub(crate) fn measure(
-    study: &Study<'_>,
-    source: &mut dyn Source,
+    lineup: &Lineup<'_>,
+    harness: &Harness<'_>,
     estimators: &mut [Estimator],
 ) -> Result<()> {
-    let mut take = |batch: &Batch| {
-        Estimator::add_to_all(estimators, study, batch);
-        Ok(ControlFlow::Continue(()))
-    };
-    study.stream(source, 0..study.seeds.count(), &mut take).map(drop)
+    harness.stream_all(lineup, |batch| Estimator::add_to_all(estimators, lineup, batch))
 }
 
 impl Estimator {
@@ -125,16 +121,16 @@ impl Estimator {
         matches!(self.metric, Metric::Skill(..))
     }
 
-    pub(crate) fn add_to_all(estimators: &mut [Self], study: &Study<'_>, batch: &Batch) {
-        estimators.par_iter_mut().for_each(|estimator| estimator.add(study, batch));
+    pub(crate) fn add_to_all(estimators: &mut [Self], lineup: &Lineup<'_>, batch: &Batch) {
+        estimators.par_iter_mut().for_each(|estimator| estimator.add(lineup, batch));
     }
 
-    fn add(&mut self, study: &Study<'_>, batch: &Batch) {
-        self.runs = study.unit.size();
+    fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
+        self.runs = lineup.unit.size();
         for (unit, cells) in batch.units() {
-            let own = VariantRuns::of(study, cells, self.variant);
+            let own = VariantRuns::of(lineup, cells, self.variant);
             let other =
-                self.against.map(|(index, relation)| (VariantRuns::of(study, cells, index), relation));
+                self.against.map(|(index, relation)| (VariantRuns::of(lineup, cells, index), relation));
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             self.cut_short += u64::from(sides.clone().any(|side| ends_too_soon(&self.metric, side)));
             self.ceiling = self.ceiling.min(ceiling(self.metric.inner(), own));
@@ -153,12 +149,12 @@ impl Estimator {
                     for ((side, loadouts), incomes) in
                         sides.zip(self.loadouts.iter().flatten()).zip(&mut self.incomes)
                     {
-                        let without = VariantRuns::of(study, cells, loadouts.without);
+                        let without = VariantRuns::of(lineup, cells, loadouts.without);
                         incomes.add(terms(&Metric::Income, side), terms(&Metric::Income, without));
                     }
                 }
                 (Method::Percentile, Metric::Wall(id, measure)) => {
-                    let campaign = study.unit.is_career().then_some(unit);
+                    let campaign = lineup.unit.is_career().then_some(unit);
                     for (side, times) in sides.zip(&mut self.times) {
                         for met in side.encounters(id) {
                             times.add(wall_value(*measure, met), met.fate, campaign);
@@ -179,7 +175,7 @@ impl Estimator {
                         let Some(LoadoutPair { without, cost }) = loadouts else {
                             return terms(metric, side);
                         };
-                        let [with, without] = [side.runs, &cells[without]]
+                        let [with, without] = [side.runs, &cells[without].runs]
                             .map(|runs| runs[0].numbers[Number::RepeatMoney] as f64);
                         [with - without, if method == Method::Inverse { cost as f64 } else { 1.0 }]
                     };
@@ -187,7 +183,7 @@ impl Estimator {
                     self.sums.add(terms_of(own, self.loadouts[0]), of_other);
 
                     if let Some(every) = &mut self.every {
-                        every.add(metric, own, other, study.unit, unit);
+                        every.add(metric, own, other, lineup, unit);
                     }
                 }
             }

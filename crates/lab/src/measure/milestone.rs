@@ -4,7 +4,7 @@ use bottomwell_core::SkillTree;
 use bottomwell_results::rows::MilestoneKind;
 
 use super::VariantRuns;
-use crate::play::{Run, Variant};
+use crate::play::{Moment, Run, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Milestone {
@@ -84,7 +84,7 @@ impl Milestone {
 
     /// The time at which a career got to it, if it did.
     pub(crate) fn reached_ms(&self, variant: &Variant, runs: &[Run]) -> Option<u64> {
-        self.reached(VariantRuns { variant, runs }).map(|at| at.ms)
+        self.reached(VariantRuns::of_career(variant, runs)).map(|at| at.ms)
     }
 
     pub(super) fn reached(&self, VariantRuns { variant, runs, .. }: VariantRuns<'_>) -> Option<Reached> {
@@ -95,7 +95,7 @@ impl Milestone {
                 return Some(Reached::default());
             }
             let index = runs.iter().position(reaches)?;
-            Some(Reached { run: index as u64 + 1, ms: variant.moment_after(&runs[..=index]).ms })
+            Some(Reached { run: index as u64 + 1, ms: Moment::after(&runs[..=index]).ms })
         };
         match self {
             Self::Skill(id) => {
@@ -107,11 +107,11 @@ impl Milestone {
             Self::FirstSkill => first(false, &|run| !run.career.bought.is_empty()),
             Self::AllSkills => {
                 let all = variant.skills_in_all();
-                first(variant.skills_at_start() == all, &|run| run.career.skills_owned == all)
+                first(variant.standing_at_start().skills_owned == all, &|run| run.career.skills_owned == all)
             }
             Self::AllWalls => {
                 let all = walls.len() as u64;
-                first(variant.walls_at_start() == all, &|run| run.career.walls_broken == all)
+                first(variant.standing_at_start().walls_broken == all, &|run| run.career.walls_broken == all)
             }
         }
     }

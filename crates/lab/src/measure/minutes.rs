@@ -14,7 +14,7 @@ pub(super) struct Minutes<'a> {
 
 impl<'a> Minutes<'a> {
     pub(super) fn of(career: VariantRuns<'a>) -> Self {
-        let spread = |number: Number| career.variant.spread_over_time(career.runs, |run| run.numbers[number]);
+        let spread = |number: Number| RunningTotal::of(career.runs, |run| run.numbers[number]);
         Self { career, money: spread(Number::Money), repeat_money: spread(Number::RepeatMoney) }
     }
 
@@ -25,20 +25,16 @@ impl<'a> Minutes<'a> {
 
     /// A measure during a minute, counted from 1, or at its end.
     pub(super) fn value(&self, minute: u64, measure: ClockMeasure) -> f64 {
-        let VariantRuns { variant, runs } = self.career;
+        let VariantRuns { variant, runs, .. } = self.career;
         let end = minute * MINUTE_MS;
         let during = |total: &RunningTotal| total.by(end) - total.by(end - MINUTE_MS);
-        let standing = || runs[..self.money.runs_by(end)].last().map(|run| &run.career);
+        let standing = || variant.standing_after(&runs[..self.money.runs_by(end)]);
         match measure {
             ClockMeasure::Income => during(&self.repeat_money),
             ClockMeasure::Money => during(&self.money),
             ClockMeasure::Earned => self.money.by(end),
-            ClockMeasure::SkillsOwned => {
-                standing().map_or_else(|| variant.skills_at_start(), |it| it.skills_owned) as f64
-            }
-            ClockMeasure::WallsBroken => {
-                standing().map_or_else(|| variant.walls_at_start(), |it| it.walls_broken) as f64
-            }
+            ClockMeasure::SkillsOwned => standing().skills_owned as f64,
+            ClockMeasure::WallsBroken => standing().walls_broken as f64,
         }
     }
 }

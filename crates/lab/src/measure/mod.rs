@@ -6,32 +6,37 @@ mod minutes;
 mod names;
 mod per_run_bounds;
 mod picks;
-mod replay_selector;
+
 mod tally;
 mod terms;
 mod verdict;
 
 pub(crate) use estimator::{Estimator, LoadoutPair, measure};
 pub(crate) use milestone::Milestone;
-pub(crate) use names::is_of_skills;
-pub use replay_selector::Keep;
-pub(crate) use replay_selector::{Kept, RunIndex};
+
 pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
 pub(crate) use verdict::{CheckResult, judge, round_up};
 
-use crate::play::{Appraisal, Moment, Run, Study, UnitRuns, Variant};
+use crate::play::{Appraisal, Lineup, Moment, Played, RowFacts, Run, Variant};
 
 /// One variant's runs in one unit.
 #[derive(Clone, Copy)]
 struct VariantRuns<'a> {
     variant: &'a Variant,
     runs: &'a [Run],
+    appraisals: &'a [Appraisal],
+    row: Option<RowFacts>,
 }
 
 impl<'a> VariantRuns<'a> {
-    fn of(study: &Study<'a>, cells: &'a [UnitRuns], index: usize) -> Self {
-        Self { variant: &study.variants[index], runs: &cells[index] }
+    fn of(lineup: &Lineup<'a>, cells: &'a [Played], index: usize) -> Self {
+        let Played { runs, appraisals, row } = &cells[index];
+        Self { variant: &lineup.variants[index], runs, appraisals, row: *row }
+    }
+
+    fn of_career(variant: &'a Variant, runs: &'a [Run]) -> Self {
+        Self { variant, runs, appraisals: &[], row: None }
     }
 
     /// The name of whoever played them.
@@ -42,8 +47,7 @@ impl<'a> VariantRuns<'a> {
     /// The purchases that brought the skill with this id.
     fn purchases(self, id: &'a str) -> impl Iterator<Item = &'a Appraisal> {
         let skills = self.variant.balance.tree().skills();
-        let all = self.runs.iter().flat_map(|run| &run.career.appraisals);
-        all.filter(move |it| it.skills.iter().any(|&skill| skills[skill].id == id))
+        self.appraisals.iter().filter(move |it| it.skills.iter().any(|&skill| skills[skill].id == id))
     }
 
     /// The sums over those purchases. Their worth is in one of [`Appraisal::metrics`].
@@ -54,7 +58,7 @@ impl<'a> VariantRuns<'a> {
 
     /// When it ends.
     fn end(self) -> Moment {
-        self.variant.moment_after(self.runs)
+        Moment::after(self.runs)
     }
 
     /// Its runs while something is left to buy, and those after that.

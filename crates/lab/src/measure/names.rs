@@ -2,7 +2,7 @@
 
 use bottomwell_core::SkillTree;
 use bottomwell_document::{Diagnostic, Error, Result, bail, suggest};
-use bottomwell_results::{Length, Metric, MetricParts, MetricTable, MilestoneMeasure};
+use bottomwell_results::{Length, Metric, MetricParts, MetricTable, MilestoneMeasure, NamedMetric};
 
 use super::{Method, Milestone};
 use crate::{
@@ -10,58 +10,48 @@ use crate::{
     play::{SampleUnit, Variant},
 };
 
-impl SampleUnit {
-    /// Whether a metric has a value when these are played.
-    pub(crate) fn measures(self, metric: &Metric) -> bool {
-        match self {
-            Self::Row { .. } => matches!(metric.inner(), Metric::Rows(_)),
-            Self::Game => !metric.is_of_careers(),
-            Self::Career(_) => !matches!(metric.inner(), Metric::Audit(_)),
-        }
-    }
-
-    /// Refuses a run or a minute that none of these careers can have.
-    fn check_within(self, point: Length) -> Result<()> {
-        let (number, units) = (point.count(), point.units());
-        let one = units.trim_end_matches('s');
-        let is_alike = self.length().units() == units;
-        let most = match point {
-            _ if is_alike => self.length().count(),
-            Length::Runs(_) => MAX_RUNS,
-            Length::Minutes(_) => MAX_MINUTES,
-        };
-        if (1..=most).contains(&number) {
-            return Ok(());
-        }
-        if is_alike {
-            bail!(
-                "these careers have no {one} {number}: they end after {one} {most}",
-                help = format!("raise `{units}`, or name a {one} within 1..{most}")
-            );
-        }
-        bail!("no career has a {one} {number}", help = format!("name a {one} within 1..{most}"))
+/// Whether a metric has a value when `unit`s are played.
+pub(super) fn is_measured(unit: SampleUnit, metric: &Metric) -> bool {
+    match unit {
+        SampleUnit::Row { .. } => matches!(metric.inner(), Metric::Rows(_)),
+        SampleUnit::Game => !metric.is_of_careers(),
+        SampleUnit::Career(_) => !matches!(metric.inner(), Metric::Audit(_)),
     }
 }
 
-/// Whether a name is of a skill's value, which takes more games than a career's own.
-pub(crate) fn is_of_skills(name: &str) -> bool {
-    MetricParts::of(name).is_some_and(|parts| parts.table == MetricTable::Skills)
+/// Refuses a run or a minute that none of these careers can have.
+fn check_within(unit: SampleUnit, point: Length) -> Result<()> {
+    let (number, units) = (point.count(), point.units());
+    let one = units.trim_end_matches('s');
+    let is_alike = unit.length().units() == units;
+    let most = match point {
+        _ if is_alike => unit.length().count(),
+        Length::Runs(_) => MAX_RUNS,
+        Length::Minutes(_) => MAX_MINUTES,
+    };
+    if (1..=most).contains(&number) {
+        return Ok(());
+    }
+    if is_alike {
+        bail!(
+            "these careers have no {one} {number}: they end after {one} {most}",
+            help = format!("raise `{units}`, or name a {one} within 1..{most}")
+        );
+    }
+    bail!("no career has a {one} {number}", help = format!("name a {one} within 1..{most}"))
 }
 
 impl Variant {
-    /// Reads a metric's name, and refuses one that it does not have when `unit`s are played.
-    pub(crate) fn metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
-        if MetricParts::of(name).is_some_and(|parts| parts.is_pattern()) {
-            bail!(
-                "`{name}` stands for many metrics, which only a check can take",
-                help = "name one id, one run or one minute"
-            );
-        }
-        let metric: Metric = name.parse()?;
-        if !unit.measures(&metric) {
+    /// Refuses a metric that it does not have when `unit`s are played.
+    pub(crate) fn check_metric(
+        &self,
+        NamedMetric { name, metric }: &NamedMetric,
+        unit: SampleUnit,
+    ) -> Result<()> {
+        if !is_measured(unit, metric) {
             return Err(not_measured(name));
         }
-        if let Metric::Percentile(inner, _) = &metric
+        if let Metric::Percentile(inner, _) = metric
             && (Method::of(inner) == Method::Percentile || matches!(**inner, Metric::Skill(..)))
         {
             bail!("`{inner}` is a figure of all the {} together, so it has no percentiles", unit.plural());
@@ -76,21 +66,23 @@ impl Variant {
             Metric::Economy(run, _)
             | Metric::IncomeGrowth(_, run)
             | Metric::Milestone(_, MilestoneMeasure::ByRun(run)) => {
-                unit.check_within(Length::Runs(run))?;
+                check_within(unit, Length::Runs(run))?;
             }
             Metric::Clock(minute, _)
             | Metric::ClockGrowth(_, minute)
             | Metric::Milestone(_, MilestoneMeasure::ByMinute(minute)) => {
-                unit.check_within(Length::Minutes(minute))?
+                check_within(unit, Length::Minutes(minute))?
             }
             _ => {}
         }
-        Ok(metric)
+        Ok(())
     }
 
     /// Reads a metric's name for a use that needs a mean, a rate or a ratio.
     pub(crate) fn ratio_metric(&self, name: &str, unit: SampleUnit) -> Result<Metric> {
-        let metric = self.metric(name, unit)?;
+        let named = NamedMetric::try_from(name.to_owned())?;
+        self.check_metric(&named, unit)?;
+        let metric = named.metric;
         if Method::of(&metric) != Method::Ratio {
             bail!(
                 "`{name}` is not a mean or a rate, and one is needed here",
@@ -146,7 +138,7 @@ impl Variant {
                     );
                 }
                 let (first, last) = if parts.row == "*" { (1, length.count()) } else { parts.range()? };
-                unit.check_within(point(last))?;
+                check_within(unit, point(last))?;
                 rows.extend((first..=last).map(|number| number.to_string()));
             }
             // A free skill is counted with the paid one that leads to it.

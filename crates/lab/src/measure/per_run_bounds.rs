@@ -1,9 +1,9 @@
 //! Bounds on each single game or row.
 
-use bottomwell_results::{Bounds, Metric, Relation};
+use bottomwell_results::{Bounds, Metric, Relation, rows::GameRef};
 
 use super::{VariantRuns, terms::value_in};
-use crate::play::SampleUnit;
+use crate::play::{Lineup, SampleUnit};
 
 #[derive(Clone, Debug)]
 pub(super) struct PerRunBounds {
@@ -22,11 +22,8 @@ pub(super) struct Failure {
     /// Where it is, in words.
     pub(super) place: String,
     /// Unless it is of a row of earth, or of a whole career.
-    pub(super) game: Option<GamePlace>,
+    pub(super) game: Option<GameRef>,
 }
-
-/// A game's seed and, in a career, its campaign and its run from 1.
-pub(crate) type GamePlace = (u64, Option<(u64, u64)>);
 
 impl PerRunBounds {
     pub(super) fn new(bounds: Bounds) -> Self {
@@ -39,13 +36,13 @@ impl PerRunBounds {
         metric: &Metric,
         own: VariantRuns<'_>,
         other: Option<(VariantRuns<'_>, Relation)>,
-        unit: SampleUnit,
+        lineup: &Lineup<'_>,
         number: u64,
     ) {
-        let size = if metric.is_of_careers() { own.runs.len().max(1) } else { 1 };
-        for start in (0..own.runs.len()).step_by(size) {
-            let value_of = |side: VariantRuns<'_>| match side.runs.get(start..start + size) {
-                _ if metric.is_of_careers() => value_in(metric, side),
+        let is_of_whole_units = metric.is_of_careers() || !lineup.unit.is_played();
+        for start in 0..if is_of_whole_units { 1 } else { own.runs.len() } {
+            let value_of = |side: VariantRuns<'_>| match side.runs.get(start..=start) {
+                _ if is_of_whole_units => value_in(metric, side),
                 Some(runs) => value_in(metric, VariantRuns { runs, ..side }),
                 // A career of so many minutes may have fewer runs than the one that it is set against.
                 None => f64::NAN,
@@ -55,19 +52,17 @@ impl PerRunBounds {
                 Some((other, Relation::Ratio)) => value_of(own) / value_of(other),
                 Some((other, Relation::Difference)) => value_of(own) - value_of(other),
             };
-            let seed = own.runs[start].seed;
             let failure = || {
-                let run = start as u64 + 1;
-                let (place, game) = match unit {
-                    SampleUnit::Row { from } => {
-                        (format!("seed {seed}, row {}", from.saturating_add(number)), None)
+                let game = (!is_of_whole_units).then(|| lineup.game_ref(number, start, &own.runs[start]));
+                let place = match (game, lineup.unit) {
+                    (Some(GameRef { seed, place: None }), _) => format!("seed {seed}"),
+                    (Some(GameRef { seed, .. }), _) => {
+                        format!("seed {seed} (campaign {number}, run {})", start + 1)
                     }
-                    SampleUnit::Career(_) if metric.is_of_careers() => (format!("campaign {number}"), None),
-                    SampleUnit::Career(_) => (
-                        format!("seed {seed} (campaign {number}, run {run})"),
-                        Some((seed, Some((number, run)))),
-                    ),
-                    SampleUnit::Game => (format!("seed {seed}"), Some((seed, None))),
+                    (None, SampleUnit::Row { from }) => {
+                        format!("seed {}, row {}", lineup.first_seed(number), from.saturating_add(number))
+                    }
+                    (None, _) => format!("campaign {number}"),
                 };
                 Failure { value, place, game }
             };

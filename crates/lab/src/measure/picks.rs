@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use bottomwell_document::Result;
 use bottomwell_results::{
     Sample, SampleKind,
-    rows::{Pick, PickKind},
+    rows::{GameRef, Pick, PickKind},
 };
 use itertools::Itertools;
 
-use super::{RunIndex, VariantRuns};
+use super::VariantRuns;
 use crate::{
-    play::{Number, Study},
+    play::{Lineup, Number},
     stats::Fate,
 };
 
@@ -19,8 +19,7 @@ use crate::{
 const SAMPLE_LOCKS: u64 = 1000;
 
 struct Found {
-    place: RunIndex,
-    seed: u64,
+    game: GameRef,
     money: u64,
     /// The position of its player in the variant's crowd.
     member: usize,
@@ -29,7 +28,7 @@ struct Found {
 }
 
 pub(super) struct GamePicker {
-    /// Its variant's position in the study.
+    /// Its variant's position in the lineup.
     index: usize,
     /// The first run to earn each sum.
     by_money: BTreeMap<u64, Found>,
@@ -52,14 +51,13 @@ impl GamePicker {
     }
 
     /// Takes in one game, or one career.
-    pub(super) fn add(&mut self, unit: u64, own: VariantRuns<'_>) {
+    pub(super) fn add(&mut self, lineup: &Lineup<'_>, unit: u64, own: VariantRuns<'_>) {
         let member = own.variant.mix.draw(own.runs[0].seed);
         let has_samples = self.index < Sample::VARIANTS;
         let is_ever_broken = |wall: usize| own.runs.iter().any(|run| run.breaks(wall));
         for (nth, run) in own.runs.iter().enumerate() {
             let money = run.numbers[Number::Money];
-            let found =
-                || Found { place: RunIndex { unit, run: nth }, seed: run.seed, money, member, replay: None };
+            let found = || Found { game: lineup.game_ref(unit, nth, run), money, member, replay: None };
             let as_sample =
                 || Found { replay: if has_samples { run.replay.clone() } else { None }, ..found() };
             self.by_money.entry(money).or_insert_with(as_sample);
@@ -95,16 +93,15 @@ impl GamePicker {
         .filter_map(|(sample, pick, found)| Some((sample, pick, found?)))
     }
 
-    pub(super) fn picks(&self, study: &Study<'_>, median_money: Option<u64>) -> Vec<Pick> {
-        let is_career = study.unit.is_career();
-        let variant = &study.variants[self.index];
+    pub(super) fn picks(&self, lineup: &Lineup<'_>, median_money: Option<u64>) -> Vec<Pick> {
+        let variant = &lineup.variants[self.index];
         let pick = |kind, wall: &str, found: &Found| Pick {
             kind,
             wall: wall.into(),
-            seed: found.seed,
+            seed: found.game.seed,
             money: found.money,
-            campaign: is_career.then_some(found.place.unit),
-            run: is_career.then_some(found.place.run as u64 + 1),
+            campaign: found.game.place.map(|place| place.campaign),
+            run: found.game.place.map(|place| place.run),
             member: variant.mix.crowd().get(found.member).map(|it| it.name.clone()).unwrap_or_default(),
         };
         let walls = &variant.balance.rules().walls;
@@ -121,14 +118,14 @@ impl GamePicker {
     }
 
     /// The typical, the best and the worst game, if its variant is among the first.
-    pub(super) fn samples(&self, study: &Study<'_>, median_money: Option<u64>) -> Result<Vec<Sample>> {
-        let variant = &study.variants[self.index];
-        let again = |RunIndex { unit, run }: RunIndex| -> Result<String> {
-            let game_spec = study.game_specs(variant, unit, run + 1)?.swap_remove(run);
+    pub(super) fn samples(&self, lineup: &Lineup<'_>, median_money: Option<u64>) -> Result<Vec<Sample>> {
+        let variant = &lineup.variants[self.index];
+        let again = |game: GameRef| -> Result<String> {
+            let game_spec = lineup.find_game(variant, game)?;
             Ok(variant.record_labelled(&game_spec, SAMPLE_LOCKS, false)?.to_json())
         };
         let sample = |(kind, _, found): (SampleKind, PickKind, &Found)| {
-            Ok(Sample { kind, replay: found.replay.clone().map_or_else(|| again(found.place), Ok)? })
+            Ok(Sample { kind, replay: found.replay.clone().map_or_else(|| again(found.game), Ok)? })
         };
         if self.index < Sample::VARIANTS {
             self.by_rank(median_money).map(sample).collect()

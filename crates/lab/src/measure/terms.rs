@@ -67,14 +67,17 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
     }
     let runs = side.runs;
     let nth = |run: &u64| &runs[*run as usize - 1];
-    let income_terms = |run: &Run| [run.numbers[Number::RepeatMoney], side.variant.span_ms(run)];
+    let income_terms = |run: &Run| [run.numbers[Number::RepeatMoney], run.span_ms()];
     let [a, b] = match metric {
         Metric::Mean(number) => sum(runs, |run| [run.numbers[*number], 1]),
         Metric::TopOutRate => sum(runs, |run| [run.end.is_top_out().into(), 1]),
         Metric::PerMinute(number) => sum(runs, |run| [run.numbers[*number], run.numbers[Number::Duration]]),
         Metric::Income => sum(runs, income_terms),
         Metric::Pace => sum(runs, |run| [run.numbers[Number::Pieces], run.last_lock_ms]),
-        Metric::Rows(measure) => sum(runs, |run| row_facts(*measure).map(|fact| run.row_totals[fact])),
+        Metric::Rows(measure) => match side.row {
+            Some(row) => row_facts(*measure).map(|fact| row.get(fact) as f64),
+            None => sum(runs, |run| row_facts(*measure).map(|fact| run.row_totals[fact])),
+        },
         Metric::Wall(id, measure) => wall_terms(*measure, side.encounters(id), runs.len()),
         Metric::Milestone(id, measure) => {
             let is_in_time = |at: Reached| match *measure {
@@ -106,7 +109,7 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
         }
         Metric::LongestPurchaseGapMinutes => {
             let gaps = side.split_at_last_purchase().0.split_inclusive(|run| !run.career.bought.is_empty());
-            let span = |gap: &[Run]| gap.iter().map(|run| side.variant.span_ms(run)).sum::<u64>();
+            let span = |gap: &[Run]| gap.iter().map(|run| run.span_ms()).sum::<u64>();
             [in_minutes(gaps.map(span).max().unwrap_or(0) as f64), 1.0]
         }
         Metric::RunsWithNothingLeft => [side.split_at_last_purchase().1.len() as f64, 1.0],

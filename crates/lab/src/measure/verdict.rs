@@ -1,10 +1,13 @@
 //! Verdicts on a plan's checks.
 
-use bottomwell_results::{Bounds, decimal, rows::Verdict};
+use bottomwell_results::{
+    Bounds, decimal,
+    rows::{GameRef, Verdict},
+};
 
 use super::{
     Estimator,
-    per_run_bounds::{Failure, GamePlace, PerRunBounds},
+    per_run_bounds::{Failure, PerRunBounds},
 };
 use crate::{play::SampleUnit, stats::Estimate};
 
@@ -17,7 +20,7 @@ pub(crate) struct CheckResult {
     pub(crate) needed: Option<u64>,
     pub(crate) note: String,
     /// If it must hold in every game: the first in which it does not.
-    pub(crate) game: Option<GamePlace>,
+    pub(crate) game: Option<GameRef>,
 }
 
 const NOTHING_TO_MEASURE: &str = "there is nothing to measure it on";

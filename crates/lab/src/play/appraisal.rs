@@ -5,102 +5,10 @@
 
 use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
 use bottomwell_document::Result;
+use bottomwell_results::runs::Totals;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use bottomwell_results::Metric;
-
-use super::{ActivePlayer, Number, RandomStream, Run, Variant, in_minutes};
-
-const NUMBERS: [Number; 10] = [
-    Number::RepeatMoney,
-    Number::Money,
-    Number::Score,
-    Number::Ore,
-    Number::Coins,
-    Number::Lines,
-    Number::GroundLines,
-    Number::Depth,
-    Number::Pieces,
-    Number::WallsBroken,
-];
-
-/// Sums over some games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Totals {
-    /// Each of [`NUMBERS`], and then the top-outs.
-    numbers: [u64; NUMBERS.len() + 1],
-    /// The time of the games and their pauses. It is [stored apart](Appraisal::spans), and older shards lack it.
-    #[serde(skip)]
-    span_ms: Option<u64>,
-}
-
-impl Totals {
-    fn minutes(&self) -> f64 {
-        self.span_ms.map_or(f64::NAN, |ms| in_minutes(ms.max(1) as f64))
-    }
-
-    /// Repeat money a minute.
-    pub(super) fn income(&self) -> f64 {
-        self.numbers[0] as f64 / self.minutes()
-    }
-}
-
-/// One purchase.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Appraisal {
-    /// Indices into the tree: what was bought, and then the free skills that it put on sale.
-    pub(crate) skills: Vec<usize>,
-    pub(crate) cost: u64,
-    pub(crate) capped_by: String,
-    without: Totals,
-    with: Totals,
-    /// How much sooner the career's last wall fell, if the purchase adds to wall damage.
-    pub(crate) runs_saved: i64,
-    runs_left: u64,
-}
-
-impl Appraisal {
-    /// The games on each side of one purchase.
-    pub(crate) const GAMES: u64 = 4;
-    pub(crate) const METRICS: usize = NUMBERS.len() + 2;
-    /// The positions of two of its metrics.
-    pub(crate) const REPEAT_MONEY: usize = 0;
-    pub(crate) const INCOME: usize = Self::METRICS - 1;
-
-    /// What a skill's gain is given in.
-    pub(crate) fn metrics() -> impl Iterator<Item = Metric> {
-        NUMBERS.into_iter().map(Metric::Mean).chain([Metric::TopOutRate, Metric::Income])
-    }
-
-    /// The mean of a metric with the purchase, and without it.
-    pub(crate) fn means(&self, metric: usize) -> [f64; 2] {
-        [self.with, self.without].map(|totals| match metric {
-            Self::INCOME => totals.income(),
-            _ => totals.numbers[metric] as f64 / Self::GAMES as f64,
-        })
-    }
-
-    /// What it adds to a metric of money, and the same as a run's pay for each run saved, spread over those left.
-    pub(crate) fn worth(&self, metric: usize) -> f64 {
-        let [with, without] = self.means(metric);
-        with - without + without * self.runs_saved as f64 / self.runs_left.max(1) as f64
-    }
-
-    /// The minutes that a run and its pause take without it.
-    pub(crate) fn run_minutes(&self) -> f64 {
-        self.without.minutes() / Self::GAMES as f64
-    }
-
-    /// The time of its games with the purchase, and without it.
-    pub(crate) fn spans(&self) -> [Option<u64>; 2] {
-        [self.with.span_ms, self.without.span_ms]
-    }
-
-    pub(crate) fn set_spans(&mut self, spans: [Option<u64>; 2]) {
-        [self.with.span_ms, self.without.span_ms] = spans;
-    }
-}
+use super::{ActivePlayer, Appraisal, Career, RandomStream, Run, Variant};
 
 /// The caps that take some or all of the effects of `skills`, in a loadout that has them.
 pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -> String {
@@ -120,17 +28,10 @@ impl Variant {
     ) -> Result<Totals> {
         let setup = Setup::new(self.balance.rules(), loadout, 0);
         let mut totals = Totals::default();
-        let mut span_ms = 0;
         for &seed in seeds {
-            let run = Run::play(setup.with_seed(seed), player)?;
-            let numbers = NUMBERS.iter().map(|&number| run.numbers[number]);
-            for (total, value) in totals.numbers.iter_mut().zip(numbers.chain([run.end.is_top_out().into()]))
-            {
-                *total = total.saturating_add(value);
-            }
-            span_ms += self.span_ms(&run);
+            totals.add(&player.play(setup.with_seed(seed))?);
         }
-        Ok(Totals { span_ms: Some(span_ms), ..totals })
+        Ok(totals)
     }
 }
 
@@ -154,19 +55,19 @@ impl<'a> Appraiser<'a> {
         Self { variant, player, seeds, progress, counted_early: Vec::new(), last_played: None }
     }
 
-    pub(super) fn appraise(mut self, career: &mut [Run]) -> Result<()> {
+    pub(super) fn appraise(mut self, career: &[Run]) -> Result<Vec<Appraisal>> {
+        let mut appraisals = Vec::new();
         for index in 0..career.len() {
             self.progress.broken_walls.extend(self.variant.walls_saved(&career[index]));
-            for skill in career[index].career.bought.clone() {
+            for &skill in &career[index].career.bought {
                 if let Some(position) = self.counted_early.iter().position(|&it| it == skill) {
                     self.counted_early.swap_remove(position);
                     continue;
                 }
-                let appraisal = self.purchase(skill, career, index)?;
-                career[index].career.appraisals.push(appraisal);
+                appraisals.push(self.purchase(skill, career, index)?);
             }
         }
-        Ok(())
+        Ok(appraisals)
     }
 
     /// Values a skill that was bought after the run with this index.
@@ -195,7 +96,7 @@ impl<'a> Appraiser<'a> {
         self.progress.unlocked.push(tree.skills()[skill].id.clone());
         let is_led_to = |it: &&Skill| it.cost == 0 && !on_sale_before.contains(it);
         while let Some(free) = self.progress.for_sale(tree).into_iter().find(is_led_to) {
-            taken.extend(tree.skills().iter().position(|it| it.id == free.id));
+            taken.extend(tree.position(&free.id));
             self.progress.unlocked.push(free.id.clone());
         }
         self.counted_early.extend(&taken[1..]);
@@ -217,32 +118,28 @@ impl<'a> Appraiser<'a> {
     fn runs_saved(&mut self, left_out: &[usize], career: &[Run], index: usize) -> Result<i64> {
         let balance = &self.variant.balance;
         let id_of = |&skill: &usize| balance.tree().skills()[skill].id.clone();
+        // A free skill that is left out may be taken only later, so each is struck out when it is first seen.
+        let mut to_strike: Vec<_> = left_out.iter().map(id_of).collect();
+        let mut is_kept = |id: &String| {
+            let found = to_strike.iter().position(|other| other == id);
+            found.map(|position| to_strike.swap_remove(position)).is_none()
+        };
         let mut progress = self.variant.progress_after(&career[..=index]);
+        progress.unlocked.retain(&mut is_kept);
+        let mut without = Career::new(self.variant, progress);
 
         let rest = &career[index + 1..];
         let mut falls_without = Vec::new();
         for (nth, real) in rest.iter().enumerate() {
-            if balance
-                .rules()
-                .walls
-                .iter()
-                .all(|wall| wall.returns || progress.broken_walls.contains(&wall.id))
-            {
+            let broken = &without.state.progress().broken_walls;
+            if balance.rules().walls.iter().all(|wall| wall.returns || broken.contains(&wall.id)) {
                 break;
             }
-            let mut lacking = progress.clone();
-            for id in left_out.iter().map(id_of) {
-                lacking
-                    .unlocked
-                    .iter()
-                    .position(|it| *it == id)
-                    .map(|position| lacking.unlocked.remove(position));
+            without.play(&mut self.player, real.seed)?;
+            falls_without.extend(self.variant.walls_saved(&without.runs[nth]).map(|_| nth));
+            for id in real.career.bought.iter().map(id_of).filter(&mut is_kept) {
+                without.state.give(&id, 0);
             }
-            let setup = Setup::new(balance.rules(), lacking.loadout(balance.tree()), real.seed);
-            let run = Run::play(setup, &mut self.player)?;
-            falls_without.extend(self.variant.walls_saved(&run).map(|_| nth));
-            run.settle(&mut progress, balance.rules());
-            progress.unlocked.extend(real.career.bought.iter().map(id_of));
         }
         let real_falls =
             rest.iter().enumerate().flat_map(|(nth, run)| self.variant.walls_saved(run).map(move |_| nth));

@@ -21,11 +21,15 @@ const MEGABYTE: u64 = 1 << 20;
 const USUAL_BYTES: u64 = 1200;
 /// So many runs that differ only in the deep are kept under one key: those that were last used.
 const MOST_ALIKE: usize = 8;
+/// Each takes a few kilobytes.
+const MAX_STEPS: usize = 1024;
 
 /// A store of runs, of a bounded size. A clone shares it, and the default keeps nothing.
 #[derive(Clone, Default)]
 pub struct RunCache {
     runs: Option<Arc<Cache<Key, Alike, Bytes>>>,
+    /// What the steps of searches came to, by the hash of all that they depend on.
+    pub(super) steps: Option<Arc<Cache<u128, Arc<[u8]>>>>,
     /// Whether a later job may want the runs of this one.
     outlasts_a_job: bool,
 }
@@ -49,7 +53,11 @@ impl RunCache {
             .estimated_items_capacity((bytes / USUAL_BYTES) as usize)
             .hot_allocation(0.5);
         let cache = |options| Cache::with_options(options, Bytes, Default::default(), Default::default());
-        Self { runs: options.build().ok().map(cache).map(Arc::new), outlasts_a_job: false }
+        Self {
+            runs: options.build().ok().map(cache).map(Arc::new),
+            steps: Some(Arc::new(Cache::new(MAX_STEPS))),
+            outlasts_a_job: false,
+        }
     }
 
     /// Whether it is worth keeping runs that the job in hand will not ask for again.
@@ -102,14 +110,14 @@ struct Key {
 }
 
 /// The runs under one key, with the last used first.
-type Alike = Arc<[Arc<Played>]>;
+type Alike = Arc<[Arc<Kept>]>;
 
-struct Played {
+struct Kept {
     rules: Ruleset,
     run: Run,
 }
 
-impl Played {
+impl Kept {
     /// Whether a setup with the same key would give the same run.
     fn serves(&self, setup: &Setup) -> bool {
         let (own, other) = (&self.rules, setup.rules());
@@ -136,9 +144,9 @@ struct Bytes;
 
 impl Weighter<Key, Alike> for Bytes {
     fn weight(&self, _: &Key, alike: &Alike) -> u64 {
-        let bytes = |played: &Arc<Played>| {
-            let Run { encounters, rows, biomes, .. } = &played.run;
-            size_of::<Played>()
+        let bytes = |kept: &Arc<Kept>| {
+            let Run { encounters, rows, biomes, .. } = &kept.run;
+            size_of::<Kept>()
                 + size_of_val(&encounters[..])
                 + size_of_val(&rows[..])
                 + size_of_val(&biomes[..])
@@ -164,18 +172,18 @@ impl CachedRuns {
             scope: self.scope.clone(),
         };
         let alike = self.runs.get(&key).unwrap_or_default();
-        let (run, first) = match alike.iter().position(|played| played.serves(&setup)) {
+        let (run, first) = match alike.iter().position(|kept| kept.serves(&setup)) {
             Some(0) => return alike[0].run.clone(),
             Some(nth) => (alike[nth].run.clone(), alike[nth].clone()),
             None => {
                 let rules = setup.rules().clone();
                 let run = play(setup);
                 // A clone has no spare capacity, so that is the one to keep.
-                let played = Arc::new(Played { rules, run: run.clone() });
-                (run, played)
+                let kept = Arc::new(Kept { rules, run: run.clone() });
+                (run, kept)
             }
         };
-        let others = alike.iter().filter(|played| !Arc::ptr_eq(played, &first)).cloned();
+        let others = alike.iter().filter(|kept| !Arc::ptr_eq(kept, &first)).cloned();
         self.runs.insert(key, [first.clone()].into_iter().chain(others).take(MOST_ALIKE).collect());
         run
     }

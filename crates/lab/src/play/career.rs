@@ -1,61 +1,102 @@
 //! Careers: run, get paid, shop, and again.
 
-use bottomwell_core::{Game, Progress, Setup, SkillTree};
+use bottomwell_core::{CareerState, Progress, Setup, SkillTree};
 use bottomwell_document::{Error, Result, bail};
-use bottomwell_replay::{Career, CareerRecorder, Tape};
-use bottomwell_results::Length;
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use bottomwell_replay::{self as replay, CareerRecorder, Tape};
+use bottomwell_results::{Length, runs::Standing};
 
 use super::{
-    ActivePlayer, Appraisal, Moment, Number, Policy, Run, RunCache, Variant, appraisal::Appraiser, seeds,
+    ActivePlayer, Moment, Number, Played, Policy, Run, RunCache, Variant, appraisal::Appraiser, seeds,
 };
 use crate::limits::MAX_RUNS;
 
-/// Where a career stands after a run and its shopping.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct CareerState {
-    /// Indices into the skill tree.
-    pub(crate) bought: Vec<usize>,
-    pub(crate) wallet: u64,
-    pub(crate) earned: u64,
-    pub(crate) played_ms: u64,
-    pub(crate) skills_owned: u64,
-    pub(crate) walls_broken: u64,
-    /// What each purchase is worth, if the variant values its skills.
-    pub(crate) appraisals: Vec<Appraisal>,
-    /// In a recorded career: the pause after this run, and the sum of all so far. They stand in for the design's own.
-    #[serde(skip)]
-    pub(crate) recorded_pauses_ms: Option<(u64, u64)>,
+/// A career that is under way, with the books that the tables are made from.
+pub(crate) struct Career {
+    pub(crate) state: CareerState,
+    pub(crate) runs: Vec<Run>,
+    /// Its standing now, with nothing bought.
+    standing: Standing,
+    /// The index of each wall that it has broken. One that returns counts once.
+    ever_broken: Vec<usize>,
+}
+
+impl Career {
+    /// A variant's career, from some progress.
+    pub(crate) fn new(variant: &Variant, progress: Progress) -> Self {
+        Self {
+            state: CareerState::new(variant.balance.rules(), variant.balance.tree(), progress, 0),
+            runs: Vec::new(),
+            standing: variant.standing_at_start(),
+            ever_broken: Vec::new(),
+        }
+    }
+
+    /// Plays its next run on a seed, and pays it. Gives the setup of that run.
+    pub(crate) fn play(&mut self, player: &mut ActivePlayer, seed: u64) -> Result<Setup> {
+        let setup = self.state.next_setup().with_seed(seed);
+        self.settle(setup.clone(), player.play(setup.clone())?);
+        Ok(setup)
+    }
+
+    /// Pays a run that was played with its next setup.
+    pub(crate) fn settle(&mut self, setup: Setup, run: Run) {
+        let (money, walls) = (run.numbers[Number::Money], run.broken_walls().collect::<Vec<_>>());
+        self.state.settle_summary(setup, money, &walls);
+        for wall in walls {
+            if !self.ever_broken.contains(&wall) {
+                self.ever_broken.push(wall);
+                self.standing.walls_broken += 1;
+            }
+        }
+        self.standing.elapsed_ms = self.standing.elapsed_ms.saturating_add(run.span_ms());
+        self.standing.earned = self.standing.earned.saturating_add(money);
+        self.runs.push(Run { career: self.standing.clone(), ..run });
+    }
+
+    /// Goes shopping after its latest run. `buy` gives what it bought, as indices into the tree.
+    pub(crate) fn shop(&mut self, buy: impl FnOnce(&mut CareerState, Moment) -> Vec<usize>) {
+        let bought = buy(&mut self.state, Moment::after(&self.runs));
+        self.standing.skills_owned += bought.len() as u64;
+        self.standing.wallet = self.state.progress().money;
+        if let Some(latest) = self.runs.last_mut() {
+            latest.career = Standing { bought, ..self.standing.clone() };
+        }
+    }
+
+    /// Plays its next run on a seed, and shops by a policy. Gives the setup of that run.
+    pub(crate) fn step(&mut self, player: &mut ActivePlayer, policy: &Policy, seed: u64) -> Result<Setup> {
+        let setup = self.play(player, seed)?;
+        self.shop(|state, now| policy.shop(state, now, seed));
+        Ok(setup)
+    }
 }
 
 impl Variant {
-    /// Plays the career that starts on a seed, and refuses it if it takes more than `most_runs`. Each run's
-    /// setup is shown to `note`.
+    /// Plays the career that starts on a seed, and refuses it if it takes more than `max_runs`.
     pub(crate) fn play_career(
         &self,
         first_seed: u64,
         length: Length,
-        most_runs: u64,
+        max_runs: u64,
         cache: &RunCache,
-        note: impl FnMut(&Setup),
-    ) -> Result<Vec<Run>> {
+    ) -> Result<Played> {
         let member = self.mix.draw(first_seed);
         let mut player = self.new_player(member, cache)?;
-        let seeds = seeds::from_first(first_seed).take(most_runs as usize);
-        let is_over = |runs: &[Run]| self.moment_after(runs).ends(length);
-        let mut runs = self.career_of(&mut player, self.policy_of(member, cache)?, seeds, is_over, note)?;
-        if !is_over(&runs) {
-            let most = most_runs.min(MAX_RUNS);
+        let seeds = seeds::from_first(first_seed).take(max_runs as usize);
+        let is_over = |runs: &[Run]| Moment::after(runs).ends(length);
+        let mut played =
+            Played::from(self.career_of(&mut player, self.policy_of(member, cache)?, seeds, is_over)?);
+        if !is_over(&played.runs) {
+            let most = max_runs.min(MAX_RUNS);
             bail!(
                 "a career of {length} takes more than the limit of {most} runs",
                 help = "ask for fewer minutes or fewer variants"
             );
         }
         if self.values_skills {
-            Appraiser::new(self, player, first_seed).appraise(&mut runs)?;
+            played.appraisals = Appraiser::new(self, player, first_seed).appraise(&played.runs)?;
         }
-        Ok(runs)
+        Ok(played)
     }
 
     /// The career of one player, who shops in one way. It ends with its seeds, or once it `is_over`.
@@ -64,90 +105,25 @@ impl Variant {
         player: &mut ActivePlayer,
         policy: &Policy,
         seeds: impl IntoIterator<Item = u64>,
-        is_over: impl FnMut(&[Run]) -> bool,
-        mut note: impl FnMut(&Setup),
-    ) -> Result<Vec<Run>> {
-        let play = |setup: &Setup| {
-            note(setup);
-            Run::play(setup.clone(), player)
-        };
-        let shop = |progress: &mut Progress, now, seed| policy.shop(progress, self.balance.tree(), now, seed);
-        self.career_from(seeds, play, shop, is_over)
-    }
-
-    /// The runs of a career that verifies, and is of this variant's data and start.
-    pub(crate) fn runs_of(&self, career: &Career) -> Result<Vec<Run>> {
-        let tree = self.balance.tree();
-        let mut replays = career.replays();
-        let play = |_: &Setup| {
-            let replay = replays.next().and_then(|it| it.ok());
-            replay.map(|it| Run::of_replay(&it)).ok_or_else(|| Error::new("the career does not verify"))
-        };
-        let shop = |progress: &mut Progress, now: Moment, _| {
-            let ids = career.runs()[now.run as usize - 1].bought.iter();
-            let bought = ids.filter(|id| progress.buy(tree, id).is_ok());
-            bought.filter_map(|id| tree.skills().iter().position(|skill| skill.id == *id)).collect()
-        };
-        self.career_from(seeds::from_first(career.seed()).take(career.runs().len()), play, shop, |_| false)
-    }
-
-    /// Keeps the books of a career whose games come from `play`, and whose purchases from `shop`.
-    fn career_from(
-        &self,
-        seeds: impl IntoIterator<Item = u64>,
-        mut play: impl FnMut(&Setup) -> Result<Run>,
-        mut shop: impl FnMut(&mut Progress, Moment, u64) -> Vec<usize>,
         mut is_over: impl FnMut(&[Run]) -> bool,
     ) -> Result<Vec<Run>> {
-        let tree = self.balance.tree();
-        let mut progress = self.start.clone();
-        let mut setup = self.setup(0);
-        let mut career = CareerState {
-            skills_owned: self.skills_at_start(),
-            walls_broken: self.walls_at_start(),
-            ..CareerState::default()
-        };
-        let mut runs = Vec::new();
-        // A wall that returns counts once.
-        let mut ever_broken = Vec::new();
-        let at_start = career.walls_broken;
+        let mut career = Career::new(self, self.start.clone());
         for seed in seeds {
-            setup = setup.with_seed(seed);
-            let run = play(&setup)?;
-            run.settle(&mut progress, self.balance.rules());
-            for wall in run.broken_walls() {
-                if !ever_broken.contains(&wall) {
-                    ever_broken.push(wall);
-                }
-            }
-            let has_broken_walls = run.numbers[Number::WallsBroken] > 0;
-            career.walls_broken = at_start + ever_broken.len() as u64;
-            career.played_ms = career.played_ms.saturating_add(run.numbers[Number::Duration]);
-            career.earned = career.earned.saturating_add(run.numbers[Number::Money]);
-            runs.push(Run { career: career.clone(), ..run });
-
-            let bought = shop(&mut progress, self.moment_after(&runs), seed);
-            if !bought.is_empty() || has_broken_walls || !setup.loadout().buffs.is_empty() {
-                setup = Setup::new(self.balance.rules(), progress.loadout(tree), seed);
-            }
-            career.skills_owned += bought.len() as u64;
-            career.wallet = progress.money;
-            let latest = runs.len() - 1;
-            runs[latest].career = CareerState { bought, ..career.clone() };
-            if is_over(&runs) {
+            career.step(player, policy, seed)?;
+            if is_over(&career.runs) {
                 break;
             }
         }
-        Ok(runs)
+        Ok(career.runs)
     }
 
     /// Records the career that starts on a seed. It is the one that a campaign plays there.
-    pub fn record_career(&self, first_seed: u64, runs: u64, boards: bool) -> Result<Career> {
+    pub fn record_career(&self, first_seed: u64, runs: u64, boards: bool) -> Result<replay::Career> {
         let (tree, pause_ms) = (self.balance.tree(), self.balance.between_runs_ms());
         let member = self.mix.draw(first_seed);
         let mut player = self.new_player(member, &RunCache::default())?;
         let policy = self.policy_of(member, &RunCache::default())?;
-        let mut career = Career::new(self.balance.rules(), tree, self.start.clone(), first_seed);
+        let mut career = replay::Career::new(self.balance.rules(), tree, self.start.clone(), first_seed);
         career.player.clone_from(&self.mix.members[member].name);
         // A longer recording of one career must get the same id, and so only the setup can go into it.
         let setup = format!("{} {} {policy:?}", self.balance.data(), serde_json::json!(self.start));
@@ -156,14 +132,13 @@ impl Variant {
         let mut now = Moment::default();
         for seed in seeds::from_first(first_seed).take(runs as usize) {
             let mut tape = Tape::new().boards(boards);
-            let mut game = Game::new_with(recorder.next_setup(), &mut tape);
-            player.play(&mut game, Self::WHOLE_GAME, &mut tape)?;
+            let game = player.play_up_to(recorder.next_setup(), Self::WHOLE_GAME, &mut tape)?;
             let replay = tape.finish(game);
             recorder.add_run(&replay)?;
             recorder.add_pause(pause_ms);
             let latest_ms = replay.end_ms().saturating_add(pause_ms);
             now = Moment { run: now.run + 1, ms: now.ms.saturating_add(latest_ms), latest_ms };
-            for skill in policy.shop(&mut recorder.progress().clone(), tree, now, seed) {
+            for skill in policy.shop(&mut recorder.state().clone(), now, seed) {
                 recorder.buy(&tree.skills()[skill].id)?;
             }
         }
@@ -192,27 +167,27 @@ impl Variant {
         progress.money = run.career.wallet;
     }
 
-    /// The skills owned before the first run, not counting `start`.
-    pub(crate) fn skills_at_start(&self) -> u64 {
-        self.setup(0).loadout().skills.iter().filter(|id| *id != SkillTree::START).count() as u64
+    /// Where its careers stand before their first run. The skill `start` does not count.
+    pub(crate) fn standing_at_start(&self) -> Standing {
+        let setup = self.setup(0);
+        let skills = setup.loadout().skills.iter().filter(|id| *id != SkillTree::START);
+        let walls = setup.rules().walls.iter().filter(|wall| self.start.broken_walls.contains(&wall.id));
+        Standing {
+            skills_owned: skills.count() as u64,
+            walls_broken: walls.count() as u64,
+            ..Standing::default()
+        }
+    }
+
+    /// Where a career stands after these runs, which begin with its first.
+    pub(crate) fn standing_after(&self, runs: &[Run]) -> Standing {
+        runs.last()
+            .map_or_else(|| self.standing_at_start(), |run| Standing { bought: Vec::new(), ..run.career })
     }
 
     /// The skills owned once there is nothing left to buy, not counting `start`.
     pub(crate) fn skills_in_all(&self) -> u64 {
         let skills = self.balance.tree().skills().iter();
         skills.filter(|skill| skill.id != SkillTree::START).map(|skill| skill.ranks).sum()
-    }
-
-    /// The indices of the walls that stand at the start, from the shallowest, which is the order in which they fall.
-    pub(crate) fn standing_walls(&self) -> Vec<usize> {
-        let rules = self.balance.rules();
-        let stands =
-            |&index: &usize| rules.earth.enabled && !self.start.broken_walls.contains(&rules.walls[index].id);
-        (0..rules.walls.len()).filter(stands).sorted_by_key(|&index| rules.walls[index].depth).collect()
-    }
-
-    pub(crate) fn walls_at_start(&self) -> u64 {
-        let walls = self.balance.rules().walls.iter();
-        walls.filter(|wall| self.start.broken_walls.contains(&wall.id)).count() as u64
     }
 }

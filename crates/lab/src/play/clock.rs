@@ -2,7 +2,7 @@
 
 use bottomwell_results::{Length, MINUTE_MS};
 
-use super::{Number, Run, Variant};
+use super::Run;
 
 /// The end of the pause after a run, which is when a career shops.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +16,12 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
+    /// The moment after these runs of a career, which begin with its first.
+    pub(crate) fn after(runs: &[Run]) -> Self {
+        let Some(last) = runs.last() else { return Self::default() };
+        Self { run: runs.len() as u64, ms: last.career.elapsed_ms, latest_ms: last.span_ms() }
+    }
+
     /// Whether a career of this length ends here, or has ended before.
     pub(crate) fn ends(self, length: Length) -> bool {
         match length {
@@ -25,44 +31,21 @@ impl Moment {
     }
 }
 
-pub(crate) fn in_minutes(ms: f64) -> f64 {
-    ms / MINUTE_MS as f64
-}
-
-impl Variant {
-    /// The time that a run and its pause take.
-    pub(crate) fn span_ms(&self, run: &Run) -> u64 {
-        let pause =
-            run.career.recorded_pauses_ms.map_or(self.balance.between_runs_ms(), |(latest, _)| latest);
-        run.numbers[Number::Duration].saturating_add(pause)
-    }
-
-    /// The moment after these runs of a career, which begin with its first.
-    pub(crate) fn moment_after(&self, runs: &[Run]) -> Moment {
-        let Some(last) = runs.last() else { return Moment::default() };
-        let run = runs.len() as u64;
-        let pauses =
-            last.career.recorded_pauses_ms.map_or(run * self.balance.between_runs_ms(), |(_, all)| all);
-        let ms = last.career.played_ms.saturating_add(pauses);
-        Moment { run, ms, latest_ms: self.span_ms(last) }
-    }
-
-    /// A running total over a career, with what each run adds spread evenly over that run and its pause.
-    pub(crate) fn spread_over_time(&self, career: &[Run], added_by: impl Fn(&Run) -> u64) -> RunningTotal {
-        let mut points = vec![(0, 0.0)];
-        let mut total = 0.0;
-        for (index, run) in career.iter().enumerate() {
-            total += added_by(run) as f64;
-            points.push((self.moment_after(&career[..=index]).ms, total));
-        }
-        RunningTotal(points)
-    }
-}
-
 /// A total at the start and after each run, with its time.
 pub(crate) struct RunningTotal(Vec<(u64, f64)>);
 
 impl RunningTotal {
+    /// A total over a career, with what each run adds spread evenly over that run and its pause.
+    pub(crate) fn of(career: &[Run], added_by: impl Fn(&Run) -> u64) -> Self {
+        let mut points = vec![(0, 0.0)];
+        let mut total = 0.0;
+        for run in career {
+            total += added_by(run) as f64;
+            points.push((run.career.elapsed_ms, total));
+        }
+        Self(points)
+    }
+
     /// How many runs and their pauses are over by a time.
     pub(crate) fn runs_by(&self, ms: u64) -> usize {
         self.0.partition_point(|&(at, _)| at <= ms) - 1

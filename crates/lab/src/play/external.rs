@@ -2,11 +2,8 @@
 
 use std::{fmt, sync::Arc};
 
-use bottomwell_bots::{Bot, Driver, Player, Profile};
-use bottomwell_core::{Game, Listener};
+use bottomwell_bots::{Player, Profile};
 use bottomwell_document::{Error, Result};
-
-use super::cache::CachedRuns;
 
 /// A player that can break down.
 pub trait ExternalPlayer: Player {
@@ -24,6 +21,11 @@ pub trait PlayerFactory: Send + Sync {
     /// Whether its games are recorded as they are played, since they might not come out the same again.
     fn is_recorded(&self) -> bool;
 
+    /// Whatever decides its play besides its name and the data, in words.
+    fn identity(&self) -> String {
+        String::new()
+    }
+
     /// What a user should know of the games so far, or an error if they are not to be trusted at all.
     fn warning(&self) -> Result<Option<String>> {
         Ok(None)
@@ -40,7 +42,7 @@ pub struct NamedFactory {
 }
 
 impl NamedFactory {
-    /// Stands for the external player of a stored result, whose games can be read but not played.
+    /// Stands for a person, or the external player of a stored result, whose games can be read but not played.
     pub(crate) fn absent(name: &str) -> Self {
         struct Absent(String);
         impl PlayerFactory for Absent {
@@ -68,42 +70,5 @@ impl PartialEq for NamedFactory {
 impl fmt::Debug for NamedFactory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "NamedFactory({})", self.name)
-    }
-}
-
-/// Whoever is at the keys.
-pub(crate) enum ActivePlayer {
-    /// With the runs that it need not play again, if any are kept.
-    Ours(Box<Bot>, Option<CachedRuns>),
-    External(Box<dyn ExternalPlayer>, NamedFactory),
-}
-
-impl ActivePlayer {
-    /// Plays a game until it ends or has so many locks.
-    pub(super) fn play(
-        &mut self,
-        game: &mut Game,
-        most_locks: u64,
-        listener: &mut impl Listener,
-    ) -> Result<()> {
-        let mut driver = Driver::new(game);
-        while game.end().is_none() && game.stats().pieces < most_locks {
-            match self {
-                Self::Ours(bot, _) => driver.step(game, &mut **bot, listener),
-                Self::External(external, _) => {
-                    driver.step(game, &mut **external, listener);
-                    external.failure().map_or(Ok(()), Err)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Its name, if its games are recorded.
-    pub(super) fn recorded_as(&self) -> Option<&str> {
-        match self {
-            Self::External(_, factory) if factory.factory.is_recorded() => Some(&factory.name),
-            _ => None,
-        }
     }
 }

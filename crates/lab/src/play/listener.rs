@@ -1,45 +1,28 @@
 //! Takes down from a game's events what its totals do not say.
 
-use bottomwell_core::{AttackOutcome, Board, EarthRow, Event, Game, Listener};
-use serde::{Deserialize, Serialize};
+use bottomwell_core::{AttackOutcome, Board, EarthRow, End, Event, Game, Listener};
+use bottomwell_results::{Numbers, runs::Standing};
 
-use super::{BiomeFact, RowFact, RowFacts};
+use super::{BiomeFact, RowFact, RowFacts, RowTotals, Run, WallEncounter};
 use crate::stats::Fate;
 
 /// `depth.csv` and the metrics of rows cover this many rows of a run.
 const ROWS_KEPT: u64 = 1000;
 
-/// A wall met in a run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct WallEncounter {
-    pub(crate) wall: usize,
-    pub(crate) fate: Fate,
-    pub(crate) reached_ms: u64,
-    reached_pieces: u64,
-    pub(crate) clear_ms: u64,
-    pub(crate) clear_pieces: u64,
-    pub(crate) hp_left: u64,
-    pub(crate) blocked_hits: u64,
-    pub(crate) healed: u64,
-    pub(crate) timeouts: u64,
-}
-
-impl WallEncounter {
-    fn close(&mut self, fate: Fate, now: u64, pieces: u64) {
-        self.fate = fate;
-        self.clear_ms = now - self.reached_ms;
-        self.clear_pieces = pieces - self.reached_pieces;
-    }
+fn close(encounter: &mut WallEncounter, fate: Fate, now: u64, pieces: u64) {
+    encounter.fate = fate;
+    encounter.clear_ms = now - encounter.reached_ms;
+    encounter.clear_pieces = pieces - encounter.reached_pieces;
 }
 
 #[derive(Default)]
 pub(super) struct RunListener {
     pieces: u64,
-    pub(super) last_lock_ms: u64,
-    pub(super) encounters: Vec<WallEncounter>,
-    pub(super) rows: Vec<RowFacts>,
+    last_lock_ms: u64,
+    encounters: Vec<WallEncounter>,
+    rows: Vec<RowFacts>,
     /// For each biome down to the deepest that was reached.
-    pub(super) biomes: Vec<[u64; BiomeFact::COUNT]>,
+    biomes: Vec<[u64; BiomeFact::COUNT]>,
     last_row: Option<EarthRow>,
     /// The index in `rows` of each row of ground, top first; out of range for rubble.
     ground: [u16; Board::MAX_HEIGHT as usize],
@@ -78,14 +61,33 @@ impl RunListener {
         Self { rows: Vec::with_capacity(40), ..Self::default() }
     }
 
+    /// The run of the game that it has heard, with no pause.
+    pub(super) fn into_run(mut self, game: &Game) -> Run {
+        self.finish(game);
+        Run {
+            seed: game.setup().seed(),
+            end: game.end().unwrap_or(End::Stopped),
+            numbers: Numbers::of(game),
+            last_lock_ms: self.last_lock_ms,
+            pause_ms: 0,
+            encounters: self.encounters,
+            row_totals: RowTotals::of(&self.rows),
+            rows: self.rows,
+            biomes: self.biomes,
+            career: Standing::default(),
+            replay: None,
+        }
+    }
+
     /// Closes the encounter with a wall that was still standing when the game ended.
-    pub(super) fn finish(&mut self, game: &Game) {
+    fn finish(&mut self, game: &Game) {
         let Some(encounter) = self.encounters.last_mut().filter(|encounter| encounter.fate != Fate::Broken)
         else {
             return;
         };
         let topped_out = game.end().is_some_and(|end| end.is_top_out());
-        encounter.close(
+        close(
+            encounter,
             if topped_out { Fate::ToppedOut } else { Fate::RanOut },
             game.now(),
             game.stats().pieces,
@@ -131,6 +133,7 @@ impl RunListener {
         let Some(encounter) = self.encounters.last_mut().filter(|encounter| encounter.wall == wall) else {
             self.encounters.push(WallEncounter {
                 wall,
+                fate: Fate::RanOut,
                 reached_ms: now,
                 reached_pieces: self.pieces,
                 ..WallEncounter::default()
@@ -145,7 +148,7 @@ impl RunListener {
             }
             Event::WallHealed { hp, .. } => encounter.healed += hp,
             Event::WallTimedOut { .. } => encounter.timeouts += 1,
-            Event::WallBroken { .. } => encounter.close(Fate::Broken, now, self.pieces),
+            Event::WallBroken { .. } => close(encounter, Fate::Broken, now, self.pieces),
             _ => {}
         }
     }

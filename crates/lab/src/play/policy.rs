@@ -1,6 +1,6 @@
 //! What a player buys between runs.
 
-use bottomwell_core::{Progress, Skill, SkillTree};
+use bottomwell_core::{CareerState, Progress, Skill, SkillTree};
 use bottomwell_document::{Diagnostic, Error, Result, fold, suggest};
 
 use itertools::Itertools;
@@ -18,13 +18,13 @@ pub(crate) enum Policy {
     First(Vec<String>),
     /// Stands for a [`Policy::Ranked`] that each player works out for itself.
     BestPayback,
-    /// The first of these ids, each there once for a rank, that is on sale; saving up for it. Until so many
-    /// skills are owned, the cheapest.
+    /// Buys the cheapest skill until `from_owned` are owned. Then saves for the first skill in `ids` that is on sale. An id
+    /// appears once per rank.
     Ranked {
         ids: Vec<String>,
         from_owned: usize,
     },
-    /// Each of these skills, by its index, is given free when it is due, to a career that began with so many.
+    /// Each of these skills, by its index, is given free when it is due, to a career that began with `owned_at_start`.
     Granted {
         grants: Vec<(Due, usize)>,
         owned_at_start: usize,
@@ -114,25 +114,21 @@ impl Policy {
     }
 
     /// Spends money after the run with this seed. Gives what was bought, as indices into the tree.
-    pub(crate) fn shop(
-        &self,
-        progress: &mut Progress,
-        tree: &SkillTree,
-        now: Moment,
-        seed: u64,
-    ) -> Vec<usize> {
-        if let Self::Granted { grants, owned_at_start } = self {
-            let to_come = &grants[progress.unlocked.len() - owned_at_start..];
-            let due: Vec<_> =
-                to_come.iter().take_while(|(due, _)| due.has_come(now)).map(|(_, skill)| *skill).collect();
-            progress.unlocked.extend(due.iter().map(|&skill| tree.skills()[skill].id.clone()));
-            return due;
-        }
+    pub(crate) fn shop(&self, career: &mut CareerState, now: Moment, seed: u64) -> Vec<usize> {
+        let id_of = |career: &CareerState, skill: usize| career.tree().skills()[skill].id.clone();
         let mut bought = Vec::new();
-        while let Some(skill) = self.wish(progress, tree, seed, bought.len() as u64)
-            && progress.buy(tree, &skill.id).is_ok()
+        if let Self::Granted { grants, owned_at_start } = self {
+            let to_come = &grants[career.progress().unlocked.len() - owned_at_start..];
+            for &(_, skill) in to_come.iter().take_while(|(due, _)| due.has_come(now)) {
+                career.give(&id_of(career, skill), 0);
+                bought.push(skill);
+            }
+        }
+        while let Some(wish) = self.wish(career.progress(), career.tree(), seed, bought.len() as u64)
+            && let Some(skill) = career.tree().position(&wish.id)
+            && career.buy(&id_of(career, skill)).is_ok()
         {
-            bought.extend(tree.skills().iter().position(|it| it.id == skill.id));
+            bought.push(skill);
         }
         bought
     }

@@ -4,10 +4,12 @@
 //! that it still lacks, will soonest have been afforded and have paid for itself. The list then races `cheapest`,
 //! and is followed only from the purchase on at which it no longer falls behind.
 
-use bottomwell_core::{Progress, Setup, Skill};
+use bottomwell_core::Skill;
 use bottomwell_document::Result;
 
-use super::{ActivePlayer, Number, Policy, RandomStream, Run, RunCache, Variant};
+use super::{
+    ActivePlayer, Career, Moment, Number, Policy, RandomStream, Run, RunCache, RunningTotal, Variant,
+};
 use crate::stats::Mean;
 
 /// The games that each loadout is judged by.
@@ -41,13 +43,12 @@ impl Variant {
     fn race(&self, member: usize, list: &[String], runs: u64, cache: &RunCache) -> Result<Policy> {
         let career = |nth: u64, policy: &Policy, is_over: &dyn Fn(&[Run]) -> bool| {
             let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, 4 * runs);
-            self.career_of(&mut self.new_player(member, cache)?, policy, seeds, is_over, |_| ())
+            self.career_of(&mut self.new_player(member, cache)?, policy, seeds, is_over)
         };
         let mut of_cheapest = Vec::new();
         for nth in 0..RACES {
             let career = career(nth, &Policy::Cheapest, &|played| played.len() as u64 == runs)?;
-            let standing =
-                |run: usize| (self.moment_after(&career[..=run]).ms, career[run].career.earned as f64);
+            let standing = |run: usize| (Moment::after(&career[..=run]).ms, career[run].career.earned as f64);
             of_cheapest.push((0..career.len()).map(standing).collect::<Vec<_>>());
         }
         for cheap_first in [0, list.len() / 4, list.len() / 2] {
@@ -56,8 +57,8 @@ impl Variant {
             let mut leads = vec![Mean::default(); runs as usize];
             for (nth, standings) in (0..).zip(&of_cheapest) {
                 let end = standings.last().map_or(0, |&(ms, _)| ms);
-                let own = career(nth, &policy, &|played| self.moment_after(played).ms >= end)?;
-                let earned = self.spread_over_time(&own, |run| run.numbers[Number::Money]);
+                let own = career(nth, &policy, &|played| Moment::after(played).ms >= end)?;
+                let earned = RunningTotal::of(&own, |run| run.numbers[Number::Money]);
                 for (lead, &(ms, other)) in leads.iter_mut().zip(standings) {
                     lead.add(earned.by(ms) - other);
                 }
@@ -74,7 +75,7 @@ impl Variant {
 struct Shopper<'a> {
     variant: &'a Variant,
     player: ActivePlayer,
-    progress: Progress,
+    career: Career,
     trial_seeds: Vec<u64>,
     run_seeds: Vec<u64>,
 }
@@ -84,7 +85,7 @@ impl<'a> Shopper<'a> {
         Ok(Self {
             variant,
             player: variant.new_player(member, cache)?,
-            progress: variant.start.clone(),
+            career: Career::new(variant, variant.start.clone()),
             trial_seeds: RandomStream::Appraising.seeds(u64::MAX, GAMES),
             run_seeds: RandomStream::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
         })
@@ -97,7 +98,7 @@ impl<'a> Shopper<'a> {
         let mut looks = wishes.len();
         let mut list = Vec::new();
         loop {
-            wishes.retain(|(skill, _)| self.progress.rank(skill) < skill.ranks);
+            wishes.retain(|(skill, _)| self.career.state.progress().rank(skill) < skill.ranks);
             if wishes.is_empty() {
                 return Ok(list);
             }
@@ -108,7 +109,8 @@ impl<'a> Shopper<'a> {
             looks = SECOND_LOOKS;
             // The minutes until it has been afforded and has paid for itself are in proportion to this.
             let wait = |&(skill, rise): &(&Skill, f64)| {
-                let cost: f64 = self.path_to(skill).iter().map(|it| self.progress.price(it) as f64).sum();
+                let cost: f64 =
+                    self.path_to(skill).iter().map(|it| self.career.state.progress().price(it) as f64).sum();
                 (cost * (1.0 + 1.0 / rise.max(LEAST_RISE))) as u64
             };
             wishes.sort_by_cached_key(wait);
@@ -122,12 +124,12 @@ impl<'a> Shopper<'a> {
     /// A skill's next rank, after the prerequisites that are not owned.
     fn path_to(&self, skill: &Skill) -> Vec<&'a Skill> {
         let mut path = self.variant.balance.tree().with_prerequisites([skill.id.as_str()]);
-        path.retain(|it| it.id == skill.id || !self.progress.owns(&it.id));
+        path.retain(|it| it.id == skill.id || !self.career.state.progress().owns(&it.id));
         path
     }
 
     fn income_with(&mut self, skills: &[&Skill]) -> Result<f64> {
-        let mut progress = self.progress.clone();
+        let mut progress = self.career.state.progress().clone();
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
         let loadout = progress.loadout(self.variant.balance.tree());
@@ -135,16 +137,13 @@ impl<'a> Shopper<'a> {
     }
 
     fn save_up_for(&mut self, skill: &Skill) -> Result<()> {
-        let balance = &self.variant.balance;
-        let price = self.progress.price(skill);
-        while self.progress.money < price
+        let price = self.career.state.progress().price(skill);
+        while self.career.state.progress().money < price
             && let Some(seed) = self.run_seeds.pop()
         {
-            let setup = Setup::new(balance.rules(), self.progress.loadout(balance.tree()), seed);
-            Run::play(setup, &mut self.player)?.settle(&mut self.progress, balance.rules());
+            self.career.play(&mut self.player, seed)?;
         }
-        self.progress.money = self.progress.money.saturating_sub(price);
-        self.progress.unlocked.push(skill.id.clone());
+        self.career.state.give(&skill.id, price);
         Ok(())
     }
 }

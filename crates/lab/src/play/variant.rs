@@ -4,11 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Unbounded, Weights};
-use bottomwell_core::{Game, Listener, Modifiers, Progress, Rules, Setup, Skill};
+use bottomwell_core::{Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope};
+use super::{
+    ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope, player::Hands,
+};
 use crate::limits::MAX_PIECES;
 
 /// Who plays, and how they shop.
@@ -18,8 +20,15 @@ pub(crate) struct PlayerChoice {
     pub(crate) policy: Policy,
     /// Names that stand for players who are not ours.
     pub(crate) externals: Vec<NamedFactory>,
-    /// For a stored result: the order in which its crowd's members were drawn, which release 0.2.0 took from files.
+    /// For a stored result: the order in which its crowd's members were drawn.
     pub(crate) stored_order: Vec<String>,
+}
+
+impl PlayerChoice {
+    /// A player or a crowd, or one of the `externals`, who buys the cheapest skill.
+    pub(crate) fn of(player: &str, externals: Vec<NamedFactory>) -> Self {
+        Self { player: player.into(), policy: Policy::default(), externals, stored_order: Vec::new() }
+    }
 }
 
 /// One game of a variant, yet to be played.
@@ -27,7 +36,7 @@ pub(crate) struct PlayerChoice {
 pub struct GameSpec {
     pub(crate) setup: Setup,
     /// Who plays it, as an index into the variant's mix of players.
-    pub(super) member: usize,
+    pub(crate) member: usize,
 }
 
 /// A balance, a player, and the progress that the player starts with.
@@ -45,7 +54,7 @@ pub struct Variant {
     pub(crate) mix: PlayerMix,
     /// Whether its careers value each skill that they buy.
     pub(crate) values_skills: bool,
-    /// If it plays careers in a study of single games: the runs in each.
+    /// If it plays careers in a lineup of single games: the runs in each.
     pub(super) career_runs: Option<u64>,
     /// For each member, what `best_payback` comes to, once that has been worked out.
     pub(super) shopping_lists: Arc<[OnceLock<Result<Policy>>]>,
@@ -108,7 +117,7 @@ impl Variant {
         Self { values_skills, ..self }
     }
 
-    /// Makes it value its skills in careers of so many runs, within a study of single games.
+    /// Makes it value its skills in careers of so many runs, within a lineup of single games.
     pub(crate) fn valuing_in_careers(self, runs: u64) -> Self {
         Self { values_skills: true, career_runs: Some(runs), ..self }
     }
@@ -121,6 +130,11 @@ impl Variant {
     /// The setup of its game on a seed.
     pub fn setup(&self, seed: u64) -> Setup {
         self.setup.with_seed(seed)
+    }
+
+    /// The index in the rules of each wall that stands at the start, in the order in which they fall.
+    pub(crate) fn standing_walls(&self) -> &[usize] {
+        self.setup.standing()
     }
 
     /// Its single game on a seed.
@@ -195,35 +209,25 @@ impl Variant {
     /// A player for one of its members. It must be given only setups of this variant's rules.
     pub(crate) fn new_player(&self, member: usize, cache: &RunCache) -> Result<ActivePlayer> {
         let Member { profile, external, .. } = &self.mix.members[member];
-        Ok(match external {
-            Some(external) => ActivePlayer::External(external.factory.new_player(profile)?, external.clone()),
-            None => ActivePlayer::Ours(
+        let hands = match external {
+            Some(external) => Hands::External(external.factory.new_player(profile)?, external.clone()),
+            None => Hands::Ours(
                 Bot::new(profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
                 cache.part_for(|| self.scope(member).clone()),
             ),
-        })
+        };
+        Ok(ActivePlayer { hands, pause_ms: self.balance.between_runs_ms() })
     }
 
     pub(crate) fn play(&self, game_spec: GameSpec, cache: &RunCache) -> Result<Run> {
-        Run::play(game_spec.setup, &mut self.new_player(game_spec.member, cache)?)
+        self.new_player(game_spec.member, cache)?.play(game_spec.setup)
     }
 
-    /// Plays a game until it ends or has so many locks.
-    pub(crate) fn play_up_to(
-        &self,
-        game_spec: &GameSpec,
-        most_locks: u64,
-        listener: &mut impl Listener,
-    ) -> Result<Game> {
-        let mut game = Game::new_with(game_spec.setup.clone(), listener);
-        self.new_player(game_spec.member, &RunCache::default())?.play(&mut game, most_locks, listener)?;
-        Ok(game)
-    }
-
-    /// Records a game, stopping it after `most_locks` if it lasts longer.
-    pub fn record(&self, game_spec: &GameSpec, most_locks: u64, boards: bool) -> Result<Replay> {
+    /// Records a game, stopping it after `max_locks` if it lasts longer.
+    pub fn record(&self, game_spec: &GameSpec, max_locks: u64, boards: bool) -> Result<Replay> {
         let mut tape = Tape::new().boards(boards);
-        let game = self.play_up_to(game_spec, most_locks, &mut tape)?;
+        let mut player = self.new_player(game_spec.member, &RunCache::default())?;
+        let game = player.play_up_to(game_spec.setup.clone(), max_locks, &mut tape)?;
         let is_cut = game.end().is_none();
         let mut replay = tape.finish(game);
         replay.set_note("player", self.player());
@@ -231,7 +235,7 @@ impl Variant {
             replay.set_note("member", &self.member(game_spec).name);
         }
         if is_cut {
-            replay.set_note("cut", &format!("only the first {most_locks} locks of a longer game"));
+            replay.set_note("cut", &format!("only the first {max_locks} locks of a longer game"));
         }
         Ok(replay)
     }
@@ -240,10 +244,10 @@ impl Variant {
     pub(crate) fn record_labelled(
         &self,
         game_spec: &GameSpec,
-        most_locks: u64,
+        max_locks: u64,
         boards: bool,
     ) -> Result<Replay> {
-        let mut replay = self.record(game_spec, most_locks, boards)?;
+        let mut replay = self.record(game_spec, max_locks, boards)?;
         replay.set_note("variant", &self.label);
         Ok(replay)
     }

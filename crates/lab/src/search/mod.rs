@@ -1,13 +1,13 @@
 //! Searches that ask many questions of the lab.
 
-mod harness;
+mod fit;
 mod price;
 mod proposal;
 mod train;
 mod tune;
 
-pub use harness::{Harness, Search};
-pub use price::{Priced, Pricing, Rhythm};
-pub use proposal::{Proposal, Proposed};
+pub use fit::{People, Person};
+pub use price::{Pricing, Rhythm};
+pub use proposal::{Proposal, Search};
 pub use train::{Trained, Training, TrainingOptions};
-pub use tune::{Tuned, Tuning};
+pub use tune::Tuning;

@@ -1,29 +1,26 @@
 //! Values that a search proposes: as a plan to play, and as a balance file.
 
 use bottomwell_document::{Assignment, Diagnostic, Result, Value};
-use bottomwell_results::{Csv, Outcome, rows::KeyChange};
+use bottomwell_results::{Outcome, rows::KeyChange};
 use bottomwell_stack::{Layer, NO_PRESET, Patch, Tier};
 
-use crate::design::{Plan, Spec};
+use crate::{design::Spec, plan::Plan, play::Harness};
 
 /// How the line of a proposal's file begins that names the presets under which it was found.
 const PRESET_LINE: &str = "# Found under the preset: ";
 
-/// What a search for balance values has found.
-pub trait Proposed {
-    /// The name of the proposal's file in a result.
+/// A search for balance values that has been checked, and is ready to run.
+pub trait Search {
+    /// The name of its proposal's file in a result.
     const FILE: &str;
-    /// The name of the search's own table in a result.
+    /// The name of its own table in a result.
     const TABLE: &str;
 
-    /// The values.
-    fn proposal(&self) -> &Proposal;
+    /// Whatever decides its games besides its plan. A search is resumed only if these are unchanged.
+    fn settings(&self) -> Vec<String>;
 
-    /// Adds what the search came to to the result of the proposal's plan, and gives the search's own table.
-    fn complete(&self, confirmed: &mut Outcome) -> Csv;
-
-    /// How the search went, in words. The values are to follow it.
-    fn account(&self) -> String;
+    /// Searches.
+    fn run(self, harness: &Harness<'_>) -> Result<Proposal>;
 }
 
 /// One key's new value, and its old one in words.
@@ -65,6 +62,10 @@ pub struct Proposal {
     pub plan: Plan,
     /// The values as a balance file.
     pub toml: String,
+    /// How the search went, in words. The values are to follow it.
+    pub account: String,
+    /// Adds the search's own table to the result of the plan.
+    pub complete: Box<dyn Fn(&mut Outcome)>,
 }
 
 impl Proposal {
@@ -89,7 +90,7 @@ impl Proposal {
         let mut values = patch_of(edits);
         values.0.retain(|it| !matches!(it.value.value, Value::Null));
         toml += &values.to_toml();
-        Self { plan, toml }
+        Self { plan, toml, account: String::new(), complete: Box::new(|_| ()) }
     }
 
     /// The presets under which the proposal in a file was found: the last of each experiment.

@@ -6,11 +6,11 @@ use bottomwell_document::{Result, bail, printable, toml_file};
 use bottomwell_results::{Metric, Seeds};
 use serde_json::json;
 
-use super::{Harness, Search};
 use crate::{
     design::Experiment,
+    limits::check_size,
     measure::{Estimator, measure},
-    play::{RandomStream, SampleUnit, Source, Study, Variant, seeds},
+    play::{Harness, Lineup, RandomStream, SampleUnit, Variant, seeds},
     stats::Estimate,
 };
 
@@ -104,15 +104,9 @@ fn to_weights(values: impl Iterator<Item = f64>) -> Weights {
     weights
 }
 
-impl Search for Training<'_> {
-    type Found = Trained;
-    const STEPS: &'static str = "generations";
-
-    fn steps(&self) -> u64 {
-        self.options.generations
-    }
-
-    fn run(self, harness: &mut Harness<'_>) -> Result<Trained> {
+impl Training<'_> {
+    /// Trains.
+    pub fn run(self, harness: &Harness<'_>) -> Result<Trained> {
         let experiment = self.experiment;
         let base = &experiment.variants[0];
         let mut first = base.mix.members[0].profile().weights;
@@ -123,6 +117,7 @@ impl Search for Training<'_> {
         let mut normals =
             Normals { noise: RandomStream::Training.of(seeds::sample_number(&experiment.seeds)), next: 0 };
         for generation in 0..self.options.generations {
+            harness.report(generation, self.options.generations, "generations");
             let draw = |_| {
                 distributions
                     .iter()
@@ -131,15 +126,11 @@ impl Search for Training<'_> {
             };
             let candidates: Vec<Vec<f64>> = (0..self.options.population).map(draw).collect();
             let sample = seeds::another(&experiment.seeds, 1 + generation, experiment.seeds.count());
-            let scores = self.scores(&candidates, &sample, harness.source)?;
+            let scores = self.scores(&candidates, &sample, harness)?;
             distributions = self.selected(scores, &candidates, generation);
-            (harness.progress)(generation + 1);
         }
         let weights = to_weights(distributions.iter().map(|distribution| distribution.mean));
-        Ok(Trained {
-            toml: self.players_file(base, weights),
-            judgement: self.judge(weights, harness.source)?,
-        })
+        Ok(Trained { toml: self.players_file(base, weights), judgement: self.judge(weights, harness)? })
     }
 }
 
@@ -157,9 +148,12 @@ impl<'a> Training<'a> {
         if options.name.is_empty() || options.name.contains(',') || options.name.trim() != options.name {
             bail!("--player could not name `{}`; leave out commas and outer spaces", options.name);
         }
-        experiment.study().check_bounded()?;
-        let size = SampleUnit::Game
-            .check_size(experiment.seeds.count(), bases.len() * (options.population as usize + 1));
+        experiment.lineup().check_bounded()?;
+        let size = check_size(
+            SampleUnit::Game,
+            experiment.seeds.count(),
+            bases.len() * (options.population as usize + 1),
+        );
         size.map_err(|error| error.within("counting each candidate"))?;
         let mut goals = Vec::new();
         for (variant, base) in bases.iter().enumerate() {
@@ -172,7 +166,7 @@ impl<'a> Training<'a> {
     }
 
     /// Each candidate's results as multiples of the untrained player's on the same seeds, summed.
-    fn scores(&self, candidates: &[Vec<f64>], seeds: &Seeds, source: &mut dyn Source) -> Result<Vec<f64>> {
+    fn scores(&self, candidates: &[Vec<f64>], seeds: &Seeds, harness: &Harness<'_>) -> Result<Vec<f64>> {
         let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
         let estimators_of = |nth: usize| {
@@ -182,7 +176,7 @@ impl<'a> Training<'a> {
         };
         let mut estimators: Vec<_> = (0..=candidates.len()).flat_map(estimators_of).collect();
         let weights: Vec<_> = candidates.iter().map(|values| to_weights(values.iter().copied())).collect();
-        self.play(&weights, seeds, source, &mut estimators)?;
+        self.play(&weights, seeds, harness, &mut estimators)?;
 
         let value_or_zero =
             |estimator: &Estimator| Some(estimator.estimate().value).filter(|it| !it.is_nan()).unwrap_or(0.0);
@@ -214,14 +208,14 @@ impl<'a> Training<'a> {
         (0..candidates[0].len()).map(distribution).collect()
     }
 
-    fn judge(&self, weights: Weights, source: &mut dyn Source) -> Result<Vec<(String, f64, Estimate)>> {
+    fn judge(&self, weights: Weights, harness: &Harness<'_>) -> Result<Vec<(String, f64, Estimate)>> {
         let Self { experiment, goals, .. } = self;
         let width = experiment.variants.len();
         let gain =
             |goal: &Goal| Estimator::difference(goal.metric.clone(), width + goal.variant, goal.variant);
         let mut estimators: Vec<_> = goals.iter().map(gain).collect();
         let unseen = seeds::another(&experiment.seeds, 0, self.options.test_games);
-        self.play(&[weights], &unseen, source, &mut estimators)?;
+        self.play(&[weights], &unseen, harness, &mut estimators)?;
         Ok(goals
             .iter()
             .zip(&estimators)
@@ -244,13 +238,13 @@ impl<'a> Training<'a> {
         &self,
         weights: &[Weights],
         seeds: &Seeds,
-        source: &mut dyn Source,
+        harness: &Harness<'_>,
         estimators: &mut [Estimator],
     ) -> Result<()> {
         let mut variants = self.experiment.variants.clone();
         for &weights in weights {
             variants.extend(self.experiment.variants.iter().map(|variant| variant.with_weights(weights)));
         }
-        measure(&Study { variants: &variants, seeds, ..self.experiment.study() }, source, estimators)
+        measure(&Lineup { variants: &variants, seeds, ..self.experiment.lineup() }, harness, estimators)
     }
 }

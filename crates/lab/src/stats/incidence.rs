@@ -1,30 +1,8 @@
 //! The share of those who reached a wall that have broken it by each time (Aalen and Johansen, 1978).
 
-use serde::{Deserialize, Serialize};
+use bottomwell_results::runs::Fate;
 
 use super::{Counts, Estimate, t_95, wilson};
-
-/// How an encounter with a wall ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Fate {
-    /// The wall broke.
-    Broken,
-    /// The run topped out: a competing failure.
-    ToppedOut,
-    /// The run's time or pieces ran out: censoring.
-    #[default]
-    RanOut,
-}
-
-impl Fate {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Broken => "broken",
-            Self::ToppedOut => "topped_out",
-            Self::RanOut => "ran_out",
-        }
-    }
-}
 
 /// Campaigns are dealt into this many groups for the jackknife.
 const GROUPS: u64 = 32;

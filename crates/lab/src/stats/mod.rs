@@ -9,9 +9,9 @@ mod regression;
 mod sums;
 
 pub use arrivals::Arrivals;
-pub use bottomwell_results::Estimate;
+pub use bottomwell_results::{Estimate, runs::Fate};
 pub use counts::{Counts, NEVER};
-pub use incidence::{Fate, Incidence, Step};
+pub use incidence::{Incidence, Step};
 pub use interval::{Z, against, holm, student, t_95, wilson};
 pub(crate) use mean::Mean;
 pub(crate) use regression::{Features, LogLinear, Observed};

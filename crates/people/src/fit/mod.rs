@@ -9,13 +9,14 @@ mod weights;
 
 use bottomwell_bots::Profile;
 use bottomwell_replay::Replay;
+use bottomwell_results::rows::Habits;
 
 use self::{
     decisions::{Decision, Decisions},
     model::{Model, Prior},
     parameters::{Parameter, Parameters},
 };
-use crate::{Habits, Yardstick};
+use crate::{Yardstick, habits_of};
 
 /// A person with fewer placements than this is not fitted.
 pub const LEAST_PLACEMENTS: u64 = 50;
@@ -92,7 +93,7 @@ pub struct Fitted {
 /// Fits a player to some games. None if they have too few placements.
 pub fn fit(replays: &[&Replay], yardstick: &Yardstick) -> Option<Fitted> {
     let games: Vec<_> = replays.iter().map(|replay| yardstick.observe(replay)).collect();
-    let habits = Habits::of(&games);
+    let habits = habits_of(&games);
     let nearest = yardstick.nearest(&habits).filter(|_| habits.pieces >= LEAST_PLACEMENTS)?;
 
     let mut profile = nearest.profile.clone();

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Axis, Chart, Key, LETTER_WIDTH, WIDTH, px, scale::Scale};
+use super::{Drawing, Key, LETTER_WIDTH, Ruler, WIDTH, px, scale::Scale};
 use crate::words::{Measured, percent, shortened};
 
 /// A longer label goes on in another line, and one of more lines than this loses its middle.
@@ -61,8 +61,8 @@ impl Lanes {
         } }
     }
 
-    fn chart(&self, marks: Markup, legend: Vec<Key>) -> Chart {
-        Chart::new((WIDTH, self.bottom + 38.0), marks, legend)
+    fn chart(&self, marks: Markup, legend: Vec<Key>) -> Drawing {
+        Drawing::new((WIDTH, self.bottom + 38.0), marks, legend)
     }
 }
 
@@ -79,8 +79,21 @@ pub(crate) struct Dot {
     pub(crate) before: Option<f64>,
 }
 
+impl Dot {
+    pub(crate) fn new(label: &str, variant: &str, class: &str, figure: Measured) -> Self {
+        Self {
+            label: label.into(),
+            variant: variant.into(),
+            class: class.into(),
+            figure,
+            faint: false,
+            before: None,
+        }
+    }
+}
+
 /// A dot on a line for each value and its interval.
-pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
+pub(crate) fn dots(axis: Ruler<'_>, all: &[Dot]) -> Option<Drawing> {
     let lanes = Lanes::new(all.iter().map(|dot| &dot.label));
     let x = Scale::new(
         axis,
@@ -113,7 +126,7 @@ pub(crate) fn dots(axis: Axis<'_>, all: &[Dot]) -> Option<Chart> {
         }
         _ => None,
     };
-    (!all.is_empty()).then(|| Chart { lone, ..lanes.chart(marks, Vec::new()) })
+    (!all.is_empty()).then(|| Drawing { lone, ..lanes.chart(marks, Vec::new()) })
 }
 
 pub(crate) struct Stack {
@@ -123,7 +136,7 @@ pub(crate) struct Stack {
 }
 
 /// A bar for each row, divided into shares.
-pub(crate) fn stacks(axis: Axis<'_>, parts: &[(&str, usize)], all: &[Stack]) -> Option<Chart> {
+pub(crate) fn stacks(axis: Ruler<'_>, parts: &[(&str, usize)], all: &[Stack]) -> Option<Drawing> {
     let lanes = Lanes::new(all.iter().map(|stack| &stack.label));
     let x = Scale::new(axis, [1.0].into_iter(), (lanes.left, WIDTH - 20.0), 5.0);
     let marks = html! {

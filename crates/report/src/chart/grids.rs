@@ -1,18 +1,15 @@
 //! Charts made of cells.
 
 use bottomwell_core::Cell;
+use bottomwell_pages::hex;
 use maud::{Markup, html};
 
-use super::{Chart, LETTER_WIDTH, WIDTH, px};
+use super::{Drawing, LETTER_WIDTH, WIDTH, px};
 use crate::words::{Measured, shortened};
 
 /// Stops of viridis (van der Walt and Smith, CC0), which reads the same to colour-blind eyes.
 const RAMP: [[f64; 3]; 5] =
     [[68.0, 1.0, 84.0], [59.0, 82.0, 139.0], [33.0, 145.0, 140.0], [94.0, 201.0, 98.0], [253.0, 231.0, 37.0]];
-
-pub(crate) fn hex(rgb: [u8; 3]) -> String {
-    format!("#{}", rgb.map(|it| format!("{it:02x}")).concat())
-}
 
 /// The colour of a share from 0 to 1, and one for text on it.
 pub(super) fn ramp(share: f64) -> (String, &'static str) {
@@ -66,7 +63,7 @@ pub(crate) fn heat_map(
     y: &HeatAxis<'_>,
     cells: &[HeatCell<'_>],
     spell: fn(f64) -> String,
-) -> Option<Chart> {
+) -> Option<Drawing> {
     let low = cells.iter().map(|cell| cell.figure.value).reduce(f64::min)?;
     let high = cells.iter().map(|cell| cell.figure.value).reduce(f64::max)?;
     let left = 14.0 + y.label_width();
@@ -99,7 +96,7 @@ pub(crate) fn heat_map(
         text.title x=(px(left.midpoint(WIDTH))) y=(px(bottom + 31.0)) text-anchor="middle" { (x.title) }
         (ramp_key(WIDTH / 2.0 - 50.0, px(bottom + 42.0), &spell(low), &spell(high)))
     };
-    Some(Chart::new((WIDTH, px(bottom + 58.0)), marks, Vec::new()))
+    Some(Drawing::new((WIDTH, px(bottom + 58.0)), marks, Vec::new()))
 }
 
 /// The side of a cell of earth, and the distance from one shaft to the next.
@@ -117,7 +114,7 @@ const KINDS: [(Cell, &str); 8] = [
 ];
 
 /// Shafts of earth side by side, each a name and its rows from `first_row` down.
-pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> Option<Chart> {
+pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> Option<Drawing> {
     let rows = shafts.iter().map(|(_, rows)| rows.len()).max()?;
     let is_drawn =
         |kind: Cell| shafts.iter().flat_map(|(_, rows)| rows).any(|row| row.contains(kind.symbol()));
@@ -140,7 +137,7 @@ pub(crate) fn cross_section(first_row: u64, shafts: &[(String, Vec<&str>)]) -> O
         }
     };
     let width = ((left + (shafts.len() * PITCH).max(kinds.count() * 54)) as f64).max(WIDTH);
-    Some(Chart::new((width, (64 + rows * CELL) as f64), marks, Vec::new()))
+    Some(Drawing::new((width, (64 + rows * CELL) as f64), marks, Vec::new()))
 }
 
 fn shaft(name: &str, rows: &[&str]) -> Markup {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Axis, Chart, Key, WIDTH, px, scale::Scale};
+use super::{Drawing, Key, Ruler, WIDTH, px, scale::Scale};
 use crate::words::Measured;
 
 pub(super) const HEIGHT: f64 = 262.0;
@@ -72,17 +72,17 @@ fn path(corners: impl Iterator<Item = (f64, f64)>) -> String {
     format!("M{}", corners.map(|(x, y)| format!("{x} {y}")).join("L"))
 }
 
-pub(crate) fn lines(x: Axis<'_>, y: Axis<'_>, shape: Shape, all: Vec<Line>) -> Option<Chart> {
+pub(crate) fn lines(x: Ruler<'_>, y: Ruler<'_>, shape: Shape, all: Vec<Line>) -> Option<Drawing> {
     lines_with(x, y, shape, all, |_, _| Markup::default())
 }
 
 /// Lines of shares, with a rule at a half, and on it each stretch within which a line crosses it, with that line's class.
 pub(crate) fn lines_through_a_half(
-    x: Axis<'_>,
-    y: Axis<'_>,
+    x: Ruler<'_>,
+    y: Ruler<'_>,
     all: Vec<Line>,
     crossings: &[(String, [f64; 2])],
-) -> Option<Chart> {
+) -> Option<Drawing> {
     lines_with(x, y, Shape::Dotted, all, |x, y| {
         let level = y.at(0.5);
         html! {
@@ -97,12 +97,12 @@ pub(crate) fn lines_through_a_half(
 
 /// Lines, and more marks that are placed by their scales.
 pub(super) fn lines_with(
-    x: Axis<'_>,
-    y: Axis<'_>,
+    x: Ruler<'_>,
+    y: Ruler<'_>,
     shape: Shape,
     mut all: Vec<Line>,
     more: impl FnOnce(&Scale<'_>, &Scale<'_>) -> Markup,
-) -> Option<Chart> {
+) -> Option<Drawing> {
     all.retain(|line| !line.points.is_empty());
     for line in &mut all {
         line.points = thinned(&line.points);
@@ -150,11 +150,16 @@ pub(super) fn lines_with(
         .iter()
         .map(|line| Key { name: line.name.clone(), title: line.title.clone(), class: line.class.clone() })
         .collect();
-    (!all.is_empty()).then_some(Chart::new((WIDTH, HEIGHT), marks, legend))
+    (!all.is_empty()).then_some(Drawing::new((WIDTH, HEIGHT), marks, legend))
 }
 
 /// Stacked columns: for each x, one value for each of the parts.
-pub(crate) fn columns(x: Axis<'_>, y: Axis<'_>, parts: &[&str], all: &[(f64, Vec<f64>)]) -> Option<Chart> {
+pub(crate) fn columns(
+    x: Ruler<'_>,
+    y: Ruler<'_>,
+    parts: &[&str],
+    all: &[(f64, Vec<f64>)],
+) -> Option<Drawing> {
     let all = thinned(&all.iter().collect::<Vec<_>>());
     let x = Scale::new(x, all.iter().map(|column| column.0).chain([all.last()?.0 + 1.0]), (LEFT, RIGHT), 8.0);
     let y = Scale::new(y, all.iter().map(|column| column.1.iter().sum()), (BOTTOM, TOP), 5.0);
@@ -172,5 +177,5 @@ pub(crate) fn columns(x: Axis<'_>, y: Axis<'_>, parts: &[&str], all: &[(f64, Vec
         }
     };
     let used = parts.iter().enumerate().filter(|(i, _)| all.iter().any(|column| column.1[*i] > 0.0));
-    Some(Chart::new((WIDTH, HEIGHT), marks, used.map(|(i, name)| Key::of_part(name, i)).collect()))
+    Some(Drawing::new((WIDTH, HEIGHT), marks, used.map(|(i, name)| Key::of_part(name, i)).collect()))
 }

@@ -9,12 +9,12 @@ mod scale;
 mod tree;
 
 pub(crate) use bars::{Dot, Stack, dots, stacks};
-pub(crate) use career::{career, careers};
-pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map, hex};
+pub(crate) use career::{PlayedRun, career, careers};
+pub(crate) use grids::{HeatAxis, HeatCell, cross_section, heat_map};
 pub(crate) use lines::{Line, Shape, columns, lines, lines_through_a_half};
 use maud::{Markup, html};
-pub(crate) use scale::Axis;
-pub(crate) use tree::{TreeNode, skill_tree, tree_places};
+pub(crate) use scale::Ruler;
+pub(crate) use tree::{TreeNode, skill_tree};
 
 /// The width of a drawing, which is about that of a phone.
 const WIDTH: f64 = 440.0;
@@ -39,15 +39,17 @@ fn px(value: f64) -> f64 {
 }
 
 /// A drawing and its key.
-pub(crate) struct Chart {
+#[derive(Clone)]
+pub(crate) struct Drawing {
     size: (f64, f64),
     marks: Markup,
     legend: Vec<Key>,
     /// What is said in its place, if it would show only one value.
-    lone: Option<String>,
+    pub(crate) lone: Option<String>,
 }
 
 /// One entry of a legend.
+#[derive(Clone)]
 struct Key {
     /// What its marks have as their `data-name`.
     name: String,
@@ -61,37 +63,33 @@ impl Key {
     }
 }
 
-impl Chart {
+impl Drawing {
     fn new(size: (f64, f64), marks: Markup, legend: Vec<Key>) -> Self {
         Self { size, marks, legend, lone: None }
     }
-}
 
-/// The card around a chart, or nothing if there is no chart. `source` is `FILE:COLUMN`.
-pub(crate) fn figure(title: &str, note: &str, source: &str, chart: Option<Chart>) -> Markup {
-    let Some(Chart { size: (width, height), marks, legend, lone }) = chart else { return html! {} };
-    if let Some(value) = lone {
-        return html! { figure.lone data-source=(source) { figcaption { h4 { (title) } } p { (value) } } };
+    pub(crate) fn is_wide(&self) -> bool {
+        self.size.0 > WIDTH
     }
-    let keys = html! {
-        ul.legend { @for Key { name, title, class } in &legend {
-            li data-name=(name) {
-                svg viewBox="0 0 22 8" aria-hidden="true" { path class={ "key " (class) } d="M0 4H22" {} }
-                (title)
-            }
-        } }
-    };
-    html! {
-        figure.wide[width > WIDTH] data-source=(source) {
-            figcaption { h4 { (title) } button.save type="button" title="Save this chart as SVG" { "SVG" } }
-            @if !note.is_empty() { p.note { (note) } }
+
+    pub(crate) fn svg_and_legend(&self, title: &str) -> Markup {
+        let (width, height) = self.size;
+        let keys = html! {
+            ul.legend { @for Key { name, title, class } in &self.legend {
+                li data-name=(name) {
+                    svg viewBox="0 0 22 8" aria-hidden="true" { path class={ "key " (class) } d="M0 4H22" {} }
+                    (title)
+                }
+            } }
+        };
+        html! {
             div.drawing {
                 svg.chart viewBox={ "0 0 " (width) " " (height) } style={ "--width:" (width) "px" }
-                    role="img" tabindex="0" aria-label={ (title) ". The arrow keys read its values." } { (marks) }
+                    role="img" tabindex="0" aria-label={ (title) ". The arrow keys read its values." } { (self.marks) }
             }
-            @if legend.len() > 12 {
-                details { summary { "Key to " (legend.len()) " lines" } (keys) }
-            } @else if !legend.is_empty() {
+            @if self.legend.len() > 12 {
+                details { summary { "Key to " (self.legend.len()) " lines" } (keys) }
+            } @else if !self.legend.is_empty() {
                 (keys)
             }
         }

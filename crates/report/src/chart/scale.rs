@@ -1,5 +1,6 @@
 //! Axes with round ticks.
 
+use bottomwell_results::{Unit, decimal};
 use maud::{Markup, html};
 
 use super::px;
@@ -7,7 +8,7 @@ use crate::words::plain;
 
 /// What an axis measures.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Axis<'a> {
+pub(crate) struct Ruler<'a> {
     /// The quantity and its unit.
     pub(crate) title: &'a str,
     /// What a table's value is multiplied by to be shown.
@@ -22,7 +23,7 @@ pub(crate) struct Axis<'a> {
     pub(crate) bounds: Option<[f64; 2]>,
 }
 
-impl<'a> Axis<'a> {
+impl<'a> Ruler<'a> {
     pub(crate) fn new(title: &'a str) -> Self {
         Self {
             title,
@@ -37,6 +38,11 @@ impl<'a> Axis<'a> {
 
     pub(crate) fn share(title: &'a str) -> Self {
         Self { factor: 100.0, suffix: "%", ..Self::new(title) }
+    }
+
+    /// That of the values of a metric.
+    pub(crate) fn of(title: &'a str, unit: Unit) -> Self {
+        if unit == Unit::Share { Self::share(title) } else { Self::new(title) }
     }
 
     /// The same for differences. Those of shares are in points.
@@ -59,7 +65,7 @@ impl<'a> Axis<'a> {
 }
 
 pub(super) struct Scale<'a> {
-    pub(super) axis: Axis<'a>,
+    pub(super) axis: Ruler<'a>,
     /// As they are shown, rising. The first and the last are its ends.
     ticks: Vec<f64>,
     pixels: (f64, f64),
@@ -88,7 +94,7 @@ fn log_ticks(low: f64, high: f64) -> Vec<f64> {
 impl<'a> Scale<'a> {
     /// Covers the values in about `ticks` round steps.
     pub(super) fn new(
-        axis: Axis<'a>,
+        axis: Ruler<'a>,
         values: impl Iterator<Item = f64> + Clone,
         pixels: (f64, f64),
         ticks: f64,
@@ -110,7 +116,7 @@ impl<'a> Scale<'a> {
             (false, _) => (low - room, high + room),
         };
         let ticks = even_ticks(low, high, ticks, shown.clone().all(|value| value.fract() == 0.0));
-        Self { axis: Axis { is_log: false, ..axis }, ticks, pixels }
+        Self { axis: Ruler { is_log: false, ..axis }, ticks, pixels }
     }
 
     fn place(&self, shown: f64) -> f64 {
@@ -147,7 +153,7 @@ impl<'a> Scale<'a> {
             let text = if step >= 1e12 {
                 plain(value)
             } else {
-                bottomwell_results::decimal(value / size) + if value == 0.0 { "" } else { letter }
+                decimal(value / size) + if value == 0.0 { "" } else { letter }
             };
             (self.place(value), format!("{}{text}{}", self.axis.sign(value), self.axis.suffix), value == 0.0)
         })
@@ -155,7 +161,7 @@ impl<'a> Scale<'a> {
 
     /// Draws it along the bottom, with grid lines from `top`.
     pub(super) fn horizontal(&self, top: f64, bottom: f64) -> Markup {
-        let Axis { title, factor, suffix, .. } = self.axis;
+        let Ruler { title, factor, suffix, .. } = self.axis;
         let middle = px(self.pixels.0.midpoint(self.pixels.1));
         html! { g.x-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) {
             @if let (Some([from, to]), true) = (self.allowed(), top < bottom) {
@@ -171,7 +177,7 @@ impl<'a> Scale<'a> {
 
     /// Draws it up the left, with grid lines to `right`.
     pub(super) fn vertical(&self, left: f64, right: f64) -> Markup {
-        let Axis { title, factor, suffix, .. } = self.axis;
+        let Ruler { title, factor, suffix, .. } = self.axis;
         html! { g.y-axis data-factor=(factor) data-title=(title) data-suffix=(suffix) data-log[self.axis.is_log] {
             @if let Some([from, to]) = self.allowed() {
                 path.allowed d={ "M" (left) " " (from) "V" (to) "H" (right) "V" (from) "Z" } data-tip="What a check allows" {}

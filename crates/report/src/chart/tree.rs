@@ -1,9 +1,10 @@
 //! The skill tree as a graph.
 
+use bottomwell_pages::tree_places;
 use maud::html;
 
 use super::{
-    Chart, WIDTH,
+    Drawing, WIDTH,
     grids::{ramp, ramp_key},
 };
 use crate::words::{plain, shortened};
@@ -24,29 +25,8 @@ pub(crate) struct TreeNode {
     pub(crate) tip: String,
 }
 
-/// The column and the row of each node, given the indices of those that it requires. It stands one column right of its
-/// deepest prerequisite, in that one's row if it is free.
-pub(crate) fn tree_places(requires: &[Vec<usize>]) -> Vec<(usize, usize)> {
-    let count = requires.len();
-    let mut columns = vec![0; count];
-    for _ in 0..count {
-        for (i, needed) in requires.iter().enumerate() {
-            columns[i] = needed.iter().map(|&it| columns[it] + 1).max().unwrap_or(0).min(count);
-        }
-    }
-    let mut places: Vec<Option<(usize, usize)>> = vec![None; count];
-    let mut rows = 0;
-    for (i, needed) in requires.iter().enumerate() {
-        let parent = needed.iter().filter_map(|&it| places[it]).filter(|it| it.0 + 1 == columns[i]).max();
-        let free = parent.map(|it| it.1).filter(|&row| !places.contains(&Some((columns[i], row))));
-        places[i] = Some((columns[i], free.unwrap_or(rows)));
-        rows += usize::from(free.is_none());
-    }
-    places.into_iter().flatten().collect()
-}
-
 /// Each value is for `each` run or minute.
-pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Chart> {
+pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Drawing> {
     let requires: Vec<_> = nodes.iter().map(|node| node.requires.clone()).collect();
     let in_pixels = |(column, row): (usize, usize)| (2 + column * PITCH.0, 9 + row * PITCH.1);
     let places: Vec<_> = tree_places(&requires).into_iter().map(in_pixels).collect();
@@ -84,7 +64,7 @@ pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Chart> {
         }
         (ramp_key(24.0, (bottom + PITCH.1 + 4) as f64, "0", &top_of_key))
     };
-    Some(Chart::new(
+    Some(Drawing::new(
         (((right + NODE.0 + 8) as f64).max(WIDTH), (bottom + PITCH.1 + 22) as f64),
         marks,
         Vec::new(),

@@ -4,7 +4,7 @@ use bottomwell_document::printable;
 
 use super::{VARIANT, needs_guard};
 use crate::{
-    Columns, Row,
+    Axis, Columns, Row,
     columns::{Field, names_of},
     decimal,
 };
@@ -29,13 +29,16 @@ impl Csv {
     }
 
     /// The header of a table that starts with the variant and its value on each axis.
-    pub fn variant_header(axes: &[String], row: impl Row) -> Self {
+    pub fn variant_header(axes: &[Axis], row: impl Row) -> Self {
         Self::variant_header_of(axes, names_of(row))
     }
 
-    pub(crate) fn variant_header_of(axes: &[String], own: Vec<String>) -> Self {
+    pub(crate) fn variant_header_of(axes: &[Axis], own: Vec<String>) -> Self {
         // A whole table can be varied, and `money` is then both an axis and a number of the run.
-        let axis = |name: &String| if own.contains(name) { format!("vary_{name}") } else { name.clone() };
+        let axis = |axis: &Axis| {
+            let name = axis.name().to_owned();
+            if own.contains(&name) { format!("vary_{name}") } else { name }
+        };
         Self::header_of([VARIANT.into()].into_iter().chain(axes.iter().map(axis)).collect(), own)
     }
 
@@ -92,7 +95,7 @@ impl Csv {
     fn field(&mut self, field: Field<'_>) {
         match field {
             Field::Text(text) => self.text(text),
-            Field::Word(word) => self.cell(word.word()),
+            Field::Word(word) => self.cell(&word.word()),
             Field::Whole(value) | Field::OptionalWhole(Some(value)) => {
                 self.cell(itoa::Buffer::new().format(*value))
             }
@@ -152,7 +155,7 @@ mod tests {
     #[test]
     fn no_two_columns_have_one_name() {
         let own = ["money", "stage", "stage"].map(String::from).to_vec();
-        let header = Csv::variant_header_of(&["player".into(), "money".into()], own);
+        let header = Csv::variant_header_of(&[Axis::Player, Axis::Key("money".into())], own);
         assert_eq!(header.bytes(), b"variant,player,vary_money,money,stage,stage (2)\n");
     }
 }

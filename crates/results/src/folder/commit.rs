@@ -61,7 +61,7 @@ pub(super) fn finish(out: &Path) -> Result<()> {
 }
 
 fn files_of(manifest: &Path) -> Result<Vec<String>> {
-    Ok(Manifest::read(manifest)?.files.into_iter().filter(|name| is_inside(name)).collect())
+    Ok(Manifest::read(manifest, false)?.files.into_iter().filter(|name| is_inside(name)).collect())
 }
 
 fn set_old_result_aside(out: &Path, committed: &Path) -> Result<()> {
@@ -79,7 +79,7 @@ fn set_old_result_aside(out: &Path, committed: &Path) -> Result<()> {
     if !old_manifest.exists() {
         return Ok(());
     }
-    let new = Manifest::read(&committed.join(Manifest::FILE))?;
+    let new = Manifest::read(&committed.join(Manifest::FILE), false)?;
     let mut names = files_of(&old_manifest)?;
     names.retain(|name| new.files.contains(name) || !new.proposals.contains_key(name));
     for name in names.iter().filter(|name| is_plain_file(out, name)) {

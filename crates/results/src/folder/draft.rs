@@ -79,7 +79,8 @@ impl Draft {
             let mut proposals = BTreeMap::new();
             let old = out.join(Manifest::FILE);
             if old.symlink_metadata().is_ok() {
-                let old = Manifest::read(&old).map_err(|error| error.within("choose another --out"))?;
+                let old =
+                    Manifest::read(&old, false).map_err(|error| error.within("choose another --out"))?;
                 proposals = old.proposals;
                 proposals.retain(|name, _| is_inside(name) && out.join(name).is_file());
                 replaced.extend(old.files.into_iter().filter(|name| !proposals.contains_key(name)));

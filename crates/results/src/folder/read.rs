@@ -7,12 +7,13 @@ use std::{
 
 use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, printable};
 
+use itertools::Itertools;
+
 use super::{CHECKS, commit, is_inside};
 use crate::{
-    Figures, Kind, Length, Manifest, Outcome, Row, Sample, SampleKind, Search, StoredExperiment,
+    Check, Figures, Manifest, Outcome, Question, Row, Sample, SampleKind, StoredExperiment, Table,
     columns::names_of,
     csv::Reader,
-    figures::Table,
     rows::{Checked, Price},
 };
 
@@ -49,10 +50,20 @@ impl<R: Row> Iterator for Scan<R> {
 impl Folder {
     /// Opens a result, first finishing its commit if that was cut short.
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::open_with(folder, true)
+    }
+
+    /// Opens a result whose experiments may be `known`. If they are, its own manifest goes without them, which is far quicker.
+    pub fn open_beside(folder: &Path, known: &Manifest) -> Result<Self> {
+        let without = Self::open_with(folder, false)?;
+        if without.manifest.id() == known.id() { Ok(without) } else { Self::open(folder) }
+    }
+
+    fn open_with(folder: &Path, experiments: bool) -> Result<Self> {
         commit::recover(folder)?;
         let path = folder.join(Manifest::FILE);
         if path.exists() {
-            return Ok(Self { root: folder.into(), manifest: Manifest::read(&path)? });
+            return Ok(Self { root: folder.into(), manifest: Manifest::read(&path, experiments)? });
         }
         let missing =
             Diagnostic::new(format!("{} is not a result: it has no {}", folder.as_text(), Manifest::FILE));
@@ -72,7 +83,8 @@ impl Folder {
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.as_text()));
 
-        Reader::open(&self.path(file).ok_or_else(unlisted)?, file != Search::PRICES, names, |column| {
+        let is_of_variants = ![Outcome::PRICES, Outcome::HABITS, Outcome::MODEL_HABITS].contains(&file);
+        Reader::open(&self.path(file).ok_or_else(unlisted)?, is_of_variants, names, |column| {
             self.manifest.cell_of_absent_column(file, column)
         })
     }
@@ -86,37 +98,55 @@ impl Folder {
     pub fn read(&self) -> Result<Outcome> {
         let experiments = self.manifest.experiments.iter();
         let figures = experiments.map(|experiment| self.read_figures(experiment)).collect::<Result<_>>()?;
-        let (checks, prices) = (self.read_checks()?, self.read_prices()?);
-        Ok(Outcome { manifest: self.manifest.clone(), figures, checks, prices })
+        let mut prices: Vec<Price> = Vec::new();
+        if matches!(self.manifest.question, Question::Price { .. }) {
+            prices = self.read_rows(Outcome::PRICES)?;
+            prices.sort_by(|a, b| a.run.total_cmp(&b.run));
+        }
+        Ok(Outcome {
+            manifest: self.manifest.clone(),
+            figures,
+            checks: self.read_checks()?,
+            prices,
+            habits: self.read_rows(Outcome::HABITS)?,
+            model_habits: self.read_rows(Outcome::MODEL_HABITS)?,
+            other_tables: Vec::new(),
+        })
     }
 
-    fn read_prices(&self) -> Result<Vec<Price>> {
-        let Some(Search::Price { purchases, .. }) = self.manifest.search else { return Ok(Vec::new()) };
-        let rows = self.scan(Search::PRICES, Price::default())?;
-        let mut prices: Vec<_> = rows.map(|row| Ok(row?.1)).collect::<Result<_>>()?;
-        self.check_count(Search::PRICES, prices.len(), purchases)?;
-        prices.sort_by(|a, b| a.run.total_cmp(&b.run));
-        Ok(prices)
+    /// The rows of a table that is of no variant; none if the result lacks it.
+    fn read_rows<R: Row + Default>(&self, file: &str) -> Result<Vec<R>> {
+        if self.path(file).is_none() {
+            return Ok(Vec::new());
+        }
+        let rows: Vec<_> = self.scan(file, R::default())?.map(|row| Ok(row?.1)).collect::<Result<_>>()?;
+        self.check_count(file, rows.len(), self.manifest.row_counts.get(file).copied())?;
+        Ok(rows)
+    }
+
+    fn read_replay(&self, file: &str) -> Result<Option<String>> {
+        self.path(file).map(|path| Ok(Source::read(&path, 16 * MIB)?.text().into())).transpose()
     }
 
     fn read_figures(&self, experiment: &StoredExperiment) -> Result<Vec<Figures>> {
         let mut all = vec![Figures::default(); experiment.variants.len()];
-        for table in Table::of(experiment).filter(|&table| !self.manifest.predates(table)) {
+        for &table in &experiment.tables {
             self.read_table(experiment, table, &mut all)?;
-            self.check_whole(experiment, table, &all)?;
+            let counts: Vec<_> = all.iter().map(|figures| figures.rows(table).count()).collect();
+            let expected = self.manifest.rows_expected(experiment, table, &counts);
+            self.check_count(&table.file(experiment), counts.iter().sum(), expected)?;
         }
         for (index, (variant, figures)) in experiment.variants.iter().zip(&mut all).enumerate() {
-            figures.put_in_order(&experiment.data_of(variant));
-            // The quick audit of `price` shares its folder with a campaign, whose samples are not its own.
-            for &kind in SampleKind::ALL {
-                if index < Sample::VARIANTS
-                    && !experiment.kind.is_audit()
-                    && let Some(path) = self.path(&kind.file(experiment, index))
-                {
-                    figures
-                        .samples
-                        .push(Sample { kind, replay: Source::read(&path, 16 * MIB)?.text().into() });
+            figures.put_in_order(&variant.balance);
+            if experiment.lists_games() && index < Sample::VARIANTS {
+                for &kind in SampleKind::ALL {
+                    let replay = self.read_replay(&kind.file(experiment, index))?;
+                    figures.samples.extend(replay.map(|replay| Sample { kind, replay }));
                 }
+            }
+            for career in &figures.career_summary {
+                let replay = self.read_replay(&career.last_run)?;
+                figures.replays.extend(replay.map(|replay| (career.last_run.clone(), replay)));
             }
         }
         Ok(all)
@@ -136,25 +166,9 @@ impl Folder {
         Ok(())
     }
 
-    /// Refuses a table that has lost or gained rows. Release 0.1.0 did not count them, so its tables
-    /// are held to what their experiment implies.
-    fn check_whole(&self, experiment: &StoredExperiment, table: Table, all: &[Figures]) -> Result<()> {
-        let file = table.file(experiment);
-        let counts: Vec<_> = all.iter().map(|figures| figures.rows(table).count()).collect();
-        let implied = match (table, &experiment.kind) {
-            _ if self.manifest.shard.is_some() => None,
-            (Table::Summary | Table::Endings, _) => counts.iter().max().map(|&most| most.max(1)),
-            (Table::Economy, Kind::Campaign { length: Length::Runs(runs) }) => Some(*runs as usize),
-            _ => None,
-        };
-        let expected = self.manifest.row_counts.get(&file).copied().or(implied.map(|each| each * all.len()));
-        expected.map_or(Ok(()), |expected| self.check_count(&file, counts.iter().sum(), expected))
-    }
-
-    fn check_count(&self, file: &str, found: usize, expected: usize) -> Result<()> {
-        if found == expected {
-            return Ok(());
-        }
+    /// Refuses a table that has lost or gained rows.
+    fn check_count(&self, file: &str, found: usize, expected: Option<usize>) -> Result<()> {
+        let Some(expected) = expected.filter(|&expected| expected != found) else { return Ok(()) };
         let message =
             format!("{} has {found} rows, and was written with {expected}", self.root.join(file).as_text());
         Err(Diagnostic::new(message).help("restore the table, or make the result again").into())
@@ -165,9 +179,22 @@ impl Folder {
             return Ok(Vec::new());
         }
         let rows = self.scan(CHECKS, Checked::default())?;
-        let checks: Vec<_> =
+        let mut checks: Vec<_> =
             rows.map(|row| row.map(|(variant, row)| Checked { variant, ..row })).collect::<Result<_>>()?;
-        self.check_count(CHECKS, checks.len(), self.manifest.checks.len())?;
+        self.check_count(CHECKS, checks.len(), Some(self.manifest.checks.len()))?;
+
+        // A spreadsheet may have sorted them, so each is put back at the place of its own check.
+        let names = |check: &Check| {
+            let experiment = &self.manifest.experiments[check.experiment];
+            [&check.name, &check.metric.name, &experiment.name, &experiment.variants[check.variant].label]
+                .map(|name| printable(name).into_owned())
+        };
+        let mut places = self.manifest.checks.iter().map(names).zip(0..checks.len()).rev().into_group_map();
+        checks.sort_by_cached_key(|row| {
+            places
+                .get_mut(&[&row.check, &row.metric, &row.experiment, &row.variant].map(String::clone))?
+                .pop()
+        });
         Ok(checks)
     }
 }

@@ -4,8 +4,7 @@ use bottomwell_document::Result;
 
 use super::{CHECKS, Draft};
 use crate::{
-    Csv, Figures, Kind, Manifest, Outcome, Sample, SampleKind, StoredExperiment,
-    figures::Table,
+    Csv, Figures, Manifest, Outcome, Row, Sample, SampleKind, StoredExperiment, Table,
     rows::{Checked, Encounter, Game},
 };
 
@@ -19,8 +18,8 @@ impl Manifest {
     pub fn expected_files(&self) -> Vec<String> {
         let mut files = Vec::new();
         for experiment in &self.experiments {
-            files.extend(Table::of(experiment).map(|table| table.file(experiment)));
-            if !matches!(experiment.kind, Kind::Sweep | Kind::Campaign { .. }) {
+            files.extend(experiment.tables.iter().map(|table| table.file(experiment)));
+            if !experiment.lists_games() {
                 continue;
             }
             files.extend([Game::FILE, Encounter::FILE].map(|name| experiment.file(name)));
@@ -38,17 +37,23 @@ impl Draft {
     /// Writes an outcome's tables and samples.
     pub fn write_outcome(&mut self, outcome: &Outcome) -> Result<()> {
         for (experiment, figures) in outcome.experiments() {
-            for table in Table::of(experiment) {
+            for &table in &experiment.tables {
                 self.write_table(experiment, figures, table)?;
             }
             for (variant, figures) in figures.iter().enumerate() {
                 for sample in &figures.samples {
                     self.write(&sample.kind.file(experiment, variant), sample.replay.as_bytes())?;
                 }
-                for (path, replay) in &figures.exploit_replays {
+                for (path, replay) in &figures.replays {
                     self.write(path, replay.as_bytes())?;
                 }
             }
+        }
+        self.write_rows(Outcome::PRICES, &outcome.prices)?;
+        self.write_rows(Outcome::HABITS, &outcome.habits)?;
+        self.write_rows(Outcome::MODEL_HABITS, &outcome.model_habits)?;
+        for (file, table) in &outcome.other_tables {
+            self.write(file, table.bytes())?;
         }
         if outcome.manifest.has_checks() {
             let (axes, values) = outcome.axes_of_checks();
@@ -59,6 +64,15 @@ impl Draft {
             self.write(CHECKS, csv.bytes())?;
         }
         Ok(())
+    }
+
+    /// Writes a table that is of no variant, if it has any rows.
+    fn write_rows<R: Row + Default>(&mut self, file: &str, rows: &[R]) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        self.row_counts.insert(file.into(), rows.len());
+        self.write(file, Csv::of(rows).bytes())
     }
 
     fn write_table(

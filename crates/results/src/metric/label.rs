@@ -1,27 +1,42 @@
 //! Metrics, as a designer would say them.
 
-use serde_json::Value as Json;
+use bottomwell_balance::Balance;
+use bottomwell_document::printable;
 
 use super::{
     AuditMeasure, CareerMeasure, ClockMeasure, Metric, MilestoneMeasure, Number, RowMeasure, SkillMeasure,
     WallMeasure,
 };
-use crate::entry_name;
+
+/// What the HUD calls the wall with this id.
+pub fn wall_name(design: &Balance, id: &str) -> String {
+    name_or_id(design.rules().walls.iter().find(|wall| wall.id == id).map(|wall| &wall.name), id)
+}
+
+/// What the shop calls the skill with this id.
+pub fn skill_name(design: &Balance, id: &str) -> String {
+    name_or_id(design.tree().get(id).map(|skill| &skill.name), id)
+}
+
+fn name_or_id(name: Option<&String>, id: &str) -> String {
+    printable(name.filter(|name| !name.is_empty()).map_or(id, String::as_str)).into()
+}
 
 /// What a career gets to, for the id of a goal, a wall or a skill.
-pub fn milestone_name(data: &Json, id: &str) -> String {
-    let is_wall = data["walls"].as_array().into_iter().flatten().any(|wall| wall["id"] == id);
+pub fn milestone_name(design: &Balance, id: &str) -> String {
+    let is_wall = design.rules().walls.iter().any(|wall| wall.id == id);
     match id {
         "first_skill" => "the first skill".into(),
         "all_walls" => "the last wall".into(),
         "all_skills" => "the whole tree".into(),
-        _ => entry_name(data, if is_wall { "walls" } else { "skills" }, id),
+        _ if is_wall => wall_name(design, id),
+        _ => skill_name(design, id),
     }
 }
 
 impl Metric {
-    /// `runs that break Sinkhole`, for `walls.sinkhole.break_rate`. `data` is a balance, which has the names.
-    pub fn label(&self, data: &Json) -> String {
+    /// `runs that break Sinkhole`, for `walls.sinkhole.break_rate`. The design has the names.
+    pub fn label(&self, design: &Balance) -> String {
         match self {
             Self::Mean(number) => of_a_run(*number),
             Self::TopOutRate => "runs that top out".into(),
@@ -32,9 +47,9 @@ impl Metric {
             Self::LongestPurchaseGap => "the most runs between purchases".into(),
             Self::LongestPurchaseGapMinutes => "the most minutes between purchases".into(),
             Self::RunsWithNothingLeft => "the runs with nothing left to buy".into(),
-            Self::Wall(id, measure) => of_a_wall(&entry_name(data, "walls", id), *measure),
-            Self::Skill(id, measure) => of_a_skill(&entry_name(data, "skills", id), *measure),
-            Self::Milestone(id, measure) => of_a_milestone(data, id, *measure),
+            Self::Wall(id, measure) => of_a_wall(&wall_name(design, id), *measure),
+            Self::Skill(id, measure) => of_a_skill(&skill_name(design, id), *measure),
+            Self::Milestone(id, measure) => of_a_milestone(design, id, *measure),
             Self::Economy(run, measure) => match measure {
                 CareerMeasure::Mean(number) => format!("{} in run {run}", counted(*number)),
                 CareerMeasure::Income => format!("income a minute in run {run}"),
@@ -59,15 +74,15 @@ impl Metric {
             Self::Audit(AuditMeasure::DeadEnds) => "the number of dead ends".into(),
             Self::Audit(AuditMeasure::Traps) => "the number of traps".into(),
             Self::Percentile(inner, percent) => {
-                format!("the {percent}th percentile of {}", inner.label(data))
+                format!("the {percent}th percentile of {}", inner.label(design))
             }
         }
     }
 
     /// Its label as the subject of a sentence, which for a share says that it is one.
-    pub fn subject(&self, data: &Json) -> String {
+    pub fn subject(&self, design: &Balance) -> String {
         let is_a_count = self.is_share() && self == self.inner();
-        format!("{}{}", if is_a_count { "the share of " } else { "" }, self.label(data))
+        format!("{}{}", if is_a_count { "the share of " } else { "" }, self.label(design))
     }
 }
 
@@ -127,10 +142,9 @@ fn of_a_skill(skill: &str, measure: SkillMeasure) -> String {
     }
 }
 
-fn of_a_milestone(data: &Json, id: &str, measure: MilestoneMeasure) -> String {
-    let name = milestone_name(data, id);
-    let is_bought = ["first_skill", "all_skills"].contains(&id)
-        || data["skills"].as_array().into_iter().flatten().any(|skill| skill["id"] == id);
+fn of_a_milestone(design: &Balance, id: &str, measure: MilestoneMeasure) -> String {
+    let name = milestone_name(design, id);
+    let is_bought = ["first_skill", "all_skills"].contains(&id) || design.tree().get(id).is_some();
     let deed = format!("{} {name}", if is_bought { "buy" } else { "break" });
     match measure {
         MilestoneMeasure::ReachedRate => format!("careers that {deed}"),

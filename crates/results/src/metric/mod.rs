@@ -4,15 +4,15 @@ mod label;
 mod name;
 mod numbers;
 
-pub use label::milestone_name;
-pub use name::{MetricParts, MetricTable};
+pub use label::{milestone_name, skill_name, wall_name};
+pub use name::{MetricParts, MetricTable, NamedMetric};
 pub use numbers::{Number, Numbers};
 
 use crate::{columns::words, rows::Economy};
 
 /// Anything that a check, `--precision`, `sensitivity` or `train` can name. It prints as that name, and
 /// reads back from it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Metric {
     /// The mean of one number of a run.
     Mean(Number),
@@ -21,6 +21,7 @@ pub enum Metric {
     /// One number of a run, over its minutes in play.
     PerMinute(Number),
     /// Repeat money over minutes, the pauses between runs included.
+    #[default]
     Income,
     /// Pieces a second.
     Pace,
@@ -239,6 +240,11 @@ impl Metric {
             Self::Milestone(_, MilestoneMeasure::Minutes(_)) => Unit::Minute,
             _ => Unit::Amount,
         }
+    }
+
+    /// Whether it is of a skill's value, which takes more games than a career's own.
+    pub fn is_of_skills(&self) -> bool {
+        matches!(self.inner(), Self::Skill(..))
     }
 
     /// Whether its unit is a share.

@@ -1,11 +1,12 @@
 //! Writing a metric's name, and reading it. No other file takes such a name apart.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use bottomwell_document::{Diagnostic, Error, Result, bail, fold, join_key, suggest};
+use serde::{Deserialize, Serialize};
 
 use super::{AuditMeasure, CareerMeasure, ClockMeasure, Metric, MilestoneMeasure, SkillMeasure, WallMeasure};
-use crate::columns::words;
+use crate::columns::{Word, words};
 
 /// The column whose range of runs or minutes makes one metric rather than many.
 const GROWTH: &str = "income_growth";
@@ -240,5 +241,45 @@ impl fmt::Display for Metric {
             _ => return f.write_str(&self.column()),
         };
         write!(f, "{row}.{}", self.column())
+    }
+}
+
+impl Word for Metric {
+    fn word(&self) -> Cow<'static, str> {
+        self.to_string().into()
+    }
+
+    fn read(&mut self, word: &str) -> bool {
+        word.parse().map(|metric| *self = metric).is_ok()
+    }
+}
+
+/// A metric as a user named it. Tables repeat that spelling.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct NamedMetric {
+    /// The name, as it was typed.
+    pub name: String,
+    /// What it stands for.
+    pub metric: Metric,
+}
+
+impl TryFrom<String> for NamedMetric {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        if MetricParts::of(&name).is_some_and(|parts| parts.is_pattern()) {
+            bail!(
+                "`{name}` stands for many metrics, which only a check can take",
+                help = "name one id, one run or one minute"
+            );
+        }
+        Ok(Self { metric: name.parse()?, name })
+    }
+}
+
+impl From<NamedMetric> for String {
+    fn from(named: NamedMetric) -> Self {
+        named.name
     }
 }

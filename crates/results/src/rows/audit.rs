@@ -1,5 +1,7 @@
 //! How players would break a design.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Estimate,
     columns::{row, words},
@@ -58,6 +60,7 @@ words! {
 
 row! {
     /// A row of `exploits.csv`: one tactic at one stage.
+    #[derive(Serialize, Deserialize)]
     Exploit {
         run: u64,
         tactic: TacticKind,
@@ -106,6 +109,7 @@ impl Exploit {
 
 row! {
     /// A row of `orders.csv`.
+    #[derive(Serialize, Deserialize)]
     Order {
         /// [`Order::BEST`], [`Order::WORST`] or the name of a policy.
         kind: String,
@@ -126,6 +130,7 @@ impl Order {
 
 row! {
     /// A row of `needed.csv`: a skill that every good order buys.
+    #[derive(Serialize, Deserialize)]
     Needed {
         skill: String,
         /// The best order that was found without it.
@@ -150,6 +155,7 @@ words! {
 
 row! {
     /// A row of `dead_ends.csv`.
+    #[derive(Serialize, Deserialize)]
     DeadEnd {
         kind: DeadEndKind,
         id: String,

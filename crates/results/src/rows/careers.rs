@@ -113,20 +113,3 @@ row! {
         minutes: Comparison => Comparison::prefixed,
     }
 }
-
-row! {
-    /// A row of `careers.csv`: one run of a recorded career.
-    CareerRun {
-        career: String,
-        run: u64,
-        money: u64,
-        earned: u64,
-        wallet: u64,
-        bought: String,
-        pause_ms: u64,
-        crowd_earned_low: Option<u64>,
-        crowd_earned_p50: Option<u64>,
-        crowd_earned_high: Option<u64>,
-        file: String,
-    }
-}

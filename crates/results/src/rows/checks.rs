@@ -1,14 +1,13 @@
 //! What a plan's checks came to.
 
 use crate::{
-    Columns, Estimate, Relation,
+    Columns, Estimate, Reading,
     columns::{row, words},
 };
 
 words! {
     /// Where a check's interval lies. The worst comes first.
-    #[derive(serde::Serialize, serde::Deserialize)]
-    #[serde(rename_all = "snake_case")]
+
     Verdict {
         /// Wholly outside its bounds.
         Fail = "fail",
@@ -42,9 +41,8 @@ row! {
 }
 
 impl Checked {
-    /// How it sets its variant against another, and the label of that other.
-    pub fn relation(&self) -> Option<(Relation, &str)> {
-        let named = |it: Relation| Some((it, self.against.strip_prefix(it.words())?.strip_prefix(' ')?));
-        named(Relation::Ratio).or(named(Relation::Difference))
+    /// Its value and its verdict.
+    pub fn reading(&self) -> Reading {
+        Reading { value: Some(self.value.value).filter(|value| value.is_finite()), verdict: self.verdict }
     }
 }

@@ -8,6 +8,7 @@ mod changes;
 mod checks;
 mod earth;
 mod members;
+mod people;
 mod picks;
 mod probes;
 mod runs;
@@ -15,13 +16,17 @@ mod summary;
 mod walls;
 
 pub use audit::{DeadEnd, DeadEndKind, Exploit, LeaveKind, Needed, Order, TacticKind, TacticVerdict};
-pub use careers::{CareerRun, Economy, Milestone, MilestoneKind, Minute};
+pub use careers::{Economy, Milestone, MilestoneKind, Minute};
 pub use changes::{KeyChange, Price};
 pub use checks::{Checked, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;
+pub use people::{
+    CareerEvents, CareerFigure, CareerRun, CareerSummary, Habits, PassedUp, PlayedDesign, PlayerHabits,
+    Remark, Surprise,
+};
 pub use picks::{Pick, PickKind};
 pub use probes::{Context, Nudge, RankValue, Sensitivity, SkillLimits, SkillValue, SkillVerdict};
-pub use runs::{Encounter, Game, Place};
+pub use runs::{Encounter, Game, GameRef, Place};
 pub use summary::{Bin, Comparison, Ending, Summary};
 pub use walls::{CurvePoint, WallSummary};

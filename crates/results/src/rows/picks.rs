@@ -1,5 +1,6 @@
 //! Games that are worth watching.
 
+use super::GameRef;
 use crate::columns::{row, words};
 
 words! {
@@ -32,5 +33,12 @@ row! {
         run: Option<u64>,
         /// Who played it, if the player is a crowd.
         member: String,
+    }
+}
+
+impl Pick {
+    /// Its game.
+    pub fn game(&self) -> GameRef {
+        GameRef::of_cells(self.seed, self.campaign, self.run)
     }
 }

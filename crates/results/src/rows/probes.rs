@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::{
-    Columns, Estimate, Row,
+    Columns, Estimate, Metric, Number, Row,
     columns::{Column, row, words},
 };
 
@@ -29,7 +29,7 @@ words! {
 }
 
 /// Where a skill's worth gets out of line.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct SkillLimits {
     /// A share of income.
     pub dead_below: f64,
@@ -61,7 +61,7 @@ pub struct SkillValue {
     pub skill: String,
     pub cost: u64,
     pub context: Context,
-    pub metric: String,
+    pub metric: Metric,
     pub gain: Estimate,
     pub payback_runs: Estimate,
     pub without: f64,
@@ -79,8 +79,8 @@ pub struct SkillValue {
 }
 
 impl SkillValue {
-    /// The metric whose row stands for a skill, which results of every version have.
-    pub const METRIC: &str = "repeat_money";
+    /// The metric whose row stands for a skill.
+    pub const METRIC: Metric = Metric::Mean(Number::RepeatMoney);
 }
 
 impl Row for SkillValue {
@@ -88,7 +88,7 @@ impl Row for SkillValue {
         columns.text("skill", &mut self.skill);
         columns.whole("cost", &mut self.cost);
         columns.word("context", &mut self.context);
-        columns.text("metric", &mut self.metric);
+        columns.word("metric", &mut self.metric);
         columns.estimate("gain", &mut self.gain);
         columns.number("payback_runs", &mut self.payback_runs.value);
         columns.number("without", &mut self.without);

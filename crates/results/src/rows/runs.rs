@@ -6,12 +6,27 @@ use crate::{
 };
 
 /// Where a run stands in a campaign.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// From 0.
     pub campaign: u64,
     /// From 1.
     pub run: u64,
+}
+
+/// Which of a variant's games is meant. That is enough to play it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameRef {
+    pub seed: u64,
+    /// None for a single game.
+    pub place: Option<Place>,
+}
+
+impl GameRef {
+    /// That of a row which has these three cells.
+    pub fn of_cells(seed: u64, campaign: Option<u64>, run: Option<u64>) -> Self {
+        Self { seed, place: campaign.zip(run).map(|(campaign, run)| Place { campaign, run }) }
+    }
 }
 
 impl Place {

@@ -1,6 +1,6 @@
 //! What a variant's runs come to.
 
-use crate::{Columns, Estimate, Row, columns::row};
+use crate::{Columns, Estimate, Metric, Number, Row, columns::row};
 
 /// A figure against the baseline's.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,7 @@ impl Comparison {
 /// A row of `summary.csv`.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
-    pub metric: String,
+    pub metric: Metric,
     pub n: u64,
     pub mean: Estimate,
     /// The 10th, 50th and 90th.
@@ -55,7 +55,7 @@ pub struct Summary {
 
 impl Row for Summary {
     fn columns(&mut self, columns: &mut Columns<'_>) {
-        columns.text("metric", &mut self.metric);
+        columns.word("metric", &mut self.metric);
         columns.whole("n", &mut self.n);
         columns.main_estimate("mean", &mut self.mean);
         for (name, value) in ["p10", "p50", "p90"].into_iter().zip(&mut self.percentiles) {
@@ -77,7 +77,7 @@ row! {
 row! {
     /// A row of `distributions.csv`.
     Bin {
-        metric: String,
+        metric: Number,
         from: u64,
         to: u64,
         runs: u64,

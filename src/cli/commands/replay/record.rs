@@ -79,7 +79,7 @@ impl Record {
     }
 
     fn record_career(&self, runs: u64, console: &Console) -> Result<()> {
-        let mut spec = self.variant.spec(Kind::Campaign { length: Length::Runs(runs) })?;
+        let mut spec = self.variant.spec(Kind::Campaign)?.lasting(Length::Runs(runs));
         if let Some(policy) = &self.policy {
             spec.policies = vec![policy.clone()];
         }

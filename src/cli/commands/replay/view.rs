@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use bottomwell_document::{PathText, Result, bail, write_atomically};
-use bottomwell_report::{Showing, viewer_html};
+use bottomwell_pages::{Showing, viewer_html};
 use clap::Args;
 
 use super::game::{GameFlags, lock_range};

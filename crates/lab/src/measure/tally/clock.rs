@@ -5,7 +5,7 @@ use bottomwell_results::{ClockMeasure, Length, rows::Minute};
 use crate::{
     limits::{MAX_MINUTES, MAX_VARIANT_RUNS_BY_THE_CLOCK},
     measure::{VariantRuns, minutes::Minutes},
-    play::{SampleUnit, Study},
+    play::{Lineup, SampleUnit},
     stats::Mean,
 };
 
@@ -17,11 +17,11 @@ pub(super) struct ClockTally {
 }
 
 impl ClockTally {
-    pub(super) fn new(study: &Study<'_>) -> Self {
-        let last_minute = match study.unit {
+    pub(super) fn new(lineup: &Lineup<'_>) -> Self {
+        let last_minute = match lineup.unit {
             SampleUnit::Career(Length::Minutes(minutes)) => minutes,
             SampleUnit::Career(Length::Runs(_)) => {
-                MAX_MINUTES.min(MAX_VARIANT_RUNS_BY_THE_CLOCK / study.variants.len() as u64)
+                MAX_MINUTES.min(MAX_VARIANT_RUNS_BY_THE_CLOCK / lineup.variants.len() as u64)
             }
             SampleUnit::Game | SampleUnit::Row { .. } => 0,
         };

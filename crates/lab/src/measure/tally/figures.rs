@@ -1,7 +1,7 @@
 //! Tallies, turned into the figures of a result.
 
 use bottomwell_results::{
-    Figures, Length,
+    Figures,
     rows::{Comparison, EarthRow, SkillLimits},
 };
 use rayon::prelude::*;
@@ -10,17 +10,17 @@ use super::{CareerTally, ClockTally, SummaryTallies, Tally, spread::Bins};
 use crate::{
     limits::MAX_MINUTES,
     measure::VariantRuns,
-    play::{EarthRows, Number, Run, SampleUnit, Study, Variant},
+    play::{EarthRows, Lineup, Number, Run, SampleUnit, Variant},
     stats::holm,
 };
 
 const CROSS_SECTION_ROWS: usize = 36;
 
 /// The figures of each variant, from the runs that it has had so far.
-pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
+pub(crate) fn figures_of(lineup: &Lineup<'_>, tallies: &[Tally]) -> Vec<Figures> {
     let bins = |number| Bins::across(tallies.iter().map(|tally| &tally.whole.spread), number);
     let bins: Vec<_> = [Number::Money, Number::Score, Number::Depth].into_iter().filter_map(bins).collect();
-    let mut all: Vec<_> = tallies.par_iter().map(|tally| tally.figures(study, &bins)).collect();
+    let mut all: Vec<_> = tallies.par_iter().map(|tally| tally.figures(lineup, &bins)).collect();
     mark_changes(all.iter_mut().flat_map(comparisons).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_by_member).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_of_careers).collect());
@@ -33,13 +33,13 @@ pub(crate) fn figures_of(study: &Study<'_>, tallies: &[Tally]) -> Vec<Figures> {
     all
 }
 
-/// The economy, the clock and the milestones of some careers that no study played.
+/// The economy, the clock and the milestones of some careers, which may differ in length.
 pub(crate) fn figures_of_careers<'a>(variant: &Variant, careers: impl Iterator<Item = &'a [Run]>) -> Figures {
-    let mut tally = CareerTally::new(variant, SampleUnit::Career(Length::USUAL));
+    let mut tally = CareerTally::new(variant, SampleUnit::CAREER);
     let mut clock = ClockTally::up_to(MAX_MINUTES);
     for runs in careers {
-        tally.add(VariantRuns { variant, runs }, None);
-        clock.add(VariantRuns { variant, runs });
+        tally.add(VariantRuns::of_career(variant, runs), None);
+        clock.add(VariantRuns::of_career(variant, runs));
     }
     Figures {
         economy: tally.economy(),
@@ -50,21 +50,21 @@ pub(crate) fn figures_of_careers<'a>(variant: &Variant, careers: impl Iterator<I
 }
 
 impl Tally {
-    fn figures(&self, study: &Study<'_>, bins: &[Bins]) -> Figures {
-        let variant = &study.variants[self.index];
+    fn figures(&self, lineup: &Lineup<'_>, bins: &[Bins]) -> Figures {
+        let variant = &lineup.variants[self.index];
         let SummaryTallies { metrics, walls, careers, skills, spread } = &self.whole;
         let of_earth = Figures {
             summary: metrics.rows(spread),
-            earth: cross_section(study, variant),
+            earth: cross_section(lineup, variant),
             ..Figures::default()
         };
-        if !study.unit.is_played() {
+        if !lineup.unit.is_played() {
             return of_earth;
         }
         let mut figures = Figures {
             wall_summary: walls.iter().map(|wall| wall.summary(variant)).collect(),
             wall_curves: walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
-            depth: self.depth.rows(spread, study.unit),
+            depth: self.depth.rows(spread, lineup.unit),
             biomes: self.biomes.rows(variant),
             endings: spread.endings(),
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
@@ -111,12 +111,12 @@ fn mark_changes(comparisons: Vec<&mut Comparison>) {
     }
 }
 
-fn cross_section(study: &Study<'_>, variant: &Variant) -> Vec<EarthRow> {
+fn cross_section(lineup: &Lineup<'_>, variant: &Variant) -> Vec<EarthRow> {
     if !variant.balance.rules().earth.enabled {
         return Vec::new();
     }
-    let seed = study.first_seed(0);
-    let from = if let SampleUnit::Row { from } = study.unit { from } else { 0 };
+    let seed = lineup.first_seed(0);
+    let from = if let SampleUnit::Row { from } = lineup.unit { from } else { 0 };
     let rows = (from..=u64::MAX).zip(EarthRows::from_row(&variant.setup(seed), from));
     rows.take(CROSS_SECTION_ROWS)
         .map(|(row, (cells, _))| EarthRow { seed, row, cells: cells.to_string() })

@@ -8,7 +8,7 @@ use bottomwell_results::{
 use super::{CareerTally, MetricTally, SkillTally, Spread, WallTally};
 use crate::{
     measure::VariantRuns,
-    play::{Study, Variant},
+    play::{Lineup, Variant},
 };
 
 /// What is kept of a whole variant's runs, and also of each member's.
@@ -21,12 +21,12 @@ pub(super) struct SummaryTallies {
 }
 
 impl SummaryTallies {
-    pub(super) fn new(study: &Study<'_>, variant: usize) -> Self {
+    pub(super) fn new(lineup: &Lineup<'_>, variant: usize) -> Self {
         Self {
-            metrics: MetricTally::new(study.unit),
-            walls: WallTally::of_each_wall(study, variant),
-            careers: CareerTally::new(&study.variants[variant], study.unit),
-            skills: SkillTally::new(&study.variants[variant]),
+            metrics: MetricTally::new(lineup.unit),
+            walls: WallTally::of_each_wall(lineup, variant),
+            careers: CareerTally::new(&lineup.variants[variant], lineup.unit),
+            skills: SkillTally::new(&lineup.variants[variant]),
             spread: Spread::new(),
         }
     }
@@ -67,15 +67,15 @@ pub(super) struct MemberTally {
 }
 
 impl MemberTally {
-    pub(super) fn new(study: &Study<'_>, index: usize) -> Self {
-        let variant = &study.variants[index];
+    pub(super) fn new(lineup: &Lineup<'_>, index: usize) -> Self {
+        let variant = &lineup.variants[index];
         let draws_otherwise = |baseline: usize| {
-            let other = &study.variants[baseline].mix;
+            let other = &lineup.variants[baseline].mix;
             other.is_crowd && !other.shares().eq(variant.mix.shares())
         };
         let in_both =
-            variant.baseline.is_some_and(draws_otherwise).then(|| SummaryTallies::new(study, index));
-        Self { all: SummaryTallies::new(study, index), in_both }
+            variant.baseline.is_some_and(draws_otherwise).then(|| SummaryTallies::new(lineup, index));
+        Self { all: SummaryTallies::new(lineup, index), in_both }
     }
 
     pub(super) fn add(

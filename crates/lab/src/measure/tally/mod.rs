@@ -27,11 +27,11 @@ use self::{
     summary::MetricTally,
     walls::WallTally,
 };
-use super::{Keep, Kept, RunIndex, VariantRuns, picks::GamePicker, replay_selector::ReplaySelector};
-use crate::play::{Batch, Number, Run, Study};
+use super::{VariantRuns, picks::GamePicker};
+use crate::play::{Batch, Lineup, Number, RowTotals};
 
 pub(crate) struct Tally {
-    /// Its variant's position in the study.
+    /// Its variant's position in the lineup.
     index: usize,
     whole: SummaryTallies,
     /// One for each member, if a crowd plays.
@@ -39,60 +39,54 @@ pub(crate) struct Tally {
     clock: ClockTally,
     depth: DepthTally,
     biomes: BiomeTally,
-    replay_selector: ReplaySelector,
+
     picker: GamePicker,
     /// Equal for two variants whose every game came out alike.
     pub(crate) fingerprint: u64,
 }
 
 impl Tally {
-    pub(crate) fn new(study: &Study<'_>, index: usize, keep: Option<Keep>) -> Self {
-        let members = if study.unit.is_played() { study.variants[index].mix.crowd() } else { &[] };
+    pub(crate) fn new(lineup: &Lineup<'_>, index: usize) -> Self {
+        let members = if lineup.unit.is_played() { lineup.variants[index].mix.crowd() } else { &[] };
         Self {
             index,
-            whole: SummaryTallies::new(study, index),
-            members: members.iter().map(|_| MemberTally::new(study, index)).collect(),
-            clock: ClockTally::new(study),
+            whole: SummaryTallies::new(lineup, index),
+            members: members.iter().map(|_| MemberTally::new(lineup, index)).collect(),
+            clock: ClockTally::new(lineup),
             depth: DepthTally::default(),
-            biomes: BiomeTally::new(&study.variants[index]),
-            replay_selector: ReplaySelector::new(keep, study),
+            biomes: BiomeTally::new(&lineup.variants[index]),
+
             picker: GamePicker::new(index),
             fingerprint: 0,
         }
     }
 
-    pub(crate) fn add(&mut self, study: &Study<'_>, batch: &Batch) {
+    pub(crate) fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
         for (unit, cells) in batch.units() {
-            let own = VariantRuns::of(study, cells, self.index);
-            let baseline = own.variant.baseline.map(|index| VariantRuns::of(study, cells, index));
-            let campaign = study.unit.is_career().then_some(unit);
+            let own = VariantRuns::of(lineup, cells, self.index);
+            let baseline = own.variant.baseline.map(|index| VariantRuns::of(lineup, cells, index));
+            let campaign = lineup.unit.is_career().then_some(unit);
             self.whole.add(own, baseline, campaign);
+            self.fingerprint = fingerprint_with(self.fingerprint, own);
+            if !lineup.unit.is_played() {
+                continue;
+            }
             self.clock.add(own);
             self.biomes.add(own.runs);
+            self.picker.add(lineup, unit, own);
+            own.runs.iter().for_each(|run| self.depth.add(run));
             if let Some(member) = self.members.get_mut(own.variant.mix.draw(own.runs[0].seed)) {
                 member.add(own, baseline, campaign);
-            }
-            if study.unit.is_played() {
-                self.picker.add(unit, own);
-            }
-            for (nth, run) in own.runs.iter().enumerate() {
-                self.depth.add(run);
-                self.replay_selector.add(RunIndex { unit, run: nth }, run);
-                self.fingerprint = fingerprint_with(self.fingerprint, run);
             }
         }
     }
 
-    pub(crate) fn kept(&self) -> Kept {
-        self.replay_selector.kept()
+    pub(crate) fn samples(&self, lineup: &Lineup<'_>) -> Result<Vec<Sample>> {
+        self.picker.samples(lineup, self.median_money())
     }
 
-    pub(crate) fn samples(&self, study: &Study<'_>) -> Result<Vec<Sample>> {
-        self.picker.samples(study, self.median_money())
-    }
-
-    pub(crate) fn picks(&self, study: &Study<'_>) -> Vec<Pick> {
-        self.picker.picks(study, self.median_money())
+    pub(crate) fn picks(&self, lineup: &Lineup<'_>) -> Vec<Pick> {
+        self.picker.picks(lineup, self.median_money())
     }
 
     fn median_money(&self) -> Option<u64> {
@@ -100,10 +94,15 @@ impl Tally {
     }
 }
 
-fn fingerprint_with(fingerprint: u64, run: &Run) -> u64 {
-    let numbers = run.numbers.iter().map(|(_, value)| value);
-    let walls =
-        run.encounters.iter().flat_map(|met| [met.hp_left, met.healed, met.timeouts, met.blocked_hits]);
-    let all = numbers.chain(run.row_totals.0).chain(walls).chain([run.career.wallet]);
-    all.fold(fingerprint, |hash, value| (hash.rotate_left(7) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+fn fingerprint_with(fingerprint: u64, played: VariantRuns<'_>) -> u64 {
+    let mix = |hash: u64, value: u64| (hash.rotate_left(7) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut hash =
+        played.row.map_or(fingerprint, |row| RowTotals::of(&[row]).0.into_iter().fold(fingerprint, mix));
+    for run in played.runs {
+        let numbers = run.numbers.iter().map(|(_, value)| value);
+        let walls =
+            run.encounters.iter().flat_map(|met| [met.hp_left, met.healed, met.timeouts, met.blocked_hits]);
+        hash = numbers.chain(run.row_totals.0).chain(walls).chain([run.career.wallet]).fold(hash, mix);
+    }
+    hash
 }

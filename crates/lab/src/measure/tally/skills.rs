@@ -7,7 +7,7 @@ use bottomwell_results::{Metric, Number};
 use super::worth::{WorthTally, mean_terms};
 use crate::{
     measure::VariantRuns,
-    play::{Appraisal, Batch, Study, Variant, in_minutes},
+    play::{Appraisal, Batch, Lineup, Moment, Variant, in_minutes},
     stats::{Arrivals, Sums},
 };
 
@@ -44,9 +44,9 @@ impl SkillTally {
     }
 
     /// Takes in the careers of the variant with this index.
-    pub(crate) fn add_batch(&mut self, study: &Study<'_>, batch: &Batch, index: usize) {
+    pub(crate) fn add_batch(&mut self, lineup: &Lineup<'_>, batch: &Batch, index: usize) {
         for (_, cells) in batch.units() {
-            self.add(VariantRuns::of(study, cells, index), None);
+            self.add(VariantRuns::of(lineup, cells, index), None);
         }
     }
 
@@ -64,7 +64,7 @@ impl SkillTally {
             tally.runs_saved.add(mean_terms(&purchases, |it| it.runs_saved as f64), [0.0; 2]);
             let mut bought_at = own.runs.iter().enumerate().flat_map(|(nth, run)| {
                 let ranks = run.career.bought.iter().filter(move |&&bought| bought == index);
-                ranks.map(move |_| own.variant.moment_after(&own.runs[..=nth]))
+                ranks.map(move |_| Moment::after(&own.runs[..=nth]))
             });
             for (nth, rank) in tally.ranks.iter_mut().enumerate() {
                 rank.worth.add(purchases.get(nth..=nth).unwrap_or_default(), &[]);
@@ -113,7 +113,7 @@ impl SkillTally {
                 skill: skill.id.clone(),
                 cost: if has_mean_cost { (paid / purchases).round() as u64 } else { skill.cost },
                 context: Context::Career,
-                metric: metric.to_string(),
+                metric: metric.clone(),
                 gain: gain.difference(false).0,
                 payback_runs: tally.worth.per_run.payback(),
                 payback_min: tally.worth.per_minute.payback(),

@@ -87,7 +87,7 @@ impl Bins {
             counts[(value / self.width - self.first) as usize] += runs;
         }
         let row = |(bin, runs): (u64, u64)| Bin {
-            metric: self.number.name().into(),
+            metric: self.number,
             from: bin * self.width,
             to: (bin * self.width).saturating_add(self.width - 1),
             runs,

@@ -7,7 +7,7 @@ use bottomwell_results::{
 
 use super::Spread;
 use crate::{
-    measure::{VariantRuns, terms::terms},
+    measure::{VariantRuns, names::is_measured, terms::terms},
     play::SampleUnit,
     stats::Sums,
 };
@@ -16,7 +16,7 @@ pub(super) struct MetricTally(Vec<(Metric, Sums)>);
 
 impl MetricTally {
     pub(super) fn new(unit: SampleUnit) -> Self {
-        Self(Metric::summary().filter(|it| unit.measures(it)).map(|it| (it, Sums::default())).collect())
+        Self(Metric::summary().filter(|it| is_measured(unit, it)).map(|it| (it, Sums::default())).collect())
     }
 
     pub(super) fn add(&mut self, own: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
@@ -27,7 +27,7 @@ impl MetricTally {
 
     pub(super) fn rows(&self, spread: &Spread) -> Vec<Summary> {
         let row = |(metric, sums): &(Metric, Sums)| Summary {
-            metric: metric.to_string(),
+            metric: metric.clone(),
             n: sums.n(),
             mean: sums.estimate(metric.is_share()),
             percentiles: match metric {

@@ -8,7 +8,7 @@ use bottomwell_results::{
 use super::summary::comparison;
 use crate::{
     measure::{VariantRuns, terms::wall_terms},
-    play::{Study, Variant, WallEncounter},
+    play::{Lineup, Variant, WallEncounter},
     stats::{Fate, Incidence, Step, Sums},
 };
 
@@ -35,12 +35,12 @@ fn encounters(side: VariantRuns<'_>, wall: usize) -> impl Iterator<Item = &WallE
 }
 
 impl WallTally {
-    pub(super) fn of_each_wall(study: &Study<'_>, variant: usize) -> Vec<Self> {
-        if !study.unit.is_played() {
+    pub(super) fn of_each_wall(lineup: &Lineup<'_>, variant: usize) -> Vec<Self> {
+        if !lineup.unit.is_played() {
             return Vec::new();
         }
-        let walls = |index: usize| &study.variants[index].balance.rules().walls;
-        let baseline = study.variants[variant].baseline;
+        let walls = |index: usize| &lineup.variants[index].balance.rules().walls;
+        let baseline = lineup.variants[variant].baseline;
         let twin = |id: &str| walls(baseline?).iter().position(|wall| wall.id == id);
         let ids = walls(variant).iter().map(|wall| &wall.id);
         ids.enumerate().map(|(wall, id)| Self { wall, twin: twin(id), ..Self::default() }).collect()

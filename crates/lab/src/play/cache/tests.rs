@@ -5,6 +5,7 @@ use bottomwell_core::{Band, Biome, Effect, Loadout, Noise};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::play::player::run_of_bot;
 
 /// Rules in which walls, bands and biomes lie about as deep as runs get.
 fn rules() -> Rules {
@@ -70,7 +71,7 @@ fn through(cache: &RunCache, setup: &Setup, profile: &Profile) -> (Run, bool) {
     let runs = cache.part_for(|| Scope::of(profile, setup.rules())).unwrap();
     let run = runs.get_or_play(setup.clone(), |setup| {
         was_played = true;
-        Run::of_bot(setup, &mut Bot::new(profile).unwrap())
+        run_of_bot(setup, &mut Bot::new(profile).unwrap())
     });
     (run, was_played)
 }
@@ -88,7 +89,7 @@ fn after_any_change_to_the_rules_the_player_or_the_loadout_a_cached_run_is_the_p
             loadout.broken_walls.extend(rules.walls.get(broken as usize).map(|wall| wall.id.clone()));
             let setup = Setup::new(&rules, loadout, seed.into());
             let (run, was_played) = through(&cache, &setup, &profile);
-            assert_eq!(run, Run::of_bot(setup.clone(), &mut Bot::new(&profile).unwrap()), "{setup:?}");
+            assert_eq!(run, run_of_bot(setup.clone(), &mut Bot::new(&profile).unwrap()), "{setup:?}");
             counts[usize::from(was_played)] += 1;
         }
     }

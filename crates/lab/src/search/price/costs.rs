@@ -2,7 +2,7 @@
 
 use super::schedule::Purchase;
 use crate::{
-    design::round_number,
+    plan::round_number,
     play::{Policy, Variant},
 };
 

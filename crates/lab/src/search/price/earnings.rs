@@ -1,13 +1,11 @@
 //! What the median career earns, step by step. A step is a run or a minute, as the length of the careers is.
 
-use std::ops::ControlFlow;
-
 use bottomwell_document::Result;
 use bottomwell_results::{Length, MINUTE_MS, Number};
 
 use super::schedule::Purchase;
 use crate::{
-    play::{Batch, Run, Source, Study, Variant, in_minutes},
+    play::{Batch, Harness, Lineup, Moment, Run, RunningTotal, in_minutes},
     stats::{Counts, NEVER},
 };
 
@@ -29,12 +27,12 @@ impl Standing {
     }
 
     /// Those of a career after each step.
-    fn of_career(variant: &Variant, career: &[Run], length: Length) -> Vec<Self> {
-        let earned = variant.spread_over_time(career, |run| run.numbers[Number::Money]);
-        let runs = variant.spread_over_time(career, |_| 1);
+    fn of_career(career: &[Run], length: Length) -> Vec<Self> {
+        let earned = RunningTotal::of(career, |run| run.numbers[Number::Money]);
+        let runs = RunningTotal::of(career, |_| 1);
         let after = |step: u64| {
             let ms = match length {
-                Length::Runs(_) => variant.moment_after(&career[..step as usize]).ms,
+                Length::Runs(_) => Moment::after(&career[..step as usize]).ms,
                 Length::Minutes(_) => step * MINUTE_MS,
             };
             Self { earned: earned.by(ms), runs: runs.by(ms), minutes: in_minutes(ms as f64) }
@@ -51,15 +49,15 @@ pub(super) struct Earnings {
 }
 
 impl Earnings {
-    /// Plays the careers of a study's one variant.
-    pub(super) fn of(study: &Study<'_>, source: &mut dyn Source) -> Result<Self> {
-        let variant = &study.variants[0];
-        let length = study.unit.length();
+    /// Plays the careers of a lineup's one variant.
+    pub(super) fn of(lineup: &Lineup<'_>, harness: &Harness<'_>) -> Result<Self> {
+        let variant = &lineup.variants[0];
+        let length = lineup.unit.length();
         let mut steps = vec![<[Counts; 3]>::default(); length.count() as usize];
         let mut falls = vec![Counts::default(); variant.balance.rules().walls.len()];
-        let mut take = |batch: &Batch| {
-            for career in &batch.cells {
-                for (counts, standing) in steps.iter_mut().zip(Standing::of_career(variant, career, length)) {
+        let take = |batch: &Batch| {
+            for career in batch.cells.iter().map(|played| &played.runs) {
+                for (counts, standing) in steps.iter_mut().zip(Standing::of_career(career, length)) {
                     // The bits of numbers that are not below 0 sort as the numbers do.
                     counts
                         .iter_mut()
@@ -70,14 +68,13 @@ impl Earnings {
                     let breaks = career.iter().position(|run| run.breaks(wall));
                     let step = |index: usize| match length {
                         Length::Runs(_) => index as u64 + 1,
-                        Length::Minutes(_) => variant.moment_after(&career[..=index]).ms.div_ceil(MINUTE_MS),
+                        Length::Minutes(_) => Moment::after(&career[..=index]).ms.div_ceil(MINUTE_MS),
                     };
                     counts.add(breaks.map_or(NEVER, step));
                 }
             }
-            Ok(ControlFlow::Continue(()))
         };
-        study.stream(source, 0..study.seeds.count(), &mut take).map(drop)?;
+        harness.stream_all(lineup, take)?;
         let median = |counts: &Counts| counts.percentiles([50])[0].unwrap_or(0);
         let medians =
             steps.iter().map(|step| Standing::from_each(step.each_ref().map(median).map(f64::from_bits)));

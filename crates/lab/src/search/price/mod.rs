@@ -11,7 +11,7 @@ mod schedule;
 
 use bottomwell_core::SkillTree;
 use bottomwell_document::{Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key};
-use bottomwell_results::{self as results, Csv, Kind, Length, Outcome, Seeds, rows::Price};
+use bottomwell_results::{Figures, Length, Outcome, Question, Seeds, rows::Price};
 
 pub use self::rhythm::Rhythm;
 use self::{
@@ -20,13 +20,14 @@ use self::{
     schedule::{Purchase, Schedule},
 };
 use super::{
-    Harness, Proposal, Proposed, Search,
+    Proposal, Search,
     proposal::{Edit, check_changeable, edited},
 };
 use crate::{
-    design::{Plan, Spec},
+    design::Spec,
     limits::MAX_RUNS,
-    play::{Appraisal, SampleUnit, Source, Study, Variant, seeds},
+    plan::Plan,
+    play::{Appraisal, Harness, Lineup, SampleUnit, Variant, seeds},
 };
 
 /// The most rounds, each of which plays about this many runs.
@@ -44,16 +45,6 @@ pub struct Pricing {
     rhythm: Rhythm,
     /// That of the careers of its rounds.
     length: Length,
-}
-
-/// What `price` found.
-pub struct Priced {
-    /// The costs. Its plan is the campaign that confirms them.
-    proposal: Proposal,
-    /// The ids of the paid skills that the policy never buys, which keep their costs.
-    left: Vec<String>,
-    rhythm: Rhythm,
-    prices: Vec<Price>,
 }
 
 impl Pricing {
@@ -83,7 +74,7 @@ impl Pricing {
         // Slower careers than the median should get to the end as well.
         let confirming = given_length.unwrap_or(rhythm.length(length.count() + length.count() / 8 + 1));
         let careers = CONFIRMING_GAMES / confirming.count().saturating_add(purchases * Appraisal::GAMES);
-        spec.kind = Kind::Campaign { length: confirming };
+        spec = spec.lasting(confirming);
         spec.seeds =
             seeds::another(&spec.seeds, 0, given_careers.unwrap_or((careers / 10 * 10).clamp(40, 200)));
         spec.value_skills = true;
@@ -99,33 +90,30 @@ impl Pricing {
 }
 
 impl Search for Pricing {
-    type Found = Priced;
-    const STEPS: &'static str = "rounds";
-
-    fn steps(&self) -> u64 {
-        ROUNDS
-    }
+    const FILE: &str = "priced.toml";
+    const TABLE: &str = Outcome::PRICES;
 
     fn settings(&self) -> Vec<String> {
         vec![self.rhythm.to_string()]
     }
 
-    fn run(self, harness: &mut Harness<'_>) -> Result<Priced> {
+    fn run(self, harness: &Harness<'_>) -> Result<Proposal> {
         let careers = (RUNS_A_ROUND / self.length.count()).clamp(30, 200);
         let sample = seeds::another(&self.plan.specs[0].seeds, SEARCH_SAMPLE, careers);
         let mut variant = self.today.clone();
-        let cache = harness.source.cache();
+        let cache = harness.cache.clone();
         let mut schedule =
             Schedule::of(&variant, self.rhythm, &vec![0; variant.balance.rules().walls.len()], &cache)?;
         let mut round = 0;
+        harness.report(round, ROUNDS, "rounds");
         loop {
             let given = variant.shopping_by(schedule.granting.clone());
-            let earnings = self.earnings(&given, &sample, harness.source)?;
+            let earnings = self.earnings(&given, &sample, harness)?;
             let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
             let edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant))?;
             variant = edited(&self.plan, &edits).specs[0].resolve()?.0.variants.swap_remove(0);
             round += 1;
-            (harness.progress)(round);
+            harness.report(round, ROUNDS, "rounds");
             let next = Schedule::of(&variant, self.rhythm, &earnings.falls, &cache)?;
             if next.granting == schedule.granting || round == ROUNDS {
                 return Ok(self.finish(&variant, &schedule.purchases, &earnings, &edits));
@@ -136,11 +124,11 @@ impl Search for Pricing {
 }
 
 impl Pricing {
-    fn earnings(&self, variant: &Variant, seeds: &Seeds, source: &mut dyn Source) -> Result<Earnings> {
+    fn earnings(&self, variant: &Variant, seeds: &Seeds, harness: &Harness<'_>) -> Result<Earnings> {
         let variants = std::slice::from_ref(variant);
         let earnings = Earnings::of(
-            &Study { name: "", variants, unit: SampleUnit::Career(self.length), seeds },
-            source,
+            &Lineup { name: "", variants, unit: SampleUnit::Career(self.length), seeds },
+            harness,
         )?;
         if earnings.after(self.length.count() as f64).earned == 0.0 {
             let poor = Diagnostic::new(format!(
@@ -178,7 +166,7 @@ impl Pricing {
         purchases: &[Purchase],
         earnings: &Earnings,
         edits: &[Edit],
-    ) -> Priced {
+    ) -> Proposal {
         let skills = priced.balance.tree().skills();
         let price = |it: &Purchase| {
             let wanted = earnings.after(it.at);
@@ -197,52 +185,36 @@ impl Pricing {
         };
         let prices: Vec<_> = purchases.iter().map(price).collect();
         let unowned = skills.iter().filter(|it| it.cost > 0 && priced.start.rank(it) < it.ranks);
-        let left = unowned
+        let unpriced: Vec<_> = unowned
             .map(|it| it.id.clone())
             .filter(|id| prices.iter().all(|price| price.skill != *id))
             .collect();
         let heading = format!("{}, in the median career.", self.plan.title);
-        Priced { proposal: Proposal::new(&self.plan, edits, &heading), left, rhythm: self.rhythm, prices }
+        let mut proposal = Proposal::new(&self.plan, edits, &heading);
+        proposal.account = match unpriced.len() {
+            0 => heading,
+            1 => format!("{heading} One skill that this policy never buys keeps its cost."),
+            count => format!("{heading} {count} skills that this policy never buys keep their costs."),
+        };
+        let in_minutes = matches!(self.rhythm, Rhythm::Minutes(_));
+        proposal.plan.question = Question::Price { every: self.rhythm.every(), in_minutes, unpriced };
+        proposal.complete = Box::new(move |outcome| {
+            outcome.prices = prices.iter().map(|price| confirmed(price, &outcome.figures[0][0])).collect();
+        });
+        proposal
     }
 }
 
-impl Proposed for Priced {
-    const FILE: &str = "priced.toml";
-    const TABLE: &str = results::Search::PRICES;
-
-    fn proposal(&self) -> &Proposal {
-        &self.proposal
-    }
-
-    fn complete(&self, confirmed: &mut Outcome) -> Csv {
-        let row = |price: &Price| {
-            let value = confirmed.figures[0][0].rank(&price.skill, price.rank);
-            Price {
-                payback_runs: value.map_or(f64::NAN, |it| it.payback_runs),
-                verdict: value.map(|it| it.verdict).unwrap_or_default(),
-                run_p50: value.map_or(f64::NAN, |it| it.run_p50),
-                minutes_p50: value.map_or(f64::NAN, |it| it.minutes_p50),
-                payback_min: value.map_or(f64::NAN, |it| it.payback_min),
-                bought: Some(value.is_some_and(|it| it.is_bought)),
-                ..price.clone()
-            }
-        };
-        confirmed.set_prices(self.prices.iter().map(row).collect());
-        confirmed.manifest.search = Some(results::Search::Price {
-            every: self.rhythm.every(),
-            in_minutes: matches!(self.rhythm, Rhythm::Minutes(_)),
-            purchases: self.prices.len(),
-            unpriced: self.left.clone(),
-        });
-        Csv::of(&confirmed.prices)
-    }
-
-    fn account(&self) -> String {
-        let left = match self.left.len() {
-            0 => String::new(),
-            1 => " One skill that this policy never buys keeps its cost.".into(),
-            count => format!(" {count} skills that this policy never buys keep their costs."),
-        };
-        format!("{}, in the median career.{left}", self.proposal.plan.title)
+/// A purchase's row, with what it came to in the confirming campaign.
+fn confirmed(price: &Price, campaign: &Figures) -> Price {
+    let value = campaign.rank(&price.skill, price.rank);
+    Price {
+        payback_runs: value.map_or(f64::NAN, |it| it.payback_runs),
+        verdict: value.map(|it| it.verdict).unwrap_or_default(),
+        run_p50: value.map_or(f64::NAN, |it| it.run_p50),
+        minutes_p50: value.map_or(f64::NAN, |it| it.minutes_p50),
+        payback_min: value.map_or(f64::NAN, |it| it.payback_min),
+        bought: Some(value.is_some_and(|it| it.is_bought)),
+        ..price.clone()
     }
 }

@@ -48,7 +48,7 @@ impl Schedule {
                 progress.broken_walls.push(wall.id.clone());
                 continue;
             };
-            let skill = tree.skills().iter().position(|it| it.id == bought.id).unwrap_or_default();
+            let skill = tree.position(&bought.id).unwrap_or_default();
             if bought.cost > 0 {
                 purchases.push(Purchase { skill, rank: progress.rank(bought), at });
             }

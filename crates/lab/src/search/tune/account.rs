@@ -2,13 +2,16 @@
 
 use bottomwell_document::printable;
 use bottomwell_results::{
-    Columns, Csv, Reading, Row, Search, decimal,
+    Columns, Csv, Question, Reading, Row, decimal,
     rows::{KeyChange, Verdict},
 };
 use itertools::Itertools;
 
-use super::{Point, Stage, Trial, TunableKey, Tuned, Tuning};
-use crate::{measure::CheckResult, search::Proposal};
+use super::{Point, Stage, Trial, TunableKey, Tuning};
+use crate::{
+    measure::CheckResult,
+    search::{Proposal, Search},
+};
 
 /// The account names at most this many checks of a kind, or pairs of them.
 const MOST_PAIRS: usize = 10;
@@ -56,7 +59,7 @@ impl Trial {
 
 impl Tuning<'_> {
     /// `best` is the point of one of its trials.
-    pub(super) fn finish(self, best: &Point) -> Tuned {
+    pub(super) fn finish(self, best: &Point) -> Proposal {
         let ranked = self.ranked();
         let trial_at = |point: &Point| ranked.iter().copied().find(|trial| trial.point == *point);
         let best = trial_at(best).unwrap_or(ranked[0]);
@@ -76,14 +79,11 @@ impl Tuning<'_> {
             verdict: it.verdict,
         };
         let before = trial_at(&self.today()).iter().flat_map(|today| &today.readings).map(reading).collect();
-        let summary = Search::Tune { met, trials: self.trials.len(), before };
-        Tuned {
-            met,
-            trials: self.table(),
-            summary,
-            account: self.account(best, &proposal.plan.changes),
-            proposal,
-        }
+        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before };
+        proposal.account = self.account(best, &proposal.plan.changes);
+        let table = self.table();
+        proposal.complete = Box::new(move |outcome| outcome.other_tables.push((Self::TABLE, table.clone())));
+        proposal
     }
 
     /// A check's name, with whatever tells it from others of that name.
@@ -92,7 +92,7 @@ impl Tuning<'_> {
         let namesakes = || self.job.checks().iter().filter(|other| other.name == check.name);
         let mut apart = Vec::new();
         if namesakes().any(|other| other.metric != check.metric) {
-            apart.push(check.metric.as_str());
+            apart.push(check.metric.name.as_str());
         }
         if namesakes().filter(|other| other.metric == check.metric).count() > 1 {
             apart.push(&self.job.experiment(check.experiment).variants[check.variant].label);

@@ -6,12 +6,12 @@
 use bottomwell_document::Result;
 
 use super::{Point, Stage, Trial, TunableKey, Tuning};
-use crate::{play::RandomStream, search::Harness};
+use crate::play::{Harness, RandomStream};
 
 const RANDOM_MIXES: u64 = 24;
 
 impl Tuning<'_> {
-    pub(super) fn climb(&mut self, harness: &mut Harness<'_>) -> Result<()> {
+    pub(super) fn climb(&mut self, harness: &Harness<'_>) -> Result<()> {
         for point in self.first_points() {
             self.try_point(point, harness)?;
         }
@@ -39,7 +39,7 @@ impl Tuning<'_> {
     }
 
     /// Tries the neighbours of the best few trials, starting again whenever there is a new best.
-    fn climb_from_best(&mut self, harness: &mut Harness<'_>) -> Result<()> {
+    fn climb_from_best(&mut self, harness: &Harness<'_>) -> Result<()> {
         loop {
             let starts: Vec<_> = self.ranked().iter().take(4).map(|trial| trial.point.clone()).collect();
             let neighbours: Vec<_> = starts.iter().flat_map(|start| self.neighbours(start)).collect();
@@ -79,7 +79,7 @@ impl Tuning<'_> {
         points
     }
 
-    fn try_point(&mut self, point: Point, harness: &mut Harness<'_>) -> Result<()> {
+    fn try_point(&mut self, point: Point, harness: &Harness<'_>) -> Result<()> {
         let distance = self.distance(&point);
         let is_good_enough =
             |trial: &Trial| trial.has_room || trial.stage == Stage::Confirmed && self.is_cramped();
@@ -90,9 +90,9 @@ impl Tuning<'_> {
         {
             return Ok(());
         }
-        let trial = self.run_trial(point, harness.source)?;
+        let trial = self.run_trial(point, harness)?;
         self.trials.push(trial);
-        (harness.progress)(self.trials.len() as u64);
+        self.report(harness);
         Ok(())
     }
 }

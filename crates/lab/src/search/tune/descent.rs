@@ -11,7 +11,7 @@ use super::{
     directions::{Space, Vector},
     margins::{Aim, Scale},
 };
-use crate::{play::Source, search::Harness};
+use crate::play::Harness;
 
 const EACH_KEY: usize = usize::MAX;
 /// The bends of each family, and how far to probe. The long probes look across plateaus.
@@ -44,17 +44,15 @@ struct Slope {
 
 struct Descent<'t, 'a> {
     tuning: &'t mut Tuning<'a>,
-    source: &'t mut dyn Source,
-    progress: &'t dyn Fn(u64),
+    harness: &'t Harness<'t>,
     space: Space,
     scales: Vec<Scale>,
     margin: f64,
 }
 
 impl Tuning<'_> {
-    pub(super) fn descend(&mut self, harness: &mut Harness<'_>) -> Result<()> {
-        let Harness { source, progress } = harness;
-        let today = self.play_trial(self.today(), *source)?;
+    pub(super) fn descend(&mut self, harness: &Harness<'_>) -> Result<()> {
+        let today = self.play_trial(self.today(), harness)?;
         let scales = self
             .job
             .checks()
@@ -64,8 +62,7 @@ impl Tuning<'_> {
         let scales = scales.collect();
         self.trials.push(today);
         let space = Space::new(&self.tunables);
-        Descent { tuning: self, source: *source, progress: *progress, space, scales, margin: FIRST_MARGIN }
-            .run()
+        Descent { tuning: self, harness, space, scales, margin: FIRST_MARGIN }.run()
     }
 }
 
@@ -124,7 +121,7 @@ impl Descent<'_, '_> {
         if !self.is_worth_confirming(trial) {
             return Ok(false);
         }
-        let mut confirmed = self.tuning.run_trial(self.tuning.trials[trial].point.clone(), self.source)?;
+        let mut confirmed = self.tuning.run_trial(self.tuning.trials[trial].point.clone(), self.harness)?;
         if confirmed.stage != Stage::Confirmed {
             confirmed.stage = Stage::Unconfirmed;
         }
@@ -141,9 +138,9 @@ impl Descent<'_, '_> {
         let trials = &self.tuning.trials;
         let index = trials.iter().position(|trial| trial.point == point).unwrap_or(trials.len());
         if index == trials.len() && index < self.tuning.budget {
-            let trial = self.tuning.play_trial(point, self.source)?;
+            let trial = self.tuning.play_trial(point, self.harness)?;
             self.tuning.trials.push(trial);
-            (self.progress)(index as u64 + 1);
+            self.tuning.report(self.harness);
         }
         Ok(self.tuning.trials.get(index).filter(|trial| trial.stage != Stage::Invalid).map(|_| index))
     }

@@ -11,7 +11,7 @@ mod tunable_key;
 use std::{cmp::Reverse, collections::HashSet};
 
 use bottomwell_document::{Error, Result, bail};
-use bottomwell_results::{self as results, Csv, Outcome};
+
 use bottomwell_stack::Tier;
 
 use self::{
@@ -19,9 +19,10 @@ use self::{
     tunable_key::{Choice, TunableKey},
 };
 use crate::{
-    design::{Plan, TuneEntry},
     job::Job,
-    search::{Harness, Proposal, Proposed, Search},
+    plan::{Plan, TuneEntry},
+    play::Harness,
+    search::{Proposal, Search},
 };
 
 /// With more keys than this, their combinations are too many to climb through.
@@ -29,35 +30,6 @@ const FEW_KEYS: usize = 6;
 
 /// An index into the choices of each key.
 type Point = Vec<usize>;
-
-/// What `tune` found.
-pub struct Tuned {
-    /// Whether the change meets every check, on the plan's sample and on another.
-    pub met: bool,
-    /// The change, or the nearest miss. Its plan is on the sample that confirmed it.
-    proposal: Proposal,
-    trials: Csv,
-    summary: results::Search,
-    account: String,
-}
-
-impl Proposed for Tuned {
-    const FILE: &str = "tuned.toml";
-    const TABLE: &str = "trials.csv";
-
-    fn proposal(&self) -> &Proposal {
-        &self.proposal
-    }
-
-    fn complete(&self, confirmed: &mut Outcome) -> Csv {
-        confirmed.manifest.search = Some(self.summary.clone());
-        self.trials.clone()
-    }
-
-    fn account(&self) -> String {
-        self.account.clone()
-    }
-}
 
 /// A search of a plan's `[tune]` ranges.
 pub struct Tuning<'a> {
@@ -89,12 +61,8 @@ impl<'a> Tuning<'a> {
 }
 
 impl Search for Tuning<'_> {
-    type Found = Tuned;
-    const STEPS: &'static str = "trials at most";
-
-    fn steps(&self) -> u64 {
-        self.budget as u64
-    }
+    const FILE: &'static str = "tuned.toml";
+    const TABLE: &'static str = "trials.csv";
 
     fn settings(&self) -> Vec<String> {
         let mut settings = self.job.settings();
@@ -105,8 +73,9 @@ impl Search for Tuning<'_> {
         settings
     }
 
-    fn run(mut self, harness: &mut Harness<'_>) -> Result<Tuned> {
-        self.job.choose_counts(harness.source)?;
+    fn run(mut self, harness: &Harness<'_>) -> Result<Proposal> {
+        self.report(harness);
+        self.job.choose_counts(harness)?;
         if self.has_many_keys() {
             self.descend(harness)?;
         } else {
@@ -118,7 +87,7 @@ impl Search for Tuning<'_> {
         for point in [&best, &self.today()] {
             let is_screened = |trial: &Trial| trial.point == *point && trial.stage == Stage::Screened;
             if let Some(index) = self.trials.iter().position(is_screened) {
-                self.trials[index] = self.play_trial(point.clone(), harness.source)?;
+                self.trials[index] = self.play_trial(point.clone(), harness)?;
             }
         }
         Ok(self.finish(&best))
@@ -126,6 +95,10 @@ impl Search for Tuning<'_> {
 }
 
 impl Tuning<'_> {
+    fn report(&self, harness: &Harness<'_>) {
+        harness.report(self.trials.len() as u64, self.budget as u64, "trials at most");
+    }
+
     fn has_many_keys(&self) -> bool {
         self.tunables.len() > FEW_KEYS
     }

@@ -9,10 +9,11 @@ use bottomwell_results::{Seeds, rows::Verdict};
 
 use super::{Choice, Point, TunableKey, Tuning};
 use crate::{
-    design::{Experiment, Plan},
+    design::Experiment,
     job::Job,
     measure::CheckResult,
-    play::{Source, seeds},
+    plan::Plan,
+    play::{Harness, seeds},
     search::proposal::{Edit, edited},
 };
 
@@ -105,17 +106,17 @@ impl Tuning<'_> {
     }
 
     /// Plays a candidate on the plan's own seeds, and no more.
-    pub(super) fn play_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
+    pub(super) fn play_trial(&self, point: Point, harness: &Harness<'_>) -> Result<Trial> {
         let mut trial = Trial::new(point.clone(), self.distance(&point));
         if let Ok((job, _)) = Job::resolve(&self.plan_at(&point)) {
             let own: Vec<_> = self.job.experiments().map(|experiment| experiment.seeds.clone()).collect();
-            self.play(&mut trial, Stage::Played, &job, &own, source)?;
+            self.play(&mut trial, Stage::Played, &job, &own, harness)?;
         }
         Ok(trial)
     }
 
     /// Screens a candidate, plays it and confirms it, as far as it gets.
-    pub(super) fn run_trial(&self, point: Point, source: &mut dyn Source) -> Result<Trial> {
+    pub(super) fn run_trial(&self, point: Point, harness: &Harness<'_>) -> Result<Trial> {
         let mut trial = Trial::new(point.clone(), self.distance(&point));
         let Ok((mut job, _)) = Job::resolve(&self.plan_at(&trial.point)) else {
             return Ok(trial);
@@ -130,15 +131,15 @@ impl Tuning<'_> {
             Stage::Screened,
             &job,
             &self.job.experiments().map(screening).collect::<Vec<_>>(),
-            source,
+            harness,
         )?;
         if !trial.all_are(|verdict| verdict != Verdict::Fail) {
             return Ok(trial);
         }
 
-        job.choose_counts(source)?;
+        job.choose_counts(harness)?;
         let own: Vec<_> = job.experiments().map(|experiment| experiment.seeds.clone()).collect();
-        self.play(&mut trial, Stage::Played, &job, &own, source)?;
+        self.play(&mut trial, Stage::Played, &job, &own, harness)?;
         if !trial.passes_all() {
             return Ok(trial);
         }
@@ -152,7 +153,7 @@ impl Tuning<'_> {
                 samples_passed: trial.samples_passed,
                 ..Trial::new(trial.point.clone(), trial.distance)
             };
-            self.play(&mut next, Stage::Unconfirmed, &job, &fresh, source)?;
+            self.play(&mut next, Stage::Unconfirmed, &job, &fresh, harness)?;
             next.confirming_seeds = Some(fresh);
             if !next.passes_all() {
                 return Ok(if trial.stage == Stage::Confirmed { trial } else { next });
@@ -184,15 +185,10 @@ impl Tuning<'_> {
         stage: Stage,
         job: &Job,
         seeds: &[Seeds],
-        source: &mut dyn Source,
+        harness: &Harness<'_>,
     ) -> Result<()> {
-        let mut readings = Vec::new();
-        for (index, seeds) in seeds.iter().enumerate() {
-            readings.extend(job.read_checks(index, seeds, source)?);
-        }
-        readings.sort_by_key(|(position, _)| *position);
         trial.stage = stage;
-        trial.readings = readings.into_iter().map(|(_, reading)| reading).collect();
+        trial.readings = job.read_checks(seeds, harness)?;
         let narrower = if stage == Stage::Screened { (SCREENED_SHARE as f64).sqrt() } else { 1.0 };
         let pairs = trial.readings.iter().zip(job.checks());
         trial.shortfall = pairs.map(|(reading, check)| reading.shortfall(check.bounds, narrower)).sum();

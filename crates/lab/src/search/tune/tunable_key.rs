@@ -4,10 +4,7 @@ use bottomwell_balance::Balance;
 use bottomwell_document::{Assignment, Result, fold, leaves};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
-use crate::{
-    design::{Plan, Vary},
-    search::proposal::check_changeable,
-};
+use crate::{design::Vary, plan::Plan, search::proposal::check_changeable};
 
 pub(super) struct Choice {
     pub(super) label: String,

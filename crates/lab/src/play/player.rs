@@ -1,0 +1,85 @@
+//! Whoever is at the keys.
+
+use bottomwell_bots::{Bot, Driver, Unbounded};
+use bottomwell_core::{Game, Listener, Setup};
+use bottomwell_document::{Error, Result};
+use bottomwell_replay::{Replay, Tape};
+
+use super::{ExternalPlayer, NamedFactory, Run, cache::CachedRuns, listener::RunListener};
+
+pub(crate) struct ActivePlayer {
+    pub(super) hands: Hands,
+    /// The time that it takes between two runs.
+    pub(super) pause_ms: u64,
+}
+
+pub(super) enum Hands {
+    /// With the runs that it need not play again, if any are kept.
+    Ours(Box<Bot>, Option<CachedRuns>),
+    External(Box<dyn ExternalPlayer>, NamedFactory),
+}
+
+impl ActivePlayer {
+    /// Plays a whole game, unless it has that in its cache.
+    pub(crate) fn play(&mut self, setup: Setup) -> Result<Run> {
+        Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
+        let mut run = match &mut self.hands {
+            Hands::Ours(bot, Some(runs)) => runs.get_or_play(setup, |setup| run_of_bot(setup, bot)),
+            Hands::Ours(bot, None) => run_of_bot(setup, bot),
+            Hands::External(_, external) if external.factory.is_recorded() => {
+                let name = external.name.clone();
+                let mut tape = Tape::new();
+                let game = self.play_up_to(setup, u64::MAX, &mut tape)?;
+                let mut replay = tape.finish(game);
+                replay.set_note("player", &name);
+                Run { replay: Some(replay.to_readable_json()?), ..run_of_replay(&replay) }
+            }
+            Hands::External(..) => {
+                let mut listener = RunListener::new();
+                let game = self.play_up_to(setup, u64::MAX, &mut listener)?;
+                listener.into_run(&game)
+            }
+        };
+        run.pause_ms = self.pause_ms;
+        Ok(run)
+    }
+
+    /// Plays a game until it ends or has `max_locks` locks.
+    pub(crate) fn play_up_to(
+        &mut self,
+        setup: Setup,
+        max_locks: u64,
+        listener: &mut impl Listener,
+    ) -> Result<Game> {
+        let mut game = Game::new_with(setup, listener);
+        let mut driver = Driver::new(&game);
+        while game.end().is_none() && game.stats().pieces < max_locks {
+            match &mut self.hands {
+                Hands::Ours(bot, _) => driver.step(&mut game, &mut **bot, listener),
+                Hands::External(external, _) => {
+                    driver.step(&mut game, &mut **external, listener);
+                    external.failure().map_or(Ok(()), Err)?;
+                }
+            }
+        }
+        Ok(game)
+    }
+}
+
+/// The setup must have a limit.
+pub(super) fn run_of_bot(setup: Setup, bot: &mut Bot) -> Run {
+    let mut listener = RunListener::new();
+    let mut game = Game::new_with(setup, &mut listener);
+    let mut driver = Driver::new(&game);
+    while game.end().is_none() {
+        driver.step(&mut game, bot, &mut listener);
+    }
+    listener.into_run(&game)
+}
+
+/// The run that a replay holds, with no pause.
+pub(crate) fn run_of_replay(replay: &Replay) -> Run {
+    let mut listener = RunListener::new();
+    let game = replay.play(&mut listener);
+    listener.into_run(&game)
+}

@@ -1,0 +1,174 @@
+//! How players would break a design: exploits, the best and worst order of purchases, and dead ends.
+//!
+//! An audit's own careers come from a source, as a campaign's do, and leave [`Evidence`]. The searches then play
+//! games of their own, on samples that follow from the audit's.
+
+mod checks;
+mod dead_ends;
+mod evidence;
+mod exploits;
+mod orders;
+mod search;
+
+use bottomwell_document::{Result, bail};
+use bottomwell_results::{
+    AuditMeasure, AuditOptions, Check, Figures, Kind, Metric, NamedMetric, Question, Table,
+};
+use rayon::prelude::*;
+
+use self::{
+    evidence::Evidence,
+    orders::Goal,
+    search::{Audit, NOT_OURS, Sample},
+};
+use crate::{
+    design::{Analysis, Conclusions, Detail, Experiment, Remarks, Request, Spec, Study, Terms},
+    measure::CheckResult,
+    play::{Batch, Harness, Lineup, SampleUnit, Variant, seeds},
+};
+
+/// An audit whose goal is `earned`, unless it is the id of a milestone.
+pub fn audit(goal: Option<&str>, quick: bool) -> Kind {
+    let goal = goal.map(str::trim).filter(|goal| *goal != "earned").map(String::from);
+    Kind::Audit(AuditOptions { quick, goal })
+}
+
+/// Adds a quick audit of the first campaign, or else of the first experiment that is played, unless there is an audit
+/// already. It has the same designs, players and sample.
+pub(crate) fn add_quick_audit(specs: &mut Vec<Spec>) {
+    let campaign = specs.iter().find(|spec| spec.lists_careers());
+    let Some(like) = campaign.or(specs.iter().find(|spec| spec.unit.is_played())) else { return };
+    if specs.iter().any(|spec| matches!(spec.study.kind(), Kind::Audit(_))) {
+        return;
+    }
+    // A lone experiment with no name has its tables at the top of its result, and so does its audit.
+    let mut name = if like.name.is_empty() { String::new() } else { "audit".into() };
+    while !name.is_empty() && specs.iter().any(|taken| taken.name.to_lowercase() == name) {
+        name.insert_str(0, "quick-");
+    }
+    let fresh = Spec::new(audit(None, true), like.stack.clone());
+    // The loadouts of single games are no start for a career.
+    let start = if like.unit.is_career() { like } else { &fresh };
+    specs.push(Spec {
+        name,
+        seeds: seeds::another(&like.seeds, 0, fresh.seeds.count()),
+        vary: like.vary.clone(),
+        designs: like.designs.clone(),
+        players: like.who_plays(),
+        externals: like.externals.clone(),
+        skills: start.skills.clone(),
+        broken: start.broken.clone(),
+        save: start.save.clone(),
+        ..fresh
+    });
+}
+
+impl Study for AuditOptions {
+    fn kind(&self) -> Kind {
+        Kind::Audit(self.clone())
+    }
+
+    fn terms(&self) -> Terms {
+        Terms {
+            count: if self.quick { 3 } else { 60 },
+            player: "regular",
+            question: Question::Audit,
+            takes_precision: false,
+            splits_crowds: true,
+            values_skills: true,
+            is_aside: self.quick,
+            games_to_finish: if self.quick { 1000 } else { 60_000 },
+            own_replays: Some((exploits::FOLDER, exploits::is_replay_name)),
+            ..Terms::of(SampleUnit::CAREER)
+        }
+    }
+
+    fn tables(&self, _: &Experiment) -> Vec<Table> {
+        use Table::*;
+        if self.quick { vec![Exploits] } else { vec![Skills, Exploits, Orders, Needed, DeadEnds] }
+    }
+
+    fn check_metric(&self, named: &NamedMetric, variant: &Variant, unit: SampleUnit) -> Result<()> {
+        if self.quick {
+            bail!(
+                "a quick audit plays too few games for a verdict, so it cannot be checked",
+                help = "leave out `quick`"
+            );
+        }
+        if matches!(named.metric, Metric::Audit(_)) { Ok(()) } else { variant.check_metric(named, unit) }
+    }
+
+    fn analysis<'a>(&'a self, request: Request<'a>) -> Result<Box<dyn Analysis + 'a>> {
+        let variants = &request.experiment.variants;
+        if !self.quick {
+            for variant in variants {
+                if let Some(external) = variant.mix.externals().next() {
+                    let name = &external.name;
+                    bail!("`{name}` cannot be audited: {NOT_OURS}");
+                }
+                Goal::named(self.goal.as_deref(), variant)?;
+            }
+        }
+        let wanted = match request.detail {
+            Detail::Sketch => Vec::new(),
+            Detail::Checks => request.checks.iter().filter_map(measure_of).collect(),
+            Detail::Whole if self.quick => vec![AuditMeasure::Advantage],
+            Detail::Whole => AuditMeasure::ALL.into(),
+        };
+        let evidence =
+            variants.iter().enumerate().map(|(index, variant)| Evidence::new(index, variant, self.quick));
+        Ok(Box::new(Audits {
+            options: self,
+            experiment: request.experiment,
+            wanted,
+            evidence: evidence.collect(),
+        }))
+    }
+}
+
+fn measure_of(check: &Check) -> Option<AuditMeasure> {
+    if let Metric::Audit(measure) = check.metric.metric { Some(measure) } else { None }
+}
+
+/// The audit of every variant.
+struct Audits<'a> {
+    options: &'a AuditOptions,
+    experiment: &'a Experiment,
+    /// What is to be searched for.
+    wanted: Vec<AuditMeasure>,
+    evidence: Vec<Evidence>,
+}
+
+impl Analysis for Audits<'_> {
+    fn variants(&self) -> &[Variant] {
+        &self.experiment.variants
+    }
+
+    fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
+        self.evidence.par_iter_mut().for_each(|evidence| evidence.add(lineup, batch));
+    }
+
+    fn figures(&self) -> Vec<Figures> {
+        vec![Figures::default(); self.evidence.len()]
+    }
+
+    fn finish(&self, harness: &Harness<'_>) -> Result<Conclusions> {
+        let Self { options, experiment, .. } = *self;
+        let search = |(index, evidence)| {
+            Audit { options, experiment, index, variant: &experiment.variants[index], evidence, harness }
+                .search(&self.wanted)
+        };
+        let mut conclusions = Conclusions { figures: Vec::new(), remarks: Remarks::default() };
+        for found in self.evidence.par_iter().enumerate().map(search).collect::<Vec<_>>() {
+            let (figures, remarks) = found?;
+            conclusions.figures.push(figures);
+            conclusions.remarks.append(remarks);
+        }
+        Ok(conclusions)
+    }
+
+    fn reading(&self, check: &Check, figures: &Figures) -> Option<CheckResult> {
+        let measure = measure_of(check)?;
+        Some(checks::read_check(measure, check.bounds, self.wanted.contains(&measure).then_some(figures)))
+    }
+}

@@ -1,0 +1,90 @@
+//! Sweeps and campaigns: the variants play as they are, and everything about their runs is tallied.
+
+mod warnings;
+
+use bottomwell_document::Result;
+use bottomwell_results::{Figures, Kind, Table};
+use rayon::prelude::*;
+
+use crate::{
+    design::{Analysis, Conclusions, Detail, Experiment, Request, Study, Terms},
+    measure::{Tally, figures_of},
+    play::{Batch, Harness, Lineup, SampleUnit, Variant},
+};
+
+/// The study of single games, or of careers.
+#[derive(Debug)]
+pub(super) struct Games(pub(super) SampleUnit);
+
+impl Study for Games {
+    fn kind(&self) -> Kind {
+        if self.0.is_career() { Kind::Campaign } else { Kind::Sweep }
+    }
+
+    fn terms(&self) -> Terms {
+        Terms { lists_games: true, ..Terms::of(self.0) }
+    }
+
+    fn tables(&self, experiment: &Experiment) -> Vec<Table> {
+        use Table::*;
+        let (careers, skills) = (experiment.unit.is_career(), experiment.values_skills);
+        let crowd = experiment.variants.iter().any(|variant| variant.mix.is_crowd);
+        let biomes = experiment.variants.iter().any(|variant| !variant.balance.rules().biomes.is_empty());
+        let groups: [(bool, &[Table]); 7] = [
+            (true, &[Summary, Earth, WallSummary, WallCurves, Depth, Endings, Distributions, Picks]),
+            (biomes, &[Biomes]),
+            (careers, &[Milestones, Economy, Clock]),
+            (skills, &[Skills]),
+            (crowd, &[Members, MemberWalls]),
+            (crowd && careers, &[MemberMilestones, MemberEconomy]),
+            (crowd && skills, &[MemberSkills]),
+        ];
+        groups.into_iter().filter(|(has_it, _)| *has_it).flat_map(|(_, tables)| tables).copied().collect()
+    }
+
+    fn analysis<'a>(&'a self, request: Request<'a>) -> Result<Box<dyn Analysis + 'a>> {
+        Ok(Tallies::boxed(request))
+    }
+}
+
+/// A tally of each variant, unless only checks are wanted.
+pub(super) struct Tallies<'a> {
+    request: Request<'a>,
+    tallies: Vec<Tally>,
+}
+
+impl<'a> Tallies<'a> {
+    pub(super) fn boxed(request: Request<'a>) -> Box<Self> {
+        let lineup = request.experiment.lineup();
+        let count = if request.detail == Detail::Checks { 0 } else { lineup.variants.len() };
+        Box::new(Self { request, tallies: (0..count).map(|variant| Tally::new(&lineup, variant)).collect() })
+    }
+}
+
+impl Analysis for Tallies<'_> {
+    fn variants(&self) -> &[Variant] {
+        &self.request.experiment.variants
+    }
+
+    fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
+        self.tallies.par_iter_mut().for_each(|tally| tally.add(lineup, batch));
+    }
+
+    fn figures(&self) -> Vec<Figures> {
+        let mut figures = figures_of(&self.request.experiment.lineup(), &self.tallies);
+        figures.resize_with(self.variants().len(), Figures::default);
+        figures
+    }
+
+    fn finish(&self, _: &Harness<'_>) -> Result<Conclusions> {
+        let Request { experiment, detail, .. } = self.request;
+        let mut figures = self.figures();
+        for (figures, tally) in figures.iter_mut().zip(&self.tallies) {
+            figures.picks = tally.picks(&experiment.lineup());
+            if detail == Detail::Whole {
+                figures.samples = tally.samples(&experiment.lineup())?;
+            }
+        }
+        Ok(Conclusions { remarks: warnings::about_games(experiment, &self.tallies, &figures), figures })
+    }
+}

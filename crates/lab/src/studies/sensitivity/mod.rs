@@ -1,0 +1,227 @@
+//! Which numbers move a metric most.
+
+use bottomwell_document::{Leaf, Part, Result, bail, fold, join_key, leaves, pointer_of, suggest, value_at};
+use bottomwell_results::{Figures, Kind, SensitivityOptions, Table, decimal, rows};
+use rayon::prelude::*;
+use serde_json::Value as Json;
+
+use crate::{
+    design::{Analysis, Experiment, Request, Study, Terms},
+    limits::check_size,
+    measure::Estimator,
+    play::{Batch, Lineup, SampleUnit, Variant},
+    stats::{Estimate, holm},
+};
+
+/// A value of 0 turns these off, so a nudge would be a different game.
+const SWITCHES: [&str; 2] = ["timing.round_ms", "timing.piece_limit"];
+
+/// What becomes of a nudge. `T` is first the variant to play, and then the index of its estimator.
+#[derive(Clone, Copy, Debug)]
+enum Effect<T> {
+    /// The nudged value is not allowed.
+    Refused,
+    /// The nudge cannot change any game, so none is played for it.
+    Nothing,
+    Played(T),
+}
+
+/// One number of one variant.
+#[derive(Clone, Debug)]
+struct Nudged {
+    variant: usize,
+    /// The estimator of the metric with no nudge.
+    base: usize,
+    key: String,
+    value: f64,
+    /// Down, then up.
+    tried: Vec<(f64, Effect<usize>)>,
+}
+
+impl Study for SensitivityOptions {
+    fn kind(&self) -> Kind {
+        Kind::Sensitivity(self.clone())
+    }
+
+    fn terms(&self) -> Terms {
+        Terms {
+            has_baseline: false,
+            values_skills: self.metric.metric.is_of_skills(),
+            ..Terms::of(SampleUnit::Game)
+        }
+    }
+
+    fn tables(&self, _: &Experiment) -> Vec<Table> {
+        vec![Table::Sensitivity]
+    }
+
+    fn analysis<'a>(&'a self, request: Request<'a>) -> Result<Box<dyn Analysis + 'a>> {
+        Ok(Box::new(Nudges::new(self, request)?))
+    }
+}
+
+struct Nudges<'a> {
+    options: &'a SensitivityOptions,
+    experiment: &'a Experiment,
+    all: Vec<Nudged>,
+    played: Vec<Variant>,
+    estimators: Vec<Estimator>,
+}
+
+impl<'a> Nudges<'a> {
+    /// It has a variant and an estimator for each nudge that could matter.
+    fn new(options: &'a SensitivityOptions, request: Request<'a>) -> Result<Self> {
+        let (experiment, metric) = (request.experiment, &options.metric.metric);
+        let unit = experiment.unit;
+        let check_size = |count: usize| {
+            let size = check_size(unit, experiment.seeds.count(), count);
+            size.map_err(|error| error.within("counting each nudge (choose fewer with --keys)"))
+        };
+        let (mut all, mut played, mut estimators) = (Vec::new(), request.own_variants(), Vec::new());
+        for (index, variant) in experiment.variants.iter().enumerate() {
+            variant.check_metric(&options.metric, unit)?;
+            let data = variant.balance.data();
+            let numbers = chosen_numbers(&data, &options.keys, variant)?;
+            check_size(all.len() + numbers.len() + 1)?;
+            let origin = played.len();
+            let base = estimators.len();
+            played.push(variant.clone());
+            estimators.push(Estimator::new(metric.clone(), origin, None));
+
+            // Block by block, so that too many are refused before they have all been made.
+            for block in numbers.chunks(128) {
+                let nudge = |data: &mut Json, number| {
+                    nudge_both_ways(variant, data, number, options.step, unit.is_career())
+                };
+                let nudges: Vec<_> =
+                    block.par_iter().with_min_len(16).map_init(|| data.clone(), nudge).collect();
+                for (number, both) in block.iter().zip(nudges) {
+                    check_size(played.len() + 2)?;
+                    let estimator = |(value, effect): (f64, Effect<Variant>)| match effect {
+                        Effect::Refused => (value, Effect::Refused),
+                        Effect::Nothing => (value, Effect::Nothing),
+                        Effect::Played(other) => {
+                            estimators.push(Estimator::difference(metric.clone(), played.len(), origin));
+                            played.push(other);
+                            (value, Effect::Played(estimators.len() - 1))
+                        }
+                    };
+                    let tried = both.into_iter().map(estimator).collect();
+                    let value = number.value.as_f64().unwrap_or_default();
+                    all.push(Nudged { variant: index, base, key: number.key.clone(), value, tried });
+                }
+            }
+        }
+        Ok(Self { options, experiment, all, played, estimators })
+    }
+}
+
+impl Analysis for Nudges<'_> {
+    fn variants(&self) -> &[Variant] {
+        &self.played
+    }
+
+    fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
+        Estimator::add_to_all(&mut self.estimators, lineup, batch);
+    }
+
+    fn figures(&self) -> Vec<Figures> {
+        let estimators = &self.estimators;
+        let mut figures = vec![Figures::default(); self.experiment.variants.len()];
+        let p_value = |(_, effect): &(f64, Effect<usize>)| match effect {
+            Effect::Played(estimator) => estimators[*estimator].p_value(),
+            Effect::Refused | Effect::Nothing => f64::NAN,
+        };
+        let result = |(value, effect): (f64, Effect<usize>)| match effect {
+            Effect::Refused => rows::Nudge { value: f64::NAN, difference: Estimate::UNKNOWN },
+            Effect::Nothing => rows::Nudge { value, difference: Estimate::exactly(0.0) },
+            Effect::Played(estimator) => rows::Nudge { value, difference: estimators[estimator].estimate() },
+        };
+        let p_values: Vec<_> = self.all.iter().flat_map(|nudged| nudged.tried.iter().map(p_value)).collect();
+        for (nudged, changed) in self.all.iter().zip(holm(&p_values).chunks(2)) {
+            let down = result(nudged.tried[0]);
+            let up = result(nudged.tried[1]);
+            figures[nudged.variant].sensitivity.push(rows::Sensitivity {
+                rank: 0,
+                key: nudged.key.clone(),
+                value: nudged.value,
+                metric: self.options.metric.name.clone(),
+                base: estimators[nudged.base].estimate().value,
+                effect: [down, up].iter().map(|nudge| nudge.difference.value.abs()).fold(0.0, f64::max),
+                changed: Some(changed.contains(&true)),
+                down,
+                up,
+            });
+        }
+        for figures in &mut figures {
+            figures.sensitivity.sort_by(|a, b| b.effect.total_cmp(&a.effect));
+            for (row, rank) in figures.sensitivity.iter_mut().zip(1..) {
+                row.rank = rank;
+            }
+        }
+        figures
+    }
+}
+
+/// Whether `chosen` is the key or a table that holds it.
+fn covers(chosen: &str, key: &str) -> bool {
+    let chosen = fold(chosen.trim_end_matches(".*"));
+    fold(key).strip_prefix(&chosen).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// The numbers that `--keys` names; with none, all those of the rules and the skills.
+fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> Result<Vec<Leaf<'a>>> {
+    let mut numbers = leaves(data);
+    numbers.retain(|leaf| leaf.value.is_number());
+    if let Some(unknown) = chosen.iter().find(|chosen| numbers.iter().all(|leaf| !covers(chosen, &leaf.key)))
+    {
+        let help = suggest(unknown, numbers.iter().map(|leaf| leaf.key.as_str()));
+        bail!("`{unknown}` is not a number or a table of numbers", help = help);
+    }
+    let mut own: Vec<_> =
+        variant.mix.members.iter().map(|member| join_key("players", &member.name)).collect();
+    own.push(join_key("crowds", variant.player()));
+    // While biomes, hazards and tools are all off, their keys are switches too.
+    let rules = variant.balance.rules();
+    let first_keys = rules.is_first_version().then(|| serde_json::json!(rules.first_version()));
+    let is_unused = |path: &[Part]| {
+        !["skills", "career"].contains(&path[0].name().as_ref())
+            && first_keys.as_ref().is_some_and(|keys| value_at(keys, path).is_none())
+    };
+    numbers.retain(|Leaf { key, value, path }| {
+        let is_of_a_player = covers("players", key) || covers("crowds", key);
+        if chosen.is_empty() {
+            let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
+            return !is_of_a_player && !is_switched_off && !is_unused(path);
+        }
+        chosen.iter().any(|chosen| covers(chosen, key))
+            && (!is_of_a_player || own.iter().any(|own| covers(own, key)))
+    });
+    Ok(numbers)
+}
+
+/// `data` is a scratch copy of the variant's, and is left as it was.
+fn nudge_both_ways(
+    variant: &Variant,
+    data: &mut Json,
+    number: &Leaf<'_>,
+    step: f64,
+    careers: bool,
+) -> [(f64, Effect<Variant>); 2] {
+    let value = number.value.as_f64().unwrap_or_default();
+    let change = if number.value.is_f64() { value * step } else { (value.abs() * step).round().max(1.0) };
+    let table = number.path[0].name();
+    let pointer = pointer_of(&number.path);
+    let mut variant_with = |nudged: f64| {
+        *data.pointer_mut(&pointer)? = serde_json::from_str(&decimal(nudged)).ok()?;
+        let balance = variant.balance.with_part_of(data, &table);
+        *data.pointer_mut(&pointer)? = number.value.clone();
+        let other = variant.altered(balance?, variant.start.clone()).ok()?;
+        other.check_bounded(careers).is_ok().then_some(other)
+    };
+    [value - change, value + change].map(|nudged| match variant_with(nudged) {
+        None => (nudged, Effect::Refused),
+        Some(other) if other.plays_like(variant, careers) => (nudged, Effect::Nothing),
+        Some(other) => (nudged, Effect::Played(other)),
+    })
+}

@@ -1,0 +1,63 @@
+//! Drawing a report's blocks, with a file for each output.
+
+mod html;
+mod junit;
+mod markdown;
+mod page;
+mod panel;
+mod text;
+
+pub use self::{
+    html::prose,
+    junit::{Case, CaseOutcome, checks_as_cases, junit},
+    markdown::summary_markdown,
+    page::report_html,
+    panel::{Panel, panel},
+    text::{summary_text, text_table},
+};
+use crate::{
+    blocks::{Cell, Claim, Weight},
+    words::{Measured, counted, percent, plain},
+};
+
+/// A cell as one line of text.
+fn cell_text(cell: &Cell) -> String {
+    match cell {
+        Cell::Missing | Cell::Films(..) => "-".into(),
+        Cell::Text(text) | Cell::Named { name: text, .. } | Cell::Variant { name: text, .. } => text.clone(),
+        Cell::Remarked(text, remark) => format!("{text} ({remark})"),
+        Cell::Amount(figure) => with_margin(*figure),
+        Cell::Share(figure) => percent(figure.value),
+        Cell::Tag(word, _) => (*word).into(),
+        Cell::Member { name, .. } => format!("  {name}"),
+    }
+}
+
+/// `152.3 ±2.1`, to two digits of the margin.
+fn with_margin(figure: Measured) -> String {
+    let Some((low, high)) = figure.interval.filter(|_| figure.value.abs() < 1e12) else {
+        return plain(figure.value);
+    };
+    let half = (high - low) / 2.0;
+    let places = if half > 0.0 { (1.0 - half.log10().floor()).clamp(0.0, 4.0) as usize } else { 0 };
+    format!("{:.places$} ±{half:.places$}", figure.value)
+}
+
+/// The word that stands before a claim.
+fn tag(weight: Weight) -> &'static str {
+    match weight {
+        Weight::Flaw => "flaw",
+        Weight::Fail => "fail",
+        Weight::Unclear => "unclear",
+        Weight::Effect => "effect",
+        Weight::Concern | Weight::LesserConcern => "look at",
+        Weight::Note => "in short",
+        Weight::Pass => "pass",
+    }
+}
+
+/// What an output that cannot fold says of the claims that it leaves out. Those that pass are counted elsewhere.
+fn left_out(claims: &[Claim], noun: &str) -> Option<String> {
+    let count = claims.iter().filter(|claim| claim.weight != Weight::Pass).count();
+    (count > 0).then(|| format!("The report has {} as well.", counted(count, noun)))
+}

@@ -1,0 +1,146 @@
+//! One recorded career.
+
+use bottomwell_core::{End, counted};
+use bottomwell_frontend::{ending, grouped};
+use bottomwell_results::{
+    rows::{CareerFigure, CareerSummary, PlayedDesign, Surprise},
+    wall_name,
+};
+use itertools::Itertools;
+
+use crate::{
+    blocks::{Block, Cell, Chart, Table},
+    chart::{self, PlayedRun},
+    view::VariantView,
+    words::{duration, plain},
+};
+
+pub(super) struct Career<'a> {
+    /// The person who played it.
+    pub(super) variant: &'a VariantView<'a>,
+    pub(super) design: &'a PlayedDesign,
+    pub(super) summary: &'a CareerSummary,
+    pub(super) runs: Vec<PlayedRun<'a>>,
+}
+
+impl<'a> Career<'a> {
+    pub(super) fn all_of(variant: &'a VariantView<'a>) -> Vec<Self> {
+        let figures = variant.figures;
+        let runs = figures.careers.iter().into_group_map_by(|row| &row.file);
+        let events = figures.career_events.iter().into_group_map_by(|row| &row.file);
+        let career = |summary: &'a CareerSummary| {
+            let runs =
+                runs.get(&summary.file)?.iter().copied().zip(events.get(&summary.file)?.iter().copied());
+            Some(Self { variant, design: figures.designs.first()?, summary, runs: runs.collect() })
+        };
+        figures.career_summary.iter().filter_map(career).collect()
+    }
+
+    /// The pauses that a run followed, breaks included.
+    pub(super) fn pauses(&self) -> impl Iterator<Item = u64> {
+        self.runs.iter().dropping_back(1).map(|(run, _)| run.pause_ms)
+    }
+
+    pub(super) fn minutes(&self) -> String {
+        plain((self.summary.minutes * 10.0).round() / 10.0)
+    }
+
+    /// All that is surprising in it, or None if nothing is.
+    pub(super) fn surprises(&self) -> Option<String> {
+        let own =
+            self.variant.figures.surprises.iter().filter(|row| row.file == self.summary.file).collect_vec();
+        let compared = own.first()?.runs;
+        let first = if compared < self.runs.len() as u64 { "the first " } else { "" };
+        let deeds = own.iter().map(|row| self.surprise(row)).join("; ");
+        Some(format!("In {first}{}, {} {deeds}.", counted(compared, "run"), self.summary.name))
+    }
+
+    fn surprise(
+        &self,
+        &Surprise { figure, ref wall, runs, value, crowd_low: low, crowd_high: high, .. }: &Surprise,
+    ) -> String {
+        let range = [low, high].into_iter().dedup().map(grouped).join(" to ");
+        let wall = wall_name(self.variant.design, wall);
+        match figure {
+            CareerFigure::Earned => format!("earned {} (models: {range})", grouped(value)),
+            CareerFigure::TopOuts => format!("topped out {} (models: {range})", counted(value, "time")),
+            CareerFigure::Stops => format!("ended {} early (the models never do)", counted(value, "run")),
+            CareerFigure::Purchases => {
+                format!("made {} before the last of them (models: {range})", counted(value, "purchase"))
+            }
+            CareerFigure::Wall if value > runs => format!("never broke {wall} (models: by run {high})"),
+            CareerFigure::Wall if value > high => {
+                format!("broke {wall} only in run {value} (models: by run {high})")
+            }
+            CareerFigure::Wall if low > runs => {
+                format!("broke {wall} in run {value} (models: not within those runs)")
+            }
+            CareerFigure::Wall => format!("broke {wall} in run {value} (models: from run {low} on)"),
+        }
+    }
+
+    /// Where it stopped.
+    fn stop(&self) -> String {
+        let CareerSummary { next_wall, next_skill, next_price, .. } = self.summary;
+        let wall =
+            if next_wall.is_empty() { String::new() } else { format!(", before breaking {next_wall}") };
+        let wallet = grouped(self.runs.last().map_or(0, |(run, _)| run.wallet));
+        let shop = next_price.map_or("No skill was on sale.".into(), |price| {
+            format!("{wallet} money was left, and the cheapest skill was {next_skill} at {}.", grouped(price))
+        });
+        format!(
+            "Stopped after {} and {} min{wall}. {shop}",
+            counted(self.runs.len() as u64, "run"),
+            self.minutes()
+        )
+    }
+
+    /// `slot` gives it its colour.
+    pub(super) fn card(&self, slot: usize) -> Vec<Block> {
+        let CareerSummary { name, file, .. } = self.summary;
+        let chart = Chart::new(
+            name,
+            &self.stop(),
+            "careers.csv:earned".into(),
+            chart::career(name, &self.runs, slot),
+        );
+        let remarks = self
+            .variant
+            .figures
+            .remarks
+            .iter()
+            .filter(|row| row.file == *file)
+            .map(|row| &row.remark)
+            .join("\n");
+        vec![
+            Block::Charts(vec![chart]),
+            Block::Note(self.surprises().unwrap_or_default()),
+            Block::Quote(remarks),
+            Block::Fold(
+                "Run by run".into(),
+                vec![Block::Table(self.table().with_note(&format!("From {file}")))],
+            ),
+        ]
+    }
+
+    fn table(&self) -> Table {
+        let row = |(run, events): &PlayedRun<'_>| {
+            let end = events
+                .end
+                .parse()
+                .map_or(&*events.end, |end: End| if end.is_top_out() { "Topped out" } else { ending(end) });
+            let pause = if run.run < self.runs.len() as u64 { duration(run.pause_ms) } else { String::new() };
+            let cells = [
+                run.run.to_string(),
+                grouped(run.money),
+                events.depth.to_string(),
+                end.into(),
+                pause,
+                events.new_skills.clone(),
+            ];
+            cells.map(Cell::Text).into()
+        };
+        let header = ["run", "paid", "depth", "ending", "paused", "bought"];
+        Table::new("", &header, self.runs.iter().map(row).collect()).first(200, "careers.csv")
+    }
+}

@@ -1,0 +1,107 @@
+//! What a variant is called, in a label and in a sentence.
+
+use bottomwell_document::printable;
+use bottomwell_results::{Axis, KeyName, StoredExperiment, StoredVariant, brief_label, key_name};
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use crate::words::{listed, shortened};
+
+const LONGEST_POLICY: usize = 60;
+
+/// Names the variants of one experiment by what tells them apart.
+pub(crate) struct Naming<'a> {
+    experiment: &'a StoredExperiment,
+    /// The data of its first variant, from which keys take their names.
+    data: Json,
+    loadouts: Vec<&'a str>,
+    /// The axes on which its variants differ.
+    pub(crate) axes: Vec<&'a Axis>,
+    /// In a comparison, the one of those that has the old design and the new.
+    pub(crate) side: Option<&'a Axis>,
+}
+
+impl<'a> Naming<'a> {
+    pub(super) fn new(experiment: &'a StoredExperiment, is_comparison: bool) -> Self {
+        let values =
+            |axis| experiment.variants.iter().filter_map(move |variant| experiment.value_on(axis, variant));
+        let axes = experiment.axes.iter().filter(|axis| !values(axis).all_equal()).collect_vec();
+        let side =
+            axes.iter().copied().rfind(|axis| is_comparison && matches!(axis, Axis::Design | Axis::Edits));
+        let data = experiment.variants[0].balance.data();
+        Self { experiment, data, loadouts: values(&Axis::Skills).unique().collect(), axes, side }
+    }
+
+    /// `Sinkhole HP`, for `walls.sinkhole.hp`.
+    pub(crate) fn key(&self, key: &str) -> String {
+        key_name(&self.data, key)
+    }
+
+    /// A key's name in parts, with the unit of its values.
+    pub(crate) fn key_parts(&self, key: &str) -> KeyName {
+        KeyName::of(&self.data, key)
+    }
+
+    fn value(&self, axis: &Axis, variant: &'a StoredVariant) -> &'a str {
+        self.experiment.value_on(axis, variant).unwrap_or_default()
+    }
+
+    /// Its label as the terminal prints it.
+    pub(super) fn brief(&self, variant: &'a StoredVariant) -> String {
+        printable(&brief_label(&variant.label, self.value(&Axis::Skills, variant), &self.loadouts)).into()
+    }
+
+    /// `keen, no skills, Sinkhole HP 22`, from those of its axes that are wanted. With none, it is its player's name.
+    pub(crate) fn name(&self, variant: &'a StoredVariant, is_wanted: impl Fn(&Axis) -> bool) -> String {
+        let wanted = self.axes.iter().filter(|axis| is_wanted(axis));
+        match wanted.map(|axis| self.part(axis, variant, " ")).join(", ") {
+            name if !name.is_empty() => name,
+            _ => printable(self.experiment.value_on(&Axis::Player, variant).unwrap_or(&variant.label)).into(),
+        }
+    }
+
+    /// The name of a variant, from the axes on which it differs from `other`.
+    pub(crate) fn name_beside(&self, variant: &'a StoredVariant, other: &'a StoredVariant) -> String {
+        self.name(variant, |axis| self.differ(axis, [variant, other]))
+    }
+
+    /// ` with no skills and Sinkhole HP at 22`: those of its axes that are wanted, but for its player and its side. It
+    /// may be empty.
+    pub(crate) fn setting(&self, variant: &'a StoredVariant, is_wanted: impl Fn(&Axis) -> bool) -> String {
+        let axes = self.axes.iter().copied().filter(|axis| is_wanted(axis)).collect_vec();
+        let had = axes.iter().filter(|axis| matches!(axis, Axis::Skills | Axis::Key(_)));
+        let had = listed(had.map(|axis| self.part(axis, variant, " at ")), 8);
+        let mut words = if had.is_empty() { had } else { format!(" with {had}") };
+        if axes.contains(&&Axis::Policy) {
+            words += &format!(" when {}", self.part(&Axis::Policy, variant, ""));
+        }
+        if axes.contains(&&Axis::Design) && self.side != Some(&Axis::Design) {
+            words += &format!(" in “{}”", self.part(&Axis::Design, variant, ""));
+        }
+        words
+    }
+
+    /// Whether two variants differ on an axis.
+    pub(crate) fn differ(&self, axis: &Axis, [one, other]: [&'a StoredVariant; 2]) -> bool {
+        self.value(axis, one) != self.value(axis, other)
+    }
+
+    /// Its value on one axis. `link` stands between a key and its value.
+    fn part(&self, axis: &Axis, variant: &'a StoredVariant, link: &str) -> String {
+        let words = match (axis, self.value(axis, variant)) {
+            (Axis::Skills, "none") => "no skills".into(),
+            (Axis::Skills, "all") => "all skills".into(),
+            (Axis::Skills, list) => {
+                brief_label(&format!("skills={list}"), list, &self.loadouts).replacen('=', " ", 1)
+            }
+            (Axis::Policy, "none") => "buying nothing".into(),
+            (Axis::Policy, "random") => "buying at random".into(),
+            (Axis::Policy, policy) => {
+                format!("buying {} first", shortened(&policy.replace('_', " "), LONGEST_POLICY))
+            }
+            (Axis::Key(key), value) => format!("{}{link}{}", self.key(key), self.key_parts(key).value(value)),
+            (_, value) => value.into(),
+        };
+        printable(&words).into()
+    }
+}

@@ -1,8 +1,0 @@
-import js from "@eslint/js";
-import globals from "globals";
-
-export default [
-  js.configs.recommended,
-  { languageOptions: { globals: globals.browser } },
-  { files: ["*.test.js", "desk.js", "hands.js"], languageOptions: { globals: globals.node } },
-];

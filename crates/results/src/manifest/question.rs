@@ -1,0 +1,100 @@
+//! What a result was asked, and what each of its experiments is for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    NamedMetric,
+    rows::{SkillLimits, Verdict},
+};
+
+/// What a result answers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Question {
+    /// What do these variants come to, and do the checks hold?
+    #[default]
+    Measure,
+    /// Can players break the design? It is judged without any check.
+    Audit,
+    /// What changes from the old design to the new one?
+    Comparison,
+    /// Which costs give a purchase every so often? The answer is in `prices.csv`.
+    Price {
+        /// The runs or minutes that are wanted from one purchase to the next.
+        every: f64,
+        /// Whether those are minutes.
+        in_minutes: bool,
+        /// The ids of the paid skills that the policy never buys, which keep their costs.
+        unpriced: Vec<String>,
+    },
+    /// Which values meet a plan's checks?
+    Tune {
+        /// Whether some were found.
+        met: bool,
+        /// How many candidates were tried.
+        trials: usize,
+        /// What each check came to with the values that the search started from.
+        before: Vec<Reading>,
+    },
+    /// How did people play, beside the crowd?
+    Playtest,
+}
+
+/// What a check came to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// Its value, if it had one.
+    pub value: Option<f64>,
+    /// Its verdict.
+    pub verdict: Verdict,
+}
+
+/// The kind of an experiment, with its options. Only that kind's own study and subject look inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Kind {
+    /// Single runs.
+    Sweep,
+    /// Careers.
+    Campaign,
+    /// Earth rows of one seed, with no play.
+    Rows,
+    /// Searches for the ways in which players would break a design.
+    Audit(AuditOptions),
+    /// Single runs with and without each skill.
+    Skills(SkillsOptions),
+    /// Play with each of some numbers nudged.
+    Sensitivity(SensitivityOptions),
+    /// Recorded careers, beside those of the crowd.
+    Playtest,
+}
+
+/// The options of an audit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AuditOptions {
+    /// Whether it looks only for exploits, and only briefly.
+    pub quick: bool,
+    /// The milestone that an order of purchases should get to soonest. With none, it should earn most.
+    pub goal: Option<String>,
+}
+
+/// The options of valuing skills.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SkillsOptions {
+    /// Where a skill's worth gets out of line.
+    #[serde(flatten)]
+    pub limits: SkillLimits,
+    /// The runs of the careers that value each skill where it is bought, if any are played.
+    pub runs: Option<u64>,
+}
+
+/// The options of a study of sensitivity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SensitivityOptions {
+    /// The metric that is watched.
+    pub metric: NamedMetric,
+    /// The keys that are nudged.
+    pub keys: Vec<String>,
+    /// By what share.
+    pub step: f64,
+}
