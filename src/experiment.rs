@@ -3,7 +3,7 @@
 use std::{fmt, ops::ControlFlow, path::PathBuf};
 
 use bottomwell_bots::Player;
-use bottomwell_document::{self as document, Assignment, Node, Origin, Value};
+use bottomwell_document::{self as document, Assignment, Node, Origin, Value, error};
 use bottomwell_lab::{Harness, Job, Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::{Kind, Length};
 use bottomwell_stack::{Layer, Patch, Tier};
@@ -37,12 +37,12 @@ impl Experiment {
         Self::of(Spec::new(Kind::Sweep, built_in::stack()))
     }
 
-    /// Careers of so many runs.
+    /// Careers of a number of `runs`.
     pub fn campaign(runs: u64) -> Self {
         Self::of(Spec::new(Kind::Campaign, built_in::stack()).lasting(Length::Runs(runs)))
     }
 
-    /// Careers that end with the run which brings them to so many minutes, pauses included.
+    /// Careers that end with the run which brings them to a number of `minutes`, pauses included.
     pub fn campaign_of_minutes(minutes: u64) -> Self {
         Self::of(Spec::new(Kind::Campaign, built_in::stack()).lasting(Length::Minutes(minutes)))
     }
@@ -203,6 +203,6 @@ impl Experiment {
         };
         let finished = job.run(&Harness::default(), &mut after_batch).map_err(Error)?;
         let whole = finished.map(|mut it| Results::new(&it.outcome.manifest, it.outcome.figures.remove(0)));
-        whole.or(stopped_at).ok_or_else(|| Error(document::Error::new("the run was stopped")))
+        whole.or(stopped_at).ok_or_else(|| Error(error!("the run was stopped")))
     }
 }

@@ -4,13 +4,13 @@ use std::{
     fmt::Display,
     io::{self, BufWriter, ErrorKind, IsTerminal, Write},
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anstyle::AnsiColor;
 use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::{Remarks, Steps};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
 
 pub(super) struct Console {
     quiet: bool,
@@ -18,14 +18,11 @@ pub(super) struct Console {
 }
 
 /// The bar that is on the terminal, if one is. It clears itself when it is dropped.
-fn progress_bar() -> MutexGuard<'static, Option<ProgressBar>> {
-    static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Colour codes are stripped unless stderr is a terminal. If it is closed, there is no one to tell.
 fn tell(text: impl Display) {
-    progress_bar().take();
+    BAR.lock().take();
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
@@ -58,7 +55,7 @@ impl Console {
         &self,
         write: impl FnOnce(&mut BufWriter<anstream::Stdout>) -> io::Result<()>,
     ) -> Result<()> {
-        progress_bar().take();
+        BAR.lock().take();
         let mut out = BufWriter::new(anstream::stdout());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -135,7 +132,7 @@ impl Console {
             if !is_shown {
                 return;
             }
-            let mut bar = progress_bar();
+            let mut bar = BAR.lock();
             bar.take_if(|bar| bar.length() != Some(total) || bar.message() != unit);
             let new = || {
                 let style =

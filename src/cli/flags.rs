@@ -8,7 +8,7 @@ use std::{
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Error, Origin, Result, bail};
+use bottomwell_document::{Assignment, Origin, Result, bail, error};
 use bottomwell_lab::{
     Design, Experiment, NamedFactory, Plan, Remarks, Sampling, Spec, Variant, Vary, parse_seeds,
 };
@@ -175,9 +175,7 @@ impl VariantFlags {
             let parts = text.split_once('=').map(|(name, command)| (name.trim(), command.trim()));
             let (name, command) = parts
                 .filter(|(name, command)| !name.is_empty() && !name.contains(',') && !command.is_empty())
-                .ok_or_else(|| {
-                    Error::new(format!("--outside needs NAME=COMMAND, with no comma in the name: `{text}`"))
-                })?;
+                .ok_or_else(|| error!("--outside needs NAME=COMMAND, with no comma in the name: `{text}`"))?;
             if externals.iter().any(|external| external.name == name) {
                 bail!("--outside names `{name}` twice");
             }
@@ -220,9 +218,7 @@ pub(super) fn resolve_spec(spec: &Spec, console: &Console) -> Result<Experiment>
 pub(super) fn only_variant(spec: &Spec, console: &Console) -> Result<Variant> {
     match <[Variant; 1]>::try_from(resolve_spec(spec, console)?.variants) {
         Ok([only]) => Ok(only),
-        Err(all) => {
-            Err(Error::new(format!("these flags make {} variants, but this command takes one", all.len())))
-        }
+        Err(all) => Err(error!("these flags make {} variants, but this command takes one", all.len())),
     }
 }
 

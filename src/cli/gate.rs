@@ -8,7 +8,7 @@ use std::{
 
 use bottomwell_balance::load_progress;
 use bottomwell_document::{
-    Diagnostic, Error, MIB, PathText, Result, Source, check_replaceable, check_writable, is_name_of_device,
+    Error, MIB, PathText, Result, Source, check_replaceable, check_writable, error, is_name_of_device,
 };
 use bottomwell_lab::{Job, People, Trained};
 use bottomwell_pages::PAGE_MARK;
@@ -208,7 +208,7 @@ fn check_names(path: &Path) -> Result<()> {
 }
 
 fn refuse(path: &Path, why: &str, help: &str) -> Error {
-    Diagnostic::new(format!("cannot write {}: {why}", path.as_text())).help(help).into()
+    error!("cannot write {}: {why}", path.as_text(), help = help)
 }
 
 /// Where a path leads, through any links, whether or not it exists yet.

@@ -17,7 +17,7 @@ mod wildcards;
 use std::process::ExitCode;
 
 use bottomwell_bots::Vectors;
-use bottomwell_document::{Diagnostic, Error, Result, suggest};
+use bottomwell_document::{Diagnostic, Result, error, suggest};
 use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 
 use self::{console::Console, exit::Exit};
@@ -69,7 +69,7 @@ fn prepare(threads: Option<u16>) -> Result<()> {
     }
     if let Some(threads) = threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
+        pool.map_err(|cause| error!("cannot start {threads} threads: {cause}"))?;
     }
     Ok(())
 }

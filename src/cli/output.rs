@@ -2,20 +2,21 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
     time::Instant,
 };
 
-use bottomwell_document::{Error, PathText, Result};
-use bottomwell_lab::{Harness, Job, Journal, Proposal, RunCache, Search, Source};
+use bottomwell_document::{Error, PathText, Result, write_atomically};
+use bottomwell_lab::{BalanceSearch, Harness, Job, Journal, Proposal, RunCache, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
+use parking_lot::Mutex;
 use serde_json::Value as Json;
 
 use super::{
     command_line::CommandLine,
     console::Console,
+    exit::Exit,
     gate::{FileKind, Gate},
     junit,
 };
@@ -71,7 +72,11 @@ impl OutputFlags {
     }
 
     /// Makes a command play what a search has proposed, into a folder within the search's own.
-    pub(super) fn follow_up<S: Search>(&self, command: CommandLine, proposal: &Proposal) -> CommandLine {
+    pub(super) fn follow_up<S: BalanceSearch>(
+        &self,
+        command: CommandLine,
+        proposal: &Proposal,
+    ) -> CommandLine {
         // The proposal may well lie over a tweak, of which --strict would complain.
         let mut command =
             command.without(&["--out", "--format", "--junit", "--open", "--resume", "--strict"]);
@@ -118,7 +123,7 @@ impl<'a> Output<'a> {
     }
 
     /// Runs a search for balance values, and commits its files beside the result that confirms them.
-    pub(super) fn search<S: Search>(self, search: S, resume: bool) -> Result<(Proposal, Written<'a>)> {
+    pub(super) fn search<S: BalanceSearch>(self, search: S, resume: bool) -> Result<(Proposal, Written<'a>)> {
         self.journalled(&search.settings(), resume, RunCache::for_many_jobs(), |mut output, harness| {
             let proposal = search.run(harness)?;
             let (mut confirming, _) = Job::new(&proposal.plan, None)?;
@@ -156,7 +161,7 @@ impl<'a> Output<'a> {
         }
         let (progress, journal) = (self.console.progress(), Mutex::new(journal));
         let done = work(self, &Harness::new(cache, &progress).reading(&journal));
-        journal.into_inner().unwrap_or_else(PoisonError::into_inner).close(done.is_ok());
+        journal.into_inner().close(done.is_ok());
         done
     }
 
@@ -213,7 +218,23 @@ impl Written<'_> {
     }
 }
 
-pub(super) fn open_page(path: &Path) -> Result<()> {
+/// Writes a page that has passed the gate, says where it is, and opens it if that is wanted. `what` is its name.
+pub(super) fn publish_page(
+    what: &str,
+    path: &Path,
+    html: &str,
+    open: bool,
+    console: &Console,
+) -> Result<Exit> {
+    write_atomically(path, html.as_bytes())?;
+    console.note(format_args!("the {what} is {}", path.as_text()));
+    if open {
+        open_page(path)?;
+    }
+    Ok(Exit::Success)
+}
+
+fn open_page(path: &Path) -> Result<()> {
     std::path::absolute(path)
         .and_then(open::that_detached)
         .map_err(|cause| Error::io("open a browser for", path, cause))

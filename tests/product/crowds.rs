@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{claims::printed_command, harness::*};
+use crate::harness::*;
 
 fn shown(desk: &Desk, flags: &str) -> (Value, String) {
     let said = desk.ok(&format!("balance show --strict --format json {flags}"));

@@ -178,7 +178,7 @@ fn a_key_that_only_a_preset_has_can_be_tuned() {
         "preset = 'frontier'\nrows = [{ count = 400, from = 25 }]\ncheck = [{ metric = 'lava_rate', max = 0.15 }]\n\
          tune = { 'biomes.magma.lava_bp' = [500, 2500] }",
     );
-    let command = crate::claims::printed_command(&desk.ok("tune plan.toml").out);
+    let command = printed_command(&desk.ok("tune plan.toml").out);
     assert_says(&desk.read("out/tuned.toml"), &["biomes.magma.lava_bp = 500"]);
     desk.ok(&command);
 }

@@ -245,3 +245,17 @@ pub(crate) fn mean_and_margin(values: &[f64], t: f64) -> (f64, f64) {
 pub(crate) fn assert_close(found: f64, expected: f64) {
     assert!((found - expected).abs() <= 1e-4 * expected.abs().max(1.0), "{found} is not {expected}");
 }
+
+/// The one line of some output that is a command, without the program's name. A finding's game is passed over.
+#[track_caller]
+pub(crate) fn printed_command(text: &str) -> String {
+    let commands = text.lines().filter_map(|line| line.trim().strip_prefix("bottomwell "));
+    let commands: Vec<_> = commands.filter(|command| !command.starts_with("replay view ")).collect();
+    assert_eq!(commands.len(), 1, "{text}");
+    commands[0].into()
+}
+
+#[cfg(unix)]
+pub(crate) fn signal(name: &str, process: u32) {
+    assert!(Command::new("kill").args([name, &process.to_string()]).status().unwrap().success());
+}

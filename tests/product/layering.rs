@@ -1,6 +1,6 @@
 //! Which data lies over which, and where a designer's work on a preset is kept.
 
-use crate::{claims::printed_command, harness::*};
+use crate::harness::*;
 
 fn shown(desk: &Desk, flags: &str) -> String {
     desk.ok(&format!("balance show --format csv {flags}")).out

@@ -45,3 +45,33 @@ fn each_module_uses_only_those_before_it() {
         assert!(uses > 30, "only {uses} imports were seen in {folder}");
     }
 }
+
+#[test]
+fn only_a_studys_own_folders_ask_which_kind_an_experiment_is() {
+    let kinds = ["Sweep", "Campaign", "Rows", "Audit", "Skills", "Sensitivity", "Playtest"];
+    let asks = |line: &str| {
+        let is_a_pattern = |kind: &&str| {
+            let Some((before, after)) = line.split_once(&format!(" Kind::{kind}")) else { return false };
+            before.ends_with("let")
+                || before.ends_with("==")
+                || before.contains("matches!")
+                || after.contains("=>")
+        };
+        kinds.iter().any(is_a_pattern)
+    };
+    let sources = ["crates", "src"].into_iter().flat_map(|folder| files(&project(folder)));
+    let asking: Vec<_> = sources
+        .filter(|(name, bytes)| name.ends_with(".rs") && String::from_utf8_lossy(bytes).lines().any(asks))
+        .map(|(name, _)| name)
+        .collect();
+    assert_eq!(
+        asking,
+        [
+            "lab/src/studies/audit/mod.rs",
+            "lab/src/studies/mod.rs",
+            "report/src/subjects/audit/mod.rs",
+            "report/src/subjects/sensitivity.rs",
+            "report/src/subjects/skills/mod.rs",
+        ]
+    );
+}

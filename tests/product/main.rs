@@ -1,51 +1,31 @@
 //! The whole product, used as a user would: through the binary, in an empty folder.
+//!
+//! `commands` has a file for each command. The other tests are of what holds across commands.
 
-mod applying;
-mod auditing;
-mod balance;
-mod campaigns;
-mod careers;
-mod claims;
 mod client;
-mod comparing;
+mod commands;
 mod compat;
 mod coverage;
 mod crowds;
-mod cutting;
-mod designing;
+mod designs;
 mod digging;
 mod docs;
-mod examples;
 mod front_end;
 mod goldens;
 mod harness;
-mod inbox;
 mod keeping;
-mod lab;
 mod layering;
 mod library;
 mod limits;
-mod minutes;
-mod options;
-mod ordering;
 #[cfg(unix)]
 mod outside;
-mod plans;
 mod platforms;
-#[cfg(unix)]
-mod play;
 mod players;
-mod playtests;
 mod reading;
-mod replays;
-mod report;
 mod resume;
 mod safety;
 mod scenes;
 mod sensible;
-mod serving;
-mod shards;
 mod summaries;
-mod sweeps;
 mod verdicts;
 mod writing;

@@ -161,7 +161,7 @@ fn a_signal_ends_the_bot_too() {
     while !desk.path("up").exists() && started.elapsed() < Duration::from_secs(60) {
         std::thread::sleep(Duration::from_millis(10));
     }
-    std::process::Command::new("sh").args(["-c", &format!("kill {}", sweep.id())]).status().unwrap();
+    signal("-TERM", sweep.id());
     assert_eq!(sweep.wait().unwrap().code(), Some(143));
     std::thread::sleep(Duration::from_millis(200));
     assert!(!is_running(&desk));

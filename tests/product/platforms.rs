@@ -1,6 +1,6 @@
 //! What differs between Windows and the rest: shells, paths and names.
 
-use crate::{claims::printed_command, harness::*};
+use crate::harness::*;
 
 #[test]
 fn wildcards_name_plans_and_shards_but_no_value_is_taken_for_one() {

@@ -1,3 +1,5 @@
+//! The built-in players.
+
 use bottomwell_bots::{Bot, Driver};
 use bottomwell_core::{Game, Loadout, Puzzle, Setup};
 
@@ -126,23 +128,6 @@ fn the_expert_weighs_at_least_two_thousand_placements_a_piece() {
     )
     .unwrap();
     assert!(bot.evaluated() / game.stats().pieces >= 2000, "{}", bot.evaluated() / game.stats().pieces);
-}
-
-#[test]
-fn training_mends_a_bad_player_and_gives_the_same_file_on_any_threads() {
-    let desk = Desk::new();
-    desk.write(
-        "bad.toml",
-        "[players.bad.weights]\nholes = 3000\nrows_with_holes = 0\ncolumn_transitions = 0",
-    );
-    let train = "train --balance bad.toml --player bad --metric lines --generations 6 --population 16 --games 4 --test-games 50";
-    let judged = desk.ok(&format!("{train} --threads 1 --out one.toml")).out;
-    let lines = judged.lines().find(|line| line.contains("lines")).unwrap();
-    assert!(lines.contains(" (+") && !lines.contains("may be noise"), "{judged}");
-    desk.ok(&format!("{train} --threads 3 --out three.toml"));
-    assert_eq!(desk.read("one.toml"), desk.read("three.toml"));
-    desk.ok("sweep --balance bad.toml --balance one.toml --player bad,trained --games 50 --seed 99");
-    assert!(desk.row("out/summary.csv", &["player=trained", "metric=lines"]).number("diff_ci_low") > 1.0);
 }
 
 #[test]

@@ -63,10 +63,7 @@ fn an_almost_certain_slip_is_a_warning() {
         ("--set timing.round_ms=60.000", "60.000 means 60 here"),
     ] {
         assert_says(&desk.ok(&format!("balance validate {data}")).err, &["warning", words]);
-        assert!(
-            desk.command(&format!("balance validate --strict {data}")).output().unwrap().status.code()
-                != Some(0)
-        );
+        desk.refuses(&format!("balance validate --strict {data}"), &[words]);
     }
 }
 

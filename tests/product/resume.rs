@@ -11,7 +11,7 @@ use crate::harness::*;
 const SWEEP: &str = "sweep --games 1500 --player skilled --vary money.per_line=1,2 --keep-replays best:1";
 
 /// Starts a command, and waits until its journal holds some play.
-pub(crate) fn under_way(desk: &Desk, mut command: Command) -> Child {
+fn under_way(desk: &Desk, mut command: Command) -> Child {
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let is_second = desk.path("out/.bottomwell-journal").exists();
     let journal = desk.path(if is_second { "out/.bottomwell-journal-2" } else { "out/.bottomwell-journal" });
@@ -25,11 +25,6 @@ pub(crate) fn under_way(desk: &Desk, mut command: Command) -> Child {
         std::thread::sleep(Duration::from_millis(5));
     }
     child
-}
-
-#[cfg(unix)]
-pub(crate) fn signal(name: &str, process: u32) {
-    assert!(Command::new("kill").args([name, &process.to_string()]).status().unwrap().success());
 }
 
 #[test]
@@ -107,4 +102,16 @@ fn the_same_command_resumes_by_itself_and_others_leave_its_journal_until_there_i
     interrupt(SWEEP);
     interrupt(&newer);
     assert!(!resumes("sweep --games 2") && resumes(&newer) && !desk.path("out/.bottomwell-journal").exists());
+}
+
+#[test]
+fn an_audit_that_is_killed_in_its_searches_finishes_to_the_bytes_of_an_unbroken_one() {
+    // Its own careers are too few to fill a journal, so what that gains is steps of the searches.
+    let audit = "audit --runs 3 --campaigns 2 --set money.per_run=40 --set timing.round_ms=8000";
+    let desk = Desk::new();
+    desk.exits(1, &format!("{audit} --out whole"));
+    let mut child = under_way(&desk, desk.command(&format!("{audit} --threads 1")));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_says(&desk.exits(1, audit).err, &["resuming"]);
+    desk.assert_same_results("whole", "out");
 }

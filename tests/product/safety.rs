@@ -21,7 +21,7 @@ fn a_new_result_leaves_no_stale_table_and_touches_nothing_else() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_a_kill_or_a_second_run_leaves_the_earlier_result_whole() {
-    for (signal, code) in [("-INT", Some(130)), ("-KILL", None)] {
+    for (name, code) in [("-INT", Some(130)), ("-KILL", None)] {
         let desk = Desk::new();
         desk.ok("sweep --games 3 --out out");
         desk.ok("sweep --games 3 --out copy");
@@ -31,7 +31,7 @@ fn an_interrupt_a_kill_or_a_second_run_leaves_the_earlier_result_whole() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         let second = desk.command("sweep --games 4").output().unwrap();
-        std::process::Command::new("kill").args([signal, &long.id().to_string()]).status().unwrap();
+        signal(name, long.id());
         assert_eq!(long.wait().unwrap().code(), code);
         assert_says(&String::from_utf8_lossy(&second.stderr), &["another run is writing"]);
         assert_eq!(desk.read("out/games.csv"), desk.read("copy/games.csv"));

@@ -5,6 +5,23 @@ use bottomwell_lab::stats::{Fate, Incidence, Sums, holm};
 
 use crate::harness::*;
 
+#[test]
+fn equal_values_do_not_prove_a_small_mean() {
+    let desk = Desk::new();
+    // With no time to play there are no quads. Of n zeros, 3/n of one step may be hidden.
+    let plan = |games, bound: &str| {
+        let sweep = format!("[[sweep]]\ngames = {games}\nset = {{ 'timing.round_ms' = 100 }}");
+        desk.write("plan.toml", format!("{sweep}\n[[check]]\nmetric = 'quads'\n{bound}"));
+        desk.judges("run plan.toml");
+        desk.column("out/checks.csv", &[], "verdict").remove(0)
+    };
+    assert_eq!(plan(20, "max = 0.01"), "unclear");
+    assert_eq!(plan(20, "max = 0.2"), "pass");
+    assert_eq!(plan(400, "max = 0.01"), "pass");
+    assert_eq!(plan(20, "max = 0\nevery = true"), "pass");
+    assert_eq!(desk.row("out/sweep/summary.csv", &["metric=quads"]).text("ci_high"), "0");
+}
+
 const SAMPLES: u64 = 400;
 
 fn draw<T: Clone>(population: &[T], nth: u64, size: u64) -> Vec<T> {

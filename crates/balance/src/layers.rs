@@ -9,7 +9,7 @@ use std::{
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
 use bottomwell_document::{
-    self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, PathText, Source, Value,
+    self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, PathText, Source, Value, bail,
     leaves, split_key,
 };
 use serde_json::json;
@@ -269,10 +269,7 @@ fn folder_files(folder: &Path) -> document::Result<Vec<PathBuf>> {
     }
     files.sort();
     if files.is_empty() {
-        return Err(document::Error::new(format!(
-            "{} has no balance files (.toml, .json or .csv)",
-            folder.as_text()
-        )));
+        bail!("{} has no balance files (.toml, .json or .csv)", folder.as_text());
     }
     Ok(files.into_iter().map(|(_, path)| path).collect())
 }

@@ -1,7 +1,7 @@
 //! How a layer adds players and crowds, and whom a new player starts from.
 
 use bottomwell_bots::Profile;
-use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, fold, suggest};
+use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, bail, fold, suggest, unknown};
 
 use crate::{MAX_PLAYERS, Warning, warnings};
 
@@ -102,8 +102,9 @@ impl Roster {
                 continue;
             }
             if writer == Writer::Flag {
-                let help = suggest(&new.key, known.iter().map(|player| player.key.as_str()));
-                return Err(new.at.says(format!("unknown player `{}`", new.key)).help(help).into());
+                return Err(
+                    unknown("player", &new.key, known.iter().map(|player| player.key.as_str())).at(&new.at)
+                );
             }
             self.warnings.extend(warnings::misspelt_player(new, known));
             let average = known.first().map_or(&new.node, |it| &it.node).clone();
@@ -112,8 +113,8 @@ impl Roster {
         for new in entries_of(layer, "crowds") {
             let known = data.get("crowds").and_then(|crowds| crowds.get(&new.key));
             if known.is_none() && writer == Writer::Flag {
-                let help = suggest(&new.key, entries_of(data, "crowds").map(|crowd| crowd.key.as_str()));
-                return Err(new.at.says(format!("unknown crowd `{}`", new.key)).help(help).into());
+                let known = entries_of(data, "crowds").map(|crowd| crowd.key.as_str());
+                return Err(unknown("crowd", &new.key, known).at(&new.at));
             }
         }
         Ok(())
@@ -146,7 +147,7 @@ impl Roster {
         match players.iter_mut().find(|known| known.key == name.key) {
             Some(known) => known.node = player,
             None if is_full => {
-                return Err(name.at.says(format!("past the limit of {MAX_PLAYERS} players")).into());
+                bail!(at = name.at, "past the limit of {MAX_PLAYERS} players");
             }
             None => players.push(Entry { node: player, ..name.clone() }),
         }

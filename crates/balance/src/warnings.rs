@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bottomwell_core::{Modifier, Modifiers, Skill, SkillTree};
-use bottomwell_document::{Diagnostic, Entry, Node, Value, identity_of, is_slip_for, join_key};
+use bottomwell_document::{Diagnostic, Entry, Node, Value, dotted, identity_of, is_slip_for};
 
 use crate::{BY_ID, Balance, Cause, Warning, spelling::usual_key};
 
@@ -194,6 +194,5 @@ pub(crate) fn identity_and_key(mut path: Vec<String>, node: &Node) -> Option<(St
         return None;
     }
     path[0] = usual_key(&path[0]).into();
-    let key = path.iter().fold(String::new(), |key, part| join_key(&key, part));
-    Some((identity_of(&path, &BY_ID).join("\n"), key))
+    Some((identity_of(&path, &BY_ID).join("\n"), dotted(&path)))
 }

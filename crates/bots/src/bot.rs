@@ -13,11 +13,11 @@ use crate::{
     outlook::{Outlook, Prices, clear_called_for},
     pace::share_of_time_lost,
     pool::{Move, Source},
-    search::{Reach, Search},
     shapes::{DROP_SLOTS, Spot},
     tools,
     vectors::at_level,
     waver::Waver,
+    {expand::Reach, search::Search},
 };
 
 /// A player made from a [`Profile`]. It can play any number of games, one after another.
@@ -26,14 +26,14 @@ pub struct Bot {
     profile: Profile,
     aim: Option<Aim>,
     vectors: Vectors,
-    stock: Option<Stock>,
+    cache: Option<GameCache>,
     search: Search,
     hands: Hands,
 }
 
 /// What a bot has learnt about the game in hand.
 #[derive(Clone)]
-struct Stock {
+struct GameCache {
     /// While this is held, no other game's modifiers can have their address.
     setup: Setup,
     /// How many pieces had locked when it last looked.
@@ -43,7 +43,7 @@ struct Stock {
     studied: Option<(u64, u8)>,
 }
 
-impl Stock {
+impl GameCache {
     fn of(view: &View<'_>, aim: Option<Aim>) -> Self {
         let prices = aim.map_or_else(|| Prices::of(view), |aim| aim.prices(view));
         Self { setup: view.setup().clone(), pieces: 0, prices, studied: None }
@@ -92,7 +92,7 @@ impl Bot {
             profile: profile.clone(),
             aim: None,
             vectors: Vectors::detect(),
-            stock: None,
+            cache: None,
             search: Search::default(),
             hands: Hands::of(profile),
         })
@@ -150,24 +150,24 @@ impl Bot {
     /// Learns the prices of a new game, and what a new wall calls for. True if the game is new.
     #[inline]
     fn take_stock(&mut self, view: &View<'_>) -> bool {
-        let is_new = !self.stock.as_ref().is_some_and(|stock| stock.leads_to(view));
+        let is_new = !self.cache.as_ref().is_some_and(|cache| cache.leads_to(view));
         if is_new {
-            self.stock = None;
+            self.cache = None;
         }
-        let stock = self.stock.get_or_insert_with(|| Stock::of(view, self.aim));
-        stock.pieces = view.stats().pieces;
+        let cache = self.cache.get_or_insert_with(|| GameCache::of(view, self.aim));
+        cache.pieces = view.stats().pieces;
         if let Some((wall, _)) = view.wall()
-            && stock.studied.is_none_or(|(depth, _)| depth != wall.depth)
+            && cache.studied.is_none_or(|(depth, _)| depth != wall.depth)
         {
-            stock.studied = Some((wall.depth, clear_called_for(view, wall)));
+            cache.studied = Some((wall.depth, clear_called_for(view, wall)));
         }
         is_new
     }
 
     #[inline(always)]
     fn look<S: Simd>(&mut self, simd: S, view: &View<'_>, reach: Reach) {
-        if let Some(stock) = &self.stock {
-            self.search.run(simd, &stock.outlook(view, &self.profile), reach);
+        if let Some(cache) = &self.cache {
+            self.search.run(simd, &cache.outlook(view, &self.profile), reach);
         }
     }
 
@@ -181,11 +181,11 @@ impl Bot {
         lock_at: u64,
         keys: &mut Keys,
     ) -> bool {
-        let Some((stock, plain)) = self.stock.as_ref().zip(self.search.best_score()) else { return false };
+        let Some((cache, plain)) = self.cache.as_ref().zip(self.search.best_score()) else { return false };
         let saves_charges = self.aim != Some(Aim::Charges);
         let found = tools::worthwhile(
             simd,
-            &stock.outlook(view, &self.profile),
+            &cache.outlook(view, &self.profile),
             &self.profile,
             plain,
             luck,

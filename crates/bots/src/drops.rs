@@ -5,10 +5,9 @@
 //! [`evaluate`](crate::evaluate).
 
 use bottomwell_core::{Board, Piece};
-use fearless_simd::{Simd, i32x8, mask16x16, prelude::*, u16x16, u32x8};
+use fearless_simd::{Simd, i32x8, mask16x16, prelude::*, u16x16};
 
 use crate::{
-    Weights,
     evaluate::{Counts, EXTRA_HEIGHT, HAS_LEFT},
     shapes::{DROP_SLOTS, SHAPES, Shape, distinct},
     surface::{Surface, Table},
@@ -280,7 +279,7 @@ impl<'s, S: Simd> Landed<'s, S> {
         (self.y + over_y - self.surface.safe_height).max(self.surface.danger)
     }
 
-    /// Those of the shape's rows that it leaves with so many empty cells.
+    /// Those of the shape's rows that it leaves with `cells` empty.
     #[inline(always)]
     fn rows_left_lacking(&self, cells: usize) -> u16x16<S> {
         let mut rows = u16x16::splat(self.surface.simd, 0);
@@ -290,22 +289,6 @@ impl<'s, S: Simd> Landed<'s, S> {
         });
         rows
     }
-}
-
-/// The weights of a drop's features, two by two as [`Landed::scores`] adds them up.
-pub(crate) type WeightPairs<S> = [Counts<S>; 6];
-
-#[inline(always)]
-pub(crate) fn weight_pairs<S: Simd>(simd: S, w: &Weights) -> WeightPairs<S> {
-    let pair = |a: i32, b: i32| u32x8::splat(simd, u32::from(a as u16) | (b as u32) << 16).bitcast();
-    [
-        pair(w.landing_height, w.holes),
-        pair(2 * w.row_transitions, 2 * w.column_transitions),
-        pair(w.hole_depth, w.rows_with_holes),
-        pair(w.wells, w.bumpiness),
-        pair(w.cover, w.danger),
-        pair(w.ready_rows, w.wall_rows),
-    ]
 }
 
 /// A sum of counts times weights, in 32 bits. Processors multiply and add two of them at once, and pair

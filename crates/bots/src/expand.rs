@@ -4,14 +4,34 @@ use bottomwell_core::Piece;
 use fearless_simd::Simd;
 
 use crate::{
+    Profile,
     evaluate::score,
     flood::Landings,
     outlook::{Outlook, Position},
     pool::{Move, Pool, Source},
-    search::Reach,
     shapes::Spot,
     surface::Surface,
 };
+
+/// What a search may do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    pub(crate) hold: bool,
+    pub(crate) tucks: bool,
+    pub(crate) lookahead: usize,
+    pub(crate) beam: usize,
+}
+
+impl Reach {
+    pub(crate) fn of(profile: &Profile) -> Self {
+        Self {
+            hold: profile.hold,
+            tucks: profile.tucks,
+            lookahead: profile.lookahead as usize,
+            beam: profile.beam as usize,
+        }
+    }
+}
 
 /// The `index`-th piece from the one in play, if it can be seen.
 #[inline(always)]

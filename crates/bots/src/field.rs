@@ -38,7 +38,7 @@ impl Field {
         left.saturating_narrow(right).bitcast()
     }
 
-    /// Whether every cell lies in so many of the lowest rows.
+    /// Whether every cell lies in the lowest `rows`.
     #[inline(always)]
     pub(crate) fn is_within<S: Simd>(&self, simd: S, rows: u32) -> bool {
         (self.vector(simd) & !WALLS.vector(simd) & u32::MAX >> rows).simd_eq(0).all_true()

@@ -8,13 +8,14 @@ use std::ops::Range;
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 
 use crate::{
+    field::Field,
     pool::{KEYED_VECTORS, Keyed, Move, greatest_key_under},
     search::Search,
-    waver::{MOST_HALVINGS, Waver},
+    waver::{MAX_HALVINGS, Waver},
 };
 
 /// No more moves than this are weighed against each other.
-const MOST_MOVES: usize = 24;
+const MAX_MOVES: usize = 24;
 
 pub(crate) trait Lots {
     /// The move that a roll below 65,536 picks, and its rank. None if there is no move.
@@ -34,7 +35,7 @@ pub(crate) struct OneByOne<'a, S> {
     simd: S,
     waver: Waver,
     search: &'a mut Search,
-    appeals: [u32; MOST_MOVES],
+    appeals: [u32; MAX_MOVES],
     count: usize,
     last_drawn: usize,
 }
@@ -42,7 +43,7 @@ pub(crate) struct OneByOne<'a, S> {
 impl<'a, S: Simd> OneByOne<'a, S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, waver: Waver, search: &'a mut Search) -> Self {
-        Self { simd, waver, search, appeals: [0; MOST_MOVES], count: 0, last_drawn: 0 }
+        Self { simd, waver, search, appeals: [0; MAX_MOVES], count: 0, last_drawn: 0 }
     }
 }
 
@@ -51,9 +52,9 @@ impl<S: Simd> Lots for OneByOne<'_, S> {
     fn draw(&mut self, roll: u32) -> Option<(usize, Move)> {
         let waver = self.waver;
         let mut best = self.appeals[..self.count].iter().copied().max().unwrap_or(0);
-        while self.count < MOST_MOVES
+        while self.count < MAX_MOVES
             && let Some(next) = self.search.choice(self.simd, self.count)
-            && next.score + MOST_HALVINGS * waver.halving > best
+            && next.score + MAX_HALVINGS * waver.halving > best
         {
             self.appeals[self.count] = next.score - if next.holds() { waver.hold_cost } else { 0 };
             best = best.max(self.appeals[self.count]);
@@ -82,7 +83,7 @@ pub(crate) struct Lanes<'a, S: Simd> {
     waver: Waver,
     moves: &'a Keyed<'a, S>,
     appeals: [i32x8<S>; KEYED_VECTORS],
-    /// Moves with keys up to this one are known not to be among the [`MOST_MOVES`] best.
+    /// Moves with keys up to this one are known not to be among the [`MAX_MOVES`] best.
     left_out_up_to: u32,
     last_drawn: u32,
 }
@@ -109,17 +110,17 @@ impl<'a, S: Simd> Lanes<'a, S> {
         best.reduce_max()
     }
 
-    /// If more than [`MOST_MOVES`] have a chance beside the best appeal, leaves out the rest. Says whether it did.
+    /// If more than [`MAX_MOVES`] have a chance beside the best appeal, leaves out the rest. Says whether it did.
     #[inline(always)]
     fn leave_out_the_surplus(&mut self, best: i32) -> bool {
         let keys = &self.moves.keys;
-        let mut limit = (best as u32 - MOST_HALVINGS * self.waver.halving) << 8 | 0xff;
+        let mut limit = (best as u32 - MAX_HALVINGS * self.waver.halving) << 8 | 0xff;
         let mut counts = i32x8::splat(keys[0].simd, 0);
         for keys in keys {
             counts -= keys.simd_gt(limit).to_vector();
         }
         let count = counts.reduce_sum() as usize;
-        if count <= MOST_MOVES || self.left_out_up_to > 0 {
+        if count <= MAX_MOVES || self.left_out_up_to > 0 {
             return false;
         }
         // With their bits turned over, the least key over a limit is the greatest under it.
@@ -127,7 +128,7 @@ impl<'a, S: Simd> Lanes<'a, S> {
         for keys in &mut turned {
             *keys = !*keys;
         }
-        for _ in MOST_MOVES..count {
+        for _ in MAX_MOVES..count {
             limit = !greatest_key_under(&turned, !limit);
         }
         for (appeals, keys) in self.appeals.iter_mut().zip(keys) {
@@ -155,7 +156,7 @@ impl<S: Simd> Lots for Lanes<'_, S> {
         }
         let point = point(total.reduce_sum(), roll);
         let (mut key, mut so_far) = (0, 0);
-        for rank in 0..MOST_MOVES {
+        for rank in 0..MAX_MOVES {
             key = greatest_key_under(keys, key);
             so_far += each.as_flattened()[self.moves.lane_of(key)];
             if so_far > point {
@@ -183,5 +184,51 @@ pub(crate) fn odds<S: Simd>(shortfall: i32x8<S>, halving: u32) -> u32x8<S> {
     let sixty_fourths: i32x8<S> = (shortfall.to_float::<f32x8<S>>() / (halving as f32 / 64.0)).to_int();
     let bits = -(sixty_fourths << 17) + 65_536f32.to_bits() as i32;
     let odds: i32x8<S> = bits.bitcast::<f32x8<S>>().to_int();
-    (odds & shortfall.simd_lt((MOST_HALVINGS * halving) as i32).to_vector()).cast_unsigned()
+    (odds & shortfall.simd_lt((MAX_HALVINGS * halving) as i32).to_vector()).cast_unsigned()
+}
+
+impl Waver {
+    /// The move to play, and its rank. None if there is no move.
+    #[inline(always)]
+    pub(crate) fn choose<S: Simd>(
+        self,
+        simd: S,
+        search: &mut Search,
+        field: &Field,
+        whim: u32,
+    ) -> Option<(usize, Move)> {
+        match search.keyed(simd) {
+            Some(moves) if Lanes::<S>::HALVINGS.contains(&self.halving) => {
+                self.choose_from(simd, Lanes::new(self, &moves), field, whim)
+            }
+            _ => self.choose_from(simd, OneByOne::new(simd, self, search), field, whim),
+        }
+    }
+
+    /// Whether a move seals a hole is slow to find out, so it is asked only of the one that is drawn.
+    /// If it does, it is kept as often as `seal_cost` allows; otherwise it is marked down and the lot
+    /// is drawn again. That gives each move the chance that it would have had if all had been asked.
+    #[inline(always)]
+    pub(crate) fn choose_from<S: Simd>(
+        self,
+        simd: S,
+        mut lots: impl Lots,
+        field: &Field,
+        mut whim: u32,
+    ) -> Option<(usize, Move)> {
+        let mut roll = || {
+            whim = whim.wrapping_mul(0x9e37_79b1).wrapping_add(1);
+            whim >> 16
+        };
+        let mut marked_down = 0u32;
+        loop {
+            let (rank, drawn) = lots.draw(roll())?;
+            let is_in_doubt = self.seal_cost > 0 && marked_down >> rank & 1 == 0;
+            if !(is_in_doubt && field.seals(simd, drawn.spot)) || roll() < self.odds(self.seal_cost) {
+                return Some((rank, drawn));
+            }
+            lots.mark_down_the_last_drawn();
+            marked_down |= 1 << rank;
+        }
+    }
 }

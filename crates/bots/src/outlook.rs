@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use crate::{View, Weights, field::Field, shapes::Spot};
 
 /// Keeps the sum of a line of play's clears far inside 32 bits.
-const MOST_WORTH: i64 = 10_000_000;
+const MAX_WORTH: i64 = 10_000_000;
 
 /// A position in a search. Rows that a clear would reveal are unknown, so they are left out and
 /// the ceiling is lowered instead.
@@ -192,7 +192,7 @@ impl Outlook<'_> {
                 * i64::from(w.ground_lines + w.rows_inserted).max(self.hole_cost() / 2);
             after.inserted += rubble;
         }
-        after.worth = (hundredths / 100).clamp(-MOST_WORTH, MOST_WORTH) as i32;
+        after.worth = (hundredths / 100).clamp(-MAX_WORTH, MAX_WORTH) as i32;
         after
     }
 
@@ -220,7 +220,7 @@ impl Outlook<'_> {
         (self.prices.ore * ore + self.prices.coin * coins) / 100
     }
 
-    /// What some of the real board's rows pay in a clear of so many lines, and the rubble that they set off.
+    /// What some of the real board's rows pay in a clear of `lines`, and the rubble that they set off.
     #[inline(always)]
     fn dig(&self, mined: u32, lines: u8) -> (i64, u8) {
         let board = self.view.board();
@@ -272,7 +272,7 @@ impl Outlook<'_> {
         let landing = self.weights.landing_height * spot.landing_height();
         Some(Position {
             field: Field::of(simd, &board),
-            gain: after.worth + landing + (blasted + eased).clamp(-MOST_WORTH, MOST_WORTH) as i32,
+            gain: after.worth + landing + (blasted + eased).clamp(-MAX_WORTH, MAX_WORTH) as i32,
             ..root.after(&after)
         })
     }

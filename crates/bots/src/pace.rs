@@ -11,7 +11,7 @@ use crate::{
 /// A held soft drop repeats this many times in the time of one key press.
 const SOFT_DROPS_A_KEY: u64 = 8;
 /// A player who has fallen behind makes up at most this many pieces.
-const MOST_BEHIND: u64 = 8;
+const MAX_BEHIND: u64 = 8;
 /// A player starts moving at least this long before a resting piece would lock.
 const MARGIN_MS: u64 = 40;
 
@@ -49,7 +49,7 @@ impl Pace {
     #[inline]
     pub(crate) fn next_lock(&mut self, now: u64, luck: &Luck) -> u64 {
         let (now_us, interval) = (now.saturating_mul(1000), self.interval_us);
-        let earliest = now_us.saturating_sub(MOST_BEHIND * interval);
+        let earliest = now_us.saturating_sub(MAX_BEHIND * interval);
         let last_beat = self.beat_us.clamp(earliest, now_us.saturating_add(interval / 2));
         let Some(thought) = self.thought else {
             // An even beat, give or take a fifth.

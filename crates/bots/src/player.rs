@@ -45,7 +45,7 @@ pub struct Driver {
 #[derive(Clone, Copy, Debug)]
 enum Stage {
     Done,
-    /// It was made at the time `start`, when so many `pieces` had locked.
+    /// It was made at the time `start`, when `pieces` had locked.
     Pressing {
         next: usize,
         start: u64,

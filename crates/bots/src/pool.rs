@@ -216,7 +216,7 @@ enum Entry {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pool {
-    /// Only so many are in use. The rest are kept, as it costs less to empty one than to make it.
+    /// How many are in use. The rest are kept, as it costs less to empty one than to make it.
     drops: Vec<DropsFrom>,
     drops_used: usize,
     entries: Vec<Entry>,

@@ -3,31 +3,10 @@
 use fearless_simd::Simd;
 
 use crate::{
-    Profile,
-    expand::{expand, piece_at},
+    expand::{Reach, expand, piece_at},
     outlook::{Outlook, Position},
     pool::{Keyed, Move, Pool},
 };
-
-/// What a search may do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
-    pub(crate) hold: bool,
-    pub(crate) tucks: bool,
-    pub(crate) lookahead: usize,
-    pub(crate) beam: usize,
-}
-
-impl Reach {
-    pub(crate) fn of(profile: &Profile) -> Self {
-        Self {
-            hold: profile.hold,
-            tucks: profile.tucks,
-            lookahead: profile.lookahead as usize,
-            beam: profile.beam as usize,
-        }
-    }
-}
 
 /// A search's working memory, kept from one decision to the next so that none allocates.
 #[derive(Clone, Default)]

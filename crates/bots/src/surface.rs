@@ -1,10 +1,10 @@
 //! A position, measured once so that [straight drops](crate::drops) can be scored by what they change.
 
 use bottomwell_core::Board;
-use fearless_simd::{Simd, prelude::*, u16x16};
+use fearless_simd::{Simd, prelude::*, u16x16, u32x8};
 
 use crate::{
-    drops::{WeightPairs, weight_pairs},
+    Weights,
     evaluate::{BIAS, Counts, DANGER_ROWS, Measures, TALL},
     outlook::{Outlook, Position},
 };
@@ -117,4 +117,20 @@ fn rows_lacking(columns: &[u32; Board::WIDTH]) -> [u32; 6] {
     std::array::from_fn(|n| {
         digit(ones, n & 1 != 0) & digit(twos, n & 2 != 0) & digit(fours, n & 4 != 0) & !eights
     })
+}
+
+/// The weights of a drop's features, two by two as `drops` adds them up.
+pub(crate) type WeightPairs<S> = [Counts<S>; 6];
+
+#[inline(always)]
+fn weight_pairs<S: Simd>(simd: S, w: &Weights) -> WeightPairs<S> {
+    let pair = |a: i32, b: i32| u32x8::splat(simd, u32::from(a as u16) | (b as u32) << 16).bitcast();
+    [
+        pair(w.landing_height, w.holes),
+        pair(2 * w.row_transitions, 2 * w.column_transitions),
+        pair(w.hole_depth, w.rows_with_holes),
+        pair(w.wells, w.bumpiness),
+        pair(w.cover, w.danger),
+        pair(w.ready_rows, w.wall_rows),
+    ]
 }

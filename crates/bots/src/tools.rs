@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// No use is taken to save more digging than this.
-const MOST_HOLES_SAVED: i64 = 8;
+const MAX_HOLES_SAVED: i64 = 8;
 
 /// A way to use a tool with the piece in play.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ pub(crate) fn worthwhile<S: Simd>(
         let is_choosy = saves_charges || view.charges(tool) == 0;
         let surplus = found.gain + misjudged - if is_choosy { least_gain(outlook, profile, tool) } else { 0 };
         let is_worth_buying = || {
-            let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MOST_HOLES_SAVED);
+            let holes_saved = (found.gain / outlook.hole_cost()).clamp(0, MAX_HOLES_SAVED);
             view.after(found.spot.placement(), Some(tool)).is_some_and(|(_, Resolved { blasted, .. })| {
                 let doubt = if tool == Tool::Bomb { profile.bomb_doubt } else { 0 };
                 pays(view, tool, doubt, holes_saved, [blasted.ore_worth, blasted.coin_worth])
@@ -69,18 +69,18 @@ pub(crate) fn worthwhile<S: Simd>(
 
 /// Whether the best use that could be hoped for would pay. Only a blast can, at any price.
 fn might_pay(view: &View<'_>, tool: Tool) -> bool {
-    tool == Tool::Bomb || pays(view, tool, 0, MOST_HOLES_SAVED, [0, 0])
+    tool == Tool::Bomb || pays(view, tool, 0, MAX_HOLES_SAVED, [0, 0])
 }
 
 /// What a use must gain. The best of n chances grows as the log of n, so a charge is held to that,
 /// for the pieces that there are to come for each.
 fn least_gain(outlook: &Outlook<'_>, profile: &Profile, tool: Tool) -> i64 {
     /// Few runs last longer than this without topping out.
-    const MOST_FORESEEN: u64 = 64;
+    const MAX_FORESEEN: u64 = 64;
     let view = outlook.view;
     let by_time = view.time_left_ms().map(|ms| ms.saturating_mul((profile.pps * 1000.0) as u64) / 1_000_000);
     let by_limit = view.rules().timing.piece_limit.checked_sub(view.stats().pieces + 1);
-    let to_come = by_time.into_iter().chain(by_limit).fold(MOST_FORESEEN, u64::min);
+    let to_come = by_time.into_iter().chain(by_limit).fold(MAX_FORESEEN, u64::min);
     let chances = to_come.checked_div(view.charges(tool)).unwrap_or(4);
     // A bomb's gains vary less from piece to piece, so there is less to wait for. Both were found by trial.
     let eighths = if tool == Tool::Bomb { 5 } else { 8 };

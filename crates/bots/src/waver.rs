@@ -1,17 +1,9 @@
 //! Choosing as people do: any move that looks about as good as the best may be played.
 
-use fearless_simd::Simd;
-
-use crate::{
-    Profile,
-    field::Field,
-    lots::{Lanes, Lots, OneByOne},
-    pool::Move,
-    search::Search,
-};
+use crate::Profile;
 
 /// A move that falls short by more than this many times `waver` is never played.
-pub(crate) const MOST_HALVINGS: u32 = 8;
+pub(crate) const MAX_HALVINGS: u32 = 8;
 
 /// How far a player is from always playing its highest score.
 #[derive(Clone, Copy, Debug)]
@@ -41,54 +33,10 @@ impl Waver {
     #[inline]
     pub(crate) fn odds(self, shortfall: u32) -> u32 {
         // Written without a branch, which the processor could not guess.
-        let limit = MOST_HALVINGS * self.halving;
+        let limit = MAX_HALVINGS * self.halving;
         let sixty_fourths = ((u64::from(shortfall.min(limit)) * self.reciprocal) >> 44) as u32;
         let odds = ((128 - sixty_fourths % 64) << 9) >> (sixty_fourths / 64);
         std::hint::select_unpredictable(shortfall < limit, odds, 0)
-    }
-
-    /// The move to play, and its rank. None if there is no move.
-    #[inline(always)]
-    pub(crate) fn choose<S: Simd>(
-        self,
-        simd: S,
-        search: &mut Search,
-        field: &Field,
-        whim: u32,
-    ) -> Option<(usize, Move)> {
-        match search.keyed(simd) {
-            Some(moves) if Lanes::<S>::HALVINGS.contains(&self.halving) => {
-                self.choose_from(simd, Lanes::new(self, &moves), field, whim)
-            }
-            _ => self.choose_from(simd, OneByOne::new(simd, self, search), field, whim),
-        }
-    }
-
-    /// Whether a move seals a hole is slow to find out, so it is asked only of the one that is drawn.
-    /// If it does, it is kept as often as `seal_cost` allows; otherwise it is marked down and the lot
-    /// is drawn again. That gives each move the chance that it would have had if all had been asked.
-    #[inline(always)]
-    pub(crate) fn choose_from<S: Simd>(
-        self,
-        simd: S,
-        mut lots: impl Lots,
-        field: &Field,
-        mut whim: u32,
-    ) -> Option<(usize, Move)> {
-        let mut roll = || {
-            whim = whim.wrapping_mul(0x9e37_79b1).wrapping_add(1);
-            whim >> 16
-        };
-        let mut marked_down = 0u32;
-        loop {
-            let (rank, drawn) = lots.draw(roll())?;
-            let is_in_doubt = self.seal_cost > 0 && marked_down >> rank & 1 == 0;
-            if !(is_in_doubt && field.seals(simd, drawn.spot)) || roll() < self.odds(self.seal_cost) {
-                return Some((rank, drawn));
-            }
-            lots.mark_down_the_last_drawn();
-            marked_down |= 1 << rank;
-        }
     }
 }
 

@@ -63,7 +63,7 @@ pub use earth::{Earth, EarthRow};
 pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
 pub use event::{Event, EventLog, Granted, Listener};
 pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
-pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud, counted};
+pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud};
 pub use input::{End, Input};
 pub use payout::Payout;
 pub use piece::{Orientation, Piece, Placement, Turn};

@@ -80,7 +80,7 @@ impl Skill {
         }
     }
 
-    /// What the next rank costs someone who owns so many. Each step is rounded down.
+    /// What the next rank costs someone who has `owned` ranks. Each step is rounded down.
     pub fn cost_after(&self, owned: u64) -> u64 {
         let factor = u128::from(PERCENT) + u128::from(self.cost_growth_percent);
         let next = |cost: u64| {

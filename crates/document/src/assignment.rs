@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, fold, join_key, toml_text};
+use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, bail, dotted, error, fold, toml_text};
 
 /// One value for one dotted key.
 #[derive(Clone, Debug)]
@@ -20,11 +20,11 @@ impl Assignment {
     pub fn new(key: &str, value: Node) -> Result<Self> {
         let parts = split_top_level(key, '.');
         if parts.len() > MAX_NESTING || parts.contains(&"") {
-            return Err(value
-                .at
-                .says(format!("this is not a key: `{key}`"))
-                .help("a key is names joined by dots, such as `timing.round_ms`")
-                .into());
+            bail!(
+                at = value.at,
+                "this is not a key: `{key}`",
+                help = "a key is names joined by dots, such as `timing.round_ms`"
+            );
         }
         Ok(Self { key: key.trim().into(), path: split_key(key), value })
     }
@@ -35,10 +35,9 @@ impl Assignment {
         let key_len = text.len() - text.trim_start().len() + split_top_level(text, '=')[0].len();
         match text[key_len..].trim_start().strip_prefix('=') {
             Some(value) => Self::new(&text[..key_len], Node { value: Value::Bare(value.trim().into()), at }),
-            None => Err(at
-                .says(format!("{flag} needs KEY=VALUE"))
-                .help("for example `timing.round_ms=30000`")
-                .into()),
+            None => {
+                Err(error!(at = at, "{flag} needs KEY=VALUE", help = "for example `timing.round_ms=30000`"))
+            }
         }
     }
 
@@ -49,8 +48,7 @@ impl Assignment {
 
     /// Its key and its value, each as TOML writes it.
     pub fn to_toml(&self) -> (String, String) {
-        let key = self.path.iter().fold(String::new(), |key, part| join_key(&key, part));
-        (key, toml_text(&self.value.parsed().to_json()))
+        (dotted(&self.path), toml_text(&self.value.parsed().to_json()))
     }
 
     /// The same change as a tree of tables.

@@ -4,19 +4,30 @@ use std::{borrow::Cow, fmt};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
-use crate::{Origin, PathText, fold};
+use crate::{Origin, PathText, fold, printable};
 
 /// A result whose error is a list of diagnostics.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Returns an error whose one message is formatted from the arguments. After a message that has no
-/// arguments, `help = …` says what would be right.
+/// An [`Error`] of one mistake. It takes `at = PLACE` if that is known, then the arguments of `format!`, and then
+/// `help = TEXT` to say what would be right.
+#[macro_export]
+macro_rules! error {
+    (at = $at:expr, $($rest:tt)*) => { $crate::error!($($rest)*).at(&$at) };
+    (@ [$($message:tt)*] $(,)?) => { $crate::Error::new(format!($($message)*)) };
+    (@ [$($message:tt)*], help = $help:expr $(,)?) => {
+        $crate::Error::from($crate::Diagnostic::new(format!($($message)*)).help($help))
+    };
+    (@ [$($message:tt)*], $argument:expr $(, $($rest:tt)*)?) => {
+        $crate::error!(@ [$($message)*, $argument] $(, $($rest)*)?)
+    };
+    ($message:literal $($rest:tt)*) => { $crate::error!(@ [$message] $($rest)*) };
+}
+
+/// Returns an [`error!`].
 #[macro_export]
 macro_rules! bail {
-    ($message:literal, help = $help:expr $(,)?) => {
-        return Err($crate::Diagnostic::new(format!($message)).help($help).into())
-    };
-    ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
+    ($($arguments:tt)*) => { return Err($crate::error!($($arguments)*)) };
 }
 
 /// Defines the error type of a public crate: an [`Error`] that shows only what that crate promises.
@@ -113,6 +124,12 @@ impl Diagnostic {
     }
 }
 
+impl From<String> for Diagnostic {
+    fn from(message: String) -> Self {
+        Self::new(message)
+    }
+}
+
 /// One of the things that an error is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -130,8 +147,8 @@ pub struct Mistake {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Whoever prints it says whether it is an error, a warning or a note.
-        let title = Level::ERROR.no_name().primary_title(shorten(&self.message, 1000));
-        let help = self.help.iter().map(|help| Level::HELP.message(shorten(help, 1000)));
+        let title = Level::ERROR.no_name().primary_title(printable_start(&self.message));
+        let help = self.help.iter().map(|help| Level::HELP.message(printable_start(help)));
         let group = Group::with_title(title).elements(self.at.as_ref().map(excerpt)).elements(help);
         let text = Renderer::plain().render(&[group]);
         // With no excerpt there is nothing for a rule to set apart.
@@ -156,23 +173,11 @@ fn excerpt(at: &Origin) -> Element<'_> {
         .into()
 }
 
-fn shorten(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
+fn printable_start(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(1000) {
         Some((end, _)) => format!("{}…", printable(&text[..end])).into(),
         None => printable(text),
     }
-}
-
-/// Text that is safe for a terminal: control characters and direction overrides are spelt out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let hidden = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(hidden) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if hidden(c) { c.escape_default().to_string() } else { c.into() })
-        .collect::<String>()
-        .into()
 }
 
 /// Every mistake found in some input, up to a limit.
@@ -183,11 +188,11 @@ pub struct Error {
 }
 
 impl Error {
-    const MOST: usize = 50;
+    const MAX_MISTAKES: usize = 50;
 
     /// An error with one message.
-    pub fn new(message: impl Into<String>) -> Self {
-        Diagnostic::new(message).into()
+    pub fn new(message: impl fmt::Display) -> Self {
+        Diagnostic::new(message.to_string()).into()
     }
 
     /// A failed read or write.
@@ -221,7 +226,7 @@ impl Error {
 
     /// Adds a mistake.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.found.len() < Self::MOST {
+        if self.found.len() < Self::MAX_MISTAKES {
             self.found.push(diagnostic);
         } else {
             self.more = true;
@@ -271,7 +276,7 @@ impl fmt::Display for Error {
         for (i, diagnostic) in self.found.iter().enumerate() {
             write!(f, "{}{diagnostic}", if i == 0 { "" } else { "\nerror: " })?;
         }
-        if self.more { write!(f, "\nerror: stopped after {} mistakes", Self::MOST) } else { Ok(()) }
+        if self.more { write!(f, "\nerror: stopped after {} mistakes", Self::MAX_MISTAKES) } else { Ok(()) }
     }
 }
 
@@ -308,4 +313,9 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
             if count > 30 { ", …" } else { "" }
         ),
     }
+}
+
+/// The error for a name that was `typed` and is not among the `known` ones. `what` says what it should name.
+pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    error!("unknown {what} `{typed}`", help = suggest(typed, known))
 }

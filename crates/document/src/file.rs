@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, Origin, PathText, Result};
+use crate::{Error, Origin, PathText, Result, error};
 
 /// Bytes in a mebibyte, for stating limits.
 pub const MIB: u64 = 1 << 20;
@@ -62,10 +62,7 @@ impl Source {
         }
         let text = encoding.decode_without_bom_handling(&bytes[skip..]).0;
         let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
-        Err(Error::new(format!(
-            "{name}:{line}: this is not {} text; save the file as UTF-8",
-            encoding.name()
-        )))
+        Err(error!("{name}:{line}: this is not {} text; save the file as UTF-8", encoding.name()))
     }
 
     /// The name that messages call it by.

@@ -7,7 +7,9 @@ use std::{collections::HashSet, sync::Arc};
 
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 
-use crate::{Entry, Error, MAX_KEYS, MAX_NESTING, MAX_VALUES, Node, Origin, Result, Source, Value};
+use crate::{
+    Entry, Error, MAX_KEYS, MAX_NESTING, MAX_VALUES, Node, Origin, Result, Source, Value, bail, error,
+};
 
 const STRICT: ScannerOptions = ScannerOptions {
     allow_single_quoted_strings: false,
@@ -28,7 +30,7 @@ impl Node {
     /// Parses a file as JSON.
     pub fn parse_json(source: &Arc<Source>) -> Result<Self> {
         let mut parser = Parser { source, scanner: Scanner::new(&source.text, &STRICT), values: 0 };
-        let first = parser.scan()?.ok_or_else(|| Error::new(format!("{} is empty", source.name)))?;
+        let first = parser.scan()?.ok_or_else(|| error!("{} is empty", source.name))?;
         let node = parser.value(first, 0)?;
         parser.scan()?.map_or(Ok(node), |token| Err(parser.unexpected(&token, "the end of the file")))
     }
@@ -37,10 +39,11 @@ impl Node {
 impl Source {
     /// The error for JSON that breaks off.
     pub fn ends_too_soon(self: &Arc<Self>) -> Error {
-        self.origin(self.text.len())
-            .says("invalid JSON: the file ends too soon")
-            .help("was it truncated?")
-            .into()
+        error!(
+            at = self.origin(self.text.len()),
+            "invalid JSON: the file ends too soon",
+            help = "was it truncated?"
+        )
     }
 }
 
@@ -50,7 +53,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, token: &Token<'_>, wanted: &str) -> Error {
-        self.here().says(format!("invalid JSON: found `{}` where {wanted} should be", token.as_str())).into()
+        error!(at = self.here(), "invalid JSON: found `{}` where {wanted} should be", token.as_str())
     }
 
     fn scan(&mut self) -> Result<Option<Token<'a>>> {
@@ -74,9 +77,7 @@ impl<'a> Parser<'a> {
         let at = self.here();
         self.values += 1;
         if depth > MAX_NESTING || self.values > MAX_VALUES {
-            return Err(at
-                .says(format!("past the limits of {MAX_NESTING} levels of nesting and {MAX_VALUES} values"))
-                .into());
+            bail!(at = at, "past the limits of {MAX_NESTING} levels of nesting and {MAX_VALUES} values");
         }
         let value = match token {
             Token::Null => Value::Null,
@@ -108,10 +109,10 @@ impl<'a> Parser<'a> {
         let at = self.here();
         let Token::String(key) = token else { return Err(self.unexpected(&token, "a key in double quotes")) };
         if !seen.insert(key.clone()) {
-            return Err(at.says(format!("duplicate key `{key}`")).help("keep one of the two").into());
+            bail!(at = at, "duplicate key `{key}`", help = "keep one of the two");
         }
         if seen.len() > MAX_KEYS {
-            return Err(at.says(format!("past the limit of {MAX_KEYS} keys in a table")).into());
+            bail!(at = at, "past the limit of {MAX_KEYS} keys in a table");
         }
         match self.next()? {
             Token::Colon => {}

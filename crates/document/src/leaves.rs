@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::join_key;
+use crate::dotted;
 
 /// One step on the way to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Part {
 
 /// The key that `--set` would give the value at a path.
 pub fn key_of(path: &[Part]) -> String {
-    path.iter().fold(String::new(), |key, part| join_key(&key, &part.name()))
+    dotted(path.iter().map(Part::name))
 }
 
 /// The JSON pointer of the value at a path.

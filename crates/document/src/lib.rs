@@ -19,14 +19,13 @@ mod shape;
 mod sheet;
 mod shell;
 mod toml;
+mod words;
 mod write;
 mod write_toml;
 
 pub use assignment::{Assignment, identity_of, split_key, split_top_level};
 pub use cell::Cell;
-pub use diagnostic::{
-    Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, printable, suggest,
-};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, suggest, unknown};
 pub use file::{MIB, Source};
 pub use leaves::{
     Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at, value_of,
@@ -36,10 +35,11 @@ pub use path::{PathText, is_name_of_device};
 pub use shape::{Shape, file_schema, schema_of};
 pub use sheet::Keys;
 pub use shell::{flag_values, shell_line};
+pub use words::{capitalised, counted, free_name, grouped, listed, printable};
 pub use write::{
     check_replaceable, check_writable, finish_writing, uninterrupted, write_atomically, write_together,
 };
-pub use write_toml::{join_key, toml_file, toml_text};
+pub use write_toml::{dotted, join_key, toml_file, toml_text};
 
 /// The deepest that lists and tables may nest.
 pub const MAX_NESTING: usize = 32;

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde_json::Number;
 
-use crate::{Cell, Diagnostic, Result, Source, join_key, toml_text};
+use crate::{Cell, Diagnostic, Result, Source, error, join_key, toml_text};
 
 /// Where a value was written.
 #[derive(Clone)]
@@ -298,10 +298,9 @@ impl Node {
                     .help("upgrade bottomwell to open it")
                     .into())
             }
-            found if found < 1.0 => Err(at
-                .says(format!("there is no {what} version {version}"))
-                .help(format!("write {known}"))
-                .into()),
+            found if found < 1.0 => {
+                Err(error!(at = at, "there is no {what} version {version}", help = format!("write {known}")))
+            }
             _ => Ok(()),
         }
     }

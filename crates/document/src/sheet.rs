@@ -5,7 +5,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use crate::{Assignment, Cell, Error, MAX_KEYS, Node, Origin, Result, Source, Value, fold};
+use crate::{Assignment, Cell, Error, MAX_KEYS, Node, Origin, Result, Source, Value, bail, error, fold};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -133,7 +133,7 @@ impl<'a> Sheet<'a> {
         }
         let help = "name two columns `key` and `value`, with rows such as `timing.round_ms,30000` below";
         headless
-            .ok_or_else(|| source.origin(0).says("this sheet has no `key,value` header").help(help).into())
+            .ok_or_else(|| error!(at = source.origin(0), "this sheet has no `key,value` header", help = help))
     }
 
     fn heading_of(&self, column: usize) -> &str {
@@ -255,12 +255,12 @@ fn read_rows(source: &Arc<Source>, delimiter: char) -> Result<Vec<Row>> {
         .from_reader(text);
     let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
-    while reader.read_record(&mut record).map_err(|error| Error::new(format!("{}: {error}", source.name)))? {
+    while reader.read_record(&mut record).map_err(|error| error!("{}: {error}", source.name))? {
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let start = start + text[start..].iter().take_while(|c| matches!(c, b'\r' | b'\n')).count();
         let at = source.origin(start);
         if rows.len() > MAX_KEYS {
-            return Err(at.says(format!("past the limit of {MAX_KEYS} rows in a sheet")).into());
+            bail!(at = at, "past the limit of {MAX_KEYS} rows in a sheet");
         }
         let cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Number;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Entry, MAX_KEYS, MAX_NESTING, Node, Origin, Result, Source, Value};
+use crate::{Entry, MAX_KEYS, MAX_NESTING, Node, Origin, Result, Source, Value, bail};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
     let table = DeTable::parse(&source.text).map_err(|error| {
@@ -40,11 +40,7 @@ fn convert(
 ) -> Result<Node> {
     let at = place(offset);
     if depth > MAX_NESTING || value.as_table().is_some_and(|table| table.len() > MAX_KEYS) {
-        return Err(at
-            .says(format!(
-                "past the limits of {MAX_NESTING} levels of nesting and {MAX_KEYS} keys in a table"
-            ))
-            .into());
+        bail!(at = at, "past the limits of {MAX_NESTING} levels of nesting and {MAX_KEYS} keys in a table");
     }
     let child =
         |item: &toml::Spanned<DeValue<'_>>| convert(item.get_ref(), item.span().start, place, depth + 1);

@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::{Diagnostic, Error, PathText, Result};
+use crate::{Error, PathText, Result, bail};
 
 /// Shared by the writes that are under way, and taken for good by a process that is about to exit.
 static WRITING: RwLock<()> = RwLock::new(());
@@ -28,8 +28,11 @@ pub fn finish_writing() {
 /// Refuses a file that is read-only, or that could not be made where it belongs.
 pub fn check_replaceable(path: &Path) -> Result<()> {
     if fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().readonly()) {
-        let kept = Diagnostic::new(format!("cannot write {}: it is read-only", path.as_text()));
-        return Err(kept.help("make it writable, or check it out, if it is meant to change").into());
+        bail!(
+            "cannot write {}: it is read-only",
+            path.as_text(),
+            help = "make it writable, or check it out, if it is meant to change"
+        );
     }
     let target =
         fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
@@ -44,8 +47,7 @@ pub fn check_writable(output: &Path, folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
     if !existing.is_dir() {
         let name = existing.file_name().unwrap_or_default().to_string_lossy();
-        let blocked = Diagnostic::new(format!("cannot write {}: {name} is not a folder", output.as_text()));
-        return Err(blocked.help("choose another path").into());
+        bail!("cannot write {}: {name} is not a folder", output.as_text(), help = "choose another path");
     }
     tempfile::tempfile_in(existing).map(drop).map_err(|cause| Error::io("write", output, cause))
 }

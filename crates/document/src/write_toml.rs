@@ -20,6 +20,11 @@ pub fn join_key(key: &str, part: &str) -> String {
     }
 }
 
+/// The dotted key that has these parts.
+pub fn dotted(parts: impl IntoIterator<Item: AsRef<str>>) -> String {
+    parts.into_iter().fold(String::new(), |key, part| join_key(&key, part.as_ref()))
+}
+
 fn pair(key: &str, value: &Json) -> String {
     format!("{} = {}", join_key("", key), toml_text(value))
 }

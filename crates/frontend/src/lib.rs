@@ -12,4 +12,4 @@ mod words;
 
 pub use scene::{Backdrop, Narrator, Scene, Slab, Story, Told, Topic};
 pub use session::{Camp, Frame, LiveRun, Payslip, Session};
-pub use words::{capitalised, ending, grouped, listed};
+pub use words::ending;

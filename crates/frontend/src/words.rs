@@ -1,14 +1,7 @@
-//! Numbers and endings as a player reads them.
+//! Endings and loot as a player reads them.
 
-use bottomwell_core::{End, counted};
-
-/// A whole number with its thousands grouped.
-pub fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
+use bottomwell_core::End;
+use bottomwell_document::{counted, listed};
 
 /// How a run ended, as a sentence without its full stop.
 pub fn ending(end: End) -> &'static str {
@@ -22,27 +15,9 @@ pub fn ending(end: End) -> &'static str {
     }
 }
 
-/// `a`, `a and b`, or `a, b and c`.
+/// `a, b and c`, unless there are no parts.
 pub(crate) fn joined(parts: impl IntoIterator<Item = String>) -> Option<String> {
-    let mut parts: Vec<_> = parts.into_iter().collect();
-    let last = parts.pop()?;
-    Some(if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) })
-}
-
-/// `a, b and c`, or `a, b and 4 more` if there are well over `max` names.
-pub fn listed(names: impl IntoIterator<Item: AsRef<str>>, max: usize) -> String {
-    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    if names.len() > max + 1 {
-        let more = names.split_off(max).len();
-        names.push(format!("{more} more"));
-    }
-    joined(names).unwrap_or_default()
-}
-
-/// Some text with its first letter in upper case.
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    Some(listed(parts, 8)).filter(|list| !list.is_empty())
 }
 
 /// A count with its unit, unless it is 0.

@@ -18,9 +18,7 @@ pub mod stats;
 mod store;
 mod studies;
 
-pub use design::{
-    Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary, Warning,
-};
+pub use design::{Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary};
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use plan::{Plan, key_changes, preset_changes};
@@ -29,7 +27,7 @@ pub use play::{
     parse_seeds,
 };
 pub use search::{
-    People, Person, Pricing, Proposal, Rhythm, Search, Trained, Training, TrainingOptions, Tuning,
+    BalanceSearch, People, Person, Pricing, Proposal, Rhythm, Trained, Training, TrainingOptions, Tuning,
 };
 pub use store::{Journal, Shards, parse_shard};
 pub use studies::{Recordings, RowSpeed, RowStats, audit, valuing_skills, write_rows};

@@ -17,7 +17,7 @@ pub(crate) const MAX_RUNS: u64 = 10_000;
 pub(crate) const MAX_VARIANT_RUNS: u64 = 100_000;
 /// The most minutes in one campaign, and the most rows that a variant has in `clock.csv`.
 pub(crate) const MAX_MINUTES: u64 = 10_000;
-/// Careers of so many minutes have as many runs as it takes, up to this many over all the variants.
+/// Careers that last a number of minutes have as many runs as it takes, up to this many over all the variants.
 pub(crate) const MAX_VARIANT_RUNS_BY_THE_CLOCK: u64 = 4 * MAX_VARIANT_RUNS;
 /// The most pieces that the rules may allow in one bot game.
 pub(crate) const MAX_PIECES: u64 = 2_000_000;

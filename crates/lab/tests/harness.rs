@@ -11,7 +11,7 @@ use std::{
 use bottomwell_balance::Layers;
 use bottomwell_document::{Result, Source};
 use bottomwell_lab::{
-    Harness, Job, Plan, Pricing, Rhythm, RunCache, Search, Steps, Training, TrainingOptions, Tuning,
+    BalanceSearch, Harness, Job, Plan, Pricing, Rhythm, RunCache, Steps, Training, TrainingOptions, Tuning,
 };
 use bottomwell_stack::{BuiltIn, Stack};
 

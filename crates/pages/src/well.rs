@@ -1,7 +1,7 @@
 //! The markup and the colours of the well, which `well.js` draws into.
 
 use bottomwell_core::{Cell, Piece, Tool};
-use bottomwell_frontend::capitalised;
+use bottomwell_document::capitalised;
 use maud::{Markup, html};
 
 /// What a page needs to draw a well, in this order.

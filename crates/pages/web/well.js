@@ -51,7 +51,7 @@ const COLUMNS = 10;
 /** Biomes take this many looks in turn. */
 const ROCKS = 6;
 /** The rock reaches this many rows above the well, as well.css has it. */
-const MOST_ROWS_SLID = 6;
+const MAX_ROWS_SLID = 6;
 const TOTALS = /** @type {const} */ (["score", "money", "lines", "ore", "coins"]);
 /** Sizes in pixels. In a box that is lower than `low`, the wall stands beside the well. */
 const SIZES = { leastSide: 58, mostSide: 112, sideHeight: 380, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
@@ -283,7 +283,7 @@ export class Well {
     // Sliding the rock, unlike moving its pattern, needs no painting at each frame.
     const rows = camera - (this.camera ?? camera);
     this.camera = camera;
-    if (rows > 0 && rows <= MOST_ROWS_SLID) this.animate(".rock", { translate: [`0 calc(var(--cell) * ${rows})`, "0 0"] });
+    if (rows > 0 && rows <= MAX_ROWS_SLID) this.animate(".rock", { translate: [`0 calc(var(--cell) * ${rows})`, "0 0"] });
   }
 
   /**

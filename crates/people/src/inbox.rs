@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use bottomwell_document::{Error, MIB, PathText, Result, Source, bail, printable};
+use bottomwell_document::{Error, MIB, PathText, Result, Source, bail, error, printable};
 use bottomwell_replay::{Career, Recording, Replay};
 use bottomwell_results::{Manifest, Outcome};
 use rayon::prelude::*;
@@ -17,9 +17,9 @@ use zip::ZipArchive;
 /// How every zip file begins.
 const ZIP_MARK: [u8; 2] = *b"PK";
 /// The most that one zip file may hold, with any zip files in it.
-const MOST_UNPACKED_BYTES: u64 = 256 * MIB;
-const MOST_ENTRIES: usize = 20_000;
-const MOST_NESTED_ZIPS: usize = 3;
+const MAX_UNPACKED_BYTES: u64 = 256 * MIB;
+const MAX_ENTRIES: usize = 20_000;
+const MAX_NESTED_ZIPS: usize = 3;
 
 /// The files of some paths.
 #[derive(Default)]
@@ -135,7 +135,7 @@ impl Contents {
         }
         match Self::of_zip(file) {
             Ok(contents) if contents.texts.is_empty() => {
-                only(Err(Error::new(format!("{} has no replays or careers", file.as_text()))))
+                only(Err(error!("{} has no replays or careers", file.as_text())))
             }
             Ok(contents) => contents,
             // A career is still a career under the name of a zip file.
@@ -159,13 +159,12 @@ impl Contents {
     }
 
     fn unpack(&mut self, zip: &Path, reader: impl Read + Seek, depth: usize) -> Result<()> {
-        let refuse =
-            |why: &dyn std::fmt::Display| Error::new(format!("cannot unpack {}: {why}", zip.as_text()));
+        let refuse = |why: &dyn std::fmt::Display| error!("cannot unpack {}: {why}", zip.as_text());
         let mut archive = ZipArchive::new(reader)
             .map_err(|why| refuse(&format_args!("it is damaged, cut short or not a zip file ({why})")))?;
         self.entries += archive.len();
-        if self.entries > MOST_ENTRIES {
-            return Err(refuse(&format_args!("it is past the limit of {MOST_ENTRIES} files")));
+        if self.entries > MAX_ENTRIES {
+            return Err(refuse(&format_args!("it is past the limit of {MAX_ENTRIES} files")));
         }
         for index in 0..archive.len() {
             let (name, size, is_folder) = {
@@ -181,10 +180,10 @@ impl Contents {
                 continue;
             }
             self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
-            if self.unpacked_bytes > MOST_UNPACKED_BYTES {
+            if self.unpacked_bytes > MAX_UNPACKED_BYTES {
                 return Err(refuse(&format_args!(
                     "it holds more than the limit of {} MiB",
-                    MOST_UNPACKED_BYTES / MIB
+                    MAX_UNPACKED_BYTES / MIB
                 )));
             }
             let mut bytes = Vec::new();
@@ -193,7 +192,7 @@ impl Contents {
                 archive.by_index(index).and_then(|entry| Ok(entry.take(size + 1).read_to_end(&mut bytes)?));
             let taken = match read {
                 Ok(_) => self.take(&name, bytes, depth),
-                Err(why) => Err(Error::new(format!("cannot unpack {}: {why}", name.as_text()))),
+                Err(why) => Err(error!("cannot unpack {}: {why}", name.as_text())),
             };
             self.texts.extend(taken.err().map(|error| (name, Err(error))));
         }
@@ -203,8 +202,8 @@ impl Contents {
     /// Takes in one file of a zip file that lies so deep.
     fn take(&mut self, name: &Path, bytes: Vec<u8>, depth: usize) -> Result<()> {
         if bytes.starts_with(&ZIP_MARK) {
-            if depth == MOST_NESTED_ZIPS {
-                bail!("{} is past the limit of {MOST_NESTED_ZIPS} zip files, one in another", name.as_text());
+            if depth == MAX_NESTED_ZIPS {
+                bail!("{} is past the limit of {MAX_NESTED_ZIPS} zip files, one in another", name.as_text());
             }
             return self.unpack(name, Cursor::new(bytes), depth + 1);
         }

@@ -25,7 +25,7 @@ pub const DEFAULT_NAME: &str = "person";
 pub const SEAT_NOTE: &str = "seat";
 
 /// A note names no more files than this.
-const MOST_FILES_NAMED: usize = 20;
+const MAX_FILES_NAMED: usize = 20;
 
 /// A career that verifies, as it was sent.
 #[derive(Debug)]
@@ -152,8 +152,8 @@ fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
 }
 
 fn note_on_other_files(files: &[PathBuf]) -> Option<String> {
-    let named = files.iter().take(MOST_FILES_NAMED).map(|file| file.as_text()).join(", ");
-    let more = match files.len().saturating_sub(MOST_FILES_NAMED) {
+    let named = files.iter().take(MAX_FILES_NAMED).map(|file| file.as_text()).join(", ");
+    let more = match files.len().saturating_sub(MAX_FILES_NAMED) {
         0 => String::new(),
         more => format!(", and {more} more"),
     };

@@ -1,20 +1,14 @@
 //! Plain statistics of some values. Each is NaN if there are too few.
 
-pub(crate) fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
+use statrs::statistics::Statistics;
 
-pub(crate) fn deviation(values: &[f64]) -> f64 {
-    if values.len() < 2 {
-        return f64::NAN;
-    }
-    let mean = mean(values);
-    (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt()
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    values.mean()
 }
 
 /// The standard deviation over the mean.
 pub(crate) fn spread(values: &[f64]) -> f64 {
-    deviation(values) / mean(values)
+    values.std_dev() / values.mean()
 }
 
 /// The least value with at least this share at or below it.
@@ -31,5 +25,5 @@ pub(crate) fn margin(values: &[f64], statistic: impl Fn(&[f64]) -> f64) -> f64 {
     const STUDENTS_T: f64 = 2.365;
     let part = |nth: usize| &values[values.len() * nth / PARTS..values.len() * (nth + 1) / PARTS];
     let of_parts: Vec<_> = (0..PARTS).map(|nth| statistic(part(nth))).collect();
-    STUDENTS_T * deviation(&of_parts) / (PARTS as f64).sqrt()
+    STUDENTS_T * of_parts.std_dev() / (PARTS as f64).sqrt()
 }

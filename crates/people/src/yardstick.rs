@@ -3,7 +3,7 @@
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Profile, play};
 use bottomwell_core::{Loadout, Rules, Setup};
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, error};
 use bottomwell_replay::{Replay, Tape};
 use bottomwell_results::rows::Habits;
 
@@ -32,7 +32,7 @@ pub struct Yardstick {
 impl Yardstick {
     /// The players of a balance, whose first is `average`.
     pub fn of(balance: &Balance) -> Result<Self> {
-        Self::new(balance.players()).ok_or_else(|| Error::new("the built-in players cannot play"))
+        Self::new(balance.players()).ok_or_else(|| error!("the built-in players cannot play"))
     }
 
     /// The first of the players is the judge. None if there is none, or one cannot play.

@@ -4,7 +4,25 @@ use bottomwell_core::{End, Game, Piece, Tool, Wall};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mismatch, verify::mismatches};
+/// One field that came out differently.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// Its name.
+    pub field: &'static str,
+    /// What the replay says.
+    pub recorded: String,
+    /// What playing it gave.
+    pub played: String,
+}
+
+pub(crate) fn mismatches(
+    recorded: Vec<(&'static str, String)>,
+    played: Vec<(&'static str, String)>,
+) -> Vec<Mismatch> {
+    let pairs = recorded.into_iter().zip(played).filter(|(recorded, played)| recorded != played);
+    pairs.map(|((field, recorded), (_, played))| Mismatch { field, recorded, played }).collect()
+}
 
 /// The state after one lock.
 #[derive(Clone, Debug, PartialEq, Eq)]

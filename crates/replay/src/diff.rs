@@ -6,8 +6,8 @@ use bottomwell_core::{Event, Game, Listener, Wall};
 use bottomwell_document::printable;
 
 use crate::{
-    Change, Mismatch, Move, Outcome, Replay, VerifyError, check::Check, draw, setup_changes,
-    verify::mismatches,
+    Change, Mismatch, Move, Outcome, Replay, VerifyError, check::Check, check::mismatches, draw,
+    setup_changes,
 };
 
 /// The lock at which two runs part. It prints with both boards, as far as they are known.
@@ -236,7 +236,7 @@ impl fmt::Display for Diff {
             None => writeln!(
                 f,
                 "{what} is the same at all {}",
-                bottomwell_core::counted(self.locks_compared as u64, "lock")
+                bottomwell_document::counted(self.locks_compared, "lock")
             )?,
         }
         let results = mismatches(self.outcomes[0].fields(), self.outcomes[1].fields());

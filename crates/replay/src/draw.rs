@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anstyle::{AnsiColor, RgbColor};
-use bottomwell_core::{Board, Cell, Event, Rules, counted};
-use bottomwell_document::printable;
+use bottomwell_core::{Board, Cell, Event, Rules};
+use bottomwell_document::{counted, printable};
 
 /// The rows up to the highest filled cell, top first.
 pub(crate) fn stack(board: &Board) -> Vec<String> {

@@ -5,7 +5,7 @@ bottomwell_document::public_error! {
 }
 
 impl Error {
-    pub(crate) fn new(why: impl Into<String>) -> Self {
+    pub(crate) fn new(why: impl std::fmt::Display) -> Self {
         Self(bottomwell_document::Error::new(why))
     }
 }

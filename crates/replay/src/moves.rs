@@ -5,7 +5,7 @@ use std::fmt;
 use bottomwell_core::{Event, Input, Orientation, Placement};
 
 /// Of more keys than this, only the latest are printed.
-const MOST_KEYS_SHOWN: usize = 30;
+const MAX_KEYS_SHOWN: usize = 30;
 
 /// One key of a [`Move`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl fmt::Display for Move {
         if let Some(at) = self.spawned_ms {
             write!(f, "appeared at {at} ms; ")?;
         }
-        let hidden = self.keys.len().saturating_sub(MOST_KEYS_SHOWN);
+        let hidden = self.keys.len().saturating_sub(MAX_KEYS_SHOWN);
         let key = |Press { time_ms, input, worked }: &Press| {
             format!("{input} at {time_ms}{}", if *worked { "" } else { " (did nothing)" })
         };

@@ -4,7 +4,7 @@
 //! quickly. Anything amiss is left for the plain readers to explain, from a tree that knows its lines.
 
 use bottomwell_core::{Input, Invalid, Piece};
-use bottomwell_document::{self as document, Node, Value};
+use bottomwell_document::{self as document, Node, Value, error};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -155,7 +155,7 @@ fn malformed(check: &Node, tenth: Tenth) -> document::Error {
     let form = format!(
         r#"{version} a check is [time, score, lines, depth, ore, coins, "held piece or .", [wall], "16 hex digits"{tenth}]"#
     );
-    check.at.says("this check is malformed").help(form).into()
+    error!(at = check.at, "this check is malformed", help = form)
 }
 
 fn to_check(

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_core::{Effect, Input, Loadout, Modifier, Rules, Setup};
-use bottomwell_document::{self as document, Node, Shape, Source, Value};
+use bottomwell_document::{self as document, Node, Shape, Source, Value, error};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -191,7 +191,7 @@ fn make_whole(value: &mut serde_json::Value) {
 fn read_start(mut state: serde_json::Value, setup: &Setup, node: &Node) -> document::Result<Start> {
     make_whole(&mut state);
     Start::from_json(state, setup).map_err(|bad| match bad {
-        BadStart::Malformed(why) => node.at.says(format!("`start` is malformed: {why}")).into(),
+        BadStart::Malformed(why) => error!(at = node.at, "`start` is malformed: {why}"),
         BadStart::Impossible(invalid) => located(&invalid, node).within("in `start`"),
     })
 }

@@ -5,19 +5,11 @@ use std::fmt;
 use bottomwell_core::{Event, Game, Listener};
 use bottomwell_document::printable;
 
-use crate::{Move, Outcome, Replay, check::Check, draw};
-
-/// One field that came out differently.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// Its name.
-    pub field: &'static str,
-    /// What the replay says.
-    pub recorded: String,
-    /// What playing it gave.
-    pub played: String,
-}
+use crate::{
+    Move, Outcome, Replay,
+    check::{Check, Mismatch, mismatches},
+    draw,
+};
 
 /// The first place where play and the record part. It prints with the board there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,14 +41,6 @@ pub enum VerifyError {
     Diverged(Box<Divergence>),
     /// It has this [flaw](Replay::flaw).
     Flawed(String),
-}
-
-pub(crate) fn mismatches(
-    recorded: Vec<(&'static str, String)>,
-    played: Vec<(&'static str, String)>,
-) -> Vec<Mismatch> {
-    let pairs = recorded.into_iter().zip(played).filter(|(recorded, played)| recorded != played);
-    pairs.map(|((field, recorded), (_, played))| Mismatch { field, recorded, played }).collect()
 }
 
 impl Divergence {

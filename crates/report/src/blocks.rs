@@ -147,20 +147,31 @@ impl Claim {
         Self { details: details.into_iter().collect(), ..self }
     }
 
-    /// The details that are in view, and the rest. Of those that pass, one is enough.
+    /// The cases of a check that are in view, and the rest. Of those that pass, one is enough.
     pub(crate) fn split_details(&self) -> (&[Self], &[Self]) {
         let open = self.details.iter().take_while(|detail| detail.weight != Weight::Pass).count();
         self.details.split_at(open.clamp(1, 6).min(self.details.len()))
     }
 }
 
-/// The first `max` of some claims, and then one that says how many more there are.
-pub(crate) fn at_most(mut claims: Vec<Claim>, max: usize, more: impl Fn(usize) -> String) -> Vec<Claim> {
+/// The first `max` of some claims, and then one that says where the rest are. Each is about one `noun`.
+pub(crate) fn at_most(mut claims: Vec<Claim>, max: usize, noun: &str, elsewhere: &str) -> Vec<Claim> {
     if claims.len() > max + 1 {
         let rest = claims.split_off(max);
-        claims.push(Claim::new(rest[0].weight, more(rest.len())));
+        claims.push(Claim::new(rest[0].weight, format!("{} more {noun}s are in {elsewhere}.", rest.len())));
     }
     claims
+}
+
+/// Keeps the first `max` of some things, and gives a sentence that says so. That is empty if none is left out.
+pub(crate) fn keep_first<T>(all: &mut Vec<T>, max: usize, elsewhere: &str) -> String {
+    let count = all.len();
+    all.truncate(max);
+    if count > max {
+        format!("These are the first {max} of {count}; the rest are in {elsewhere}.")
+    } else {
+        String::new()
+    }
 }
 
 #[derive(Clone, Default)]
@@ -187,12 +198,8 @@ impl Table {
 
     /// Keeps only `max` rows, and says so. The rest are in `elsewhere`.
     pub(crate) fn first(mut self, max: usize, elsewhere: &str) -> Self {
-        let count = self.rows.len();
-        if count <= max {
-            return self;
-        }
-        self.rows.truncate(max);
-        self.with_note(&format!("These are the first {max} of {count}; the rest are in {elsewhere}."))
+        let note = keep_first(&mut self.rows, max, elsewhere);
+        self.with_note(&note)
     }
 
     pub(crate) fn with_note(self, note: &str) -> Self {

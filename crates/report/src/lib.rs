@@ -22,7 +22,7 @@ pub use render::{
     Case, CaseOutcome, Panel, checks_as_cases, junit, panel, prose, report_html, summary_markdown,
     summary_text, text_table,
 };
-pub use subjects::{NamedChange, named_changes};
+pub use subjects::{NamedChange, named_changes, tuning_verdict};
 pub use words::{percent, plain, signed};
 
 /// The report's name in a result.

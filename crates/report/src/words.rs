@@ -1,6 +1,6 @@
 //! Numbers and names as people read them.
 
-pub(crate) use bottomwell_frontend::{capitalised, listed};
+pub(crate) use bottomwell_document::{capitalised, counted, grouped, listed};
 use bottomwell_results::{Estimate, Metric, Number, Unit};
 use itertools::Itertools;
 
@@ -99,11 +99,6 @@ pub(crate) fn shortened(name: &str, most: usize) -> String {
     }
     let head = most / 3;
     chars[..head].iter().chain(&['…']).chain(&chars[chars.len() + head + 1 - most..]).collect()
-}
-
-/// `1 run`, or `1,200 runs`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", plain(count as f64), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -7,12 +7,12 @@ use std::{
 };
 
 use bottomwell_balance::{Layers, MAX_FILE_BYTES};
-use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, bail};
+use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, bail, error};
 
 use crate::files::{FileSet, PRESETS_FOLDER, nearest_folder, preset_name};
 
 /// A path may lead through this many links.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// What git prints, or else what it says is wrong. Its filters follow the attributes of `tree`, if one is given.
 fn git(arguments: &[&str], tree: Option<&str>) -> Result<Result<Vec<u8>, String>> {
@@ -156,7 +156,7 @@ impl Revision {
                 Some(link) if link.mode == "120000" => {
                     let target = git_text(&["cat-file", "blob", &link.object])?.map_err(Error::new)?;
                     links += 1;
-                    if target.starts_with('/') || links > MOST_LINKS {
+                    if target.starts_with('/') || links > MAX_LINKS {
                         bail!("`{}` is a link that leads out of the repository, or in a circle", link.path);
                     }
                     ahead.extend(target.rsplit('/').map(String::from));
@@ -174,21 +174,20 @@ impl Revision {
         }
         match self.find(&entry.path) {
             Ok(Some(target)) => (!target.is_folder()).then(|| self.read(name, &target)),
-            Ok(None) => Some(Err(Error::new(format!("{name} is a link to nothing that the revision has")))),
+            Ok(None) => Some(Err(error!("{name} is a link to nothing that the revision has"))),
             Err(error) => Some(Err(error)),
         }
     }
 
     /// A file as a checkout would write it, through filters such as that of Git LFS.
     fn read(&self, name: &str, file: &Entry) -> Result<Arc<Source>> {
-        let too_large =
-            || Error::new(format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB));
+        let too_large = || error!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES / MIB);
         if file.size > MAX_FILE_BYTES {
             return Err(too_large());
         }
         let bytes =
             git(&["cat-file", "--filters", &format!("{}:{}", self.tree, file.path)], Some(&self.tree))?;
-        let bytes = bytes.map_err(|why| Error::new(format!("git cannot check out {name}: {why}")))?;
+        let bytes = bytes.map_err(|why| error!("git cannot check out {name}: {why}"))?;
         if bytes.starts_with(b"version https://git-lfs") {
             bail!("{name} is kept in Git LFS, which is not set up here", help = "run `git lfs install`");
         }

@@ -1,6 +1,6 @@
 //! The keys of a tweak that are never played, because a later layer gives them.
 
-use bottomwell_document::{Diagnostic, Origin, join_key};
+use bottomwell_document::{Diagnostic, Origin, dotted};
 
 use crate::{Stack, Tier};
 
@@ -43,7 +43,7 @@ pub fn hidden_tweaks(stacks: impl IntoIterator<Item = Stack>) -> Vec<Diagnostic>
 
 fn warning(tweak: &str, keys: &[HiddenKey]) -> Diagnostic {
     let HiddenKey { path, at, by } = &keys[0];
-    let key = path.iter().fold(String::new(), |key, part| join_key(&key, part));
+    let key = dotted(path);
     at.says(match keys.len() {
         1 => format!("`{key}` of {tweak} is not played: {by} lies over it"),
         count => format!("`{key}` and {} more of {tweak} are not played: {by} lies over them", count - 1),

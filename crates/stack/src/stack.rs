@@ -13,7 +13,7 @@ use crate::{Layer, NEW_FOLDER, Patch, Tier, layer::Content, nearest_folder, pres
 /// The name that drops every preset before it.
 pub const NO_PRESET: &str = "none";
 /// The most files, folders and presets in one stack, since the data is kept as each of them leaves it.
-const MOST_LAYERS: usize = 100;
+const MAX_LAYERS: usize = 100;
 
 /// The data that is built into the program.
 #[derive(Debug)]
@@ -117,8 +117,8 @@ impl Stack {
     }
 
     fn add_within_limit(&mut self, layer: Layer) -> Result<()> {
-        if self.layers.iter().filter(|it| it.tier <= Tier::Tweak).count() >= MOST_LAYERS {
-            bail!("past the limit of {MOST_LAYERS} balance files, folders and presets");
+        if self.layers.iter().filter(|it| it.tier <= Tier::Tweak).count() >= MAX_LAYERS {
+            bail!("past the limit of {MAX_LAYERS} balance files, folders and presets");
         }
         self.add(layer);
         Ok(())

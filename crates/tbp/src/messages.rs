@@ -75,7 +75,7 @@ impl Move {
     }
 }
 
-/// A piece's cells around the protocol's centre, after so many clockwise quarter turns.
+/// A piece's cells around the protocol's centre, after some clockwise `quarters` of a turn.
 fn around_centre(piece: Piece, quarters: usize) -> [(i8, i8); 4] {
     let north = match piece {
         Piece::I => [(-1, 0), (0, 0), (1, 0), (2, 0)],

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc, Mutex, OnceLock,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
@@ -10,14 +10,15 @@ use std::{
 
 use bottomwell_bots::{Hands, Keys, Player, Profile, View};
 use bottomwell_core::{Board, Noise, Piece};
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, error};
 use bottomwell_lab::{ExternalPlayer, PlayerFactory};
+use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
 use crate::{
     bag::Dealt,
     messages::{self, Move, Said},
-    process::{Process, locked},
+    process::Process,
 };
 
 /// A command that plays. It is started once for each thread, and goes on from game to game.
@@ -40,7 +41,7 @@ struct Shared {
 impl Drop for Shared {
     fn drop(&mut self) {
         // All are told at once, so that they wind up side by side.
-        locked(&self.idle).iter_mut().for_each(Process::dismiss);
+        self.idle.lock().iter_mut().for_each(Process::dismiss);
     }
 }
 
@@ -63,7 +64,7 @@ impl Outside {
 
 impl Shared {
     fn fail(&self, what: &str) -> Error {
-        self.failure.get_or_init(|| Error::new(format!("the outside player `{}` {what}", self.name))).clone()
+        self.failure.get_or_init(|| error!("the outside player `{}` {what}", self.name)).clone()
     }
 }
 
@@ -71,11 +72,11 @@ impl PlayerFactory for Outside {
     fn new_player(&self, pace: &Profile) -> Result<Box<dyn ExternalPlayer>> {
         let shared = &self.0;
         shared.failure.get().cloned().map_or(Ok(()), Err)?;
-        let idle = locked(&shared.idle).pop();
+        let idle = shared.idle.lock().pop();
         let process = idle
             .map_or_else(|| Process::start(&shared.command, shared.patience), Ok)
             .map_err(|what| shared.fail(&what))?;
-        let hands = Hands::new(pace).map_err(|problem| Error::new(problem.to_string()))?;
+        let hands = Hands::new(pace).map_err(Error::new)?;
         Ok(Box::new(Started {
             shared: shared.clone(),
             process: Some(process),
@@ -236,7 +237,7 @@ impl Drop for Started {
         if let Some(mut process) = self.process.take()
             && (!self.is_started || process.send(stop()).is_ok())
         {
-            locked(&self.shared.idle).push(process);
+            self.shared.idle.lock().push(process);
         }
     }
 }

@@ -4,13 +4,14 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError},
     },
     thread,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
 use crate::messages::Said;
@@ -21,20 +22,16 @@ const TO_QUIT: Duration = Duration::from_secs(5);
 const TO_END: Duration = Duration::from_millis(200);
 const LONGEST_LINE: u64 = 1 << 20;
 /// A bot floods if it says this much that we ignore, before one answer.
-const MOST_IGNORED: usize = 10_000;
+const MAX_IGNORED: usize = 10_000;
 /// So much of the end of its stderr is kept, for an error.
 const LAST_WORDS: usize = 600;
 
 /// The ids of the bots that are running.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Kills every bot, and lets no other start: for a process that is about to exit.
 pub fn end_all() {
-    let running = locked(&RUNNING);
+    let running = RUNNING.lock();
     running.iter().copied().for_each(kill_group);
     std::mem::forget(running);
 }
@@ -82,7 +79,7 @@ pub(crate) struct Process {
 impl Process {
     /// Starts a command line, and greets it.
     pub(crate) fn start(line: &str, patience: Duration) -> Result<Self, String> {
-        let mut running = locked(&RUNNING);
+        let mut running = RUNNING.lock();
         let mut command = shell(line);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|cause| format!("could not be started: {cause}"))?;
@@ -133,10 +130,8 @@ impl Process {
     ) -> Result<T, String> {
         self.listen(wanted, time, take).map_err(|what| {
             self.has_failed = true;
-            let words = String::from_utf8_lossy(&locked(&self.stderr))
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ");
+            let words =
+                String::from_utf8_lossy(&self.stderr.lock()).split_whitespace().collect::<Vec<_>>().join(" ");
             if words.is_empty() { what } else { format!("{what}; its stderr ends: {words}") }
         })
     }
@@ -148,7 +143,7 @@ impl Process {
         take: impl Fn(Said) -> Option<T>,
     ) -> Result<T, String> {
         let deadline = Instant::now() + time;
-        for _ in 0..MOST_IGNORED {
+        for _ in 0..MAX_IGNORED {
             let line = match self.from_it.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => {
@@ -178,7 +173,7 @@ impl Process {
                 }
             }
         }
-        Err(format!("sent {MOST_IGNORED} other messages when `{wanted}` was due"))
+        Err(format!("sent {MAX_IGNORED} other messages when `{wanted}` was due"))
     }
 
     fn wait_for_its_end(&mut self, time: Duration) -> Option<std::process::ExitStatus> {
@@ -212,7 +207,7 @@ impl Drop for Process {
         self.wait_for_its_end(if self.has_failed { TO_END } else { TO_QUIT });
         kill_group(self.child.id());
         let _ = self.child.wait();
-        locked(&RUNNING).retain(|&id| id != self.child.id());
+        RUNNING.lock().retain(|&id| id != self.child.id());
     }
 }
 
@@ -230,7 +225,7 @@ fn pass_lines(output: impl Read, lines: &SyncSender<Vec<u8>>) {
 fn keep_end(mut errors: impl Read, kept: &Mutex<Vec<u8>>) {
     let mut chunk = [0; 8192];
     while let Ok(count @ 1..) = errors.read(&mut chunk) {
-        let mut kept = locked(kept);
+        let mut kept = kept.lock();
         kept.extend(&chunk[..count]);
         let excess = kept.len().saturating_sub(LAST_WORDS);
         kept.drain(..excess);

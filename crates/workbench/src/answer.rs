@@ -12,7 +12,7 @@ use crate::{
     task::Task,
 };
 
-/// Each sketch plays one in so many of the seeds. None is played twice, so they cost little.
+/// Each sketch plays one seed in this many. None is played twice, so they cost little.
 const SKETCHES: [u64; 9] = [1 << 30, 4096, 512, 128, 32, 16, 8, 4, 2];
 
 pub(crate) struct Answer {

@@ -4,20 +4,19 @@ use std::{
     fs,
     hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Diagnostic, Error, PathText, Result, bail};
+use bottomwell_document::{Assignment, Error, PathText, Result, bail};
 use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
 use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::locked;
-
-const MOST_EDITS: usize = 2000;
+const MAX_EDITS: usize = 2000;
 
 /// What `serve` was started with.
 pub struct Project {
@@ -72,7 +71,7 @@ impl WatchedFiles {
 
     /// The files as they are now, with a stamp that changes whenever they do.
     pub(crate) fn saved(&self) -> (String, Result<Arc<SavedDesign>>) {
-        let mut latest = locked(&self.latest);
+        let mut latest = self.latest.lock();
         let stamp = self.stamp();
         if latest.0 != stamp {
             *latest = (stamp, self.read().map(Arc::new));
@@ -91,11 +90,11 @@ impl WatchedFiles {
     fn read(&self) -> Result<SavedDesign> {
         let plan = (self.project.load)()?;
         if let Some(other) = inputs_of(&plan).iter().find(|path| !self.inputs.contains(path)) {
-            let new = Diagnostic::new(format!(
+            bail!(
                 "the plan now names {}, which it did not at the start",
-                other.as_text()
-            ));
-            return Err(new.help("start `serve` again to use it").into());
+                other.as_text(),
+                help = "start `serve` again to use it"
+            );
         }
         Ok(SavedDesign { balance: plan.specs[0].stack.resolve()?, plan })
     }
@@ -110,8 +109,8 @@ fn contents(file: &Path) -> Option<Vec<u8>> {
 impl Question {
     /// Its edits. Each has its own key as the name of its place, so that a mistake leads back to its field.
     pub(crate) fn patch(&self) -> Result<Patch> {
-        if self.edits.len() > MOST_EDITS {
-            bail!("past the limit of {MOST_EDITS} edits");
+        if self.edits.len() > MAX_EDITS {
+            bail!("past the limit of {MAX_EDITS} edits");
         }
         let assignment =
             |(key, value): &(String, String)| Assignment::from_flag(key, &format!("{key}={value}"));

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_document::{Diagnostic, Result, error};
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
@@ -28,8 +28,8 @@ use crate::{
 };
 
 /// The most in a request's body, and in its headers, which have the cookies of every program on this computer.
-const MOST_BYTES: usize = 256 << 10;
-const MOST_CONNECTIONS: usize = 256;
+const MAX_BYTES: usize = 256 << 10;
+const MAX_CONNECTIONS: usize = 256;
 /// The names by which only this computer is reached. The port may be any, as a tunnel can change it.
 const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const IDLE: Duration = Duration::from_secs(60);
@@ -66,7 +66,7 @@ impl Server {
         let listener = TcpListener::bind(&ports[..]).map_err(taken)?;
         let host = listener.local_addr().map_err(taken)?;
         let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|cause| Error::new(format!("cannot make a secret: {cause}")))?;
+        getrandom::fill(&mut secret).map_err(|cause| error!("cannot make a secret: {cause}"))?;
         let guard = RequestGuard { secret: format!("{:032x}", u128::from_le_bytes(secret)), routes };
         Ok(Self { address: format!("http://{host}/{}/", guard.secret), listener, guard: guard.into() })
     }
@@ -74,22 +74,20 @@ impl Server {
     /// Serves until the process is ended.
     pub fn wait(self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime
-            .and_then(|it| it.block_on(self.serve()))
-            .map_err(|cause| Error::new(format!("the server failed: {cause}")))
+        runtime.and_then(|it| it.block_on(self.serve())).map_err(|cause| error!("the server failed: {cause}"))
     }
 
     async fn serve(self) -> std::io::Result<()> {
         self.listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
-        let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         while let Ok(place) = room.clone().acquire_owned().await {
             // A client that has gone before it is accepted is no reason to stop.
             let Ok((stream, _)) = listener.accept().await else { continue };
             let guard = self.guard.clone();
             let service = service_fn(move |request| guard.clone().respond(request));
             let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(MOST_BYTES).half_close(true);
+            http.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(MAX_BYTES).half_close(true);
             let connection = http.serve_connection(TokioIo::new(stream), service);
             tokio::spawn(async move { (connection.await, drop(place)) });
         }
@@ -122,10 +120,10 @@ fn bad(why: &dyn ToString) -> Refusal {
 }
 
 async fn read(body: Incoming) -> Result<Bytes, Refusal> {
-    match timeout(IDLE, Limited::new(body, MOST_BYTES).collect()).await.map_err(|cause| bad(&cause))? {
+    match timeout(IDLE, Limited::new(body, MAX_BYTES).collect()).await.map_err(|cause| bad(&cause))? {
         Ok(body) => Ok(body.to_bytes()),
         Err(cause) if cause.is::<LengthLimitError>() => {
-            Err((StatusCode::PAYLOAD_TOO_LARGE, format!("a request may have {} KiB", MOST_BYTES >> 10)))
+            Err((StatusCode::PAYLOAD_TOO_LARGE, format!("a request may have {} KiB", MAX_BYTES >> 10)))
         }
         Err(cause) => Err(bad(&cause)),
     }

@@ -18,11 +18,5 @@ mod save;
 mod search;
 mod task;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use design::Project;
 pub use http::Server;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

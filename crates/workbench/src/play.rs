@@ -1,6 +1,6 @@
 //! The design as it is edited, as a game to play.
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, bail, error};
 use bottomwell_lab::Spec;
 use bottomwell_pages::{PlayableDesign, game_html};
 use bottomwell_results::{Kind, Length};
@@ -16,10 +16,10 @@ pub(crate) fn page(saved: &SavedDesign, query: &str) -> Result<String> {
     let mut run = 1;
     for (name, value) in others {
         if name != "run" {
-            return Err(Error::new(format!("`{name}` is not `run`, `player` or `set=KEY=VALUE`")));
+            bail!("`{name}` is not `run`, `player` or `set=KEY=VALUE`");
         }
         let number = value.parse().ok().filter(|run| (1..=LATEST_STAGE).contains(run));
-        run = number.ok_or_else(|| Error::new(format!("the run must be from 1 to {LATEST_STAGE}")))?;
+        run = number.ok_or_else(|| error!("the run must be from 1 to {LATEST_STAGE}"))?;
     }
     let stack = saved.edited(&question.patch()?);
     let balance = stack.resolve()?;

@@ -1,7 +1,7 @@
 //! Adding and removing walls, skills, biomes and the items of their lists, as edits that `--set` could give.
 
 use bottomwell_balance::REMOVED;
-use bottomwell_document::{Error, Result, bail, join_key, split_key, toml_text, value_of};
+use bottomwell_document::{Result, bail, error, free_name, join_key, split_key, toml_text, value_of};
 use bottomwell_results::key_name;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -115,8 +115,7 @@ fn fresh_id(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = Some(words.join("_"))
         .filter(|it| it.starts_with(char::is_alphabetic))
         .unwrap_or_else(|| "new".into());
-    let numbered = (2..).map(|nth| format!("{stem}_{nth}"));
-    [stem.clone()].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
+    free_name(&stem, |nth| format!("{stem}_{nth}"), |id| !is_taken(id))
 }
 
 /// A new wall is as hard as the deepest above it. A new skill needs only `start`, and has one small effect.
@@ -157,7 +156,7 @@ fn new_item(key: &str, items: &[Json], data: &Json) -> Result<Json> {
     let is_itself = |id: &Json| list == "skills" && path.get(1).is_some_and(|own| id == own);
     ids.find(|id| !items.contains(id) && !is_itself(id))
         .cloned()
-        .ok_or_else(|| Error::new(format!("there are no more {list}")))
+        .ok_or_else(|| error!("there are no more {list}"))
 }
 
 /// The lists of needs that name a wall or a skill, as they are without it. What needed a skill needs what that did.

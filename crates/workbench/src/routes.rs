@@ -1,24 +1,25 @@
 //! What the page can ask for.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use bottomwell_document::{Error, Result, bail, shell_line};
+use bottomwell_document::{Result, bail, error, shell_line};
 use bottomwell_lab::RunCache;
 use bottomwell_pages::{Showing, viewer_html};
 use bottomwell_replay::Replay;
 use bottomwell_report::{plain, report_html};
 use bottomwell_results::rows::GameRef;
 use bottomwell_stack::Pending;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::{
     answer::{Answer, work_out},
     design::{Question, WatchedFiles},
-    drafts, locked,
+    drafts,
     page::{Shown, numbers_html},
     play,
     reshape::{self, Reshape},
@@ -32,7 +33,7 @@ const TABS_KEPT: usize = 6;
 /// A tab that has not asked for this long is taken to be closed. Browsers let a hidden one ask once a minute.
 const SILENCE: Duration = Duration::from_secs(90);
 /// Beyond this many, the one that asked longest ago is dropped all the same, and starts again if it asks.
-const MOST_TABS: usize = 64;
+const MAX_TABS: usize = 64;
 
 /// The body of any request from the page.
 #[derive(Debug, Default, Deserialize)]
@@ -98,14 +99,14 @@ impl Routes {
     }
 
     fn with_tab<T>(&self, id: &str, use_it: impl FnOnce(&mut Tab) -> T) -> T {
-        let mut tabs = locked(&self.tabs);
+        let mut tabs = self.tabs.lock();
         let known = tabs.iter().position(|tab| tab.id == id).map(|index| tabs.remove(index));
         let mut tab = known.unwrap_or_else(|| Tab { id: id.into(), ..Tab::default() });
         let result = use_it(&mut tab);
         tab.last_heard = Some(Instant::now());
         tabs.push(tab);
         let is_closed = |tab: &Tab| tab.last_heard.is_some_and(|then| then.elapsed() > SILENCE);
-        while tabs.len() > MOST_TABS || tabs.len() > TABS_KEPT && is_closed(&tabs[0]) {
+        while tabs.len() > MAX_TABS || tabs.len() > TABS_KEPT && is_closed(&tabs[0]) {
             tabs.remove(0);
         }
         result
@@ -139,7 +140,7 @@ impl Routes {
     }
 
     fn reshape(&self, asked: &PageRequest) -> Result<Json> {
-        let reshape = asked.reshape.as_ref().ok_or_else(|| Error::new("say what to add or remove"))?;
+        let reshape = asked.reshape.as_ref().ok_or_else(|| error!("say what to add or remove"))?;
         Ok(json!({ "edits": reshape.apply(&*self.design.saved().1?, &asked.question)? }))
     }
 
@@ -205,7 +206,7 @@ impl Routes {
             tab.search.as_ref().map(|running| running.0.clone()).filter(|task| !task.is_stopped())
         });
         let (version, latest) =
-            task.ok_or_else(|| Error::new("the search was stopped"))?.latest(Some(asked.seen));
+            task.ok_or_else(|| error!("the search was stopped"))?.latest(Some(asked.seen));
         let mut reply =
             latest.transpose()?.map_or(json!({ "state": "starting" }), |progress| json!(*progress));
         reply["version"] = version.into();
@@ -213,7 +214,7 @@ impl Routes {
     }
 
     fn save(&self, asked: &PageRequest, writes: bool) -> Result<Json> {
-        let _alone = locked(&self.saving);
+        let _alone = self.saving.lock();
         let (stamp, saved) = self.design.saved();
         let saved = saved?;
         let edits = asked.question.patch()?;
@@ -231,12 +232,12 @@ impl Routes {
     }
 
     fn latest_answer(&self, tab: &str) -> Result<(Arc<Answer>, Question)> {
-        let tabs = locked(&self.tabs);
+        let tabs = self.tabs.lock();
         let found = tabs
             .iter()
             .find(|it| it.id == tab)
             .and_then(|tab| Some((tab.answer.as_ref()?.0.latest(None).1?, tab)));
-        let (answer, tab) = found.ok_or_else(|| Error::new("that tab has no answer yet"))?;
+        let (answer, tab) = found.ok_or_else(|| error!("that tab has no answer yet"))?;
         Ok((answer?, tab.asked.1.clone()))
     }
 
@@ -287,11 +288,9 @@ impl Routes {
             let answer = tab.answer.as_ref()?.0.latest(None).1?.ok()?;
             Some(answer.outcome.figures.get(experiment)?.get(variant)?.replays.get(nth)?.1.clone())
         };
-        let json = locked(&self.tabs).iter().filter(|tab| tab.asked == *asked).find_map(json_in);
+        let json = self.tabs.lock().iter().filter(|tab| tab.asked == *asked).find_map(json_in);
         Ok(Replay::from_json(
-            &json.ok_or_else(|| {
-                Error::new("no tab has the edits that this exploit was found with any more")
-            })?,
+            &json.ok_or_else(|| error!("no tab has the edits that this exploit was found with any more"))?,
         )?)
     }
 }

@@ -1,7 +1,6 @@
 //! What saving a tab's edits would do, for the designer to read before anything is written.
 
-use bottomwell_document::{PathText, Result};
-use bottomwell_frontend::listed;
+use bottomwell_document::{PathText, Result, listed};
 use bottomwell_lab::{Plan, Spec};
 use bottomwell_report::named_changes;
 use bottomwell_results::{key_name, rows::KeyChange};

@@ -1,8 +1,8 @@
 //! `price` and `tune`, started from a tab's edits.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{Job, Plan, Pricing, RunCache, Search, Spec, Steps, Tuning};
-use bottomwell_report::named_changes;
+use bottomwell_lab::{BalanceSearch, Job, Plan, Pricing, RunCache, Spec, Steps, Tuning};
+use bottomwell_report::{named_changes, tuning_verdict};
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
@@ -58,12 +58,18 @@ pub(crate) fn search(
 }
 
 /// `names` is the data of a balance.
-fn drive(search: impl Search, names: &Json, cache: &RunCache, task: &Task<Progress>) -> Result<()> {
+fn drive(search: impl BalanceSearch, names: &Json, cache: &RunCache, task: &Task<Progress>) -> Result<()> {
     let publish = |steps: Steps| task.publish(Progress::Working { done: steps.done, most: steps.total });
     let found = task.in_harness(cache, publish, |harness| search.run(harness))?;
     let changes = found.plan.changes.clone();
-    let table = changes_html(&named_changes(&changes, [names; 2]), &[], "");
-    task.publish(Progress::Found { account: found.account, table, changes });
+    let named = named_changes(&changes, [names; 2]);
+    let account = match found.plan.question {
+        bottomwell_results::Question::Tune { met, trials, .. } => {
+            format!("{}\n{}", tuning_verdict(met, trials, &named), found.account)
+        }
+        _ => found.account,
+    };
+    task.publish(Progress::Found { account, table: changes_html(&named, &[], ""), changes });
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc, Condvar, Mutex, PoisonError,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
@@ -10,8 +10,7 @@ use std::{
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Harness, RunCache, Steps};
-
-use crate::locked;
+use parking_lot::{Condvar, Mutex};
 
 /// A request waits this long for news, which is also how soon a changed file is noticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(300);
@@ -70,7 +69,7 @@ impl<T> Task<T> {
         T: Send + Sync,
     {
         let listen = |steps| {
-            if locked(&self.state).asked.elapsed() > PATIENCE {
+            if self.state.lock().asked.elapsed() > PATIENCE {
                 self.stop.store(true, Ordering::Relaxed);
             }
             listener(steps);
@@ -83,7 +82,7 @@ impl<T> Task<T> {
     }
 
     fn set(&self, result: Result<Arc<T>>) {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         state.version += 1;
         state.latest = Some(result);
         self.changed.notify_all();
@@ -96,8 +95,8 @@ impl<T> Task<T> {
     /// Its latest result with that one's version, after a short wait for one newer than `seen`.
     pub(crate) fn latest(&self, seen: Option<u64>) -> (u64, Option<Result<Arc<T>>>) {
         let is_old = |state: &mut State<T>| Some(state.version) == seen && !self.is_stopped();
-        let waited = self.changed.wait_timeout_while(locked(&self.state), LONGEST_WAIT, is_old);
-        let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
+        self.changed.wait_while_for(&mut state, is_old, LONGEST_WAIT);
         state.asked = Instant::now();
         (state.version, state.latest.clone())
     }
@@ -107,7 +106,7 @@ impl<T> Task<T> {
 mod tests {
     use std::sync::mpsc;
 
-    use bottomwell_document::Error;
+    use bottomwell_document::error;
 
     use super::*;
 
@@ -120,7 +119,7 @@ mod tests {
                 std::thread::yield_now();
             }
             ended.send(()).unwrap();
-            Err(Error::new("stopped"))
+            Err(error!("stopped"))
         });
         let task = running.0.clone();
         while task.latest(Some(0)).0 == 0 {}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
-use bottomwell_document::{Diagnostic, PathText, Result, Source, printable, write_together};
+use bottomwell_document::{PathText, Result, Source, bail, printable, write_together};
 use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes};
 use bottomwell_replay::Replay;
 use bottomwell_results::rows::KeyChange;
@@ -191,29 +191,32 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
     let nearest = nearest_folder();
     let to = to.or(nearest.clone()).unwrap_or("balance".into());
     let Ok(place) = to.canonicalize() else {
-        let missing = Diagnostic::new(format!("there is no {} to edit", to.as_text()));
-        return Err(missing.help("`bottomwell balance init` writes a folder to start from").into());
+        bail!(
+            "there is no {} to edit",
+            to.as_text(),
+            help = "`bottomwell balance init` writes a folder to start from"
+        );
     };
     let presets = match preset {
         Some(name) => vec![name],
         None => Source::read(file, MAX_FILE_BYTES).map_or(Vec::new(), |it| Proposal::presets_in(it.text())),
     };
     if presets.len() > 1 {
-        let several = Diagnostic::new(format!(
+        bail!(
             "{} was found under several presets: {}",
             file.as_text(),
-            presets.join(", ")
-        ));
-        return Err(several.help("name the one to edit with --preset, where `none` is the base").into());
+            presets.join(", "),
+            help = "name the one to edit with --preset, where `none` is the base"
+        );
     }
     let target = Layer::of_balance_path(&to);
     if target.tier == Tier::WholeFile && presets.iter().any(|name| name != NO_PRESET) {
-        let no_folder = Diagnostic::new(format!(
+        bail!(
             "{} is a base, which cannot hold the preset `{}`",
             to.as_text(),
-            presets[0]
-        ));
-        return Err(no_folder.help("give a folder as --to, or edit the base with --preset none").into());
+            presets[0],
+            help = "give a folder as --to, or edit the base with --preset none"
+        );
     }
     let mut stack = built_in::stack().with([target]);
     stack.add_presets(&presets)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{PathText, Result, printable, write_atomically};
+use bottomwell_document::{PathText, Result, counted, printable, write_atomically};
 use bottomwell_lab::{Harness, People, Person, RunCache};
 use bottomwell_people::{Fitted, FittedParameter, Inbox, Playtest};
 use bottomwell_report::{percent, plain, text_table};
@@ -67,11 +67,9 @@ impl Fit {
 fn account(Person { name, player, fitted }: &Person) -> String {
     let Fitted { habits, nearest, weights_of, held_out, by_nearest, profile, .. } = fitted;
     let called = if name == player { String::new() } else { format!(", as the player `{player}`") };
-    let games = if habits.games == 1 { "game" } else { "games" };
-    let mut text = String::from(printable(&format!(
-        "{name}{called}: {} {games}, {} placements; nearest to `{nearest}`",
-        habits.games, habits.pieces
-    )));
+    let [games, placements] = [counted(habits.games, "game"), counted(habits.pieces, "placement")];
+    let mut text =
+        printable(&format!("{name}{called}: {games}, {placements}; nearest to `{nearest}`")).into_owned();
 
     let row = |it: &FittedParameter| {
         let interval =

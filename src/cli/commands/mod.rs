@@ -41,7 +41,7 @@ pub(crate) enum Command {
     Skills(skills::Skills),
     /// Find which numbers move a metric most
     Sensitivity(sensitivity::Sensitivity),
-    /// Set every skill's cost, for a purchase every so many runs or minutes
+    /// Set every skill's cost, for a purchase at even steps of runs or minutes
     Price(price::Price),
     /// Review what changed between two versions of the balance
     Compare(compare::Compare),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bottomwell_core::Progress;
-use bottomwell_document::{PathText, Result, write_atomically};
+use bottomwell_document::Result;
 use bottomwell_lab::Start;
 use bottomwell_pages::{PlayableDesign, game_html};
 use clap::Args;
@@ -13,7 +13,7 @@ use crate::cli::{
     exit::Exit,
     flags::{DataFlags, ONE_LOADOUT, check},
     gate::{FileKind, Gate},
-    output::open_page,
+    output::publish_page,
 };
 
 #[derive(Args)]
@@ -54,8 +54,6 @@ impl Playtest {
         Gate::reading(stack.paths()).file(&self.out, FileKind::Page)?;
         let playable =
             PlayableDesign { rules: balance.rules(), tree: balance.tree(), from: &from, seed: self.seed };
-        write_atomically(&self.out, game_html(playable).as_bytes())?;
-        console.note(format_args!("the game is {}", self.out.as_text()));
-        if self.open { open_page(&self.out) } else { Ok(()) }.map(|()| Exit::Success)
+        publish_page("game", &self.out, &game_html(playable), self.open, console)
     }
 }

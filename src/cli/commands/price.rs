@@ -1,7 +1,7 @@
 //! `bottomwell price`.
 
 use bottomwell_document::{PathText, Result};
-use bottomwell_lab::{Plan, Pricing, Rhythm, Sampling, Search, Spec};
+use bottomwell_lab::{BalanceSearch, Plan, Pricing, Rhythm, Sampling, Spec};
 use bottomwell_results::Kind;
 use clap::Args;
 use serde_json::json;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{PathText, Result, write_atomically};
+use bottomwell_document::{PathText, Result};
 use bottomwell_report::{REPORT_FILE, report_html};
 use bottomwell_results::Folder;
 use clap::Args;
@@ -11,7 +11,7 @@ use crate::cli::{
     console::Console,
     exit::Exit,
     gate::{FileKind, Gate},
-    output::open_page,
+    output::publish_page,
 };
 
 #[derive(Args)]
@@ -34,8 +34,6 @@ impl Report {
             outcome.manifest.folder = self.dir.as_text();
         }
         Gate::default().file(&path, FileKind::Page)?;
-        write_atomically(&path, report_html(&outcome)?.as_bytes())?;
-        console.note(format_args!("the report is {}", path.as_text()));
-        if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
+        publish_page("report", &path, &report_html(&outcome)?, self.open, console)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{PathText, Result, printable};
-use bottomwell_lab::{Plan, Search, Tuning};
-use bottomwell_results::{Question, rows::KeyChange};
+use bottomwell_document::{PathText, Result};
+use bottomwell_lab::{BalanceSearch, Plan, Tuning};
+use bottomwell_results::Question;
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -58,13 +58,9 @@ impl Tune {
         let command = self
             .output
             .follow_up::<Tuning>(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
-        let mut account = tuned.account.clone();
         let met = matches!(tuned.plan.question, Question::Tune { met: true, .. });
-        for KeyChange { key, old, new } in &tuned.plan.changes {
-            account += &format!("\n  {}", printable(&format!("{key}: {old} -> {new}")));
-        }
-        let text = format!("\n{account}\nTo run the plan with these values:\n  {command}\n");
-        let about = json!({ "met": met, "account": account, "command": command.0 });
+        let text = format!("\nTo run the plan with these values:\n  {command}\n");
+        let about = json!({ "met": met, "account": tuned.account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
         console.note(format_args!("the change is in {}", self.output.out.join(Tuning::FILE).as_text()));
         Ok(Exit::passed(met && written.outcome.passed()))

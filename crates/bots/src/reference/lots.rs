@@ -9,9 +9,9 @@ use crate::{
     field::Field,
     lots::{Lanes, OneByOne, odds},
     outlook::{Outlook, Prices},
-    search::{Reach, Search},
     vectors::at_level,
     waver::Waver,
+    {expand::Reach, search::Search},
 };
 
 #[test]

@@ -10,8 +10,8 @@ use crate::{
     Bot, Driver, Profile, Vectors, View, Weights,
     evaluate::BIAS,
     outlook::{Outlook, Prices, clear_called_for},
-    search::{Reach, Search},
     vectors::at_level,
+    {expand::Reach, search::Search},
 };
 
 pub(super) type Grid = Vec<[bool; 10]>;

@@ -5,7 +5,7 @@ use alloc::{format, vec::Vec};
 use super::Game;
 use crate::{Input, Invalid, Listener};
 
-const MOST_REPEATS: u64 = 1_000_000;
+const MAX_REPEATS: u64 = 1_000_000;
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -17,8 +17,8 @@ impl Step {
     fn read(word: &str) -> Result<Self, Invalid> {
         let refuse = |why: &str| Invalid::new("keys", format!("{word:?} {why}"));
         let (name, count) = word.split_once('*').unwrap_or((word, "1"));
-        let times = count.parse().ok().filter(|times| (1..=MOST_REPEATS).contains(times));
-        let times = times.ok_or_else(|| refuse(&format!("must repeat from 1 to {MOST_REPEATS} times")))?;
+        let times = count.parse().ok().filter(|times| (1..=MAX_REPEATS).contains(times));
+        let times = times.ok_or_else(|| refuse(&format!("must repeat from 1 to {MAX_REPEATS} times")))?;
         let input = match name {
             "wait" => return Ok(Self::Wait { ms: times }),
             "drop" => Input::HardDrop,

@@ -78,8 +78,7 @@ impl Game {
 }
 
 /// A number with its unit: `1 line`, `2 lines`, `2 ore`.
-#[doc(hidden)]
-pub fn counted(count: impl Into<u64>, unit: &str) -> String {
+pub(super) fn counted(count: impl Into<u64>, unit: &str) -> String {
     let count = count.into();
     format!("{count} {unit}{}", if count == 1 || unit == "ore" { "" } else { "s" })
 }

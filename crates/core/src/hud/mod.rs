@@ -9,10 +9,8 @@ use core::fmt;
 use serde::Serialize;
 
 pub(crate) use self::digging::Dug;
-pub use self::{
-    blow::Blow,
-    digging::{ToolHud, counted},
-};
+use self::digging::counted;
+pub use self::{blow::Blow, digging::ToolHud};
 use crate::{Attack, AttackOutcome, Clock, Game, Penalty, Reward, Tool, Wall, WallStatus, board::Stratum};
 
 /// What a front end shows beside the board. Draw [`Hud::explained`], or word the fields yourself.
@@ -224,7 +222,7 @@ impl Hud<'_> {
 }
 
 impl Clock {
-    /// So many of its ticks, in words: `3 pieces`, `1 clear` or `2 lines`.
+    /// A number of its `ticks`, in words: `3 pieces`, `1 clear` or `2 lines`.
     pub fn counted(self, ticks: u64) -> String {
         let unit = match self {
             Self::Locks => "piece",

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use bottomwell_core::{Biome, Cell, Game, Hud, Orientation, Piece, Rules, Tool, counted};
+use bottomwell_core::{Biome, Cell, Game, Hud, Orientation, Piece, Rules, Tool};
+use bottomwell_document::counted;
 use serde::Serialize;
 
 use super::cells;

@@ -1,6 +1,7 @@
 //! Cells as a page numbers and names them. A cell's number is ten times its row, plus its column.
 
-use bottomwell_core::{Board, Cell, Placement, Rules, counted};
+use bottomwell_core::{Board, Cell, Placement, Rules};
+use bottomwell_document::counted;
 
 /// The symbol of each cell of the stack, in the order of their numbers.
 pub(crate) fn symbols(board: &Board) -> String {

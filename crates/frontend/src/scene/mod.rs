@@ -15,10 +15,11 @@ pub use self::{
 };
 
 use bottomwell_core::{End, Game, Piece, Tool, ToolHud};
+use bottomwell_document::grouped;
 use serde::Serialize;
 
 use self::backdrop::biome_index;
-use crate::{ending, grouped};
+use crate::ending;
 
 /// All that is drawn of a game as it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

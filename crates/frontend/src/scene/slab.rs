@@ -1,11 +1,8 @@
 //! What lies under the well: a wall, with what each clear would do to it, or the way to the next one.
 
-use bottomwell_core::{
-    Archetype, AttackOutcome, FailMode, Game, Reveal, Setup, Wall, WallState, WallStatus, counted,
-};
+use bottomwell_core::{Archetype, AttackOutcome, FailMode, Game, Reveal, Setup, Wall, WallState, WallStatus};
+use bottomwell_document::{counted, grouped};
 use serde::Serialize;
-
-use crate::grouped;
 
 /// The strip that is drawn under the well.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,9 +1,10 @@
 //! A lock's events, in a player's words.
 
-use bottomwell_core::{Attack, AttackOutcome, Event, Game, Penalty, Tone, Wall, WallStatus, counted};
+use bottomwell_core::{Attack, AttackOutcome, Event, Game, Penalty, Tone, Wall, WallStatus};
+use bottomwell_document::{counted, grouped};
 
 use crate::{
-    Told, Topic, grouped,
+    Told, Topic,
     scene::slab::clear_that_hurts,
     words::{joined, loot, some},
 };

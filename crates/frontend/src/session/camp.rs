@@ -1,10 +1,11 @@
 //! What a player is shown between runs: their pay, the shop, and what lies ahead.
 
 use bottomwell_core::{BuyError, CareerState, Modifiers, Skill, WallState};
+use bottomwell_document::grouped;
 use bottomwell_replay::{Career, CareerRun};
 use serde::Serialize;
 
-use crate::{Payslip, Session, Slab, grouped};
+use crate::{Payslip, Session, Slab};
 
 /// The screen between two runs.
 #[derive(Serialize)]

@@ -1,9 +1,10 @@
 //! What a run paid, and for what.
 
-use bottomwell_core::{Game, counted};
+use bottomwell_core::Game;
+use bottomwell_document::{counted, grouped};
 use serde::Serialize;
 
-use crate::{ending, grouped};
+use crate::ending;
 
 /// What a run paid, and for what.
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Result, bail};
+use bottomwell_document::{Result, bail, counted};
 use bottomwell_results::{Seeds, brief_label, file_in};
 
 use super::{Axis, Keep, Study};
@@ -90,9 +90,8 @@ impl Experiment {
 
     /// Its size in words: `2 variants x 1000 games`.
     pub fn size(&self) -> String {
-        let variants = if self.variants.len() == 1 { "variant" } else { "variants" };
-        let size =
-            format!("{} {variants} x {} {}", self.variants.len(), self.seeds.count(), self.unit.plural());
+        let variants = counted(self.variants.len(), "variant");
+        let size = format!("{variants} x {} {}", self.seeds.count(), self.unit.plural());
         match self.unit {
             SampleUnit::Career(length) => format!("{size} of {length}"),
             SampleUnit::Game | SampleUnit::Row { .. } => size,

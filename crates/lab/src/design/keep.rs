@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use bottomwell_core::End;
-use bottomwell_document::{Diagnostic, Error, Result, bail, fold};
+use bottomwell_document::{Error, Result, bail, error, fold};
 use itertools::Itertools;
 
 use crate::{limits::MAX_REPLAYS, play::Lineup};
@@ -13,9 +13,9 @@ use crate::{limits::MAX_REPLAYS, play::Lineup};
 pub enum Keep {
     /// Every run's.
     All,
-    /// So many of the best.
+    /// This number of the best.
     Best(u64),
-    /// So many of the worst.
+    /// This number of the worst.
     Worst(u64),
     /// Those that end in this way.
     Ending(End),
@@ -36,7 +36,7 @@ impl FromStr for Keep {
         };
         keep.ok_or_else(|| {
             let help = format!("write all, best:N, worst:N, {}", endings().map(End::name).join(", "));
-            Diagnostic::new(format!("cannot keep the replays `{text}`")).help(help).into()
+            error!("cannot keep the replays `{text}`", help = help)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use bottomwell_document::{Diagnostic, Error, Result};
+use bottomwell_document::{Error, Result, error};
 
 use crate::stats::Estimate;
 
@@ -28,7 +28,7 @@ impl FromStr for Precision {
             (half_width.is_finite() && half_width > 0.0).then_some(precision)
         };
         let help = "write METRIC=WIDTH with a width above 0, such as `money=1%` or `top_out_rate=0.02`";
-        read().ok_or_else(|| Diagnostic::new(format!("`{text}` is not a precision")).help(help).into())
+        read().ok_or_else(|| error!("`{text}` is not a precision", help = help))
     }
 }
 
@@ -46,7 +46,7 @@ impl Precision {
         (estimate.high - estimate.low) / 2.0 / target
     }
 
-    /// So many times its half width, in words.
+    /// Its half width multiplied by `times`, in words.
     pub(crate) fn width(&self, times: f64) -> String {
         let width = self.half_width * times;
         // Rounded up to three digits, so that a miss never reads as a hit.

@@ -3,115 +3,12 @@
 use std::collections::HashSet;
 
 use bottomwell_balance::{Balance, Cause, Layers};
-use bottomwell_document::{Assignment, Diagnostic};
-use bottomwell_results::{self as results, Manifest, Topic};
+use bottomwell_document::Diagnostic;
+use bottomwell_results::{Manifest, Topic, Warning};
 use bottomwell_stack::{Stack, hidden_tweaks};
 
 /// At most this many warnings are listed, and this many notes.
-const MOST: usize = 50;
-
-/// Something that is legal but surely unmeant. `--strict` makes it an error.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "the fields are those of the message")]
-pub enum Warning {
-    /// In the balance data or a save.
-    Data(bottomwell_balance::Warning),
-    /// A `--set` without which every game would be the same.
-    IdleSet(Assignment),
-    /// An axis along which no game changed at all.
-    IdleAxis { axis: String, units: &'static str },
-    /// Keys in which two designs differ, but which a later layer gives for both.
-    HiddenChanges { keys: Vec<String>, layer: String },
-    /// A flag or key that nothing here uses.
-    IdleOption { option: String, why: &'static str },
-    /// A wall that too few runs reach, in one variant and so many others.
-    RareWall { wall: String, variant: String, reached: u64, others: usize },
-    /// What an outside player has to say of its games.
-    OfOutsidePlayer(String),
-    /// A biome that no run reached.
-    UnreachedBiome(String),
-    /// A player that did not keep its pace.
-    OffPace { player: String, variant: String, asked: f64, played: f64 },
-    /// A precision that needs more than the most units allowed. With no `needed`, the pilot saw only zeros.
-    PrecisionOutOfReach {
-        metric: String,
-        variant: String,
-        needed: Option<u64>,
-        most: u64,
-        units: &'static str,
-    },
-    /// A replay past the limits of its format.
-    ReplayTooLarge { file: String, why: String },
-    /// More runs ended in the way asked for than there is room to keep.
-    TooManyReplays { variant: String, kept: usize },
-}
-
-impl Warning {
-    fn topic(&self) -> Topic {
-        match self {
-            Self::Data(warning) if *warning.cause() == Cause::CapSwallows => Topic::CapSwallows,
-            _ => Topic::Other,
-        }
-    }
-
-    fn into_diagnostic(self) -> Diagnostic {
-        let says = Diagnostic::new;
-        match self {
-            Self::Data(warning) => warning.into(),
-            Self::IdleSet(set) => {
-                set.value.at.says(format!("setting `{}` changes nothing in these games", set.key))
-            }
-            Self::IdleAxis { axis, units } => {
-                says(format!("varying `{axis}` changed nothing in any of the {units}"))
-            }
-            Self::HiddenChanges { keys, layer } => {
-                let more =
-                    if keys.len() > 1 { format!(" and {} more", keys.len() - 1) } else { String::new() };
-                says(format!("the change to `{}`{more} is not played: {layer} lies over it", keys[0]))
-            }
-            Self::IdleOption { option, why } => says(format!("{option} has no effect: {why}")),
-            Self::RareWall { wall, variant, reached, others } => {
-                let runs = match reached {
-                    0 => "no run".into(),
-                    1 => "only 1 run".into(),
-                    _ => format!("only {reached} runs"),
-                };
-                let others =
-                    if others > 0 { format!(" (and too few in {others} more)") } else { String::new() };
-                says(format!("{runs} of `{variant}`{others} reached the wall `{wall}`: too few to judge it"))
-                    .help("play more games, or start deeper with --broken or --skills")
-            }
-            Self::OfOutsidePlayer(text) => says(text),
-            Self::UnreachedBiome(biome) => says(format!("no run reached the biome `{biome}`"))
-                .help("lower its `from_row`, or start stronger with --broken or --skills"),
-            Self::OffPace { player, variant, asked, played } => {
-                let why = if played > asked {
-                    "pieces locked before it meant them to"
-                } else {
-                    "its reactions, keys and the pause after clears take too long"
-                };
-                says(format!(
-                    "`{player}` was asked for {asked} pieces a second but played {played:.2} in `{variant}`"
-                ))
-                .help(why)
-            }
-            Self::PrecisionOutOfReach { metric, variant, needed, most, units } => {
-                let why = match needed {
-                    None => format!("the pilot saw no `{metric}` above zero in `{variant}`"),
-                    Some(needed) => {
-                        format!("that precision on `{metric}` needs about {needed} {units} for `{variant}`")
-                    }
-                };
-                says(format!("{why}, so the maximum of {most} {units} is played"))
-                    .help("--max-games raises it")
-            }
-            Self::ReplayTooLarge { file, why } => says(format!("{file} was not kept: {why}")),
-            Self::TooManyReplays { variant, kept } => {
-                says(format!("only the first {kept} replays of `{variant}` were kept"))
-            }
-        }
-    }
-}
+const MAX_LISTED: usize = 50;
 
 /// Warnings and notes, each only once.
 #[derive(Clone, Debug, Default)]
@@ -128,7 +25,9 @@ impl Remarks {
         for warning in layers.warnings(balance) {
             let is_played = matches!(warning.cause(), Cause::MisspeltPlayer(name) if players.contains(name));
             if !is_played {
-                remarks.warn(Warning::Data(warning));
+                let topic =
+                    if *warning.cause() == Cause::CapSwallows { Topic::CapSwallows } else { Topic::Other };
+                remarks.add_warning(topic, warning.into());
             }
         }
         for note in layers.notes() {
@@ -140,15 +39,13 @@ impl Remarks {
     /// A warning for the keys of each tweak that a later layer hides in all of these stacks.
     pub fn about_tweaks(stacks: impl IntoIterator<Item = Stack>) -> Self {
         let mut remarks = Self::default();
-        for warning in hidden_tweaks(stacks) {
-            remarks.add_warning(Topic::Other, warning);
-        }
+        hidden_tweaks(stacks).into_iter().for_each(|warning| remarks.warn(warning));
         remarks
     }
 
-    /// Adds a warning.
-    pub fn warn(&mut self, warning: Warning) {
-        self.add_warning(warning.topic(), warning.into_diagnostic());
+    /// Adds a warning, which `--strict` makes an error.
+    pub fn warn(&mut self, warning: impl Into<Diagnostic>) {
+        self.add_warning(Topic::Other, warning.into());
     }
 
     fn add_warning(&mut self, topic: Topic, warning: Diagnostic) {
@@ -158,7 +55,8 @@ impl Remarks {
     }
 
     /// Adds a note.
-    pub fn note(&mut self, note: Diagnostic) {
+    pub fn note(&mut self, note: impl Into<Diagnostic>) {
+        let note = note.into();
         if self.messages.insert(note.message().into()) {
             self.notes.push(note);
         }
@@ -183,21 +81,19 @@ impl Remarks {
     }
 
     /// The warnings, in words.
-    pub fn warnings(&self) -> Vec<results::Warning> {
-        let in_words = |(topic, warning): &(Topic, Diagnostic)| results::Warning {
-            topic: *topic,
-            text: warning.to_string(),
-        };
-        let rest = unlisted(self.warnings.len(), "warnings")
-            .map(|text| results::Warning { topic: Topic::Other, text });
-        self.warnings.iter().take(MOST).map(in_words).chain(rest).collect()
+    pub fn warnings(&self) -> Vec<Warning> {
+        let in_words =
+            |(topic, warning): &(Topic, Diagnostic)| Warning { topic: *topic, text: warning.to_string() };
+        let rest =
+            unlisted(self.warnings.len(), "warnings").map(|text| Warning { topic: Topic::Other, text });
+        self.warnings.iter().take(MAX_LISTED).map(in_words).chain(rest).collect()
     }
 
     /// The notes, in words.
     pub fn notes(&self) -> Vec<String> {
         self.notes
             .iter()
-            .take(MOST)
+            .take(MAX_LISTED)
             .map(Diagnostic::to_string)
             .chain(unlisted(self.notes.len(), "notes"))
             .collect()
@@ -211,5 +107,5 @@ impl Remarks {
 }
 
 fn unlisted(count: usize, what: &str) -> Option<String> {
-    (count > MOST).then(|| format!("of {count} {what}, only the first {MOST} are listed"))
+    (count > MAX_LISTED).then(|| format!("of {count} {what}, only the first {MAX_LISTED} are listed"))
 }

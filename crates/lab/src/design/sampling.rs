@@ -1,9 +1,9 @@
 //! Which games to play, and how many. Flags and plans both say it through this.
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, error};
 use bottomwell_results::{Length, Seeds};
 
-use super::{Precision, Remarks, Spec, Warning};
+use super::{Precision, Remarks, Spec};
 use crate::{
     limits::MAX_GAMES,
     play::{SampleUnit, seeds},
@@ -31,7 +31,7 @@ impl Sampling {
         let counts = [("games", self.games), ("campaigns", self.campaigns), ("count", self.count)];
         let count = counts.into_iter().find(|(_, given)| given.is_some()).map(|(key, _)| key);
         let refuse = |key: &str, does: &str, other: &str| {
-            Err(Error::new(format!("{} {does}, so it cannot go with {}", spelt(key), spelt(other))))
+            Err(error!("{} {does}, so it cannot go with {}", spelt(key), spelt(other)))
         };
         if self.runs.is_some() && self.minutes.is_some() {
             return refuse("minutes", "says how long a career is", "runs");
@@ -53,10 +53,10 @@ impl Sampling {
         }
         match self.max_games {
             Some(_) if self.precision.is_none() => {
-                Err(Error::new(format!("{} needs {}", spelt("max_games"), spelt("precision"))))
+                Err(error!("{} needs {}", spelt("max_games"), spelt("precision")))
             }
             Some(most) if !(2..=MAX_GAMES).contains(&most) => {
-                Err(Error::new(format!("{} must be from 2 to {MAX_GAMES}", spelt("max_games"))))
+                Err(error!("{} must be from 2 to {MAX_GAMES}", spelt("max_games")))
             }
             _ => Ok(()),
         }
@@ -120,7 +120,7 @@ impl Sampling {
             (&of_careers[..], has(SampleUnit::is_career), "no experiment plays careers"),
         ] {
             for (flag, _) in flags.iter().filter(|(_, given)| *given && !is_used) {
-                remarks.warn(Warning::IdleOption { option: (*flag).into(), why });
+                remarks.warn(format!("{flag} has no effect: {why}"));
             }
         }
         remarks

@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use bottomwell_balance::Balance;
 use bottomwell_core::{Progress, SkillTree};
-use bottomwell_document::{Error, Result, bail, suggest};
+use bottomwell_document::{Error, Result, unknown};
 
 use crate::play::split_names;
 
@@ -31,7 +31,7 @@ impl Start<'_> {
             let ranks = tree.skills().iter().map(|skill| repeat_n(skill.id.as_str(), skill.ranks as usize));
             named = ranks.flatten().collect();
         }
-        progress.grant(tree, &named).map_err(|invalid| Error::new(invalid.to_string()))?;
+        progress.grant(tree, &named).map_err(Error::new)?;
         for id in chosen("wall", self.broken, &wall_ids)? {
             if !progress.broken_walls.iter().any(|broken| broken == id) {
                 progress.broken_walls.push(id.into());
@@ -50,9 +50,8 @@ fn chosen<'a>(what: &str, typed: Option<&'a str>, known: &[&'a str]) -> Result<V
         Some("all") => return Ok(known.into()),
         Some(list) => split_names(list, ',', known),
     };
-    if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
-        let help = suggest(unknown, known.iter().copied().chain(["all", "none"]));
-        bail!("unknown {what} `{unknown}`", help = help);
+    match ids.iter().find(|id| !known.contains(id)) {
+        Some(id) => Err(unknown(what, id, known.iter().copied().chain(["all", "none"]))),
+        None => Ok(ids),
     }
-    Ok(ids)
 }

@@ -124,9 +124,9 @@ pub(crate) trait Analysis: Send + Sync {
     /// The figures of each of the experiment's own variants so far.
     fn figures(&self) -> Vec<Figures>;
 
-    /// What it comes to, once it has seen every unit. It may play more games for that.
-    fn finish(&self, _harness: &Harness<'_>) -> Result<Conclusions> {
-        Ok(Conclusions { figures: self.figures(), remarks: Remarks::default() })
+    /// What it comes to, once it has seen every unit. It may play more games for that, and remark on what they show.
+    fn finish(&self, _harness: &Harness<'_>, _remarks: &mut Remarks) -> Result<Vec<Figures>> {
+        Ok(self.figures())
     }
 
     /// The estimator for a check that needs other variants than the experiment's own.
@@ -138,10 +138,4 @@ pub(crate) trait Analysis: Send + Sync {
     fn reading(&self, _check: &Check, _figures: &Figures) -> Option<CheckResult> {
         None
     }
-}
-
-pub(crate) struct Conclusions {
-    pub(crate) figures: Vec<Figures>,
-    /// What the games showed to be unmeant.
-    pub(crate) remarks: Remarks,
 }

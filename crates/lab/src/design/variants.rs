@@ -4,20 +4,20 @@ use std::collections::HashSet;
 
 use bottomwell_balance::{Balance, load_progress, progress_warnings};
 use bottomwell_core::Progress;
-use bottomwell_document::{Assignment, Diagnostic, Error, PathText, Result, bail, fold};
+use bottomwell_document::{Assignment, Diagnostic, PathText, Result, bail, error, fold};
 
 use bottomwell_stack::{Layer, Stack, Tier};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Axis, Experiment, Remarks, Spec, Start, Warning};
+use super::{Axis, Experiment, Remarks, Spec, Start};
 use crate::{
     limits::MAX_VARIANTS,
     play::{PlayerMix, Variant, seeds, split_names},
 };
 
 /// All variants' data together may be about this large, as JSON.
-const MOST_DATA_BYTES: usize = 100 << 20;
+const MAX_DATA_BYTES: usize = 100 << 20;
 /// R, spreadsheets and JavaScript keep every digit of a number up to this.
 const LONGEST_SAFE_SEED: u64 = 999_999_999_999_999;
 
@@ -182,10 +182,8 @@ impl Spec {
             remarks.note(under.help("to lay each over the built-in data alone, use `compare`"));
         }
         if self.baseline.is_some() && !self.study.terms().has_baseline {
-            remarks.warn(Warning::IdleOption {
-                option: "a baseline".into(),
-                why: "here each variant is compared with itself",
-            });
+            remarks
+                .warn(Diagnostic::new("a baseline has no effect: here each variant is compared with itself"));
         }
         remarks
     }
@@ -194,10 +192,7 @@ impl Spec {
         let named = self.broken.iter().flat_map(|list| list.split(',')).map(str::trim).collect_vec();
         for wall in balances.iter().flat_map(|balance| &balance.rules().walls) {
             if wall.returns && (named == ["all"] || named.contains(&wall.id.as_str())) {
-                remarks.note(Diagnostic::new(format!(
-                    "the wall `{}` returns in every run, so it stands",
-                    wall.id
-                )));
+                remarks.note(format!("the wall `{}` returns in every run, so it stands", wall.id));
             }
         }
     }
@@ -208,16 +203,14 @@ impl Spec {
         if self.study.terms().chooses_loadouts
             && saved.loadout(balance.tree()) != without_skills(&saved).loadout(balance.tree())
         {
-            let owns = Diagnostic::new(format!(
+            bail!(
                 "valuing skills chooses its own loadouts, so it cannot start from the skills in {}",
-                path.as_text()
-            ));
-            return Err(owns
-                .help("to value skills behind that save's walls, name them with --broken")
-                .into());
+                path.as_text(),
+                help = "to value skills behind that save's walls, name them with --broken"
+            );
         }
         for warning in progress_warnings(&saved, balance) {
-            remarks.warn(Warning::Data(warning));
+            remarks.warn(warning);
         }
         Ok(saved)
     }
@@ -249,7 +242,7 @@ impl Spec {
     /// The axis and the value of its baseline, as they were typed, if it has one.
     pub(crate) fn baseline_named(&self) -> Result<Option<(&str, &str)>> {
         let Some(typed) = &self.baseline else { return Ok(None) };
-        let unreadable = || Error::new(format!("the baseline `{typed}` must be AXIS=VALUE"));
+        let unreadable = || error!("the baseline `{typed}` must be AXIS=VALUE");
         let (axis, value) = typed.split_once('=').ok_or_else(unreadable)?;
         Ok(Some((axis.trim(), value.trim())))
     }
@@ -282,8 +275,8 @@ impl Spec {
         let count: usize = self.data_axes().iter().map(|(_, designs)| designs.len()).product();
         let resolve = |stack: Stack| {
             let balance = stack.resolve()?;
-            if count > 10 && balance.to_json().len() * count > MOST_DATA_BYTES {
-                let limit = MOST_DATA_BYTES >> 20;
+            if count > 10 && balance.to_json().len() * count > MAX_DATA_BYTES {
+                let limit = MAX_DATA_BYTES >> 20;
                 bail!("{count} variants of data this large are past the limit of {limit} MiB");
             }
             Ok((Remarks::about(stack.laid(), &balance, &self.players), balance))

@@ -1,6 +1,6 @@
 //! A key and the values that it takes.
 
-use bottomwell_document::{Assignment, Diagnostic, Node, Result, Value, split_top_level};
+use bottomwell_document::{Assignment, Diagnostic, Node, Result, Value, bail, split_top_level};
 use bottomwell_stack::{Layer, Patch, Tier};
 
 use super::Design;
@@ -31,12 +31,12 @@ impl Vary {
             }
             nodes.extend(texts.into_iter().map(|text| all.value.with(Value::Bare(text))));
             if nodes.len() > MAX_VARIANTS {
-                return Err(at.says(format!("past the limit of {MAX_VARIANTS} variants")).into());
+                bail!(at = at, "past the limit of {MAX_VARIANTS} variants");
             }
         }
         if nodes.is_empty() || nodes.iter().any(|node| node.text() == Some("")) {
             let help = "give a list such as `3,4,5`, or a range such as `10..20:5`";
-            return Err(at.says(format!("`{}` needs values", all.key)).help(help).into());
+            bail!(at = at, "`{}` needs values", all.key, help = help);
         }
         let value = |node: Node| (node.label(), Assignment { value: node, ..all.clone() });
         Ok(Self { key: all.key.clone(), values: nodes.into_iter().map(value).collect(), notes })

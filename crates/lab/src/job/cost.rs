@@ -66,7 +66,7 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
         let start = Instant::now();
         let GameSpec { setup, member } = variant.game_spec(seed);
         let game = variant.new_player(member, &RunCache::default())?.play_up_to(setup, LOCKS, &mut ())?;
-        let scale = if game.end().is_none() { variant.most_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
+        let scale = if game.end().is_none() { variant.max_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
         seconds += start.elapsed().as_secs_f64() * scale;
     }
     Ok(seconds / SEEDS as f64)

@@ -16,7 +16,7 @@ pub use run::{Finished, Partial};
 
 use self::pilot::Pilot;
 use crate::{
-    design::{Detail, Experiment, Remarks, Request, Spec, Warning},
+    design::{Detail, Experiment, Remarks, Request, Spec},
     limits::MAX_VARIANTS_IN_ALL,
     plan::Plan,
     play::{Harness, Lineup, Policy, Variant},
@@ -79,7 +79,7 @@ impl Job {
         remarks.append(plan.remarks.clone());
         remarks.append(Remarks::about_tweaks(plan.specs.iter().flat_map(Spec::stacks)));
         for set in job.idle_sets(plan) {
-            remarks.warn(Warning::IdleSet(set));
+            remarks.warn(set.value.at.says(format!("setting `{}` changes nothing in these games", set.key)));
         }
         for (spec, part) in plan.specs.iter().zip(&job.parts) {
             remarks.append_about(&spec.name, plan.hidden_changes(spec, &part.experiment));
@@ -213,9 +213,7 @@ impl Job {
         let mut remarks = Remarks::default();
         for JobPart { experiment, pilot, .. } in &mut self.parts {
             let Some(pilot) = pilot else { continue };
-            if let Some(warning) = pilot.choose_count(experiment, harness)? {
-                remarks.warn(warning);
-            }
+            pilot.choose_count(experiment, harness, &mut remarks)?;
             experiment.check()?;
         }
         remarks.add_to(&mut self.head);
@@ -269,10 +267,7 @@ fn about_externals(plan: &Plan, job: &Job) -> Remarks {
             job.experiments().filter(|experiment| experiment.has_player(external)).collect();
         let name = &external.name;
         if playing.is_empty() {
-            remarks.warn(Warning::IdleOption {
-                option: format!("--outside {name}"),
-                why: "no --player names it",
-            });
+            remarks.warn(format!("--outside {name} has no effect: no --player names it"));
             continue;
         }
         let kept = if playing.iter().any(|it| it.records_externals()) {
@@ -280,9 +275,9 @@ fn about_externals(plan: &Plan, job: &Job) -> Remarks {
         } else {
             ""
         };
-        remarks.note(Diagnostic::new(format!(
+        remarks.note(format!(
             "`{name}` is not one of our players, and may not repeat itself, so this result may not come out the same again{kept}"
-        )));
+        ));
     }
     remarks
 }

@@ -3,7 +3,7 @@
 use bottomwell_document::{Diagnostic, Result};
 
 use crate::{
-    design::{Experiment, Precision, Warning},
+    design::{Experiment, Precision, Remarks},
     limits::max_count,
     measure::{Estimator, measure, round_up},
     play::{Harness, Lineup, seeds},
@@ -15,19 +15,23 @@ const PILOT_SAMPLE: u64 = 1 << 32;
 /// A variance from 200 normal values is below the truth by more than this one time in ten.
 const SAFETY: f64 = 1.15;
 /// The most games that are played for a precision, unless another number is given.
-const USUAL_MOST: u64 = 100_000;
+const USUAL_MAX_GAMES: u64 = 100_000;
 
 /// A precision that an experiment is to reach.
 #[derive(Clone, Debug)]
 pub(crate) struct Pilot {
     precision: Precision,
-    most: u64,
+    max_count: u64,
     /// The metric in each variant, not yet measured.
     pub(crate) estimators: Vec<Estimator>,
 }
 
 impl Pilot {
-    pub(crate) fn new(precision: &Precision, most: Option<u64>, experiment: &Experiment) -> Result<Self> {
+    pub(crate) fn new(
+        precision: &Precision,
+        max_games: Option<u64>,
+        experiment: &Experiment,
+    ) -> Result<Self> {
         let mut estimators = Vec::new();
         for (index, variant) in experiment.variants.iter().enumerate() {
             estimators.push(Estimator::new(
@@ -36,13 +40,13 @@ impl Pilot {
                 None,
             ));
         }
-        let most = most.unwrap_or(USUAL_MOST).min(max_count(experiment.unit));
-        Ok(Self { precision: precision.clone(), most, estimators })
+        let max_count = max_games.unwrap_or(USUAL_MAX_GAMES).min(max_count(experiment.unit));
+        Ok(Self { precision: precision.clone(), max_count, estimators })
     }
 
     /// What it asks for, in words.
     pub(crate) fn aim(&self) -> String {
-        format!("{} within {}", self.precision, self.most)
+        format!("{} within {}", self.precision, self.max_count)
     }
 
     /// Plays the pilot and sets the experiment's number of games. Warns if that is not enough.
@@ -50,7 +54,8 @@ impl Pilot {
         &self,
         experiment: &mut Experiment,
         harness: &Harness<'_>,
-    ) -> Result<Option<Warning>> {
+        remarks: &mut Remarks,
+    ) -> Result<()> {
         let seeds = seeds::another(&experiment.seeds, PILOT_SAMPLE, PILOT_UNITS);
         let mut estimators = self.estimators.clone();
         measure(&Lineup { seeds: &seeds, ..experiment.lineup() }, harness, &mut estimators)?;
@@ -62,15 +67,23 @@ impl Pilot {
             if needed.is_nan() || estimate.value == 0.0 { f64::INFINITY } else { needed }
         };
         let (neediest, needed) = greatest(estimators.iter().map(needs));
-        let count = round_up(needed.min(self.most as f64)).max(PILOT_UNITS).min(self.most);
+        let count = round_up(needed.min(self.max_count as f64)).max(PILOT_UNITS).min(self.max_count);
         experiment.seeds = seeds::another(&experiment.seeds, 0, count);
-        Ok((needed > self.most as f64).then(|| Warning::PrecisionOutOfReach {
-            metric: self.precision.metric.clone(),
-            variant: experiment.variants[neediest].label.clone(),
-            needed: needed.is_finite().then(|| round_up(needed.min(1e15))),
-            most: self.most,
-            units: experiment.unit.plural(),
-        }))
+        if needed > self.max_count as f64 {
+            let (metric, variant) = (&self.precision.metric, &experiment.variants[neediest].label);
+            let units = experiment.unit.plural();
+            let why = if needed.is_finite() {
+                format!(
+                    "that precision on `{metric}` needs about {} {units} for `{variant}`",
+                    round_up(needed.min(1e15))
+                )
+            } else {
+                format!("the pilot saw no `{metric}` above zero in `{variant}`")
+            };
+            let out_of_reach = Diagnostic::new(format!("{why}, so the maximum of {count} {units} is played"));
+            remarks.warn(out_of_reach.help("--max-games raises it"));
+        }
+        Ok(())
     }
 
     /// A note if the games themselves, as a copy of its estimators saw them, missed the width.

@@ -1,17 +1,17 @@
 //! From a row of `games.csv` back to the game behind it.
 
 use bottomwell_bots::PLAYERS_VERSION;
-use bottomwell_document::{Diagnostic, Error, Result, bail, printable, suggest};
+use bottomwell_document::{Diagnostic, Result, bail, error, printable, suggest};
 use bottomwell_replay::Replay;
 use bottomwell_results::{
-    self as results, Folder,
+    Folder, StoredExperiment,
     rows::{Game, GameRef},
     unguard,
 };
 
 use crate::{
     design::Experiment,
-    play::{Policy, RunCache, Variant, run_of_replay},
+    play::{Policy, Run, RunCache, Variant, run_of_replay},
     store::{game_row, replay_name, scan_games},
     studies::study_of,
 };
@@ -33,7 +33,7 @@ pub fn replay_of_row(
     seed: u64,
     boards: bool,
 ) -> Result<Replay> {
-    let is_wanted = |stored: &&results::StoredExperiment| {
+    let is_wanted = |stored: &&StoredExperiment| {
         stored.lists_games() && experiment.is_none_or(|name| stored.name == name)
     };
     let experiments: Vec<_> = folder.manifest.experiments.iter().filter(is_wanted).collect();
@@ -47,22 +47,17 @@ pub fn replay_of_row(
         && found.experiment.records_externals()
     {
         let replay = Replay::load(kept)?;
-        check_same(folder, variant, &found.row, &game_row(&run_of_replay(&replay)))?;
+        check_same(folder, variant, &found.row, &run_of_replay(&replay))?;
         return Ok(replay.refreshed(boards));
     }
     let game = GameRef { seed, place: found.row.career.as_ref().map(|(place, _)| *place) };
     let game_spec = found.experiment.lineup().find_game(variant, game)?;
-    check_same(
-        folder,
-        variant,
-        &found.row,
-        &game_row(&variant.play(game_spec.clone(), &RunCache::default())?),
-    )?;
+    check_same(folder, variant, &found.row, &variant.play(game_spec.clone(), &RunCache::default())?)?;
     variant.record_labelled(&game_spec, Variant::WHOLE_GAME, boards)
 }
 
 /// A label may be typed as it is, or as it stands in a table.
-fn chosen_label<'a>(experiments: &[&'a results::StoredExperiment], typed: Option<&str>) -> Result<&'a str> {
+fn chosen_label<'a>(experiments: &[&'a StoredExperiment], typed: Option<&str>) -> Result<&'a str> {
     let labels: Vec<_> =
         experiments.iter().flat_map(|it| &it.variants).map(|variant| variant.label.as_str()).collect();
     let found = match typed {
@@ -81,12 +76,7 @@ fn chosen_label<'a>(experiments: &[&'a results::StoredExperiment], typed: Option
     })
 }
 
-fn find_row(
-    folder: &Folder,
-    experiments: &[&results::StoredExperiment],
-    label: &str,
-    seed: u64,
-) -> Result<Found> {
+fn find_row(folder: &Folder, experiments: &[&StoredExperiment], label: &str, seed: u64) -> Result<Found> {
     let mut found = Vec::new();
     for stored in experiments {
         let Some(variant) = stored.variants.iter().position(|variant| variant.label == label) else {
@@ -106,12 +96,11 @@ fn find_row(
         let help = format!("choose with --experiment: {}", names.join(", "));
         bail!("several experiments have that row", help = help);
     }
-    found
-        .pop()
-        .ok_or_else(|| Error::new(format!("no row of games.csv has the variant `{label}` and seed {seed}")))
+    found.pop().ok_or_else(|| error!("no row of games.csv has the variant `{label}` and seed {seed}"))
 }
 
-fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Game) -> Result<()> {
+fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Run) -> Result<()> {
+    let now = game_row(now);
     let mut wrong = Vec::new();
     for ((name, then), (_, now)) in then.numbers.iter().zip(&now.numbers).filter(|(then, now)| then != now) {
         wrong.push(format!("{name} is {now}, not {then}"));
@@ -132,7 +121,5 @@ fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Game) -> Re
         (PLAYERS_VERSION, _) => "was the result edited?".into(),
         (version, _) => format!("its players were version {version}; this release has {PLAYERS_VERSION}"),
     };
-    Err(Diagnostic::new(format!("this seed no longer gives that row: {}", wrong.join(", ")))
-        .help(help)
-        .into())
+    Err(error!("this seed no longer gives that row: {}", wrong.join(", "), help = help))
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Job, JobPart};
 use crate::{
-    design::{Analysis, Conclusions, Detail, Experiment, Remarks, Request, Warning},
+    design::{Analysis, Detail, Experiment, Remarks, Request},
     measure::{CheckResult, Estimator},
     play::{Batch, Harness, Lineup, Steps},
     store::units_of,
@@ -65,18 +65,21 @@ impl<'a> Underway<'a> {
         Estimator::add_to_all(&mut self.estimators, lineup, batch);
     }
 
-    /// Its conclusions, and what each of its checks comes to.
-    fn finish(self, harness: &Harness<'_>) -> Result<(Conclusions, Vec<CheckResult>)> {
+    /// Its figures, and what each of its checks comes to.
+    fn finish(
+        self,
+        harness: &Harness<'_>,
+        remarks: &mut Remarks,
+    ) -> Result<(Vec<Figures>, Vec<CheckResult>)> {
         let Request { experiment, checks, .. } = self.request;
-        let Conclusions { figures, remarks } = self.analysis.finish(harness)?;
-        let figures = rounded(figures);
+        let figures = rounded(self.analysis.finish(harness, remarks)?);
         let read = |(check, estimator): (&Check, _)| {
             let of_estimator =
                 || CheckResult::of(estimator, check.bounds, experiment.unit, experiment.seeds.count());
             self.analysis.reading(check, &figures[check.variant]).unwrap_or_else(of_estimator)
         };
         let readings = checks.iter().zip(&self.estimators).map(read).collect();
-        Ok((Conclusions { figures, remarks }, readings))
+        Ok((figures, readings))
     }
 }
 
@@ -107,13 +110,14 @@ impl Job {
                 outcome.figures.push(rounded(underway.analysis.figures()));
                 continue;
             }
-            let (mut conclusions, own_readings) = underway.finish(harness)?;
+            let mut own_remarks = Remarks::default();
+            let (figures, own_readings) = underway.finish(harness, &mut own_remarks)?;
             done += self.games_to_finish(part);
             if let Some(miss) = pilot.as_ref().and_then(|pilot| pilot.miss(experiment, &precision)) {
-                conclusions.remarks.note(miss);
+                own_remarks.note(miss);
             }
-            remarks.append_about(&experiment.name, conclusions.remarks);
-            outcome.figures.push(conclusions.figures);
+            remarks.append_about(&experiment.name, own_remarks);
+            outcome.figures.push(figures);
             readings.push(own_readings);
         }
 
@@ -123,7 +127,7 @@ impl Job {
         let variants = self.experiments().flat_map(|experiment| &experiment.variants);
         for external in variants.flat_map(|variant| variant.mix.externals()) {
             if let Some(text) = external.factory.warning()? {
-                remarks.warn(Warning::OfOutsidePlayer(text));
+                remarks.warn(text);
             }
         }
         outcome.manifest = self.manifest();
@@ -140,7 +144,7 @@ impl Job {
             let variants = &underway.analysis.variants().to_vec();
             let lineup = Lineup { variants, ..experiment.lineup() };
             harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
-            underway.finish(harness).map(|(_, readings)| readings)
+            underway.finish(harness, &mut Remarks::default()).map(|(_, readings)| readings)
         };
         Ok(self.in_order_of_checks(self.parts.iter().zip(seeds).map(read).try_collect()?))
     }

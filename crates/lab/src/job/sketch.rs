@@ -1,6 +1,6 @@
 //! What a front that answers at once needs of a job.
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Result, error};
 use bottomwell_replay::Replay;
 use bottomwell_results::{Seeds, rows::GameRef};
 
@@ -28,7 +28,7 @@ impl Job {
 
     /// Plays one of a variant's games again.
     pub fn replay_of(&self, experiment: usize, variant: usize, game: GameRef) -> Result<Replay> {
-        let missing = || Error::new("there is no such game");
+        let missing = || error!("there is no such game");
         let experiment = &self.parts.get(experiment).ok_or_else(missing)?.experiment;
         let variant = experiment.variants.get(variant).ok_or_else(missing)?;
         let game_spec = experiment.lineup().find_game(variant, game)?;

@@ -2,7 +2,7 @@
 
 use std::{fs, ops::ControlFlow};
 
-use bottomwell_document::{Error, PathText, Result};
+use bottomwell_document::{PathText, Result, error};
 use bottomwell_results::Draft;
 
 use super::{Finished, Job, Partial};
@@ -76,8 +76,7 @@ impl Job {
             shard.iter_mut().try_for_each(|shard| shard.add(batch, draft))?;
             Ok(ControlFlow::Continue(()))
         };
-        let mut finished =
-            self.run(harness, &mut observe)?.ok_or_else(|| Error::new("the run was stopped"))?;
+        let mut finished = self.run(harness, &mut observe)?.ok_or_else(|| error!("the run was stopped"))?;
 
         let manifest = &mut finished.outcome.manifest;
         manifest.folder = draft.out().as_text();

@@ -16,7 +16,7 @@ pub(crate) use milestone::Milestone;
 
 pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
-pub(crate) use verdict::{CheckResult, judge, round_up};
+pub(crate) use verdict::{CheckResult, round_up};
 
 use crate::play::{Appraisal, Lineup, Moment, Played, RowFacts, Run, Variant};
 

@@ -1,7 +1,7 @@
 //! Which metrics a variant has, and which of them a pattern stands for.
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Diagnostic, Error, Result, bail, suggest};
+use bottomwell_document::{Error, Result, bail, error, unknown};
 use bottomwell_results::{Length, Metric, MetricParts, MetricTable, MilestoneMeasure, NamedMetric};
 
 use super::{Method, Milestone};
@@ -112,11 +112,10 @@ impl Variant {
     fn check_id(&self, what: &str, table: MetricTable, id: &str) -> Result<()> {
         let known = self.ids_in(table);
         if known.iter().any(|known| known == id) {
-            return Ok(());
+            Ok(())
+        } else {
+            Err(unknown(what, id, known.iter().map(String::as_str)))
         }
-        Err(Diagnostic::new(format!("unknown {what} `{id}`"))
-            .help(suggest(id, known.iter().map(String::as_str)))
-            .into())
     }
 
     /// The names that one stands for: itself, unless it has `*` for an id or a number, or `A..B` for numbers.
@@ -161,5 +160,5 @@ impl Variant {
 
 fn not_measured(name: &str) -> Error {
     let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
-    Diagnostic::new(format!("`{name}` is not a metric of this experiment")).help(help).into()
+    error!("`{name}` is not a metric of this experiment", help = help)
 }

@@ -44,7 +44,7 @@ impl PerRunBounds {
             let value_of = |side: VariantRuns<'_>| match side.runs.get(start..=start) {
                 _ if is_of_whole_units => value_in(metric, side),
                 Some(runs) => value_in(metric, VariantRuns { runs, ..side }),
-                // A career of so many minutes may have fewer runs than the one that it is set against.
+                // A career that lasts a number of minutes may have fewer runs than the one that it is set against.
                 None => f64::NAN,
             };
             let value = match other {

@@ -31,9 +31,14 @@ fn ends(bounds: Bounds) -> (f64, f64) {
 
 /// An estimate this near to a bound says nothing of how many units would settle it: it would take more than
 /// this many times as many, and the true value may well be ten times as far off, or on the bound.
-const MOST_TIMES_MORE: f64 = 100.0;
+const MAX_TIMES_MORE: f64 = 100.0;
 
 impl CheckResult {
+    /// That of a figure which more units would not settle.
+    pub(crate) fn of_estimate(estimate: Estimate, bounds: Bounds, note: String) -> Self {
+        Self { estimate, verdict: judge(estimate, bounds), needed: None, note, game: None }
+    }
+
     /// Reads an estimator that has seen `count` units.
     pub(crate) fn of(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
         let mut result = match &estimator.every {
@@ -98,7 +103,7 @@ impl CheckResult {
         // Doubling the count that would just do gives a four in five chance.
         let times_more = 2.0 * each.max_by(f64::total_cmp).unwrap_or(f64::NAN).clamp(1.0, f64::INFINITY);
         let is_open = verdict == Verdict::Unclear;
-        let needed = (is_open && value.is_finite() && times_more <= MOST_TIMES_MORE)
+        let needed = (is_open && value.is_finite() && times_more <= MAX_TIMES_MORE)
             .then(|| round_up(times_more * count as f64));
 
         let units = unit.plural();
@@ -147,7 +152,7 @@ impl CheckResult {
         Self { estimate: Estimate::without_interval(every.worst), verdict, needed: None, note, game }
     }
 
-    /// Whether its value is inside the bounds by so many times its interval's width on the wider side. One that
+    /// Whether its value is inside the bounds by `times` the wider side of its interval. One that
     /// holds in every game has no interval, and counts as clear.
     pub(crate) fn clears(&self, bounds: Bounds, times: f64) -> bool {
         let Estimate { value, low, high } = self.estimate;
@@ -175,7 +180,7 @@ impl CheckResult {
     }
 }
 
-pub(crate) fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
+fn judge(Estimate { low, high, .. }: Estimate, bounds: Bounds) -> Verdict {
     let (min, max) = ends(bounds);
     if low >= min && high <= max {
         Verdict::Pass

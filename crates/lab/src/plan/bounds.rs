@@ -1,6 +1,6 @@
 //! A check's `min` and `max`, which must be values that its metric can have.
 
-use bottomwell_document::{Node, Result, Value};
+use bottomwell_document::{Node, Result, Value, bail, error};
 use bottomwell_results::{AuditMeasure, Bounds, Metric, Relation, SkillMeasure, decimal};
 
 /// One bound, as it was written.
@@ -28,9 +28,9 @@ fn read<'a>(check: &'a Node, key: &str) -> Result<Option<Bound<'a>>> {
 pub(super) fn of_check(check: &Node) -> Result<Bounds> {
     let [min, max] = [read(check, "min")?, read(check, "max")?].map(|bound| bound.map(|it| it.value));
     match (min, max) {
-        (None, None) => Err(check.at.says("a check needs `min`, `max` or both").into()),
+        (None, None) => Err(error!(at = check.at, "a check needs `min`, `max` or both")),
         (Some(min), Some(max)) if min > max => {
-            Err(check.at.says("this check's `min` is above its `max`").into())
+            Err(error!(at = check.at, "this check's `min` is above its `max`"))
         }
         _ => Ok(Bounds { min, max }),
     }
@@ -59,10 +59,11 @@ pub(super) fn check_reachable(check: &Node, metric: &Metric, relation: Option<Re
     for key in ["min", "max"] {
         let Some(Bound { node, value, is_percent }) = read(check, key)? else { continue };
         if is_percent && !takes_percents {
-            let unfit = node.at.says(format!("`{metric}` is not a share, so its bound cannot be a percent"));
-            return Err(unfit
-                .help("write a plain number, or compare two variants with `relative_to`")
-                .into());
+            bail!(
+                at = node.at,
+                "`{metric}` is not a share, so its bound cannot be a percent",
+                help = "write a plain number, or compare two variants with `relative_to`"
+            );
         }
         // No one takes an amount for a percent, so a `min` below 0 can only mean that any will do.
         let is_no_bound = key == "min" && !is_share;
@@ -72,11 +73,7 @@ pub(super) fn check_reachable(check: &Node, metric: &Metric, relation: Option<Re
             } else {
                 "give a bound that it can reach, or leave this one out".into()
             };
-            return Err(node
-                .at
-                .says(format!("`{metric}` {what}, and can never be {}", node.label()))
-                .help(help)
-                .into());
+            bail!(at = node.at, "`{metric}` {what}, and can never be {}", node.label(), help = help);
         }
     }
     Ok(())

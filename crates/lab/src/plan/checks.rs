@@ -1,9 +1,9 @@
 //! A plan's checks, matched to experiments and variants.
 
-use bottomwell_document::{Assignment, Node, Result, fold, suggest};
+use bottomwell_document::{Assignment, Node, Result, bail, error, fold, suggest, unknown};
 use bottomwell_results::{Bounds, Check, MetricParts, MetricTable, Relation, rows::Context};
 
-use super::{MOST_CHECKS, bounds, file::CheckEntry, keyed};
+use super::{MAX_CHECKS, bounds, file::CheckEntry, keyed};
 use crate::design::{Axis, Experiment, Spec};
 
 /// A check as a plan has it, which may stand for several variants.
@@ -19,21 +19,21 @@ pub(super) struct PlannedCheck {
 impl PlannedCheck {
     /// Checks what can be checked without the variants.
     pub(super) fn new(entry: CheckEntry, node: &Node, specs: &[Spec]) -> Result<Self> {
-        let refuse = |fault: &str| Err(node.at.says(fault).into());
         let bounds = bounds::of_check(node)?;
         if entry.relative_to.is_some() && entry.minus.is_some() {
-            return refuse("a check has `relative_to` or `minus`, not both");
+            bail!(at = node.at, "a check has `relative_to` or `minus`, not both");
         }
         let name = entry.experiment.as_deref();
         let Some(experiment) =
             specs.iter().position(|spec| name.map_or(specs.len() == 1, |name| spec.name == name))
         else {
-            let message = match name {
-                Some(name) => format!("unknown experiment `{name}`"),
-                None => "say which `experiment` this checks".into(),
-            };
-            let help = suggest(name.unwrap_or_default(), specs.iter().map(|spec| spec.name.as_str()));
-            return Err(node.get("experiment").unwrap_or(node).at.says(message).help(help).into());
+            let names = specs.iter().map(|spec| spec.name.as_str());
+            return Err(match name {
+                Some(name) => {
+                    unknown("experiment", name, names).at(&node.get("experiment").unwrap_or(node).at)
+                }
+                None => error!(at = node.at, "say which `experiment` this checks", help = suggest("", names)),
+            });
         };
         Ok(Self { entry, bounds, node: node.clone(), experiment })
     }
@@ -90,15 +90,12 @@ impl PlannedCheck {
                         && Axis::Design.value_among(&experiment.axes, &variant.values) == former => {}
                 Err(error) => return Err(error.at(&node.get("metric").unwrap_or(node).at)),
             }
-            if checks.len() > MOST_CHECKS {
+            if checks.len() > MAX_CHECKS {
                 break;
             }
         }
         if checks.is_empty() {
-            return Err(node
-                .at
-                .says("this check matches no variant but the one that it is set against")
-                .into());
+            bail!(at = node.at, "this check matches no variant but the one that it is set against");
         }
         Ok(checks)
     }
@@ -123,16 +120,16 @@ impl PlannedCheck {
             return Ok(None);
         };
         let known = experiment.study.terms().contexts;
-        let names = || known.iter().map(|context| context.name());
+        let names = known.iter().map(|context| context.name());
         let typed = wanted.value.label();
-        let unknown = || {
-            wanted
-                .value
-                .at
-                .says(format!("this experiment has no context `{typed}`"))
-                .help(suggest(&typed, names()))
-        };
-        Ok(Some(*known.iter().find(|context| context.name() == fold(&typed)).ok_or_else(unknown)?))
+        match known.iter().find(|context| context.name() == fold(&typed)) {
+            None => bail!(
+                at = wanted.value.at,
+                "this experiment has no context `{typed}`",
+                help = suggest(&typed, names)
+            ),
+            found => Ok(found.copied()),
+        }
     }
 
     /// The axes that one of its tables names, each with its value as the variants spell it.

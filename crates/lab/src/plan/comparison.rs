@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::{Diagnostic, Result, bail};
 use bottomwell_results::{Kind, Question, rows::KeyChange};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
 use super::Plan;
-use crate::design::{Design, Experiment, Remarks, Spec, Warning};
+use crate::design::{Design, Experiment, Remarks, Spec};
 
 pub(super) const OLD: &str = "old";
 const NEW: &str = "new";
@@ -70,11 +70,11 @@ impl Plan {
         };
         for spec in &mut self.specs {
             if !spec.designs.is_empty() {
-                let taken = Diagnostic::new(format!(
+                bail!(
                     "`{}` has designs of its own, so it cannot have `old` and `new`",
-                    spec.name
-                ));
-                return Err(taken.help("compare with a plan that has no `variant`").into());
+                    spec.name,
+                    help = "compare with a plan that has no `variant`"
+                );
             }
             spec.stack = spec.stack.without(|it| {
                 it.tier == Tier::NearestFolder
@@ -92,10 +92,10 @@ impl Plan {
                             None => Some(layer.clone()),
                         };
                         if copy.is_none() {
-                            self.remarks.note(Diagnostic::new(format!(
+                            self.remarks.note(format!(
                                 "{} has no copy of {}, and plays without",
                                 side.name, layer.name
-                            )));
+                            ));
                         }
                         design.layers.extend(copy);
                     }
@@ -167,7 +167,9 @@ impl Plan {
                 let giver = spec.stacks().nth(1).and_then(|stack| stack.giver(key).cloned());
                 let layer =
                     giver.filter(|it| it.tier != Tier::Side).map_or("other data".into(), |it| it.name);
-                remarks.warn(Warning::HiddenChanges { keys, layer });
+                let more =
+                    if keys.len() > 1 { format!(" and {} more", keys.len() - 1) } else { String::new() };
+                remarks.warn(format!("the change to `{key}`{more} is not played: {layer} lies over it"));
             }
         }
         remarks

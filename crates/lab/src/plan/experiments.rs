@@ -2,7 +2,7 @@
 
 use std::{path::Path, str::FromStr};
 
-use bottomwell_document::{Error, Node, Origin, Result, Value, is_name_of_device};
+use bottomwell_document::{Error, Node, Origin, Result, Value, bail, error, is_name_of_device};
 use bottomwell_results::{Kind, SampleUnit, Seeds};
 use bottomwell_stack::{Layer, Patch, Stack, Tier};
 
@@ -16,56 +16,69 @@ use crate::{
     studies::{audit, valuing_skills},
 };
 
-/// The lists of experiments in a plan.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Section {
-    Sweep,
-    Campaign,
-    Skills,
-    Audit,
-    Rows,
+/// One of the lists of experiments in a plan.
+pub(super) struct Section {
+    pub(super) key: &'static str,
+    pub(super) entries: fn(&File) -> &[Entry],
+    /// The keys that its entries may have, of those that some other section lacks.
+    own_keys: &'static [&'static str],
+    kind: fn(&Entry) -> Kind,
 }
 
+pub(super) const SECTIONS: [Section; 5] = [
+    Section {
+        key: "sweep",
+        entries: |file| &file.sweep,
+        own_keys: &["games", "seeds", "keep_replays", "precision", "max_games"],
+        kind: |_| Kind::Sweep,
+    },
+    Section {
+        key: "campaign",
+        entries: |file| &file.campaign,
+        own_keys: &[
+            "campaigns",
+            "runs",
+            "minutes",
+            "policy",
+            "value_skills",
+            "keep_replays",
+            "precision",
+            "max_games",
+        ],
+        kind: |_| Kind::Campaign,
+    },
+    Section {
+        key: "skills",
+        entries: |file| &file.skills,
+        own_keys: &[
+            "games",
+            "seeds",
+            "runs",
+            "policy",
+            "dead_below",
+            "runaway_below",
+            "precision",
+            "max_games",
+        ],
+        kind: |entry| valuing_skills(entry.dead_below, entry.runaway_below, entry.runs),
+    },
+    Section {
+        key: "audit",
+        entries: |file| &file.audit,
+        own_keys: &["campaigns", "runs", "minutes", "policy", "goal", "quick"],
+        kind: |entry| audit(entry.goal.as_deref(), entry.quick == Some(true)),
+    },
+    Section {
+        key: "rows",
+        entries: |file| &file.rows,
+        own_keys: &["from", "count", "precision", "max_games"],
+        kind: |_| Kind::Rows,
+    },
+];
+
 impl Section {
-    pub(super) fn named(key: &str) -> Option<Self> {
-        [Self::Sweep, Self::Campaign, Self::Skills, Self::Audit, Self::Rows]
-            .into_iter()
-            .find(|section| section.key() == key)
-    }
-
-    fn key(self) -> &'static str {
-        match self {
-            Self::Sweep => "sweep",
-            Self::Campaign => "campaign",
-            Self::Skills => "skills",
-            Self::Audit => "audit",
-            Self::Rows => "rows",
-        }
-    }
-
-    pub(super) fn entries(self, file: &File) -> &[Entry] {
-        match self {
-            Self::Sweep => &file.sweep,
-            Self::Campaign => &file.campaign,
-            Self::Skills => &file.skills,
-            Self::Audit => &file.audit,
-            Self::Rows => &file.rows,
-        }
-    }
-
-    fn has_key(self, key: &str) -> bool {
-        match key {
-            "games" | "seeds" => matches!(self, Self::Sweep | Self::Skills),
-            "keep_replays" => matches!(self, Self::Sweep | Self::Campaign),
-            "value_skills" => self == Self::Campaign,
-            "campaigns" | "minutes" => matches!(self, Self::Campaign | Self::Audit),
-            "runs" | "policy" => matches!(self, Self::Campaign | Self::Skills | Self::Audit),
-            "goal" | "quick" => self == Self::Audit,
-            "precision" | "max_games" => self != Self::Audit,
-            "dead_below" | "runaway_below" => self == Self::Skills,
-            "from" | "count" => self == Self::Rows,
-            _ => true,
-        }
+    fn has_key(&self, key: &str) -> bool {
+        self.own_keys.contains(&key) || SECTIONS.iter().all(|section| !section.own_keys.contains(&key))
     }
 }
 
@@ -76,20 +89,21 @@ pub(super) fn check_name(name: &str, earlier: &[Spec], at: &Origin) -> Result<()
         && !name.ends_with(['.', ' ']);
     let is_ours = [".csv", ".json", ".html", ".toml"].iter().any(|end| name.to_lowercase().ends_with(end));
     if !is_plain || is_ours || !(1..=100).contains(&name.len()) {
-        let unfit = at.says(format!("the experiment's name `{name}` cannot be a folder's"));
-        return Err(unfit.help("use letters, digits, spaces, `_` and `-`").into());
+        bail!(
+            at = at,
+            "the experiment's name `{name}` cannot be a folder's",
+            help = "use letters, digits, spaces, `_` and `-`"
+        );
     }
     if is_name_of_device(name) {
-        let unfit = at.says(format!(
-            "the experiment's name `{name}` cannot be a folder's: Windows keeps it for a device"
-        ));
-        return Err(unfit.help("give it another `name`").into());
+        bail!(
+            at = at,
+            "the experiment's name `{name}` cannot be a folder's: Windows keeps it for a device",
+            help = "give it another `name`"
+        );
     }
     if earlier.iter().any(|spec| spec.name.to_lowercase() == name.to_lowercase()) {
-        return Err(at
-            .says(format!("another experiment is called `{name}`"))
-            .help("give each its own `name`")
-            .into());
+        bail!(at = at, "another experiment is called `{name}`", help = "give each its own `name`");
     }
     Ok(())
 }
@@ -97,37 +111,31 @@ pub(super) fn check_name(name: &str, earlier: &[Spec], at: &Origin) -> Result<()
 impl Entry {
     pub(super) fn to_spec(
         &self,
-        section: Section,
+        section: &Section,
         node: &Node,
         of_plan: &Stack,
         folder: &Path,
     ) -> Result<Spec> {
         if let Some(entry) = node.entries().iter().find(|entry| !section.has_key(&entry.key)) {
-            return Err(entry
-                .at
-                .says(format!("`{}` is not a key of [[{}]]", entry.key, section.key()))
-                .into());
+            bail!(at = entry.at, "`{}` is not a key of [[{}]]", entry.key, section.key);
         }
         let is_quick = self.quick == Some(true);
         let is_of_whole_audits =
             |key: &str| ["campaigns", "runs", "minutes", "policy", "goal"].contains(&key);
         if let Some(entry) = node.entries().iter().find(|entry| is_quick && is_of_whole_audits(&entry.key)) {
-            let idle = entry.at.says(format!("a quick audit takes no `{}`", entry.key));
-            return Err(idle.help("leave out this key, or `quick`").into());
+            bail!(
+                at = entry.at,
+                "a quick audit takes no `{}`",
+                entry.key,
+                help = "leave out this key, or `quick`"
+            );
         }
-        let kind = match section {
-            Section::Audit => audit(self.goal.as_deref(), is_quick),
-            Section::Sweep => Kind::Sweep,
-            Section::Campaign => Kind::Campaign,
-            Section::Skills => valuing_skills(self.dead_below, self.runaway_below, self.runs),
-            Section::Rows => Kind::Rows,
-        };
         let mut stack = of_plan.with([Layer::patch(Tier::PlanSet, Patch(keyed(node, "set")?))]);
         stack.add_paths(self.balance.iter().map(|path| folder.join(path)))?;
         stack.override_presets(&self.preset)?;
         let designs = self.variant.iter().zip(node.get("variant").into_iter().flat_map(Node::items));
         let mut spec = Spec {
-            name: self.name.clone().unwrap_or_else(|| section.key().into()),
+            name: self.name.clone().unwrap_or_else(|| section.key.into()),
 
             vary: keyed(node, "vary")?.iter().map(Vary::new).collect::<Result<_>>()?,
             designs: designs.map(|(entry, node)| entry.to_design(node, folder)).collect::<Result<_>>()?,
@@ -144,7 +152,7 @@ impl Entry {
             keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
             policies: self.policy.clone(),
             value_skills: self.value_skills == Some(true),
-            ..Spec::new(kind, stack)
+            ..Spec::new((section.kind)(self), stack)
         };
         if let Some(from) = self.from {
             spec.unit = SampleUnit::Row { from };
@@ -176,7 +184,7 @@ impl Entry {
 impl DesignEntry {
     fn to_design(&self, node: &Node, folder: &Path) -> Result<Design> {
         if self.path.is_some() && self.balance.is_some() {
-            return Err(node.at.says("a variant has `path` or `balance`, not both").into());
+            bail!(at = node.at, "a variant has `path` or `balance`, not both");
         }
         let path = self.path.as_ref().or(self.balance.as_ref()).map(|path| folder.join(path));
         Ok(Design::of_variant(&self.name, path.as_deref(), Patch(keyed(node, "set")?)))
@@ -202,6 +210,6 @@ fn baseline(node: &Node) -> Result<String> {
     match &values[..] {
         [] => Ok(node.label()),
         [only] => Ok(only.to_string()),
-        [_, second, ..] => Err(second.value.at.says("a baseline is one value of one axis").into()),
+        [_, second, ..] => Err(error!(at = second.value.at, "a baseline is one value of one axis")),
     }
 }

@@ -15,7 +15,7 @@ use std::{
 };
 
 use bottomwell_balance::{BY_ID, MAX_FILE_BYTES};
-use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, file_schema, join_key};
+use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, bail, file_schema, join_key};
 use bottomwell_results::{Check, Question, file_name, rows::KeyChange};
 use bottomwell_stack::Stack;
 
@@ -24,7 +24,7 @@ pub(crate) use tune_entry::{TuneEntry, round_number};
 
 use self::{
     checks::PlannedCheck,
-    experiments::{Section, check_name},
+    experiments::{SECTIONS, check_name},
     file::File,
 };
 use crate::{
@@ -33,8 +33,8 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
-const MOST_EXPERIMENTS: usize = 100;
-const MOST_CHECKS: usize = 10_000;
+const MAX_EXPERIMENTS: usize = 100;
+const MAX_CHECKS: usize = 10_000;
 
 /// A plan, read but not yet resolved.
 #[derive(Clone, Debug, Default)]
@@ -93,9 +93,9 @@ impl Plan {
         node.check_version("plan", VERSION)?;
         let (file, node) = Shape::of::<File>().read::<File>(&node)?;
         let specs = read_specs(&file, &node, folder, base)?;
-        if !(1..=MOST_EXPERIMENTS).contains(&specs.len()) || file.check.len() > MOST_CHECKS {
+        if !(1..=MAX_EXPERIMENTS).contains(&specs.len()) || file.check.len() > MAX_CHECKS {
             let size =
-                format!("a plan needs 1 to {MOST_EXPERIMENTS} experiments, and at most {MOST_CHECKS} checks");
+                format!("a plan needs 1 to {MAX_EXPERIMENTS} experiments, and at most {MAX_CHECKS} checks");
             return Err(node
                 .at
                 .says(size)
@@ -155,8 +155,8 @@ impl Plan {
                     ))
                     .unwrap_or_default(),
             );
-            if checks.len() > MOST_CHECKS {
-                return Err(planned.node.at.says(format!("past the limit of {MOST_CHECKS} checks")).into());
+            if checks.len() > MAX_CHECKS {
+                bail!(at = planned.node.at, "past the limit of {MAX_CHECKS} checks");
             }
         }
         errors.or(checks)
@@ -171,8 +171,8 @@ fn read_specs(file: &File, node: &Node, folder: &Path, base: &Stack) -> Result<V
     let mut specs = Vec::new();
     let mut errors = Error::default();
     for list in node.entries() {
-        let Some(section) = Section::named(&list.key) else { continue };
-        for (entry, node) in section.entries(file).iter().zip(list.node.items()).take(MOST_EXPERIMENTS + 1) {
+        let Some(section) = SECTIONS.iter().find(|section| section.key == list.key) else { continue };
+        for (entry, node) in (section.entries)(file).iter().zip(list.node.items()).take(MAX_EXPERIMENTS + 1) {
             let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder)) else { continue };
             if errors.absorb(check_name(&spec.name, &specs, &node.at)).is_some() {
                 specs.push(spec);
@@ -190,7 +190,7 @@ fn keyed(node: &Node, key: &str) -> Result<Vec<Assignment>> {
     }
     let mut seen = HashSet::new();
     if let Some(twin) = found.iter().find(|it| !seen.insert(it.identity(&BY_ID))) {
-        return Err(twin.value.at.says(format!("duplicate key `{}`", twin.key)).into());
+        bail!(at = twin.value.at, "duplicate key `{}`", twin.key);
     }
     Ok(found)
 }

@@ -1,7 +1,5 @@
 //! A plan, played by other players than its own.
 
-use bottomwell_document::Diagnostic;
-
 use super::Plan;
 use crate::design::{Axis, Remarks};
 
@@ -26,9 +24,7 @@ impl Plan {
             let mut remarks = Remarks::default();
             for (_, typed) in &named {
                 if let (None, Some(kept)) = (find(typed, &spec.players), find(typed, &own)) {
-                    remarks.note(Diagnostic::new(format!(
-                        "`{kept}` plays too, as a check or the baseline names it"
-                    )));
+                    remarks.note(format!("`{kept}` plays too, as a check or the baseline names it"));
                     spec.players.push(kept.into());
                 }
             }

@@ -2,12 +2,12 @@
 
 use bottomwell_balance::{BY_ID, Balance};
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Leaf, Result, Value, leaves};
+use bottomwell_document::{Assignment, Leaf, Result, Value, bail, leaves};
 use bottomwell_results::decimal;
 
 use crate::design::Vary;
 
-const MOST_KEYS: usize = 200;
+const MAX_KEYS: usize = 200;
 /// A range around today's value is tried at about this many places, before they are rounded.
 const PLACES: u32 = 200;
 
@@ -72,13 +72,8 @@ impl TuneEntry {
                     taken.push(identity);
                 }
             }
-            if ranges.len() > MOST_KEYS {
-                return Err(tunable
-                    .entry
-                    .value
-                    .at
-                    .says(format!("past the limit of {MOST_KEYS} keys to tune"))
-                    .into());
+            if ranges.len() > MAX_KEYS {
+                bail!(at = tunable.entry.value.at, "past the limit of {MAX_KEYS} keys to tune");
             }
         }
         Ok(ranges)
@@ -102,9 +97,12 @@ impl TuneEntry {
             }
         }
         if found.is_empty() {
-            let nothing =
-                self.entry.value.at.says(format!("`{}` names no value of today's data", self.entry.key));
-            return Err(nothing.help("`bottomwell balance show --origins` lists the keys").into());
+            bail!(
+                at = self.entry.value.at,
+                "`{}` names no value of today's data",
+                self.entry.key,
+                help = "`bottomwell balance show --origins` lists the keys"
+            );
         }
         Ok(found)
     }

@@ -19,8 +19,8 @@ use super::{Number, Run};
 const MEGABYTE: u64 = 1 << 20;
 /// About what one run takes up, with its place in the cache.
 const USUAL_BYTES: u64 = 1200;
-/// So many runs that differ only in the deep are kept under one key: those that were last used.
-const MOST_ALIKE: usize = 8;
+/// The most runs that are kept under one key, which differ only in the deep. Those that were last used stay.
+const MAX_ALIKE: usize = 8;
 /// Each takes a few kilobytes.
 const MAX_STEPS: usize = 1024;
 
@@ -184,7 +184,7 @@ impl CachedRuns {
             }
         };
         let others = alike.iter().filter(|kept| !Arc::ptr_eq(kept, &first)).cloned();
-        self.runs.insert(key, [first.clone()].into_iter().chain(others).take(MOST_ALIKE).collect());
+        self.runs.insert(key, [first.clone()].into_iter().chain(others).take(MAX_ALIKE).collect());
         run
     }
 }

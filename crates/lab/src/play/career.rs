@@ -128,7 +128,7 @@ impl Variant {
         // A longer recording of one career must get the same id, and so only the setup can go into it.
         let setup = format!("{} {} {policy:?}", self.balance.data(), serde_json::json!(self.start));
         career.id = format!("{}-{first_seed}-{:08x}", career.player, crc32fast::hash(setup.as_bytes()));
-        let mut recorder = CareerRecorder::new(career).map_err(|why| Error::new(why.to_string()))?;
+        let mut recorder = CareerRecorder::new(career).map_err(Error::new)?;
         let mut now = Moment::default();
         for seed in seeds::from_first(first_seed).take(runs as usize) {
             let mut tape = Tape::new().boards(boards);

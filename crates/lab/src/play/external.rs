@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use bottomwell_bots::{Player, Profile};
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, error};
 
 /// A player that can break down.
 pub trait ExternalPlayer: Player {
@@ -47,10 +47,7 @@ impl NamedFactory {
         struct Absent(String);
         impl PlayerFactory for Absent {
             fn new_player(&self, _: &Profile) -> Result<Box<dyn ExternalPlayer>> {
-                Err(Error::new(format!(
-                    "`{}` is not one of our players, so its games cannot be played again",
-                    self.0
-                )))
+                Err(error!("`{}` is not one of our players, so its games cannot be played again", self.0))
             }
 
             fn is_recorded(&self) -> bool {

@@ -4,13 +4,14 @@ use std::{
     fmt::Debug,
     ops::{ControlFlow, Range},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::{Duration, Instant},
 };
 
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, error};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -70,10 +71,6 @@ pub struct Harness<'a> {
     turn: Mutex<Duration>,
 }
 
-fn locked<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Default for Harness<'_> {
     fn default() -> Self {
         Self::new(RunCache::for_one_job(), &|_| ())
@@ -107,19 +104,19 @@ impl<'a> Harness<'a> {
 
     /// An error if it has been stopped.
     pub(crate) fn check_running(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) { Err(Error::new("the run was stopped")) } else { Ok(()) }
+        if self.stop.load(Ordering::Relaxed) { Err(error!("the run was stopped")) } else { Ok(()) }
     }
 
     /// Tells how far the work has got.
     pub(crate) fn report(&self, done: u64, total: u64, unit: &'static str) {
         let steps = Steps { done, total, unit };
-        *locked(&self.steps) = steps;
+        *self.steps.lock() = steps;
         (self.listener)(steps);
     }
 
     /// Tells of one more step, if the work is being counted in this unit. An error if it has been stopped.
     pub(crate) fn count(&self, unit: &str) -> Result<()> {
-        let mut steps = locked(&self.steps);
+        let mut steps = self.steps.lock();
         if steps.unit == unit {
             steps.done = steps.total.min(steps.done + 1);
             (self.listener)(*steps);
@@ -136,14 +133,14 @@ impl<'a> Harness<'a> {
     ) -> Result<T> {
         let key = xxhash_rust::xxh3::xxh3_128(format!("{inputs:?}").as_bytes());
         let known = self.cache.steps.as_ref().and_then(|steps| steps.get(&key));
-        let known = known.or_else(|| locked(self.source?).read_step(key));
+        let known = known.or_else(|| self.source?.lock().read_step(key));
         if let Some(result) = known.and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
             return Ok(result);
         }
         let result = work()?;
-        let bytes = postcard::to_stdvec(&result).map_err(|cause| Error::new(cause.to_string()))?;
+        let bytes = postcard::to_stdvec(&result).map_err(Error::new)?;
         if let Some(source) = self.source {
-            locked(source).keep_step(key, &bytes)?;
+            source.lock().keep_step(key, &bytes)?;
         }
         if let Some(steps) = &self.cache.steps {
             steps.insert(key, bytes.into());
@@ -202,18 +199,18 @@ impl<'a> Harness<'a> {
     /// The first of these cells, and as many more as the source has or as one turn can play.
     fn read_or_play(&self, lineup: &Lineup<'_>, cells: Range<u64>) -> Result<Vec<Played>> {
         let Some(source) = self.source else { return self.play_a_turn(lineup, cells) };
-        let stored = locked(source).read(lineup, cells.clone())?;
+        let stored = source.lock().read(lineup, cells.clone())?;
         if !stored.is_empty() {
             return Ok(stored);
         }
         let played = self.play_a_turn(lineup, cells)?;
-        locked(source).keep(&played)?;
+        source.lock().keep(&played)?;
         Ok(played)
     }
 
     fn play_a_turn(&self, lineup: &Lineup<'_>, cells: Range<u64>) -> Result<Vec<Played>> {
-        let turn = *locked(&self.turn);
-        *locked(&self.turn) = LONGEST_TURN.min(2 * turn);
+        let turn = *self.turn.lock();
+        *self.turn.lock() = LONGEST_TURN.min(2 * turn);
         let deadline = Instant::now() + turn;
         let shares_runs = lineup.shares_runs();
         let cache =
@@ -250,10 +247,10 @@ impl<'a> Harness<'a> {
     }
 }
 
-/// How many of so many cells a thread claims at once.
+/// How many of the `cells` a thread claims at once.
 fn stride(lineup: &Lineup<'_>, shares_runs: bool, cells: u64) -> u64 {
     /// So much of a turn can be in the hands of one thread.
-    const MOST_PIECES: u64 = 200_000;
+    const MAX_PIECES: u64 = 200_000;
     if !lineup.unit.is_played() {
         // Reading on in a shaft costs far less than finding a row.
         return 512;
@@ -262,7 +259,44 @@ fn stride(lineup: &Lineup<'_>, shares_runs: bool, cells: u64) -> u64 {
         return 1;
     }
     // Two threads on one seed would each play what the other is about to put in the cache.
-    let pieces_a_cell = lineup.variants[0].most_pieces(false).max(1).saturating_mul(lineup.unit.size());
+    let pieces_a_cell = lineup.variants[0].max_pieces(false).max(1).saturating_mul(lineup.unit.size());
     let fair_share = cells / (2 * rayon::current_num_threads() as u64);
-    (lineup.variants.len() as u64).min(fair_share).min(MOST_PIECES / pieces_a_cell).max(1)
+    (lineup.variants.len() as u64).min(fair_share).min(MAX_PIECES / pieces_a_cell).max(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    #[derive(Default)]
+    struct KeptSteps(HashMap<u128, Arc<[u8]>>);
+
+    impl Source for KeptSteps {
+        fn read(&mut self, _: &Lineup<'_>, _: Range<u64>) -> Result<Vec<Played>> {
+            Ok(Vec::new())
+        }
+
+        fn read_step(&self, key: u128) -> Option<Arc<[u8]>> {
+            self.0.get(&key).cloned()
+        }
+
+        fn keep_step(&mut self, key: u128, bytes: &[u8]) -> Result<()> {
+            self.0.insert(key, bytes.into());
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_step_is_taken_again_only_with_other_inputs() {
+        let (cache, source) = (RunCache::for_many_jobs(), Mutex::new(KeptSteps::default()));
+        let cached = || Harness::new(cache.clone(), &|_| ());
+        let resumed = || Harness::default().reading(&source);
+        for [first, second] in [[cached(), cached()], [resumed(), resumed()]] {
+            assert_eq!(first.step("a", || Ok(1)).unwrap(), 1);
+            assert_eq!(second.step("a", || Ok(2)).unwrap(), 1);
+            assert_eq!(second.step("b", || Ok(3)).unwrap(), 3);
+        }
+    }
 }

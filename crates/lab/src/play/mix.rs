@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::Profile;
-use bottomwell_document::{Diagnostic, Result, suggest};
+use bottomwell_document::{Result, unknown};
 
 use super::{NamedFactory, RandomStream};
 
@@ -44,12 +44,11 @@ impl PlayerMix {
             let playing = crowd.members().filter(|(_, weight)| *weight > 0);
             return Ok(Self { members: playing.filter_map(member).collect(), is_crowd: true });
         }
-        let unknown = || {
+        let nobody = || {
             let known = balance.players().map(|(name, _)| name).chain(balance.crowds().map(|(name, _)| name));
-            Diagnostic::new(format!("unknown player `{name}`"))
-                .help(suggest(name, known.chain(externals.iter().map(|external| external.name.as_str()))))
+            unknown("player", name, known.chain(externals.iter().map(|external| external.name.as_str())))
         };
-        Ok(Self { members: vec![member((name, 1)).ok_or_else(unknown)?], is_crowd: false })
+        Ok(Self { members: vec![member((name, 1)).ok_or_else(nobody)?], is_crowd: false })
     }
 
     /// The members, if it is a crowd.

@@ -22,7 +22,7 @@ pub(super) enum Hands {
 impl ActivePlayer {
     /// Plays a whole game, unless it has that in its cache.
     pub(crate) fn play(&mut self, setup: Setup) -> Result<Run> {
-        Unbounded::check(&setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
+        Unbounded::check(&setup).map_err(Error::new)?;
         let mut run = match &mut self.hands {
             Hands::Ours(bot, Some(runs)) => runs.get_or_play(setup, |setup| run_of_bot(setup, bot)),
             Hands::Ours(bot, None) => run_of_bot(setup, bot),

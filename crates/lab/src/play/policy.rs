@@ -1,7 +1,7 @@
 //! What a player buys between runs.
 
 use bottomwell_core::{CareerState, Progress, Skill, SkillTree};
-use bottomwell_document::{Diagnostic, Error, Result, fold, suggest};
+use bottomwell_document::{Result, fold, unknown};
 
 use itertools::Itertools;
 
@@ -83,7 +83,7 @@ impl Policy {
         let mut order = Vec::new();
         for id in split_names(text, '+', &known) {
             if tree.get(id).is_none() {
-                return Err(Self::unknown(id, tree));
+                return Err(unknown("policy, branch or skill", id, [Self::names(tree), known].concat()));
             }
             for skill in tree.with_prerequisites([id]) {
                 let so_far = order.iter().filter(|it| **it == skill.id).count() as u64;
@@ -103,14 +103,6 @@ impl Policy {
             .chain(branches)
             .unique_by(|name| fold(name))
             .collect()
-    }
-
-    fn unknown(typed: &str, tree: &SkillTree) -> Error {
-        let mut known = Self::names(tree);
-        known.extend(tree.skills().iter().map(|skill| skill.id.as_str()));
-        Diagnostic::new(format!("unknown policy, branch or skill `{typed}`"))
-            .help(suggest(typed, known))
-            .into()
     }
 
     /// Spends money after the run with this seed. Gives what was bought, as indices into the tree.

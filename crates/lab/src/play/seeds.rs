@@ -1,6 +1,6 @@
 //! Which seed each game plays.
 
-use bottomwell_document::{Origin, Result};
+use bottomwell_document::{Origin, Result, bail};
 use bottomwell_results::Seeds;
 
 use crate::limits::{MAX_GAMES, MAX_RUNS};
@@ -20,12 +20,16 @@ pub fn parse_seeds(text: &str, at: &Origin) -> Result<Seeds> {
     let mut sorted = ranges.clone();
     sorted.sort_unstable();
     if let Some(pair) = sorted.windows(2).find(|pair| pair[1].0 <= pair[0].1) {
-        let twice = at.says(format!("seed {} is named twice", pair[1].0));
-        return Err(twice.help("a repeated game would narrow the intervals falsely").into());
+        bail!(
+            at = at,
+            "seed {} is named twice",
+            pair[1].0,
+            help = "a repeated game would narrow the intervals falsely"
+        );
     }
     let seeds = Seeds::Listed { ranges };
     if seeds.count() > MAX_GAMES {
-        return Err(at.says(format!("past the limit of {MAX_GAMES} games")).into());
+        bail!(at = at, "past the limit of {MAX_GAMES} games");
     }
     Ok(seeds)
 }

@@ -14,9 +14,9 @@ use crate::stats::Mean;
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
-/// After so many runs the career saves up no longer, and its walls stay as they are.
-const MOST_RUNS: u64 = 200;
-/// So many of the skills that looked best are looked at again after each purchase.
+/// After this many runs the career saves up no longer, and its walls stay as they are.
+const MAX_RUNS: u64 = 200;
+/// This many of the skills that looked best are looked at again after each purchase.
 const SECOND_LOOKS: usize = 3;
 /// A smaller rise in income than this cannot be told from none in those games.
 const LEAST_RISE: f64 = 0.005;
@@ -34,12 +34,12 @@ impl Variant {
         let work_out = || {
             let mut shopper = Shopper::new(self, member, cache)?;
             let list = shopper.list()?;
-            self.race(member, &list, MOST_RUNS - shopper.run_seeds.len() as u64 + 1, cache)
+            self.race(member, &list, MAX_RUNS - shopper.run_seeds.len() as u64 + 1, cache)
         };
         self.shopping_lists[member].get_or_init(work_out).as_ref().map_err(Clone::clone)
     }
 
-    /// The policy that follows most of a list without being behind `cheapest` at any time in so many of its runs.
+    /// The policy that follows most of a list without being behind `cheapest` at any time in its first `runs`.
     fn race(&self, member: usize, list: &[String], runs: u64, cache: &RunCache) -> Result<Policy> {
         let career = |nth: u64, policy: &Policy, is_over: &dyn Fn(&[Run]) -> bool| {
             let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, 4 * runs);
@@ -87,7 +87,7 @@ impl<'a> Shopper<'a> {
             player: variant.new_player(member, cache)?,
             career: Career::new(variant, variant.start.clone()),
             trial_seeds: RandomStream::Appraising.seeds(u64::MAX, GAMES),
-            run_seeds: RandomStream::Appraising.seeds(u64::MAX - 1, MOST_RUNS),
+            run_seeds: RandomStream::Appraising.seeds(u64::MAX - 1, MAX_RUNS),
         })
     }
 

@@ -117,7 +117,7 @@ impl Variant {
         Self { values_skills, ..self }
     }
 
-    /// Makes it value its skills in careers of so many runs, within a lineup of single games.
+    /// Makes it value its skills in careers of `runs`, within a lineup of single games.
     pub(crate) fn valuing_in_careers(self, runs: u64) -> Self {
         Self { values_skills: true, career_runs: Some(runs), ..self }
     }
@@ -164,7 +164,7 @@ impl Variant {
     }
 
     /// About the most pieces that one of its games can have.
-    pub(crate) fn most_pieces(&self, careers: bool) -> u64 {
+    pub(crate) fn max_pieces(&self, careers: bool) -> u64 {
         let rules = self.balance.rules();
         let mut loadout = self.setup.loadout().clone();
         if careers {
@@ -182,8 +182,8 @@ impl Variant {
 
     /// Refuses rules under which a bot's game might not end in good time.
     pub fn check_bounded(&self, careers: bool) -> Result<()> {
-        Unbounded::check(&self.setup).map_err(|unbounded| Error::new(unbounded.to_string()))?;
-        let most = self.most_pieces(careers);
+        Unbounded::check(&self.setup).map_err(Error::new)?;
+        let most = self.max_pieces(careers);
         if most > MAX_PIECES {
             bail!(
                 "a game could last {most} pieces; the limit for a bot is {MAX_PIECES}",
@@ -195,11 +195,10 @@ impl Variant {
 
     /// Refuses rules that have no earth rows.
     pub fn check_has_earth(&self) -> Result<()> {
-        if self.balance.rules().earth.enabled {
-            Ok(())
-        } else {
-            Err(Error::new("there are no rows: `earth.enabled` is false"))
+        if !self.balance.rules().earth.enabled {
+            bail!("there are no rows: `earth.enabled` is false");
         }
+        Ok(())
     }
 
     pub(super) fn scope(&self, member: usize) -> &Scope {
@@ -212,7 +211,7 @@ impl Variant {
         let hands = match external {
             Some(external) => Hands::External(external.factory.new_player(profile)?, external.clone()),
             None => Hands::Ours(
-                Bot::new(profile).map_err(|problem| Error::new(problem.to_string()))?.into(),
+                Bot::new(profile).map_err(Error::new)?.into(),
                 cache.part_for(|| self.scope(member).clone()),
             ),
         };
@@ -241,13 +240,8 @@ impl Variant {
     }
 
     /// Records a game of a result, with the label of this variant in its notes.
-    pub(crate) fn record_labelled(
-        &self,
-        game_spec: &GameSpec,
-        max_locks: u64,
-        boards: bool,
-    ) -> Result<Replay> {
-        let mut replay = self.record(game_spec, max_locks, boards)?;
+    pub(crate) fn record_labelled(&self, game: &GameSpec, max_locks: u64, boards: bool) -> Result<Replay> {
+        let mut replay = self.record(game, max_locks, boards)?;
         replay.set_note("variant", &self.label);
         Ok(replay)
     }

@@ -1,7 +1,7 @@
 //! A player for each person of a playtest, and the balance file that holds them.
 
 use bottomwell_balance::{Balance, HABITS, MAX_PLAYERS};
-use bottomwell_document::{PathText, Result, bail, printable, toml_file};
+use bottomwell_document::{PathText, Result, bail, free_name, printable, toml_file};
 use bottomwell_people::{Fitted, LEAST_PLACEMENTS, Playtest, Recorded, Yardstick, fit};
 use bottomwell_replay::Replay;
 use rayon::prelude::*;
@@ -59,7 +59,7 @@ impl People {
                 people.fitted.iter().any(|it| it.player == player)
                     || player != name && playtest.games.contains_key(player)
             };
-            let player = free_name(name, built_in, is_taken);
+            let player = player_name(name, built_in, is_taken);
             people.fitted.push(Person { name: name.clone(), player, fitted });
         }
         if people.fitted.is_empty() {
@@ -100,7 +100,7 @@ fn too_few(name: &str, games: &[Recorded<Replay>]) -> String {
 }
 
 /// A person's name if `--player` can take it and nobody has it, or else one like it.
-fn free_name(name: &str, built_in: &Balance, is_taken: impl Fn(&str) -> bool) -> String {
+fn player_name(name: &str, built_in: &Balance, is_taken: impl Fn(&str) -> bool) -> String {
     let plain = name.replace(|c: char| c == ',' || c.is_control(), "_");
     let is_free = |name: &String| {
         name != People::CROWD
@@ -108,6 +108,6 @@ fn free_name(name: &str, built_in: &Balance, is_taken: impl Fn(&str) -> bool) ->
             && built_in.crowd(name).is_none()
             && !is_taken(name)
     };
-    let numbered = (2..).map(|nth| format!("{plain}_fitted{nth}"));
-    [plain.clone(), format!("{plain}_fitted")].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    let fitted = format!("{plain}_fitted");
+    if is_free(&plain) { plain } else { free_name(&fitted, |nth| format!("{fitted}{nth}"), is_free) }
 }

@@ -8,6 +8,6 @@ mod tune;
 
 pub use fit::{People, Person};
 pub use price::{Pricing, Rhythm};
-pub use proposal::{Proposal, Search};
+pub use proposal::{BalanceSearch, Proposal};
 pub use train::{Trained, Training, TrainingOptions};
 pub use tune::Tuning;

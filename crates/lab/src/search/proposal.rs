@@ -1,6 +1,6 @@
 //! Values that a search proposes: as a plan to play, and as a balance file.
 
-use bottomwell_document::{Assignment, Diagnostic, Result, Value};
+use bottomwell_document::{Assignment, Result, Value, error};
 use bottomwell_results::{Outcome, rows::KeyChange};
 use bottomwell_stack::{Layer, NO_PRESET, Patch, Tier};
 
@@ -10,7 +10,7 @@ use crate::{design::Spec, plan::Plan, play::Harness};
 const PRESET_LINE: &str = "# Found under the preset: ";
 
 /// A search for balance values that has been checked, and is ready to run.
-pub trait Search {
+pub trait BalanceSearch {
     /// The name of its proposal's file in a result.
     const FILE: &str;
     /// The name of its own table in a result.
@@ -39,8 +39,10 @@ pub(super) fn check_changeable(plan: &Plan, key: &str, changed: &str) -> Result<
             _ => return Ok(()),
         }
     }
-    let fixed = Diagnostic::new(format!("`{key}` cannot be {changed} while {hider} gives its value"));
-    Err(fixed.help("to start from another value, put it in a --balance file").into())
+    Err(error!(
+        "`{key}` cannot be {changed} while {hider} gives its value",
+        help = "to start from another value, put it in a --balance file"
+    ))
 }
 
 fn patch_of(edits: &[Edit]) -> Patch {

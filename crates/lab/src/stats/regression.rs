@@ -21,7 +21,7 @@ pub(crate) struct LogLinear {
 const STEPS: usize = 12;
 const SWEEPS_A_STEP: usize = 40;
 /// A mean that is more than this many times its prediction pulls no harder for it.
-const MOST_TIMES: f64 = 20.0;
+const MAX_TIMES: f64 = 20.0;
 
 impl LogLinear {
     /// Each feature's penalty is the count of values that it would take to outweigh a guess of no effect.
@@ -42,7 +42,7 @@ impl LogLinear {
         // Least squares on the logarithms come near. They fall short of the means, which the later steps mend.
         model.step(observed, &products, penalties, |times| times.ln(), 5 * SWEEPS_A_STEP);
         for _ in 0..STEPS {
-            let pull = |times: f64| times.min(MOST_TIMES) - 1.0;
+            let pull = |times: f64| times.min(MAX_TIMES) - 1.0;
             let before = model.coefficients.clone();
             model.step(observed, &products, penalties, pull, SWEEPS_A_STEP);
             // A whole step can overshoot where the values are very skewed.

@@ -13,7 +13,7 @@ const CELLS_REPLAYED: usize = 64;
 pub(super) enum OwnerCheck {
     /// They must be the rows of the folder's `games.csv`.
     Games(Box<Scan<Game>>),
-    /// So many more must come out the same when they are played again.
+    /// This many more must come out the same when they are played again.
     Replay(usize),
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::{
-    design::{Experiment, Keep, Remarks, Warning},
+    design::{Experiment, Keep, Remarks},
     limits::MAX_REPLAYS,
     play::{Batch, GameSpec, Number, Run, Variant},
 };
@@ -103,12 +103,16 @@ impl<'a> ReplayFiles<'a> {
                     let file = replay_name(experiment, index, game_spec.setup.seed());
                     match text? {
                         Ok(text) => draft.write(&file, text.as_bytes())?,
-                        Err(why) => remarks.warn(Warning::ReplayTooLarge { file, why: why.to_string() }),
+                        Err(why) => remarks.warn(format!("{file} was not kept: {why}")),
                     }
                 }
             }
             if chosen.has_overflowed {
-                remarks.warn(Warning::TooManyReplays { variant: variant.label.clone(), kept: games.len() });
+                remarks.warn(format!(
+                    "only the first {} replays of `{}` were kept",
+                    games.len(),
+                    variant.label
+                ));
             }
         }
         Ok(remarks)

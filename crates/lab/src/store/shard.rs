@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, PathText, Result};
+use bottomwell_document::{Diagnostic, Error, PathText, Result, error};
 use bottomwell_results::{Draft, Folder, Manifest, Shard, file_in};
 
 use super::{frames, mismatch::mismatch, owner::OwnerCheck};
@@ -18,7 +18,7 @@ use crate::{
 };
 
 const FILE: &str = "shard.bin";
-const MOST_SHARDS: u64 = 10_000;
+const MAX_SHARDS: u64 = 10_000;
 
 /// Reads `I/N`.
 pub fn parse_shard(text: &str) -> Result<Shard, String> {
@@ -28,11 +28,11 @@ pub fn parse_shard(text: &str) -> Result<Shard, String> {
     };
     read()
         .filter(is_possible)
-        .ok_or_else(|| format!("write I/N, with I from 1 to N and N at most {MOST_SHARDS}"))
+        .ok_or_else(|| format!("write I/N, with I from 1 to N and N at most {MAX_SHARDS}"))
 }
 
 fn is_possible(shard: &Shard) -> bool {
-    (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS
+    (1..=shard.count).contains(&shard.index) && shard.count <= MAX_SHARDS
 }
 
 /// The units that a shard plays, out of `count`.
@@ -121,7 +121,7 @@ impl Shards {
             errors.push(Diagnostic::new(format!("shard {index}/{count} is missing")));
         }
         errors.or(())?;
-        let (_, mut manifest) = first.ok_or_else(|| Error::new("there are no shards to merge"))?;
+        let (_, mut manifest) = first.ok_or_else(|| error!("there are no shards to merge"))?;
         manifest.command = found[0].2.manifest.command.clone();
         let folders = found.into_iter().map(|(.., folder)| folder).collect();
         Ok(Self { manifest, folders, waiting: VecDeque::new(), open: None })
@@ -141,8 +141,7 @@ impl Shards {
             if let Some(reader) = self.open.as_mut().filter(|reader| reader.cells.contains(&cell)) {
                 return reader.read(&self.manifest, lineup, cell);
             }
-            let index =
-                self.waiting.pop_front().ok_or_else(|| Error::new("the shards hold too few games"))?;
+            let index = self.waiting.pop_front().ok_or_else(|| error!("the shards hold too few games"))?;
             self.open = Some(Reader::open(&self.folders[index], lineup)?);
         }
     }
@@ -169,9 +168,7 @@ fn not_its_own(path: &Path) -> Error {
 impl Reader {
     fn open(folder: &Folder, lineup: &Lineup<'_>) -> Result<Self> {
         let name = file_in(lineup.name, FILE);
-        let path = folder
-            .path(&name)
-            .ok_or_else(|| Error::new(format!("a shard's manifest does not list {name}")))?;
+        let path = folder.path(&name).ok_or_else(|| error!("a shard's manifest does not list {name}"))?;
         let open = || File::open(&path).map(BufReader::new).map_err(|cause| Error::io("read", &path, cause));
         let owner_check = match folder.manifest.has_checksums() {
             false => Some(OwnerCheck::new(folder, lineup)?),

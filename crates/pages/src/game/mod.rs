@@ -5,6 +5,7 @@ mod shop;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bottomwell_core::{Progress, Rules, SkillTree};
+use bottomwell_document::{counted, grouped, listed};
 use maud::{Markup, html};
 use serde_json::json;
 
@@ -110,12 +111,12 @@ fn head_start(rules: &Rules, tree: &SkillTree, from: &Progress) -> Markup {
     let skills = from.loadout(tree).skills.iter().filter(|id| *id != SkillTree::START).count() as u64;
     let walls = rules.walls.iter().filter(|wall| from.broken_walls.contains(&wall.id));
     let parts = [
-        (skills > 0).then(|| bottomwell_core::counted(skills, "skill")),
-        (from.money > 0).then(|| format!("{} money", bottomwell_frontend::grouped(from.money))),
+        (skills > 0).then(|| counted(skills, "skill")),
+        (from.money > 0).then(|| format!("{} money", grouped(from.money))),
     ];
     let parts: Vec<_> =
         parts.into_iter().flatten().chain(walls.map(|wall| format!("{} broken", wall.name))).collect();
-    html! { @if !parts.is_empty() { p { "You begin with " (bottomwell_frontend::listed(&parts, 8)) "." } } }
+    html! { @if !parts.is_empty() { p { "You begin with " (listed(&parts, 8)) "." } } }
 }
 
 fn run_screen() -> Markup {

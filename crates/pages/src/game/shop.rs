@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use bottomwell_core::{Effect, Skill, SkillTree};
-use bottomwell_frontend::capitalised;
+use bottomwell_document::capitalised;
 use itertools::Itertools;
 use maud::{Markup, html};
 

@@ -21,12 +21,12 @@ pub struct Showing {
 
 impl Showing {
     /// A page holds no more locks than this.
-    pub const MOST_LOCKS: u64 = 5000;
+    pub const MAX_LOCKS: u64 = 5000;
 }
 
 impl Default for Showing {
     fn default() -> Self {
-        Self { locks: 1..=Self::MOST_LOCKS, at: None }
+        Self { locks: 1..=Self::MAX_LOCKS, at: None }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// No more of one person's placements are kept. Each takes about 20 kB.
-const MOST_DECISIONS: usize = 4000;
+const MAX_DECISIONS: usize = 4000;
 /// The lookaheads and beams that each player's weights are tried with.
 const FORESIGHTS: [(u64, u64); 3] = [(0, 1), (1, 6), (2, 5)];
 /// How many weights a player has.
@@ -92,7 +92,7 @@ impl<'a> Decisions<'a> {
         let mut decisions = Self { presets, all: Vec::new(), is_capped: false };
         for replay in replays {
             each_lock(replay, |lock| {
-                if decisions.all.len() == MOST_DECISIONS {
+                if decisions.all.len() == MAX_DECISIONS {
                     decisions.is_capped = true;
                 } else {
                     decisions.all.extend(Decision::of(lock, &mut judges, &mut gauges));

@@ -7,7 +7,7 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     Parameter, Parameters,
-    parameters::{LEAST_WILD, MOST_HALVINGS, Scored},
+    parameters::{LEAST_WILD, MAX_HALVINGS, Scored},
 };
 
 /// The chance that a player means the move that was played, and that it means one which a misdrop turns into that.
@@ -82,7 +82,7 @@ impl Choice {
             }
             best = best.max(appeal(it));
         }
-        let weighed = || in_sight().take_while(|it| it.score + MOST_HALVINGS * halving >= best);
+        let weighed = || in_sight().take_while(|it| it.score + MAX_HALVINGS * halving >= best);
         let (mut meant, mut total, mut weighed_a_tuck) = (Meant::default(), 0.0, false);
         let rate = halving.recip();
         for it in weighed() {

@@ -80,7 +80,7 @@ pub struct Fitted {
     pub parameters: Vec<FittedParameter>,
     /// How many placements its choices were fitted to.
     pub decisions: usize,
-    /// Whether that is only the first so many, for want of memory.
+    /// Whether that is only the first of them, for want of memory.
     pub is_capped: bool,
     /// How it does on placements that it was not fitted on.
     pub held_out: Prediction,

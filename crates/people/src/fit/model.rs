@@ -16,7 +16,7 @@ const HEAD_START: f64 = 2.0;
 const REACH_OF_95: f64 = 1.92;
 /// Weights and parameters are fitted in turn this many times.
 const ROUNDS: usize = 3;
-/// Every weight preset is fitted in long strides, and so many of the best then in short ones.
+/// Every weight preset is fitted in long strides, and this many of the best then in short ones.
 const LONG_STRIDES: &[usize] = &[12];
 const SHORT_STRIDES: &[usize] = &[6, 2, 1];
 const FINALISTS: usize = 4;

@@ -11,7 +11,7 @@ const LEAST_WAVER: f64 = 10.0;
 /// No move is taken to be less likely than this share of a blind guess.
 pub(super) const LEAST_WILD: f64 = 0.001;
 /// A move that falls short by this many times `waver` has no chance to speak of.
-pub(super) const MOST_HALVINGS: f64 = 12.0;
+pub(super) const MAX_HALVINGS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Parameter {
@@ -130,7 +130,7 @@ impl Parameters {
     pub(super) fn wavering(&self, scored: &Scored<'_>, sees_tucks: bool) -> Vec<(usize, f64)> {
         let (mut moves, mut best) = (Vec::with_capacity(16), f64::NEG_INFINITY);
         for index in scored.in_sight(sees_tucks) {
-            if scored.scores[index] + MOST_HALVINGS * self.halving() < best {
+            if scored.scores[index] + MAX_HALVINGS * self.halving() < best {
                 break;
             }
             let Move { holds, seals, .. } = scored.decision.moves[index];

@@ -151,7 +151,7 @@ impl Career {
         }
     }
 
-    /// Refuses it if it would be past a limit with so many more runs, inputs and purchases.
+    /// Refuses it if it would be past a limit with `runs`, `inputs` and `purchases` more.
     fn check_room(&self, [runs, inputs, purchases]: [usize; 3]) -> Result<(), String> {
         let Progress { unlocked, broken_walls, buffs, .. } = &self.from;
         let at_start = unlocked.len() + broken_walls.len() + buffs.len();

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_core::{Input, Progress, Rules, Skill, SkillTree};
-use bottomwell_document::{self as document, Node, Shape, Source};
+use bottomwell_document::{self as document, Node, Shape, Source, bail, error};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -42,7 +42,7 @@ struct Tree {
 /// A run, with its inputs and its checks in whichever form they are first read.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Run<Inputs, Checks> {
+struct StoredRun<Inputs, Checks> {
     inputs: Inputs,
     end_ms: u64,
     checks: Option<Checks>,
@@ -53,7 +53,7 @@ struct Run<Inputs, Checks> {
     pause_ms: u64,
 }
 
-type PlainRun = Run<Vec<(u64, Input)>, Vec<serde_json::Value>>;
+type PlainRun = StoredRun<Vec<(u64, Input)>, Vec<serde_json::Value>>;
 
 static FILE_SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<File>);
 static RUN_SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<PlainRun>);
@@ -112,7 +112,7 @@ fn quick_runs(text: &str) -> serde_json::Result<(Vec<Option<CareerRun>>, String)
 }
 
 fn quick_run(raw: &RawValue) -> Option<CareerRun> {
-    let Run::<&RawValue, &RawValue> { inputs, end_ms, checks, result, bought, pause_ms } =
+    let StoredRun::<&RawValue, &RawValue> { inputs, end_ms, checks, result, bought, pause_ms } =
         serde_json::from_str(raw.get()).ok()?;
     let inputs = parts::quick_inputs(inputs)?;
     let checks = match checks {
@@ -124,7 +124,7 @@ fn quick_run(raw: &RawValue) -> Option<CareerRun> {
 }
 
 fn plain_run(node: &Node) -> document::Result<CareerRun> {
-    let (Run { inputs, end_ms, checks, result, bought, pause_ms }, node) =
+    let (StoredRun { inputs, end_ms, checks, result, bought, pause_ms }, node) =
         RUN_SHAPE.read::<PlainRun>(node)?;
     parts::check_times(&inputs, 0, end_ms, at(&node, "inputs"))?;
     let checks = checks.map(|_| parts::read_checks(at(&node, "checks"), Tenth::Maybe)).transpose()?;
@@ -135,7 +135,7 @@ fn plain_run(node: &Node) -> document::Result<CareerRun> {
 fn from_tree(node: &Node, read_already: Vec<Option<CareerRun>>) -> document::Result<Career> {
     if node.find("format").and_then(Node::text) != Some(Career::FORMAT) {
         let help = format!("a career has \"format\": \"{}\"", Career::FORMAT);
-        return Err(node.at.says("this is not a Bottomwell career").help(help).into());
+        bail!(at = node.at, "this is not a Bottomwell career", help = help);
     }
     node.check_version("career", Career::VERSION)?;
     let (file, node) = FILE_SHAPE.read::<File>(node)?;
@@ -150,7 +150,7 @@ fn from_tree(node: &Node, read_already: Vec<Option<CareerRun>>) -> document::Res
         runs: Vec::new(),
     };
     let runs = at(&node, "runs");
-    let past_a_limit = |why: String| document::Error::new(format!("{}: {why}", runs.at));
+    let past_a_limit = |why: String| error!("{}: {why}", runs.at);
     career.check_room([runs.items().len(), 0, 0]).map_err(past_a_limit)?;
     let mut read_already = read_already.into_iter();
     for (number, run) in (1..).zip(runs.items()) {

@@ -9,9 +9,9 @@ use super::Career;
 use crate::{Divergence, Error, Replay, VerifyError};
 
 /// A run that is out of its place is looked for this many seeds to either side.
-const MOST_SEEDS_AWAY: i64 = 8;
+const MAX_SEEDS_AWAY: i64 = 8;
 /// Looking for a cause stops once about this many inputs have been played.
-const MOST_INPUTS_TRIED: usize = 3_000_000;
+const MAX_INPUTS_TRIED: usize = 3_000_000;
 
 /// The first place where a career does not follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub enum Cause {
     Purchase(String, BuyError),
     /// It plays as recorded only with the skill that has this id, which had not been bought.
     UnboughtSkill(String),
-    /// It was played on the seed of the run that is so many later, or earlier if this is below 0.
+    /// It was played on the seed of the run that is this many later, or earlier if this is below 0.
     OutOfPlace(i64),
     /// Nothing but its payout differs.
     Payout,
@@ -84,7 +84,7 @@ impl Career {
         Ok(state)
     }
 
-    /// The number of checks in its first so many runs.
+    /// The number of checks in its first `runs`.
     fn checks_in(&self, runs: usize) -> u64 {
         self.runs[..runs].iter().flat_map(|run| &run.checks).map(|checks| checks.len() as u64).sum()
     }
@@ -134,10 +134,10 @@ impl Career {
         let mut setups = vec![(None, replay.setup.clone())];
         setups.extend(unowned.map(|skill| (Some(&skill.id), with_skill(&skill.id))));
 
-        let shifts = [0].into_iter().chain((1..=MOST_SEEDS_AWAY).flat_map(|away| [away, -away]));
+        let shifts = [0].into_iter().chain((1..=MAX_SEEDS_AWAY).flat_map(|away| [away, -away]));
         let guesses =
             shifts.flat_map(|shift| setups.iter().map(move |(skill, setup)| (shift, *skill, setup)));
-        for (shift, skill, setup) in guesses.take(MOST_INPUTS_TRIED / (replay.inputs.len() + 100)) {
+        for (shift, skill, setup) in guesses.take(MAX_INPUTS_TRIED / (replay.inputs.len() + 100)) {
             replay.setup = setup.with_seed(seed.wrapping_add_signed(shift));
             match (replay.verify(), skill) {
                 (Ok(_), Some(id)) if shift == 0 => return Cause::UnboughtSkill(id.clone()),

@@ -7,20 +7,20 @@ use crate::words::{Measured, percent, shortened};
 
 /// A longer label goes on in another line, and one of more lines than this loses its middle.
 const LONGEST_LINE: usize = 30;
-const MOST_LINES: usize = 5;
+const MAX_LINES: usize = 5;
 const LINE_HEIGHT: f64 = 13.0;
 const TOP: f64 = 4.0;
 
 /// A label in lines. It breaks after a comma if it can, as its parts are between commas.
 fn wrapped(label: &str) -> Vec<String> {
-    let label = shortened(label, LONGEST_LINE * MOST_LINES);
+    let label = shortened(label, LONGEST_LINE * MAX_LINES);
     let is_long = label.chars().count() > LONGEST_LINE && !label.contains('\n');
     let parts = label.lines().flat_map(|line| line.split_inclusive(move |letter| is_long && letter == ','));
     let mut lines = Vec::new();
     for part in parts {
         lines.extend(textwrap::wrap(part.trim(), LONGEST_LINE).into_iter().map(String::from));
     }
-    if lines.len() > MOST_LINES {
+    if lines.len() > MAX_LINES {
         textwrap::wrap(&label, LONGEST_LINE).into_iter().map(String::from).collect()
     } else {
         lines

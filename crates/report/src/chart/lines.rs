@@ -12,8 +12,8 @@ const RIGHT: f64 = WIDTH - 16.0;
 const TOP: f64 = 26.0;
 const BOTTOM: f64 = HEIGHT - 38.0;
 /// More bands than this hide one another; the intervals then show on hover.
-const MOST_BANDS: usize = 8;
-const MOST_POINTS: usize = 120;
+const MAX_BANDS: usize = 8;
+const MAX_POINTS: usize = 120;
 
 pub(crate) struct Line {
     /// The label of its variant, or of its group.
@@ -48,7 +48,7 @@ pub(crate) enum Shape {
 }
 
 fn thinned<T: Copy>(points: &[T]) -> Vec<T> {
-    let stride = points.len().div_ceil(MOST_POINTS).max(1);
+    let stride = points.len().div_ceil(MAX_POINTS).max(1);
     points
         .iter()
         .enumerate()
@@ -107,7 +107,7 @@ pub(super) fn lines_with(
     for line in &mut all {
         line.points = thinned(&line.points);
     }
-    let banded = all.iter().filter(|line| line.has_intervals()).count() <= MOST_BANDS;
+    let banded = all.iter().filter(|line| line.has_intervals()).count() <= MAX_BANDS;
     let points = all.iter().flat_map(|line| &line.points);
     let x = Scale::new(x, points.clone().map(|point| point.0), (LEFT, RIGHT), 7.0);
     let y = Scale::new(
@@ -128,7 +128,7 @@ pub(super) fn lines_with(
     let stroke = |line: &Line| {
         let class = &line.class;
         let corners = edge(line, |figure| figure.value);
-        let has_dots = (shape == Shape::Dotted && all.len() <= MOST_BANDS) || line.points.len() == 1;
+        let has_dots = (shape == Shape::Dotted && all.len() <= MAX_BANDS) || line.points.len() == 1;
         html! {
             path class={ "line " (class) } data-name=(line.name) data-title=(line.title) data-points=(line.values())
                 d=(path(corners.iter().copied())) {}
@@ -163,7 +163,7 @@ pub(crate) fn columns(
     let all = thinned(&all.iter().collect::<Vec<_>>());
     let x = Scale::new(x, all.iter().map(|column| column.0).chain([all.last()?.0 + 1.0]), (LEFT, RIGHT), 8.0);
     let y = Scale::new(y, all.iter().map(|column| column.1.iter().sum()), (BOTTOM, TOP), 5.0);
-    let width = px((x.at(all[0].0 + 1.0) - x.at(all[0].0)).max((RIGHT - LEFT) / MOST_POINTS as f64) * 0.8);
+    let width = px((x.at(all[0].0 + 1.0) - x.at(all[0].0)).max((RIGHT - LEFT) / MAX_POINTS as f64) * 0.8);
     let marks = html! {
         (y.vertical(LEFT, RIGHT))
         (x.horizontal(BOTTOM, BOTTOM))

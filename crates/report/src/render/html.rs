@@ -114,7 +114,6 @@ impl Html<'_> {
         html! { @for block in blocks.iter().filter(|block| !block.is_empty()) { @match block {
             Block::Table(own) => (table(own)),
             Block::Charts(charts) => (self.charts(charts)),
-
             Block::Note(text) => p.note { (prose(text)) },
             Block::Quote(text) => blockquote { (shortened(text, LONGEST_TEXT)) },
             Block::Command(line) => (command(line)),
@@ -136,7 +135,7 @@ impl Html<'_> {
 /// The card around a chart.
 pub(super) fn figure(Chart { title, note, source, drawing }: &Chart) -> Markup {
     html! { @if let Some(drawing) = drawing {
-        figure.wide[drawing.is_wide()] data-source=(source) {
+        figure class=[drawing.is_wide().then_some("wide")] data-source=(source) {
             @if let Some(value) = &drawing.lone {
                 figcaption { h4 { (title) } }
                 p.lone { (value) }
@@ -158,14 +157,19 @@ fn table(table: &Table) -> Markup {
         @if !table.rows.is_empty() { div.scroll { table.means {
             thead { tr { @for heading in &table.header { th { (capitalised(heading)) } } } }
             @for body in table.rows.chunk_by(|_, next| !has_members || is_of_a_member(next)) { tbody { @for row in body {
-                tr.member[is_of_a_member(row)] {
-                    th { (cell(&row[0])) }
-                    @for other in &row[1..] { td data-value=[value_of(other)] { (cell(other)) } }
+                tr class=[is_of_a_member(row).then_some("member")] {
+                    th class=[class_if_long(&row[0])] { (cell(&row[0])) }
+                    @for other in &row[1..] { td class=[class_if_long(other)] data-value=[value_of(other)] { (cell(other)) } }
                 }
             } } }
         } } }
         @if !table.note.is_empty() { p.note { (prose(&table.note)) } }
     } }
+}
+
+/// The class of a cell that may go on in another line.
+fn class_if_long(cell: &Cell) -> Option<&'static str> {
+    matches!(cell, Cell::Text(text) if text.chars().count() > 50).then_some("long")
 }
 
 /// What a cell is sorted by, if that is not its text.

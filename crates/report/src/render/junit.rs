@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use bottomwell_document::printable;
+use bottomwell_document::{free_name, printable};
 use bottomwell_results::{Outcome, rows::Verdict};
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -68,9 +68,9 @@ pub fn junit(title: &str, cases: &[Case]) -> String {
     let mut suite = TestSuite::new(clean(title));
     let mut names = HashSet::new();
     for case in cases {
-        let numbered = (2..).map(|nth| format!("{} ({nth})", case.name));
-        let name = [case.name.clone()].into_iter().chain(numbered).find(|name| names.insert(clean(name)));
-        let mut test = TestCase::new(clean(&name.unwrap_or_default()), status(&case.outcome));
+        let name =
+            free_name(&case.name, |nth| format!("{} ({nth})", case.name), |name| names.insert(clean(name)));
+        let mut test = TestCase::new(clean(&name), status(&case.outcome));
         test.set_classname(clean(title)).set_time(case.time);
         suite.add_test_case(test);
     }

@@ -39,7 +39,10 @@ fn with_margin(figure: Measured) -> String {
         return plain(figure.value);
     };
     let half = (high - low) / 2.0;
-    let places = if half > 0.0 { (1.0 - half.log10().floor()).clamp(0.0, 4.0) as usize } else { 0 };
+    if half == 0.0 {
+        return format!("{} ±0", plain(figure.value));
+    }
+    let places = (1.0 - half.log10().floor()).clamp(0.0, 4.0) as usize;
     format!("{:.places$} ±{half:.places$}", figure.value)
 }
 

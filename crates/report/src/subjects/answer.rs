@@ -7,7 +7,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 
 use super::{
-    changes::{changes_in_words, edits_of_varied_keys},
+    changes::{NamedChange, changes_in_words, edits_of_varied_keys},
     checks::{self, CheckView},
     prices,
 };
@@ -86,7 +86,15 @@ pub(super) fn conclusion<'a>(
     }
     let mut claim = match (&result.manifest.question, chapters) {
         (Question::Price { .. }, _) => prices::conclusion(result)?,
-        (Question::Tune { met, trials, .. }, _) => tuned(result, *met, *trials, checks),
+        (Question::Tune { met, trials, account, .. }, _) => {
+            let is_met = *met && result.outcome.passed();
+            let mut text = tuning_verdict(is_met, *trials, &NamedChange::all(result));
+            if !is_met {
+                text += " All the figures here are of that.";
+            }
+            let details = checks::news(checks).into_iter().chain(account.iter().map(Claim::note));
+            Claim::new(if is_met { Weight::Pass } else { Weight::Fail }, text).with_details(details)
+        }
         (Question::Comparison, _) => compared(result, checks),
         _ if !checks.is_empty() => checks::verdict(checks).with_details(checks::news(checks)),
         (_, [only]) => return only.sections.iter().find_map(|section| section.conclusion.clone()),
@@ -117,31 +125,20 @@ pub(super) fn flaws(experiments: &[ExperimentView<'_>]) -> Option<String> {
     (exploits + dead_ends > 0).then(|| listed(found.map(|(count, noun)| counted(count, noun)), 2))
 }
 
-fn tuned(result: &ResultView<'_>, is_met: bool, trials: usize, checks: &[CheckView<'_>]) -> Claim {
-    let changes = changes_in_words(result);
-    let now = checks::verdict(checks);
-    let all_pass = now.weight == Weight::Pass;
-    if is_met && all_pass {
-        let text = match changes.as_str() {
-            "" => "Today’s numbers already meet every check, so nothing was changed.".into(),
-            _ => format!("Every check is met by changing {changes}."),
-        };
-        return Claim::new(Weight::Pass, text).with_details(checks::news(checks));
-    }
-    let nearest =
-        if changes.is_empty() { "is today’s numbers".into() } else { format!("changes {changes}") };
-    let doubt = if all_pass { " That did not hold on other seeds." } else { "" };
-    let miss = Claim::note(format!(
-        "The nearest miss {nearest}, and all the figures here are of it. {}{doubt}",
-        now.text
-    ));
-    let text =
+/// Whether a search of `trials` found `changes` that meet every check.
+pub fn tuning_verdict(is_met: bool, trials: usize, changes: &[NamedChange]) -> String {
+    let failed =
         format!("Tuning failed: no values that meet every check were found in {}.", counted(trials, "trial"));
-    Claim::new(Weight::Fail, text).with_details([miss].into_iter().chain(checks::news(checks)))
+    match (is_met, changes_in_words(changes).as_str()) {
+        (true, "") => "Today’s numbers already meet every check, so nothing was changed.".into(),
+        (true, changes) => format!("Every check is met by changing {changes}."),
+        (false, "") => format!("{failed} The nearest miss is today’s numbers."),
+        (false, changes) => format!("{failed} The nearest miss changes {changes}."),
+    }
 }
 
 fn compared<'a>(result: &'a ResultView<'a>, checks: &[CheckView<'_>]) -> Claim {
-    let mut text = match changes_in_words(result).as_str() {
+    let mut text = match changes_in_words(&NamedChange::all(result)).as_str() {
         "" => "The two designs have the same values.".into(),
         changes => format!("The {} design changes {changes}.", result.sides()[1]),
     };

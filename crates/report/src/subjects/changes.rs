@@ -75,7 +75,7 @@ fn value(key: &str, (data, toml): (&Json, &String)) -> String {
 
 impl NamedChange {
     /// Those of a result.
-    fn all(result: &ResultView<'_>) -> Vec<Self> {
+    pub(super) fn all(result: &ResultView<'_>) -> Vec<Self> {
         match (&result.manifest.changes[..], result.experiments.first()) {
             ([], _) | (_, None) => Vec::new(),
             (changes, Some(first)) => {
@@ -91,11 +91,11 @@ impl NamedChange {
 }
 
 /// `Sinkhole HP from 14 to 28 and pay for a line from 1 to 2`.
-pub(super) fn changes_in_words(result: &ResultView<'_>) -> String {
-    let words = |NamedChange { key, name, old, new, .. }: NamedChange| {
+pub(super) fn changes_in_words(changes: &[NamedChange]) -> String {
+    let words = |NamedChange { key, name, old, new, .. }: &NamedChange| {
         if key.ends_with(".id") { format!("{name} ({new})") } else { format!("{name} from {old} to {new}") }
     };
-    listed(NamedChange::all(result).into_iter().filter(|change| !change.is_a_detail).map(words), 3)
+    listed(changes.iter().filter(|change| !change.is_a_detail).map(words), 3)
 }
 
 /// The values that differ between two designs, or that a search chose. Prices have a table of their own.
@@ -108,7 +108,8 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
         section.tables.push(Table::new("", &["name", "old", "new", "key"], rows).first(60, "manifest.json"));
     }
     if result.manifest.question == Question::Measure && !result.manifest.changes.is_empty() {
-        let text = format!("All here is played with new values: {}.", changes_in_words(result));
+        let text =
+            format!("All here is played with new values: {}.", changes_in_words(&NamedChange::all(result)));
         section.findings.push(Claim::new(Weight::Effect, text));
     }
     Chapter::of("changes", "Values that changed", section)

@@ -177,14 +177,11 @@ pub(super) fn claims(checks: &[CheckView<'_>]) -> Vec<Claim> {
         let name = &group[0].row.check;
         let cases =
             group.iter().map(|check| Claim::new(check.row.verdict, check.sentence()).shown_by(check.game()));
-        let cases =
-            at_most(cases.collect(), MAX_CASES, |more| format!("{more} more cases are in checks.csv."));
+        let cases = at_most(cases.collect(), MAX_CASES, "case", "checks.csv");
         let text = if group.len() > 1 { format!("{name} ({tally})") } else { name.clone() };
         Claim::new(group[0].row.verdict, text).with_details(cases)
     };
-    at_most(by_name(checks).into_iter().map(claim).collect(), MAX_NAMES, |more| {
-        format!("{more} more names are in checks.csv.")
-    })
+    at_most(by_name(checks).into_iter().map(claim).collect(), MAX_NAMES, "name", "checks.csv")
 }
 
 /// `1 of 2 checks fails.`
@@ -214,12 +211,16 @@ pub(super) fn news(checks: &[CheckView<'_>]) -> Vec<Claim> {
         worse.copied().or_else(|| group.into_iter().find(is_news))
     });
     let claim = |check: &CheckView<'_>| {
-        let now = if has_flipped(check) { "now " } else { "" };
-        let text = format!("“{}” {now}{}. {}", check.row.check, verb(check.row.verdict, 1), check.sentence());
+        let comes_to = match (has_flipped(check), check.row.verdict) {
+            (true, Verdict::Unclear) => "is now unclear".into(),
+            (true, verdict) => format!("now {}", verb(verdict, 1)),
+            (false, verdict) => verb(verdict, 1).to_string(),
+        };
+        let text = format!("“{}” {comes_to}. {}", check.row.check, check.sentence());
         Claim::note(text).shown_by(check.game())
     };
     let claims = worst.sorted_by_key(|check| !has_flipped(check)).map(claim).collect();
-    at_most(claims, MAX_IN_CONCLUSION, |more| format!("The list of checks has {more} more such names."))
+    at_most(claims, MAX_IN_CONCLUSION, "such name", "the list of checks")
 }
 
 /// The cases of the first name that does not pass, against their bounds.

@@ -7,7 +7,7 @@ use bottomwell_results::{
 };
 
 use crate::{
-    blocks::{Block, Cell, Chart, Section, Table},
+    blocks::{Block, Cell, Chart, Section, Table, keep_first},
     chart::{Ruler, Shape, cross_section, lines},
     view::ExperimentView,
     words::Measured,
@@ -59,12 +59,11 @@ fn shafts(experiment: &ExperimentView<'_>) -> Option<Chart> {
             shafts.push((variant.name.clone(), cells));
         }
     }
-    let mut note = format!("Seed {}, with the skills that each variant starts with.", first.seed);
-    note += " Variants with the same earth are drawn once.";
-    if shafts.len() > MAX_SHAFTS {
-        note += &format!(" These are the first {MAX_SHAFTS} of {}; earth.csv has all.", shafts.len());
-        shafts.truncate(MAX_SHAFTS);
-    }
+    let more = keep_first(&mut shafts, MAX_SHAFTS, "earth.csv");
+    let note = format!(
+        "Seed {}, with the skills that each variant starts with. Variants with the same earth are drawn once. {more}",
+        first.seed
+    );
     let drawing = cross_section(first.row, &shafts);
     Some(Chart::new("Cross-section of the earth", &note, experiment.source("earth", "cells", ""), drawing))
 }

@@ -13,7 +13,7 @@ use super::{
     skills::payback,
 };
 use crate::{
-    blocks::{Cell, Claim, Section, Table, Weight, at_most},
+    blocks::{Cell, Claim, Section, Table, Weight, at_most, keep_first},
     moves::{Shift, Standing, value_in_words},
     view::{ExperimentView, Member, VariantView},
     words::{capitalised, counted, listed, plain},
@@ -29,9 +29,7 @@ const FEWEST_FOR_NEVER: u64 = 30;
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let disagreements =
         experiment.pairs().into_iter().filter_map(|pair| disagreement(experiment, pair)).collect();
-    let mut findings = at_most(disagreements, MAX_DISAGREEMENTS, |more| {
-        format!("Members disagree about {more} more variants.")
-    });
+    let mut findings = at_most(disagreements, MAX_DISAGREEMENTS, "disagreement", "members.csv");
     let unbroken = experiment.variants.iter().flat_map(first_unbroken).map(|(_, row)| &row.wall).unique();
     findings.extend(unbroken.filter_map(|wall| worst_case(experiment, |variant| never_past(variant, wall))));
     findings.extend(span(experiment));
@@ -115,16 +113,12 @@ fn span(experiment: &ExperimentView<'_>) -> Option<Claim> {
 
 /// For each of the first few comparisons: each chief figure in the baseline and in the variant, for each player.
 pub(super) fn shifts(experiment: &ExperimentView<'_>) -> Vec<Table> {
-    let pairs = experiment.pairs();
-    let mut tables = pairs.iter().take(MAX_COMPARED).map(|&pair| shifts_of(experiment, pair)).collect_vec();
+    let mut pairs = experiment.pairs();
+    let more = keep_first(&mut pairs, MAX_COMPARED, "the CSV files");
+    let mut tables = pairs.into_iter().map(|pair| shifts_of(experiment, pair)).collect_vec();
     if let Some(last) = tables.pop() {
         let key = "A star marks a shift that is more than noise, and a question mark one that the sample is too small to judge.";
-        let more = if pairs.len() > MAX_COMPARED {
-            format!(" These are the first {MAX_COMPARED} of {} tables.", pairs.len())
-        } else {
-            String::new()
-        };
-        tables.push(last.with_note(&format!("{key}{more}")));
+        tables.push(last.with_note(key).with_note(&more));
     }
     tables
 }

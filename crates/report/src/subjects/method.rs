@@ -4,7 +4,7 @@ use bottomwell_document::shell_line;
 use bottomwell_results::{Manifest, Question, Topic};
 
 use crate::{
-    blocks::{Block, Cell, Chapter, Claim, Section, Table, Weight, at_most},
+    blocks::{Block, Cell, Chapter, Claim, Section, Table, Weight, at_most, keep_first},
     words::shortened,
 };
 
@@ -56,7 +56,7 @@ pub(super) fn findings(manifest: &Manifest) -> Vec<Claim> {
         anchor: "method".into(),
         ..Claim::new(Weight::Concern, format!("An effect is lost to a cap. {line}."))
     });
-    at_most(claims.collect(), MAX_CAPS, |more| format!("{more} more effects are lost to caps."))
+    at_most(claims.collect(), MAX_CAPS, "cap", "the warnings")
 }
 
 pub(super) fn chapter(manifest: &Manifest) -> Chapter {
@@ -76,10 +76,10 @@ pub(super) fn chapter(manifest: &Manifest) -> Chapter {
         Block::note_if(!manifest.folder.is_empty(), "The seeds and every value are in manifest.json."),
     ];
     let warnings = manifest.warnings.iter().map(|warning| format!("Warning: {warning}"));
-    let remarks: Vec<_> = warnings.chain(manifest.notes.iter().map(|note| format!("Note: {note}"))).collect();
-    let more = remarks.len().saturating_sub(MAX_REMARKS);
-    details.extend(remarks.into_iter().take(MAX_REMARKS).map(Block::Quote));
-    details.push(Block::note_if(more > 0, format!("{more} more are in manifest.json.")));
+    let mut remarks: Vec<_> =
+        warnings.chain(manifest.notes.iter().map(|note| format!("Note: {note}"))).collect();
+    details.push(Block::Note(keep_first(&mut remarks, MAX_REMARKS, Manifest::FILE)));
+    details.extend(remarks.into_iter().map(Block::Quote));
     if !is_recorded {
         let rows = METHODS.map(|(name, method)| vec![Cell::text(name), Cell::text(method)]);
         let table = Table::new("", &["figure", "method"], rows.into());

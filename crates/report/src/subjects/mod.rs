@@ -25,7 +25,10 @@ use bottomwell_document::Result;
 use bottomwell_results::Question;
 use itertools::Itertools;
 
-pub use self::changes::{NamedChange, named_changes};
+pub use self::{
+    answer::tuning_verdict,
+    changes::{NamedChange, named_changes},
+};
 pub(crate) use self::{audit::tests_of_an_audit, checks::CheckView, skills::paybacks};
 use crate::{
     blocks::{Chapter, Chart, Claim, Report, Section, Table},

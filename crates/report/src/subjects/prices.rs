@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::skills::payback_in_words;
 use crate::{
-    blocks::{Cell, Chapter, Chart, Claim, Section, Table, Weight},
+    blocks::{Cell, Chapter, Chart, Claim, Section, Table, Weight, keep_first},
     chart::{Dot, Ruler, dots, series_class},
     view::ResultView,
     words::{Measured, counted, known, listed, plain},
@@ -103,11 +103,11 @@ impl<'a> Rhythm<'a> {
             );
             Some(Dot { before: Some(self.wanted(price)), ..dot })
         };
-        let all = self.prices.iter().filter_map(dot).take(MAX_DOTS).collect_vec();
-        let mut note = "A ring is when it is wanted, and a dot is when the median career buys it.".to_owned();
-        if all.len() < self.prices.len() {
-            note += &format!(" These are the first {} that it buys, of {}.", all.len(), self.prices.len());
-        }
+        let mut all = self.prices.iter().filter_map(dot).collect_vec();
+        let more = keep_first(&mut all, MAX_DOTS, Outcome::PRICES);
+        let note = format!(
+            "A ring is when it is wanted, and a dot is when the median career buys it, if it does. {more}"
+        );
         Chart::new(
             "Wanted and bought",
             &note,

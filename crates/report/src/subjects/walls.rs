@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::parts::{Instance, worst_case};
 use crate::{
-    blocks::{Block, Chart, Claim, Section, Weight},
+    blocks::{Block, Chart, Claim, Section, Weight, keep_first},
     chart::{Dot, Ruler, Shape, Stack, dots, lines, stacks},
     view::{ExperimentView, VariantView},
     words::{Measured, percent},
@@ -28,7 +28,7 @@ const MAX_WALLS: usize = 12;
 const FATES: [(&str, usize); 3] = [("broken", 2), ("ran_out", 0), ("topped_out", 3)];
 
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
-    let met = experiment.walls_met();
+    let mut met = experiment.walls_met();
     let stalls =
         met.iter().filter_map(|wall| worst_case(experiment, |variant| stall(experiment, variant, wall)));
     let mut section = Section {
@@ -43,7 +43,8 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     if !met.is_empty() && experiment.naming.side.is_some() {
         section.lead = experiment.chart_each(|variant| Some(broken(experiment, variant)));
     }
-    for wall in met.iter().take(MAX_WALLS) {
+    let more = keep_first(&mut met, MAX_WALLS, "wall_summary.csv");
+    for wall in met {
         let name = wall_name(experiment.design(), wall);
         let archetypes = experiment
             .variants
@@ -54,8 +55,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
         let charts = vec![fates(experiment, wall, &name), over_time(experiment, wall, &name)];
         section.details.push(Block::Fold(format!("{name} ({archetypes})"), vec![Block::Charts(charts)]));
     }
-    let more = format!("These are the first {MAX_WALLS} of {} walls; wall_summary.csv has all.", met.len());
-    section.details.push(Block::note_if(met.len() > MAX_WALLS, more));
+    section.details.push(Block::Note(more));
     section
 }
 

@@ -63,54 +63,37 @@ fn upgraded(
 ) -> Played {
     let mut spans = spans.into_iter();
     let mut played = Played::default();
-    for (count, old) in (1u64..).zip(runs) {
-        for appraisal in old.appraisals {
-            let AppraisalOfVersion2 { skills, cost, capped_by, without, with, runs_saved, runs_left } =
-                appraisal;
+    for (count, mut old) in (1u64..).zip(runs) {
+        played.appraisals.extend(old.appraisals.into_iter().map(|old| {
             let [span_with, span_without] = spans.next().unwrap_or_default();
-            let with = Totals { numbers: with, span_ms: span_with };
-            let without = Totals { numbers: without, span_ms: span_without };
-            played.appraisals.push(Appraisal {
-                skills,
-                cost,
-                capped_by,
-                without,
-                with,
-                runs_saved,
-                runs_left,
-            });
-        }
-        let RunOfVersion2 {
-            seed,
-            end,
-            numbers,
-            last_lock_ms,
-            encounters,
-            rows,
-            row_totals,
-            biomes,
-            mut career,
-            replay,
-            ..
-        } = old;
+            Appraisal {
+                skills: old.skills,
+                cost: old.cost,
+                capped_by: old.capped_by,
+                without: Totals { numbers: old.without, span_ms: span_without },
+                with: Totals { numbers: old.with, span_ms: span_with },
+                runs_saved: old.runs_saved,
+                runs_left: old.runs_left,
+            }
+        }));
         if unit.is_career() {
-            career.elapsed_ms = career.elapsed_ms.saturating_add(count.saturating_mul(pause_ms));
+            old.career.elapsed_ms = old.career.elapsed_ms.saturating_add(count.saturating_mul(pause_ms));
         }
         if !unit.is_played() {
-            played.row = Some(facts(row_totals.0.map(|total| total as u8)));
-        } else if end != End::Stopped || numbers[Number::Duration] > 0 {
+            played.row = Some(facts(old.row_totals.0.map(|total| total as u8)));
+        } else if old.end != End::Stopped || old.numbers[Number::Duration] > 0 {
             played.runs.push(Run {
-                seed,
-                end,
-                numbers,
-                last_lock_ms,
+                seed: old.seed,
+                end: old.end,
+                numbers: old.numbers,
+                last_lock_ms: old.last_lock_ms,
                 pause_ms,
-                encounters,
-                rows,
-                row_totals,
-                biomes,
-                career,
-                replay,
+                encounters: old.encounters,
+                rows: old.rows,
+                row_totals: old.row_totals,
+                biomes: old.biomes,
+                career: old.career,
+                replay: old.replay,
             });
         }
     }

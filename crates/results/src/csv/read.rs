@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, PathText, Result};
+use bottomwell_document::{Error, PathText, Result, error};
 use csv::StringRecord;
 
 use super::{VARIANT, unguard};
@@ -86,9 +86,11 @@ impl Reader {
 }
 
 fn changed(path: &Path, line: u64, mistake: &str) -> Error {
-    Diagnostic::new(format!("{}:{line}: {mistake}", path.as_text()))
-        .help("the table is not as it was written: save it with commas and decimal points, or make the result again")
-        .into()
+    error!(
+        "{}:{line}: {mistake}",
+        path.as_text(),
+        help = "the table is not as it was written: save it with commas and decimal points, or make the result again"
+    )
 }
 
 /// Fails with what the cell should have been.

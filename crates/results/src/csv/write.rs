@@ -1,6 +1,6 @@
 //! CSV text, built in memory so that threads can format it.
 
-use bottomwell_document::printable;
+use bottomwell_document::{free_name, printable};
 
 use super::{VARIANT, needs_guard};
 use crate::{
@@ -44,9 +44,7 @@ impl Csv {
 
     fn header_of(mut names: Vec<String>, own: Vec<String>) -> Self {
         for name in own {
-            let numbered = (2..).map(|nth| format!("{name} ({nth})"));
-            let unique = [name.clone()].into_iter().chain(numbered).find(|it| !names.contains(it));
-            names.extend(unique);
+            names.push(free_name(&name, |nth| format!("{name} ({nth})"), |it| !names.contains(it)));
         }
         let mut header = Self::default();
         for name in &names {

@@ -11,7 +11,7 @@ use std::{
     path::Path,
 };
 
-use bottomwell_document::{Diagnostic, Error, PathText, Result, uninterrupted};
+use bottomwell_document::{Error, PathText, Result, error, uninterrupted};
 
 use super::is_inside;
 use crate::Manifest;
@@ -25,10 +25,9 @@ const OLD_FILES: &str = ".old-files";
 pub(super) fn lock(out: &Path) -> Result<File> {
     let file = File::create(out.join(LOCK)).map_err(|cause| Error::io("write in", out, cause))?;
     match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Error::new(format!(
-            "another run is writing to {}; wait for it, or choose another --out",
-            out.as_text()
-        ))),
+        Err(TryLockError::WouldBlock) => {
+            Err(error!("another run is writing to {}; wait for it, or choose another --out", out.as_text()))
+        }
         // Some network file systems have no locks; a lone run must still work there.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }
@@ -70,9 +69,11 @@ fn set_old_result_aside(out: &Path, committed: &Path) -> Result<()> {
     let aside = committed.join(OLD_FILES);
     let give_up = |stuck: &Path, cause: io::Error| {
         let _ = fs::remove_file(committed.join(Manifest::FILE)).and_then(|()| fs::remove_dir_all(committed));
-        Diagnostic::new(format!("cannot replace {}: {cause}", stuck.as_text()))
-            .help("the earlier result is as it was; close whatever holds that file")
-            .into()
+        error!(
+            "cannot replace {}: {cause}",
+            stuck.as_text(),
+            help = "the earlier result is as it was; close whatever holds that file"
+        )
     };
     unless_absent(fs::rename(&manifest, &old_manifest))
         .map_err(|cause| -> Error { give_up(&manifest, cause) })?;

@@ -5,12 +5,13 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    sync::mpsc,
     thread,
     time::Duration,
 };
 
-use bottomwell_document::{Error, PathText, Result, uninterrupted};
+use bottomwell_document::{Error, PathText, Result, error, uninterrupted};
+use parking_lot::Mutex;
 
 use super::{
     commit::{self, COMMITTED, unless_absent},
@@ -23,16 +24,12 @@ const DRAFT: &str = ".bottomwell-draft";
 /// The drafts of this process.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// For a process that has [finished writing](bottomwell_document::finish_writing) and is about to
 /// exit: deletes its drafts. Gives the destinations in which a run can be resumed.
 ///
 /// It waits only half a second. What it has not deleted by then, the folder's next writer does.
 pub fn abandon_drafts() -> Vec<PathBuf> {
-    let destinations = drafts().clone();
+    let destinations = DRAFTS.lock().clone();
     let resumable = destinations.iter().filter(|out| has_journal(out)).cloned().collect();
     let (done, finished) = mpsc::channel();
     thread::spawn(move || {
@@ -88,7 +85,7 @@ impl Draft {
             }
             unless_absent(fs::remove_dir_all(out.join(DRAFT))).map_err(failed)?;
             fs::create_dir(out.join(DRAFT)).map_err(failed)?;
-            drafts().push(out.into());
+            DRAFTS.lock().push(out.into());
             Ok(Self {
                 out: out.into(),
                 files: Vec::new(),
@@ -117,19 +114,17 @@ impl Draft {
         if let Some(checksum) = self.proposals.get(name) {
             let is_edited =
                 checksum.zip(fs::read(&path).ok()).is_some_and(|(was, now)| was != crc32fast::hash(&now));
-            let edited = || {
-                Error::new(format!("{} has been edited; move it, or choose another --out", path.as_text()))
-            };
+            let edited = || error!("{} has been edited; move it, or choose another --out", path.as_text());
             return if is_edited { Err(edited()) } else { Ok(()) };
         }
         let taken = !self.replaces(name) && path.symlink_metadata().is_ok();
         let blocked = |folder: &&Path| folder.symlink_metadata().is_ok_and(|it| !it.is_dir());
         let obstacle = path.ancestors().skip(1).take(name.matches('/').count()).find(blocked);
         match obstacle.or((taken || path.is_dir() || !is_inside(name)).then_some(&path)) {
-            Some(theirs) => Err(Error::new(format!(
+            Some(theirs) => Err(error!(
                 "{} is in the way and is not part of a result; move it, or choose another --out",
                 theirs.as_text()
-            ))),
+            )),
             None => Ok(()),
         }
     }
@@ -205,6 +200,6 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(self.out.join(DRAFT));
-        drafts().retain(|out| *out != self.out);
+        DRAFTS.lock().retain(|out| *out != self.out);
     }
 }

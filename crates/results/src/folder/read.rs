@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bottomwell_document::{Diagnostic, Error, MIB, PathText, Result, Source, printable};
+use bottomwell_document::{Diagnostic, MIB, PathText, Result, Source, error, printable};
 
 use itertools::Itertools;
 
@@ -81,7 +81,7 @@ impl Folder {
     }
 
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
-        let unlisted = || Error::new(format!("the manifest of {} does not list {file}", self.root.as_text()));
+        let unlisted = || error!("the manifest of {} does not list {file}", self.root.as_text());
 
         let is_of_variants = ![Outcome::PRICES, Outcome::HABITS, Outcome::MODEL_HABITS].contains(&file);
         Reader::open(&self.path(file).ok_or_else(unlisted)?, is_of_variants, names, |column| {

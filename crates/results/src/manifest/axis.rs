@@ -1,6 +1,6 @@
 //! The axes that tell an experiment's variants apart.
 
-use bottomwell_document::{Diagnostic, Result, fold, suggest};
+use bottomwell_document::{Result, error, fold, suggest, unknown};
 use serde::{Deserialize, Serialize};
 
 /// Something in which variants may differ.
@@ -42,11 +42,8 @@ impl Axis {
     /// The position of the axis that was typed, however it was spelt.
     pub fn find(typed: &str, axes: &[Self]) -> Result<usize> {
         let wanted = if fold(typed) == "variant" { Self::Design.name().into() } else { fold(typed) };
-        let unknown = || {
-            Diagnostic::new(format!("unknown axis `{typed}`"))
-                .help(suggest(typed, axes.iter().map(Self::name)))
-        };
-        Ok(axes.iter().position(|axis| fold(axis.name()) == wanted).ok_or_else(unknown)?)
+        let position = axes.iter().position(|axis| fold(axis.name()) == wanted);
+        position.ok_or_else(|| unknown("axis", typed, axes.iter().map(Self::name)))
     }
 
     /// The one of its `values` that was typed: `3.0` is `3`, and `EveryClear` is `every_clear`.
@@ -62,8 +59,7 @@ impl Axis {
         }
         values.sort_unstable();
         values.dedup();
-        let unknown = Diagnostic::new(format!("no variant has `{typed}` as its `{}`", self.name()));
-        Err(unknown.help(suggest(typed, values)).into())
+        Err(error!("no variant has `{typed}` as its `{}`", self.name(), help = suggest(typed, values)))
     }
 }
 

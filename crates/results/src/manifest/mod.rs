@@ -9,7 +9,7 @@ mod unit;
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
-use bottomwell_document::{Error, MIB, PathText, Result, Source};
+use bottomwell_document::{MIB, PathText, Result, Source, error};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -86,7 +86,7 @@ impl Manifest {
     /// Reads a manifest of any version. Without `experiments` it is far quicker, and has only their id.
     pub(crate) fn read(path: &Path, experiments: bool) -> Result<Self> {
         let json = serde_json::from_str(Source::read(path, 256 * MIB)?.text()).unwrap_or_default();
-        Self::from_json(json, experiments).map_err(|why| Error::new(format!("{}: {why}", path.as_text())))
+        Self::from_json(json, experiments).map_err(|why| error!("{}: {why}", path.as_text()))
     }
 
     /// Reads a manifest that has been parsed as JSON.

@@ -35,6 +35,9 @@ pub enum Question {
         trials: usize,
         /// What each check came to with the values that the search started from.
         before: Vec<Reading>,
+        /// How the search went, in sentences.
+        #[serde(default)]
+        account: Vec<String>,
     },
     /// How did people play, beside the crowd?
     Playtest,

@@ -65,9 +65,9 @@ impl SampleUnit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
-    /// After so many runs.
+    /// After this number of runs.
     Runs(u64),
-    /// With the run that brings it to so many minutes, pauses included.
+    /// With the run that brings it to this number of minutes, pauses included.
     Minutes(u64),
 }
 

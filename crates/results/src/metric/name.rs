@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
-use bottomwell_document::{Diagnostic, Error, Result, bail, fold, join_key, suggest};
+use bottomwell_document::{Diagnostic, Error, Result, bail, fold, join_key, unknown};
 use serde::{Deserialize, Serialize};
 
 use super::{AuditMeasure, CareerMeasure, ClockMeasure, Metric, MilestoneMeasure, SkillMeasure, WallMeasure};
@@ -115,9 +115,7 @@ fn pick<T>(
             known => others.push(known),
         }
     }
-    Err(Diagnostic::new(format!("unknown {what} `{typed}`"))
-        .help(suggest(typed, others.iter().map(String::as_str)))
-        .into())
+    Err(unknown(what, typed, others.iter().map(String::as_str)))
 }
 
 impl FromStr for Metric {

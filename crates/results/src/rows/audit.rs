@@ -35,7 +35,7 @@ words! {
     /// When a tactic ends a run that is still going.
     LeaveKind {
         Never = "",
-        /// After so many milliseconds.
+        /// After a number of milliseconds.
         Time = "time",
         /// On getting to a depth.
         Depth = "depth",

@@ -7,7 +7,8 @@ use std::{
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES};
 use bottomwell_document::{
-    Diagnostic, Error, Node, Part, PathText, Result, Source, differences, key_of, paths_to_rewrite, value_at,
+    Diagnostic, Error, Node, Part, PathText, Result, Source, differences, error, key_of, paths_to_rewrite,
+    value_at,
 };
 use serde_json::Value as Json;
 
@@ -110,10 +111,10 @@ impl Files {
             ),
             None => "the entries of a list would be in another order".into(),
         };
-        let stuck = Diagnostic::new(format!("nothing was written, as not every change can be made: {why}"));
-        Err(stuck
-            .help("make that one by hand; only TOML and JSON are edited, and lists keep their order")
-            .into())
+        Err(error!(
+            "nothing was written, as not every change can be made: {why}",
+            help = "make that one by hand; only TOML and JSON are edited, and lists keep their order"
+        ))
     }
 
     /// The path and the text of each.

@@ -4,7 +4,7 @@ mod numbers;
 
 mod schema;
 
-use bottomwell_core::counted;
+use bottomwell_document::counted;
 use bottomwell_pages::{Assets, bundle};
 use bottomwell_report::NamedChange;
 use maud::html;
@@ -85,7 +85,7 @@ pub(crate) fn workbench_html() -> String {
 pub(crate) fn changes_html(changes: &[NamedChange], files: &[String], diff: &str) -> String {
     let page = html! {
         @if !changes.is_empty() { table.edits {
-            caption { (counted(changes.len() as u64, "change")) }
+            caption { (counted(changes.len(), "change")) }
             thead { tr { td { "Name" } td { "Old" } td { "New" } @if !files.is_empty() { td { "File" } } } }
             tbody { @for (nth, change) in changes.iter().enumerate() {
                 @let [name, old, new] = change.cells();

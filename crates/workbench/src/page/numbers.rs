@@ -1,7 +1,6 @@
 //! A balance as fields to edit.
 
-use bottomwell_document::{join_key, toml_text, value_of};
-use bottomwell_frontend::capitalised;
+use bottomwell_document::{capitalised, join_key, toml_text, value_of};
 use bottomwell_report::prose;
 use bottomwell_results::{KeyName, choice_name, entry_name, key_name};
 use maud::{Markup, html};

@@ -28,7 +28,7 @@ impl CareerFile {
     /// Goes on with the career in a file if it has come to just where a `new` one would begin, and else begins that.
     /// Unless its seed `was_chosen`, the old career's next seed will do as well.
     pub(super) fn open(path: PathBuf, new: Career, was_chosen: bool) -> Result<(Self, CareerRecorder)> {
-        let new = CareerRecorder::new(new).map_err(|why| Error::new(why.to_string()))?;
+        let new = CareerRecorder::new(new).map_err(Error::new)?;
         let is_there = fs::metadata(&path).is_ok_and(|file| file.len() > 0);
         let (recorder, ended_because) = match is_there.then(|| resumed(&path, &new, was_chosen)) {
             Some(Ok(old)) => (old, None),

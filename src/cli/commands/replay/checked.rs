@@ -17,6 +17,8 @@ use bottomwell_report::{Case, CaseOutcome};
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
+use crate::cli::exit::Exit;
+
 pub(super) struct Today {
     pub(super) balance: Balance,
     pub(super) rebalance: Rebalance,
@@ -155,6 +157,15 @@ impl Checked {
 
     pub(super) fn unreadable(path: &Path, error: Error) -> Self {
         Self::new(path, Status::Unreadable(error))
+    }
+
+    /// What it alone would make the command exit with.
+    pub(super) fn exit(&self) -> Exit {
+        match self.status {
+            Status::Agrees => Exit::Success,
+            Status::Unreadable(_) => Exit::BadInput,
+            _ => Exit::Failed,
+        }
     }
 
     /// Whether it agrees, and there is no more to say.

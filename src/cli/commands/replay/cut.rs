@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Error, PathText, Result};
+use bottomwell_document::{PathText, Result, error};
 use clap::Args;
 
 use super::game::{GameFlags, lock_range};
@@ -40,8 +40,7 @@ impl Cut {
             (0, last) => whole.cut(..=last),
             _ => whole.cut(self.locks),
         };
-        let cut =
-            cut.map_err(|why| Error::new(format!("{} cannot be cut: {why}", self.game.file.as_text())))?;
+        let cut = cut.map_err(|why| error!("{} cannot be cut: {why}", self.game.file.as_text()))?;
         console.warn(&Vec::from_iter(self.game.if_diverged(&cut)))?;
         let Some(path) = &self.out else {
             return console.print(cut.to_readable_json()?).map(|()| Exit::Success);

@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Error, PathText, Result, bail, printable};
+use bottomwell_document::{Error, PathText, Result, bail, error, printable};
 use bottomwell_people::Contents;
 use bottomwell_replay::{Recording, Replay, VerifyError};
 use clap::Args;
@@ -22,7 +22,7 @@ impl GameFlags {
         let file = self.file.as_text();
         let all: Vec<_> = Contents::of(&self.file).recordings().map(|(_, recording)| recording).collect();
         let [only] = <[_; 1]>::try_from(all).map_err(|all| {
-            Error::new(format!("{file} holds {} replays and careers; unpack it, and name one", all.len()))
+            error!("{file} holds {} replays and careers; unpack it, and name one", all.len())
         })?;
         match (only?, self.run) {
             (Recording::Replay(replay), None) => Ok(*replay),

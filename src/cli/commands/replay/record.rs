@@ -38,7 +38,7 @@ pub(crate) struct Record {
     /// Also store each board as text, so that a divergence can show both
     #[arg(long)]
     boards: bool,
-    /// Record a whole career of so many runs, from that seed on
+    /// Record a whole career of N runs, from that seed on
     #[arg(long, value_name = "N", conflicts_with = "from_result", value_parser = clap::value_parser!(u64).range(1..=Career::MAX_RUNS as u64))]
     runs: Option<u64>,
     /// What that career buys: cheapest, best_payback, random, none, a branch, or id+id+id [default: cheapest]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{Result, printable};
+use bottomwell_document::{Result, counted, printable};
 use bottomwell_lab::Rebalance;
 use bottomwell_people::Inbox;
 use clap::Args;
@@ -42,32 +42,6 @@ pub(crate) struct Verify {
     data: DataFlags,
 }
 
-#[derive(Default)]
-struct Counts {
-    locks: u64,
-    agree: usize,
-    diverged: usize,
-    unreadable: usize,
-}
-
-impl Counts {
-    fn of(all: &[Checked]) -> Self {
-        let mut counts = Self::default();
-        for checked in all {
-            counts.locks += checked.locks;
-            match checked.status {
-                Status::Agrees => counts.agree += 1,
-                Status::Diverged(_)
-                | Status::DoesNotFollow(_)
-                | Status::OutOfSync(..)
-                | Status::OfAnotherBalance => counts.diverged += 1,
-                Status::Unreadable(_) => counts.unreadable += 1,
-            }
-        }
-        counts
-    }
-}
-
 impl Verify {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.paths);
@@ -86,12 +60,11 @@ impl Verify {
         };
         let today: Result<_> = is_current.then(today).transpose();
         let all = self.check_all(&Checker { today: today?, sync_test: self.sync_test });
-        let counts = Counts::of(&all);
-        self.print(&all, &counts, console)?;
+        self.print(&all, console)?;
         if let Some(path) = &self.junit {
             junit::write(path, "replay verify", &all.iter().map(Checked::to_case).collect::<Vec<_>>())?;
         }
-        Ok(if counts.unreadable > 0 { Exit::BadInput } else { Exit::passed(counts.diverged == 0) })
+        Ok(all.iter().map(Checked::exit).max_by_key(|exit| exit.code()).unwrap_or(Exit::Success))
     }
 
     fn check_all(&self, checker: &Checker) -> Vec<Checked> {
@@ -107,7 +80,7 @@ impl Verify {
         all
     }
 
-    fn print(&self, all: &[Checked], counts: &Counts, console: &Console) -> Result<()> {
+    fn print(&self, all: &[Checked], console: &Console) -> Result<()> {
         for checked in all {
             match (&checked.status, self.format) {
                 (Status::Unreadable(error), _) => console.error(error),
@@ -118,7 +91,9 @@ impl Verify {
                 (_, Format::Json) => {}
             }
         }
-        let Counts { locks, agree, diverged, unreadable } = counts;
+        let locks: u64 = all.iter().map(|checked| checked.locks).sum();
+        let [agree, diverged, unreadable] = [Exit::Success, Exit::Failed, Exit::BadInput]
+            .map(|exit| all.iter().filter(|checked| checked.exit() == exit).count());
         if self.format == Format::Json {
             let summary = json!({
                 "files": all.len(),
@@ -130,7 +105,7 @@ impl Verify {
             });
             return console.print(format_args!("{summary:#}\n"));
         }
-        let files = format!("{} {}", all.len(), if all.len() == 1 { "file" } else { "files" });
+        let files = counted(all.len(), "file");
         console.print(format_args!(
             "{files}, {locks} locks compared: {agree} ok, {diverged} diverged, {unreadable} unreadable\n"
         ))

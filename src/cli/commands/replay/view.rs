@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{PathText, Result, bail, write_atomically};
+use bottomwell_document::{Result, bail};
 use bottomwell_pages::{Showing, viewer_html};
 use clap::Args;
 
@@ -11,7 +11,7 @@ use crate::cli::{
     console::Console,
     exit::Exit,
     gate::{FileKind, Gate},
-    output::open_page,
+    output::publish_page,
 };
 
 #[derive(Args)]
@@ -56,9 +56,9 @@ impl View {
         if let Some(at) = self.at.filter(|&at| at != END && !(first - 1..=last).contains(&at)) {
             bail!("--at {at} is not among the locks {first} to {last}");
         }
-        let centred = self.at.map_or(first, |at| at.min(last).saturating_sub(Showing::MOST_LOCKS / 2));
-        let from = centred.min(last.saturating_add(1).saturating_sub(Showing::MOST_LOCKS)).max(first);
-        let to = last.min(from.saturating_add(Showing::MOST_LOCKS - 1));
+        let centred = self.at.map_or(first, |at| at.min(last).saturating_sub(Showing::MAX_LOCKS / 2));
+        let from = centred.min(last.saturating_add(1).saturating_sub(Showing::MAX_LOCKS)).max(first);
+        let to = last.min(from.saturating_add(Showing::MAX_LOCKS - 1));
         let cut = ((from, to) != (first, last)).then(|| {
             format!("the page holds only locks {from} to {to} of {count}; --locks or --at chooses others")
         });
@@ -73,8 +73,6 @@ impl View {
         Gate::reading([&self.game.file]).file(&path, FileKind::Page)?;
         let warnings = Vec::from_iter(self.game.if_diverged(&replay).into_iter().chain(cut));
         console.warn(&warnings)?;
-        write_atomically(&path, viewer_html(&replay, &title, &warnings, &showing).as_bytes())?;
-        console.note(format_args!("the viewer is {}", path.as_text()));
-        if self.open { open_page(&path) } else { Ok(()) }.map(|()| Exit::Success)
+        publish_page("viewer", &path, &viewer_html(&replay, &title, &warnings, &showing), self.open, console)
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     stats::{Counts, Estimate, Sums, wilson},
 };
 
-const MOST_BINS: u64 = 24;
+const MAX_BINS: u64 = 24;
 
 pub(super) struct Spread {
     units: u64,
@@ -77,12 +77,12 @@ impl Bins {
         };
         let (least, most) = spreads.filter_map(ends).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let mut widths = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-        let width = widths.find(|width| most / width - least / width < MOST_BINS)?;
+        let width = widths.find(|width| most / width - least / width < MAX_BINS)?;
         Some(Self { number, width, first: least / width, last: most / width })
     }
 
     pub(super) fn rows(&self, spread: &Spread) -> Vec<Bin> {
-        let mut counts = [0; MOST_BINS as usize];
+        let mut counts = [0; MAX_BINS as usize];
         for (value, runs) in spread.of(self.number).sorted() {
             counts[(value / self.width - self.first) as usize] += runs;
         }

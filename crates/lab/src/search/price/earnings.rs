@@ -84,7 +84,7 @@ impl Earnings {
         })
     }
 
-    /// Where it stands after so many steps, which need not be whole.
+    /// Where it stands after some `steps`, which need not be whole.
     pub(super) fn after(&self, steps: f64) -> Standing {
         let whole = (steps as usize).min(self.medians.len() - 2);
         let [from, to] = [whole, whole + 1].map(|step| self.medians[step].each());

@@ -1,4 +1,4 @@
-//! Costs that give a purchase every so many runs or minutes.
+//! Costs that give a purchase at even steps of runs or minutes.
 //!
 //! Each round plays careers that are given their skills on time, for nothing, and prices each purchase
 //! at what the median career earns between the one before and it. Prices can change the order in which
@@ -10,7 +10,7 @@ mod rhythm;
 mod schedule;
 
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Diagnostic, Error, Node, Origin, Result, Value, bail, join_key};
+use bottomwell_document::{Assignment, Node, Origin, Result, Value, bail, error, join_key};
 use bottomwell_results::{Figures, Length, Outcome, Question, Seeds, rows::Price};
 
 pub use self::rhythm::Rhythm;
@@ -20,7 +20,7 @@ use self::{
     schedule::{Purchase, Schedule},
 };
 use super::{
-    Proposal, Search,
+    BalanceSearch, Proposal,
     proposal::{Edit, check_changeable, edited},
 };
 use crate::{
@@ -56,9 +56,8 @@ impl Pricing {
         given_length: Option<Length>,
         given_careers: Option<u64>,
     ) -> Result<Self> {
-        let [today] = <[Variant; 1]>::try_from(spec.resolve()?.0.variants).map_err(|all| {
-            Error::new(format!("these flags make {} variants, but prices are for one", all.len()))
-        })?;
+        let [today] = <[Variant; 1]>::try_from(spec.resolve()?.0.variants)
+            .map_err(|all| error!("these flags make {} variants, but prices are for one", all.len()))?;
         today.check_bounded(true)?;
         let skills =
             today.balance.tree().skills().iter().filter(|it| it.cost > 0 && it.id != SkillTree::START);
@@ -89,7 +88,7 @@ impl Pricing {
     }
 }
 
-impl Search for Pricing {
+impl BalanceSearch for Pricing {
     const FILE: &str = "priced.toml";
     const TABLE: &str = Outcome::PRICES;
 
@@ -131,11 +130,11 @@ impl Pricing {
             harness,
         )?;
         if earnings.after(self.length.count() as f64).earned == 0.0 {
-            let poor = Diagnostic::new(format!(
+            bail!(
                 "the median career earns nothing in {}, so no prices fit",
-                self.length
-            ));
-            return Err(poor.help("raise what `money` pays for, such as `money.per_run`").into());
+                self.length,
+                help = "raise what `money` pays for, such as `money.per_run`"
+            );
         }
         Ok(earnings)
     }

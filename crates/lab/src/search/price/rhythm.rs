@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use bottomwell_document::{Diagnostic, Error, Result, bail};
+use bottomwell_document::{Error, Result, bail};
 use bottomwell_results::{Length, MINUTE_MS};
 
 use crate::play::Due;
@@ -10,9 +10,9 @@ use crate::play::Due;
 /// The time from one purchase to the next. It reads from `2` or `4min`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rhythm {
-    /// So many runs.
+    /// A number of runs.
     Runs(f64),
-    /// So many minutes, pauses included.
+    /// A number of minutes, pauses included.
     Minutes(f64),
 }
 
@@ -23,7 +23,7 @@ impl Rhythm {
         every
     }
 
-    /// A length of so many of its runs or minutes.
+    /// A length of `count` of its runs or minutes.
     pub fn length(self, count: u64) -> Length {
         match self {
             Self::Runs(_) => Length::Runs(count),
@@ -31,7 +31,7 @@ impl Rhythm {
         }
     }
 
-    /// When a purchase is made that is wanted after so many of its runs or minutes.
+    /// When a purchase is made that is wanted `at` some number of its runs or minutes.
     pub(super) fn due(self, at: f64) -> Due {
         match self {
             Self::Runs(_) => Due::AfterRun(at.ceil() as u64),
@@ -49,8 +49,10 @@ impl FromStr for Rhythm {
             (Ok(runs), "" | "run" | "runs") => Self::Runs(runs),
             (Ok(minutes), "min" | "mins" | "minute" | "minutes") => Self::Minutes(minutes),
             _ => {
-                let unreadable = Diagnostic::new(format!("`{text}` is not a number of runs or minutes"));
-                return Err(unreadable.help("write `2` for runs, or `4min` for minutes").into());
+                bail!(
+                    "`{text}` is not a number of runs or minutes",
+                    help = "write `2` for runs, or `4min` for minutes"
+                );
             }
         };
         if !(0.1..=1000.0).contains(&rhythm.every()) {

@@ -1,20 +1,17 @@
 //! What a search came to: its table, its balance file and its account in words.
 
-use bottomwell_document::printable;
-use bottomwell_results::{
-    Columns, Csv, Question, Reading, Row, decimal,
-    rows::{KeyChange, Verdict},
-};
+use bottomwell_document::{counted, listed, printable};
+use bottomwell_results::{Columns, Csv, Question, Reading, Row, decimal, rows::Verdict};
 use itertools::Itertools;
 
 use super::{Point, Stage, Trial, TunableKey, Tuning};
 use crate::{
     measure::CheckResult,
-    search::{Proposal, Search},
+    search::{BalanceSearch, Proposal},
 };
 
 /// The account names at most this many checks of a kind, or pairs of them.
-const MOST_PAIRS: usize = 10;
+const MAX_PAIRS: usize = 10;
 
 /// A row of `trials.csv`.
 #[derive(Clone)]
@@ -79,8 +76,9 @@ impl Tuning<'_> {
             verdict: it.verdict,
         };
         let before = trial_at(&self.today()).iter().flat_map(|today| &today.readings).map(reading).collect();
-        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before };
-        proposal.account = self.account(best, &proposal.plan.changes);
+        let account = self.account(best, !proposal.plan.changes.is_empty());
+        proposal.account = account.join("\n");
+        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before, account };
         let table = self.table();
         proposal.complete = Box::new(move |outcome| outcome.other_tables.push((Self::TABLE, table.clone())));
         proposal
@@ -124,36 +122,22 @@ impl Tuning<'_> {
         csv
     }
 
-    fn account(&self, best: &Trial, changes: &[KeyChange]) -> String {
-        let count = self.trials.len();
-        let confirmed = match best.samples_passed {
-            1 => "confirmed on another sample".into(),
-            samples => format!("confirmed on {samples} other samples"),
-        };
-        let mut lines = Vec::new();
-        if best.stage == Stage::Confirmed && !best.has_room {
-            lines.push("No values were found that have room to spare, so another sample may be unclear. More games or wider bounds would help.".into());
-        }
+    /// How the search went. Whether it succeeded is for a report to say.
+    fn account(&self, best: &Trial, has_changes: bool) -> Vec<String> {
         if best.stage != Stage::Confirmed {
-            lines.push(format!(
-                "None of {count} trials met every check. That does not show that no values do."
-            ));
-            lines.push(format!("  {}", self.what_was_tried()));
-            lines.extend(self.misses(best));
-            lines.push(
-                if changes.is_empty() { "The nearest miss is today's numbers." } else { "The nearest miss:" }
-                    .into(),
-            );
-        } else if changes.is_empty() {
-            lines.push(format!("Today's numbers already meet every check, {confirmed}."));
-        } else if self.has_many_keys() {
-            lines.push(format!("A change found in {count} trials that meets every check, {confirmed}:"));
-        } else {
-            lines.push(format!(
-                "The smallest change found in {count} trials that meets every check, {confirmed}:"
-            ));
+            let sentences = [self.what_was_tried()].into_iter().chain(self.misses(best));
+            return sentences.map(|sentence| printable(&sentence).into()).collect();
         }
-        lines.iter().map(|line| printable(line)).join("\n")
+        let mut sentences =
+            vec![format!("That was confirmed on {}.", counted(best.samples_passed, "other sample"))];
+        if has_changes && !self.has_many_keys() {
+            sentences
+                .push(format!("It is the smallest change found in {}.", counted(self.trials.len(), "trial")));
+        }
+        if !best.has_room {
+            sentences.push("No values were found that have room to spare, so another sample may be unclear. More games or wider bounds would help.".into());
+        }
+        sentences
     }
 
     fn what_was_tried(&self) -> String {
@@ -162,7 +146,8 @@ impl Tuning<'_> {
         };
         let moved = self.tunables.iter().enumerate().filter(was_moved).count();
         let end = if self.trials.len() >= self.budget { "ran out of trials" } else { "found no better step" };
-        format!("it moved {moved} of {} keys, and {end}", self.tunables.len())
+        let keys = counted(self.tunables.len(), "key");
+        format!("The search moved {moved} of {keys}, and {end}. That does not show that no values would do.")
     }
 
     /// Which checks no trial met, and which pairs no trial met together.
@@ -174,37 +159,32 @@ impl Tuning<'_> {
         let met = all().filter(|&check| self.trials.iter().any(|trial| trial.passes(check))).collect_vec();
         let unmet = all().filter(|&check| !may_be_met(&[check])).collect_vec();
         let mut lines = Vec::new();
-        for &check in unmet.iter().take(MOST_PAIRS) {
+        for &check in unmet.iter().take(MAX_PAIRS) {
             let name = self.check_name(check);
-            lines.push(format!(
-                "  no trial met \"{name}\"; the nearest value was {}",
-                self.nearest_value(check)
-            ));
+            lines
+                .push(format!("No trial met “{name}”; the nearest value was {}.", self.nearest_value(check)));
         }
-        if unmet.len() > MOST_PAIRS {
-            lines.push(format!("  no trial met {} more checks", unmet.len() - MOST_PAIRS));
+        if unmet.len() > MAX_PAIRS {
+            lines.push(format!("No trial met {}.", counted(unmet.len() - MAX_PAIRS, "other check")));
         }
         let pairs = met
             .iter()
             .enumerate()
             .flat_map(|(nth, &second)| met[..nth].iter().map(move |&first| [first, second]));
         let apart: Vec<_> = pairs.filter(|pair| !may_be_met(pair)).collect();
-        for pair in apart.iter().take(MOST_PAIRS) {
+        for pair in apart.iter().take(MAX_PAIRS) {
             let [first, second] = pair.map(|check| self.check_name(check));
-            lines.push(format!("  \"{first}\" and \"{second}\" were each met, but by no one trial together"));
+            lines.push(format!("“{first}” and “{second}” were each met, but by no one trial together."));
         }
-        if apart.len() > MOST_PAIRS {
-            lines.push(format!("  the same goes for {} more pairs", apart.len() - MOST_PAIRS));
+        if apart.len() > MAX_PAIRS {
+            lines.push(format!("The same goes for {}.", counted(apart.len() - MAX_PAIRS, "more pair")));
         }
-        let missed = (0..self.job.checks().len()).filter(|&check| !nearest.passes(check));
-        let missed: Vec<_> = missed.map(|check| format!("\"{}\"", self.check_name(check))).collect();
-        let rest = missed.len().saturating_sub(MOST_PAIRS);
-        lines.push(match (missed.len(), rest) {
-            (0, _) => {
-                "  the nearest trial passes on the plan's own seeds, but was not confirmed on others".into()
-            }
-            (_, 0) => format!("  the nearest trial missed {}", missed.join(", ")),
-            _ => format!("  the nearest trial missed {} and {rest} more", missed[..MOST_PAIRS].join(", ")),
+        let missed = all()
+            .filter(|&check| !nearest.passes(check))
+            .map(|check| format!("“{}”", self.check_name(check)));
+        lines.push(match listed(missed, MAX_PAIRS).as_str() {
+            "" => "The nearest trial passes on the plan’s own seeds, but was not confirmed on others.".into(),
+            names => format!("The nearest trial missed {names}."),
         });
         lines
     }

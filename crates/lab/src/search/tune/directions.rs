@@ -67,7 +67,7 @@ impl Space {
         point
     }
 
-    /// Directions that bend each family at so many places: with one it moves as a whole, with two its
+    /// Directions that give each family a number of `bends`: with one it moves as a whole, with two its
     /// low end and its high end move apart, and with enough each key moves alone.
     pub(super) fn directions(&self, bends: usize) -> Vec<Vector> {
         let mut all = Vec::new();

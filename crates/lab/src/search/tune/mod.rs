@@ -10,7 +10,7 @@ mod tunable_key;
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_document::{Result, bail, error};
 
 use bottomwell_stack::Tier;
 
@@ -22,7 +22,7 @@ use crate::{
     job::Job,
     plan::{Plan, TuneEntry},
     play::Harness,
-    search::{Proposal, Search},
+    search::{BalanceSearch, Proposal},
 };
 
 /// With more keys than this, their combinations are too many to climb through.
@@ -60,7 +60,7 @@ impl<'a> Tuning<'a> {
     }
 }
 
-impl Search for Tuning<'_> {
+impl BalanceSearch for Tuning<'_> {
     const FILE: &'static str = "tuned.toml";
     const TABLE: &'static str = "trials.csv";
 
@@ -81,8 +81,7 @@ impl Search for Tuning<'_> {
         } else {
             self.climb(harness)?;
         }
-        let best =
-            self.ranked().first().ok_or_else(|| Error::new("no candidate could be played"))?.point.clone();
+        let best = self.ranked().first().ok_or_else(|| error!("no candidate could be played"))?.point.clone();
         // What is said of these two must agree with a run of the plan, so they play all its games.
         for point in [&best, &self.today()] {
             let is_screened = |trial: &Trial| trial.point == *point && trial.stage == Stage::Screened;

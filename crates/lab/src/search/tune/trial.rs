@@ -28,8 +28,8 @@ const FIRST_CONFIRMING_SAMPLE: u64 = 1000;
 const SAMPLES_FOR_ROOM: u64 = 20;
 /// It also has room if each value is this many times its interval's reach from its bounds.
 const PLAIN_ROOM: f64 = 3.5;
-/// After so many confirmed candidates without room, there is taken to be none.
-const MOST_CRAMPED: usize = 12;
+/// After this many confirmed candidates without room, there is taken to be none.
+const MAX_CRAMPED: usize = 12;
 
 /// How far a candidate got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,10 +173,10 @@ impl Tuning<'_> {
         Ok(trial)
     }
 
-    /// Whether so many candidates have passed without room that no more should be looked for.
+    /// Whether the search for a candidate with room should be given up.
     pub(super) fn is_cramped(&self) -> bool {
         self.trials.iter().filter(|trial| trial.stage == Stage::Confirmed && !trial.has_room).count()
-            >= MOST_CRAMPED
+            >= MAX_CRAMPED
     }
 
     fn play(

@@ -2,34 +2,22 @@
 
 use bottomwell_results::{
     AuditMeasure, Bounds, Figures,
-    rows::{Exploit, Order, TacticVerdict, Verdict},
+    rows::{Exploit, Order, TacticVerdict},
 };
 use itertools::Itertools;
 
-use crate::{
-    measure::{CheckResult, judge},
-    stats::Estimate,
-};
+use crate::{measure::CheckResult, stats::Estimate};
 
 /// What a check on an audit's figures comes to. It is unclear if its search was not made.
 pub(super) fn read_check(measure: AuditMeasure, bounds: Bounds, figures: Option<&Figures>) -> CheckResult {
     let found = figures.and_then(|figures| match measure {
         AuditMeasure::Advantage => best_advantage(figures),
         AuditMeasure::OrderAdvantage => Some((figures.order(Order::BEST)?.advantage, String::new())),
-        AuditMeasure::DeadEnds => Some(counted(figures.dead_ends.iter().map(|row| &row.id))),
-        AuditMeasure::Traps => Some(counted(figures.traps().map(|row| &row.skill))),
+        AuditMeasure::DeadEnds => Some(count_and_names(figures.dead_ends.iter().map(|row| &row.id))),
+        AuditMeasure::Traps => Some(count_and_names(figures.traps().map(|row| &row.skill))),
     });
-    let Some((estimate, note)) = found else {
-        let note = "it has not been searched for".into();
-        return CheckResult {
-            estimate: Estimate::UNKNOWN,
-            verdict: Verdict::Unclear,
-            needed: None,
-            note,
-            game: None,
-        };
-    };
-    CheckResult { estimate, verdict: judge(estimate, bounds), needed: None, note, game: None }
+    let (estimate, note) = found.unwrap_or((Estimate::UNKNOWN, "it has not been searched for".into()));
+    CheckResult::of_estimate(estimate, bounds, note)
 }
 
 /// The greatest of the tactics' values, and of each end of their intervals: it passes only if every tactic does.
@@ -49,7 +37,7 @@ fn best_advantage(figures: &Figures) -> Option<(Estimate, String)> {
     Some((estimate, note))
 }
 
-fn counted<'a>(ids: impl Iterator<Item = &'a String>) -> (Estimate, String) {
+fn count_and_names<'a>(ids: impl Iterator<Item = &'a String>) -> (Estimate, String) {
     let ids = ids.collect_vec();
     (Estimate::exactly(ids.len() as f64), ids.iter().map(|id| format!("`{id}`")).join(", "))
 }

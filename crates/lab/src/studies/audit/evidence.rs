@@ -12,8 +12,8 @@ use crate::{
     play::{Batch, Lineup, Run, RunCache, Variant, seeds},
 };
 
-/// A typical career is chosen among the first so many.
-const MOST_CANDIDATES: usize = 31;
+/// A typical career is chosen among this many.
+const MAX_CANDIDATES: usize = 31;
 
 /// What a career has before one of its runs.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl Variant {
             return Ok(self.start.clone());
         }
         self.check_bounded(true)?;
-        let sample = Seeds::Sample { seed: 0, count: MOST_CANDIDATES as u64 };
+        let sample = Seeds::Sample { seed: 0, count: MAX_CANDIDATES as u64 };
         let stage = |nth| {
             let career = self.play_career(
                 seeds::of_career(&sample, nth),
@@ -101,7 +101,7 @@ impl Evidence {
                 self.stages = spread.map(|runs_before| (runs_before, Vec::new())).collect();
             }
             for (runs_before, candidates) in &mut self.stages {
-                if candidates.len() < MOST_CANDIDATES && *runs_before < career.len() {
+                if candidates.len() < MAX_CANDIDATES && *runs_before < career.len() {
                     candidates.push(Stage::after(variant, &career[..*runs_before]));
                 }
             }

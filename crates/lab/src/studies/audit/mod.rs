@@ -22,7 +22,7 @@ use self::{
     search::{Audit, NOT_OURS, Sample},
 };
 use crate::{
-    design::{Analysis, Conclusions, Detail, Experiment, Remarks, Request, Spec, Study, Terms},
+    design::{Analysis, Detail, Experiment, Remarks, Request, Spec, Study, Terms},
     measure::CheckResult,
     play::{Batch, Harness, Lineup, SampleUnit, Variant, seeds},
 };
@@ -152,19 +152,16 @@ impl Analysis for Audits<'_> {
         vec![Figures::default(); self.evidence.len()]
     }
 
-    fn finish(&self, harness: &Harness<'_>) -> Result<Conclusions> {
+    fn finish(&self, harness: &Harness<'_>, remarks: &mut Remarks) -> Result<Vec<Figures>> {
         let Self { options, experiment, .. } = *self;
         let search = |(index, evidence)| {
             Audit { options, experiment, index, variant: &experiment.variants[index], evidence, harness }
                 .search(&self.wanted)
         };
-        let mut conclusions = Conclusions { figures: Vec::new(), remarks: Remarks::default() };
-        for found in self.evidence.par_iter().enumerate().map(search).collect::<Vec<_>>() {
-            let (figures, remarks) = found?;
-            conclusions.figures.push(figures);
-            conclusions.remarks.append(remarks);
-        }
-        Ok(conclusions)
+        let found: Vec<_> = self.evidence.par_iter().enumerate().map(search).collect::<Result<_>>()?;
+        let (figures, own_remarks): (_, Vec<_>) = found.into_iter().unzip();
+        own_remarks.into_iter().for_each(|own| remarks.append(own));
+        Ok(figures)
     }
 
     fn reading(&self, check: &Check, figures: &Figures) -> Option<CheckResult> {

@@ -2,13 +2,13 @@
 
 use std::fmt::Debug;
 
-use bottomwell_document::{Diagnostic, Result};
+use bottomwell_document::Result;
 use bottomwell_results::{AuditMeasure, AuditOptions, Figures, Seeds, rows::SkillLimits};
 
 use super::{Evidence, Goal, exploits::Effort};
 use crate::{
     design::{Experiment, Remarks},
-    play::{Career, Harness, Policy, Run, Steps, Variant, seeds},
+    play::{Harness, Policy, Run, Steps, Variant, seeds},
 };
 
 pub(super) const NOT_OURS: &str = "it is not one of our players, so it cannot be told what to aim at";
@@ -42,10 +42,7 @@ impl Audit<'_> {
             return Ok((figures, remarks));
         }
         if let Some(external) = self.variant.mix.externals().next() {
-            remarks.note(Diagnostic::new(format!(
-                "no exploit was looked for with `{}`: {NOT_OURS}",
-                external.name
-            )));
+            remarks.note(format!("no exploit was looked for with `{}`: {NOT_OURS}", external.name));
             return Ok((figures, remarks));
         }
         figures.skills = self.evidence.skills.rows(self.variant, SkillLimits::USUAL);
@@ -65,9 +62,7 @@ impl Audit<'_> {
                 Ok(found) => (figures.orders, figures.needed) = found,
                 Err(why) => {
                     let label = &self.variant.label;
-                    remarks.note(Diagnostic::new(format!(
-                        "no order of purchases was looked for in `{label}`: {why}"
-                    )));
+                    remarks.note(format!("no order of purchases was looked for in `{label}`: {why}"));
                 }
             }
         }
@@ -100,14 +95,8 @@ impl Audit<'_> {
         is_over: impl Fn(&[Run]) -> bool,
     ) -> Result<Vec<Run>> {
         let mut player = self.variant.new_player(0, &self.harness.cache)?;
-        let mut career = Career::new(self.variant, self.variant.start.clone());
-        for seed in seeds::from_first(first_seed) {
-            self.harness.count(Steps::RUNS)?;
-            career.step(&mut player, policy, seed)?;
-            if is_over(&career.runs) {
-                break;
-            }
-        }
-        Ok(career.runs)
+        let is_done = |runs: &[Run]| self.harness.count(Steps::RUNS).is_err() || is_over(runs);
+        let runs = self.variant.career_of(&mut player, policy, seeds::from_first(first_seed), is_done)?;
+        self.harness.check_running().map(|()| runs)
     }
 }

@@ -7,7 +7,7 @@ use bottomwell_results::{Figures, Kind, Table};
 use rayon::prelude::*;
 
 use crate::{
-    design::{Analysis, Conclusions, Detail, Experiment, Request, Study, Terms},
+    design::{Analysis, Detail, Experiment, Remarks, Request, Study, Terms},
     measure::{Tally, figures_of},
     play::{Batch, Harness, Lineup, SampleUnit, Variant},
 };
@@ -76,7 +76,7 @@ impl Analysis for Tallies<'_> {
         figures
     }
 
-    fn finish(&self, _: &Harness<'_>) -> Result<Conclusions> {
+    fn finish(&self, _: &Harness<'_>, remarks: &mut Remarks) -> Result<Vec<Figures>> {
         let Request { experiment, detail, .. } = self.request;
         let mut figures = self.figures();
         for (figures, tally) in figures.iter_mut().zip(&self.tallies) {
@@ -85,6 +85,9 @@ impl Analysis for Tallies<'_> {
                 figures.samples = tally.samples(&experiment.lineup())?;
             }
         }
-        Ok(Conclusions { remarks: warnings::about_games(experiment, &self.tallies, &figures), figures })
+        warnings::about_games(experiment, &self.tallies, &figures)
+            .into_iter()
+            .for_each(|it| remarks.warn(it));
+        Ok(figures)
     }
 }

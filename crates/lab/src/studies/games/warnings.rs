@@ -2,34 +2,31 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bottomwell_document::{Diagnostic, counted};
 use bottomwell_results::{Figures, Metric};
 
-use crate::{
-    design::{Experiment, Remarks, Warning},
-    measure::Tally,
-    play::Variant,
-};
+use crate::{design::Experiment, measure::Tally, play::Variant};
 
 /// A wall that fewer runs than this reach cannot be judged.
 const ENOUGH_ENCOUNTERS: u64 = 30;
 /// The measured pace may be this far from the one asked for.
 const PACE_TOLERANCE: f64 = 0.03;
 
-pub(super) fn about_games(experiment: &Experiment, tallies: &[Tally], figures: &[Figures]) -> Remarks {
-    let found = [
+pub(super) fn about_games(
+    experiment: &Experiment,
+    tallies: &[Tally],
+    figures: &[Figures],
+) -> Vec<Diagnostic> {
+    [
         idle_axes(experiment, tallies),
         rare_walls(experiment, figures),
         unreached_biomes(experiment, figures),
         off_pace(experiment, figures),
-    ];
-    let mut remarks = Remarks::default();
-    for warning in found.into_iter().flatten() {
-        remarks.warn(warning);
-    }
-    remarks
+    ]
+    .concat()
 }
 
-fn idle_axes(experiment: &Experiment, tallies: &[Tally]) -> Vec<Warning> {
+fn idle_axes(experiment: &Experiment, tallies: &[Tally]) -> Vec<Diagnostic> {
     let is_idle = |axis: usize| {
         let mut fingerprints = HashMap::new();
         for (tally, variant) in tallies.iter().zip(&experiment.variants) {
@@ -41,12 +38,13 @@ fn idle_axes(experiment: &Experiment, tallies: &[Tally]) -> Vec<Warning> {
         fingerprints.len() < tallies.len()
     };
     let idle = experiment.axes.iter().enumerate().filter(|(position, _)| is_idle(*position));
-    idle.map(|(_, axis)| Warning::IdleAxis { axis: axis.name().into(), units: experiment.unit.plural() })
+    let units = experiment.unit.plural();
+    idle.map(|(_, axis)| format!("varying `{}` changed nothing in any of the {units}", axis.name()).into())
         .collect()
 }
 
 /// One warning for each wall, about the first variant in which it is rare.
-fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Diagnostic> {
     let mut by_wall = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
         let rules = variant.balance.rules();
@@ -61,29 +59,35 @@ fn rare_walls(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
     }
     let warning = |(wall, cases): (&String, Vec<(&Variant, u64)>)| {
         let (variant, reached) = cases[0];
-        Warning::RareWall {
-            wall: wall.clone(),
-            variant: experiment.brief_label(variant),
-            reached,
-            others: cases.len() - 1,
-        }
+        let runs = if reached == 0 { "no run".into() } else { format!("only {}", counted(reached, "run")) };
+        let others = if cases.len() > 1 {
+            format!(" (and too few in {} more)", cases.len() - 1)
+        } else {
+            String::new()
+        };
+        let label = experiment.brief_label(variant);
+        Diagnostic::new(format!("{runs} of `{label}`{others} reached the wall `{wall}`: too few to judge it"))
+            .help("play more games, or start deeper with --broken or --skills")
     };
     by_wall.into_iter().map(warning).collect()
 }
 
 /// One warning for each biome that no run of any variant reached.
-fn unreached_biomes(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+fn unreached_biomes(experiment: &Experiment, figures: &[Figures]) -> Vec<Diagnostic> {
     let mut is_reached = BTreeMap::new();
     for row in figures.iter().flat_map(|figures| &figures.biomes) {
         *is_reached.entry(&row.biome).or_insert(false) |= row.reached_rate.value > 0.0;
     }
     let unreached =
         is_reached.into_iter().filter(|(_, is_reached)| !is_reached && experiment.unit.is_played());
-    unreached.map(|(biome, _)| Warning::UnreachedBiome(biome.clone())).collect()
+    let help = "lower its `from_row`, or start stronger with --broken or --skills";
+    unreached
+        .map(|(biome, _)| Diagnostic::new(format!("no run reached the biome `{biome}`")).help(help))
+        .collect()
 }
 
 /// One warning for each player, about the first variant in which it is off its pace.
-fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
+fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Diagnostic> {
     let mut by_player = BTreeMap::new();
     for (variant, figures) in experiment.variants.iter().zip(figures) {
         // An external player may keep a pace of its own.
@@ -97,12 +101,16 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Warning> {
             let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };
             let asked = profile.pps;
             if low / asked - 1.0 > PACE_TOLERANCE || 1.0 - high / asked > PACE_TOLERANCE {
-                by_player.entry(name).or_insert_with(|| Warning::OffPace {
-                    player: name.clone(),
-                    variant: experiment.brief_label(variant),
-                    asked,
-                    played: pace.value,
-                });
+                let (played, label) = (pace.value, experiment.brief_label(variant));
+                let why = if played > asked {
+                    "pieces locked before it meant them to"
+                } else {
+                    "its reactions, keys and the pause after clears take too long"
+                };
+                let text = format!(
+                    "`{name}` was asked for {asked} pieces a second but played {played:.2} in `{label}`"
+                );
+                by_player.entry(name).or_insert(Diagnostic::new(text).help(why));
             }
         }
     }

@@ -10,11 +10,11 @@ use itertools::Itertools;
 
 use crate::play::{Harness, Lineup, Run, SampleUnit, Variant};
 
-/// So many of the crowd's careers lie at or beyond each end of a band, which is 2.5% of them.
+/// This many of the crowd's careers lie at or beyond each end of a band, which is 2.5% of them.
 const TAIL: usize = CareerRun::CROWD_CAREERS as usize / 40;
-/// The crowd plays no more runs than this, and no more than take about so many pieces in all.
-const MOST_RUNS: usize = 200;
-const MOST_PIECES: u64 = 20_000_000;
+/// The crowd plays no more runs than this, and no more than take about `MAX_PIECES` in all.
+const MAX_RUNS: usize = 200;
+const MAX_PIECES: u64 = 20_000_000;
 
 /// The median of the crowd's careers, and the range of the middle 95% of them.
 #[derive(Clone, Copy)]
@@ -38,8 +38,8 @@ impl Crowd {
 
     /// The careers that `campaign` plays, for up to `wanted` runs.
     pub(super) fn play(variant: &Variant, wanted: usize, harness: &Harness<'_>) -> Result<Self> {
-        let affordable = MOST_PIECES / CareerRun::CROWD_CAREERS / variant.most_pieces(true).max(1);
-        let runs = wanted.min(MOST_RUNS).min(affordable as usize);
+        let affordable = MAX_PIECES / CareerRun::CROWD_CAREERS / variant.max_pieces(true).max(1);
+        let runs = wanted.min(MAX_RUNS).min(affordable as usize);
         if runs == 0 {
             return Ok(Self::absent("a run under these rules has no limit, or could last too long".into()));
         }

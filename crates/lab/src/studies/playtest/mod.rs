@@ -21,7 +21,7 @@ use itertools::Itertools;
 use self::crowd::{Band, Crowd};
 pub use self::recordings::Recordings;
 use crate::{
-    design::{Analysis, Conclusions, Experiment, Remarks, Request, Study, Terms},
+    design::{Analysis, Experiment, Remarks, Request, Study, Terms},
     measure::figures_of_careers,
     play::{Batch, Harness, Lineup, Moment, Number, Policy, Run, SampleUnit, Variant, in_minutes},
 };
@@ -106,7 +106,7 @@ impl Analysis for Careers<'_> {
         own.map(|(variant, careers)| figures_of_careers(variant, careers.iter().map(Vec::as_slice))).collect()
     }
 
-    fn finish(&self, harness: &Harness<'_>) -> Result<Conclusions> {
+    fn finish(&self, harness: &Harness<'_>, _: &mut Remarks) -> Result<Vec<Figures>> {
         let Playtest { crowds, people } = self.playtest;
         let mut all = self.figures();
         let mut careers_so_far = 0;
@@ -145,7 +145,7 @@ impl Analysis for Careers<'_> {
                 }
             }
         }
-        Ok(Conclusions { figures: all, remarks: Remarks::default() })
+        Ok(all)
     }
 }
 

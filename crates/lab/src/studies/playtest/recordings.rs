@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Error, Result};
+use bottomwell_document::{Error, Result, error};
 use bottomwell_people::{self as people, Inbox, SentCareer, Yardstick};
 use bottomwell_replay as replay;
 use bottomwell_results::{Length, Outcome, Seeds, rows::CareerRun};
@@ -100,7 +100,7 @@ fn crowd_under(career: &replay::Career, balance: &Balance) -> Result<Variant> {
     let balance = balance.with_part_of(&json!(**career.rules()), "rules");
     let balance =
         balance.and_then(|it| it.with_part_of(&json!({ "skills": career.tree().skills() }), "skills"));
-    let balance = balance.ok_or_else(|| Error::new("a career's rules are not allowed"))?;
+    let balance = balance.ok_or_else(|| error!("a career's rules are not allowed"))?;
     Variant::new(
         "crowd",
         balance,

@@ -4,7 +4,7 @@ mod situations;
 
 use std::collections::HashMap;
 
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_document::{Result, bail, error};
 use bottomwell_results::{
     Check, Figures, Kind, Length, Metric, NamedMetric, SkillsOptions, Table,
     rows::{Context, SkillLimits, SkillValue},
@@ -212,9 +212,8 @@ impl Analysis for Valuations<'_> {
             let &Valuation { with, without, cost, .. } = self.all.iter().find(is_it)?;
             Some((with, Some(LoadoutPair { without, cost })))
         };
-        let side = |variant| {
-            side(variant).ok_or_else(|| Error::new(format!("`{}` is not measured here", check.metric.name)))
-        };
+        let side =
+            |variant| side(variant).ok_or_else(|| error!("`{}` is not measured here", check.metric.name));
         let (position, loadouts) = side(check.variant)?;
         let (other, other_loadouts) = side(check.against.map_or(check.variant, |(other, _)| other))?;
         let mut estimator =

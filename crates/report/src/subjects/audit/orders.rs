@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{MAX_NAMES, options};
 use crate::{
-    blocks::{Block, Cell, Chart, Claim, Section, Table},
+    blocks::{Block, Cell, Chart, Claim, Section, Table, at_most},
     chart::{Ruler, dots},
     view::{ExperimentView, VariantView},
     words::{Measured, known, listed, percent, plain},
@@ -16,21 +16,10 @@ const MAX_VARIANTS: usize = 4;
 
 pub(in crate::subjects) fn orders<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let goal = options(experiment).and_then(|options| options.goal.as_deref());
-    let ordered = experiment.judged().filter_map(|variant| Orders::of(variant, goal)).collect_vec();
-    let mut findings = ordered
-        .iter()
-        .take(MAX_VARIANTS)
-        .flat_map(|it| [it.spread(), it.needed()])
-        .map(Claim::note)
-        .collect_vec();
-    if ordered.len() > MAX_VARIANTS {
-        findings.push(Claim::note(format!(
-            "The orders of {} more variants are in orders.csv.",
-            ordered.len() - MAX_VARIANTS
-        )));
-    }
+    let ordered = experiment.judged().filter_map(|variant| Orders::of(variant, goal));
+    let findings = ordered.map(|it| Claim::note(format!("{} {}", it.spread(), it.needed()))).collect();
     Section {
-        findings,
+        findings: at_most(findings, MAX_VARIANTS, "variant", "orders.csv"),
         tables: experiment
             .listed()
             .iter()
@@ -103,15 +92,15 @@ impl<'a> Orders<'a> {
     }
 
     fn needed(&self) -> String {
-        let (whom, needed) = (self.variant.whom(), &self.variant.figures.needed);
+        let needed = &self.variant.figures.needed;
         let each = match needed.len() {
-            0 => return format!("For {whom}, no one purchase was found that every good order needs."),
+            0 => return "No one purchase was found that every good order needs.".into(),
             1 => "it",
             _ => "any one of them",
         };
         let skills = listed(needed.iter().map(|row| skill_name(self.variant.design, &row.skill)), MAX_NAMES);
         format!(
-            "For {whom}, every good order needs {skills}: the best order does over 10% better than the best found without {each}."
+            "Every good order needs {skills}: the best order does over 10% better than the best found without {each}."
         )
     }
 

@@ -6,7 +6,7 @@ use bottomwell_results::{
 };
 
 use crate::{
-    blocks::{Block, Chart},
+    blocks::{Block, Chart, keep_first},
     chart::{Dot, Ruler, Shape, columns, dots, lines},
     view::{ExperimentView, VariantView},
     words::{Measured, known, listed, percent},
@@ -144,10 +144,7 @@ fn timeline(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) -> Chart
     if !unreached.is_empty() {
         note += &format!(" Most careers never get to {}.", listed(&unreached, 8));
     }
-    if all.len() > MAX_MILESTONES {
-        note += &format!(" These are the first {MAX_MILESTONES} of {}.", all.len());
-        all.truncate(MAX_MILESTONES);
-    }
+    note += &format!(" {}", keep_first(&mut all, MAX_MILESTONES, "milestones.csv"));
     let title = format!("When skills are bought and walls fall: {}", variant.name);
     Chart::new(&title, &note, experiment.source("milestones", column, ""), dots(Ruler::new(unit), &all))
 }

@@ -1,7 +1,7 @@
 //! One recorded career.
 
-use bottomwell_core::{End, counted};
-use bottomwell_frontend::{ending, grouped};
+use bottomwell_core::End;
+use bottomwell_frontend::ending;
 use bottomwell_results::{
     rows::{CareerFigure, CareerSummary, PlayedDesign, Surprise},
     wall_name,
@@ -12,7 +12,7 @@ use crate::{
     blocks::{Block, Cell, Chart, Table},
     chart::{self, PlayedRun},
     view::VariantView,
-    words::{duration, plain},
+    words::{counted, duration, grouped, plain},
 };
 
 pub(super) struct Career<'a> {
@@ -88,11 +88,7 @@ impl<'a> Career<'a> {
         let shop = next_price.map_or("No skill was on sale.".into(), |price| {
             format!("{wallet} money was left, and the cheapest skill was {next_skill} at {}.", grouped(price))
         });
-        format!(
-            "Stopped after {} and {} min{wall}. {shop}",
-            counted(self.runs.len() as u64, "run"),
-            self.minutes()
-        )
+        format!("Stopped after {} and {} min{wall}. {shop}", counted(self.runs.len(), "run"), self.minutes())
     }
 
     /// `slot` gives it its colour.

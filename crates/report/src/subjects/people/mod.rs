@@ -3,7 +3,6 @@
 mod career;
 
 use bottomwell_document::Result;
-use bottomwell_frontend::grouped;
 use bottomwell_results::{
     Outcome,
     rows::{CareerRun, PlayerHabits},
@@ -17,7 +16,7 @@ use crate::{
     blocks::{Block, Cell, Chapter, Chart, Claim, Report, Section, Table, Weight, at_most},
     chart,
     view::ResultView,
-    words::{counted, duration, known, listed},
+    words::{counted, duration, grouped, known, listed},
 };
 
 const MAX_SURPRISES: usize = 60;
@@ -28,11 +27,7 @@ pub(super) fn report<'a>(result: &'a ResultView<'a>) -> Result<Report> {
     let designs = careers.chunk_by(|a, b| a.design.design == b.design.design).collect_vec();
     let games: u64 = result.outcome.habits.iter().map(|row| row.habits.games).sum();
     let mut report = Report {
-        title: format!(
-            "A playtest of {} by {}",
-            counted(games as usize, "run"),
-            people(result.outcome.habits.len())
-        ),
+        title: format!("A playtest of {} by {}", counted(games, "run"), people(result.outcome.habits.len())),
         caveat: "These are recorded runs. The crowd that they are set beside is made of models, not people.",
         conclusion: verdict(&careers),
         ..Report::default()
@@ -122,8 +117,7 @@ fn verdict(careers: &[Career<'_>]) -> Option<Claim> {
         "The models’ ranges are those of the middle 95% of {} careers of the crowd.",
         CareerRun::CROWD_CAREERS
     );
-    let surprises =
-        at_most(surprises, MAX_SURPRISES, |more| format!("{more} more careers are in surprises.csv."));
+    let surprises = at_most(surprises, MAX_SURPRISES, "career", "surprises.csv");
     Some(Claim::new(Weight::Unclear, text).with_details([Claim::note(key)].into_iter().chain(surprises)))
 }
 
@@ -214,7 +208,6 @@ fn overview(careers: &[Career<'_>], drawn: &[Career<'_>]) -> Chart {
 }
 
 fn cards(careers: &[Career<'_>], drawn: &[Career<'_>]) -> Section {
-    let more = careers.len() - drawn.len();
     let marks =
         "A diamond marks a run that broke new walls, and names the deepest. A square marks the last run.";
     let method = "The crowd played under these rules for as many runs as the person did, and bought the cheapest skill whenever it \
@@ -222,11 +215,8 @@ fn cards(careers: &[Career<'_>], drawn: &[Career<'_>]) -> Section {
         the number of purchases. A break counts in a career’s minutes as its usual pause.";
     let details = vec![
         Block::note_if(
-            more > 0,
-            format!(
-                "To keep this page small, {} only in careers.csv.",
-                if more == 1 { "1 career is".into() } else { format!("{more} careers are") }
-            ),
+            drawn.len() < careers.len(),
+            format!("These are the first {} of {}; the rest are in careers.csv.", drawn.len(), careers.len()),
         ),
         Block::note_if(
             !drawn.is_empty(),

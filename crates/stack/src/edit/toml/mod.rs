@@ -4,7 +4,7 @@ mod inline;
 mod lines;
 mod statements;
 
-use bottomwell_document::{join_key, toml_text};
+use bottomwell_document::toml_text;
 use serde_json::Value as Json;
 use toml_edit::{Document, Item, Value};
 
@@ -92,7 +92,7 @@ fn spelt_like(written: &str, old: &Value, new: &Json) -> String {
 /// The keys of some steps and then some more, joined by dots. A header has no word for an index.
 fn dotted(steps: &[Step], keys: &[String]) -> String {
     let of_steps = steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
-    of_steps.chain(keys).fold(String::new(), |all, key| join_key(&all, key))
+    bottomwell_document::dotted(of_steps.chain(keys))
 }
 
 fn pair(key: &str, value: &Json) -> String {

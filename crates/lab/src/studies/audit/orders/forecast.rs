@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use super::{
     Goal, Race,
-    model::{Model, Outlook},
+    model::{ExpectedRun, Model},
     shop::{Dice, Purchases, Shop, State},
 };
 use crate::{limits::MAX_RUNS, measure::Milestone};
 
 /// Every order is judged by this many careers, with the same luck.
 const CAREERS: usize = 12;
-/// A career's luck repeats after so many runs.
+/// A career's luck repeats after this many runs.
 const LUCKY_RUNS: usize = 64;
 
 /// Whether the best order is wanted, or the worst.
@@ -37,7 +37,7 @@ pub(super) struct Forecaster<'a> {
     race: &'a Race<'a>,
     /// For each career and run: how many times the usual money it pays, and a roll for its walls.
     luck: Vec<Vec<(f64, f64)>>,
-    outlooks: HashMap<State, Outlook>,
+    expected: HashMap<State, ExpectedRun>,
 }
 
 impl<'a> Forecaster<'a> {
@@ -45,7 +45,7 @@ impl<'a> Forecaster<'a> {
         let seen = model.luck();
         let mut run = |_| (seen[dice.below(seen.len())], dice.share());
         let luck = (0..CAREERS).map(|_| (0..LUCKY_RUNS).map(&mut run).collect()).collect();
-        Self { shop, model, race, luck, outlooks: HashMap::new() }
+        Self { shop, model, race, luck, expected: HashMap::new() }
     }
 
     /// How many purchases of an order, and how many walls, make the goal, if it is a milestone.
@@ -66,33 +66,37 @@ impl<'a> Forecaster<'a> {
         })
     }
 
+    fn expected_run(&mut self, bought: &[usize], walls: usize) -> ExpectedRun {
+        *self
+            .expected
+            .entry(self.shop.state(bought, walls))
+            .or_insert_with_key(|state| self.model.expected_run(state))
+    }
+
     pub(super) fn forecast(&mut self, order: &[usize]) -> Forecast {
         let (shop, model, horizon) = (self.shop, self.model, self.race.horizon_ms as f64);
         let terms = shop.terms_of(order);
         let finish_line = self.finish_line(order);
-        let mut met = HashMap::new();
+        // What a run brings after each number of purchases and of fallen walls, once a career has been there.
+        let mut expected = vec![None; (order.len() + 1) * (shop.walls.len() + 1)];
         let mut forecast = Forecast { value: 0.0, visited: Vec::new(), reach: 0 };
-        for luck in &self.luck {
+        for career in 0..CAREERS {
             let (mut wallet, mut earned, mut ms) = (shop.variant.start.money as f64, 0.0, 0.0);
             let (mut bought, mut walls) = (0, 0);
-            let mut outlook = None;
-            for &(times, roll) in luck.iter().cycle().take(MAX_RUNS as usize) {
+            for nth in 0..MAX_RUNS as usize {
+                let (times, roll) = self.luck[career][nth % LUCKY_RUNS];
                 if ms >= horizon || finish_line.is_some_and(|line| bought >= line.0 && walls >= line.1) {
                     break;
                 }
                 forecast.visited.push((bought, walls));
-                let [money, span, falls] = *outlook.get_or_insert_with(|| {
-                    *met.entry((bought, walls)).or_insert_with(|| {
-                        let known = self.outlooks.entry(shop.state(&order[..bought], walls));
-                        *known.or_insert_with_key(|state| model.outlook(state))
-                    })
-                });
-                let fallen = shop.walls.len().min(walls + (falls + roll) as usize);
-                let paid = money * times + (walls..fallen).map(|nth| model.reward(nth)).sum::<f64>();
-                earned += paid * ((horizon - ms) / span).min(1.0);
+                let known = &mut expected[bought * (shop.walls.len() + 1) + walls];
+                let run = *known.get_or_insert_with(|| self.expected_run(&order[..bought], walls));
+                let fallen = shop.walls.len().min(walls + (run.falls + roll) as usize);
+                let paid = run.money * times + (walls..fallen).map(|nth| model.reward(nth)).sum::<f64>();
+                earned += paid * ((horizon - ms) / run.span_ms).min(1.0);
                 wallet += paid;
-                ms += span;
-                let before = (bought, std::mem::replace(&mut walls, fallen));
+                ms += run.span_ms;
+                walls = fallen;
                 // The sums are not exact, so a price that is just met must not be missed by their rounding.
                 while let Some(&(cost, Some(awaited))) = terms.get(bought)
                     && awaited <= walls
@@ -101,9 +105,6 @@ impl<'a> Forecaster<'a> {
                     wallet -= cost as f64;
                     bought += 1;
                 }
-                if before != (bought, walls) {
-                    outlook = None;
-                }
             }
             forecast.value += if finish_line.is_some() { ms.min(horizon) } else { earned } / CAREERS as f64;
             forecast.reach = forecast.reach.max(bought);
@@ -111,7 +112,7 @@ impl<'a> Forecaster<'a> {
         forecast
     }
 
-    /// The order that so many random changes lead to, if each is kept that brings it nearer to what is wanted.
+    /// The order that some random `changes` lead to, if each is kept that brings it nearer to what is wanted.
     pub(super) fn improved(
         &mut self,
         mut order: Purchases,

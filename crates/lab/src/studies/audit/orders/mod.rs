@@ -13,7 +13,7 @@ pub(super) use race::Goal;
 
 use self::{
     forecast::Wanted,
-    race::{Finishes, MOST_RUNS_TO_A_GOAL, Race},
+    race::{Finishes, MAX_RUNS_TO_A_GOAL, Race},
     search::OrderSearch,
     shop::{Purchases, Shop},
 };
@@ -21,8 +21,8 @@ use super::{Audit, Sample};
 use crate::play::{Policy, in_minutes};
 
 /// No order is looked for in a tree with more purchases than this.
-const MOST_PURCHASES: u64 = 1000;
-/// The orders of the last so many rounds race one another in this many careers, before one of them is judged.
+const MAX_PURCHASES: u64 = 1000;
+/// The orders of the last `FINALISTS` rounds race one another in `FINAL_CAREERS` careers, before one of them is judged.
 const FINALISTS: usize = 3;
 const FINAL_CAREERS: u64 = 24;
 /// A skill is tried in real careers if the forecast with it is this many times better than that without.
@@ -36,12 +36,12 @@ impl Audit<'_> {
     pub(super) fn find_orders(&self, goal: &Goal) -> Result<Result<(Vec<Order>, Vec<Needed>), String>> {
         let give_up = |why: String| Ok(Err(why));
         let purchases = self.variant.skills_in_all() - self.variant.standing_at_start().skills_owned;
-        if purchases > MOST_PURCHASES {
-            return give_up(format!("there are {purchases} purchases, and the limit is {MOST_PURCHASES}"));
+        if purchases > MAX_PURCHASES {
+            return give_up(format!("there are {purchases} purchases, and the limit is {MAX_PURCHASES}"));
         }
         let Some(race) = Race::new(self, goal)? else {
             return give_up(format!(
-                "most `cheapest` careers do not get to the goal in {MOST_RUNS_TO_A_GOAL} runs"
+                "most `cheapest` careers do not get to the goal in {MAX_RUNS_TO_A_GOAL} runs"
             ));
         };
         let shop = Shop::new(self.variant);

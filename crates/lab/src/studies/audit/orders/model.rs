@@ -10,8 +10,17 @@ use crate::{
     stats::{Features, LogLinear, Observed},
 };
 
-/// A state's repeat money, its time with the pause, and how many more walls fall: each a mean for a run.
-pub(super) type Outlook = [f64; 3];
+/// The means of a run in some state.
+#[derive(Clone, Copy)]
+pub(super) struct ExpectedRun {
+    pub(super) money: f64,
+    pub(super) span_ms: f64,
+    /// How many more walls fall.
+    pub(super) falls: f64,
+}
+
+/// The same figures in that order, each of which is fitted in the same way.
+type Outlook = [f64; 3];
 const WALLS: usize = 2;
 
 /// Each figure is fitted with this added, so that it is never 0.
@@ -114,17 +123,18 @@ impl<'a> Model<'a> {
     }
 
     /// The fit, drawn towards a state's own games as far as they can be trusted.
-    pub(super) fn outlook(&self, state: &State) -> Outlook {
+    pub(super) fn expected_run(&self, state: &State) -> ExpectedRun {
         let features = self.features(state).0;
         let games = self.games.get(state);
-        std::array::from_fn(|figure| {
+        let [money, span_ms, falls] = std::array::from_fn(|figure| {
             let (fit, weight) = &self.fits[figure];
             let fitted = (fit.predict(&features) - OFFSETS[figure]).max(0.0);
             games.map_or(fitted, |games| {
                 let count = games.each.len() as f64;
                 (games.mean(figure) * count + fitted * weight) / (count + weight)
             })
-        })
+        });
+        ExpectedRun { money, span_ms, falls }
     }
 
     /// What the first fall of the `nth` wall pays.

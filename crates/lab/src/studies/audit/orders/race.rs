@@ -1,6 +1,6 @@
 //! What an order of purchases is for, and real careers that show how well it does that.
 
-use bottomwell_document::{Diagnostic, Result, bail, suggest};
+use bottomwell_document::{Result, bail, unknown};
 use bottomwell_results::{Length, MINUTE_MS, Number};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -15,8 +15,8 @@ use crate::{
 
 /// The time that orders are given comes from this many careers of `cheapest`.
 const PACING_CAREERS: u64 = 15;
-/// A milestone is out of reach if the median of those has not got to it in so many runs.
-pub(super) const MOST_RUNS_TO_A_GOAL: usize = 1000;
+/// A milestone is out of reach if the median of those has not got to it in this many runs.
+pub(super) const MAX_RUNS_TO_A_GOAL: usize = 1000;
 /// An order is given this many times as long to get to a milestone as that median takes.
 const PATIENCE: u64 = 3;
 
@@ -34,7 +34,7 @@ impl Goal {
         let all = Milestone::all(variant);
         let Some(milestone) = all.iter().find(|it| it.id() == id) else {
             let known = ["earned"].into_iter().chain(all.iter().map(Milestone::id));
-            return Err(Diagnostic::new(format!("unknown goal `{id}`")).help(suggest(id, known)).into());
+            return Err(unknown("goal", id, known));
         };
         if milestone.reached_ms(variant, &[]).is_some() {
             bail!("these careers start with `{id}`, so it cannot be their goal");
@@ -93,14 +93,14 @@ impl<'a> Race<'a> {
             Goal::Reach(milestone) => milestone.reached_ms(variant, runs).map(|ms| PATIENCE * ms),
         };
         let is_over = |runs: &[Run]| {
-            taken(runs).is_some() || matches!(goal, Goal::Reach(_)) && runs.len() >= MOST_RUNS_TO_A_GOAL
+            taken(runs).is_some() || matches!(goal, Goal::Reach(_)) && runs.len() >= MAX_RUNS_TO_A_GOAL
         };
         let mut times = careers(audit, &Policy::Cheapest, Sample::Search, PACING_CAREERS, is_over, taken)?;
         times.sort_by_key(|ms| ms.unwrap_or(u64::MAX));
         Ok(times[times.len() / 2].map(|horizon_ms| Self { audit, goal, horizon_ms }))
     }
 
-    /// Plays the first so many careers of a sample.
+    /// Plays the first `count` careers of a sample.
     pub(super) fn run(&self, policy: &Policy, sample: Sample, count: u64) -> Result<Finishes> {
         let variant = self.audit.variant;
         let reached = |runs: &[Run]| match self.goal {

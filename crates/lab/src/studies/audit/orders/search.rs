@@ -22,15 +22,15 @@ use crate::{
 const ROUNDS: u64 = 4;
 /// A round plays in this many states for each purchase, up to the most, and this many games in each.
 const STATES_A_PURCHASE: usize = 100;
-const MOST_STATES: usize = 1200;
+const MAX_STATES: usize = 1200;
 const GAMES_A_STATE: u64 = 3;
 /// One climb tries this many changes for each purchase, up to the most.
 const CHANGES_A_PURCHASE: usize = 60;
-const MOST_CHANGES: usize = 2000;
+const MAX_CHANGES: usize = 2000;
 /// Each round also climbs from this many random orders.
 const RANDOM_STARTS: usize = 2;
 /// A random order is by cost, with each cost multiplied or divided by up to this.
-const MOST_DISTORTION: f64 = 30.0;
+const MAX_DISTORTION: f64 = 30.0;
 
 pub(super) struct OrderSearch<'a> {
     audit: &'a Audit<'a>,
@@ -62,14 +62,14 @@ impl<'a> OrderSearch<'a> {
     }
 
     fn random_order(&mut self) -> Purchases {
-        self.shop.by_cost(|| MOST_DISTORTION.powf(2.0 * self.dice.share() - 1.0))
+        self.shop.by_cost(|| MAX_DISTORTION.powf(2.0 * self.dice.share() - 1.0))
     }
 
     /// Each is some purchases, and a number of fallen walls.
     fn states_to_play(&mut self) -> Vec<(Purchases, usize)> {
         let shop = self.shop;
         let all = &shop.cheapest_first;
-        let count = (STATES_A_PURCHASE * all.len().max(1)).min(MOST_STATES);
+        let count = (STATES_A_PURCHASE * all.len().max(1)).min(MAX_STATES);
         let (Some(best), Some(worst)) = (self.best.last(), self.worst.last().filter(|_| !all.is_empty()))
         else {
             let anywhere = |_| {
@@ -121,7 +121,7 @@ impl<'a> OrderSearch<'a> {
     }
 
     fn changes(&self) -> usize {
-        (CHANGES_A_PURCHASE * self.shop.cheapest_first.len()).min(MOST_CHANGES)
+        (CHANGES_A_PURCHASE * self.shop.cheapest_first.len()).min(MAX_CHANGES)
     }
 
     /// Climbs from some orders, each on a thread of its own and all with the same luck. Gives where each leads, with

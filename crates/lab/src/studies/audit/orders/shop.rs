@@ -168,7 +168,7 @@ impl<'a> Shop<'a> {
         [&[][..], &self.cheapest_first].map(|bought| self.state(bought, 0).levels)
     }
 
-    /// The setup of a run after some purchases, once so many walls have fallen.
+    /// The setup of a run after some purchases, once the first `walls` have fallen.
     pub(super) fn setup(&self, bought: &[usize], walls: usize) -> Setup {
         let balance = &self.variant.balance;
         let mut progress = self.variant.progress_after(&[]);

@@ -1,18 +1,95 @@
-//! Careers by the clock. Every figure here is worked out by hand, from a design in which nothing is left to luck.
+//! `campaign`, by runs and by the clock. Its figures are worked out by hand, from designs that leave nothing to luck.
 
-use crate::{claims::printed_command, designing::bonus, harness::*};
+use crate::{
+    designs::{bonus, flat_desk, steady_desk},
+    harness::*,
+};
 
-/// A run takes 5 s and pays 30, so that with its pause there are four a minute.
-pub(crate) const STEADY: &str = "walls = []
-timing.round_ms = 5000
-money = { score_divisor = 1000000000, per_line = 0, per_depth = 0, per_run = 30 }
-";
+/// Every run pays exactly 60, for the first row of depth.
+const FLAT_PAY: &str = r#"
+money = { score_divisor = 1000000000, per_line = 0, per_depth = 60, ore = 0, coin = 0 }
+caps = { ore_money = 0, coin_money = 0 }
+walls = [{ id = "floor", depth = 1, hp = 1000000, archetype = "standard" }]
+"#;
 
-/// A desk whose balance is [`STEADY`] with these skills.
-pub(crate) fn steady_desk(skills: &[String]) -> Desk {
-    let desk = Desk::new();
-    desk.write("balance/steady.toml", format!("{STEADY}skills = [{}]", skills.join(", ")));
+fn flat_pay(flags: &str) -> Desk {
+    let desk = Desk::pinned();
+    desk.write("flat.toml", FLAT_PAY);
+    desk.ok(&format!("campaign {PINNED} --balance flat.toml {flags}"));
     desk
+}
+
+#[test]
+fn each_policy_buys_what_it_should() {
+    let desk =
+        flat_pay("--campaigns 1 --runs 4 --policy cheapest,deep_shaft,excavation,oreMagnet3+backfill1,none");
+    let bought = |policy: &str| desk.column("out/games.csv", &[&format!("policy={policy}")], "bought");
+    // 25 + 25, leaving 10; 30 + 35, leaving 5; then 55 twice.
+    assert_eq!(
+        bought("cheapest"),
+        ["oreMagnet1+coinSeams1", "deepShaft1+backfill1", "oreMagnet2", "coinSeams2"]
+    );
+    assert_eq!(bought("deep_shaft"), ["deepShaft1", "deepShaft2", "", "deepShaft3+oreMagnet1+coinSeams1"]);
+    assert_eq!(bought("excavation"), ["backfill1", "backfill2", "guideRails1", "guideRails2"]);
+    assert_eq!(bought("oreMagnet3+backfill1"), ["oreMagnet1", "oreMagnet2", "oreMagnet3", "backfill1"]);
+    assert_eq!(bought("none"), [""; 4]);
+}
+
+#[test]
+fn the_economy_and_milestones_follow_the_wallet() {
+    let desk = flat_pay("--campaigns 3 --runs 3");
+    let by_run = |column| desk.column("out/economy.csv", &[], column);
+    assert_eq!(
+        ["wallet_mean", "earned_mean", "skills_owned_mean"].map(by_run),
+        [["10", "5", "10"], ["60", "120", "180"], ["2", "4", "5"]]
+    );
+    let milestone = |id: &str| {
+        let row = desk.row("out/milestones.csv", &[&format!("id={id}")]);
+        ["reached_rate", "run_p50", "minutes_p50"].map(|column| row.text(column).to_owned())
+    };
+    assert_eq!(
+        // A run and its pause take 70 s.
+        ["first_skill", "backfill1", "all_walls"].map(milestone),
+        [["1", "1", "1.166667"], ["1", "2", "2.333333"], ["0", "", ""]]
+    );
+}
+
+#[test]
+fn the_random_policy_differs_between_careers_and_buys_only_what_it_can_pay_for() {
+    let mut bought =
+        flat_pay("--campaigns 30 --runs 1 --policy random").column("out/games.csv", &[], "bought");
+    bought.sort();
+    bought.dedup();
+    assert!(
+        bought.len() > 4 && bought.iter().all(|ids| ids.split('+').count() <= 2 && !ids.contains('2')),
+        "{bought:?}"
+    );
+}
+
+#[test]
+fn runs_have_their_own_seeds_and_a_wall_is_broken_once_in_a_career() {
+    let desk = Desk::pinned();
+    desk.ok(&format!("campaign {PINNED} --campaigns 2 --runs 3 --seed 1 --policy cheapest,none"));
+    for policy in ["policy=cheapest", "policy=none"] {
+        let seeds = ["1000000000", "1000000001", "1000000002", "1000010000", "1000010001", "1000010002"];
+        assert_eq!(desk.column("out/games.csv", &[policy], "seed"), seeds);
+        assert_eq!(
+            desk.column("out/walls.csv", &[policy, "wall=hardpan", "outcome=broken"], "campaign"),
+            ["0", "1"]
+        );
+    }
+}
+
+#[test]
+fn intervals_count_campaigns_and_not_runs() {
+    let desk = Desk::pinned();
+    desk.ok(&format!("campaign {PINNED} --campaigns 10 --runs 8"));
+    let means: Vec<_> =
+        desk.rows("out/games.csv", &[]).chunks(8).map(|career| total(career, "money") / 8.0).collect();
+    let ((mean, margin), money) =
+        (mean_and_margin(&means, 2.262157), desk.row("out/summary.csv", &["metric=money"]));
+    assert_eq!(money.text("n"), "10");
+    assert_close(money.number("ci_low"), mean - margin);
 }
 
 /// `a` is bought after run 3, at 45 s, and then a run pays 60. `b` is bought after run 13, at 195 s.
@@ -24,7 +101,7 @@ fn two_skills() -> Desk {
 fn checked(desk: &Desk, campaign: &str, checks: &[&str]) -> Vec<(String, String)> {
     let checks: Vec<_> = checks.iter().map(|it| format!("{{ {it} }}")).collect();
     desk.write("plan.toml", format!("campaign = [{{ {campaign} }}]\ncheck = [{}]", checks.join(",")));
-    assert!(desk.command("run plan.toml").output().unwrap().status.code() < Some(2));
+    desk.judges("run plan.toml");
     desk.rows("out/checks.csv", &[])
         .iter()
         .map(|row| (row.text("verdict").into(), row.text("value").into()))
@@ -175,54 +252,12 @@ fn a_percentile_is_that_of_the_games_own_values() {
 }
 
 #[test]
-fn a_skill_that_pays_more_a_run_but_less_a_minute_is_a_trap() {
-    // With it a run pays 33 for 20 s, which is 99 a minute against 120.
-    let effects =
-        "{ type = 'add_money_bonus', percent = 10 }, { type = 'add_round_time_seconds', seconds = 5 }";
-    let desk = steady_desk(&[format!("{{ id = 'slow', cost = 30, effects = [{effects}] }}")]);
-    let said = desk.ok("skills --games 10 --runs 2 --player average").out;
-    assert_says(
-        &said,
-        &["slow is a trap for the average player: it lowers income a minute where careers buy it."],
-    );
-    for row in desk.rows("out/skills.csv", &["metric=income_per_min"]) {
-        let cells = ["gain", "worth", "worth_per_min", "payback_runs", "payback_min", "verdict"]
-            .map(|it| row.text(it));
-        assert_eq!(cells, ["-21", "3", "-21", "10", "", "trap"]);
-    }
-    desk.write(
-        "plan.toml",
-        "skills = [{ games = 10, runs = 2 }]\ncheck = [{ metric = 'skills.slow.worth_per_min', where = { context = 'first' }, min = 0 }]",
-    );
-    desk.exits(1, "run plan.toml");
-    assert_eq!(desk.column("out/checks.csv", &[], "value"), ["-21"]);
-}
-
-#[test]
-fn price_keeps_a_rhythm_in_minutes() {
-    let desk = steady_desk(&[bonus("a", 1, "", 100), bonus("b", 2, "", 100)]);
-    let said = desk.ok("price --every 2min --campaigns 9").out;
-    // Each is what was earned up to half a run before it is due: 7.5 runs of 30, then 15 and 7.5 runs of 60.
-    let table = |column| desk.column("out/prices.csv", &[], column);
-    assert_eq!(
-        ["minute", "run", "income_per_min", "cost", "minutes_p50"].map(table),
-        [["2", "4"], ["8", "16"], ["120", "240"], ["230", "470"], ["2", "4"]]
-    );
-    desk.ok(&printed_command(&said));
-    assert_eq!(desk.row("out/priced~run/milestones.csv", &["id=all_skills"]).text("minutes_p50"), "4");
-    desk.refuses("price --every 4h", &["`4min` for minutes"]);
-}
-
-#[test]
-fn shards_of_careers_by_the_clock_merge_to_one_run() {
-    let desk = Desk::new();
-    let flags = "campaign --minutes 4 --campaigns 4 --value-skills --vary career.between_runs_ms=0,30000";
-    desk.ok(&format!("{flags} --out whole"));
-    desk.ok(&format!("{flags} --shard 1/2 --out one"));
-    desk.ok(&format!("{flags} --shard 2/2 --out two"));
-    desk.ok("merge one two");
-    desk.assert_same_results("whole", "out");
-    let report = desk.read("out/report.html");
-    desk.ok("report out");
-    assert!(desk.read("out/report.html") == report && report.contains("Income by minute"));
+fn best_payback_saves_up_for_what_pays_and_differences_are_paired() {
+    let desk = flat_desk(&[bonus("trinket", 30, "", 0), bonus("engine", 60, "", 100)]);
+    desk.ok("campaign --balance flat.toml --campaigns 3 --runs 4 --policy cheapest,best_payback");
+    let bought = |policy: &str| desk.column("out/games.csv", &[policy, "campaign=0"], "bought");
+    assert_eq!(bought("policy=cheapest"), ["trinket", "", "engine", ""]);
+    assert_eq!(bought("policy=best_payback"), ["", "engine", "trinket", ""]);
+    assert_eq!(desk.column("out/economy.csv", &["policy=best_payback"], "money_diff"), ["0", "0", "30", "0"]);
+    assert_eq!(desk.row("out/milestones.csv", &["policy=best_payback", "id=engine"]).text("run_diff"), "-1");
 }

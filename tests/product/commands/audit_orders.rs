@@ -5,7 +5,10 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-use crate::{designing::bonus, harness::*, minutes::steady_desk};
+use crate::{
+    designs::{bonus, steady_desk},
+    harness::*,
+};
 
 /// With this pause a run takes a minute, and no tactic is an exploit.
 const PAUSE: &str = "--set career.between_runs_ms=55000";
@@ -109,7 +112,7 @@ fn a_worthless_skill_is_needed_if_it_leads_to_a_good_one_and_the_order_plays_as_
     assert_eq!([best.text("policy"), best.text("value")], ["key+engine+trinket", "930"]);
     assert_close(best.number("advantage"), 930.0 / 840.0);
     assert_eq!(desk.column("out/needed.csv", &[], "skill"), ["key", "engine"]);
-    assert_says(&said, &["For the regular player, every good order needs key and engine"]);
+    assert_says(&said, &["Every good order needs key and engine", "930 ±0    1.11 ±0"]);
     desk.ok(&format!("campaign --minutes 10 --campaigns 2 --policy {} {PAUSE}", best.text("policy")));
     assert_eq!(desk.row("out/clock.csv", &["minute=10"]).text("earned_mean"), "930");
 }

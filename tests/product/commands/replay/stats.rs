@@ -1,4 +1,4 @@
-//! Careers as people send them back, and what the lab makes of them.
+//! `replay stats`: careers as people send them back, and what the lab makes of them.
 
 use std::io::{Cursor, Write};
 
@@ -191,14 +191,53 @@ fn designs_that_differ_only_in_a_price_are_kept_apart_and_one_that_no_model_can_
 }
 
 #[test]
-fn a_playtest_is_one_small_page_that_replaces_only_a_page() {
+fn the_tables_of_recorded_games_are_those_of_the_sweep_that_played_them() {
     let desk = Desk::new();
-    desk.ok("playtest --preset frontier");
-    let page = desk.read("game.html");
-    assert!(page.len() < 1_500_000);
-    desk.ok("playtest --preset frontier");
-    assert_eq!(desk.read("game.html"), page);
-    desk.write("notes.html", "mine");
-    desk.refuses("playtest --out notes.html", &["is not a page"]);
-    desk.refuses("playtest --skills drils", &["unknown skill"]);
+    desk.ok("sweep --games 6 --player regular --keep-replays all");
+    desk.ok("replay stats out/replays");
+    for table in ["games.csv", "walls.csv"] {
+        let mut rows = desk.rows(&format!("stats/{table}"), &[]);
+        assert!(rows.iter_mut().all(|row| row.0.remove("file").is_some()));
+        assert_eq!(rows, desk.rows(&format!("out/{table}"), &[]));
+    }
+    desk.refuses("replay stats out/replays --out out", &["an input of this command"]);
+}
+
+#[test]
+fn the_result_is_drawn_again_without_the_files_that_were_sent() {
+    let desk = Desk::new();
+    let mut ann = career(&desk, "Ann", "--player expert", &[5, 7]);
+    ann["remark"] = "Too easy".into();
+    desk.write("inbox/ann.json", ann.to_string());
+    desk.ok("replay record --player casual --seed 5 --out inbox/single.json");
+    desk.ok("replay stats inbox");
+    let page = desk.read("stats/report.html");
+    assert_says(&page, &["Too easy", "Ann earned"]);
+
+    std::fs::remove_dir_all(desk.path("inbox")).unwrap();
+    std::fs::remove_file(desk.path("stats/report.html")).unwrap();
+    desk.ok("report stats");
+    assert!(desk.read("stats/report.html") == page);
+}
+
+#[test]
+fn the_crowd_is_the_designers_own() {
+    let desk = Desk::new();
+    desk.write("inbox/ann.json", career(&desk, "Ann", "--player regular", &[5]).to_string());
+    let median = |line: &str| {
+        desk.ok(line);
+        desk.row("stats/careers.csv", &["run=1"]).number("crowd_earned_p50")
+    };
+    let built_in = median("replay stats inbox");
+
+    let slow = "players = { casual.pps = 0.2, regular.pps = 0.2, keen.pps = 0.2 }";
+    desk.write("slow.toml", slow);
+    desk.ok("campaign --runs 2 --balance slow.toml");
+    let mut first_runs: Vec<_> =
+        desk.rows("out/games.csv", &["run=1"]).iter().map(|it| it.number("money")).collect();
+    first_runs.sort_by(f64::total_cmp);
+    assert!(first_runs[99] < built_in / 2.0);
+    assert_eq!(median("replay stats inbox --balance slow.toml"), first_runs[99]);
+    desk.write("balance/players.toml", slow);
+    assert_eq!(median("replay stats inbox"), first_runs[99]);
 }

@@ -1,14 +1,13 @@
 //! `bottomwell play`, through a pseudo-terminal.
 
+use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 use std::{
     io::{Read, Write},
     sync::mpsc::{Receiver, channel},
     time::Duration,
 };
 
-use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
-
-use crate::{harness::*, resume::signal};
+use crate::harness::*;
 
 struct Terminal {
     screen: vt100::Parser,

@@ -1,11 +1,11 @@
-//! Habits of recorded games, and players fitted to them.
+//! `fit`, and the habits of the players that it fits.
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Keys, Player, View, keys_to, placements, play};
 use bottomwell_core::{Input, Loadout, Noise, Placement, Setup};
 use bottomwell_replay::Tape;
 
-use crate::{claims::printed_command, harness::*};
+use crate::harness::*;
 
 fn record(desk: &Desk, name: &str, player: &mut dyn Player, seeds: std::ops::Range<u64>) {
     let balance = bottomwell::layers().resolve().unwrap();
@@ -88,19 +88,6 @@ fn the_released_players_habits_are_those_that_another_program_measured() {
         let row = desk.row("stats/habits.csv", &[&format!("player={name}"), &format!("nearest={name}")]);
         assert_habits(&row, &[shared, own].concat());
     }
-}
-
-#[test]
-fn the_tables_of_recorded_games_are_those_of_the_sweep_that_played_them() {
-    let desk = Desk::new();
-    desk.ok("sweep --games 6 --player regular --keep-replays all");
-    desk.ok("replay stats out/replays");
-    for table in ["games.csv", "walls.csv"] {
-        let mut rows = desk.rows(&format!("stats/{table}"), &[]);
-        assert!(rows.iter_mut().all(|row| row.0.remove("file").is_some()));
-        assert_eq!(rows, desk.rows(&format!("out/{table}"), &[]));
-    }
-    desk.refuses("replay stats out/replays --out out", &["an input of this command"]);
 }
 
 #[test]

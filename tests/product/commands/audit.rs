@@ -3,10 +3,14 @@
 use bottomwell_core::Input;
 use bottomwell_replay::Replay;
 
-use crate::{designing::bonus, harness::*, minutes::steady_desk};
+use crate::{
+    designs::{bonus, steady_desk},
+    harness::*,
+};
 
 /// One stage, and no order to look for.
 const AUDIT: &str = "audit --runs 1 --campaigns 2";
+
 /// It pays for lines and score, in rounds short enough for a test.
 const SOUND: &str = "walls = []\nskills = []\ntiming.round_ms = 30000\nmoney.per_line = 5";
 

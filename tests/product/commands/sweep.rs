@@ -1,42 +1,90 @@
+//! `sweep`.
+
 use crate::harness::*;
 
 #[test]
-fn the_overview_writes_every_table_with_its_promised_columns() {
+fn pace_is_locks_over_the_time_of_the_last_one() {
     let desk = Desk::new();
-    let said = desk.ok("run --games 60 --campaigns 10");
-    assert_says(&said.err, &["data: built-in data"]);
-    assert!(!(said.out + &said.err).contains('\x1b'), "colour is for terminals");
-    let promised = [
-        (
-            "sweep/games",
-            "seed end duration_ms pieces lines ground_lines score depth ore coins bonus_ore bonus_coins walls_broken money repeat_money money_score money_lines money_depth money_ore money_coins money_walls singles doubles triples quads",
-        ),
-        (
-            "sweep/walls",
-            "seed wall archetype reached_ms outcome clear_ms clear_pieces hp_left blocked_hits healed timeouts",
-        ),
-        ("sweep/summary", "metric n mean ci_low ci_high p10 p50 p90 diff diff_ci_low diff_ci_high"),
-        (
-            "sweep/wall_summary",
-            "wall archetype n reached broken topped_out break_rate break_rate_if_reached median_clear_ms median_clear_pieces break_rate_diff",
-        ),
-        ("sweep/depth", "row revealed_rate mined_rate ore_per_row coins_per_row holes_per_row continuity"),
-        ("campaign/games", "policy campaign run bought"),
-        (
-            "campaign/economy",
-            "run money_mean money_p10 money_p50 money_p90 wallet_mean earned_mean skills_owned_mean depth_mean walls_broken_mean money_ore_mean",
-        ),
-        ("campaign/milestones", "kind id reached_rate run_p10 run_p50 run_p90 minutes_p50"),
-    ];
-    for (table, columns) in promised {
-        let text = desk.read(&format!("out/{table}.csv"));
-        let header: Vec<_> = text.lines().next().unwrap().split(',').collect();
-        assert!(
-            text.starts_with("variant,player,skills,") && text.lines().count() > 1 && !text.contains("NaN"),
-            "{table}"
-        );
-        columns.split(' ').for_each(|column| assert!(header.contains(&column), "{table} lacks {column}"));
+    desk.ok("sweep --seeds 4 --keep-replays all");
+    let name = files(&desk.path("out/replays")).into_keys().next().unwrap();
+    let replay = desk.json(&format!("out/replays/{name}"));
+    let locks = replay["checks"].as_array().unwrap();
+    let last_ms = locks.last().unwrap()[0].as_f64().unwrap();
+    assert_close(
+        desk.row("out/summary.csv", &["metric=pps"]).number("mean"),
+        locks.len() as f64 * 1000.0 / last_ms,
+    );
+}
+
+#[test]
+fn precision_chooses_one_number_of_games_that_is_enough_for_every_variant() {
+    let desk = Desk::new();
+    desk.ok("sweep --precision money=2% --player novice,average");
+    let rows = desk.rows("out/summary.csv", &["metric=money"]);
+    let widths: Vec<_> = rows.iter().map(|row| row.number("ci_high") / row.number("mean") - 1.0).collect();
+    assert_eq!(rows[0].text("n"), rows[1].text("n"));
+    assert!(widths.iter().all(|&it| it < 0.021) && widths.iter().any(|&it| it > 0.015), "{widths:?}");
+}
+
+#[test]
+fn a_pilot_of_all_zeros_plays_the_maximum_and_says_so() {
+    let desk = Desk::new();
+    assert_says(
+        &desk.ok("sweep --precision money_ore=5% --max-games 300").err,
+        &["the pilot saw no `money_ore`"],
+    );
+    assert_eq!(desk.rows("out/games.csv", &[]).len(), 300);
+    desk.refuses("sweep --precision money=1% --shard 1/2", &["cannot go with --shard"]);
+}
+
+#[test]
+fn a_precision_is_read_through_spaces_and_met_or_its_miss_is_said() {
+    let desk = Desk::new();
+    let planned = |width: &str| desk.ok(&format!("sweep --dry-run --precision '{width}'")).out;
+    let games = |text: String| {
+        text.lines().find(|line| line.contains(" games")).unwrap().split(',').next().unwrap().to_owned()
+    };
+    assert_eq!(games(planned("ore=3% ")), games(planned("ore=3%")));
+    assert_ne!(games(planned("ore=3% ")), games(planned("ore=3")));
+
+    for seed in 5..9 {
+        let said = desk.ok(&format!("sweep --precision money=2% --seed {seed}"));
+        let money = desk.row("out/summary.csv", &["metric=money"]);
+        let is_met = money.number("ci_high") / money.number("mean") - 1.0 <= 0.02;
+        assert_eq!(is_met, !said.err.contains("the precision was missed"), "{money:?}\n{}", said.err);
     }
+}
+
+#[test]
+fn a_varied_table_does_not_repeat_a_column() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 2 --vary 'money={per_line=1},{per_line=2}'");
+    let table = desk.read("out/games.csv");
+    let header: Vec<_> = table.lines().next().unwrap().split(',').collect();
+    assert_eq!(header.iter().collect::<std::collections::BTreeSet<_>>().len(), header.len());
+    assert!(header.contains(&"vary_money") && header.contains(&"money"));
+    desk.ok("report out");
+}
+
+#[test]
+fn any_valid_skill_and_any_label_in_a_table_can_be_named() {
+    let desk = Desk::new();
+    desk.write(
+        "odd.json",
+        r#"{"nodes": [{"id": "start"}, {"id": "ore+1", "cost": 1, "requires": ["start"]},
+            {"id": "a,b", "cost": 1, "requires": ["start"]}]}"#,
+    );
+    for id in ["ore+1", "a,b"] {
+        desk.ok(&format!("campaign --balance odd.json --campaigns 1 --runs 1 --policy {id}"));
+        assert!(desk.column("out/games.csv", &[], "bought")[0].starts_with(id));
+        desk.ok(&format!("sweep --balance odd.json --games 1 --skills {id}"));
+    }
+
+    desk.write("plan.toml", "[[sweep]]\ngames = 1\nvariant = [{ name = '+20% hp' }, { name = 'b' }]");
+    desk.ok("run plan.toml");
+    let label = &desk.column("out/sweep/games.csv", &[], "variant")[0];
+    assert_eq!(label, "'+20% hp");
+    desk.ok(&format!("replay record --from-result out/sweep --label \"{label}\" --seed 0 --out a.json"));
 }
 
 #[test]
@@ -187,38 +235,4 @@ fn a_save_gives_skills_and_walls_and_unknown_ids_are_warned_about() {
     desk.ok("sweep --games 20 --skills oreMagnet1 --broken hardpan");
     assert_eq!(desk.column("saved/games.csv", &[], "score"), desk.column("out/games.csv", &[], "score"));
     assert_eq!(desk.rows("out/walls.csv", &["wall=hardpan"]), []);
-}
-
-#[test]
-fn rows_are_those_of_an_independent_implementation() {
-    let desk = Desk::new();
-    for skills in ["none", "all", "guideRails1"] {
-        let expected =
-            std::fs::read_to_string(project(&format!("tests/vectors/rows-seed-42-skills-{skills}.txt")))
-                .unwrap();
-        assert!(
-            desk.ok(&format!("rows --seed 42 --count 40 --skills {skills}")).out.lines().eq(expected.lines())
-        );
-        assert!(
-            desk.ok(&format!("rows --seed 42 --from 33 --count 7 --skills {skills}"))
-                .out
-                .lines()
-                .eq(expected.lines().skip(33))
-        );
-    }
-}
-
-#[test]
-fn the_statistics_of_rows_match_their_chances() {
-    let desk = Desk::new();
-    desk.write("stats.csv", desk.ok("rows --stats --csv --from 31 --count 50000 --skills backfill1").out);
-    // Half of rows have a second hole, and 35% of those are patched. 15% of other cells are ore.
-    for (metric, expected) in
-        [("holes_per_row", 1.325), ("patched_rate", 0.175), ("ore_per_row", 8.675 * 0.15)]
-    {
-        assert!(
-            (desk.row("stats.csv", &[&format!("metric={metric}")]).number("mean") - expected).abs() < 0.015,
-            "{metric}"
-        );
-    }
 }

@@ -1,4 +1,4 @@
-//! Replays that start from a state, and cutting one out of another.
+//! `replay cut`, and replays that start from a state.
 
 use bottomwell_core::{Event, EventLog, Input, Loadout, Rules, Setup};
 use bottomwell_replay::{Recorder, Replay};

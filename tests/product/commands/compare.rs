@@ -15,7 +15,7 @@ fn desk() -> Desk {
     desk
 }
 
-pub(crate) fn git(desk: &Desk, line: &str) {
+fn git(desk: &Desk, line: &str) {
     let mut git = Command::new("git");
     git.current_dir(desk.path("")).args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
     assert!(git.args(line.split(' ')).output().unwrap().status.success(), "git {line}");

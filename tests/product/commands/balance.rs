@@ -1,3 +1,5 @@
+//! `balance`: reading, laying, showing and validating files.
+
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -13,7 +15,7 @@ fn laid(name: &str, text: impl AsRef<[u8]>) -> Value {
 }
 
 /// A text as other tools save it.
-pub(crate) fn resaved(text: &str) -> [Vec<u8>; 5] {
+fn resaved(text: &str) -> [Vec<u8>; 5] {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     [

@@ -1,4 +1,95 @@
-use crate::harness::*;
+//! `run`: plans and their checks.
+
+use crate::{
+    designs::{bonus, flat_desk},
+    harness::*,
+};
+
+#[test]
+fn junit_names_are_unique_and_a_failed_run_replaces_a_pass() {
+    let desk = Desk::new();
+    let check = "{ metric = 'lines', min = 0 }";
+    desk.write("plan.toml", format!("sweep = [{{ games = 5 }}]\ncheck = [{check}, {check}, {check}]"));
+    desk.ok("run plan.toml --junit checks.xml");
+    let xml = desk.read("checks.xml");
+    let cases: std::collections::BTreeSet<_> =
+        xml.split("<testcase name=\"").skip(1).map(|case| case.split('"').next().unwrap()).collect();
+    assert_eq!(cases.len(), 3);
+    assert!(xml.lines().filter(|line| line.contains("<testcase")).all(|line| line.contains(" time=\"")));
+
+    desk.refuses("run plan.toml --junit checks.xml --set nonsense=1", &[]);
+    assert_says(&desk.read("checks.xml"), &["<error", "the run failed"]);
+}
+
+fn checked(desk: &Desk, checks: &[&str]) -> Vec<(String, f64)> {
+    let checks: Vec<_> = checks.iter().map(|it| format!("{{ metric = '{it}', min = -1000 }}")).collect();
+    desk.write(
+        "plan.toml",
+        format!(
+            "balance = ['flat.toml']\ncampaign = [{{ campaigns = 9, runs = 8 }}]\ncheck = [{}]",
+            checks.join(",")
+        ),
+    );
+    desk.ok("run plan.toml");
+    desk.rows("out/checks.csv", &[])
+        .iter()
+        .map(|row| (row.text("metric").into(), row.number("value")))
+        .collect()
+}
+
+#[test]
+fn goals_have_the_values_of_a_career_worked_by_hand() {
+    // Runs 1 and 2 pay 30 and buy `a`; runs 3 to 6 pay 60 and buy `b`; runs 7 and 8 pay 120.
+    let desk = flat_desk(&[bonus("a", 60, "", 100), bonus("b", 240, "", 200)]);
+    let found = checked(
+        &desk,
+        &[
+            "skills.*.payback_runs",
+            "skills.b.gain",
+            "economy.2..3.repeat_money_mean",
+            "economy.1..7.income_growth",
+            "career.longest_purchase_gap",
+            "career.runs_with_nothing_left",
+        ],
+    );
+    let expected = [
+        ("skills.a.payback_runs", 2.0),
+        ("skills.b.payback_runs", 4.0),
+        ("skills.b.gain", 60.0),
+        ("economy.2.repeat_money_mean", 30.0),
+        ("economy.3.repeat_money_mean", 60.0),
+        ("economy.1..7.income_growth", 4f64.powf(1.0 / 6.0)),
+        ("career.longest_purchase_gap", 3.0),
+        ("career.runs_with_nothing_left", 2.0),
+    ];
+    assert_eq!(found.len(), expected.len());
+    for ((metric, value), (name, by_hand)) in found.into_iter().zip(expected) {
+        assert_eq!(metric, name);
+        assert_close(value, by_hand);
+    }
+}
+
+#[test]
+fn a_range_beyond_the_career_is_refused_at_its_line() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "[[campaign]]\nruns = 5\n[[check]]\nmetric = 'economy.3..9.top_out_rate'\nmax = 1",
+    );
+    desk.refuses("run plan.toml", &["plan.toml:4", "within 1..5"]);
+}
+
+#[test]
+fn a_plan_is_refused_for_what_flags_are() {
+    let desk = Desk::new();
+    desk.refuses("sweep --seeds 1..9 --precision money=2%", &["seeds", "precision"]);
+    desk.write("plan.toml", "[[sweep]]\nseeds = '1..9'\nprecision = 'money=2%'");
+    desk.refuses("run plan.toml", &["plan.toml", "seeds", "precision"]);
+
+    desk.refuses("rows --set earth.enabled=false", &["there are no rows"]);
+    desk.write("plan.toml", "[[rows]]\nset = { 'earth.enabled' = false }");
+    desk.refuses("run plan.toml", &["there are no rows"]);
+}
 
 const SWEEP: &str = "[[sweep]]\nname = 's'\ngames = 60\nskills = ['none', 'all']\n";
 
@@ -142,4 +233,43 @@ fn a_player_that_a_check_or_the_baseline_names_plays_beside_those_of_the_flag() 
 
     desk.write("plan.toml", format!("{sweeps}\n[[check]]\n{check}\nwhere = {{ player = 'expert' }}"));
     desk.refuses("run plan.toml --player keen", &["no variant has `expert`"]);
+}
+
+#[test]
+fn the_overview_writes_every_table_with_its_promised_columns() {
+    let desk = Desk::new();
+    let said = desk.ok("run --games 60 --campaigns 10");
+    assert_says(&said.err, &["data: built-in data"]);
+    assert!(!(said.out + &said.err).contains('\x1b'), "colour is for terminals");
+    let promised = [
+        (
+            "sweep/games",
+            "seed end duration_ms pieces lines ground_lines score depth ore coins bonus_ore bonus_coins walls_broken money repeat_money money_score money_lines money_depth money_ore money_coins money_walls singles doubles triples quads",
+        ),
+        (
+            "sweep/walls",
+            "seed wall archetype reached_ms outcome clear_ms clear_pieces hp_left blocked_hits healed timeouts",
+        ),
+        ("sweep/summary", "metric n mean ci_low ci_high p10 p50 p90 diff diff_ci_low diff_ci_high"),
+        (
+            "sweep/wall_summary",
+            "wall archetype n reached broken topped_out break_rate break_rate_if_reached median_clear_ms median_clear_pieces break_rate_diff",
+        ),
+        ("sweep/depth", "row revealed_rate mined_rate ore_per_row coins_per_row holes_per_row continuity"),
+        ("campaign/games", "policy campaign run bought"),
+        (
+            "campaign/economy",
+            "run money_mean money_p10 money_p50 money_p90 wallet_mean earned_mean skills_owned_mean depth_mean walls_broken_mean money_ore_mean",
+        ),
+        ("campaign/milestones", "kind id reached_rate run_p10 run_p50 run_p90 minutes_p50"),
+    ];
+    for (table, columns) in promised {
+        let text = desk.read(&format!("out/{table}.csv"));
+        let header: Vec<_> = text.lines().next().unwrap().split(',').collect();
+        assert!(
+            text.starts_with("variant,player,skills,") && text.lines().count() > 1 && !text.contains("NaN"),
+            "{table}"
+        );
+        columns.split(' ').for_each(|column| assert!(header.contains(&column), "{table} lacks {column}"));
+    }
 }

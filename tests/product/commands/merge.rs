@@ -1,4 +1,20 @@
+//! `merge`, and the shards that it joins.
+
 use crate::harness::*;
+
+#[test]
+fn shards_of_careers_by_the_clock_merge_to_one_run() {
+    let desk = Desk::new();
+    let flags = "campaign --minutes 4 --campaigns 4 --value-skills --vary career.between_runs_ms=0,30000";
+    desk.ok(&format!("{flags} --out whole"));
+    desk.ok(&format!("{flags} --shard 1/2 --out one"));
+    desk.ok(&format!("{flags} --shard 2/2 --out two"));
+    desk.ok("merge one two");
+    desk.assert_same_results("whole", "out");
+    let report = desk.read("out/report.html");
+    desk.ok("report out");
+    assert!(desk.read("out/report.html") == report && report.contains("Income by minute"));
+}
 
 const PLAN: &str = r#"
 sweep = [{ games = 50, skills = ["none", "all"], keep_replays = "best:2" }]
