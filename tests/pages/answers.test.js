@@ -31,7 +31,7 @@ test("a wall's HP leads with its break rate, and with where half break it", () =
     assert.ok(low < high && high - low <= 10);
     const [ring, ...ends] = await Promise.all([lead.locator(".crossing"), ...[low, high].map((hp) => lead.locator(".x-axis .tick", { hasText: new RegExp(`^${hp}$`) }))].map((it) => it.boundingBox()));
     assert.ok(Math.abs(ring.x + ring.width / 2 - (ends[0].x + ends[1].x + ends[1].width) / 2) < 3);
-    assert.equal(await page.locator(`${await page.locator(".findings a").first().getAttribute("href")} .crossing`).count(), 1);
+    assert.equal(await page.locator(".crossing").count(), 1);
     assert.equal(await page.locator(".findings > li:visible").count(), 5);
     assert.ok((await page.locator("figure:visible").count()) < 10);
     assert.doesNotMatch(await page.locator("main").innerText().then((text) => text.split("How this was made")[0]), /walls\.sinkhole/);
@@ -42,7 +42,10 @@ test("a wall's HP leads with its break rate, and with where half break it", () =
 test("the last variant, and a finding, each have a command that makes their game", () =>
   visit("hp/report.html", async (page) => {
     await page.locator("#e1-summary a", { hasText: "commands" }).last().click();
-    const commands = [page.locator("#e1-games-13 .command").first(), page.locator(".findings .command").first()];
+    const last = page.locator("#e1-games .fold", { hasText: "Games of average, Sinkhole HP 40" });
+    await last.locator("summary").first().click();
+    await last.locator(".game summary").first().click();
+    const commands = [last.locator(".command").first(), page.locator(".findings .command").first()];
     assert.ok(await commands[0].isVisible());
     for (const command of commands) {
       const line = (await command.textContent()).replace(" --open", "");
@@ -56,15 +59,16 @@ test("navigation stays in view, tables sort, and charts are read by keyboard", (
     await page.locator(".lead .chart").focus();
     await page.keyboard.press("ArrowLeft");
     assert.match(await page.locator("#tip").textContent(), /^average\nSinkhole HP: 40\nruns that break Sinkhole: [\d.]+% \(/);
-    await page.locator("#e1-summary thead button", { hasText: "Money" }).dblclick();
-    const money = await page.locator("#e1-summary tbody td:nth-child(2)").evaluateAll((all) => all.map((it) => Number(it.dataset.value)));
+    const means = page.locator("#e1-summary table").first();
+    await means.locator("thead button", { hasText: "Money" }).dblclick();
+    const money = await means.locator("tbody td:nth-child(2)").evaluateAll((all) => all.map((it) => Number(it.dataset.value)));
     assert.deepEqual(money, table("hp/summary.csv").filter((row) => row.metric === "money").map((row) => Number(row.mean)).sort((a, b) => b - a));
     assert.equal((await page.locator("nav").boundingBox()).y, 0);
   }, LAPTOP));
 
 test("names stay in view on a phone, and print cuts no table", chromiumOnly("emulate print"), () =>
   visit("hp/report.html", async (page) => {
-    const scroller = page.locator("#e1-summary .scroll");
+    const scroller = page.locator("#e1-summary .scroll").first();
     await scroller.evaluate((it) => (it.scrollLeft = 300));
     assert.ok((await scroller.locator("tbody th").first().boundingBox()).x >= 0);
     await page.setViewportSize({ width: 720, height: 900 });
@@ -78,7 +82,7 @@ test("a tuned report says what was tuned and what its check was before, and one 
   const plan = (bounds) => `sweep = [{ games = 200 }]\ncheck = [{ name = 'pay', metric = 'money_per_run', ${bounds} }]\ntune = { 'money.per_run' = '0..10:5' }`;
   write("tune.toml", plan("min = 4, max = 9"));
   await report("tune tune.toml", async (page) => {
-    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+“pay” now passes: .* was 0 and is 5, and must be 4 to 9/);
+    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+“pay” now passes\. .* is 5 .*, and must be 4 to 9\. Before, fail: 0\./);
   });
   write("tune.toml", plan("min = 12"));
   await report("tune tune.toml --out out", async (page) => {
@@ -137,7 +141,8 @@ test("saving up is not owning everything, and a career that does not finish is s
 test("a plateau is named, and a late wall outranks a small change of money", () =>
   report("campaign --vary walls.bedrock.hp=28,70 --campaigns 60 --runs 40", async (page) => {
     const said = await findings(page);
-    assert.match(said[0], /Bedrock HP from 28 to 70 moves the median time to break the last wall from [\d.]+ min to (beyond )?[\d.]+ min/);
+    const [, ...shares] = said[0].match(/Bedrock HP from 28 to 70 lowers the share of careers that break Bedrock from (\d+)% to (\d+)%/).map(Number);
+    assert.deepEqual(shares, table("out/milestones.csv").filter((row) => row.id === "bedrock").map((row) => Math.round(100 * row.reached_rate)));
     assert.match(said.join("\n"), /income hardly moves from run \d+ to run \d+/);
     assert.match(await page.locator("#e1-careers figure").first().textContent(), /log scale/);
   }));
@@ -146,8 +151,9 @@ test("nothing vanishes without a note", async () => {
   const checks = Array.from({ length: 13 }, (_, nth) => `{ name = 'c${nth}', metric = 'lines', max = 0 }`);
   write("many.toml", `sweep = [{ games = 5, player = ['novice', 'average'], vary = { 'money.ore' = [0, 9], 'money.coin' = [0, 9] } }]\ncheck = [${checks}]`);
   await report("run many.toml", async (page) => {
-    assert.equal(await page.locator(".conclusion").innerText(), "All 104 checks fail.");
-    assert.deepEqual(await page.locator(".checks h4 small").allTextContents(), Array(13).fill("8 fail"));
+    assert.equal(await page.locator(".conclusion strong").innerText(), "All 104 checks fail.");
+    assert.equal(await page.locator(".conclusion .case").last().innerText(), "10 more like these are in the list of checks.");
+    assert.deepEqual(await page.locator(".checks h4").allTextContents(), checks.map((_, nth) => `c${nth} (8 fail)`));
     assert.equal(await page.locator("h4", { hasText: /^Money a run: (novice|average)$/ }).count(), 2);
   });
   await report("campaign --campaigns 3 --runs 3 --policy cheapest,random,none,extraction,excavation", async (page) => {

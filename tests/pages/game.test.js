@@ -73,7 +73,7 @@ test("a career is played by keys, saved, verified natively and drawn in the repo
     assert.equal(Number(table("stats/careers.csv").at(-1).wallet), wallet);
     await visit("stats/report.html", async (report) => {
       assert.equal(await report.locator("article h4").innerText(), HOSTILE);
-      assert.equal(await report.locator("blockquote").innerText(), `n m ${HOSTILE}`);
+      assert.equal(await report.locator("article blockquote").innerText(), `n m ${HOSTILE}`);
       assert.equal(await report.locator("article .purchase").getAttribute("data-tip"), `Bought after run 1: ${HOSTILE}`);
       const points = JSON.parse(await report.locator("article .line").last().getAttribute("data-points"));
       assert.deepEqual(points.slice(1).map(([, earned]) => earned), table("stats/careers.csv").map((row) => Number(row.earned)));

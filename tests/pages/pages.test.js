@@ -71,8 +71,8 @@ test("a crowd's members and the biomes have the figures of their tables", () => 
     const shown = (rows, column) => rows.evaluateAll((all, nth) => all.map((row) => parseFloat(row.cells[nth].firstChild.textContent.replaceAll(",", ""))), column);
     const assertNear = (drawn, said) => assert.ok(said.length > 2 && said.every((value, i) => Math.abs(drawn[i] - value) <= value / 100), `${drawn} for ${said}`);
     const money = table("frontier/members.csv").filter((row) => row.metric === "money");
-    assertNear(await shown(page.locator("tr.member"), 1), money.map((row) => Number(row.mean)));
-    const biomes = page.locator("table.members").last().locator("tbody tr");
+    assertNear(await shown(page.locator("#e1-summary table").first().locator("tr.member"), 1), money.map((row) => Number(row.mean)));
+    const biomes = page.locator("#e1-biomes tbody tr");
     assertNear(await shown(biomes, 2), table("frontier/biomes.csv").map((row) => Number(row.rows_revealed)));
   });
 });

@@ -70,18 +70,18 @@ test("an edit is answered as the command line answers it, and is never shown old
     assert.match(await page.locator("[data-payback=refinery1]").textContent(), /\d/);
 
     assert.match(await page.locator(".moves tbody tr").first().innerText(), /Living Roots.*\s+worse/s);
-    assert.match(await page.locator(".case").innerText(), /break Living Roots is [\d.]+% .*must be at most 90%\. Before, fail: /);
+    assert.match(await page.locator(".checks .case").innerText(), /break Living Roots is [\d.]+% .*must be at most 90%\. Before, fail: /);
 
     await page.locator("#command").press("Enter");
     run((await page.locator("#account", { hasText: "bottomwell" }).textContent()).replace("bottomwell ", ""));
     await page.keyboard.press("Escape");
-    const drawn = page.locator("figure", { hasText: "Runs that break each wall" }).locator(".row");
+    const drawn = page.locator("figure", { hasText: "Runs that break each wall" }).first().locator(".row");
     const rates = await drawn.evaluateAll((all) => all.map((it) => Number(it.dataset.value)));
     assert.deepEqual(rates, table("out/sweep/wall_summary.csv").map((row) => Number(row.break_rate)));
 
     await download(page.locator("#report"), "report.html");
     assert.match(read("report.html"), /Living Roots HP from 14 to 40/);
-    const [game] = await Promise.all([page.context().waitForEvent("page"), page.locator(".case a", { hasText: "Living Roots" }).click()]);
+    const [game] = await Promise.all([page.context().waitForEvent("page"), page.locator(".checks .case a", { hasText: "Living Roots" }).click()]);
     await edit(page, "walls.roots.hp", "30");
     await settled(page);
     await game.reload();

@@ -154,11 +154,11 @@ impl Claim {
     }
 }
 
-/// The first `max` of some claims, and then one that says where the rest are. Each is about one `noun`.
-pub(crate) fn at_most(mut claims: Vec<Claim>, max: usize, noun: &str, elsewhere: &str) -> Vec<Claim> {
+/// The first `max` of some claims about `things`, and then one that says where the rest are.
+pub(crate) fn at_most(mut claims: Vec<Claim>, max: usize, things: &str, elsewhere: &str) -> Vec<Claim> {
     if claims.len() > max + 1 {
         let rest = claims.split_off(max);
-        claims.push(Claim::new(rest[0].weight, format!("{} more {noun}s are in {elsewhere}.", rest.len())));
+        claims.push(Claim::new(rest[0].weight, format!("{} more {things} are in {elsewhere}.", rest.len())));
     }
     claims
 }
@@ -240,6 +240,8 @@ pub(crate) enum Cell {
     },
     /// The anchor of a player of games, and the name and position of some of its games.
     Films(String, Vec<(&'static str, usize)>),
+    /// The anchor of a section, and the words that lead to it.
+    Link(String, &'static str),
 }
 
 impl Cell {
@@ -255,7 +257,6 @@ impl Cell {
         match self {
             Self::Missing => true,
             Self::Text(text) => text.is_empty(),
-            Self::Films(_, films) => films.is_empty(),
             _ => false,
         }
     }
@@ -281,7 +282,6 @@ pub(crate) enum Block {
     Table(Table),
     /// Charts side by side.
     Charts(Vec<Chart>),
-
     Note(String),
     /// Text that keeps its lines, such as a warning or a player's remark.
     Quote(String),
@@ -306,7 +306,6 @@ impl Block {
         match self {
             Self::Table(table) => table.is_empty(),
             Self::Charts(charts) => charts.iter().all(|chart| chart.drawing.is_none()),
-
             Self::Note(text) | Self::Quote(text) | Self::Command(text) => text.is_empty(),
             Self::Games(games) => games.is_empty(),
             Self::Films(_, films) => films.is_empty(),

@@ -10,7 +10,7 @@ use bottomwell_results::{
 };
 use itertools::Itertools;
 
-pub(crate) use self::shift::{Shift, Standing, value_in_words};
+pub(crate) use self::shift::{Shift, Standing, reached_share, value_in_words};
 use crate::view::{ExperimentView, VariantView};
 
 /// If no more walls and skills than this were edited, their own figures come first.
@@ -132,7 +132,7 @@ impl ExperimentView<'_> {
     }
 
     /// The ids of the walls and skills that were edited or varied or, if those are many, of the ones that were added.
-    fn edited_entries(&self) -> Vec<String> {
+    pub(crate) fn edited_entries(&self) -> Vec<String> {
         let keys: Vec<_> = match self.naming.side {
             Some(_) => self.outcome.manifest.changes.iter().map(|change| split_key(&change.key)).collect(),
             None => self.varied_keys().iter().map(|axis| split_key(axis.name())).collect(),

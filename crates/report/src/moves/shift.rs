@@ -53,16 +53,16 @@ pub(super) fn horizon(metric: &Metric, figures: &Figures) -> f64 {
     count as f64
 }
 
+/// If the metric is of a milestone: the share of careers that get there.
+pub(crate) fn reached_share(metric: &Metric, figures: &Figures) -> Option<f64> {
+    let Metric::Milestone(id, _) = metric else { return None };
+    known(figures.milestones.iter().rfind(|row| row.id == *id)?.reached_rate.value)
+}
+
 /// A metric's value in words. If the median career never gets to a milestone, it is the share of careers that do.
 pub(crate) fn value_in_words(metric: &Metric, figures: &Figures) -> String {
-    let reached = match metric {
-        Metric::Milestone(id, _) => {
-            figures.milestones.iter().rfind(|row| row.id == *id).map(|row| row.reached_rate)
-        }
-        _ => None,
-    };
     let value = figures.compared(metric).and_then(|(estimate, _)| known(estimate.value));
-    match (value, reached.and_then(|share| known(share.value))) {
+    match (value, reached_share(metric, figures)) {
         (Some(value), _) => spelling_of(metric)(value),
         (None, Some(share)) => format!("{} get there", percent(share)),
         (None, None) => "none".into(),

@@ -195,5 +195,6 @@ fn cell(cell: &Cell) -> Markup {
         Cell::Variant { name, class, .. } => { span class={ "chip " (class) } {} (name) },
         Cell::Member { name, share } => { (name) small { (percent(*share)) " of the crowd" } },
         Cell::Films(anchor, films) => @for (name, nth) in films { a.watch href={ "#" (anchor) } data-watch=(nth) { (name) } " " },
+        Cell::Link(anchor, words) => a href={ "#" (anchor) } { (words) },
     } }
 }

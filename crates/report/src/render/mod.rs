@@ -23,7 +23,7 @@ use crate::{
 /// A cell as one line of text.
 fn cell_text(cell: &Cell) -> String {
     match cell {
-        Cell::Missing | Cell::Films(..) => "-".into(),
+        Cell::Missing | Cell::Films(..) | Cell::Link(..) => "-".into(),
         Cell::Text(text) | Cell::Named { name: text, .. } | Cell::Variant { name: text, .. } => text.clone(),
         Cell::Remarked(text, remark) => format!("{text} ({remark})"),
         Cell::Amount(figure) => with_margin(*figure),

@@ -177,11 +177,11 @@ pub(super) fn claims(checks: &[CheckView<'_>]) -> Vec<Claim> {
         let name = &group[0].row.check;
         let cases =
             group.iter().map(|check| Claim::new(check.row.verdict, check.sentence()).shown_by(check.game()));
-        let cases = at_most(cases.collect(), MAX_CASES, "case", "checks.csv");
+        let cases = at_most(cases.collect(), MAX_CASES, "cases", "checks.csv");
         let text = if group.len() > 1 { format!("{name} ({tally})") } else { name.clone() };
         Claim::new(group[0].row.verdict, text).with_details(cases)
     };
-    at_most(by_name(checks).into_iter().map(claim).collect(), MAX_NAMES, "name", "checks.csv")
+    at_most(by_name(checks).into_iter().map(claim).collect(), MAX_NAMES, "names", "checks.csv")
 }
 
 /// `1 of 2 checks fails.`
@@ -220,7 +220,7 @@ pub(super) fn news(checks: &[CheckView<'_>]) -> Vec<Claim> {
         Claim::note(text).shown_by(check.game())
     };
     let claims = worst.sorted_by_key(|check| !has_flipped(check)).map(claim).collect();
-    at_most(claims, MAX_IN_CONCLUSION, "such name", "the list of checks")
+    at_most(claims, MAX_IN_CONCLUSION, "like these", "the list of checks")
 }
 
 /// The cases of the first name that does not pass, against their bounds.

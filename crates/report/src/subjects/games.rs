@@ -12,6 +12,7 @@ use crate::{
     view::{ExperimentView, VariantView},
 };
 
+const ANCHOR: &str = "games";
 const MAX_LOCKS: u64 = 200;
 
 /// The start of a stored game, for a player. `place` says where it is stored.
@@ -26,14 +27,18 @@ pub(super) fn samples<'a>(experiment: &'a ExperimentView<'a>) -> Vec<(&'a Varian
     variants.flat_map(|variant| variant.figures.samples.iter().map(move |sample| (variant, sample))).collect()
 }
 
-/// What plays each of a variant's samples.
+/// What plays each of a variant's samples or, if it has none, leads to the commands for its games.
 pub(super) fn links(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) -> Cell {
     let own =
         samples(experiment).into_iter().enumerate().filter(|(_, (owner, _))| owner.place == variant.place);
-    Cell::Films(
-        experiment.anchor("viewer"),
-        own.map(|(nth, (_, sample))| (sample.kind.name(), nth)).collect(),
-    )
+    let films = own.map(|(nth, (_, sample))| (sample.kind.name(), nth)).collect_vec();
+    if !films.is_empty() {
+        Cell::Films(experiment.anchor("viewer"), films)
+    } else if experiment.charted().iter().any(|charted| charted.place == variant.place) {
+        Cell::Link(experiment.anchor(ANCHOR), "commands")
+    } else {
+        Cell::Missing
+    }
 }
 
 pub(super) fn section(experiment: &ExperimentView<'_>) -> Result<Section> {
@@ -58,5 +63,5 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Result<Section> {
         let games = picks.unique_by(|pick| (pick.kind, &pick.wall)).map(|pick| variant.game_of(pick));
         details.push(Block::Fold(format!("Games of {}", variant.name), vec![Block::Games(games.collect())]));
     }
-    Ok(Section { is_folded: true, details, ..Section::new("games", "Games") })
+    Ok(Section { is_folded: true, details, ..Section::new(ANCHOR, "Games") })
 }

@@ -42,7 +42,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let charts_of = |metric: &Metric| charts(experiment, metric, halfway.is_some() && metric == first);
     let maps = format!("Maps are drawn for the first {MAX_MAPS} groups of variants.");
     let details = vec![
-        Block::Charts(most.iter().flat_map(charts_of).collect()),
+        Block::Charts([first].into_iter().chain(most).unique().flat_map(charts_of).collect()),
         Block::note_if(keys.len() == 2 && experiment.groups().len() > MAX_MAPS, maps),
         named("Moved less", less),
         named("Not shown to move", &still),

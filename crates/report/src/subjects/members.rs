@@ -29,7 +29,7 @@ const FEWEST_FOR_NEVER: u64 = 30;
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let disagreements =
         experiment.pairs().into_iter().filter_map(|pair| disagreement(experiment, pair)).collect();
-    let mut findings = at_most(disagreements, MAX_DISAGREEMENTS, "disagreement", "members.csv");
+    let mut findings = at_most(disagreements, MAX_DISAGREEMENTS, "disagreements", "members.csv");
     let unbroken = experiment.variants.iter().flat_map(first_unbroken).map(|(_, row)| &row.wall).unique();
     findings.extend(unbroken.filter_map(|wall| worst_case(experiment, |variant| never_past(variant, wall))));
     findings.extend(span(experiment));

@@ -56,7 +56,7 @@ pub(super) fn findings(manifest: &Manifest) -> Vec<Claim> {
         anchor: "method".into(),
         ..Claim::new(Weight::Concern, format!("An effect is lost to a cap. {line}."))
     });
-    at_most(claims.collect(), MAX_CAPS, "cap", "the warnings")
+    at_most(claims.collect(), MAX_CAPS, "caps", "the warnings")
 }
 
 pub(super) fn chapter(manifest: &Manifest) -> Chapter {

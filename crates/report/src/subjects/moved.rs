@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use bottomwell_results::{Axis, Metric, milestone_name};
+use bottomwell_results::{Axis, Metric, MilestoneMeasure, milestone_name};
 use itertools::Itertools;
 
 use super::members;
 use crate::{
     blocks::{Block, Cell, Claim, Section, Table, Weight},
-    moves::{Move, value_in_words},
+    moves::{Move, reached_share, value_in_words},
     view::{ExperimentView, ResultView, VariantView},
-    words::{capitalised, counted, spelling_of},
+    words::{capitalised, counted, percent, spelling_of},
 };
 
 pub(super) const TITLE: &str = "What moved";
@@ -161,12 +161,21 @@ fn clause(Move { shift, pair, .. }: &Move<'_>) -> String {
     let (metric, design) = (&shift.metric, pair[1].design);
     let verb = if shift.is_rise() { "raises" } else { "lowers" };
     let ends = pair.map(|variant| variant.figure(metric).map(|figure| spelling_of(metric)(figure.value)));
-    match (ends, metric) {
-        ([Some(old), Some(new)], _) if old != new => {
+    let reached = pair.map(|variant| reached_share(metric, variant.figures));
+    match (ends, reached, metric) {
+        ([Some(old), Some(new)], ..) if old != new => {
             let verb = if metric.is_arrival() { "moves" } else { verb };
             format!("{verb} {} from {old} to {new}", metric.subject(design))
         }
-        (_, Metric::Milestone(id, _)) => {
+        // There is no median if most careers never get there.
+        ([None, _] | [_, None], [Some(old), Some(new)], Metric::Milestone(id, _))
+            if percent(old) != percent(new) =>
+        {
+            let share = Metric::Milestone(id.clone(), MilestoneMeasure::ReachedRate).subject(design);
+            let verb = if new > old { "raises" } else { "lowers" };
+            format!("{verb} {share} from {} to {}", percent(old), percent(new))
+        }
+        (.., Metric::Milestone(id, _)) => {
             format!("{verb} the average wait for {} ({})", milestone_name(design, id), shift.size())
         }
         _ => format!("{verb} {} slightly ({})", metric.subject(design), shift.size()),

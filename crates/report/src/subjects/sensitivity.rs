@@ -23,7 +23,7 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Section {
     let findings = experiment.judged().filter_map(|variant| nudges.strongest(variant)).collect();
     Section {
         question: Some(format!("Which numbers move {} for {}?", nudges.name, players(experiment))),
-        findings: at_most(findings, MAX_VARIANTS, "variant", "sensitivity.csv"),
+        findings: at_most(findings, MAX_VARIANTS, "variants", "sensitivity.csv"),
         lead: experiment.chart_each(|variant| Some(nudges.chart(variant))),
         tables: experiment.listed().iter().map(|variant| nudges.table(variant)).collect(),
         details: experiment.each_alone(|variant| vec![Block::Charts(vec![nudges.chart(variant)])]),

@@ -44,6 +44,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
         section.lead = experiment.chart_each(|variant| Some(broken(experiment, variant)));
     }
     let more = keep_first(&mut met, MAX_WALLS, "wall_summary.csv");
+    let edited = experiment.edited_entries();
     for wall in met {
         let name = wall_name(experiment.design(), wall);
         let archetypes = experiment
@@ -52,8 +53,12 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
             .filter_map(|it| Some(&it.figures.wall(wall)?.archetype))
             .unique()
             .join(", ");
-        let charts = vec![fates(experiment, wall, &name), over_time(experiment, wall, &name)];
-        section.details.push(Block::Fold(format!("{name} ({archetypes})"), vec![Block::Charts(charts)]));
+        let charts = Block::Charts(vec![fates(experiment, wall, &name), over_time(experiment, wall, &name)]);
+        if edited.iter().any(|id| id == wall) {
+            section.details.insert(0, charts);
+        } else {
+            section.details.push(Block::Fold(format!("{name} ({archetypes})"), vec![charts]));
+        }
     }
     section.details.push(Block::Note(more));
     section

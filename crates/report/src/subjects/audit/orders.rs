@@ -19,7 +19,7 @@ pub(in crate::subjects) fn orders<'a>(experiment: &'a ExperimentView<'a>) -> Sec
     let ordered = experiment.judged().filter_map(|variant| Orders::of(variant, goal));
     let findings = ordered.map(|it| Claim::note(format!("{} {}", it.spread(), it.needed()))).collect();
     Section {
-        findings: at_most(findings, MAX_VARIANTS, "variant", "orders.csv"),
+        findings: at_most(findings, MAX_VARIANTS, "variants", "orders.csv"),
         tables: experiment
             .listed()
             .iter()

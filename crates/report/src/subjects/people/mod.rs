@@ -117,7 +117,7 @@ fn verdict(careers: &[Career<'_>]) -> Option<Claim> {
         "The models’ ranges are those of the middle 95% of {} careers of the crowd.",
         CareerRun::CROWD_CAREERS
     );
-    let surprises = at_most(surprises, MAX_SURPRISES, "career", "surprises.csv");
+    let surprises = at_most(surprises, MAX_SURPRISES, "careers", "surprises.csv");
     Some(Claim::new(Weight::Unclear, text).with_details([Claim::note(key)].into_iter().chain(surprises)))
 }
 

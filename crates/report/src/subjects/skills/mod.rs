@@ -68,7 +68,7 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Section {
     if options.is_some() {
         section.question = Some(format!("What is each skill worth to {}?", players(experiment)));
         let buys = experiment.variants.iter().filter_map(best_and_worst).collect();
-        let mut buys = at_most(buys, MAX_VARIANTS + 1, "variant", "skills.csv").into_iter();
+        let mut buys = at_most(buys, MAX_VARIANTS + 1, "variants", "skills.csv").into_iter();
         section.conclusion = buys.next().map(|first| first.with_details(buys));
     } else if !experiment.has_summary() || is_priced(experiment) {
         // The skills were valued on the way to another answer.
