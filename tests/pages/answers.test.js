@@ -168,3 +168,9 @@ test("dead and runaway skills are marked on the tree", () =>
     assert.match(await page.locator(".conclusion").innerText(), /best buy is Refinery I, which costs 1 and/);
     assert.match(await page.locator(".lead .row").first().getAttribute("data-label"), /^Refinery I\ncost 1, payback [\d.]+ min/);
   }));
+
+test("of two keys, the one that is not the baseline's axis is charted too", () =>
+  report("sweep --vary walls.roots.hp=8,30 --vary money.ore=0,6 --games 200", async (page) => {
+    assert.equal(await page.locator(".lead h4").textContent(), "Runs that break Living Roots");
+    assert.doesNotMatch(await page.locator(".note", { hasText: "Not shown to move" }).textContent(), /Living Roots/);
+  }));

@@ -70,6 +70,7 @@ test("an edit is answered as the command line answers it, and is never shown old
     assert.match(await page.locator("[data-payback=refinery1]").textContent(), /\d/);
 
     assert.match(await page.locator(".moves tbody tr").first().innerText(), /Living Roots.*\s+worse/s);
+    assert.ok(await page.locator(".moves .scroll").evaluate((it) => it.scrollWidth <= it.clientWidth));
     assert.match(await page.locator(".checks .case").innerText(), /break Living Roots is [\d.]+% .*must be at most 90%\. Before, fail: /);
 
     await page.locator("#command").press("Enter");

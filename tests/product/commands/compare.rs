@@ -90,8 +90,8 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_what_did_not_move_is
         let said = desk.ok(&line(sides)).out;
         let row = said.lines().find(|row| row.contains("The median time to break Hardpan")).unwrap();
         let cells: Vec<_> = row.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect();
-        assert_eq!([cells[2], cells[3], &cells[4][..1], cells[5]], ["1.17 min", "1.17 min", sign, judgement]);
-        assert_says(&said, &["A wait is compared by its mean."]);
+        assert_eq!([cells[1], cells[2], &cells[3][..1], cells[4]], ["1.17 min", "1.17 min", sign, judgement]);
+        assert_says(cells[3], &[" min on average"]);
     }
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");

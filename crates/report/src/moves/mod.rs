@@ -11,7 +11,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 
 pub(crate) use self::shift::{Shift, Standing, reached_share, value_in_words};
-use crate::view::{ExperimentView, VariantView};
+use crate::view::{ExperimentView, Group, VariantView};
 
 /// If no more walls and skills than this were edited, their own figures come first.
 const FEW_ENTRIES: usize = 6;
@@ -72,8 +72,13 @@ impl<'a> Move<'a> {
         edited: &[String],
     ) -> Option<Self> {
         let shift = Shift::of(metric, pair[1].figures)?;
-        let is_edited = matches!(metric, Wall(id, _) | Milestone(id, _) if edited.contains(id));
-        Some(Self { experiment, pair, shift, is_edited, weight: weight(metric, pair) })
+        Some(Self {
+            experiment,
+            pair,
+            shift,
+            is_edited: is_of_any(metric, edited),
+            weight: weight(metric, pair),
+        })
     }
 
     pub(crate) fn is_sure(&self) -> bool {
@@ -91,6 +96,20 @@ impl<'a> Move<'a> {
         };
         Some(wants_more == self.shift.is_rise())
     }
+}
+
+/// Whether a metric is of a wall or a skill that has one of these ids.
+fn is_of_any(metric: &Metric, ids: &[String]) -> bool {
+    matches!(metric, Wall(id, _) | Milestone(id, _) if ids.contains(id))
+}
+
+/// Two variants of a group whose intervals of a metric do not meet, if there are any.
+fn furthest_apart<'a>(group: &Group<'a>, metric: &Metric) -> Option<[&'a VariantView<'a>; 2]> {
+    let known =
+        || group.variants.iter().filter_map(|&variant| Some((variant, variant.figure(metric)?.interval?)));
+    let (lowest, (_, high)) = known().min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))?;
+    let (highest, (low, _)) = known().max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))?;
+    (high < low).then_some([lowest, highest])
 }
 
 /// A share counts by its points, and anything else by the part of it that changed.
@@ -117,6 +136,29 @@ impl ExperimentView<'_> {
         } else {
             [Mean(Money)].into_iter().chain(of_runs).chain(walls.map(Metric::break_rate)).collect()
         }
+    }
+
+    /// The headlines that its varied keys surely move, in the order of the ranking. With no such key, they are those
+    /// that its variants move.
+    pub(crate) fn moved_headlines(&self) -> Vec<Metric> {
+        let (keys, edited) = (self.varied_keys(), self.edited_entries());
+        let mut pairs = self.pairs();
+        pairs.retain(|[old, new]| {
+            keys.is_empty() || keys.iter().any(|key| old.value_on(key) != new.value_on(key))
+        });
+        // Variants are paired along only one axis, so what another key does shows only in their own intervals.
+        let groups = if keys.is_empty() { Vec::new() } else { self.groups() };
+        let weighed = |metric: Metric| {
+            let is_sure = |[_, new]: &[&VariantView<'_>; 2]| {
+                Shift::of(&metric, new.figures).is_some_and(|shift| shift.standing == Standing::Changed)
+            };
+            let apart = groups.iter().filter_map(|group| furthest_apart(group, &metric));
+            let sure = pairs.iter().copied().filter(is_sure).chain(apart);
+            let most = sure.map(|pair| weight(&metric, pair)).max_by(f64::total_cmp)?;
+            Some((is_of_any(&metric, &edited), most, metric))
+        };
+        let moved = self.headlines().into_iter().filter_map(weighed);
+        moved.sorted_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1))).map(|(.., metric)| metric).collect()
     }
 
     /// The metrics that must be known to be steady before it is said that nothing moved.

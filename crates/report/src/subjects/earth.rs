@@ -19,7 +19,8 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Section {
     let section =
         Section { is_folded: experiment.stored.unit.is_played(), ..Section::new("earth", "Ore and earth") };
     // Careers dig the same earth as single runs, with whatever skills they have by then.
-    if experiment.has_careers() && experiment.outcome.figures.len() > 1 {
+    let digging = experiment.outcome.manifest.experiments.iter().filter(|stored| stored.lists_games());
+    if experiment.has_careers() && digging.count() > 1 {
         return section;
     }
     let by_depth = |title, column, ruler, value: fn(&Depth) -> Option<Estimate>| {

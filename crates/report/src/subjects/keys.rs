@@ -6,7 +6,6 @@ use itertools::Itertools;
 use crate::{
     blocks::{Block, Chart, Claim, Section, Weight},
     chart::{Dot, HeatAxis, HeatCell, Line, Ruler, dots, heat_map, lines_through_a_half, series_class},
-    moves::Move,
     view::{ExperimentView, Group, VariantView},
     words::{Measured, capitalised, listed, percent, spelling_of},
 };
@@ -24,12 +23,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
         return section;
     }
     let headlines = experiment.headlines();
-    let is_by_a_key = |[old, new]: [&VariantView<'_>; 2]| {
-        keys.is_empty() || keys.iter().any(|key| old.value_on(key) != new.value_on(key))
-    };
-    let sure = Move::ranked([experiment]).into_iter().filter(|it| it.is_sure() && is_by_a_key(it.pair));
-    let moved =
-        sure.map(|it| it.shift.metric).filter(|metric| headlines.contains(metric)).unique().collect_vec();
+    let moved = experiment.moved_headlines();
     let first = moved.first().unwrap_or(&headlines[0]);
     let halfway = moved.first().and_then(|metric| halfway(experiment, metric));
 

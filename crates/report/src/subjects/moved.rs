@@ -30,18 +30,15 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let (title, header) = match pairs[..] {
         [[old, new]] => (
             format!("What moved from “{}” to “{}”", old.name, new.name),
-            ["figure", "", "", "from", "to", "by", ""],
+            ["figure", "", "", "from", "to", "by"],
         ),
-        _ => (
-            "What moved most, by more than noise".into(),
-            ["figure", "in", "against", "from", "to", "by", ""],
-        ),
+        _ => ("What moved most, by more than noise".into(), ["figure", "in", "against", "from", "to", "by"]),
     };
     let row = |it: &Move<'_>| {
         let [old, new] = it.pair;
         let names = [new.name.clone(), experiment.naming.name_beside(old.stored, new.stored)];
         let whose = names.map(|name| if pairs.len() > 1 { Cell::Text(name) } else { Cell::Missing });
-        row(it, whose, Cell::Missing)
+        [Cell::Text(label(it))].into_iter().chain(whose).chain(from_to_by(it)).collect()
     };
     Section {
         findings: findings(experiment, &moves),
@@ -67,9 +64,9 @@ pub(super) fn of_a_comparison<'a>(result: &'a ResultView<'a>) -> Table {
             Some(false) => Cell::Tag("worse", Weight::Fail),
             None => Cell::text(it.shift.standing.doubt()),
         };
-        row(it, [Cell::Text(whose), Cell::Missing], judgement)
+        [Cell::Remarked(label(it), whose)].into_iter().chain(from_to_by(it)).chain([judgement]).collect()
     };
-    let table = table("", &["what moved", "for", "", old, new, "by", ""], &moves, 8, row);
+    let table = table("", &["what moved", old, new, "by", ""], &moves, 8, row);
     let key = "Better and worse are as a player would feel them: more pay, more walls broken, fewer top-outs, and less waiting.";
     if moves.iter().any(|it| it.is_better().is_some()) { table.with_note(key) } else { table }
 }
@@ -86,27 +83,28 @@ fn table(
     let (firsts, repeats): (Vec<_>, Vec<_>) = moves.iter().partition(|it| told.insert(&it.shift.metric));
     let mut shown = [firsts, repeats].concat();
     let untold = shown.split_off(max.min(moves.len())).into_iter().filter(|it| it.is_sure()).count();
-    let mut table = Table::new(title, header, shown.iter().map(|it| row(it)).collect());
-    if shown.iter().any(|it| it.shift.metric.is_arrival()) {
-        table = table.with_note("A wait is compared by its mean.");
-    }
+    let table = Table::new(title, header, shown.into_iter().map(row).collect());
     if untold > 0 {
-        table = table.with_note(&format!("This leaves out {}.", counted(untold, "more change")));
+        table.with_note(&format!("This leaves out {}.", counted(untold, "more change")))
+    } else {
+        table
     }
-    table
 }
 
-fn row(Move { shift, pair, .. }: &Move<'_>, whose: [Cell; 2], judgement: Cell) -> Vec<Cell> {
+fn label(Move { shift, pair, .. }: &Move<'_>) -> String {
+    capitalised(&shift.metric.label(pair[1].design))
+}
+
+fn from_to_by(Move { shift, pair, .. }: &Move<'_>) -> [Cell; 3] {
+    let [from, to] = pair.map(|variant| Cell::Text(value_in_words(&shift.metric, variant.figures)));
+    // A wait is shown by its median, but compared by its mean.
+    let size = shift.size() + if shift.metric.is_arrival() { " on average" } else { "" };
     let by = match shift.range() {
         _ if shift.comparison.difference.value.is_nan() => Cell::Missing,
-        Some(range) => Cell::Remarked(shift.size(), range),
-        None => Cell::Text(shift.size()),
+        Some(range) => Cell::Remarked(size, range),
+        None => Cell::Text(size),
     };
-    let mut cells = vec![Cell::Text(capitalised(&shift.metric.label(pair[1].design)))];
-    cells.extend(whose);
-    cells.extend(pair.map(|variant| Cell::Text(value_in_words(&shift.metric, variant.figures))));
-    cells.extend([by, judgement]);
-    cells
+    [from, to, by]
 }
 
 /// A sentence for each comparison or, if there are many, for the weightiest and one that counts them. The moves are sure.
