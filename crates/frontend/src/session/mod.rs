@@ -21,7 +21,7 @@ pub struct Session {
 
 enum Books {
     Recorded(Box<CareerRecorder>),
-    Unrecorded { state: CareerState, why: String },
+    Unrecorded { state: Box<CareerState>, why: String },
 }
 
 impl Session {
@@ -32,7 +32,7 @@ impl Session {
 
     /// Goes on from some state, and keeps no record, for the reason `why`.
     pub fn unrecorded(state: CareerState, why: &str) -> Self {
-        Self { books: Books::Unrecorded { state, why: why.into() }, payslip: None }
+        Self { books: Books::Unrecorded { state: state.into(), why: why.into() }, payslip: None }
     }
 
     /// Where the career stands.
@@ -58,7 +58,7 @@ impl Session {
 
     /// Plays on without a record, for the reason `why`.
     pub fn stop_recording(&mut self, why: String) {
-        self.books = Books::Unrecorded { state: self.state().clone(), why };
+        self.books = Books::Unrecorded { state: self.state().clone().into(), why };
     }
 
     /// Ends a run, pays it, and gives its replay. A run that the record cannot take ends the recording, and is paid too.

@@ -97,7 +97,8 @@ impl Crowd {
             for &(figure, wall, Band { low, high, .. }) in &bands {
                 let value = value_of(figure, wall, &career[..runs]);
                 // Nothing needs to be said of the walls under one that still stands.
-                if !(low..=high).contains(&value) && !(figure == Wall && is_stuck) {
+                let is_out_of_reach = figure == Wall && is_stuck;
+                if !(low..=high).contains(&value) && !is_out_of_reach {
                     let wall = if figure == Wall {
                         variant.balance.rules().walls[wall].id.clone()
                     } else {

@@ -241,7 +241,7 @@ impl Valuation {
                 skill: skill.clone(),
                 cost: if is_own { self.cost } else { 0 },
                 context: self.context,
-                metric: metric,
+                metric,
                 gain: estimator.estimate(),
                 payback_runs: payback(per_run),
                 payback_min: payback(per_minute),

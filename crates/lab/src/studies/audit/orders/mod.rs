@@ -31,9 +31,12 @@ const MAY_BE_NEEDED: f64 = 1.08;
 /// A policy as `--policy` takes it, with how its fresh careers went.
 type Judged = (String, Finishes);
 
+/// The rows of `orders.csv` and of `needed.csv`.
+type OrderRows = (Vec<Order>, Vec<Needed>);
+
 impl Audit<'_> {
-    /// The rows of `orders.csv` and of `needed.csv`, or why no order is looked for.
-    pub(super) fn find_orders(&self, goal: &Goal) -> Result<Result<(Vec<Order>, Vec<Needed>), String>> {
+    /// The orders that were found, or why none is looked for.
+    pub(super) fn find_orders(&self, goal: &Goal) -> Result<Result<OrderRows, String>> {
         let give_up = |why: String| Ok(Err(why));
         let purchases = self.variant.skills_in_all() - self.variant.standing_at_start().skills_owned;
         if purchases > MAX_PURCHASES {
