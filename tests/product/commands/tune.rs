@@ -65,7 +65,7 @@ fn seventeen_costs_are_tuned_with_margin_for_other_seeds() {
     let desk = Desk::with(&["tests/cases"]);
     let command = printed_command(&desk.ok("tune tests/cases/pace.toml").out);
     for seed in 1..=5 {
-        assert_says(&desk.ok(&format!("{command} --seed {seed}")).out, &["checks: 10 pass"]);
+        assert_says(&desk.ok(&format!("{command} --seed {seed}")).out, &["All 10 checks pass."]);
     }
 }
 
