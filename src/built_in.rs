@@ -34,7 +34,8 @@ pub fn layers() -> Layers {
     layers
 }
 
-/// A balance file or folder laid over the built-in data. Unlike the command, it looks for no `balance/`.
+/// A balance file or folder laid over the built-in data. Unlike the command, it looks for no `balance/`, and
+/// prints nothing: read [`Balance::warnings`] for what looks unmeant, such as an empty file.
 pub fn load(path: impl AsRef<Path>) -> Result<Balance, bottomwell_balance::Error> {
     let mut layers = layers();
     layers.path(path);

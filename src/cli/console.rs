@@ -35,7 +35,7 @@ fn tell_as(label: &str, color: AnsiColor, text: impl Display) {
 pub(super) fn tell_interrupted(out: &Path) {
     let out = out.as_text();
     tell(format_args!(
-        "\ninterrupted: what was played is kept in {}; the same command finishes it, with or without --resume",
+        "\ninterrupted: what was played is kept in {}; the same command with --resume finishes it",
         printable(&out)
     ));
 }
@@ -108,17 +108,17 @@ impl Console {
         Ok(())
     }
 
-    /// Warns of inputs that are passed over. That is said even under `--quiet`.
-    pub(super) fn left_out(&self, warnings: &[String]) -> Result<()> {
+    /// Warns even under `--quiet`, of what would otherwise be lost or left out unseen.
+    pub(super) fn warn_always(&self, warnings: &[String]) -> Result<()> {
         Self { quiet: false, ..*self }.warn(warnings)
     }
 
-    /// Says what was assumed of a playtest's files, and which were passed over.
-    pub(super) fn tell_of_playtest(&self, notes: &[String], left_out: &[String]) -> Result<()> {
+    /// Says what was assumed of some recordings, and which were passed over.
+    pub(super) fn tell_of_files(&self, notes: &[String], left_out: &[String]) -> Result<()> {
         for note in notes {
             self.note(note);
         }
-        self.left_out(left_out)
+        self.warn_always(left_out)
     }
 
     pub(super) fn error(&self, error: &impl Display) {

@@ -209,7 +209,7 @@ impl VariantFlags {
 pub(super) fn resolve_spec(spec: &Spec, console: &Console) -> Result<Experiment> {
     let (experiment, mut remarks) = spec.resolve()?;
     remarks.append(Remarks::about_tweaks(spec.stacks()));
-    console.note_data(&spec.sources());
+    console.note_data(&spec.stack.describe());
     console.remark(&remarks)?;
     Ok(experiment)
 }

@@ -124,6 +124,18 @@ impl Gate {
         Ok(())
     }
 
+    /// Allows a JSON file to be read, changed and written again, which would drop any comments in it.
+    pub(super) fn rewrite(&mut self, path: &Path, kind: FileKind) -> Result<()> {
+        self.file(path, kind)?;
+        if path.is_file()
+            && let Some(comment) = Source::read(path, 256 * MIB).ok().and_then(|it| it.first_comment())
+        {
+            let help = "move the comments out of it, or work on a copy that has none";
+            return Err(error!(at = comment, "nothing was written: this comment would be lost", help = help));
+        }
+        Ok(())
+    }
+
     /// Allows a job's result to be written, with some `other_files`, and claims its folder.
     pub(super) fn result(
         &mut self,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_document::{Error, PathText, Result, write_atomically};
-use bottomwell_lab::{BalanceSearch, Harness, Job, Journal, Proposal, RunCache, Source};
+use bottomwell_lab::{BalanceSearch, Harness, Job, Journal, JournalStart, Proposal, RunCache, Source};
 use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
@@ -155,13 +155,19 @@ impl<'a> Output<'a> {
     ) -> Result<T> {
         self.manifest.command.clone_from(&self.command.0);
         let journal = Journal::open(&self.draft, &self.manifest, settings, resume)?;
-        if let Some(command) = journal.resumed_from() {
-            self.console.note(format_args!("resuming the run in {}", self.flags.out.as_text()));
-            self.command = CommandLine(command.into());
+        let (console, out) = (self.console, self.flags.out.as_text());
+        match journal.start {
+            JournalStart::Begun => {}
+            JournalStart::Resumed => console.note(format_args!("resuming the run in {out}")),
+            JournalStart::Restarted => console.note(format_args!(
+                "starting the run in {out} afresh: an outside player may have changed, so only --resume keeps its games"
+            )),
         }
-        let (progress, journal) = (self.console.progress(), Mutex::new(journal));
+        let (progress, journal) = (console.progress(), Mutex::new(journal));
         let done = work(self, &Harness::new(cache, &progress).reading(&journal));
-        journal.into_inner().close(done.is_ok());
+        if journal.into_inner().close(done.is_ok()) {
+            console.note(format_args!("what was played is kept in {out}; once the error below is mended, --resume goes on from there"));
+        }
         done
     }
 

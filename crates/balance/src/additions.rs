@@ -26,11 +26,13 @@ fn edits_of<'a>(layer: &'a Node, list: &'a str) -> impl Iterator<Item = &'a Entr
 }
 
 /// Makes room in `data` for each new id of a layer that is whole, counting all the `layers` of its
-/// file, and takes the others out of the layer as mistakes. Drops each entry that is [`REMOVED`]. Gives the ids of the new biomes.
+/// file, and takes the others out of the layer as mistakes. Drops each entry that is [`REMOVED`], and adds it to
+/// `removed`. Gives the ids of the new biomes.
 pub(crate) fn make_room(
     data: &mut Node,
     layer: &mut Node,
     layers: &[Node],
+    removed: &mut Vec<(&'static str, String)>,
     errors: &mut Error,
 ) -> Vec<String> {
     let mut new_biomes = Vec::new();
@@ -42,6 +44,7 @@ pub(crate) fn make_room(
             if let Some(position) = items.iter().position(is_it).filter(|_| edit.node.text() == Some(REMOVED))
             {
                 items.remove(position);
+                removed.push((list, edit.key.clone()));
                 settled.push(edit.key.clone());
                 continue;
             }

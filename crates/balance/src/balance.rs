@@ -8,19 +8,29 @@ use bottomwell_document::{self as document, Node, nearest};
 use serde::{Deserialize, de::value::MapDeserializer};
 use serde_json::Value as Json;
 
-use crate::{Crowd, career::Career};
+use crate::{Crowd, Warning, career::Career};
 
 /// The top-level keys of balance data that are not part of the rules.
 const NOT_RULES: [&str; 5] = ["career", "skills", "players", "crowds", "version"];
 
 /// Rules, a skill tree and players, all checked. Cheap to clone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Balance {
     rules: Ruleset,
     career: Career,
     tree: Arc<SkillTree>,
     players: Arc<[(String, Profile)]>,
     crowds: Arc<[(String, Crowd)]>,
+    pub(crate) warnings: Arc<[Warning]>,
+}
+
+/// Two balances are equal if they play alike, whatever files they came from.
+impl PartialEq for Balance {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { rules, career, tree, players, crowds, warnings: _ } = self;
+        (rules, career, tree, players, crowds)
+            == (&other.rules, &other.career, &other.tree, &other.players, &other.crowds)
+    }
 }
 
 impl Balance {
@@ -57,6 +67,11 @@ impl Balance {
     /// The crowd with this name.
     pub fn crowd(&self, name: &str) -> Option<&Crowd> {
         self.crowds().find(|(known, _)| *known == name).map(|(_, crowd)| crowd)
+    }
+
+    /// What is legal in the files that it was read from, but surely unmeant, such as a file that is empty.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The same balance with one of its parts taken from plain data: the one that holds the
@@ -149,7 +164,14 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
     }
     errors.or(())?;
     let (rules, tree) = rules.zip(tree).ok_or_else(|| data.at.says("this is not balance data"))?;
-    Ok(Balance { rules, career, tree: tree.into(), players: profiles.into(), crowds: mixes.into() })
+    Ok(Balance {
+        rules,
+        career,
+        tree: tree.into(),
+        players: profiles.into(),
+        crowds: mixes.into(),
+        warnings: Arc::default(),
+    })
 }
 
 fn check_required_walls(rules: &Rules, tree: &SkillTree, data: &Node, errors: &mut document::Error) {

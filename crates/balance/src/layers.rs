@@ -38,6 +38,9 @@ pub struct Layers {
     roster: Roster,
     /// What may be meant, but is easy to do by mistake.
     notes: Vec<Diagnostic>,
+    empty_files: Vec<Warning>,
+    /// Each list and id of which a layer has said `"removed"`.
+    removed: Vec<(&'static str, String)>,
 }
 
 /// The core's default rules, no skills, and the bots' default profile as `average`.
@@ -53,6 +56,8 @@ impl Default for Layers {
             errors: document::Error::default(),
             roster: Roster::default(),
             notes: Vec::new(),
+            empty_files: Vec::new(),
+            removed: Vec::new(),
         }
     }
 }
@@ -122,6 +127,7 @@ impl Layers {
     /// Lays a file, and gives the layers that it held.
     fn source(&mut self, source: &Arc<Source>) -> Vec<Node> {
         let layers = self.errors.absorb(parse(source)).unwrap_or_default();
+        self.empty_files.extend(warnings::if_empty(source));
         self.lay_all(layers.clone(), Writer::File);
         self.roster.note_members_kept(&self.data, &layers);
         layers
@@ -138,6 +144,7 @@ impl Layers {
                     &mut self.data,
                     &mut layer,
                     &layers,
+                    &mut self.removed,
                     &mut self.errors,
                 ));
                 self.lay(layer);
@@ -167,18 +174,27 @@ impl Layers {
         let (mut data, mut errors) = (self.data.clone(), self.errors.clone());
         spelling::fill_labels(&mut data);
         SHAPE.require(&data, &mut errors);
-        balance::check(&data, errors).map_err(Error)
+        let mut balance = balance::check(&data, errors).map_err(Error)?;
+        balance.warnings = self.warnings(&balance).into();
+        Ok(balance)
     }
 
     /// What is legal in the balance that these layers gave, but surely unmeant.
     pub fn warnings(&self, balance: &Balance) -> Vec<Warning> {
-        [self.roster.warnings.clone(), warnings::about(balance, &self.data)].concat()
+        [self.empty_files.clone(), self.roster.warnings.clone(), warnings::about(balance, &self.data)]
+            .concat()
     }
 
     /// What may be meant in the files that were laid, but is easy to do by mistake.
     #[doc(hidden)]
     pub fn notes(&self) -> impl Iterator<Item = &Diagnostic> {
         self.notes.iter().chain(&self.roster.notes)
+    }
+
+    /// Whether a layer has removed an entry of a list by its id, and not just left it out.
+    #[doc(hidden)]
+    pub fn has_removed(&self, list: &str, id: &str) -> bool {
+        self.removed.iter().any(|(of_list, removed)| *of_list == list && removed == id)
     }
 
     /// Where each plain value was set, with the parts of its key.

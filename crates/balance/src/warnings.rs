@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bottomwell_core::{Modifier, Modifiers, Skill, SkillTree};
-use bottomwell_document::{Diagnostic, Entry, Node, Value, dotted, identity_of, is_slip_for};
+use bottomwell_document::{Diagnostic, Entry, Node, Source, Value, dotted, identity_of, is_slip_for};
 
 use crate::{BY_ID, Balance, Cause, Warning, spelling::usual_key};
 
@@ -132,6 +132,13 @@ fn find_dotted_thousands(node: &Node, warnings: &mut Vec<Warning>) {
     for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.node)) {
         find_dotted_thousands(child, warnings);
     }
+}
+
+/// A warning if a file has nothing in it, not even a comment.
+pub(crate) fn if_empty(file: &Source) -> Option<Warning> {
+    let help = "if an editor is saving it, try again; if it is meant to change nothing, put a comment in it";
+    let empty = || Diagnostic::new(format!("{} is empty, so the values under it are played", file.name()));
+    file.text().trim().is_empty().then(|| Warning::new(empty().help(help)))
 }
 
 /// A warning if a new player's name is a slip for a known one.

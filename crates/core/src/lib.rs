@@ -51,6 +51,7 @@ mod progress;
 mod rolls;
 mod rules;
 mod setup;
+mod shelf;
 mod skills;
 mod wall;
 mod wall_turn;
@@ -75,6 +76,7 @@ pub use rules::{
     MoneyRules, Reveal, Rules, Ruleset, ScoreRules, TimingRules, Tool, ToolRules,
 };
 pub use setup::{Loadout, Setup};
+pub use shelf::Shelf;
 pub use skills::{Skill, SkillTree};
 pub use wall::{Archetype, Clock, FailMode, Reward, Wall, WallState};
 pub use wall_turn::{Attack, AttackOutcome, Penalty, WallStatus, WallTurn};

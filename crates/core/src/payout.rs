@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Setup, Stats, effect::PERCENT};
+use crate::{Game, Setup, Stats, Wall, effect::PERCENT};
 
 /// A run's money, by source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,11 +69,11 @@ impl Payout {
         }
     }
 
-    /// With the rewards of only those walls that return.
-    pub(crate) fn repeatable(game: &Game) -> Self {
+    /// With the rewards of only those broken walls that `pay`.
+    pub(crate) fn with_rewards_of(game: &Game, pay: impl Fn(&Wall) -> bool) -> Self {
         let score = game.stats().score.saturating_sub(game.stats().wall_score);
         let mut stats = Stats { score, bonus_ore: 0, bonus_coins: 0, wall_money: 0, ..*game.stats() };
-        for wall in game.walls_broken().filter(|wall| wall.returns) {
+        for wall in game.walls_broken().filter(|wall| pay(wall)) {
             stats.grant(&wall.reward);
         }
         Self::of(&stats, game.setup())

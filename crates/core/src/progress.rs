@@ -5,7 +5,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Game, Invalid, Loadout, Payout, Skill, SkillTree, Wall};
+use crate::{Effect, Game, Invalid, Loadout, Payout, Shelf, Skill, SkillTree, Wall, shelf::ranks_of};
 
 /// Money, skills, broken walls and buff tokens: the contents of a save.
 ///
@@ -110,30 +110,20 @@ impl Progress {
         if skill.ranks == 1 { skill.cost } else { skill.cost_after(self.rank(skill)) }
     }
 
-    /// The rank of each skill of a tree.
-    fn ranks(&self, tree: &SkillTree) -> Vec<u64> {
-        let mut ranks = vec![0; tree.skills().len()];
-        let ids = self.unlocked.iter().map(String::as_str).chain([SkillTree::START]);
-        for i in ids.filter_map(|id| tree.position(id)) {
-            ranks[i] = tree.skills()[i].ranks.min(ranks[i] + 1);
-        }
-        ranks
-    }
-
-    fn wall_before<'a>(&self, skill: &'a Skill) -> Option<&'a String> {
+    pub(crate) fn wall_before<'a>(&self, skill: &'a Skill) -> Option<&'a String> {
         skill.requires_walls.iter().find(|id| !self.broken_walls.contains(id))
     }
 
     /// The skills with a rank left whose prerequisites and walls are met, affordable or not, in the
     /// tree's order.
     pub fn for_sale<'a>(&self, tree: &'a SkillTree) -> Vec<&'a Skill> {
-        let ranks = self.ranks(tree);
-        let is_open = |&(i, skill): &(usize, &Skill)| {
-            ranks[i] < skill.ranks
-                && tree.prerequisites(i).iter().all(|&required| ranks[required] > 0)
-                && self.wall_before(skill).is_none()
-        };
-        tree.skills().iter().enumerate().filter(is_open).map(|(_, skill)| skill).collect()
+        let shelf = Shelf::new(self, tree);
+        tree.skills()
+            .iter()
+            .enumerate()
+            .filter(|(i, _)| shelf.is_for_sale(tree, *i))
+            .map(|(_, skill)| skill)
+            .collect()
     }
 
     /// What the next rank of a skill would cost, or why it cannot be bought.
@@ -182,7 +172,7 @@ impl Progress {
             broken_walls: self.broken_walls.clone(),
             ..Loadout::default()
         };
-        for (skill, rank) in tree.skills().iter().zip(self.ranks(tree)) {
+        for (skill, rank) in tree.skills().iter().zip(ranks_of(self, tree)) {
             for _ in 0..rank {
                 loadout.skills.push(skill.id.clone());
                 loadout.effects.extend(&skill.effects);
@@ -192,10 +182,15 @@ impl Progress {
     }
 
     /// Ends a run and banks it: pays its money, keeps its broken walls unless they return, and replaces the buffs that
-    /// it used with those that it won. It takes the game, so that a run is paid once.
+    /// it used with those that it won. A wall that it has as broken already pays no reward.
     pub fn settle(&mut self, mut game: Game) -> Payout {
         game.stop();
-        let payout = game.payout();
+        let is_due = |wall: &Wall| wall.returns || !self.broken_walls.contains(&wall.id);
+        let payout = if game.walls_broken().all(is_due) {
+            game.payout()
+        } else {
+            Payout::with_rewards_of(&game, is_due)
+        };
         self.bank(payout.total(), game.walls_broken());
         payout
     }

@@ -82,11 +82,13 @@ impl Skill {
 
     /// What the next rank costs someone who has `owned` ranks. Each step is rounded down.
     pub fn cost_after(&self, owned: u64) -> u64 {
+        (0..owned.min(self.ranks)).fold(self.cost, |cost, _| self.cost_following(cost))
+    }
+
+    /// What the rank after one of some cost costs.
+    pub(crate) fn cost_following(&self, cost: u64) -> u64 {
         let factor = u128::from(PERCENT) + u128::from(self.cost_growth_percent);
-        let next = |cost: u64| {
-            u64::try_from(u128::from(cost).saturating_mul(factor) / u128::from(PERCENT)).unwrap_or(u64::MAX)
-        };
-        (0..owned.min(self.ranks)).fold(self.cost, |cost, _| next(cost))
+        u64::try_from(u128::from(cost).saturating_mul(factor) / u128::from(PERCENT)).unwrap_or(u64::MAX)
     }
 
     /// The effects of all its ranks.

@@ -3,7 +3,7 @@
 //! The tree is built straight from jsonc-parser's tokens, so that the limits on nesting and size
 //! apply while a file is read rather than after a second tree has been built.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 
@@ -37,6 +37,49 @@ impl Node {
 }
 
 impl Source {
+    /// Where its first comment is, if it is JSON that has one.
+    pub fn first_comment(self: &Arc<Self>) -> Option<Origin> {
+        let comment = self.beyond_plain_json().find(|span| self.text[span.start..].starts_with('/'))?;
+        Some(self.origin(comment.start))
+    }
+
+    /// Its text with blanks in place of its comments and trailing commas, so that all else keeps its line and column.
+    pub fn as_plain_json(&self) -> String {
+        let mut spans: Vec<_> = self.beyond_plain_json().collect();
+        spans.sort_by_key(|span| span.start);
+        let mut plain = String::with_capacity(self.text.len());
+        let mut copied = 0;
+        for span in spans {
+            plain += &self.text[copied..span.start];
+            copied = span.end;
+            plain.extend(self.text[span].chars().map(|letter| if letter == '\n' { letter } else { ' ' }));
+        }
+        plain + &self.text[copied..]
+    }
+
+    /// Its comments and its trailing commas, up to its first mistake.
+    fn beyond_plain_json(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut scanner = Scanner::new(&self.text, &STRICT);
+        let (mut follows_a_value, mut comma) = (false, None);
+        std::iter::from_fn(move || {
+            loop {
+                let token = scanner.scan().ok()??;
+                let span = scanner.token_start()..scanner.token_end();
+                if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+                    return Some(span);
+                }
+                let is_a_close = matches!(token, Token::CloseBrace | Token::CloseBracket);
+                let before =
+                    std::mem::replace(&mut comma, (token == Token::Comma && follows_a_value).then_some(span));
+                follows_a_value =
+                    !matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma | Token::Colon);
+                if is_a_close && before.is_some() {
+                    return before;
+                }
+            }
+        })
+    }
+
     /// The error for JSON that breaks off.
     pub fn ends_too_soon(self: &Arc<Self>) -> Error {
         error!(

@@ -37,7 +37,8 @@ pub use sheet::Keys;
 pub use shell::{flag_values, shell_line};
 pub use words::{capitalised, counted, free_name, grouped, listed, printable};
 pub use write::{
-    check_replaceable, check_writable, finish_writing, uninterrupted, write_atomically, write_together,
+    check_not_read_only, check_replaceable, check_writable, finish_writing, uninterrupted, write_atomically,
+    write_together,
 };
 pub use write_toml::{dotted, join_key, toml_file, toml_text};
 

@@ -25,8 +25,8 @@ pub fn finish_writing() {
     std::mem::forget(WRITING.write());
 }
 
-/// Refuses a file that is read-only, or that could not be made where it belongs.
-pub fn check_replaceable(path: &Path) -> Result<()> {
+/// Refuses a file that is read-only.
+pub fn check_not_read_only(path: &Path) -> Result<()> {
     if fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().readonly()) {
         bail!(
             "cannot write {}: it is read-only",
@@ -34,6 +34,12 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
             help = "make it writable, or check it out, if it is meant to change"
         );
     }
+    Ok(())
+}
+
+/// Refuses a file that is read-only, or that could not be made where it belongs.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    check_not_read_only(path)?;
     let target =
         fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
     if target.is_file() {

@@ -21,7 +21,7 @@ mod studies;
 pub use design::{Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary};
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
-pub use plan::{Plan, key_changes, preset_changes};
+pub use plan::{Plan, key_changes, preset_changes, sides_in_words};
 pub use play::{
     ExternalPlayer, GameSpec, Harness, NamedFactory, PlayerFactory, RunCache, Source, Steps, Variant,
     parse_seeds,
@@ -29,5 +29,5 @@ pub use play::{
 pub use search::{
     BalanceSearch, People, Person, Pricing, Proposal, Rhythm, Trained, Training, TrainingOptions, Tuning,
 };
-pub use store::{Journal, Shards, parse_shard};
+pub use store::{Journal, JournalStart, Shards, parse_shard};
 pub use studies::{Recordings, RowSpeed, RowStats, audit, valuing_skills, write_rows};

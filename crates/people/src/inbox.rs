@@ -1,218 +1,195 @@
-//! Finding replays and careers as people send them: in folders, in zip files, and under any name.
+//! Finding replays and careers as people send them: in folders, through links, and under any name.
 
 use std::{
+    collections::HashSet,
     fs::File,
-    io::{Cursor, Read, Seek},
+    io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use bottomwell_document::{Error, MIB, PathText, Result, Source, bail, error, printable};
-use bottomwell_replay::{Career, Recording, Replay};
+use bottomwell_document::{Error, PathText, Result, bail, counted, listed, printable};
 use bottomwell_results::{Manifest, Outcome};
-use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
-use zip::ZipArchive;
+use itertools::Itertools;
+use walkdir::WalkDir;
 
-/// How every zip file begins.
-const ZIP_MARK: [u8; 2] = *b"PK";
-/// The most that one zip file may hold, with any zip files in it.
-const MAX_UNPACKED_BYTES: u64 = 256 * MIB;
-const MAX_ENTRIES: usize = 20_000;
-const MAX_NESTED_ZIPS: usize = 3;
+use crate::contents::{Contents, is_named_as_a_recording};
+
+/// A sentence names no more files than this.
+const MAX_FILES_NAMED: usize = 20;
+
+/// Why something was passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Reason {
+    /// An archive that is no zip file, or is one that cannot be opened. It may hold recordings.
+    Packed,
+    DeadLink,
+    Hidden,
+    AResult,
+    NoRecording,
+    /// Only JSON files are wanted.
+    NotJson,
+}
+
+/// The files and folders that were not read.
+#[derive(Clone, Debug, Default)]
+pub struct PassedOver(Vec<(Reason, PathBuf)>);
+
+impl PassedOver {
+    pub(crate) fn add(&mut self, reason: Reason, path: impl Into<PathBuf>) {
+        self.0.push((reason, path.into()));
+    }
+
+    /// Adds others.
+    pub fn append(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
+    /// The path of each.
+    pub fn names(&self) -> Vec<String> {
+        self.0.iter().map(|(_, path)| path.as_text()).collect()
+    }
+
+    /// A sentence for each kind that may well hold recordings.
+    pub fn warnings(&self) -> Vec<String> {
+        self.in_words(|reason| reason <= Reason::DeadLink)
+    }
+
+    /// A sentence for each other kind.
+    pub fn notes(&self) -> Vec<String> {
+        self.in_words(|reason| reason > Reason::DeadLink)
+    }
+
+    fn in_words(&self, is_told: fn(Reason) -> bool) -> Vec<String> {
+        let by_reason = self.0.iter().filter(|(reason, _)| is_told(*reason)).cloned().into_group_map();
+        let sentence = |(reason, paths): (Reason, Vec<PathBuf>)| {
+            let (noun, why) = match reason {
+                Reason::Packed => ("archive", " that cannot be opened here; unpack it first"),
+                Reason::DeadLink => ("link", " to nothing"),
+                Reason::Hidden => ("hidden name", ""),
+                Reason::AResult => ("result", " of an earlier command"),
+                Reason::NoRecording => ("file", " with no replay or career"),
+                Reason::NotJson => ("file", " not named .json"),
+            };
+            let names = listed(paths.iter().map(|path| path.as_text()), MAX_FILES_NAMED);
+            printable(&format!("passed over {}{why}: {names}", counted(paths.len(), noun))).into_owned()
+        };
+        by_reason.into_iter().sorted().map(sentence).collect()
+    }
+}
+
+/// What is looked for in folders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Every replay and career.
+    Recordings,
+    /// Those that are no part of a result, whose games are of models or are copies.
+    PeoplesGames,
+    /// Only JSON files: never a backup, or a zip file.
+    JsonFiles,
+}
 
 /// The files of some paths.
-#[derive(Default)]
 pub struct Inbox {
     /// Each file that was named, and those of the folders that hold replays or careers, or are named as if they did.
     pub files: Vec<PathBuf>,
-    /// The other files of the folders, apart from hidden ones and those of a result.
-    pub passed_over: Vec<PathBuf>,
+    /// All else in the folders, but for what systems and version control leave about, and the tables of a result.
+    pub passed_over: PassedOver,
+    pub(crate) wanted: Wanted,
 }
 
 impl Inbox {
-    /// Looks through folders and their subfolders. Each must have some replay or career.
-    pub fn find(paths: &[PathBuf]) -> Result<Self> {
-        Self::find_by(paths, holds_recordings)
-    }
-
-    /// Each file that is named, and only the JSON files of the folders: never a backup, or a zip file.
-    pub fn json_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        Self::find_by(paths, is_named_as_a_recording).map(|inbox| inbox.files)
-    }
-
-    fn find_by(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Self> {
-        // The result of an earlier look at these files keeps copies of some of their runs.
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0
-                || !is_hidden(&entry.file_name().to_string_lossy()) && !is_a_playtests_result(entry.path())
-        };
-        let mut inbox = Self::default();
+    /// Looks through folders, their subfolders and what they link to. Each must have some replay or career.
+    pub fn find(paths: &[PathBuf], wanted: Wanted) -> Result<Self> {
+        let mut inbox = Self { files: Vec::new(), passed_over: PassedOver::default(), wanted };
         for path in paths {
             if !path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
                 inbox.files.push(path.clone());
                 continue;
             }
             let earlier = inbox.files.len();
-            for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-                let entry = entry.map_err(|cause| Error::io("read", path, cause))?;
-                if entry.file_type().is_dir() {
-                    continue;
-                }
-                if is_wanted(entry.path()) {
-                    inbox.files.push(entry.into_path());
-                } else if !entry.path().with_file_name(Manifest::FILE).exists() {
-                    inbox.passed_over.push(entry.into_path());
-                }
-            }
+            inbox.look_through(path)?;
             if inbox.files.len() == earlier {
-                bail!("{} has no replays or careers", path.as_text());
+                let others = [inbox.passed_over.warnings(), inbox.passed_over.notes()].concat();
+                let others: String = others.iter().map(|sentence| format!("; {sentence}")).collect();
+                bail!("{} has no replays or careers{others}", path.as_text());
             }
         }
         Ok(inbox)
     }
-}
 
-fn is_a_playtests_result(folder: &Path) -> bool {
-    [Manifest::FILE, Outcome::HABITS].iter().all(|name| folder.join(name).is_file())
-}
-
-/// A file that is named as if it did counts too, so that reading it can say what is wrong.
-fn holds_recordings(file: &Path) -> bool {
-    if is_named_as_a_recording(file) {
-        return true;
-    }
-    if is_zip(file) || has_extension(file, "zip") {
-        return Contents::of_zip(file).map_or(has_extension(file, "zip"), |it| !it.texts.is_empty());
-    }
-    let is_small = file.metadata().is_ok_and(|it| it.is_file() && it.len() <= Career::MAX_BYTES);
-    is_small && Source::read(file, Career::MAX_BYTES).is_ok_and(|it| names_its_format(&it))
-}
-
-/// What macOS adds to a zip file is hidden too.
-fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
-}
-
-fn has_extension(file: &Path, extension: &str) -> bool {
-    file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
-fn is_named_as_a_recording(file: &Path) -> bool {
-    has_extension(file, "json")
-        && file.file_name().is_some_and(|name| !name.eq_ignore_ascii_case(Manifest::FILE))
-}
-
-fn names_its_format(source: &Source) -> bool {
-    let text = source.text().trim_start();
-    text.starts_with(['{', '/'])
-        && [Career::FORMAT, Replay::FORMAT].iter().any(|it| text.contains(&format!("\"{it}\"")))
-}
-
-/// A pipe is never looked into, since what is read of it is gone.
-fn is_zip(file: &Path) -> bool {
-    let mut mark = [0; 2];
-    file.is_file() && File::open(file).and_then(|mut it| it.read_exact(&mut mark)).is_ok() && mark == ZIP_MARK
-}
-
-/// What a file holds.
-#[derive(Default)]
-pub struct Contents {
-    /// A file in a zip file is named as if that were a folder.
-    texts: Vec<(PathBuf, Result<Arc<Source>>)>,
-    /// The files in a zip file that are no replay and no career.
-    pub passed_over: Vec<PathBuf>,
-    unpacked_bytes: u64,
-    entries: usize,
-}
-
-impl Contents {
-    /// Reads a replay, a career, or a zip file of them.
-    pub fn of(file: &Path) -> Self {
-        let only = |text| Self { texts: vec![(file.into(), text)], ..Self::default() };
-        if !is_zip(file) && !has_extension(file, "zip") {
-            return only(Source::read(file, Career::MAX_BYTES));
-        }
-        match Self::of_zip(file) {
-            Ok(contents) if contents.texts.is_empty() => {
-                only(Err(error!("{} has no replays or careers", file.as_text())))
-            }
-            Ok(contents) => contents,
-            // A career is still a career under the name of a zip file.
-            Err(error) => only(
-                Source::read(file, Career::MAX_BYTES).ok().filter(|it| names_its_format(it)).ok_or(error),
-            ),
-        }
-    }
-
-    /// Each replay or career with its name, or why it cannot be read.
-    pub fn recordings(&self) -> impl IndexedParallelIterator<Item = (&Path, Result<Recording>)> {
-        self.texts.par_iter().map(|(name, text)| {
-            (name.as_path(), text.clone().and_then(|source| Ok(Recording::parse(&source)?)))
-        })
-    }
-
-    fn of_zip(file: &Path) -> Result<Self> {
-        let mut contents = Self::default();
-        contents.unpack(file, File::open(file).map_err(|cause| Error::io("read", file, cause))?, 1)?;
-        Ok(contents)
-    }
-
-    fn unpack(&mut self, zip: &Path, reader: impl Read + Seek, depth: usize) -> Result<()> {
-        let refuse = |why: &dyn std::fmt::Display| error!("cannot unpack {}: {why}", zip.as_text());
-        let mut archive = ZipArchive::new(reader)
-            .map_err(|why| refuse(&format_args!("it is damaged, cut short or not a zip file ({why})")))?;
-        self.entries += archive.len();
-        if self.entries > MAX_ENTRIES {
-            return Err(refuse(&format_args!("it is past the limit of {MAX_ENTRIES} files")));
-        }
-        for index in 0..archive.len() {
-            let (name, size, is_folder) = {
-                let entry = archive.by_index_raw(index).map_err(|why| refuse(&why))?;
-                (entry.name().map_err(|why| refuse(&why))?.replace('\\', "/"), entry.size(), entry.is_dir())
+    fn look_through(&mut self, folder: &Path) -> Result<()> {
+        // Links can lead to one place by several ways.
+        let mut visited = HashSet::new();
+        let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(cause) if cause.loop_ancestor().is_some() => continue,
+                Err(cause) => match cause.path().filter(|path| path.is_symlink() && !path.exists()) {
+                    Some(link) => {
+                        self.passed_over.add(Reason::DeadLink, link);
+                        continue;
+                    }
+                    None => return Err(Error::io("read", folder, cause)),
+                },
             };
-            if is_folder || name.split('/').any(|part| is_hidden(part) && !matches!(part, "." | "..")) {
-                continue;
-            }
-            let name = PathBuf::from(format!("{}/{}", zip.as_text(), printable(&name)));
-            if size > Career::MAX_BYTES && !is_named_as_a_recording(&name) && !has_extension(&name, "zip") {
-                self.passed_over.push(name);
-                continue;
-            }
-            self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
-            if self.unpacked_bytes > MAX_UNPACKED_BYTES {
-                return Err(refuse(&format_args!(
-                    "it holds more than the limit of {} MiB",
-                    MAX_UNPACKED_BYTES / MIB
-                )));
-            }
-            let mut bytes = Vec::new();
-            // Reading on to the end is what checks an entry's checksum.
-            let read =
-                archive.by_index(index).and_then(|entry| Ok(entry.take(size + 1).read_to_end(&mut bytes)?));
-            let taken = match read {
-                Ok(_) => self.take(&name, bytes, depth),
-                Err(why) => Err(error!("cannot unpack {}: {why}", name.as_text())),
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+            let is_within = entry.depth() > 0;
+            let is_skipped = if is_within && is_litter(&name) {
+                true
+            } else if is_within && name.starts_with('.') {
+                self.passed_over.add(Reason::Hidden, path);
+                true
+            } else if is_within && self.is_an_unwanted_result(path) {
+                self.passed_over.add(Reason::AResult, path);
+                true
+            } else {
+                !visited.insert(path.canonicalize().map_err(|cause| Error::io("read", path, cause))?)
             };
-            self.texts.extend(taken.err().map(|error| (name, Err(error))));
+            match (entry.file_type().is_dir(), is_skipped) {
+                (true, true) => entries.skip_current_dir(),
+                (false, false) => self.sort_in(path),
+                _ => {}
+            }
         }
         Ok(())
     }
 
-    /// Takes in one file of a zip file that lies so deep.
-    fn take(&mut self, name: &Path, bytes: Vec<u8>, depth: usize) -> Result<()> {
-        if bytes.starts_with(&ZIP_MARK) {
-            if depth == MAX_NESTED_ZIPS {
-                bail!("{} is past the limit of {MAX_NESTED_ZIPS} zip files, one in another", name.as_text());
-            }
-            return self.unpack(name, Cursor::new(bytes), depth + 1);
-        }
-        let text = Source::decode(&name.as_text(), &bytes);
-        if is_named_as_a_recording(name) || text.as_ref().is_ok_and(|it| names_its_format(it)) {
-            self.texts.push((name.into(), text));
+    /// The result of a playtest keeps only copies of runs.
+    fn is_an_unwanted_result(&self, folder: &Path) -> bool {
+        (self.wanted == Wanted::PeoplesGames || folder.join(Outcome::HABITS).is_file()) && is_a_result(folder)
+    }
+
+    fn sort_in(&mut self, file: &Path) {
+        let reason = if is_named_as_a_recording(file) {
+            None
+        } else if self.wanted == Wanted::JsonFiles {
+            Some(Reason::NotJson)
         } else {
-            self.passed_over.push(name.into());
+            Contents::reason_to_pass_over(file, self.wanted)
+        };
+        match reason {
+            None => self.files.push(file.into()),
+            Some(Reason::NoRecording | Reason::NotJson) if file.parent().is_some_and(is_a_result) => {}
+            Some(reason) => self.passed_over.add(reason, file),
         }
-        Ok(())
     }
+}
+
+fn is_a_result(folder: &Path) -> bool {
+    let mut start = Vec::new();
+    let read =
+        File::open(folder.join(Manifest::FILE)).and_then(|file| file.take(200).read_to_end(&mut start));
+    read.is_ok() && is_a_manifest(&start)
+}
+
+/// Whether some bytes begin as a result's manifest does.
+pub(crate) fn is_a_manifest(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).contains(Manifest::FORMAT)
+}
+
+/// What systems, version control and our own commands leave in folders and in zip files.
+pub(crate) fn is_litter(name: &str) -> bool {
+    [".DS_Store", "__MACOSX", ".git", ".gitignore", ".gitattributes", ".gitkeep"].contains(&name)
+        || ["._", ".bottomwell"].iter().any(|start| name.starts_with(start))
 }

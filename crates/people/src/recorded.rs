@@ -24,9 +24,6 @@ pub const DEFAULT_NAME: &str = "person";
 /// The note by which games that have that name are known to be of one account on one computer.
 pub const SEAT_NOTE: &str = "seat";
 
-/// A note names no more files than this.
-const MAX_FILES_NAMED: usize = 20;
-
 /// A career that verifies, as it was sent.
 #[derive(Debug)]
 pub struct SentCareer {
@@ -151,15 +148,6 @@ fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
     copies.into_values().map(|(_, _, note)| note).collect()
 }
 
-fn note_on_other_files(files: &[PathBuf]) -> Option<String> {
-    let named = files.iter().take(MAX_FILES_NAMED).map(|file| file.as_text()).join(", ");
-    let more = match files.len().saturating_sub(MAX_FILES_NAMED) {
-        0 => String::new(),
-        more => format!(", and {more} more"),
-    };
-    (!files.is_empty()).then(|| format!("passed over, as no replay or career: {named}{more}"))
-}
-
 /// The games of some replays and careers.
 pub struct Playtest<T> {
     /// Each player's games.
@@ -174,17 +162,19 @@ impl<T: Send> Playtest<T> {
     /// Holds what `keep` makes of each game. Some game must be usable.
     pub fn read(inbox: &Inbox, keep: impl Fn(Replay) -> T + Sync) -> Result<Self> {
         let read_file = |file: &PathBuf| {
-            let contents = Contents::of(file);
+            let contents = Contents::of(file, inbox.wanted);
             let each =
                 contents.recordings().map(|(name, recording)| (name.into(), read(name, recording, &keep)));
             (each.collect::<Vec<Read<T>>>(), contents.passed_over)
         };
-        let (all, passed_over): (Vec<_>, Vec<_>) = inbox.files.par_iter().map(read_file).unzip();
+        let (all, in_zips): (Vec<_>, Vec<_>) = inbox.files.par_iter().map(read_file).unzip();
         let mut all = all.into_iter().flatten().collect();
         let mut notes = drop_shorter_copies(&mut all);
-        notes.extend(note_on_other_files(&[inbox.passed_over.clone(), passed_over.concat()].concat()));
+        let mut passed_over = inbox.passed_over.clone();
+        in_zips.into_iter().for_each(|others| passed_over.append(others));
+        notes.extend(passed_over.notes());
 
-        let mut playtest = Self { games: BTreeMap::new(), left_out: Vec::new(), notes };
+        let mut playtest = Self { games: BTreeMap::new(), left_out: passed_over.warnings(), notes };
         let mut first_places = HashMap::new();
         for (file, usable) in all {
             let file = printable(&file.as_text()).into_owned();

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use bottomwell_document::{Node, Source};
+use bottomwell_document::Source;
 use serde::Deserialize;
 
 use crate::{Career, Error, Replay, career, read};
@@ -43,7 +43,7 @@ fn is_career(source: &Arc<Source>) -> bool {
     // Only a file that names both formats, in a note or a remark, has to be parsed to tell.
     let [names_career, names_replay] =
         [Career::FORMAT, Replay::FORMAT].map(|name| source.text().contains(name));
-    let plainly = || Some(Node::parse_json(source).ok()?.find("format")?.text()?.to_owned());
-    let format = || serde_json::from_str(source.text()).ok().map(|head: Head| head.format).or_else(plainly);
+    let format_in = |text: &str| serde_json::from_str(text).ok().map(|head: Head| head.format);
+    let format = || format_in(source.text()).or_else(|| format_in(&source.as_plain_json()));
     names_career && (!names_replay || format().is_some_and(|format| format == Career::FORMAT))
 }

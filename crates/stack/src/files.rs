@@ -18,6 +18,7 @@ pub(crate) const PRESETS_FOLDER: &str = "presets";
 pub(crate) struct FileSet {
     /// Where it is, or for a git revision where it would be.
     pub(crate) path: PathBuf,
+    pub(crate) is_folder: bool,
     pub(crate) sources: Vec<Result<Arc<Source>>>,
     /// A folder's own presets, by name.
     pub(crate) presets: Vec<(String, Result<Arc<Source>>)>,
@@ -33,7 +34,7 @@ impl FileSet {
             Err(_) if !presets.is_empty() => Vec::new(),
             Err(error) => vec![Err(error)],
         };
-        Self { path: path.into(), sources, presets }
+        Self { path: path.into(), is_folder: path.is_dir(), sources, presets }
     }
 }
 

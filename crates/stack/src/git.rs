@@ -30,6 +30,11 @@ fn git_text(arguments: &[&str]) -> Result<Result<String, String>> {
     Ok(git(arguments, None)?.map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()))
 }
 
+/// The way to the nearest `balance/`, or to where it would be.
+fn nearest_path() -> String {
+    nearest_folder().map_or("balance".into(), |it| it.as_text().trim_start_matches("./").to_owned())
+}
+
 /// A file, a folder, a link or a submodule of a revision.
 struct Entry {
     /// From the top of the repository.
@@ -78,22 +83,40 @@ impl Revision {
     /// The balance files at a path, or else those of the nearest `balance/`. The path starts in the working folder.
     /// Only if nothing is there, in the revision or on the disk, does it start at the top of the repository.
     pub(crate) fn files(&self, path: Option<&str>) -> Result<FileSet> {
-        let nearest = nearest_folder().map(|it| it.as_text().trim_start_matches("./").to_owned());
-        let path = path.or(nearest.as_deref()).unwrap_or("balance").trim_end_matches('/');
-        let from_top = format!("{}{path}", self.up);
-        let found = match self.files_at(path)? {
-            None if !Path::new(path).exists() => self.files_at(&from_top)?,
-            found => found,
-        };
+        let nearest = nearest_path();
+        let path = path.unwrap_or(&nearest).trim_end_matches('/');
+        let found = self.files_near(path)?;
         let absent = Diagnostic::new(format!("that revision has no `{}{path}`", self.down));
         found.ok_or_else(|| absent.help("commit it first, or write git:REV:PATH for another place").into())
+    }
+
+    /// Its own copy of the nearest `balance/`, if it has one.
+    pub(crate) fn nearest_folder(&self) -> Result<Option<FileSet>> {
+        self.files_near(&nearest_path())
+    }
+
+    fn files_near(&self, path: &str) -> Result<Option<FileSet>> {
+        match self.files_at(path)? {
+            None if !Path::new(path).exists() => self.files_at(&format!("{}{path}", self.up)),
+            found => Ok(found),
+        }
+    }
+
+    /// What some of its files are called in messages.
+    pub(crate) fn name_of(&self, files: &FileSet) -> String {
+        format!("git:{}:{}", self.name, files.path.as_text())
     }
 
     /// The balance files at a path from the working folder, if the revision has anything there.
     pub(crate) fn files_at(&self, path: &str) -> Result<Option<FileSet>> {
         let Some(entry) = self.find(&format!("{}{path}", self.down))? else { return Ok(None) };
         let name = format!("git:{}:{path}", self.name);
-        let mut set = FileSet { path: PathBuf::from(path), sources: Vec::new(), presets: Vec::new() };
+        let mut set = FileSet {
+            path: PathBuf::from(path),
+            is_folder: entry.is_folder(),
+            sources: Vec::new(),
+            presets: Vec::new(),
+        };
         if !entry.is_folder() {
             set.sources.push(self.read(&name, &entry));
             return Ok(Some(set));

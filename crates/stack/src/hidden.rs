@@ -15,7 +15,9 @@ struct HiddenKey {
 pub fn hidden_tweaks(stacks: impl IntoIterator<Item = Stack>) -> Vec<Diagnostic> {
     let mut by_tweak: Vec<(String, Vec<HiddenKey>)> = Vec::new();
     for stack in stacks {
-        for (position, tweak) in stack.layers.iter().enumerate().filter(|(_, it)| it.tier == Tier::Tweak) {
+        for (position, tweak) in
+            stack.layers.iter().enumerate().filter(|(_, it)| it.tier == Tier::File && !it.is_whole_file())
+        {
             // A search is meant to replace values, so what it proposes hides nothing.
             let hider = |path: &[String]| {
                 let giver = stack.position_of_giver(path).filter(|&giver| giver > position)?;

@@ -4,27 +4,23 @@ use std::{path::Path, sync::Arc};
 
 use bottomwell_balance::{Extent, Layers};
 use bottomwell_core::Rules;
-use bottomwell_document::{PathText, Result};
+use bottomwell_document::PathText;
 
-use crate::{Patch, files::FileSet, git::Revision};
+use crate::{Patch, files::FileSet};
 
 /// Where a layer lies. This list is the order of the layers: later wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
     /// The nearest `balance/`, which is used if no folder is named.
     NearestFolder,
-    /// One side of a comparison, which is a base by itself.
-    Side,
     /// A replay's own rules, which lie under everything that is asked for by name.
     ReplayRules,
     /// A folder of `--balance`.
     Folder,
-    /// A file of `--balance` that has all the rules, or a whole skill tree.
-    WholeFile,
     /// A mode of the base.
     Preset,
-    /// Any other file of `--balance`.
-    Tweak,
+    /// A file of `--balance`, whole or not.
+    File,
     /// What a search is trying. It lies where its file will, as the last `--balance`.
     Proposal,
     /// The file or folder of a named variant.
@@ -61,58 +57,25 @@ pub struct Layer {
 impl Layer {
     /// A file, or the balance files of a folder. They are read now.
     pub fn files(tier: Tier, path: &Path) -> Self {
-        let files = FileSet::read(path);
+        Self::of_file_set(tier, path.as_text(), FileSet::read(path))
+    }
+
+    pub(crate) fn of_file_set(tier: Tier, name: String, files: FileSet) -> Self {
         let extent = match &files.sources[..] {
-            [Ok(source)] if !path.is_dir() => Layers::extent(source),
+            [Ok(source)] if !files.is_folder => Layers::extent(source),
             _ => Extent::Part,
         };
-        Self { tier, name: path.as_text(), content: Content::Files(files.into(), extent) }
+        Self { tier, name, content: Content::Files(files.into(), extent) }
     }
 
-    /// What `--balance` makes of a path: a base if it is a folder or a whole file, and otherwise a tweak.
+    /// What `--balance` makes of a path: a folder lies under the presets, and a file over them.
     pub fn of_balance_path(path: &Path) -> Self {
-        let mut layer = Self::files(Tier::Tweak, path);
-        if path.is_dir() {
-            layer.tier = Tier::Folder;
-        } else if !matches!(layer.content, Content::Files(_, Extent::Part)) {
-            layer.tier = Tier::WholeFile;
-        }
-        layer
+        Self::files(if path.is_dir() { Tier::Folder } else { Tier::File }, path)
     }
 
-    /// One side of a comparison: `PATH`, `git:REV` for that revision's `balance/`, or `git:REV:PATH`.
-    pub fn side(name: &Path) -> Result<Self> {
-        let Some(in_git) = name.to_str().and_then(|name| name.strip_prefix("git:")) else {
-            return Ok(Self::files(Tier::Side, name));
-        };
-        let (revision, path) =
-            in_git.split_once(':').map_or((in_git, None), |(revision, path)| (revision, Some(path)));
-        let name = name.as_text();
-        let files =
-            Revision::named(revision).and_then(|it| it.files(path)).map_err(|error| error.within(&name))?;
-        Ok(Self { tier: Tier::Side, name, content: Content::Files(files.into(), Extent::Part) })
-    }
-
-    /// For a side of a comparison: its own copy of a layer that lies `within` a side. None if it has no such file.
-    pub fn own_copy(&self, layer: &Self, within: &Path) -> Result<Option<Self>> {
-        let path = self.path().unwrap_or(Path::new("")).join(within);
-        let Some(revision) = self.name.strip_prefix("git:").and_then(|name| name.split(':').next()) else {
-            return Ok(path.exists().then(|| Self::files(layer.tier, &path)));
-        };
-        let path = path.as_text();
-        Ok(Revision::named(revision)?.files_at(&path)?.map(|files| Self {
-            tier: layer.tier,
-            name: format!("git:{revision}:{path}"),
-            content: Content::Files(files.into(), Extent::Part),
-        }))
-    }
-
-    /// Whether it is one file, rather than a folder.
-    pub fn is_lone_file(&self) -> bool {
-        let is_named_so = |files: &FileSet| {
-            Layers::turn_in_folder(&files.path.file_name().unwrap_or_default().to_string_lossy())
-        };
-        self.file_set().is_some_and(|files| !files.path.is_dir() && is_named_so(files).is_some())
+    /// Whether it is one file that has all the rules, or a whole skill tree.
+    pub fn is_whole_file(&self) -> bool {
+        matches!(self.content, Content::Files(_, Extent::AllRules | Extent::SkillTree))
     }
 
     pub(crate) fn preset(name: &str) -> Self {

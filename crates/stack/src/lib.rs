@@ -12,6 +12,8 @@ mod git;
 mod hidden;
 mod layer;
 mod patch;
+mod presets;
+mod side;
 mod stack;
 
 pub use edit::{Pending, Rewrite};
@@ -19,4 +21,6 @@ pub use files::{NEW_FOLDER, files_at, nearest_folder, preset_path};
 pub use hidden::hidden_tweaks;
 pub use layer::{Layer, Tier};
 pub use patch::Patch;
+pub use presets::BrokenPreset;
+pub use side::{Side, SideLayers};
 pub use stack::{BuiltIn, Home, NO_PRESET, Stack};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bottomwell_balance::{Balance, Extent, Layers};
-use bottomwell_document::{Diagnostic, Origin, Result, Source, bail, fold, split_key, suggest};
+use bottomwell_document::{Origin, Result, bail, fold, split_key};
 
 use crate::{Layer, NEW_FOLDER, Patch, Tier, layer::Content, nearest_folder, preset_path};
 
@@ -45,7 +45,7 @@ pub enum Home {
 /// The built-in data, and the layers over it. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Stack {
-    built_in: &'static BuiltIn,
+    pub(crate) built_in: &'static BuiltIn,
     pub(crate) layers: Vec<Layer>,
     /// The data as each layer leaves it, once that has been needed. Clones share what is under their changes.
     laid: Vec<Arc<OnceLock<Layers>>>,
@@ -117,7 +117,7 @@ impl Stack {
     }
 
     fn add_within_limit(&mut self, layer: Layer) -> Result<()> {
-        if self.layers.iter().filter(|it| it.tier <= Tier::Tweak).count() >= MAX_LAYERS {
+        if self.layers.iter().filter(|it| it.tier <= Tier::File).count() >= MAX_LAYERS {
             bail!("past the limit of {MAX_LAYERS} balance files, folders and presets");
         }
         self.add(layer);
@@ -204,56 +204,13 @@ impl Stack {
                 Content::Patch(patch) => patch.0.iter().for_each(|value| data.assign(value)),
                 Content::Rules(rules) => data.rules(rules),
             }
+            if self.layers[below].is_whole_file()
+                && let Err(ambiguous) = self.check_whole_file(below, &data)
+            {
+                data.sources([Err(ambiguous)].into_iter());
+            }
             data
         })
-    }
-
-    /// The presets that its base folders have, each with its folder. Later wins.
-    fn own_presets(&self) -> impl Iterator<Item = (&Layer, &(String, Result<Arc<Source>>))> {
-        let bases = self.layers.iter().filter(|layer| layer.tier < Tier::Preset);
-        bases
-            .flat_map(|base| base.file_set().into_iter().flat_map(|it| &it.presets).map(move |it| (base, it)))
-    }
-
-    fn own_preset(&self, name: &str) -> Option<(&Layer, &Result<Arc<Source>>)> {
-        self.own_presets()
-            .filter(|(_, (known, _))| known == name)
-            .last()
-            .map(|(base, (_, source))| (base, source))
-    }
-
-    fn built_in_preset(&self, name: &str) -> Option<&'static str> {
-        self.built_in.presets.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
-    }
-
-    /// The name of every preset that it could be given, in order.
-    pub fn preset_names(&self) -> Vec<&str> {
-        let own = self.own_presets().map(|(_, (name, _))| name.as_str());
-        let mut names: Vec<_> = self.built_in.presets.iter().map(|(name, _)| *name).chain(own).collect();
-        names.sort_unstable();
-        names.dedup();
-        names
-    }
-
-    /// The text of a preset: a base folder's own, or else ours.
-    pub fn preset_source(&self, name: &str) -> Result<Arc<Source>> {
-        if let Some((_, source)) = self.own_preset(name) {
-            return source.clone();
-        }
-        let unknown =
-            || Diagnostic::new(format!("unknown preset `{name}`")).help(suggest(name, self.preset_names()));
-        Ok(Source::new(format!("preset {name}"), self.built_in_preset(name).ok_or_else(unknown)?))
-    }
-
-    /// The presets of its base folders that differ from ours, and have a mistake when laid over the base.
-    pub fn broken_presets(&self) -> Vec<&str> {
-        let base = self.without(|layer| layer.tier >= Tier::Preset);
-        let is_broken = |name: &&str| {
-            let is_ours =
-                self.preset_source(name).is_ok_and(|it| Some(it.text()) == self.built_in_preset(name));
-            !is_ours && base.with([Layer::preset(name)]).resolve().is_err()
-        };
-        self.preset_names().into_iter().filter(is_broken).collect()
     }
 
     /// The last layer that sets or removes a dotted key. None if no layer does.
@@ -267,7 +224,7 @@ impl Stack {
     }
 
     /// Where an edit to a dotted key must be written: in the plan, if its `set` gives the key; and
-    /// otherwise in the last tweak, preset or base that can hold it.
+    /// otherwise in the last file, preset or base that can hold it.
     pub fn home(&self, key: &str) -> Home {
         let path = split_key(key);
         let giver = self.position_of_giver(&path);
@@ -277,12 +234,12 @@ impl Stack {
             return Home::Plan(origin.clone());
         }
         let can_hold = |&position: &usize| match &self.layers[position].content {
-            _ if self.layers[position].tier > Tier::Tweak => false,
+            _ if self.layers[position].tier > Tier::File => false,
             _ if giver == Some(position) => true,
             // A game reads its skill tree too, and would not expect rules in it.
             Content::Files(_, Extent::SkillTree) => fold(&path[0]) == "skills",
             Content::Files(files, _) => {
-                files.path.is_dir() || !matches!(&files.sources[..], [Ok(only)] if only.is_sheet())
+                files.is_folder || !matches!(&files.sources[..], [Ok(only)] if only.is_sheet())
             }
             _ => true,
         };

@@ -81,7 +81,7 @@ fn applied(before: &str, changed: &[(&str, &str)]) -> String {
         changed.iter().map(|(table, key)| format!("{table}.{key} = 777\n")).collect::<String>(),
     )
     .unwrap();
-    let stack = Stack::new(&BUILT_IN).with([Layer::files(Tier::Tweak, &target)]);
+    let stack = Stack::new(&BUILT_IN).with([Layer::files(Tier::File, &target)]);
     Pending::applying(&change, &stack).unwrap().write().unwrap();
     fs::read_to_string(target).unwrap()
 }

@@ -64,8 +64,8 @@ fn each_tier_wins_over_those_before_it_in_whatever_order_they_are_added() {
         (Tier::Proposal, 50),
     ];
     let patches = of_patches.map(|(tier, value)| set(tier, &format!("{KEY}={value}")));
-    let mut stack = files.stack(&["tweak.toml", "whole.toml", "base"], &["rich"]).with(patches);
-    let of_files = [(Tier::Tweak, 40), (Tier::Preset, 30), (Tier::WholeFile, 20), (Tier::Folder, 10)];
+    let mut stack = files.stack(&["whole.toml", "tweak.toml", "base"], &["rich"]).with(patches);
+    let of_files = [(Tier::File, 40), (Tier::Preset, 30), (Tier::Folder, 10)];
     for (tier, value) in of_patches.into_iter().chain(of_files) {
         assert_eq!((stack.giver(KEY).unwrap().tier, per_line(&stack)), (tier, value));
         stack = stack.without(|layer| layer.tier == tier);
@@ -78,7 +78,7 @@ fn a_layer_gives_a_key_in_any_spelling_even_if_it_repeats_the_value_under_it() {
     let files = Files::new(&[("same.toml", "[money]\nperLine = 30")]);
     let stack = files.stack(&["same.toml"], &["rich"]);
     let givers = [KEY, "Money.perLine", "money.per_depth"].map(|key| stack.giver(key).unwrap().tier);
-    assert_eq!(givers, [Tier::Tweak, Tier::Tweak, Tier::Preset]);
+    assert_eq!(givers, [Tier::File, Tier::File, Tier::Preset]);
 }
 
 #[test]

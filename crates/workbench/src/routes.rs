@@ -132,7 +132,7 @@ impl Routes {
             "layout": layout(&stamp, question),
             "reshaped": reshaping.edits.iter().map(in_words).collect::<Json>(),
             "title": saved.plan.title,
-            "sources": saved.plan.specs[0].sources().join(" + "),
+            "sources": saved.plan.specs[0].stack.describe().join(" + "),
             "players": players,
             "canBeTuned": saved.plan.can_be_tuned(),
             "html": numbers_html(Shown { saved: &as_saved, reshaped: &reshaped, reshaped_keys: &keys }, &schema),

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
-use bottomwell_document::{PathText, Result, Source, bail, printable, write_together};
-use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes};
+use bottomwell_document::{Diagnostic, PathText, Result, Source, bail, printable, write_together};
+use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes, sides_in_words};
 use bottomwell_replay::Replay;
 use bottomwell_results::rows::KeyChange;
-use bottomwell_stack::Pending;
-use bottomwell_stack::{Layer, NO_PRESET, Stack, Tier, nearest_folder, preset_path};
+use bottomwell_stack::{BrokenPreset, Layer, Pending, Side, Stack, nearest_folder, preset_path};
 use clap::{Subcommand, ValueEnum};
 
 use crate::{
@@ -119,10 +118,7 @@ impl Command {
             Self::Validate { paths, data } => {
                 let stack = with_paths(data, paths)?;
                 let balance = validate(&stack, console)?;
-                let warning = |name| {
-                    format!("the preset `{0}` has a mistake, which `--preset {0}` shows", printable(name))
-                };
-                console.warn(&stack.broken_presets().into_iter().map(warning).collect::<Vec<_>>())?;
+                console.remark(&about_presets(&stack))?;
                 let [walls, skills, players] =
                     [balance.rules().walls.len(), balance.tree().skills().len(), balance.players().count()];
                 format!("valid: {walls} walls, {skills} skills, {players} players\n")
@@ -138,7 +134,7 @@ impl Command {
                 }
             }
             Self::Diff { old, new } => {
-                let text = diff(&old, &new)?;
+                let text = diff(&old, &new, console)?;
                 return console.print(&text).map(|()| Exit::passed(text.is_empty()));
             }
             Self::Apply { file, to, preset, remove, dry_run } => {
@@ -164,6 +160,20 @@ fn validate(stack: &Stack, console: &Console) -> Result<Balance> {
     console.remark(&remarks).map(|()| balance)
 }
 
+/// A warning for each of a base's own presets that cannot be played over it, and a note for each of ours.
+fn about_presets(stack: &Stack) -> Remarks {
+    let mut remarks = Remarks::default();
+    for BrokenPreset { name, is_own, mistake } in stack.presets_broken_over(stack.base().laid()) {
+        let help = format!("`--preset {name}` shows the place");
+        if is_own {
+            remarks.warn(Diagnostic::new(format!("the preset `{name}` has a mistake: {mistake}")).help(help));
+        } else {
+            remarks.note(format!("the built-in preset `{name}` does not fit this base: {mistake}"));
+        }
+    }
+    remarks
+}
+
 fn with_origins(layers: &Layers, balance: &Balance) -> String {
     let line = |(key, value): (String, String)| {
         let origin = layers.origin(&key).unwrap_or_else(|| "left out, so the default".into());
@@ -176,11 +186,13 @@ fn line_of(change: &KeyChange) -> String {
     format!("{}: {}\n", printable(&change.key), printable(&change.values().join(" -> ")))
 }
 
-fn diff(old: &Path, new: &Path) -> Result<String> {
-    let old = built_in::stack().with([Layer::side(old)?]);
-    let new = built_in::stack().with([Layer::side(new)?]);
+fn diff(old: &Path, new: &Path, console: &Console) -> Result<String> {
+    let (sides, bare) = ([Side::named(old)?, Side::named(new)?], built_in::stack());
+    let old = bare.with(sides[0].layers(&sides[1], &bare)?.layers);
+    let new = bare.with(sides[1].layers(&sides[0], &bare)?.layers);
+    console.note_data(&[sides_in_words([old.describe(), new.describe()])]);
     let mut text: String = key_changes(&old.resolve()?, &new.resolve()?).iter().map(line_of).collect();
-    for (preset, change) in preset_changes(&old, &new)? {
+    for (preset, change) in preset_changes(&old.base(), &new.base())? {
         text += &format!("preset {}: {}", printable(&preset), line_of(&change));
     }
     Ok(text)
@@ -209,16 +221,7 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
             help = "name the one to edit with --preset, where `none` is the base"
         );
     }
-    let target = Layer::of_balance_path(&to);
-    if target.tier == Tier::WholeFile && presets.iter().any(|name| name != NO_PRESET) {
-        bail!(
-            "{} is a base, which cannot hold the preset `{}`",
-            to.as_text(),
-            presets[0],
-            help = "give a folder as --to, or edit the base with --preset none"
-        );
-    }
-    let mut stack = built_in::stack().with([target]);
+    let mut stack = built_in::stack().with([Layer::of_balance_path(&to)]);
     stack.add_presets(&presets)?;
     if !nearest.and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| place.starts_with(folder))
     {
@@ -233,11 +236,12 @@ fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &
     laid.path(file);
     let after = laid.resolve()?;
     if !may_remove {
-        Pending::check_nothing_is_removed(&before, &after).map_err(|error| error.within(&file.as_text()))?;
+        Pending::check_nothing_is_left_out(&before, &laid).map_err(|error| error.within(&file.as_text()))?;
     }
     console.remark(&Remarks::about(&laid, &after, &[]))?;
     let pending = Pending::applying(file, stack)?;
     pending.check()?;
+    console.warn_always(&pending.presets_broken(stack))?;
     if pending.rewrites().is_empty() {
         return Ok("nothing to change\n".into());
     }

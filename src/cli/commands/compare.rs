@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bottomwell_document::Result;
 use bottomwell_lab::Plan;
 use bottomwell_results::{Csv, Outcome};
-use bottomwell_stack::Layer;
+use bottomwell_stack::Side;
 use clap::Args;
 
 use crate::built_in;
@@ -22,7 +22,8 @@ const CHANGES: &str = "changes.csv";
 
 #[derive(Args)]
 #[command(after_help = "\
-OLD and NEW are each a folder, a file, git:REV for that revision's balance/, or git:REV:PATH. It exits 1 if a \
+OLD and NEW are each a folder, a file, git:REV for that revision's balance/, or git:REV:PATH. Each means what \
+--balance would, so a file lies over the nearest balance/ and any preset. It exits 1 if a \
 check gets a worse verdict: from pass to unclear or fail, or from unclear to fail.
 
 Examples:
@@ -51,7 +52,7 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
-        let sides = [Layer::side(&self.old)?, Layer::side(&self.new)?];
+        let [old, new] = [Side::named(&self.old)?, Side::named(&self.new)?];
         let base = built_in::stack();
         let mut plan = if self.plan.is_empty() {
             Plan::for_comparing(&base)
@@ -61,8 +62,7 @@ impl Compare {
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
         plan.look_for_exploits();
-        let [old, new] = sides;
-        plan.compare(old, new)?;
+        plan.compare(&old, &new)?;
 
         let job = resolve(&plan, None, console)?;
 

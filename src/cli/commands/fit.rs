@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result, counted, printable, write_atomically};
 use bottomwell_lab::{Harness, People, Person, RunCache};
-use bottomwell_people::{Fitted, FittedParameter, Inbox, Playtest};
+use bottomwell_people::{Fitted, FittedParameter, Inbox, Playtest, Wanted};
 use bottomwell_report::{percent, plain, text_table};
 use clap::Args;
 
@@ -40,10 +40,10 @@ pub(crate) struct Fit {
 impl Fit {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.paths);
-        let inbox = Inbox::find(&self.paths)?;
+        let inbox = Inbox::find(&self.paths, Wanted::PeoplesGames)?;
         Gate::reading(&inbox.files).file(&self.out, FileKind::FittedPlayers)?;
         let playtest = Playtest::read(&inbox, |replay| replay)?;
-        console.tell_of_playtest(&playtest.notes, &playtest.left_out)?;
+        console.tell_of_files(&playtest.notes, &playtest.left_out)?;
 
         let progress = console.progress();
         let people = People::fit(
@@ -51,7 +51,7 @@ impl Fit {
             &built_in::stack().resolve()?,
             &Harness::new(RunCache::default(), &progress),
         )?;
-        console.left_out(&people.left_out)?;
+        console.warn_always(&people.left_out)?;
         write_atomically(&self.out, sealed(&people.to_toml()).as_bytes())?;
 
         let accounts: String = people.fitted.iter().map(account).collect();

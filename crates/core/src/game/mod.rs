@@ -343,6 +343,6 @@ impl Game {
 
     /// What it would pay without the rewards that a career gets only once: those of walls that do not return.
     pub fn repeat_payout(&self) -> Payout {
-        Payout::repeatable(self)
+        Payout::with_rewards_of(self, |wall| wall.returns)
     }
 }

@@ -22,7 +22,7 @@ impl Remarks {
     /// Those about some data, of which these `players` are played.
     pub fn about(layers: &Layers, balance: &Balance, players: &[String]) -> Self {
         let mut remarks = Self::default();
-        for warning in layers.warnings(balance) {
+        for warning in balance.warnings().iter().cloned() {
             let is_played = matches!(warning.cause(), Cause::MisspeltPlayer(name) if players.contains(name));
             if !is_played {
                 let topic =

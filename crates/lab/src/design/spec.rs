@@ -119,22 +119,6 @@ impl Spec {
         self.stack.paths().chain(of_designs).chain(self.save.as_deref())
     }
 
-    /// Which data it uses, in words.
-    pub fn sources(&self) -> Vec<String> {
-        let side = |design: &Design| {
-            let is_a_side = design.layers.first()?.tier == Tier::Side;
-            is_a_side.then(|| {
-                format!("{} ({})", design.layers.iter().map(|it| &it.name).join(" and "), design.name)
-            })
-        };
-        let sides: Vec<_> = self.designs.iter().filter_map(side).collect();
-        let mut sources = self.stack.describe();
-        if !sides.is_empty() {
-            sources.insert(1, sides.join(" or "));
-        }
-        sources
-    }
-
     /// The axes that change its data, each with its values.
     pub(super) fn data_axes(&self) -> Vec<(Axis, Vec<Design>)> {
         let mut axes: Vec<_> =

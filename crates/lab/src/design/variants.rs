@@ -179,7 +179,11 @@ impl Spec {
                 "{} lies under every variant, and gives each key that a variant's files leave out",
                 nearest.name
             ));
-            remarks.note(under.help("to lay each over the built-in data alone, use `compare`"));
+            remarks.note(
+                under.help(
+                    "to lay each over the built-in data alone, name a fresh copy of that with --balance",
+                ),
+            );
         }
         if self.baseline.is_some() && !self.study.terms().has_baseline {
             remarks

@@ -125,7 +125,7 @@ impl Job {
         let outside = externals.map(|external| format!("{}: {}", external.name, external.factory.identity()));
         let head = Manifest {
             title: plan.title.clone(),
-            sources: plan.specs.iter().flat_map(Spec::sources).unique().collect(),
+            sources: plan.sources(),
             checks,
             changes: plan.changes.clone(),
             question: plan.question.clone(),

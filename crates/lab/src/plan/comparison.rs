@@ -1,11 +1,10 @@
 //! A plan, played for an old balance and a new one.
 
-use std::path::PathBuf;
-
 use bottomwell_balance::Balance;
 use bottomwell_document::{Diagnostic, Result, bail};
 use bottomwell_results::{Kind, Question, rows::KeyChange};
-use bottomwell_stack::{Layer, Patch, Stack, Tier};
+use bottomwell_stack::{Patch, Side, SideLayers, Stack, Tier};
+use itertools::Itertools;
 
 use super::Plan;
 use crate::design::{Design, Experiment, Remarks, Spec};
@@ -43,6 +42,11 @@ pub fn preset_changes(old: &Stack, new: &Stack) -> Result<Vec<(String, KeyChange
     Ok(changes)
 }
 
+/// The layers of an old side and of a new one, in one line.
+pub fn sides_in_words([old, new]: [Vec<String>; 2]) -> String {
+    format!("{OLD} is {}; {NEW} is {}", old.join(" + "), new.join(" + "))
+}
+
 impl Plan {
     /// What `compare` plays if it is given no plan: a sweep and a campaign.
     pub fn for_comparing(base: &Stack) -> Self {
@@ -51,23 +55,11 @@ impl Plan {
         Self { specs, ..Self::default() }
     }
 
-    /// Gives each experiment the designs `old` and `new`. Each side stands in place of the nearest `balance/`, and
-    /// plays its own copy of any of the plan's files that lies within either side.
-    pub fn compare(&mut self, old: Layer, new: Layer) -> Result<()> {
+    /// Gives each experiment the designs `old` and `new`, which have all its folders and files.
+    pub fn compare(&mut self, old: &Side, new: &Side) -> Result<()> {
         self.question = Question::Comparison;
-        self.title = format!("What changes from {} to {}", old.name, new.name);
-        self.list_changes(&old, &new)?;
-
-        let folders: Vec<_> =
-            [&old, &new].iter().filter_map(|side| side.path()?.canonicalize().ok()).collect();
-        let within_a_side = |layer: &Layer| {
-            let path = layer.path()?.canonicalize().ok()?;
-            folders
-                .iter()
-                .filter_map(|side| path.strip_prefix(side).ok())
-                .min_by_key(|rest| rest.iter().count())
-                .map(PathBuf::from)
-        };
+        self.title = format!("What changes from {} to {}", old.name(), new.name());
+        let mut stacks = Vec::new();
         for spec in &mut self.specs {
             if !spec.designs.is_empty() {
                 bail!(
@@ -76,60 +68,48 @@ impl Plan {
                     help = "compare with a plan that has no `variant`"
                 );
             }
-            spec.stack = spec.stack.without(|it| {
-                it.tier == Tier::NearestFolder
-                    || within_a_side(it).is_some_and(|rest| rest.as_os_str().is_empty())
-            });
-            spec.designs = [(OLD, &old), (NEW, &new)]
-                .map(|(name, side)| Design { name: name.into(), layers: vec![side.clone()] })
-                .into();
-            if spec.stack.layers().iter().any(|it| within_a_side(it).is_some()) {
-                // All the plan's files go into each design, so that they keep their order.
-                for layer in spec.stack.layers().iter().filter(|it| it.path().is_some()) {
-                    for (design, side) in spec.designs.iter_mut().zip([&old, &new]) {
-                        let copy = match within_a_side(layer).filter(|_| !side.is_lone_file()) {
-                            Some(within) => side.own_copy(layer, &within)?,
-                            None => Some(layer.clone()),
-                        };
-                        if copy.is_none() {
-                            self.remarks.note(format!(
-                                "{} has no copy of {}, and plays without",
-                                side.name, layer.name
-                            ));
-                        }
-                        design.layers.extend(copy);
-                    }
+            for (name, side, other) in [(OLD, old, new), (NEW, new, old)] {
+                let SideLayers { layers, lacking } = side.layers(other, &spec.stack)?;
+                for file in lacking {
+                    self.remarks.note(format!("{} has no copy of {file}, and plays without", side.name()));
                 }
-                spec.stack = spec.stack.without(|it| it.path().is_some());
-                let [old, new] =
-                    [0, 1].map(|nth| spec.stack.with(spec.designs[nth].layers.clone()).resolve());
-                for change in key_changes(&old?, &new?) {
-                    self.changes.retain(|known| known.key != change.key);
-                    self.changes.push(change);
-                }
+                spec.designs.push(Design { name: name.into(), layers });
             }
+            spec.stack = spec.stack.without(|it| it.path().is_some());
             spec.baseline = spec.study.terms().has_baseline.then(|| format!("design={OLD}"));
             spec.value_skills = true;
+            stacks.push([0, 1].map(|nth| spec.stack.with(spec.designs[nth].layers.clone())));
         }
-        Ok(())
+        let sides = [0, 1].map(|nth| stacks.iter().flat_map(|pair| pair[nth].describe()).unique().collect());
+        self.sides = Some(sides_in_words(sides));
+        stacks.iter().try_for_each(|pair| self.list_changes(pair))
     }
 
-    /// Lists what differs between two sides, and between their copies of the presets that it plays.
-    fn list_changes(&mut self, old: &Layer, new: &Layer) -> Result<()> {
-        let built_in = self.specs[0].stack.without(|_| true);
-        let [old, new] = [old, new].map(|side| built_in.with([side.clone()]));
-        self.changes = key_changes(&old.resolve()?, &new.resolve()?);
-        for (preset, change) in preset_changes(&old, &new)? {
-            if self.specs.iter().any(|spec| spec.stack.presets().any(|name| name == preset)) {
-                self.changes.retain(|known| known.key != change.key);
-                self.changes.push(change);
-            } else {
+    /// Lists what differs between two sides' bases, and then with the presets and the files over those.
+    fn list_changes(&mut self, sides: &[Stack; 2]) -> Result<()> {
+        let bases = sides.each_ref().map(Stack::base);
+        let with_files = sides.each_ref().map(|side| side.without(|layer| layer.tier > Tier::File));
+        for [old, new] in [&bases, &with_files] {
+            let changes = key_changes(&old.resolve()?, &new.resolve()?);
+            self.changes.retain(|known| changes.iter().all(|change| change.key != known.key));
+            self.changes.extend(changes);
+        }
+        for (preset, _) in preset_changes(&bases[0], &bases[1])? {
+            if self.specs.iter().all(|spec| spec.stack.presets().all(|name| name != preset)) {
                 let unplayed =
                     Diagnostic::new(format!("the preset `{preset}` differs too, but is not played"));
                 self.remarks.note(unplayed.help("--preset plays it"));
             }
         }
         Ok(())
+    }
+
+    /// Which data it uses, in words.
+    pub(crate) fn sources(&self) -> Vec<String> {
+        match &self.sides {
+            Some(sides) => vec![sides.clone()],
+            None => self.specs.iter().flat_map(|spec| spec.stack.describe()).unique().collect(),
+        }
     }
 
     /// Sets each experiment beside a copy with some values on trial, which make these `changes`. Its
@@ -166,7 +146,7 @@ impl Plan {
             if let Some(key) = keys.first() {
                 let giver = spec.stacks().nth(1).and_then(|stack| stack.giver(key).cloned());
                 let layer =
-                    giver.filter(|it| it.tier != Tier::Side).map_or("other data".into(), |it| it.name);
+                    giver.filter(|it| it.tier > Tier::Folder).map_or("other data".into(), |it| it.name);
                 let more =
                     if keys.len() > 1 { format!(" and {} more", keys.len() - 1) } else { String::new() };
                 remarks.warn(format!("the change to `{key}`{more} is not played: {layer} lies over it"));

@@ -19,7 +19,7 @@ use bottomwell_document::{Assignment, Error, Node, Result, Shape, Source, bail, 
 use bottomwell_results::{Check, Question, file_name, rows::KeyChange};
 use bottomwell_stack::Stack;
 
-pub use comparison::{key_changes, preset_changes};
+pub use comparison::{key_changes, preset_changes, sides_in_words};
 pub(crate) use tune_entry::{TuneEntry, round_number};
 
 use self::{
@@ -51,6 +51,8 @@ pub struct Plan {
     pub question: Question,
     /// What is to be said of how it was changed since it was read.
     pub(crate) remarks: Remarks,
+    /// If it compares two sides: the layers of each, in words.
+    sides: Option<String>,
     /// The files that it was read from.
     files: Vec<PathBuf>,
 }

@@ -1,7 +1,7 @@
 //! Careers: run, get paid, shop, and again.
 
 use bottomwell_core::{CareerState, Progress, Setup, SkillTree};
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_document::{Error, Result, bail, error};
 use bottomwell_replay::{self as replay, CareerRecorder, Tape};
 use bottomwell_results::{Length, runs::Standing};
 
@@ -134,12 +134,17 @@ impl Variant {
             let mut tape = Tape::new().boards(boards);
             let game = player.play_up_to(recorder.next_setup(), Self::WHOLE_GAME, &mut tape)?;
             let replay = tape.finish(game);
-            recorder.add_run(&replay)?;
+            let fit = now.run;
+            let is_full = |recorder: &CareerRecorder, why| match recorder.career().to_json() {
+                Ok(_) => error!("{why}; the first {fit} runs would fit"),
+                Err(is_too_long_already) => is_too_long_already.into(),
+            };
+            recorder.add_run(&replay).map_err(|why| is_full(&recorder, why))?;
             recorder.add_pause(pause_ms);
             let latest_ms = replay.end_ms().saturating_add(pause_ms);
             now = Moment { run: now.run + 1, ms: now.ms.saturating_add(latest_ms), latest_ms };
             for skill in policy.shop(&mut recorder.state().clone(), now, seed) {
-                recorder.buy(&tree.skills()[skill].id)?;
+                recorder.buy(&tree.skills()[skill].id).map_err(|why| is_full(&recorder, why))?;
             }
         }
         Ok(recorder.into_career())

@@ -1,6 +1,6 @@
 //! What a player buys between runs.
 
-use bottomwell_core::{CareerState, Progress, Skill, SkillTree};
+use bottomwell_core::{CareerState, Progress, Shelf, Skill, SkillTree};
 use bottomwell_document::{Result, fold, unknown};
 
 use itertools::Itertools;
@@ -53,10 +53,11 @@ fn ids(skills: Vec<&Skill>) -> Vec<String> {
 }
 
 /// The skills of a list, which names each once for a rank, whose ranks are not owned yet.
-fn unowned<'a>(ids: &[String], progress: &Progress, tree: &'a SkillTree) -> impl Iterator<Item = &'a Skill> {
-    ids.iter().enumerate().filter_map(move |(nth, id)| {
-        let rank = ids[..=nth].iter().filter(|it| *it == id).count() as u64;
-        tree.get(id).filter(|skill| progress.rank(skill) < rank)
+fn unowned(ids: &[String], shelf: &Shelf, tree: &SkillTree) -> impl Iterator<Item = usize> {
+    let mut times_named = vec![0; tree.skills().len()];
+    ids.iter().filter_map(|id| tree.position(id)).filter(move |&skill| {
+        times_named[skill] += 1;
+        shelf.rank(skill) < times_named[skill]
     })
 }
 
@@ -116,45 +117,44 @@ impl Policy {
                 bought.push(skill);
             }
         }
-        while let Some(wish) = self.wish(career.progress(), career.tree(), seed, bought.len() as u64)
-            && let Some(skill) = career.tree().position(&wish.id)
-            && career.buy(&id_of(career, skill)).is_ok()
+        let mut shelf = Shelf::new(career.progress(), career.tree());
+        while let Some(skill) = self.wish(career.progress(), career.tree(), &shelf, seed, bought.len() as u64)
+            && shelf.price(skill) <= career.progress().money
         {
+            career.give(&id_of(career, skill), shelf.price(skill));
+            shelf.take(career.tree(), skill);
             bought.push(skill);
         }
         bought
     }
 
-    /// What it would buy next, as the `nth` purchase after the run with this seed.
-    pub(crate) fn wish<'a>(
+    /// The skill on sale that it would buy next, as the `nth` purchase after the run with this seed.
+    pub(crate) fn wish(
         &self,
         progress: &Progress,
-        tree: &'a SkillTree,
+        tree: &SkillTree,
+        shelf: &Shelf,
         seed: u64,
         nth: u64,
-    ) -> Option<&'a Skill> {
-        let for_sale = progress.for_sale(tree);
-        let cheapest_of = |wanted: &dyn Fn(&Skill) -> bool| {
-            for_sale.iter().copied().filter(|skill| wanted(skill)).min_by_key(|skill| progress.price(skill))
-        };
+    ) -> Option<usize> {
+        let is_for_sale = |skill: &usize| shelf.is_for_sale(tree, *skill);
+        let for_sale = || (0..tree.skills().len()).filter(is_for_sale);
+        let cheapest = || for_sale().min_by_key(|&skill| shelf.price(skill));
         match self {
-            Self::Cheapest | Self::BestPayback => cheapest_of(&|_| true),
+            Self::Cheapest | Self::BestPayback => cheapest(),
             Self::First(ids) => {
-                cheapest_of(&|skill| ids.contains(&skill.id)).or_else(|| cheapest_of(&|_| true))
+                let listed = for_sale().filter(|&skill| ids.contains(&tree.skills()[skill].id));
+                listed.min_by_key(|&skill| shelf.price(skill)).or_else(cheapest)
             }
-            Self::InOrder(ids) => unowned(ids, progress, tree).next(),
-            Self::Ranked { from_owned, .. } if progress.unlocked.len() < *from_owned => {
-                cheapest_of(&|_| true)
-            }
-            Self::Ranked { ids, .. } => {
-                unowned(ids, progress, tree).find(|skill| for_sale.iter().any(|it| it.id == skill.id))
-            }
+            Self::InOrder(ids) => unowned(ids, shelf, tree).next().filter(is_for_sale),
+            Self::Ranked { from_owned, .. } if progress.unlocked.len() < *from_owned => cheapest(),
+            Self::Ranked { ids, .. } => unowned(ids, shelf, tree).find(is_for_sale),
             Self::Granted { .. } => None,
             Self::Random => {
-                let affordable: Vec<_> =
-                    for_sale.iter().filter(|skill| progress.price(skill) <= progress.money).collect();
+                let affordable =
+                    for_sale().filter(|&skill| shelf.price(skill) <= progress.money).collect_vec();
                 let [roll, ..] = RandomStream::Shopping.of(seed).rolls(nth, [affordable.len() as u32; 4]);
-                affordable.get(roll as usize).map(|skill| **skill)
+                affordable.get(roll as usize).copied()
             }
         }
     }

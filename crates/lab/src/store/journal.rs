@@ -34,14 +34,29 @@ pub struct Journal {
     unread: Range<u64>,
     /// The steps that an earlier run stored. They are taken in parallel, so they come in no fixed order.
     steps: HashMap<u128, Arc<[u8]>>,
-    /// The command of the run that began it, if this is a later one.
-    resumed_from: Option<Vec<String>>,
+    /// Whether it holds any play, of this run or of an earlier one.
+    holds_play: bool,
+    /// What became of an earlier run's play.
+    pub start: JournalStart,
+}
+
+/// How a journal was opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JournalStart {
+    /// No run of the same games had been cut short.
+    Begun,
+    /// It goes on with such a run.
+    Resumed,
+    /// It takes the place of such a run, which an outside player played.
+    Restarted,
 }
 
 impl Journal {
     /// Takes up the journal in a draft's destination that has the same `manifest` and `settings`, or else begins one.
     /// Another run's journal is left alone, until there is a newer one to keep in its place. With `must_resume`,
     /// it is an error if there is only another run's. `settings` are whatever else decides which cells are asked for.
+    ///
+    /// Nothing shows whether an outside player is still the one that played, so its games need `must_resume`.
     pub fn open(draft: &Draft, manifest: &Manifest, settings: &[String], must_resume: bool) -> Result<Self> {
         let [older, newer] = Draft::JOURNALS.map(|name| draft.out().join(name));
 
@@ -52,29 +67,31 @@ impl Journal {
         let mut found: Vec<_> = stored
             .map(|path| (path, check_same(draft, &head_of(path).unwrap_or_default(), manifest, settings)))
             .collect();
-        found.sort_by_key(|(_, command)| command.is_err());
-        let (path, resumed_from) = match found.into_iter().next() {
-            Some((path, Ok(command))) => (path.clone(), Some(command)),
+        found.sort_by_key(|(_, same)| same.is_err());
+        let (path, start) = match found.into_iter().next() {
+            Some((path, Ok(()))) if must_resume || manifest.outside_players.is_empty() => {
+                (path.clone(), JournalStart::Resumed)
+            }
+            Some((path, Ok(()))) => (path.clone(), JournalStart::Restarted),
             Some((_, Err(refusal))) if must_resume => return Err(refusal),
             _ => {
                 if newer.exists() {
                     fs::rename(&newer, &older).map_err(|cause| Error::io("write", &older, cause))?;
                 }
-                let path = if older.exists() { newer } else { older };
-                let mut bytes = Vec::new();
-                frames::add_frame(
-                    &mut bytes,
-                    json!({ "manifest": manifest, "settings": settings }).to_string().as_bytes(),
-                );
-                write_atomically(&path, &bytes)?;
-                (path, None)
+                (if older.exists() { newer } else { older }, JournalStart::Begun)
             }
         };
-        Self::of_file(&path, resumed_from).map_err(|cause| Error::io("open", &path, cause))
+        if start != JournalStart::Resumed {
+            let mut bytes = Vec::new();
+            let head = json!({ "manifest": manifest, "settings": settings });
+            frames::add_frame(&mut bytes, head.to_string().as_bytes());
+            write_atomically(&path, &bytes)?;
+        }
+        Self::of_file(&path, start).map_err(|cause| Error::io("open", &path, cause))
     }
 
     /// Goes through a journal once, for its steps and for its end. A kill can leave the last frame torn.
-    fn of_file(path: &Path, resumed_from: Option<Vec<String>>) -> io::Result<Self> {
+    fn of_file(path: &Path, how: JournalStart) -> io::Result<Self> {
         let mut reader = BufReader::new(File::open(path)?);
         frames::read_frame(&mut reader);
         let start = reader.stream_position()?;
@@ -88,7 +105,8 @@ impl Journal {
         }
         reader.seek(SeekFrom::Start(start))?;
         let writer = File::options().write(true).open(path)?;
-        let mut journal = Self { path: path.into(), reader, writer, unread: start..end, steps, resumed_from };
+        let (unread, holds_play) = (start..end, start < end);
+        let mut journal = Self { path: path.into(), reader, writer, unread, steps, holds_play, start: how };
         journal.end_at(end).map(|()| journal)
     }
 
@@ -100,25 +118,23 @@ impl Journal {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.holds_play = true;
         self.writer.write_all(bytes).map_err(|cause| Error::io("write", &self.path, cause))
     }
 
-    /// The command of the interrupted run that it takes up, if it takes one up.
-    pub fn resumed_from(&self) -> Option<&[String]> {
-        self.resumed_from.as_deref()
-    }
-
-    /// Removes the journal, unless the run has failed and it holds an earlier run's play.
-    pub fn close(self, has_succeeded: bool) {
-        if has_succeeded || self.resumed_from.is_none() {
+    /// Removes the journal, unless the run has failed and it holds some play. Gives whether it is kept.
+    pub fn close(self, has_succeeded: bool) -> bool {
+        let is_kept = self.holds_play && !has_succeeded;
+        if !is_kept {
             drop((self.reader, self.writer));
             let _ = fs::remove_file(self.path);
         }
+        is_kept
     }
 }
 
-/// Gives the command of the stored run, if that was playing what is asked for now.
-fn check_same(draft: &Draft, head: &[u8], manifest: &Manifest, settings: &[String]) -> Result<Vec<String>> {
+/// Refuses a stored run that was not playing what is asked for now.
+fn check_same(draft: &Draft, head: &[u8], manifest: &Manifest, settings: &[String]) -> Result<()> {
     let refuse = |why: String| {
         let cannot = Diagnostic::new(format!("cannot resume the run in {}: {why}", draft.out().as_text()));
         cannot.help("what it played is kept; repeat its own command, or leave out --resume to start afresh")
@@ -135,7 +151,7 @@ fn check_same(draft: &Draft, head: &[u8], manifest: &Manifest, settings: &[Strin
             let command = bottomwell_document::shell_line(&stored.command);
             Err(refuse(format!("it was `{command}`, and the two differ in {what}")).into())
         }
-        None => Ok(stored.command),
+        None => Ok(()),
     }
 }
 

@@ -8,7 +8,7 @@ mod replays;
 mod shard;
 mod tables;
 
-pub use journal::Journal;
+pub use journal::{Journal, JournalStart};
 pub(crate) use replays::{ReplayFiles, is_replay_of, replay_name};
 pub(crate) use shard::{ShardFile, units_of};
 pub use shard::{Shards, parse_shard};

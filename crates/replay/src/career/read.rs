@@ -72,7 +72,7 @@ impl Career {
 
 pub(crate) fn parse(source: &Arc<Source>) -> document::Result<Career> {
     source.check_size(Career::MAX_BYTES)?;
-    match quick_runs(source.text()) {
+    match quick_runs(source.text()).or_else(|_| quick_runs(&source.as_plain_json())) {
         Ok((runs, rest)) => from_tree(&Node::parse_json(&Source::new(source.name(), rest))?, runs),
         // A long career has more values than a tree may, so that would not get to its end.
         Err(error) if error.is_eof() && !source.text().trim().is_empty() => Err(source.ends_too_soon()),

@@ -31,7 +31,17 @@ impl Career {
         keys.push(("runs", block("[]", self.runs.iter().map(run_text), 1)));
         let text = table(keys, 0) + "\n";
         if text.len() as u64 > Self::MAX_BYTES {
-            return Err(Error::new(format!("a career may have at most {} MiB", Self::MAX_BYTES / MIB)));
+            let mut excess = text.len() - Self::MAX_BYTES as usize;
+            let is_dropped = |run: &&CareerRun| {
+                let is_too_long = excess > 0;
+                excess = excess.saturating_sub(run_text(run).len());
+                is_too_long
+            };
+            let fit = self.runs.len() - self.runs.iter().rev().take_while(is_dropped).count();
+            let most = Self::MAX_BYTES / MIB;
+            return Err(Error::new(format!(
+                "a career may have at most {most} MiB; the first {fit} runs would fit"
+            )));
         }
         Ok(text)
     }

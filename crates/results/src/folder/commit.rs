@@ -33,6 +33,12 @@ pub(super) fn lock(out: &Path) -> Result<File> {
     }
 }
 
+/// Whether a run holds a folder now.
+pub(super) fn is_locked(out: &Path) -> bool {
+    File::open(out.join(LOCK))
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// Finishes a commit that was cut short, if there is one.
 pub(super) fn recover(out: &Path) -> Result<()> {
     if !out.join(COMMITTED).exists() {

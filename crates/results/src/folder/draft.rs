@@ -1,7 +1,7 @@
 //! A result that is being written, in a hidden folder inside its destination.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use bottomwell_document::{Error, PathText, Result, error, uninterrupted};
+use bottomwell_document::{Error, PathText, Result, check_not_read_only, error, uninterrupted};
 use parking_lot::Mutex;
 
 use super::{
@@ -46,6 +46,11 @@ pub(super) fn has_journal(out: &Path) -> bool {
     Draft::JOURNALS.iter().any(|name| out.join(name).exists())
 }
 
+/// Refuses to replace or remove a file of an earlier result that has been made read-only.
+fn check_writable(out: &Path, names: &BTreeSet<String>) -> Result<()> {
+    names.iter().try_for_each(|name| check_not_read_only(&out.join(name)))
+}
+
 /// A result being written. Dropping it leaves the destination's result as it was.
 #[derive(Debug)]
 pub struct Draft {
@@ -53,7 +58,7 @@ pub struct Draft {
     files: Vec<String>,
     pub(super) row_counts: BTreeMap<String, usize>,
     /// The files of the result that is being replaced.
-    replaced: HashSet<String>,
+    replaced: BTreeSet<String>,
     /// What searches have proposed in its destination, each with its checksum.
     proposals: BTreeMap<String, Option<u32>>,
     /// What this result proposes.
@@ -72,7 +77,7 @@ impl Draft {
             fs::create_dir_all(out).map_err(failed)?;
             let lock = commit::lock(out)?;
             commit::finish(out)?;
-            let mut replaced = HashSet::new();
+            let mut replaced = BTreeSet::new();
             let mut proposals = BTreeMap::new();
             let old = out.join(Manifest::FILE);
             if old.symlink_metadata().is_ok() {
@@ -83,6 +88,7 @@ impl Draft {
                 replaced.extend(old.files.into_iter().filter(|name| !proposals.contains_key(name)));
                 replaced.insert(Manifest::FILE.into());
             }
+            check_writable(out, &replaced)?;
             unless_absent(fs::remove_dir_all(out.join(DRAFT))).map_err(failed)?;
             fs::create_dir(out.join(DRAFT)).map_err(failed)?;
             DRAFTS.lock().push(out.into());
@@ -115,7 +121,7 @@ impl Draft {
             let is_edited =
                 checksum.zip(fs::read(&path).ok()).is_some_and(|(was, now)| was != crc32fast::hash(&now));
             let edited = || error!("{} has been edited; move it, or choose another --out", path.as_text());
-            return if is_edited { Err(edited()) } else { Ok(()) };
+            return if is_edited { Err(edited()) } else { check_not_read_only(&path) };
         }
         let taken = !self.replaces(name) && path.symlink_metadata().is_ok();
         let blocked = |folder: &&Path| folder.symlink_metadata().is_ok_and(|it| !it.is_dir());
@@ -159,6 +165,7 @@ impl Draft {
     /// Puts the result in the place of any earlier one. A signal waits until that is done.
     pub fn commit(mut self, manifest: &Manifest) -> Result<()> {
         self.files.iter().try_for_each(|name| self.check_free(name))?;
+        check_writable(&self.out, &self.replaced)?;
         let manifest = Manifest {
             format: Manifest::FORMAT.into(),
             version: Manifest::VERSION,

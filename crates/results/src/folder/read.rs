@@ -67,12 +67,13 @@ impl Folder {
         }
         let missing =
             Diagnostic::new(format!("{} is not a result: it has no {}", folder.as_text(), Manifest::FILE));
-        if super::draft::has_journal(folder) {
-            return Err(missing
-                .help("a run was interrupted there; the same command finishes it, with or without --resume")
-                .into());
-        }
-        Err(missing.into())
+        Err(if commit::is_locked(folder) {
+            missing.help("a command is still running there; wait for it").into()
+        } else if super::draft::has_journal(folder) {
+            missing.help("a run was interrupted there; the same command with --resume finishes it").into()
+        } else {
+            missing.into()
+        })
     }
 
     /// Where one of its files is, if it has that file.

@@ -13,6 +13,7 @@ use bottomwell_document::{
 use serde_json::Value as Json;
 
 use crate::edit::{
+    Rewrite,
     changes::{Changes, can_be_edited_in_parts},
     json,
     place::{Action, Edit, Place, Step},
@@ -52,6 +53,15 @@ impl Files {
         }
         let is_lone_file = files.first().is_some_and(|file| file.path == path);
         Ok(Self { folder: (!is_lone_file).then(|| path.into()), files })
+    }
+
+    /// Gives each of its files the text that some rewrites would.
+    pub(crate) fn take_rewrites(&mut self, rewrites: &[Rewrite]) {
+        for file in &mut self.files {
+            if let Some(rewrite) = rewrites.iter().find(|it| it.path == file.path) {
+                *file = File::new(file.path.clone(), &rewrite.new);
+            }
+        }
     }
 
     /// Some data with these files laid over it.

@@ -47,15 +47,15 @@ impl Pending {
         Ok(pending)
     }
 
-    /// Refuses a change in which some of the walls, skills or biomes are gone.
-    pub fn check_nothing_is_removed(before: &Balance, after: &Balance) -> Result<()> {
-        let [before, after] = [before, after].map(Balance::data);
+    /// Refuses a change in which some of the walls, skills or biomes are gone only because a list leaves them out.
+    pub fn check_nothing_is_left_out(before: &Balance, laid: &Layers) -> Result<()> {
+        let [before, after] = [before.data(), laid.resolve()?.data()];
         let mut lost = Vec::new();
         for list in BY_ID.into_iter().filter(|list| before[list].is_array()) {
             let [mut ids, kept] = [&before, &after].map(|data| -> Vec<_> {
                 data[list].as_array().into_iter().flatten().filter_map(|entry| entry["id"].as_str()).collect()
             });
-            ids.retain(|id| !kept.contains(id));
+            ids.retain(|id| !kept.contains(id) && !laid.has_removed(list, id));
             lost.extend((!ids.is_empty()).then(|| format!("from `{list}`: {}", ids.join(", "))));
         }
         if lost.is_empty() {
@@ -149,6 +149,20 @@ impl Pending {
         self.rewrites[index].new = text.ok_or_else(by_hand)?;
         self.in_plans.push((key.into(), path.into()));
         Ok(())
+    }
+
+    /// A sentence for each preset of a stack that can be played now, and could not be once the files are written.
+    pub fn presets_broken(&self, stack: &Stack) -> Vec<String> {
+        let base = stack.base();
+        let Home::Files { path, starts_as, under } = base.last_home() else { return Vec::new() };
+        let Ok(mut files) = Files::open(&path, &starts_as) else { return Vec::new() };
+        files.take_rewrites(&self.rewrites);
+        let already: Vec<_> = base.presets_broken_over(base.laid()).into_iter().map(|it| it.name).collect();
+        let broken = base.presets_broken_over(&files.over(&under)).into_iter();
+        broken
+            .filter(|preset| !already.contains(&preset.name))
+            .map(|it| format!("the preset `{}` no longer fits the base after this: {}", it.name, it.mistake))
+            .collect()
     }
 
     /// Each file that would be written.

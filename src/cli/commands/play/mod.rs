@@ -102,8 +102,8 @@ impl Play {
             if path.is_file() {
                 console.warn(&progress_warnings(&load_progress(path)?, &balance))?;
             }
-            gate.file(path, FileKind::Save)?;
-            gate.file(&CareerFile::path_beside(path), FileKind::Career)?;
+            gate.rewrite(path, FileKind::Save)?;
+            gate.rewrite(&CareerFile::path_beside(path), FileKind::Career)?;
         }
         let first_seed = self.seed.unwrap_or_else(|| since_1970().as_secs());
         let state = CareerState::new(balance.rules(), balance.tree(), Progress::default(), first_seed);

@@ -9,12 +9,10 @@ use bottomwell_balance::Balance;
 use bottomwell_core::Progress;
 use bottomwell_document::{Error, PathText, Result, bail, printable};
 use bottomwell_lab::{Rebalance, Start};
-use bottomwell_people::Contents;
 use bottomwell_replay::{
     Career, CareerDivergence, Change, Divergence, Move, Recording, Replay, VerifyError, setup_changes,
 };
 use bottomwell_report::{Case, CaseOutcome};
-use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use crate::cli::exit::Exit;
@@ -62,12 +60,7 @@ pub(super) fn start_not_played(replay: &Replay) -> Option<String> {
 }
 
 impl Checker {
-    /// Checks a replay or a career, or each of those in a zip file.
-    pub(super) fn check_file(&self, file: &Path) -> Vec<Checked> {
-        Contents::of(file).recordings().map(|(name, recording)| self.check(name, recording)).collect()
-    }
-
-    fn check(&self, path: &Path, recording: Result<Recording>) -> Checked {
+    pub(super) fn check(&self, path: &Path, recording: Result<Recording>) -> Checked {
         let started = Instant::now();
         let mut checked = Checked::new(path, Status::Agrees);
         let status = recording.and_then(|recording| match recording {

@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use bottomwell_document::{Error, PathText, Result, bail, error, printable};
-use bottomwell_people::Contents;
+use bottomwell_people::{Contents, Wanted};
 use bottomwell_replay::{Recording, Replay, VerifyError};
 use clap::Args;
 use rayon::prelude::*;
@@ -20,7 +20,10 @@ pub(super) struct GameFlags {
 impl GameFlags {
     pub(super) fn load(&self) -> Result<Replay> {
         let file = self.file.as_text();
-        let all: Vec<_> = Contents::of(&self.file).recordings().map(|(_, recording)| recording).collect();
+        let all: Vec<_> = Contents::of(&self.file, Wanted::Recordings)
+            .recordings()
+            .map(|(_, recording)| recording)
+            .collect();
         let [only] = <[_; 1]>::try_from(all).map_err(|all| {
             error!("{file} holds {} replays and careers; unpack it, and name one", all.len())
         })?;

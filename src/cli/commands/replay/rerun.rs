@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bottomwell_document::{Error, PathText, Result, bail, printable, write_atomically};
 use bottomwell_lab::{Rebalance, Start};
-use bottomwell_people::Inbox;
+use bottomwell_people::{Inbox, Wanted};
 use bottomwell_replay::Replay;
 use bottomwell_stack::{Stack, Tier};
 use clap::Args;
@@ -63,7 +63,8 @@ struct Again {
 impl Rerun {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.paths);
-        let files = Inbox::json_files(&self.paths)?;
+        let Inbox { files, passed_over, .. } = Inbox::find(&self.paths, Wanted::JsonFiles)?;
+        console.tell_of_files(&passed_over.notes(), &passed_over.warnings())?;
         let stack = self.data.stack()?;
         self.check_outputs(&files, &stack)?;
         let rebalance = self.rebalance(&stack, console)?;
@@ -72,8 +73,12 @@ impl Rerun {
         let mut errors = Error::default();
         let all: Vec<_> =
             files.iter().filter_map(|path| errors.absorb(self.again(path, rebalance.as_ref()))).collect();
+        let all = errors.or(all)?;
+        for (path, _) in files.iter().zip(&all).filter(|(_, again)| self.in_place && again.has_changed) {
+            Gate::default().rewrite(path, FileKind::Replay)?;
+        }
         let mut rewritten = 0;
-        for (path, again) in files.iter().zip(errors.or(all)?) {
+        for (path, again) in files.iter().zip(all) {
             if let Some(target) = self.out.as_ref().or((self.in_place && again.has_changed).then_some(path)) {
                 write_atomically(target, again.text.as_bytes())?;
                 rewritten += 1;
@@ -89,12 +94,6 @@ impl Rerun {
     }
 
     fn check_outputs(&self, files: &[PathBuf], stack: &Stack) -> Result<()> {
-        if self.in_place {
-            // A file that is no replay is reported as such when it is read.
-            for path in files.iter().filter(|path| FileKind::Replay.is_kind_of(path)) {
-                Gate::default().file(path, FileKind::Replay)?;
-            }
-        }
         let Some(out) = &self.out else { return Ok(()) };
         if files.len() > 1 {
             bail!("--out takes one replay, and there are {}; use --in-place", files.len());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::Result;
 use bottomwell_lab::{Job, Recordings};
-use bottomwell_people::Inbox;
+use bottomwell_people::{Inbox, Wanted};
 use bottomwell_results::{
     Outcome,
     rows::{Encounter, Game},
@@ -36,13 +36,13 @@ pub(crate) struct Stats {
 impl Stats {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.paths);
-        let inbox = Inbox::find(&self.paths)?;
+        let inbox = Inbox::find(&self.paths, Wanted::PeoplesGames)?;
         let mut stack = built_in::stack();
         stack.add_paths(&self.balance)?;
         stack.add_nearest_folder();
         let mut recordings = Recordings::read(&inbox, &built_in::stack().resolve()?, &stack.resolve()?)?;
         console.note(format_args!("the crowd: {}", stack.describe().join(" + ")));
-        console.tell_of_playtest(&recordings.notes, &recordings.left_out)?;
+        console.tell_of_files(&recordings.notes, &recordings.left_out)?;
 
         let job = Job::of_recordings(&recordings, stack.describe());
         let gate = Gate::reading(inbox.files.iter().map(PathBuf::as_path).chain(stack.paths()));

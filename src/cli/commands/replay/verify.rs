@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{Result, counted, printable};
 use bottomwell_lab::Rebalance;
-use bottomwell_people::Inbox;
+use bottomwell_people::{Contents, Inbox, PassedOver, Wanted};
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
@@ -59,28 +59,38 @@ impl Verify {
             })
         };
         let today: Result<_> = is_current.then(today).transpose();
-        let all = self.check_all(&Checker { today: today?, sync_test: self.sync_test });
-        self.print(&all, console)?;
+        let (all, passed_over) = self.check_all(&Checker { today: today?, sync_test: self.sync_test });
+        console.tell_of_files(&passed_over.notes(), &passed_over.warnings())?;
+        self.print(&all, &passed_over.names(), console)?;
         if let Some(path) = &self.junit {
             junit::write(path, "replay verify", &all.iter().map(Checked::to_case).collect::<Vec<_>>())?;
         }
         Ok(all.iter().map(Checked::exit).max_by_key(|exit| exit.code()).unwrap_or(Exit::Success))
     }
 
-    fn check_all(&self, checker: &Checker) -> Vec<Checked> {
-        let mut all = Vec::new();
+    fn check_all(&self, checker: &Checker) -> (Vec<Checked>, PassedOver) {
+        let (mut all, mut passed_over) = (Vec::new(), PassedOver::default());
+        let check_file = |file: &PathBuf| {
+            let contents = Contents::of(file, Wanted::Recordings);
+            let each = contents.recordings().map(|(name, recording)| checker.check(name, recording));
+            (each.collect::<Vec<_>>(), contents.passed_over)
+        };
         for path in &self.paths {
-            match Inbox::find(std::slice::from_ref(path)) {
+            match Inbox::find(std::slice::from_ref(path), Wanted::Recordings) {
                 Ok(inbox) => {
-                    all.par_extend(inbox.files.par_iter().flat_map_iter(|file| checker.check_file(file)))
+                    passed_over.append(inbox.passed_over);
+                    for (checked, others) in inbox.files.par_iter().map(check_file).collect::<Vec<_>>() {
+                        all.extend(checked);
+                        passed_over.append(others);
+                    }
                 }
                 Err(error) => all.push(Checked::unreadable(path, error)),
             }
         }
-        all
+        (all, passed_over)
     }
 
-    fn print(&self, all: &[Checked], console: &Console) -> Result<()> {
+    fn print(&self, all: &[Checked], passed_over: &[String], console: &Console) -> Result<()> {
         for checked in all {
             match (&checked.status, self.format) {
                 (Status::Unreadable(error), _) => console.error(error),
@@ -101,13 +111,19 @@ impl Verify {
                 "ok": agree,
                 "diverged": diverged,
                 "errors": unreadable,
+            "passed_over": passed_over,
                 "replays": all.iter().map(Checked::to_json).collect::<Vec<_>>(),
             });
             return console.print(format_args!("{summary:#}\n"));
         }
         let files = counted(all.len(), "file");
+        let others = if passed_over.is_empty() {
+            String::new()
+        } else {
+            format!("; {} passed over", passed_over.len())
+        };
         console.print(format_args!(
-            "{files}, {locks} locks compared: {agree} ok, {diverged} diverged, {unreadable} unreadable\n"
+            "{files}, {locks} locks compared: {agree} ok, {diverged} diverged, {unreadable} unreadable{others}\n"
         ))
     }
 }

@@ -1,5 +1,6 @@
 //! What the median career should buy when.
 
+use bottomwell_core::Shelf;
 use bottomwell_document::{Result, bail};
 
 use super::Rhythm;
@@ -41,7 +42,9 @@ impl Schedule {
                 progress.broken_walls.push(wall.id.clone());
             }
             progress.money = u64::MAX;
-            let wish = policy.wish(&progress, tree, 0, progress.unlocked.len() as u64);
+            let shelf = Shelf::new(&progress, tree);
+            let wish = policy.wish(&progress, tree, &shelf, 0, progress.unlocked.len() as u64);
+            let wish = wish.map(|skill| &tree.skills()[skill]);
             let Some(bought) = wish.filter(|skill| progress.buy(tree, &skill.id).is_ok()) else {
                 // What is behind a wall that falls late, or never, comes last.
                 let Some((wall, _)) = standing.next() else { break };

@@ -23,7 +23,7 @@ pub use self::recordings::Recordings;
 use crate::{
     design::{Analysis, Experiment, Remarks, Request, Study, Terms},
     measure::figures_of_careers,
-    play::{Batch, Harness, Lineup, Moment, Number, Policy, Run, SampleUnit, Variant, in_minutes},
+    play::{Batch, Harness, Lineup, Moment, Number, Run, SampleUnit, Variant, in_minutes},
 };
 
 /// The crowd plays no more designs than this.
@@ -198,7 +198,7 @@ fn add_career(
         .extend(surprises.into_iter().map(|surprise| Surprise { file: file.clone(), ..surprise }));
 
     let progress = variant.progress_after(runs);
-    let cheapest = Policy::Cheapest.wish(&progress, design.tree(), 0, 0);
+    let cheapest = progress.for_sale(design.tree()).into_iter().min_by_key(|skill| progress.price(skill));
     CareerSummary {
         file,
         minutes: in_minutes(Moment::after(runs).ms as f64),
