@@ -12,11 +12,7 @@ pub(super) fn write(path: &Path, title: &str, cases: &[Case]) -> Result<()> {
 }
 
 fn write_broken(path: &Path, why: String) -> Result<()> {
-    write(
-        path,
-        "bottomwell",
-        &[Case { name: "the run".into(), outcome: CaseOutcome::Broken(why), time: Duration::ZERO }],
-    )
+    write(path, "bottomwell", &[Case::of_the_run(CaseOutcome::Broken(why), Duration::ZERO)])
 }
 
 /// For the start of the work, in case it is killed.

@@ -7,7 +7,9 @@ use std::{
 
 use bottomwell_document::{Error, PathText, Result, write_atomically};
 use bottomwell_lab::{BalanceSearch, Harness, Job, Journal, JournalStart, Proposal, RunCache, Source};
-use bottomwell_report::{REPORT_FILE, checks_as_cases, report_html, summary_markdown, summary_text};
+use bottomwell_report::{
+    REPORT_FILE, checks_as_cases, report_html, summary_json, summary_markdown, summary_text,
+};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
 use parking_lot::Mutex;
@@ -206,7 +208,7 @@ impl Written<'_> {
             Format::Text => self.console.print(summary_text(&self.outcome)? + text)?,
             Format::Md => self.console.print(summary_markdown(&self.outcome)? + &indented(text))?,
             Format::Json => {
-                let mut summary = self.outcome.to_json();
+                let mut summary = summary_json(&self.outcome)?;
                 for (name, value) in fields {
                     summary[name] = value;
                 }

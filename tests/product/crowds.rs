@@ -66,7 +66,7 @@ fn a_crowds_result_is_sharded_and_drawn_again_like_any_other() {
 }
 
 #[test]
-fn it_is_said_when_members_disagree_or_one_never_gets_past_a_wall() {
+fn it_is_said_when_members_disagree() {
     let desk = Desk::new();
     desk.write("pair.toml", "[players.slow]\npps = 0.5\n[players.quick]\npps = 1.5\n[crowds.pair]\nmembers = { slow = 1, quick = 1 }");
     desk.write("swap.toml", "players.slow.pps = 1.5\nplayers.quick.pps = 0.5");
@@ -75,16 +75,12 @@ fn it_is_said_when_members_disagree_or_one_never_gets_past_a_wall() {
     for text in [said.out, desk.read("out/report.html")] {
         assert_says(
             &text,
-            &["Members disagree.", "to “b” raises money a run for slow (+", "but lowers it for quick (-"],
-        );
-        assert_says(
-            &text,
-            &["The slow player never breaks Living Roots in “a”: ", "It also holds for “b” (for quick)."],
+            &["the members disagree:", "to “b” raises money a run for slow (+", "but lowers it for quick (-"],
         );
     }
     let said = desk.ok(&format!("{sweep} --vary money.per_line=1,2 --broken all"));
     assert_eq!(desk.column("out/members.csv", &["metric=money", "money.per_line=2"], "changed"), ["true"; 2]);
-    assert!(!said.out.contains("disagree") && !said.out.contains("never break"), "{}", said.out);
+    assert!(!said.out.contains("disagree"), "{}", said.out);
 }
 
 #[test]

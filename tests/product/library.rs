@@ -14,7 +14,7 @@ fn a_program_gets_the_data_that_the_command_does() {
 
 #[test]
 fn each_module_uses_only_those_before_it() {
-    let report = "words chart view moves blocks subjects render";
+    let report = "words chart view moves claims blocks subjects render";
     let cli =
         "exit help wildcards terminal console signals command_line gate junit flags output simulate commands";
     for (folder, order) in [

@@ -79,25 +79,21 @@ fn nothing_moved_is_said_only_of_a_sample_that_could_have_shown_it() {
     assert_eq!(desk.row("out/summary.csv", &["player=expert", "metric=money"]).text("changed"), "true");
 
     // Half as many pieces again a second pay far more, for each member and in short careers too.
-    for (size, units) in [
-        ("sweep --games 2", "games"),
-        ("sweep --games 4", "games"),
-        ("campaign --campaigns 3 --runs 2", "campaigns"),
-    ] {
+    for size in ["sweep --games 2", "sweep --games 4", "campaign --campaigns 3 --runs 2"] {
         for seed in 0..10 {
             let said = desk.ok(&format!("{size} --seed {seed} --vary timing.round_ms=40000,60000")).out;
             assert!(
-                !said.contains("nothing by more")
-                    && !desk.read("out/report.html").contains("nothing by more"),
+                !said.contains("no figure by more")
+                    && !desk.read("out/report.html").contains("no figure by more"),
                 "{said}"
             );
             let has_moved = ["money", "lines"].iter().any(|it| said.contains(&format!("raises {it} a run")));
-            assert!(has_moved || said.contains(&format!("too few {units} to tell")), "{said}");
+            assert!(has_moved || said.contains("too few were played to tell"), "{said}");
         }
     }
     let idle = "--player regular --vary walls.bedrock.hp=28,29";
-    assert_says(&desk.ok(&format!("sweep {idle} --games 100")).out, &["moves nothing by more than noise"]);
-    assert_says(&desk.ok(&format!("sweep {idle} --games 1")).out, &["too few games to tell"]);
+    assert_says(&desk.ok(&format!("sweep {idle} --games 100")).out, &["moves no figure by more than noise"]);
+    assert_says(&desk.ok(&format!("sweep {idle} --games 1")).out, &["too few were played to tell"]);
 }
 
 fn plan(experiment: &str, checks: &[(&str, String)]) -> String {
@@ -221,7 +217,7 @@ fn the_number_that_would_settle_a_check_is_above_that_played_and_mostly_does() {
 fn where_half_break_a_wall_is_given_between_values_that_were_played() {
     let desk = Desk::new();
     desk.ok("sweep --vary walls.sinkhole.hp=10,20,30 --player keen --games 200");
-    assert_says(&desk.read("out/report.html"), &["is between 10 and 20 for keen"]);
+    assert_says(&desk.read("out/report.html"), &["Sinkhole HP is between 10 and 20."]);
 }
 
 #[test]
@@ -292,7 +288,7 @@ fn a_wall_that_careers_meet_once_is_not_rare_and_long_loadouts_print_what_differ
     assert!(!desk.ok("campaign --player average --campaigns 10").err.contains("too few to judge"));
     let shared = "oreMagnet3,coinSeams3,refinery2,deepShaft3";
     let said = desk.ok(&format!("sweep --games 5 --skills {shared} --skills {shared},backfill1"));
-    assert_says(&said.out, &["“skills …,backfill1” differs from “skills …”", "  skills=…,backfill1  "]);
+    assert_says(&said.out, &["from “skills …” to “skills …,backfill1”", "  skills=…,backfill1  "]);
     assert!(
         !said.out.contains(shared)
             && !said.err.contains(shared)
@@ -307,10 +303,8 @@ fn a_few_games_or_careers_give_no_finding_that_more_would_take_back() {
         desk.ok(command);
         desk.read("out/report.html").contains(words)
     };
-    // `regular` breaks Sinkhole in about one first run of fourteen, and no member breaks Bedrock.
-    assert!(!says("sweep --games 6", "never break") && says("sweep --games 300", "never break Bedrock"));
-    // With nothing paid, nothing is ever bought.
-    let penniless = "campaign --player novice --runs 6 --set walls=[] --set money.per_line=0 --set money.score_divisor=100000000";
-    assert!(!says(&format!("{penniless} --campaigns 2"), "stops buying"));
-    assert!(says(&format!("{penniless} --campaigns 20"), "stops buying"));
+    // None of three is what a share of a half gives one time in eight.
+    let unbreakable = "campaign --player novice --runs 2 --set walls.hardpan.hp=900";
+    assert!(!says(&format!("{unbreakable} --campaigns 3"), "breaks Hardpan"));
+    assert!(says(&format!("{unbreakable} --campaigns 20"), "none of the 20 breaks Hardpan"));
 }

@@ -339,12 +339,22 @@ class Viewer {
   }
 
   /**
+   * Goes to the start of another game, and puts that in the page's address.
+   * @param {number} index
+   * @returns {void}
+   */
+  choose(index) {
+    this.load(index);
+    this.remember();
+  }
+
+  /**
    * @param {MouseEvent} event
    * @returns {void}
    */
   click(event) {
     const { film, frame, act } = event.target instanceof HTMLElement ? event.target.dataset : {};
-    if (film !== undefined) this.load(Number(film));
+    if (film !== undefined) this.choose(Number(film));
     else if (frame !== undefined) this.step(Number(frame));
     else if (act === "play") this.toggle();
     else if (act === "wall") this.stepWall(1);

@@ -1,9 +1,13 @@
 //! What a report is made of. Claims and tables are drawn in every output, and the other blocks only on pages.
 
-use bottomwell_results::rows::Verdict;
 use serde_json::Value as Json;
 
-use crate::{chart::Drawing, view::Game, words::Measured};
+use crate::{
+    chart::Drawing,
+    claims::{Claim, Conclusion, Weight},
+    view::Game,
+    words::Measured,
+};
 
 /// All that is said of a result.
 #[derive(Default)]
@@ -12,7 +16,7 @@ pub(crate) struct Report {
     /// Who played.
     pub(crate) caveat: &'static str,
     /// The answer to the command's own question, unless that was only what happens.
-    pub(crate) conclusion: Option<Claim>,
+    pub(crate) conclusion: Option<Conclusion>,
     /// Of a comparison: what moved.
     pub(crate) moves: Table,
     /// From the one that a designer would act on first.
@@ -26,7 +30,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// The findings that lead, and the rest, which are folded away or counted.
+    /// The findings that lead, and the rest, which a page folds away.
     pub(crate) fn split_findings(&self) -> (&[Claim], &[Claim]) {
         self.findings.split_at(self.findings.len().min(5))
     }
@@ -62,7 +66,7 @@ pub(crate) struct Section {
     pub(crate) is_folded: bool,
     /// If its experiment is all about this subject: the question that it asks, and the answer.
     pub(crate) question: Option<String>,
-    pub(crate) conclusion: Option<Claim>,
+    pub(crate) conclusion: Option<Conclusion>,
     pub(crate) findings: Vec<Claim>,
     /// The charts that could stand for its whole experiment.
     pub(crate) lead: Vec<Chart>,
@@ -86,83 +90,6 @@ impl Section {
     }
 }
 
-/// How much a claim asks of a designer, from the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Weight {
-    /// An exploit or a dead end.
-    Flaw,
-    Fail,
-    Unclear,
-    /// What a variant changed.
-    Effect,
-    Concern,
-    LesserConcern,
-    Note,
-    Pass,
-}
-
-impl From<Verdict> for Weight {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Fail => Self::Fail,
-            Verdict::Unclear => Self::Unclear,
-            Verdict::Pass => Self::Pass,
-        }
-    }
-}
-
-/// Something that a result shows, in whole sentences.
-#[derive(Clone)]
-pub(crate) struct Claim {
-    pub(crate) weight: Weight,
-    pub(crate) text: String,
-    /// The cases that it sums up, from the worst.
-    pub(crate) details: Vec<Self>,
-    /// A game that shows it.
-    pub(crate) game: Option<Game>,
-    /// The section that bears it out.
-    pub(crate) anchor: String,
-}
-
-impl Claim {
-    pub(crate) fn new(weight: impl Into<Weight>, text: impl Into<String>) -> Self {
-        Self {
-            weight: weight.into(),
-            text: text.into(),
-            details: Vec::new(),
-            game: None,
-            anchor: String::new(),
-        }
-    }
-
-    pub(crate) fn note(text: impl Into<String>) -> Self {
-        Self::new(Weight::Note, text)
-    }
-
-    pub(crate) fn shown_by(self, game: Option<Game>) -> Self {
-        Self { game, ..self }
-    }
-
-    pub(crate) fn with_details(self, details: impl IntoIterator<Item = Self>) -> Self {
-        Self { details: details.into_iter().collect(), ..self }
-    }
-
-    /// The cases of a check that are in view, and the rest. Of those that pass, one is enough.
-    pub(crate) fn split_details(&self) -> (&[Self], &[Self]) {
-        let open = self.details.iter().take_while(|detail| detail.weight != Weight::Pass).count();
-        self.details.split_at(open.clamp(1, 6).min(self.details.len()))
-    }
-}
-
-/// The first `max` of some claims about `things`, and then one that says where the rest are.
-pub(crate) fn at_most(mut claims: Vec<Claim>, max: usize, things: &str, elsewhere: &str) -> Vec<Claim> {
-    if claims.len() > max + 1 {
-        let rest = claims.split_off(max);
-        claims.push(Claim::new(rest[0].weight, format!("{} more {things} are in {elsewhere}.", rest.len())));
-    }
-    claims
-}
-
 /// Keeps the first `max` of some things, and gives a sentence that says so. That is empty if none is left out.
 pub(crate) fn keep_first<T>(all: &mut Vec<T>, max: usize, elsewhere: &str) -> String {
     let count = all.len();
@@ -181,6 +108,8 @@ pub(crate) struct Table {
     pub(crate) rows: Vec<Vec<Cell>>,
     /// What is to be said under it, or in its place.
     pub(crate) note: String,
+    /// If its rows pass judgement: the claim of each.
+    pub(crate) claims: Vec<Claim>,
 }
 
 impl Table {
@@ -193,7 +122,7 @@ impl Table {
                 rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
         }
-        Self { title: title.into(), header, rows, note: String::new() }
+        Self { title: title.into(), header, rows, ..Self::default() }
     }
 
     /// Keeps only `max` rows, and says so. The rest are in `elsewhere`.

@@ -1,11 +1,12 @@
 //! Numbers and names as people read them.
 
 pub(crate) use bottomwell_document::{capitalised, counted, grouped, listed};
-use bottomwell_results::{Estimate, Metric, Number, Unit};
+use bottomwell_results::{Estimate, Metric, Number, Unit, decimal};
 use itertools::Itertools;
+use serde::Serialize;
 
 /// A value that is known, with its interval if it has one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Measured {
     pub(crate) value: f64,
     pub(crate) interval: Option<(f64, f64)>,
@@ -34,6 +35,19 @@ impl Measured {
     }
 }
 
+/// A wall, a skill or a key.
+#[derive(Clone, PartialEq, Eq, Serialize)]
+pub(crate) struct Named {
+    pub(crate) id: String,
+    pub(crate) name: String,
+}
+
+impl std::fmt::Display for Named {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
 /// A number, if it is known.
 pub(crate) fn known(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
@@ -45,11 +59,16 @@ pub fn plain(value: f64) -> String {
         return format!("{value:.2e}");
     }
     let places = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) };
-    let text = format!("{:.*}", places as usize, value.abs());
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    let text = to_places(value, places as usize);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// A number to some decimal places, with thousands grouped.
+pub(crate) fn to_places(value: f64, places: usize) -> String {
+    let text = format!("{:.places$}", value.abs());
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let grouped = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
-    let text = format!("{grouped}.{}", fraction.trim_end_matches('0'));
-    format!("{}{}", if value < 0.0 { "-" } else { "" }, text.trim_end_matches('.'))
+    format!("{}{grouped}{fraction}", if value < 0.0 { "-" } else { "" })
 }
 
 /// A number as [`plain`] spells it, with its sign.
@@ -78,17 +97,42 @@ pub(crate) fn duration(ms: u64) -> String {
     format!("{} {unit}", plain((amount * 10.0).round() / 10.0))
 }
 
-/// How a metric's values are spelt.
-pub(crate) fn spelling_of(metric: &Metric) -> fn(f64) -> String {
+/// A metric's value with its unit. `number` spells the number.
+fn with_unit(metric: &Metric, value: f64, number: fn(f64) -> String) -> String {
     match metric.unit() {
-        Unit::Share => percent,
-        Unit::Run => |run| format!("run {}", plain(run)),
-        Unit::Minute => |minutes| format!("{} min", plain(minutes)),
-        Unit::Amount if *metric.inner() == Metric::Mean(Number::Depth) => {
-            |rows| format!("{} rows", plain(rows))
-        }
-        Unit::Amount => plain,
+        Unit::Share => format!("{}%", number(100.0 * value)),
+        Unit::Run => format!("run {}", number(value)),
+        Unit::Minute => format!("{} min", number(value)),
+        Unit::Millisecond => format!("{} s", number(value / 1000.0)),
+        Unit::Amount if *metric.inner() == Metric::Mean(Number::Depth) => format!("{} rows", number(value)),
+        Unit::Amount => number(value),
     }
+}
+
+/// A metric's value in words.
+pub(crate) fn spelt(metric: &Metric, value: f64) -> String {
+    if metric.is_share() { percent(value) } else { with_unit(metric, value, plain) }
+}
+
+/// Two values of a metric, with as many digits as it takes to tell them apart.
+pub(crate) fn spelt_apart(metric: &Metric, values: [f64; 2]) -> [String; 2] {
+    let short = values.map(|value| spelt(metric, value));
+    let longer = [plain, decimal].map(|number| values.map(|value| with_unit(metric, value, number)));
+    [short.clone()].into_iter().chain(longer).find(|[one, other]| one != other).unwrap_or(short)
+}
+
+/// `1.3 times`, or for 1 `just`. Either may stand before `what` or `as fast as`.
+pub(crate) fn times(factor: f64) -> String {
+    match plain(factor).as_str() {
+        "1" if factor == 1.0 => "just".into(),
+        "1" => "about".into(),
+        factor => format!("{factor} times"),
+    }
+}
+
+/// One of two forms of a word, for a count of things.
+pub(crate) fn one_or_many<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
 }
 
 /// Cuts the middle out of a name that is too long, since variants differ at either end.

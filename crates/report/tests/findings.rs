@@ -4,7 +4,7 @@ use bottomwell_balance::Layers;
 use bottomwell_report::{report_html, summary_markdown, summary_text};
 use bottomwell_results::{
     Estimate, Figures, Manifest, Outcome, Question,
-    rows::{Comparison, Economy, Pick, PickKind, Price, Summary},
+    rows::{Comparison, Pick, PickKind, Price, Summary},
 };
 use serde_json::json;
 
@@ -65,39 +65,13 @@ fn a_finding_is_of_its_worst_variant_has_that_variants_game_and_reads_alike_ever
         ..with_mean("top_out_rate", rate, None)
     };
     let result = outcome(json!("game"), [(0.6, 11), (0.8, 22), (0.3, 33)].map(topping_out).into(), false);
-    let sentence = "The b player tops out in 80% of its runs. It also holds for “a” (60%).";
+    let sentence =
+        "In the b player’s single runs with no skills, 80% of runs top out. It also holds for “a” (60%).";
     assert!(item_with(&result, sentence).contains("--label=b --seed=22"));
     assert!(
         summary_text(&result).unwrap().contains(sentence)
             && summary_markdown(&result).unwrap().contains(sentence)
     );
-}
-
-/// A campaign whose runs pay these sums, of which walls pay all above 30.
-fn paying(sums: &[f64]) -> Outcome {
-    let run = |(run, &money): (u64, &f64)| {
-        let mut income = [near(0.0); Economy::SOURCES.len()];
-        income[5] = near((money - 30.0).max(0.0));
-        Economy { run, money: near(money), income, ..Economy::default() }
-    };
-    let figures = Figures { economy: (1..).zip(sums).map(run).collect(), ..Figures::default() };
-    outcome(json!({ "career": { "runs": sums.len() } }), vec![figures], false)
-}
-
-#[test]
-fn a_fall_in_pay_is_told_from_its_peak_to_its_trough_and_back() {
-    let told = |sums: &[f64]| {
-        summary_text(&paying(sums)).unwrap().lines().find(|line| line.contains("pay falls")).map(String::from)
-    };
-    let back = told(&[40.0, 90.0, 50.0, 30.0, 80.0, 82.0, 200.0]).unwrap();
-    assert!(back.ends_with("from 90 in run 2 to 30 in run 4, mostly as walls pay less. It does not come near that again until run 6."));
-    assert!(
-        told(&[30.0, 10.0, 26.0])
-            .unwrap()
-            .ends_with("to 10 in run 2. It does not come near that again by run 3.")
-    );
-    assert!(told(&[30.0, 10.0]).unwrap().ends_with("from 30 in run 1 to 10 in run 2."));
-    assert_eq!(told(&[30.0, 21.0, 90.0]), None);
 }
 
 /// What is said of purchases that are wanted every 2 minutes and made at these, in careers of some minutes.
@@ -121,19 +95,19 @@ fn a_rhythm_is_kept_only_if_every_purchase_is_made_near_its_time() {
         (
             [2.0, 5.5, 6.0],
             9,
-            "The rhythm is kept: the median career makes every purchase within 1.5 minutes of",
+            "the median career keeps the rhythm: it makes every purchase within 1.5 minutes of",
         ),
         (
             [2.0, 4.0, 10.5],
             12,
-            "The rhythm is not kept: x (rank 3) was wanted at minute 6, and the median career buys it at minute 10.5.",
+            "does not keep the rhythm: it buys x (rank 3) at minute 10.5, which was wanted at minute 6.",
         ),
         (
             [2.0, f64::NAN, f64::NAN],
             9,
-            "The rhythm is not kept: within 9 minutes, the median career leaves 2 of 3 purchases unmade, from x (rank 2) on.",
+            "careers of 9 minutes, the median career does not keep the rhythm: it leaves 2 of 3 purchases unmade, from x (rank 2) on.",
         ),
-        ([2.0, 4.0, f64::NAN], 5, "These careers are too short to show the whole rhythm"),
+        ([2.0, 4.0, f64::NAN], 5, "so they are too short to show the whole rhythm"),
     ] {
         let said = rhythm(&bought, minutes);
         assert!(said.contains(words), "{said}");
@@ -158,6 +132,6 @@ fn a_shift_is_in_percent_for_an_amount_and_in_points_for_a_share() {
         let result = outcome(json!("game"), figures, true);
         let text = summary_text(&result).unwrap();
         assert!(text.lines().any(|line| line.contains(&format!("  {size} ("))), "{text}");
-        item_with(&result, &format!("Going from the a player to the b player {clause}."));
+        item_with(&result, &format!("going from the a player to the b player {clause}."));
     }
 }

@@ -108,6 +108,7 @@ tables! {
     Milestones milestones: Milestone,
     Economy economy: Economy,
     Clock clock: Minute,
+    Fallbacks fallbacks: Fallback,
     Picks picks: Pick,
     Biomes biomes: BiomeSummary,
     Members members: OfMember<Summary>,
@@ -171,12 +172,15 @@ impl Sample {
 
 impl Figures {
     /// A metric's value, with its comparison against the baseline. Only those of the summary, the break rates
-    /// of walls and the median runs and minutes of milestones have one. That of a milestone is of its mean.
+    /// of walls, and the shares and medians of milestones have one. That of a median is of the mean.
     pub fn compared(&self, metric: &Metric) -> Option<(Estimate, Comparison)> {
         let milestone = |id: &str| self.milestones.iter().rfind(|row| row.id == id);
         match metric {
             Metric::Wall(id, WallMeasure::BreakRate) => {
                 self.wall(id).map(|row| (row.break_rate, row.against_baseline))
+            }
+            Metric::Milestone(id, MilestoneMeasure::ReachedRate) => {
+                milestone(id).map(|row| (row.reached_rate, row.reached_against_baseline()))
             }
             Metric::Milestone(id, MilestoneMeasure::Run(50)) => {
                 milestone(id).map(|row| (row.run_p50, row.against_baseline))

@@ -149,13 +149,18 @@ impl KeyName {
 
     /// A value of the key, with its unit.
     pub fn value(&self, value: &str) -> String {
-        match self.unit {
+        Self::with_unit(value, self.unit)
+    }
+
+    /// A value of a key that has this unit.
+    pub fn with_unit(value: &str, unit: &str) -> String {
+        match unit {
             _ if value.parse::<f64>().is_err() => value.into(),
-            "" | "%" => format!("{value}{}", self.unit),
-            unit @ ("rows" | "lines" | "cells" | "ticks" | "locks" | "pieces") if value == "1" => {
+            "" | "%" => format!("{value}{unit}"),
+            "rows" | "lines" | "cells" | "ticks" | "locks" | "pieces" if value == "1" => {
                 format!("1 {}", unit.trim_end_matches('s'))
             }
-            unit => format!("{value} {unit}"),
+            _ => format!("{value} {unit}"),
         }
     }
 }

@@ -34,12 +34,12 @@ pub use key_names::{KeyName, choice_name, entry_name, key_name};
 pub use manifest::{
     AuditOptions, Axis, Bounds, Check, Kind, Length, MINUTE_MS, Manifest, Question, Reading, Relation,
     SampleUnit, Seeds, SensitivityOptions, Shard, SkillsOptions, StoredExperiment, StoredVariant, Topic,
-    Warning, file_in, in_minutes,
+    TuneSearch, Warning, file_in, in_minutes,
 };
 pub use metric::{
     AuditMeasure, CareerMeasure, ClockMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure,
-    NamedMetric, Number, Numbers, RowMeasure, SkillMeasure, Unit, WallMeasure, milestone_name, skill_name,
-    wall_name,
+    NamedMetric, Number, Numbers, RowMeasure, SkillMeasure, Unit, WallMeasure, milestone_deed,
+    milestone_name, skill_name, wall_name,
 };
 pub use outcome::Outcome;
 

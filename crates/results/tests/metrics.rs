@@ -13,7 +13,7 @@ const METRICS: [(&str, Unit, &str); 27] = [
     ("career.longest_purchase_gap", Unit::Amount, "the most runs between purchases"),
     ("walls.roots.break_rate", Unit::Share, "runs that break Living Roots"),
     ("walls.roots.break_rate_if_reached", Unit::Share, "runs at Living Roots that break it"),
-    ("walls.roots.median_clear_ms", Unit::Amount, "the median milliseconds to break Living Roots"),
+    ("walls.roots.median_clear_ms", Unit::Millisecond, "the median time at Living Roots before it breaks"),
     ("walls.\"a.b\".healed", Unit::Amount, "the HP that a.b heals"),
     ("milestones.roots.by_run_9", Unit::Share, "careers that break Living Roots by run 9"),
     ("milestones.all_skills.reached_rate", Unit::Share, "careers that buy the whole tree"),

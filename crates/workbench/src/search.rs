@@ -2,7 +2,7 @@
 
 use bottomwell_document::Result;
 use bottomwell_lab::{BalanceSearch, Job, Plan, Pricing, RunCache, Spec, Steps, Tuning};
-use bottomwell_report::{named_changes, tuning_verdict};
+use bottomwell_report::{named_changes, search_account};
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
@@ -63,12 +63,11 @@ fn drive(search: impl BalanceSearch, names: &Json, cache: &RunCache, task: &Task
     let found = task.in_harness(cache, publish, |harness| search.run(harness))?;
     let changes = found.plan.changes.clone();
     let named = named_changes(&changes, [names; 2]);
-    let account = match found.plan.question {
-        bottomwell_results::Question::Tune { met, trials, .. } => {
-            format!("{}\n{}", tuning_verdict(met, trials, &named), found.account)
-        }
-        _ => found.account,
-    };
+    let mut sentences = search_account(&found.plan.question, &named);
+    if matches!(found.plan.question, bottomwell_results::Question::Price { .. }) {
+        sentences.insert(0, format!("{}, in the median career.", found.plan.title));
+    }
+    let account = sentences.join("\n");
     task.publish(Progress::Found { account, table: changes_html(&named, &[], ""), changes });
     Ok(())
 }

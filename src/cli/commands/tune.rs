@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{BalanceSearch, Plan, Tuning};
+use bottomwell_report::search_account;
 use bottomwell_results::Question;
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -60,7 +61,8 @@ impl Tune {
             .follow_up::<Tuning>(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
         let met = matches!(tuned.plan.question, Question::Tune { met: true, .. });
         let text = format!("\nTo run the plan with these values:\n  {command}\n");
-        let about = json!({ "met": met, "account": tuned.account, "command": command.0 });
+        let account = search_account(&tuned.plan.question, &[]).split_off(1).join("\n");
+        let about = json!({ "met": met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
         console.note(format_args!("the change is in {}", self.output.out.join(Tuning::FILE).as_text()));
         Ok(Exit::passed(met && written.outcome.passed()))

@@ -44,7 +44,7 @@ fn assert_found(hole: &str, tactic: &str, key: &str) -> (Row, Replay) {
 fn a_sound_design_raises_no_alarm() {
     let desk = desk_with("");
     let said = desk.ok(&format!("{AUDIT} --player crowd --junit audit.xml")).out;
-    assert_says(&said, &["No tactic is an exploit"]);
+    assert_says(&said, &["no tactic that was tried is an exploit"]);
     assert!(!said.contains("order"), "there is nothing to buy: {said}");
     let mut players = desk.column("out/exploits.csv", &["verdict=fine"], "player");
     assert_eq!(players.len(), desk.rows("out/exploits.csv", &[]).len());
@@ -64,7 +64,7 @@ fn quitting_takes_a_reaction_and_a_pause() {
     assert_close(row.number("advantage"), 15.0 / 10.13);
     assert_eq!([row.text("honest_per_min"), row.text("cured_at_ms")], ["120", ""]);
     assert!(said.lines().nth(1).unwrap().starts_with(
-        "! In run 1, quitting at once earns the regular player 1.48 times what honest play does: 178 a minute against 120. \
+        "! For the regular player, quitting at once in run 1 earns 1.48 times what honest play does: 178 a minute against 120. \
          It is paid through `money.per_run`."
     ));
     assert_eq!(desk.row("out/exploits.csv", &["tactic=idle"]).text("advantage"), "1");
@@ -210,7 +210,9 @@ fn each_dead_end_has_its_cause() {
     let said = desk.exits(1, "audit --runs 2 --campaigns 2 --player average").out;
     assert_says(
         &said,
-        &["The average player never breaks iron: it resets before its 99 HP can be dealt (at most 24)."],
+        &[
+            "For the average player, iron is out of reach: it resets before its 99 HP can be dealt (at most 24).",
+        ],
     );
     let rows = desk.rows("out/dead_ends.csv", &["player=average"]);
     let causes: Vec<_> =
@@ -284,7 +286,7 @@ fn the_overview_price_and_compare_lead_with_an_exploit_unasked() {
         let said = desk.ok(&format!("{command} --campaigns 2")).out;
         let mut findings = said.lines().skip_while(|line| !line.starts_with(['!', '*', '-']));
         assert!(
-            findings.next().unwrap().starts_with("! In run 1, quitting at once earns the keen player"),
+            findings.next().unwrap().starts_with("! For the keen player, quitting at once in run 1 earns"),
             "{said}"
         );
         let watch = findings.next().unwrap().trim();
@@ -293,9 +295,9 @@ fn the_overview_price_and_compare_lead_with_an_exploit_unasked() {
         assert!(page.split("<ul class=\"findings\">").nth(1).unwrap()[..200].contains("quitting at once"));
     }
     let worse = desk.ok("compare cured.toml balance --games 2 --campaigns 2 --format md").out;
-    assert_says(&worse, &["This was not found in the old design."]);
+    assert_says(&worse, &["This is new: it was not found in the old design"]);
     let better = desk.ok("compare balance cured.toml --games 2 --campaigns 2").out;
-    assert_says(&better, &["no exploit in the new design, though the old one has one"]);
+    assert_says(&better, &["no exploit in the new design, though the other has one"]);
 }
 
 #[test]

@@ -112,7 +112,14 @@ fn a_worthless_skill_is_needed_if_it_leads_to_a_good_one_and_the_order_plays_as_
     assert_eq!([best.text("policy"), best.text("value")], ["key+engine+trinket", "930"]);
     assert_close(best.number("advantage"), 930.0 / 840.0);
     assert_eq!(desk.column("out/needed.csv", &[], "skill"), ["key", "engine"]);
-    assert_says(&said, &["Every good order needs key and engine", "930 ±0    1.11 ±0"]);
+    assert_says(
+        &said,
+        &[
+            "key is a toll on the way to engine",
+            "every good order of purchases needs engine:",
+            "930 ±0    1.11 ±0",
+        ],
+    );
     desk.ok(&format!("campaign --minutes 10 --campaigns 2 --policy {} {PAUSE}", best.text("policy")));
     assert_eq!(desk.row("out/clock.csv", &["minute=10"]).text("earned_mean"), "930");
 }
@@ -131,7 +138,7 @@ fn an_order_names_the_ranks_that_are_owned_and_no_policy_beats_it() {
         "{ id = 'slow', cost = 1, effects = [{ type = 'add_round_time_seconds', seconds = 2 }] }".into(),
     ]);
     let said = desk.ok("audit --minutes 30 --campaigns 2 --set career.between_runs_ms=85000").out;
-    assert_says(&said, &["The best is that of `none`", "slow is a trap for the regular player"]);
+    assert_says(&said, &["The best is that of `none`", "slow is a trap: it lowers"]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_check_that_stops_passing_fails_the_comparison_and_one_that_starts_does_not(
         &[
             "1 check got worse",
             "| Pay for a run | 10 | 30 | money.per_run |",
-            "“a run pays &lt;b>little&lt;/b> \\| @\u{200b}all” now fails.",
+            "“a run pays &lt;b>little&lt;/b> \\| @\u{200b}all” now fails:",
             "fixed pay a run is 30 ",
             "Before, pass: 10.",
         ],
@@ -72,7 +72,7 @@ fn without_a_plan_each_member_has_income_milestones_and_payback() {
 #[test]
 fn both_sides_are_named_as_the_data() {
     let desk = desk();
-    let sources = "built-in data + new.toml (old) or balance (new)";
+    let sources = "old is built-in data + ./balance + new.toml; new is built-in data + balance";
     assert_says(&desk.ok("compare new.toml balance --plan plan.toml").err, &[sources]);
     assert_says(&desk.read("out/report.html"), &[sources]);
 }
@@ -88,10 +88,11 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_what_did_not_move_is
         [("new.toml old.toml", "-", "better"), ("old.toml new.toml", "+", "worse")]
     {
         let said = desk.ok(&line(sides)).out;
-        let row = said.lines().find(|row| row.contains("The median time to break Hardpan")).unwrap();
+        assert!(!said.contains("  The median time to break Hardpan (Careers"), "{said}");
+        let row = said.lines().find(|row| row.contains("The mean wait to break Hardpan")).unwrap();
         let cells: Vec<_> = row.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect();
-        assert_eq!([cells[1], cells[2], &cells[3][..1], cells[4]], ["1.17 min", "1.17 min", sign, judgement]);
-        assert_says(cells[3], &[" min on average"]);
+        let [from, to] = [1, 2].map(|nth| cells[nth].trim_end_matches(" min").parse::<f64>().unwrap());
+        assert_eq!((from < to, &cells[3][..1], cells[4]), (sign == "+", sign, judgement));
     }
     assert_eq!(desk.column("out/campaign/milestones.csv", &["id=hardpan"], "run_p50"), ["1", "1"]);
     let page = desk.read("out/report.html");
@@ -104,14 +105,14 @@ fn a_shift_that_leaves_the_median_alone_has_a_direction_and_what_did_not_move_is
 fn a_dearer_skill_that_only_delays_purchases_is_not_said_to_change_nothing() {
     let desk = Desk::new();
     desk.ok("campaign --runs 12 --campaigns 40 --vary skills.backfill1.cost=35,50");
-    assert_says(&desk.read("out/report.html"), &["cost from 35 to 50 moves the median time to buy"]);
+    assert_says(&desk.read("out/report.html"), &["cost from 35 to 50 raises the median time to buy"]);
 }
 
 #[test]
 fn a_change_that_a_preset_hides_is_a_warning() {
     let desk = desk();
-    desk.write("new.toml", "money.per_run = 10\nmoney.per_line = 3");
-    let said = desk.exits(0, "compare balance new.toml --plan plan.toml --preset arcade");
+    desk.write("new/rules.toml", "money.per_run = 10\nmoney.per_line = 3");
+    let said = desk.exits(0, "compare balance new --plan plan.toml --preset arcade");
     assert_says(&said.err, &["the change to `money.per_line` is not played"]);
 }
 

@@ -35,7 +35,7 @@ fn price_charges_what_is_earned_between_purchases() {
         ["skill", "run", "income", "cost", "run_p50"].map(table),
         [["a", "b", "c"], ["3", "6", "9"], ["30", "60", "60"], ["75", "170", "180"], ["3", "6", "9"]]
     );
-    assert_says(&said, &["Dead, so no price makes them worth buying: b."]);
+    assert_says(&said, &["b adds next to nothing, whatever its price."]);
     assert!(!desk.read("out/priced.toml").contains("gift"));
     desk.ok(&printed_command(&said));
     assert_eq!(desk.row("out/priced~run/milestones.csv", &["id=all_skills"]).text("run_p50"), "9");

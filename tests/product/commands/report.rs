@@ -66,20 +66,18 @@ impl Offer {
 #[test]
 fn a_member_that_never_breaks_a_wall_is_the_one_that_is_shown_failing() {
     let desk = Desk::new();
-    desk.ok("sweep --games 300 --set walls.roots.hp=22");
-    let never = offer(&desk, "The casual player never breaks Living Roots");
-    assert_eq!(
-        [never.game.text("member"), never.words.as_str()],
-        ["casual", "the casual player fail to break Living Roots"]
-    );
-    never.assert_never_breaks(&desk, "roots", "seed");
+    desk.ok("campaign --campaigns 60 --runs 4");
+    let never = offer(&desk, "In the casual player’s careers of 4 runs");
+    assert_eq!(never.game.text("member"), "casual");
+    assert_says(&never.words, &["the casual player fail to break Living Roots"]);
+    never.assert_never_breaks(&desk, "roots", "campaign");
 }
 
 #[test]
 fn the_career_that_is_shown_for_an_unbroken_last_wall_never_breaks_it() {
     let desk = Desk::new();
-    desk.ok("campaign --campaigns 100 --runs 32");
-    let unfinished = offer(&desk, "careers break the last wall");
+    desk.ok("campaign --campaigns 100 --runs 32 --set walls.bedrock.hp=60");
+    let unfinished = offer(&desk, "of the 100 break Bedrock");
     let (member, run) = (unfinished.game.text("member"), unfinished.game.text("run"));
     assert_eq!(
         unfinished.words,
@@ -87,11 +85,8 @@ fn the_career_that_is_shown_for_an_unbroken_last_wall_never_breaks_it() {
     );
     unfinished.assert_never_breaks(&desk, "bedrock", "campaign");
 
-    let topping = offer(&desk, "tops out in");
+    let topping = offer(&desk, "of runs top out");
     assert!(["block_out", "lock_out"].contains(&topping.game.text("end")));
-    // No one game can show what happens to pay over a career.
-    let page = desk.read("out/report.html");
-    assert!(!between(&page, "pay falls from", "</li>").unwrap().contains("Watch"));
 }
 
 #[test]
@@ -128,14 +123,13 @@ fn findings(line: &str) -> String {
 #[test]
 fn findings_come_from_the_data() {
     let cases = [
-        ("sweep --games 60 --player average --set walls.hardpan.hp=900", "Hardpan stalls the average player"),
-        ("sweep --games 60 --broken all --set timing.round_ms=600000", "tops out in"),
+        (
+            "campaign --campaigns 9 --runs 2 --player average --set walls.hardpan.hp=900",
+            "none of the 9 breaks Hardpan",
+        ),
+        ("sweep --games 60 --broken all --set timing.round_ms=600000", "of runs top out"),
         ("sweep --games 60 --skills all --set caps.ore_weight=1", "An effect is lost to a cap"),
         ("sweep --games 60 --vary money.per_depth=0,5", "raises money a run from"),
-        (
-            "campaign --campaigns 9 --runs 8 --player average --set money.per_line=100",
-            "nothing to buy from run 2 to run 8",
-        ),
     ];
     let calm = findings("sweep --games 60");
     for (line, finding) in cases {

@@ -72,7 +72,10 @@ fn a_chosen_player_leads_and_the_checks_of_others_stay() {
     let answer = bench.answer_to("a", &json!({ "player": "keen" }), &["settled"]);
     run_command(&desk, &bench, &json!({ "player": "keen" }), 0);
     let money = desk.row("out/sweep/summary.csv", &["metric=money", "player=keen"]).number("mean");
-    let pay = format!("For the keen player, an average run pays {} ", bottomwell_report::plain(money));
+    let pay = format!(
+        "In the keen player’s single runs with no skills, an average run pays {} ",
+        bottomwell_report::plain(money)
+    );
     assert_says(answer["html"].as_str().unwrap(), &[&pay, "The check passes"]);
 }
 
@@ -239,7 +242,7 @@ fn what_an_edit_moved_comes_first_and_a_key_that_the_plan_varies_is_said_to_be_i
     assert_says(first_move, &["Runs that break Sinkhole", "better"]);
     assert_says(
         &html(["walls.roots.hp", "40"]),
-        &["The plan varies Living Roots HP itself, so “sweep” plays the plan’s values"],
+        &["the plan varies Living Roots HP itself, so both designs play the plan’s values"],
     );
 }
 

@@ -14,7 +14,7 @@ fn a_skill_that_pays_more_a_run_but_less_a_minute_is_a_trap() {
     let said = desk.ok("skills --games 10 --runs 2 --player average").out;
     assert_says(
         &said,
-        &["slow is a trap for the average player: it lowers income a minute where careers buy it."],
+        &["In the average player’s careers of 2 runs, slow is a trap: it lowers income a minute."],
     );
     for row in desk.rows("out/skills.csv", &["metric=income_per_min"]) {
         let cells = ["gain", "worth", "worth_per_min", "payback_runs", "payback_min", "verdict"]
@@ -80,8 +80,8 @@ fn a_skill_is_valued_first_and_last_and_dead_and_runaway_ones_are_named() {
     assert_says(
         &desk.ok(&format!("skills {flags}")).out,
         &[
-            "For the average player, the best buy is a, which costs 1 and pays back in",
-            "a is a runaway for the average player: it pays back in under the time of 2 runs where careers buy it.",
+            "In the average player’s careers of 30 runs, the best buy is a, which costs 1 and pays back in",
+            "a is a runaway: it pays back in under the time of 2 runs.",
             "lost to the cap on extra pay for ore",
         ],
     );

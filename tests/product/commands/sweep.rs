@@ -202,7 +202,7 @@ fn the_terminal_lists_what_an_edit_moved_and_not_what_it_cannot() {
     desk.write("pay.toml", "money.per_depth = 2");
     desk.write("looks.toml", "earth.stone = 10");
     let said = desk.ok("sweep --games 50 --variant today --variant pay=pay.toml --variant looks=looks.toml");
-    assert_says(&said.out, &["“today” to “pay” raises money a run", "“today” to “looks” moves nothing"]);
+    assert_says(&said.out, &["“today” to “pay” raises money a run", "“today” to “looks” moves no figure"]);
     assert_eq!(
         desk.column("out/summary.csv", &["changed=true"], "metric"),
         ["money", "repeat_money", "money_depth", "money_per_min", "income_per_min"]

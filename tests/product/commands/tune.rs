@@ -53,7 +53,7 @@ fn a_tune_that_fails_says_what_it_tried_and_claims_no_conflict() {
         &[
             "does not show that no values would do",
             "ran out of trials",
-            "No trial met “rich”",
+            "Every trial failed “rich”",
             "nearest miss",
         ],
     );
@@ -117,8 +117,8 @@ fn tune_says_which_checks_conflict() {
     assert_says(
         &desk.exits(1, "tune plan.toml --trials 30").out,
         &[
-            "“generous” and “mean” were each met, but by no one trial together",
-            "The nearest miss",
+            "“generous” and “mean” each passed in some trial, but every trial failed one of them",
+            "the nearest miss",
             "“mean” is now unclear",
         ],
     );

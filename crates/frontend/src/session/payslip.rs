@@ -20,7 +20,7 @@ pub struct Payslip {
 
 impl Payslip {
     /// That of a game that has ended.
-    pub(crate) fn of(game: &Game) -> Self {
+    pub fn of(game: &Game) -> Self {
         let payout = game.payout();
         let stats = game.stats();
         let rates = &game.setup().rules().money;

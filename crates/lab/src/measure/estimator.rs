@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     play::{self, Appraisal, Batch, Harness, Lineup},
-    stats::{self, Arrivals, Counts, Estimate, Incidence, Sums},
+    stats::{self, Arrivals, Counts, Estimate, Fate, Incidence, PairedPercentile, Sums},
 };
 
 /// A skill that is valued in single games, rather than where careers buy it.
@@ -39,6 +39,8 @@ pub(crate) struct Estimator {
     arrivals: [Arrivals; 2],
     /// For each side, if the metric is a percentile of another: the bits of each value, which sort as it does.
     values: [Counts; 2],
+    /// Both sides together, if the metric is any of those three and is set against another variant.
+    pairs: PairedPercentile,
     /// For each side, if the metric is of a skill's income in single games: that with it, paired with that without.
     incomes: [Sums; 2],
     /// The most that the metric could have been in the shortest career whose end may have held it down.
@@ -73,6 +75,7 @@ impl Estimator {
             times: Default::default(),
             arrivals: Default::default(),
             values: Default::default(),
+            pairs: PairedPercentile::default(),
             incomes: Default::default(),
             ceiling: f64::INFINITY,
             cut_short: 0,
@@ -134,6 +137,9 @@ impl Estimator {
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             self.cut_short += u64::from(sides.clone().any(|side| ends_too_soon(&self.metric, side)));
             self.ceiling = self.ceiling.min(ceiling(self.metric.inner(), own));
+            if let (Method::Percentile, Some((other, _))) = (Method::of(&self.metric), other) {
+                self.pairs.add([&observed(&self.metric, own), &observed(&self.metric, other)]);
+            }
             match (Method::of(&self.metric), &self.metric) {
                 (_, Metric::Percentile(inner, _)) => {
                     for (side, values) in sides.zip(&mut self.values) {
@@ -216,8 +222,16 @@ impl Estimator {
             (_, None) => of_side(0),
             (_, Some((_, relation))) if is_of_incomes => stats::against(of_side(0), of_side(1), relation),
             (Method::Ratio, Some((_, Relation::Difference))) => self.sums.difference(is_share).0,
-            (Method::Percentile, Some((_, relation))) | (_, Some((_, relation @ Relation::Difference))) => {
-                stats::against(of_side(0), of_side(1), relation)
+            (Method::Percentile, Some((_, relation))) => {
+                self.pairs.estimate(percent_of(&self.metric), [0, 1].map(of_side), relation)
+            }
+            (_, Some((_, Relation::Difference))) => {
+                let [own, other] = [0, 1].map(of_side);
+                if own.value.is_finite() && other.value.is_finite() && other.value > 0.0 {
+                    stats::difference_from_ratio(method.apply(self.sums.ratio(false)), other)
+                } else {
+                    stats::against(own, other, Relation::Difference)
+                }
             }
             (_, Some((_, Relation::Ratio))) => method.apply(self.sums.ratio(is_share)),
         }
@@ -281,6 +295,33 @@ impl Estimator {
         let error = towards_zero / stats::Z;
         statrs::function::erf::erfc(value.abs() / error / SQRT_2)
     }
+}
+
+/// Which percentile a metric is, if it is estimated as one.
+fn percent_of(metric: &Metric) -> u64 {
+    match *metric {
+        Metric::Percentile(_, percent)
+        | Metric::Milestone(_, MilestoneMeasure::Run(percent) | MilestoneMeasure::Minutes(percent)) => {
+            percent
+        }
+        _ => 50,
+    }
+}
+
+/// What one game or career adds to a metric that is estimated as a percentile, in that metric's unit.
+fn observed(metric: &Metric, side: VariantRuns<'_>) -> Vec<(f64, Fate)> {
+    let value = match metric {
+        Metric::Wall(id, measure) => {
+            return side.encounters(id).map(|met| (wall_value(*measure, met) as f64, met.fate)).collect();
+        }
+        Metric::Milestone(id, measure) => match (Milestone::with_id_reached(id, side), measure) {
+            (None, _) => f64::INFINITY,
+            (Some(at), MilestoneMeasure::Minutes(_)) => play::in_minutes(at.ms as f64),
+            (Some(at), _) => at.run as f64,
+        },
+        _ => value_in(metric.inner(), side).abs(),
+    };
+    if value.is_nan() { Vec::new() } else { vec![(value, Fate::Broken)] }
 }
 
 /// The most that a metric could have been in a career whose end may have held it down; otherwise endless.

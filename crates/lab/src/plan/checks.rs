@@ -14,11 +14,13 @@ pub(super) struct PlannedCheck {
     /// Where it was written.
     pub(super) node: Node,
     pub(super) experiment: usize,
+    /// The name of its plan's file, without the extension.
+    plan: String,
 }
 
 impl PlannedCheck {
     /// Checks what can be checked without the variants.
-    pub(super) fn new(entry: CheckEntry, node: &Node, specs: &[Spec]) -> Result<Self> {
+    pub(super) fn new(entry: CheckEntry, node: &Node, specs: &[Spec], plan: &str) -> Result<Self> {
         let bounds = bounds::of_check(node)?;
         if entry.relative_to.is_some() && entry.minus.is_some() {
             bail!(at = node.at, "a check has `relative_to` or `minus`, not both");
@@ -35,7 +37,7 @@ impl PlannedCheck {
                 None => error!(at = node.at, "say which `experiment` this checks", help = suggest("", names)),
             });
         };
-        Ok(Self { entry, bounds, node: node.clone(), experiment })
+        Ok(Self { entry, bounds, node: node.clone(), experiment, plan: plan.into() })
     }
 
     /// One check for each variant that its `where` matches, and each metric that its own stands for.
@@ -67,6 +69,7 @@ impl PlannedCheck {
             let check = |metric: String| {
                 let check = Check {
                     name: entry.name.clone().unwrap_or_else(|| metric.clone()),
+                    plan: self.plan.clone(),
                     experiment: self.experiment,
                     variant: index,
                     metric: metric.try_into()?,

@@ -107,8 +107,9 @@ impl Plan {
 
         let mut errors = Error::default();
         let mut checks = Vec::new();
+        let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         for (entry, node) in file.check.into_iter().zip(node.get("check").into_iter().flat_map(Node::items)) {
-            checks.extend(errors.absorb(PlannedCheck::new(entry, node, &specs)));
+            checks.extend(errors.absorb(PlannedCheck::new(entry, node, &specs, &name)));
         }
         let tunable =
             keyed(&node, "tune")?.iter().filter_map(|range| errors.absorb(TuneEntry::new(range))).collect();

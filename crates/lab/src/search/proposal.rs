@@ -64,8 +64,7 @@ pub struct Proposal {
     pub plan: Plan,
     /// The values as a balance file.
     pub toml: String,
-    /// How the search went, in words. The values are to follow it.
-    pub account: String,
+
     /// Adds the search's own table to the result of the plan.
     pub complete: Box<dyn Fn(&mut Outcome)>,
 }
@@ -92,7 +91,7 @@ impl Proposal {
         let mut values = patch_of(edits);
         values.0.retain(|it| !matches!(it.value.value, Value::Null));
         toml += &values.to_toml();
-        Self { plan, toml, account: String::new(), complete: Box::new(|_| ()) }
+        Self { plan, toml, complete: Box::new(|_| ()) }
     }
 
     /// The presets under which the proposal in a file was found: the last of each experiment.

@@ -30,14 +30,18 @@ pub struct Step {
 
 /// The running state of one estimate of the curve.
 #[derive(Clone, Copy)]
-struct Curve {
+pub(super) struct Curve {
     at_risk: f64,
     unresolved: f64,
-    broken: f64,
+    pub(super) broken: f64,
 }
 
 impl Curve {
-    fn step(&mut self, [broke, failed, censored]: [f64; 3]) {
+    pub(super) fn of(at_risk: f64) -> Self {
+        Self { at_risk, unresolved: 1.0, broken: 0.0 }
+    }
+
+    pub(super) fn step(&mut self, [broke, failed, censored]: [f64; 3]) {
         if self.at_risk > 0.0 {
             self.broken += self.unresolved * broke / self.at_risk;
             self.unresolved *= 1.0 - (broke + failed) / self.at_risk;
@@ -72,8 +76,7 @@ impl Incidence {
             }
             fates
         };
-        let start =
-            |without| Curve { at_risk: tally(&keys, without).iter().sum(), unresolved: 1.0, broken: 0.0 };
+        let start = |without| Curve::of(tally(&keys, without).iter().sum());
         let mut whole = start(None);
         let met = whole.at_risk;
         let groups = if self.clustered { 0..GROUPS } else { 0..0 }.map(|group| (group, start(Some(group))));

@@ -41,6 +41,19 @@ pub fn against(own: Estimate, other: Estimate, relation: Relation) -> Estimate {
     Estimate { value, low: value - below, high: value + above }
 }
 
+/// One estimate less another, from the other and their ratio, which was paired.
+pub fn difference_from_ratio(ratio: Estimate, other: Estimate) -> Estimate {
+    let excess = ratio.value - 1.0;
+    // Nothing times an endless doubt is nothing.
+    let doubt_of_other = |end: f64| if excess == 0.0 { 0.0 } else { excess * (end - other.value) };
+    let [lowering, raising] = if excess > 0.0 { [other.low, other.high] } else { [other.high, other.low] };
+    let reach = |of_ratio: f64, of_other: f64| {
+        (other.value * (of_ratio - ratio.value)).hypot(doubt_of_other(of_other))
+    };
+    let value = other.value * excess;
+    Estimate { value, low: value - reach(ratio.low, lowering), high: value + reach(ratio.high, raising) }
+}
+
 /// The distribution of the mean of `n` values, in standard errors.
 pub(super) fn t_distribution(n: f64) -> Option<StudentsT> {
     StudentsT::new(0.0, 1.0, n - 1.0).ok()

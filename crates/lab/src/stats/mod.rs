@@ -5,6 +5,7 @@ mod counts;
 mod incidence;
 mod interval;
 mod mean;
+mod paired;
 mod regression;
 mod sums;
 
@@ -12,7 +13,8 @@ pub use arrivals::Arrivals;
 pub use bottomwell_results::{Estimate, runs::Fate};
 pub use counts::{Counts, NEVER};
 pub use incidence::{Incidence, Step};
-pub use interval::{Z, against, holm, student, t_95, wilson};
+pub use interval::{Z, against, difference_from_ratio, holm, student, t_95, wilson};
 pub(crate) use mean::Mean;
+pub use paired::PairedPercentile;
 pub(crate) use regression::{Features, LogLinear, Observed};
 pub use sums::Sums;

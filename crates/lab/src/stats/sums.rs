@@ -130,14 +130,18 @@ impl Sums {
         if is_share && variance == 0.0 {
             return against(self.estimate_side(0, true), self.estimate_side(1, true), Relation::Ratio);
         }
-        student(own / other, variance, self.present[0].min(self.present[1]))
+        student(
+            if is_rounding(own, other) { 1.0 } else { own / other },
+            variance,
+            self.present[0].min(self.present[1]),
+        )
     }
 
     /// The variant's quantity less its partner's, and the two-sided p-value of that being 0.
     pub fn difference(&self, is_share: bool) -> (Estimate, f64) {
         let (own, own_slope) = self.side(0);
         let (other, other_slope) = self.side(1);
-        let value = own - other;
+        let value = if is_rounding(own, other) { 0.0 } else { own - other };
         let n = self.present[0].min(self.present[1]);
         let Some(t) = t_distribution(n) else { return (Estimate::without_interval(value), f64::NAN) };
         let mut centre = value;
@@ -167,6 +171,11 @@ impl Sums {
         let by_signs = 2f64.powf(1.0 - n);
         (estimate, p_given(variance).max(by_steps.min(by_signs)))
     }
+}
+
+/// Whether two quantities differ by no more than the arithmetic that led to them could have made them.
+fn is_rounding(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-9 * one.abs().max(other.abs())
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use bottomwell_core::{End, Game};
-use bottomwell_frontend::{Backdrop, Narrator, Scene, Story, ending};
+use bottomwell_frontend::{Backdrop, Narrator, Payslip, Scene, Story};
 use bottomwell_replay::Replay;
 use serde_json::{Map, Value as Json, json};
 
@@ -38,7 +38,8 @@ struct FrameRecorder {
     frames_of_lock: usize,
     has_skipped: bool,
     locks: u64,
-    end: Option<End>,
+    /// How it ended, if it has.
+    payslip: Option<Payslip>,
 }
 
 impl FrameRecorder {
@@ -49,7 +50,7 @@ impl FrameRecorder {
             return;
         }
         self.locks = game.stats().pieces;
-        self.end = game.end();
+        self.payslip = game.end().map(|_| Payslip::of(game));
         let Json::Object(scene) = json!(Scene::of(game)) else { return };
         let mut frame = scene.clone();
         frame.retain(|key, value| self.latest_scene.get(key) != Some(value));
@@ -82,12 +83,10 @@ pub fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
         ControlFlow::Continue(())
     });
 
-    let FrameRecorder { locks, end, has_skipped, frames, .. } = recorder;
-    let mut note = match (end, first) {
-        (Some(end), ..=1) => format!("How it ends: {}.", ending(end).to_lowercase()),
-        (Some(end), _) => {
-            format!("This is the game from lock {first} on. How it ends: {}.", ending(end).to_lowercase())
-        }
+    let FrameRecorder { locks, payslip, has_skipped, frames, .. } = recorder;
+    let mut note = match (payslip.as_ref().map(end_in_words), first) {
+        (Some(end), ..=1) => end,
+        (Some(end), _) => format!("This is the game from lock {first} on. {end}"),
         (None, ..=1) => format!("This is only the start of a longer game: its first {locks} locks."),
         (None, _) => format!("This is only a part of a longer game: locks {first} to {locks}."),
     };
@@ -101,4 +100,11 @@ pub fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
         "backdrop": backdrop,
         "frames": frames,
     })
+}
+
+/// How a game ends, and where its money comes from.
+fn end_in_words(Payslip { ending, items, total, .. }: &Payslip) -> String {
+    let paid =
+        items.iter().filter(|(_, money)| money != "0").map(|(source, money)| format!(" {source}: {money}."));
+    format!("How it ends: {}. It pays {total}.{}", ending.to_lowercase(), paid.collect::<String>())
 }

@@ -62,7 +62,7 @@ pub(crate) fn heat_map(
     x: &HeatAxis<'_>,
     y: &HeatAxis<'_>,
     cells: &[HeatCell<'_>],
-    spell: fn(f64) -> String,
+    spell: &dyn Fn(f64) -> String,
 ) -> Option<Drawing> {
     let low = cells.iter().map(|cell| cell.figure.value).reduce(f64::min)?;
     let high = cells.iter().map(|cell| cell.figure.value).reduce(f64::max)?;

@@ -42,12 +42,16 @@ impl<'a> Ruler<'a> {
 
     /// That of the values of a metric.
     pub(crate) fn of(title: &'a str, unit: Unit) -> Self {
-        if unit == Unit::Share { Self::share(title) } else { Self::new(title) }
+        match unit {
+            Unit::Share => Self::share(title),
+            Unit::Millisecond => Self { factor: 0.001, suffix: " s", ..Self::new(title) },
+            _ => Self::new(title),
+        }
     }
 
     /// The same for differences. Those of shares are in points.
     pub(crate) fn signed(self) -> Self {
-        Self { is_signed: true, suffix: "", ..self }
+        Self { is_signed: true, suffix: self.suffix.trim_end_matches('%'), ..self }
     }
 
     /// An axis that spans only the data.

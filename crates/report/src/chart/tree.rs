@@ -9,8 +9,10 @@ use super::{
 };
 use crate::words::{plain, shortened};
 
-const NODE: (usize, usize) = (136, 42);
-const PITCH: (usize, usize) = (166, 54);
+const NODE: (usize, usize) = (150, 42);
+const PITCH: (usize, usize) = (178, 54);
+/// The letters that fit across a node.
+const LONGEST_LINE: usize = 22;
 
 pub(crate) struct TreeNode {
     pub(crate) name: String,
@@ -20,9 +22,16 @@ pub(crate) struct TreeNode {
     /// Money gained in a run or a minute for each 100 of cost, if it was measured.
     pub(crate) value: Option<f64>,
     pub(crate) caption: String,
-    /// `dead` or `runaway`, or empty.
+    /// Such as `dead`, or empty.
     pub(crate) verdict: &'static str,
     pub(crate) tip: String,
+}
+
+/// Its cost, and its gain if that fits in its box. Its tip has both.
+fn caption(node: &TreeNode) -> String {
+    let cost = format!("cost {}", plain(node.cost));
+    let whole = format!("{cost}{}", node.caption);
+    if whole.chars().count() <= LONGEST_LINE { whole } else { cost }
 }
 
 /// Each value is for `each` run or minute.
@@ -54,11 +63,11 @@ pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Drawing> {
             @let (fill, ink) = colors(node);
             g data-tip=(node.tip) {
                 rect x=(x) y=(y) width=(NODE.0) height=(NODE.1) rx="7" fill=(fill) {}
-                text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, 20)) }
-                text.inside x=(x + 8) y=(y + 33) fill=(ink) { "cost " (plain(node.cost)) (node.caption) }
+                text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, LONGEST_LINE - 2)) }
+                text.inside x=(x + 8) y=(y + 33) fill=(ink) { (caption(node)) }
                 @if !node.verdict.is_empty() {
-                    rect class={ "flag " (node.verdict) } x=(x + NODE.0 - 64) y=(y - 7) width="68" height="14" rx="7" {}
-                    text.inside.flagged x=(x + NODE.0 - 30) y=(y + 4) text-anchor="middle" { (node.verdict) }
+                    rect class={ "flag " (node.verdict.replace(' ', "-")) } x=(x + NODE.0 - 78) y=(y - 7) width="82" height="14" rx="7" {}
+                    text.inside.flagged x=(x + NODE.0 - 37) y=(y + 4) text-anchor="middle" { (node.verdict) }
                 }
             }
         }

@@ -4,16 +4,21 @@ mod shift;
 
 use bottomwell_document::split_key;
 use bottomwell_results::{
+    Figures,
     Metric::{self, Income, Mean, Milestone, Rows, TopOutRate, Wall},
+    MilestoneMeasure,
     Number::{Coins, Depth, Lines, Money, Ore, Score},
     RowMeasure,
 };
 use itertools::Itertools;
 
-pub(crate) use self::shift::{Shift, Standing, reached_share, value_in_words};
-use crate::view::{ExperimentView, Group, VariantView};
+pub(crate) use self::shift::{Shift, ShiftFigures, Standing, as_its_name, value_in_words};
+use crate::{
+    view::{ExperimentView, Group, VariantView},
+    words::known,
+};
 
-/// If no more walls and skills than this were edited, their own figures come first.
+/// If no more walls and skills than this were edited, their own figures are told even if they may be noise.
 const FEW_ENTRIES: usize = 6;
 
 /// How much a change in a headline counts, for its size. Those that count for 1 or more are the chief ones.
@@ -32,63 +37,38 @@ pub(crate) struct Move<'a> {
     pub(crate) experiment: &'a ExperimentView<'a>,
     pub(crate) pair: [&'a VariantView<'a>; 2],
     pub(crate) shift: Shift,
-    /// Whether it is of a wall or a skill that was edited or varied.
-    is_edited: bool,
-    /// How much it matters.
-    weight: f64,
 }
 
 impl<'a> Move<'a> {
-    /// Those of some experiments: first of what was edited, then the sure ones, and among those the weightiest. One
-    /// that may be noise is among them only if its wall or skill was edited.
+    /// Those of some experiments: the sure ones, from the weightiest, and then those of an edited wall or skill that
+    /// may be noise.
     pub(crate) fn ranked(experiments: impl IntoIterator<Item = &'a ExperimentView<'a>>) -> Vec<Self> {
         let mut moves = Vec::new();
         for experiment in experiments {
-            let edited = experiment.edited_entries();
-            let headlines = experiment.headlines();
+            let (edited, headlines) = (experiment.edited_entries(), experiment.headlines());
             for pair in experiment.pairs() {
-                let figures = pair[1].figures;
-                let of_metric = |metric: &Metric| Self::of(metric, experiment, pair, &edited);
-                let of_edited = edited.iter().map(|id| figures.arrival(id)).collect_vec();
-                let mut own = headlines.iter().chain(&of_edited).unique().filter_map(of_metric).collect_vec();
-                // Other figures are worth telling only if the headlines are known to be steady.
-                if !own.iter().any(Self::is_sure) && experiment.first_unsettled(pair[1]).is_none() {
-                    let arrivals = figures.milestones.iter().map(|row| figures.arrival(&row.id));
-                    let others = arrivals.chain(figures.summary.iter().map(|row| row.metric.clone()));
-                    own.extend(others.filter_map(|metric| of_metric(&metric)).filter(Self::is_sure));
-                }
-                moves.extend(own.into_iter().filter(|it| it.is_sure() || it.is_edited));
+                let shifts = shifts_worth_telling(pair.map(|variant| variant.figures), &headlines, &edited);
+                moves.extend(shifts.into_iter().map(|shift| Self { experiment, pair, shift }));
             }
         }
-        let order = |it: &Self| (!it.is_edited, !it.is_sure());
-        moves.sort_by(|a, b| order(a).cmp(&order(b)).then(b.weight.total_cmp(&a.weight)));
+        let weight = |it: &Self| weight(&it.shift.metric, it.shift.values);
+        moves.sort_by(|a, b| b.is_sure().cmp(&a.is_sure()).then(weight(b).total_cmp(&weight(a))));
         moves
     }
 
-    fn of(
-        metric: &Metric,
-        experiment: &'a ExperimentView<'a>,
-        pair: [&'a VariantView<'a>; 2],
-        edited: &[String],
-    ) -> Option<Self> {
-        let shift = Shift::of(metric, pair[1].figures)?;
-        Some(Self {
-            experiment,
-            pair,
-            shift,
-            is_edited: is_of_any(metric, edited),
-            weight: weight(metric, pair),
-        })
+    pub(crate) fn is_sure(&self) -> bool {
+        self.shift.is_sure()
     }
 
-    pub(crate) fn is_sure(&self) -> bool {
-        self.shift.standing == Standing::Changed
+    pub(crate) fn figures(&self) -> ShiftFigures {
+        self.shift.figures(self.pair[1].design)
     }
 
     /// Whether players would feel it as better. None if it may be noise, or if they would not feel it either way.
     pub(crate) fn is_better(&self) -> Option<bool> {
         let wants_more = match &self.shift.metric {
             _ if !self.is_sure() => return None,
+            Milestone(_, MilestoneMeasure::ReachedRate) => true,
             TopOutRate | Milestone(..) => false,
             Income | Wall(..) | Rows(RowMeasure::Ore | RowMeasure::Coins) => true,
             Mean(Money | Depth | Ore | Coins | Score) => true,
@@ -98,28 +78,61 @@ impl<'a> Move<'a> {
     }
 }
 
+/// The headlines that surely moved or, if none did, any other figure that did; and the figures of what was `edited`.
+fn shifts_worth_telling(sides: [&Figures; 2], headlines: &[Metric], edited: &[String]) -> Vec<Shift> {
+    let new = sides[1];
+    let of_milestone = |id: &String| [new.arrival(id), Metric::reached_rate(id)];
+    let shifts_of =
+        |metrics: Vec<Metric>| metrics.into_iter().unique().filter_map(|it| Shift::of(&it, sides));
+    let mut shifts =
+        shifts_of(headlines.iter().cloned().chain(edited.iter().flat_map(of_milestone)).collect())
+            .collect_vec();
+
+    let ids = || new.milestones.iter().map(|row| &row.id);
+    let others = new.summary.iter().map(|row| row.metric.clone()).chain(ids().flat_map(of_milestone));
+    for metrics in [others.collect(), ids().map(|id| Metric::median_run(id)).collect()] {
+        if !shifts.iter().any(Shift::is_sure) {
+            shifts.extend(shifts_of(metrics).filter(Shift::is_sure));
+        }
+    }
+    let is_worth_telling = |shift: &Shift| match &shift.metric {
+        // A mean wait counts the careers that never get there, so it adds nothing to a share that says the same.
+        Milestone(id, _) if shift.is_mean_wait => {
+            let share = Shift::of(&Metric::reached_rate(id), sides);
+            shift.is_sure()
+                && !share.is_some_and(|share| share.is_sure() && share.is_rise() != shift.is_rise())
+        }
+        _ if shift.is_sure() => true,
+        // One row is enough to show that an edit did little: the median if there is one, or else the share.
+        Milestone(id, _) if edited.contains(id) => {
+            let has_median = |it: Shift| !it.is_mean_wait && it.values[1].is_finite();
+            shift.metric.is_arrival() == Shift::of(&new.arrival(id), sides).is_some_and(has_median)
+        }
+        metric => is_of_any(metric, edited),
+    };
+    shifts.retain(is_worth_telling);
+    shifts
+}
+
 /// Whether a metric is of a wall or a skill that has one of these ids.
 fn is_of_any(metric: &Metric, ids: &[String]) -> bool {
     matches!(metric, Wall(id, _) | Milestone(id, _) if ids.contains(id))
 }
 
-/// Two variants of a group whose intervals of a metric do not meet, if there are any.
-fn furthest_apart<'a>(group: &Group<'a>, metric: &Metric) -> Option<[&'a VariantView<'a>; 2]> {
-    let known =
-        || group.variants.iter().filter_map(|&variant| Some((variant, variant.figure(metric)?.interval?)));
-    let (lowest, (_, high)) = known().min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))?;
-    let (highest, (low, _)) = known().max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))?;
-    (high < low).then_some([lowest, highest])
+/// The values of a metric in two variants of a group whose intervals do not meet, if there are any.
+fn furthest_apart(group: &Group<'_>, metric: &Metric) -> Option<[f64; 2]> {
+    let all = || {
+        group.variants.iter().filter_map(|variant| variant.figure(metric)).filter(|it| it.interval.is_some())
+    };
+    let lowest = all().min_by(|a, b| a.high().total_cmp(&b.high()))?;
+    let highest = all().max_by(|a, b| a.low().total_cmp(&b.low()))?;
+    (lowest.high() < highest.low()).then_some([lowest.value, highest.value])
 }
 
 /// A share counts by its points, and anything else by the part of it that changed.
-fn weight(metric: &Metric, pair: [&VariantView<'_>; 2]) -> f64 {
-    let [old_end, new_end] = pair.map(|variant| shift::horizon(metric, variant.figures));
-    let never = metric.is_arrival().then(|| old_end.max(new_end) + 1.0);
-    let value = |variant: &VariantView<'_>| variant.figure(metric).map(|figure| figure.value).or(never);
-    let [Some(old), Some(new)] = pair.map(value) else { return 0.0 };
-    let scale = if metric.is_share() { 1.0 } else { old.abs().max(new.abs()).max(f64::MIN_POSITIVE) };
-    importance(metric) * (new - old).abs() / scale
+fn weight(metric: &Metric, [old, new]: [f64; 2]) -> f64 {
+    let scale = if metric.is_share() { 1.0 } else { old.abs().max(new.abs()) };
+    known(importance(metric) * (new - old).abs() / scale).unwrap_or(0.0)
 }
 
 impl ExperimentView<'_> {
@@ -131,7 +144,8 @@ impl ExperimentView<'_> {
         if !self.stored.unit.is_played() {
             [RowMeasure::Ore, RowMeasure::Coins, RowMeasure::Holes, RowMeasure::Continuity].map(Rows).into()
         } else if self.has_careers() {
-            let arrivals = walls.chain(["all_skills", "first_skill"]).map(|id| first.arrival(id));
+            let ids = walls.chain(["all_skills", "first_skill"]);
+            let arrivals = ids.flat_map(|id| [first.arrival(id), Metric::reached_rate(id)]);
             [first.income()].into_iter().chain(of_runs).chain(arrivals).collect()
         } else {
             [Mean(Money)].into_iter().chain(of_runs).chain(walls.map(Metric::break_rate)).collect()
@@ -141,7 +155,7 @@ impl ExperimentView<'_> {
     /// The headlines that its varied keys surely move, in the order of the ranking. With no such key, they are those
     /// that its variants move.
     pub(crate) fn moved_headlines(&self) -> Vec<Metric> {
-        let (keys, edited) = (self.varied_keys(), self.edited_entries());
+        let keys = self.varied_keys();
         let mut pairs = self.pairs();
         pairs.retain(|[old, new]| {
             keys.is_empty() || keys.iter().any(|key| old.value_on(key) != new.value_on(key))
@@ -149,16 +163,16 @@ impl ExperimentView<'_> {
         // Variants are paired along only one axis, so what another key does shows only in their own intervals.
         let groups = if keys.is_empty() { Vec::new() } else { self.groups() };
         let weighed = |metric: Metric| {
-            let is_sure = |[_, new]: &[&VariantView<'_>; 2]| {
-                Shift::of(&metric, new.figures).is_some_and(|shift| shift.standing == Standing::Changed)
-            };
+            let shifts =
+                pairs.iter().filter_map(|pair| Shift::of(&metric, pair.map(|variant| variant.figures)));
+            let paired =
+                shifts.filter(|shift| shift.is_sure() && !shift.is_mean_wait).map(|shift| shift.values);
             let apart = groups.iter().filter_map(|group| furthest_apart(group, &metric));
-            let sure = pairs.iter().copied().filter(is_sure).chain(apart);
-            let most = sure.map(|pair| weight(&metric, pair)).max_by(f64::total_cmp)?;
-            Some((is_of_any(&metric, &edited), most, metric))
+            let most = paired.chain(apart).map(|values| weight(&metric, values)).max_by(f64::total_cmp)?;
+            Some((most, metric))
         };
         let moved = self.headlines().into_iter().filter_map(weighed);
-        moved.sorted_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1))).map(|(.., metric)| metric).collect()
+        moved.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(.., metric)| metric).collect()
     }
 
     /// The metrics that must be known to be steady before it is said that nothing moved.
@@ -167,10 +181,10 @@ impl ExperimentView<'_> {
     }
 
     /// The first of a variant's chief headlines whose change the sample can neither show nor rule out.
-    pub(crate) fn first_unsettled(&self, variant: &VariantView<'_>) -> Option<Shift> {
-        let shifts =
-            self.chief_headlines().into_iter().filter_map(|metric| Shift::of(&metric, variant.figures));
-        shifts.into_iter().find(|shift| shift.standing == Standing::Unsettled)
+    pub(crate) fn first_unsettled(&self, pair: [&VariantView<'_>; 2]) -> Option<Shift> {
+        let sides = pair.map(|variant| variant.figures);
+        let mut shifts = self.chief_headlines().into_iter().filter_map(|metric| Shift::of(&metric, sides));
+        shifts.find(|shift| shift.standing == Standing::Unsettled)
     }
 
     /// The ids of the walls and skills that were edited or varied or, if those are many, of the ones that were added.

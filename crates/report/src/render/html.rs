@@ -5,7 +5,8 @@ use maud::{Markup, html};
 
 use super::tag;
 use crate::{
-    blocks::{Block, Cell, Chart, Claim, Report, Section, Table, Weight},
+    blocks::{Block, Cell, Chart, Report, Section, Table},
+    claims::{Claim, Weight, split_cases},
     view::Game,
     words::{Measured, capitalised, counted, percent, plain, shortened},
 };
@@ -31,7 +32,7 @@ fn class_of(weight: Weight) -> &'static str {
         Weight::Flaw | Weight::Fail => "fail",
         Weight::Unclear | Weight::Concern | Weight::LesserConcern => "unclear",
         Weight::Effect => "effect",
-        Weight::Note => "fact",
+        Weight::Note | Weight::Old => "fact",
         Weight::Pass => "pass",
     }
 }
@@ -53,8 +54,8 @@ impl Html<'_> {
     /// The conclusion and, of a comparison, what moved.
     pub(super) fn conclusion(self, report: &Report) -> Markup {
         html! {
-            @if let Some(claim) = &report.conclusion {
-                div class={ "conclusion " (class_of(claim.weight)) } { p { strong { (prose(&claim.text)) } } (self.details(claim)) }
+            @if let Some(own) = &report.conclusion {
+                div class={ "conclusion " (class_of(own.weight())) } { p { strong { (prose(&own.text())) } } (self.details(&own.details)) }
             }
             @if !report.moves.is_empty() { div.moves { (table(&report.moves)) } }
         }
@@ -73,27 +74,27 @@ impl Html<'_> {
             span class={ "tag " (class_of(claim.weight)) } { (tag(claim.weight)) }
             div {
                 @if !claim.details.is_empty() {
-                    h4 { (shortened(&claim.text, LONGEST_TEXT)) }
+                    h4 { (shortened(claim.text(), LONGEST_TEXT)) }
                 } @else if claim.anchor.is_empty() || self.is_served {
-                    (prose(&claim.text)) " "
+                    (prose(claim.text())) " "
                 } @else {
-                    a href={ "#" (claim.anchor) } { (prose(&claim.text)) }
+                    a href={ "#" (claim.anchor) } { (prose(claim.text())) }
                 }
                 @if let Some(game) = &claim.game { (self.offer(game)) }
-                (self.details(claim))
+                (self.details(&claim.details))
             }
         } } } } }
     }
 
-    fn details(self, claim: &Claim) -> Markup {
+    fn details(self, all: &[Claim]) -> Markup {
         let cases = |cases: &[Claim]| {
             html! { @for case in cases { div.case {
-                (prose(&case.text))
+                (prose(case.text()))
                 // A report has the commands for other games in a section of their own.
                 @if let Some(game) = &case.game { @if self.is_served || case.weight != Weight::Pass { " " (self.offer(game)) } }
             } } }
         };
-        let (in_view, rest) = claim.split_details();
+        let (in_view, rest) = split_cases(all);
         html! { (cases(in_view)) (fold(&counted(rest.len(), "more case"), &cases(rest))) }
     }
 

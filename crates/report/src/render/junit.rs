@@ -17,6 +17,8 @@ use crate::{
 pub struct Case {
     /// Its name.
     pub name: String,
+    /// What it belongs to, if that is not the whole suite.
+    pub class: Option<String>,
     /// How it went.
     pub outcome: CaseOutcome,
     /// How long it took.
@@ -36,42 +38,52 @@ pub enum CaseOutcome {
     Skipped(String),
 }
 
+impl Case {
+    /// The one that stands for a whole command, which has no checks or did not get to them.
+    pub fn of_the_run(outcome: CaseOutcome, time: Duration) -> Self {
+        Self { name: "the run".into(), class: Some("bottomwell".into()), outcome, time }
+    }
+}
+
 /// A result's checks; of a comparison, the new design's; of `audit`, two cases for each variant. An unclear one
 /// fails. They are judged on the same games, so they share the time.
 pub fn checks_as_cases(outcome: &Outcome, time: Duration) -> Vec<Case> {
     if let Some(shard) = outcome.manifest.shard {
-        let why = "a shard gives no verdicts; the merge does".into();
-        return vec![Case { name: format!("shard {shard}"), outcome: CaseOutcome::Skipped(why), time }];
+        let outcome = CaseOutcome::Skipped("a shard gives no verdicts; the merge does".into());
+        return vec![Case { name: format!("shard {shard}"), class: None, outcome, time }];
     }
-    let result = ResultView::new(outcome, Room::TEXT);
-    let mut cases = tests_of_an_audit(&result);
-    for check in CheckView::all(&result) {
-        let verdict = check.row.verdict;
-        let why = if verdict == Verdict::Pass {
-            String::new()
-        } else {
-            format!("{}: {}", verdict.name(), check.sentence())
-        };
-        cases.push((format!("{} [{}]", check.row.check, check.row.variant), why));
-    }
-    let time = time.checked_div(cases.len() as u32).unwrap_or_default();
-    let case = |(name, why): (String, String)| Case {
-        name,
-        outcome: if why.is_empty() { CaseOutcome::Passed } else { CaseOutcome::Failed(why) },
-        time,
+    let case = |name: String, class: Option<String>, why: String| {
+        let outcome = if why.is_empty() { CaseOutcome::Passed } else { CaseOutcome::Failed(why) };
+        Case { name, class, outcome, time }
     };
-    cases.into_iter().map(case).collect()
+    let result = ResultView::new(outcome, Room::TEXT);
+    let mut cases =
+        tests_of_an_audit(&result).into_iter().map(|(name, why)| case(name, None, why)).collect_vec();
+    for check in CheckView::all(&result) {
+        let why = match check.row.verdict {
+            Verdict::Pass => String::new(),
+            verdict => format!("{}: {}", verdict.name(), check.claim().text()),
+        };
+        let plan = Some(check.asked.plan.clone()).filter(|plan| !plan.is_empty());
+        cases.push(case(format!("{} [{}]", check.row.check, check.row.variant), plan, why));
+    }
+    if cases.is_empty() {
+        cases.push(Case::of_the_run(CaseOutcome::Passed, time));
+    }
+    let each = time / cases.len() as u32;
+    cases.into_iter().map(|case| Case { time: each, ..case }).collect()
 }
 
-/// One suite of cases. Cases with one name are numbered, since a CI shows only the first of them.
+/// One suite of cases. Cases with one class and name are numbered, since a CI shows only the first of them.
 pub fn junit(title: &str, cases: &[Case]) -> String {
     let mut suite = TestSuite::new(clean(title));
     let mut names = HashSet::new();
     for case in cases {
-        let name =
-            free_name(&case.name, |nth| format!("{} ({nth})", case.name), |name| names.insert(clean(name)));
+        let class = case.class.as_deref().unwrap_or(title);
+        let is_free = |name: &String| names.insert((class, clean(name)));
+        let name = free_name(&case.name, |nth| format!("{} ({nth})", case.name), is_free);
         let mut test = TestCase::new(clean(&name), status(&case.outcome));
-        test.set_classname(clean(title)).set_time(case.time);
+        test.set_classname(clean(class)).set_time(case.time);
         suite.add_test_case(test);
     }
     let time = cases.iter().map(|case| case.time).sum();

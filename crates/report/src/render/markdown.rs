@@ -4,9 +4,10 @@ use bottomwell_document::{Result, printable};
 use bottomwell_results::Outcome;
 use itertools::Itertools;
 
-use super::{cell_text, left_out, tag};
+use super::{case_lines, cell_text, tag};
 use crate::{
-    blocks::{Cell, Claim, Table, Weight},
+    blocks::{Cell, Table},
+    claims::{Claim, Weight},
     subjects::report,
     view::{ResultView, Room},
     words::shortened,
@@ -19,15 +20,14 @@ const LONGEST_TEXT: usize = 600;
 /// What the terminal's summary has, with the checks before the tables, and the warnings.
 pub fn summary_markdown(outcome: &Outcome) -> Result<String> {
     let report = report(&ResultView::new(outcome, Room::TEXT))?;
-    let (leading, lesser) = report.split_findings();
+
     let mut parts = vec![format!("## {}", text(&report.title))];
     if let Some(conclusion) = &report.conclusion {
-        parts.push(format!("**{}**", text(&conclusion.text)));
-        parts.extend(details(conclusion));
+        parts.push(format!("**{}**", text(&conclusion.text())));
+        parts.extend(details(&conclusion.details));
     }
     parts.push(table(&report.moves));
-    parts.push(leading.iter().map(finding).join("\n"));
-    parts.extend(left_out(lesser, "lesser finding"));
+    parts.push(report.findings.iter().map(finding).join("\n"));
 
     parts.extend(report.warnings.iter().map(|warning| format!("> Warning: {}", text(warning))));
     if !report.checks.is_empty() {
@@ -55,19 +55,18 @@ fn as_many_as_fit(parts: &[String]) -> String {
     page
 }
 
-fn details(claim: &Claim) -> impl Iterator<Item = String> {
-    let (in_view, rest) = claim.split_details();
-    in_view.iter().map(|detail| text(&detail.text)).chain(left_out(rest, "more case"))
+fn details(cases: &[Claim]) -> impl Iterator<Item = String> {
+    case_lines(cases).map(|line| text(&line))
 }
 
 fn finding(claim: &Claim) -> String {
     let emphasis = if claim.weight == Weight::Flaw { "**" } else { "" };
-    format!("- {emphasis}{}{emphasis}", text(&claim.text))
+    format!("- {emphasis}{}{emphasis}", text(claim.text()))
 }
 
 fn check(claim: &Claim) -> String {
-    let cases: String = details(claim).map(|line| format!("\n  - {line}")).collect();
-    format!("- **{}** {}{cases}", tag(claim.weight), text(&claim.text))
+    let cases: String = details(&claim.details).map(|line| format!("\n  - {line}")).collect();
+    format!("- **{}** {}{cases}", tag(claim.weight), text(claim.text()))
 }
 
 fn table(table: &Table) -> String {

@@ -1,6 +1,7 @@
 //! Drawing a report's blocks, with a file for each output.
 
 mod html;
+mod json;
 mod junit;
 mod markdown;
 mod page;
@@ -9,6 +10,7 @@ mod text;
 
 pub use self::{
     html::prose,
+    json::summary_json,
     junit::{Case, CaseOutcome, checks_as_cases, junit},
     markdown::summary_markdown,
     page::report_html,
@@ -16,8 +18,9 @@ pub use self::{
     text::{summary_text, text_table},
 };
 use crate::{
-    blocks::{Cell, Claim, Weight},
-    words::{Measured, counted, percent, plain},
+    blocks::Cell,
+    claims::{Claim, Weight, split_cases},
+    words::{Measured, counted, percent, plain, to_places},
 };
 
 /// A cell as one line of text.
@@ -43,7 +46,7 @@ fn with_margin(figure: Measured) -> String {
         return format!("{} ±0", plain(figure.value));
     }
     let places = (1.0 - half.log10().floor()).clamp(0.0, 4.0) as usize;
-    format!("{:.places$} ±{half:.places$}", figure.value)
+    format!("{} ±{}", to_places(figure.value, places), to_places(half, places))
 }
 
 /// The word that stands before a claim.
@@ -55,12 +58,15 @@ fn tag(weight: Weight) -> &'static str {
         Weight::Effect => "effect",
         Weight::Concern | Weight::LesserConcern => "look at",
         Weight::Note => "in short",
+        Weight::Old => "not new",
         Weight::Pass => "pass",
     }
 }
 
-/// What an output that cannot fold says of the claims that it leaves out. Those that pass are counted elsewhere.
-fn left_out(claims: &[Claim], noun: &str) -> Option<String> {
-    let count = claims.iter().filter(|claim| claim.weight != Weight::Pass).count();
-    (count > 0).then(|| format!("The report has {} as well.", counted(count, noun)))
+/// Some cases, for an output that cannot fold them. Those that pass are counted elsewhere.
+fn case_lines(cases: &[Claim]) -> impl Iterator<Item = String> {
+    let (in_view, rest) = split_cases(cases);
+    let count = rest.iter().filter(|case| case.weight != Weight::Pass).count();
+    let more = (count > 0).then(|| format!("The report has {} as well.", counted(count, "more case")));
+    in_view.iter().map(|case| case.text().into()).chain(more)
 }

@@ -5,9 +5,10 @@ use bottomwell_document::{Result, printable};
 use bottomwell_results::Outcome;
 use comfy_table::{CellAlignment, presets::NOTHING};
 
-use super::{cell_text, left_out, tag};
+use super::{case_lines, cell_text, tag};
 use crate::{
-    blocks::{Cell, Chapter, Claim, Table, Weight},
+    blocks::{Cell, Chapter, Table},
+    claims::{Claim, Conclusion, Weight},
     subjects::report,
     view::{ResultView, Room},
 };
@@ -15,13 +16,12 @@ use crate::{
 /// The summary, with terminal codes for emphasis that the caller may strip.
 pub fn summary_text(outcome: &Outcome) -> Result<String> {
     let report = report(&ResultView::new(outcome, Room::TEXT))?;
-    let (leading, lesser) = report.split_findings();
+
     let mut answer: String = report.conclusion.iter().map(conclusion).collect();
     if !report.moves.is_empty() {
         answer += &format!("\n{}\n", table(&report.moves));
     }
-    answer.extend(leading.iter().map(finding));
-    answer.extend(left_out(lesser, "lesser finding").map(|line| format!("  {line}\n")));
+    answer.extend(report.findings.iter().map(finding));
 
     let mut parts = vec![answer];
     parts.extend(report.chapters.iter().map(chapter));
@@ -35,19 +35,17 @@ fn color_of(weight: Weight) -> Style {
         Weight::Flaw | Weight::Fail => AnsiColor::Red.on_default(),
         Weight::Unclear | Weight::Concern | Weight::LesserConcern => AnsiColor::Yellow.on_default(),
         Weight::Pass => AnsiColor::Green.on_default(),
-        Weight::Effect | Weight::Note => Style::new(),
+        Weight::Effect | Weight::Note | Weight::Old => Style::new(),
     }
 }
 
-fn details(claim: &Claim, indent: &str) -> String {
-    let (in_view, rest) = claim.split_details();
-    let lines = in_view.iter().map(|detail| detail.text.clone()).chain(left_out(rest, "more case"));
-    lines.map(|line| format!("{indent}{}\n", printable(&line))).collect()
+fn details(cases: &[Claim], indent: &str) -> String {
+    case_lines(cases).map(|line| format!("{indent}{}\n", printable(&line))).collect()
 }
 
-fn conclusion(claim: &Claim) -> String {
-    let style = color_of(claim.weight).bold();
-    format!("{style}{}{style:#}\n{}", printable(&claim.text), details(claim, "  "))
+fn conclusion(conclusion: &Conclusion) -> String {
+    let style = color_of(conclusion.weight()).bold();
+    format!("{style}{}{style:#}\n{}", printable(&conclusion.text()), details(&conclusion.details, "  "))
 }
 
 /// A flaw has the command that shows it too.
@@ -58,7 +56,7 @@ fn finding(claim: &Claim) -> String {
         Weight::Concern | Weight::LesserConcern => "*",
         _ => "-",
     };
-    let mut text = format!("{style}{mark}{style:#} {}\n", printable(&claim.text));
+    let mut text = format!("{style}{mark}{style:#} {}\n", printable(claim.text()));
     if let (Weight::Flaw, Some(command)) =
         (claim.weight, claim.game.as_ref().and_then(|game| game.command.as_ref()))
     {
@@ -72,8 +70,8 @@ fn check(claim: &Claim) -> String {
     format!(
         "{style}{:<8}{style:#}{}\n{}",
         tag(claim.weight),
-        printable(&claim.text),
-        details(claim, "        ")
+        printable(claim.text()),
+        details(&claim.details, "        ")
     )
 }
 

@@ -3,10 +3,12 @@
 use bottomwell_document::split_key;
 use bottomwell_results::{KeyName, Question, choice_name, entry_name, key_name, rows::KeyChange};
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::{
-    blocks::{Cell, Chapter, Claim, Section, Table, Weight},
+    blocks::{Cell, Chapter, Section, Table},
+    claims::{Claim, ClaimKind, Named, Scope, Statement, Weight},
     view::ResultView,
     words::{capitalised, listed},
 };
@@ -15,7 +17,7 @@ const ABSENT: &str = "none";
 const ORDER: &str = "the order of ";
 
 /// One changed value, or a wall, skill or biome that is added or removed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct NamedChange {
     /// Its dotted key.
     pub key: String,
@@ -98,6 +100,31 @@ pub(super) fn changes_in_words(changes: &[NamedChange]) -> String {
     listed(changes.iter().filter(|change| !change.is_a_detail).map(words), 3)
 }
 
+#[derive(Serialize)]
+pub(super) struct Changes {
+    /// In a comparison, what the changed design is called.
+    side: Option<&'static str>,
+    changes: Vec<NamedChange>,
+}
+
+impl Changes {
+    pub(super) fn of(result: &ResultView<'_>) -> Self {
+        Self { side: result.is_comparison().then(|| result.sides()[1]), changes: NamedChange::all(result) }
+    }
+}
+
+impl Statement for Changes {
+    const KIND: ClaimKind = ClaimKind::Changes;
+
+    fn words(&self) -> String {
+        match (self.side, changes_in_words(&self.changes).as_str()) {
+            (None, changes) => format!("All here is played with new values: {changes}."),
+            (_, "") => "The two designs have the same values.".into(),
+            (Some(side), changes) => format!("The {side} design changes {changes}."),
+        }
+    }
+}
+
 /// The values that differ between two designs, or that a search chose. Prices have a table of their own.
 pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
     let mut section = Section::default();
@@ -108,25 +135,32 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
         section.tables.push(Table::new("", &["name", "old", "new", "key"], rows).first(60, "manifest.json"));
     }
     if result.manifest.question == Question::Measure && !result.manifest.changes.is_empty() {
-        let text =
-            format!("All here is played with new values: {}.", changes_in_words(&NamedChange::all(result)));
-        section.findings.push(Claim::new(Weight::Effect, text));
+        section.findings.push(Claim::of_the_result(Weight::Effect, &Changes::of(result)));
     }
     Chapter::of("changes", "Values that changed", section)
 }
 
-/// For each edited key that the plan varies, a sentence that says so.
-pub(super) fn edits_of_varied_keys(result: &ResultView<'_>) -> Vec<Claim> {
-    let [old, new] = result.sides();
+#[derive(Serialize)]
+struct HiddenEdit {
+    key: Named,
+}
+
+impl Statement for HiddenEdit {
+    const KIND: ClaimKind = ClaimKind::HiddenEdit;
+
+    fn words(&self) -> String {
+        format!("the plan varies {} itself, so both designs play the plan’s values.", self.key)
+    }
+}
+
+/// A claim for each edited key that the plan varies.
+pub(super) fn hidden_edits(result: &ResultView<'_>) -> Vec<Claim> {
     let claim = |KeyChange { key, .. }: &KeyChange| {
         let mut experiments = result.experiments.iter();
         let own = experiments
             .find(|it| it.naming.axes.iter().any(|axis| split_key(axis.name()) == split_key(key)))?;
-        let (key, name) = (own.naming.key(key), &own.stored.name);
-        let text = format!(
-            "The plan varies {key} itself, so “{name}” plays the plan’s values in both the {old} and the {new} design."
-        );
-        Some(Claim::note(text))
+        let key = Named { id: key.clone(), name: own.naming.key(key) };
+        Some(Claim::new(Weight::Note, Scope::of_experiment(own), &HiddenEdit { key }))
     };
     result.manifest.changes.iter().filter_map(claim).collect()
 }

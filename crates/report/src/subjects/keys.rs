@@ -1,13 +1,15 @@
 //! The figures that move most, drawn against whatever was varied: one key, two keys, or the variants themselves.
 
-use bottomwell_results::{Axis, Metric, Unit, decimal, wall_name};
+use bottomwell_results::{Axis, KeyName, Metric, MilestoneMeasure, Unit, decimal};
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::{
-    blocks::{Block, Chart, Claim, Section, Weight},
+    blocks::{Block, Chart, Section},
     chart::{Dot, HeatAxis, HeatCell, Line, Ruler, dots, heat_map, lines_through_a_half, series_class},
+    claims::{Claim, ClaimKind, Named, Scope, Statement, Weight},
     view::{ExperimentView, Group, VariantView},
-    words::{Measured, capitalised, listed, percent, spelling_of},
+    words::{Measured, capitalised, listed, percent, spelt},
 };
 
 const MAX_METRICS: usize = 4;
@@ -28,7 +30,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let halfway = moved.first().and_then(|metric| halfway(experiment, metric));
 
     let (most, less) = moved.split_at(moved.len().min(MAX_METRICS));
-    let still = headlines.iter().filter(|metric| !moved.contains(metric)).cloned().collect_vec();
+
     let named = |title: &str, metrics: &[Metric]| {
         let names = listed(metrics.iter().map(|metric| metric.label(experiment.design())), 20);
         Block::note_if(!metrics.is_empty(), format!("{title}: {names}."))
@@ -38,8 +40,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let details = vec![
         Block::Charts([first].into_iter().chain(most).unique().flat_map(charts_of).collect()),
         Block::note_if(keys.len() == 2 && experiment.groups().len() > MAX_MAPS, maps),
-        named("Moved less", less),
-        named("Not shown to move", &still),
+        named("These move too, and have no chart", less),
     ];
     let leads = !keys.is_empty() || !experiment.stored.unit.is_played();
     let lead = if leads { charts_of(first) } else { Vec::new() };
@@ -47,6 +48,8 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
 }
 
 /// Where a share crosses a half, along a key.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
 enum Crossing {
     /// Between these values that were played, at each of which it is surely on another side of a half.
     Between(f64, f64),
@@ -71,37 +74,73 @@ fn crossing(points: &[(f64, Measured)]) -> Crossing {
     }
 }
 
+#[derive(Serialize)]
+struct GroupCrossing {
+    name: String,
+    variants: Vec<String>,
+    crossing: Crossing,
+}
+
+#[derive(Serialize)]
+struct Halfway {
+    wall: Named,
+    key: Named,
+    /// That of the key's values.
+    unit: &'static str,
+    groups: Vec<GroupCrossing>,
+}
+
+impl Statement for Halfway {
+    const KIND: ClaimKind = ClaimKind::Halfway;
+
+    fn words(&self) -> String {
+        let Self { wall, key, unit, groups } = self;
+        let with_unit = |value: f64| KeyName::with_unit(&decimal(value), unit);
+        let (mut places, mut shares) = (Vec::new(), Vec::new());
+        for GroupCrossing { name, crossing, .. } in groups {
+            let whose = if groups.len() > 1 { format!(" for “{name}”") } else { String::new() };
+            match *crossing {
+                Crossing::Between(left, right) => {
+                    places.push(format!("between {} and {}{whose}", decimal(left), with_unit(right)))
+                }
+                Crossing::Near(at) => places.push(format!("about {}{whose}", with_unit(at))),
+                Crossing::Never(share @ (0.0 | 1.0)) => shares.push(format!("{}{whose}", percent(share))),
+                Crossing::Never(share @ ..0.5) => shares.push(format!("at most {}{whose}", percent(share))),
+                Crossing::Never(share) => shares.push(format!("at least {}{whose}", percent(share))),
+            }
+        }
+        let crossed = format!("half of all runs break {wall} when {key} is {}.", listed(&places, MAX_GROUPS));
+        let uncrossed = format!(
+            "the share of runs that break {wall} is {} at every value played.",
+            listed(&shares, MAX_GROUPS)
+        );
+        match (places.is_empty(), shares.is_empty()) {
+            (true, _) => uncrossed,
+            (_, true) => crossed,
+            _ => format!("{crossed} {}", capitalised(&uncrossed)),
+        }
+    }
+}
+
 /// Where half of the runs break a wall, if the metric is its break rate.
 fn halfway(experiment: &ExperimentView<'_>, metric: &Metric) -> Option<Claim> {
     let (Some(key), Metric::Wall(wall, _)) = (experiment.numeric_key(), metric) else { return None };
-    let with_unit = |value: f64| experiment.naming.key_parts(key.name()).value(&decimal(value));
-    let (mut places, mut shares) = (Vec::new(), Vec::new());
-    for group in experiment.groups() {
-        let name = &group.name;
-        match crossing(&group.points(key, metric)) {
-            Crossing::Between(left, right) => {
-                places.push(format!("between {} and {} for {name}", decimal(left), with_unit(right)))
-            }
-            Crossing::Near(at) => places.push(format!("about {} for {name}", with_unit(at))),
-            Crossing::Never(share) if share < 0.5 => {
-                shares.push(format!("at most {} for {name}", percent(share)))
-            }
-            Crossing::Never(share) => shares.push(format!("at least {} for {name}", percent(share))),
-        }
-    }
-    let (wall, key) = (wall_name(experiment.design(), wall), experiment.naming.key(key.name()));
-    let mut sentences = Vec::new();
-    if !places.is_empty() {
-        sentences
-            .push(format!("Half of all runs break {wall} when {key} is {}.", listed(places, MAX_GROUPS)));
-    }
-    if !shares.is_empty() {
-        sentences.push(format!(
-            "At every value played, the share of runs that break {wall} is {}.",
-            listed(shares, MAX_GROUPS)
-        ));
-    }
-    Some(Claim::new(Weight::Effect, sentences.join(" ")))
+    let of_group = |group: Group<'_>| {
+        let points = group.points(key, metric);
+        let variants = group.variants.iter().map(|variant| variant.label.clone()).collect();
+        (!points.is_empty()).then(|| GroupCrossing {
+            crossing: crossing(&points),
+            variants,
+            name: group.name,
+        })
+    };
+    let halfway = Halfway {
+        wall: experiment.variants[0].wall(wall),
+        key: Named { id: key.name().into(), name: experiment.naming.key(key.name()) },
+        unit: experiment.naming.key_parts(key.name()).unit,
+        groups: experiment.groups().into_iter().filter_map(of_group).collect(),
+    };
+    Some(Claim::new(Weight::Effect, Scope::of_experiment(experiment), &halfway))
 }
 
 fn charts(experiment: &ExperimentView<'_>, metric: &Metric, marks_a_half: bool) -> Vec<Chart> {
@@ -120,6 +159,9 @@ fn charts(experiment: &ExperimentView<'_>, metric: &Metric, marks_a_half: bool) 
 fn source(experiment: &ExperimentView<'_>, metric: &Metric) -> String {
     match metric {
         Metric::Wall(id, _) => experiment.source("wall_summary", "break_rate", &format!("wall={id}")),
+        Metric::Milestone(id, MilestoneMeasure::ReachedRate) => {
+            experiment.source("milestones", "reached_rate", &format!("id={id}"))
+        }
         Metric::Milestone(id, _) if metric.unit() == Unit::Run => {
             experiment.source("milestones", "run_p50", &format!("id={id}"))
         }
@@ -209,7 +251,7 @@ fn across_keys(
         &title,
         note,
         source(experiment, metric),
-        heat_map(&axes[0], &axes[1], &cells, spelling_of(metric)),
+        heat_map(&axes[0], &axes[1], &cells, &|value| spelt(metric, value)),
     )
 }
 

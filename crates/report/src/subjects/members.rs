@@ -1,114 +1,87 @@
 //! How much the choice of model matters: a crowd, member by member.
 
-use bottomwell_results::{
-    Figures, Metric, Number,
-    rows::{PickKind, WallSummary},
-    skill_name, wall_name,
-};
+use bottomwell_results::{Figures, Metric, Number, rows::SkillLimits, skill_name};
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::{
-    moved::step_in_words,
-    parts::{Instance, worst_case},
-    skills::payback,
-};
+use super::{moved::Step, skills::payback};
 use crate::{
-    blocks::{Cell, Claim, Section, Table, Weight, at_most, keep_first},
-    moves::{Shift, Standing, value_in_words},
+    blocks::{Cell, Section, Table, keep_first},
+    claims::{Claim, ClaimKind, Scope, Statement, Weight, at_most},
+    moves::{Shift, ShiftFigures, Standing, value_in_words},
     view::{ExperimentView, Member, VariantView},
-    words::{capitalised, counted, listed, plain},
+    words::{capitalised, counted, listed},
 };
 
 const MAX_DISAGREEMENTS: usize = 5;
 const MAX_NAMES: usize = 4;
 const MAX_COMPARED: usize = 12;
-/// A member with fewer games or careers than this may have missed a wall by luck.
-const FEWEST_FOR_NEVER: u64 = 30;
 
 /// Its figures are in the tables of the summary, and of what moved.
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
-    let disagreements =
-        experiment.pairs().into_iter().filter_map(|pair| disagreement(experiment, pair)).collect();
-    let mut findings = at_most(disagreements, MAX_DISAGREEMENTS, "disagreements", "members.csv");
-    let unbroken = experiment.variants.iter().flat_map(first_unbroken).map(|(_, row)| &row.wall).unique();
-    findings.extend(unbroken.filter_map(|wall| worst_case(experiment, |variant| never_past(variant, wall))));
-    findings.extend(span(experiment));
-    Section { findings, ..Section::default() }
+    let all = experiment.pairs().into_iter().filter_map(|pair| disagreement(experiment, pair)).collect();
+    Section {
+        findings: at_most(all, MAX_DISAGREEMENTS, "disagreements", "members.csv"),
+        ..Section::default()
+    }
+}
+
+#[derive(Serialize)]
+struct MemberShift<'a> {
+    member: &'a str,
+    #[serde(flatten)]
+    shift: ShiftFigures,
+}
+
+#[derive(Serialize)]
+struct Disagreement<'a> {
+    #[serde(flatten)]
+    step: Step,
+    rises: Vec<MemberShift<'a>>,
+    falls: Vec<MemberShift<'a>>,
+}
+
+impl Statement for Disagreement<'_> {
+    const KIND: ClaimKind = ClaimKind::Disagreement;
+
+    fn words(&self) -> String {
+        let told = |it: &MemberShift<'_>| format!("{} ({})", it.member, it.shift.size().unwrap_or_default());
+        let [rises, falls] = [&self.rises, &self.falls].map(|all| listed(all.iter().map(told), MAX_NAMES));
+        let metric = &self.rises[0].shift.subject;
+        format!("the members disagree: {} raises {metric} for {rises}, but lowers it for {falls}.", self.step)
+    }
+}
+
+/// Each member that two variants both have, with its figures in each.
+fn shared_members<'a>(
+    [old, new]: [&'a VariantView<'_>; 2],
+) -> impl Iterator<Item = (&'a str, [&'a Figures; 2])> {
+    let with_its_twin = |member: &'a Member| {
+        let twin = old.members.iter().find(|twin| twin.name == member.name)?;
+        Some((member.name.as_str(), [&twin.figures, &member.figures]))
+    };
+    new.members.iter().filter_map(with_its_twin)
 }
 
 /// The first chief headline that surely rose for one member and surely fell for another.
-fn disagreement<'a>(experiment: &ExperimentView<'a>, [old, new]: [&VariantView<'a>; 2]) -> Option<Claim> {
+fn disagreement<'a>(experiment: &ExperimentView<'a>, pair: [&VariantView<'a>; 2]) -> Option<Claim> {
     // Against another player, members differ by being different players, which is no news.
-    if old.player() != new.player() {
+    if pair[0].player() != pair[1].player() {
         return None;
     }
     experiment.chief_headlines().iter().find_map(|metric| {
         let shifts =
-            new.members.iter().filter_map(|member| Some((member, Shift::of(metric, &member.figures)?)));
-        let (rises, falls): (Vec<_>, Vec<_>) =
-            shifts.filter(|(_, it)| it.comparison.is_change()).partition(|(_, it)| it.is_rise());
-        if rises.is_empty() || falls.is_empty() {
-            return None;
-        }
-        let [rises, falls] = [rises, falls].map(|all| {
-            listed(all.iter().map(|(member, it)| format!("{} ({})", member.name, it.size())), MAX_NAMES)
+            shared_members(pair).filter_map(|(member, sides)| Some((member, Shift::of(metric, sides)?)));
+        let sure = shifts.filter(|(_, it)| it.is_sure() && !it.is_mean_wait).collect_vec();
+        let [rises, falls] = [true, false].map(|is_rise| {
+            let own = sure.iter().filter(|(_, it)| it.is_rise() == is_rise);
+            own.map(|(member, it)| MemberShift { member, shift: it.figures(pair[1].design) }).collect_vec()
         });
-        let (step, metric) = (step_in_words(experiment, [old, new]), metric.subject(new.design));
-        Some(Claim::new(
-            Weight::Concern,
-            format!("Members disagree. {step} raises {metric} for {rises}, but lowers it for {falls}."),
-        ))
+        (!rises.is_empty() && !falls.is_empty()).then(|| {
+            let disagreement = Disagreement { step: Step::of(experiment, pair), rises, falls };
+            Claim::new(Weight::Concern, Scope::of_pair(experiment, pair), &disagreement)
+        })
     })
-}
-
-/// Each member that never breaks some wall, with the first such wall.
-fn first_unbroken<'a>(variant: &'a VariantView<'a>) -> impl Iterator<Item = (&'a Member, &'a WallSummary)> {
-    let is_unbroken = |row: &&WallSummary| variant.has_standing(&row.wall) && row.broken == 0;
-    let members = variant.members.iter().filter(|member| member.figures.units() >= FEWEST_FOR_NEVER);
-    members.filter_map(move |member| Some((member, member.figures.wall_summary.iter().find(is_unbroken)?)))
-}
-
-/// The members for which a wall is the first that they never break.
-fn never_past<'a>(variant: &'a VariantView<'a>, wall: &str) -> Option<Instance> {
-    let (members, rows): (Vec<_>, Vec<_>) =
-        first_unbroken(variant).filter(|(_, row)| row.wall == wall).unzip();
-    let (never, their) = match members.len() {
-        0 => return None,
-        1 => ("player never breaks", "its"),
-        _ => ("players never break", "their"),
-    };
-    let runs = plain(rows.iter().map(|row| row.n as f64).sum());
-    let reached = match rows.iter().map(|row| row.reached).sum() {
-        0 => format!("none of {their} {runs} runs even reaches it"),
-        1 => format!("only one of {their} {runs} runs reaches it"),
-        count => format!("{} of {their} {runs} runs reach it", plain(count as f64)),
-    };
-    let names = listed(members.iter().map(|member| &member.name), MAX_NAMES);
-    let text =
-        format!("The {names} {never} {}{}: {reached}.", wall_name(variant.design, wall), variant.setting);
-    let game = variant.game_where(|pick| {
-        pick.kind == PickKind::Stall && pick.wall == wall && members.iter().any(|it| it.name == pick.member)
-    });
-    Some(Instance {
-        claim: Claim::new(Weight::LesserConcern, text).shown_by(game),
-        gist: format!("for {names}"),
-        severity: members.iter().map(|member| member.share).sum(),
-    })
-}
-
-/// How far apart the first crowd's members are in what they earn.
-fn span(experiment: &ExperimentView<'_>) -> Option<Claim> {
-    let variant = experiment.judged().find(|variant| variant.members.len() > 1)?;
-    let money = |member: &Member| {
-        Some(member.figures.compared(&Metric::Mean(Number::Money))?.0.value).filter(|it| it.is_finite())
-    };
-    let means = variant.members.iter().filter_map(|member| Some((money(member)?, &member.name)));
-    let ends: [_; 2] =
-        means.minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option().filter(|(a, b)| a.1 != b.1)?.into();
-    let [least, most] = ends.map(|(money, name)| format!("{} for the {name} player", plain(money)));
-    let over = if experiment.has_careers() { "Over a career" } else { "On average" };
-    let text = format!("{over}, a run{} pays from {least} to {most}.", variant.setting);
-    Some(Claim::note(text + " These are models, and no interval allows for that."))
 }
 
 /// For each of the first few comparisons: each chief figure in the baseline and in the variant, for each player.
@@ -126,11 +99,9 @@ pub(super) fn shifts(experiment: &ExperimentView<'_>) -> Vec<Table> {
 fn shifts_of<'a>(experiment: &ExperimentView<'a>, [old, new]: [&VariantView<'a>; 2]) -> Table {
     let mut header = vec![String::new(), new.player()];
     let mut players = vec![[old.figures, new.figures]];
-    for member in &new.members {
-        if let Some(twin) = old.members.iter().find(|twin| twin.name == member.name) {
-            header.push(member.name.clone());
-            players.push([&twin.figures, &member.figures]);
-        }
+    for (member, sides) in shared_members([old, new]) {
+        header.push(member.into());
+        players.push(sides);
     }
     let row = |name: String, cell: &dyn Fn([&Figures; 2]) -> Option<String>| {
         let cells = players.iter().map(|&sides| cell(sides).map_or(Cell::Missing, Cell::Text));
@@ -140,9 +111,16 @@ fn shifts_of<'a>(experiment: &ExperimentView<'a>, [old, new]: [&VariantView<'a>;
         .into_iter()
         .chain(experiment.chief_headlines())
         .unique();
-    let measured = metrics.filter(|metric| new.figures.compared(metric).is_some());
+    // A share of careers has a row only if it moved, since a wait that most never end is shown by its share anyway.
+    let is_told = |metric: &Metric| match metric {
+        Metric::Milestone(..) if metric.is_share() => {
+            players.iter().filter_map(|&sides| Shift::of(metric, sides)).any(|it| it.is_sure())
+        }
+        _ => new.figures.compared(metric).is_some(),
+    };
+    let measured = metrics.filter(is_told);
     let mut rows = measured
-        .map(|metric| row(metric.label(new.design), &|sides| metric_shift(&metric, sides)))
+        .map(|metric| row(metric.label(new.design), &|sides| metric_shift(&metric, sides, new)))
         .collect_vec();
 
     let has_moved = |id: &str, [old, new]: [&Figures; 2]| {
@@ -183,18 +161,22 @@ fn marked(words: String, standing: Standing) -> String {
     }
 }
 
-fn metric_shift(metric: &Metric, sides: [&Figures; 2]) -> Option<String> {
-    let shift = Shift::of(metric, sides[1])?;
-    let mut words = from_to(sides.map(|figures| value_in_words(metric, figures)));
-    if shift.standing == Standing::Changed {
-        words += &format!(" ({})", shift.size());
-    }
+fn metric_shift(metric: &Metric, sides: [&Figures; 2], variant: &VariantView<'_>) -> Option<String> {
+    let shift = Shift::of(metric, sides)?;
+    let words = if shift.is_sure() {
+        let (figures, mean) =
+            (shift.figures(variant.design), if shift.is_mean_wait { "mean wait " } else { "" });
+        format!("{mean}{} ({})", from_to(figures.ends()), figures.size()?)
+    } else {
+        from_to(sides.map(|figures| value_in_words(metric, figures)))
+    };
     Some(marked(words, shift.standing))
 }
 
 fn payback_shift(id: &str, sides: [&Figures; 2]) -> Option<String> {
     let [old, new] = sides.map(|figures| figures.skill_in_career(id));
-    let (words, comparison) = ([old, new].map(payback), new?.against_baseline);
+    let (words, comparison) =
+        ([old, new].map(|value| payback(value, SkillLimits::USUAL)), new?.against_baseline);
     // What is compared is the share of its cost that a skill gives back in a minute.
     let returned = old.map_or(f64::NAN, |old| 1.0 / old.payback().0);
     let standing =

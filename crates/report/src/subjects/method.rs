@@ -2,9 +2,11 @@
 
 use bottomwell_document::shell_line;
 use bottomwell_results::{Manifest, Question, Topic};
+use serde::Serialize;
 
 use crate::{
-    blocks::{Block, Cell, Chapter, Claim, Section, Table, Weight, at_most, keep_first},
+    blocks::{Block, Cell, Chapter, Section, Table, keep_first},
+    claims::{Claim, ClaimKind, Statement, Weight, at_most},
     words::shortened,
 };
 
@@ -49,13 +51,25 @@ const METHODS: [(&str, &str); 10] = [
     ),
 ];
 
+#[derive(Serialize)]
+struct Cap<'a> {
+    warning: &'a str,
+}
+
+impl Statement for Cap<'_> {
+    const KIND: ClaimKind = ClaimKind::Cap;
+
+    fn words(&self) -> String {
+        format!("An effect is lost to a cap. {}.", self.warning)
+    }
+}
+
 /// The warnings of effects that are lost to a cap.
 pub(super) fn findings(manifest: &Manifest) -> Vec<Claim> {
     let swallowed = manifest.warnings.iter().filter(|warning| warning.topic == Topic::CapSwallows);
-    let claims = swallowed.filter_map(|warning| warning.text.lines().next()).map(|line| Claim {
-        anchor: "method".into(),
-        ..Claim::new(Weight::Concern, format!("An effect is lost to a cap. {line}."))
-    });
+    let claims = swallowed
+        .filter_map(|warning| warning.text.lines().next())
+        .map(|warning| Claim::of_the_result(Weight::Concern, &Cap { warning }).leading_to("method"));
     at_most(claims.collect(), MAX_CAPS, "caps", "the warnings")
 }
 

@@ -19,19 +19,21 @@ mod runs;
 mod sensitivity;
 mod skills;
 mod summary;
+mod tuning;
 mod walls;
 
 use bottomwell_document::Result;
 use bottomwell_results::Question;
 use itertools::Itertools;
 
-pub use self::{
-    answer::tuning_verdict,
-    changes::{NamedChange, named_changes},
-};
 pub(crate) use self::{audit::tests_of_an_audit, checks::CheckView, skills::paybacks};
+pub use self::{
+    changes::{NamedChange, named_changes},
+    tuning::search_account,
+};
 use crate::{
-    blocks::{Chapter, Chart, Claim, Report, Section, Table},
+    blocks::{Chapter, Chart, Report, Section, Table},
+    claims::Claim,
     view::{ExperimentView, ResultView},
 };
 
@@ -101,13 +103,10 @@ fn of_simulations<'a>(result: &'a ResultView<'a>) -> Result<Report> {
 }
 
 fn chapter<'a>(result: &ResultView<'_>, experiment: &'a ExperimentView<'a>) -> Result<Chapter> {
-    let name = &experiment.stored.name;
     let mut sections = sections(experiment)?;
     for section in &mut sections {
         section.anchor = experiment.anchor(&section.anchor);
-        if experiment.has_a_twin() {
-            section.findings.iter_mut().for_each(|claim| claim.text = format!("{name}: {}", claim.text));
-        }
+
         // A reviewer needs the shifts, and not the whole figures of both designs.
         if result.is_comparison() && experiment.has_summary() && section.title != moved::TITLE {
             section.set_tables_aside();
@@ -120,8 +119,12 @@ fn chapter<'a>(result: &ResultView<'_>, experiment: &'a ExperimentView<'a>) -> R
         preface.tables.push(Table::default().with_note(&note));
     }
     sections.insert(0, preface);
-    let title = if name.is_empty() { &result.manifest.title } else { name };
-    Ok(Chapter { anchor: experiment.anchor("top"), title: title.clone(), size: experiment.size(), sections })
+    Ok(Chapter {
+        anchor: experiment.anchor("top"),
+        title: experiment.title().into(),
+        size: experiment.size(),
+        sections,
+    })
 }
 
 /// Subject by subject. Each leads to its own section, if a page has that.
@@ -132,8 +135,7 @@ fn findings_of(chapters: &[Chapter]) -> Vec<Claim> {
     for (chapter, (_, section)) in sections.sorted_by_key(|(_, (subject, _))| *subject) {
         let anchor =
             if section.is_empty() || section.title.is_empty() { &chapter.anchor } else { &section.anchor };
-        findings
-            .extend(section.findings.iter().map(|claim| Claim { anchor: anchor.clone(), ..claim.clone() }));
+        findings.extend(section.findings.iter().map(|claim| claim.clone().leading_to(anchor)));
     }
     findings
 }

@@ -1,21 +1,25 @@
 //! What the variants moved, in the order of the ranking.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, fmt};
 
-use bottomwell_results::{Axis, Metric, MilestoneMeasure, milestone_name};
+use bottomwell_results::{Axis, Figures, rows::Comparison};
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::members;
 use crate::{
-    blocks::{Block, Cell, Claim, Section, Table, Weight},
-    moves::{Move, reached_share, value_in_words},
+    blocks::{Block, Cell, Section, Table},
+    claims::{Claim, ClaimKind, Named, Scope, Statement, Weight},
+    moves::{Move, ShiftFigures},
     view::{ExperimentView, ResultView, VariantView},
-    words::{capitalised, counted, percent, spelling_of},
+    words::{capitalised, counted, listed, one_or_many},
 };
 
 pub(super) const TITLE: &str = "What moved";
 /// Of more comparisons than this, only the two weightiest have a sentence.
 const MAX_TOLD: usize = 3;
+
+type Pair<'a> = [&'a VariantView<'a>; 2];
 
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let section = Section::new("moved", TITLE);
@@ -34,15 +38,15 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
         ),
         _ => ("What moved most, by more than noise".into(), ["figure", "in", "against", "from", "to", "by"]),
     };
-    let row = |it: &Move<'_>| {
+    let cells = |it: &Move<'_>, row: &Row| {
         let [old, new] = it.pair;
         let names = [new.name.clone(), experiment.naming.name_beside(old.stored, new.stored)];
         let whose = names.map(|name| if pairs.len() > 1 { Cell::Text(name) } else { Cell::Missing });
-        [Cell::Text(label(it))].into_iter().chain(whose).chain(from_to_by(it)).collect()
+        [Cell::Text(capitalised(&row.shift.label))].into_iter().chain(whose).chain(row.cells()).collect()
     };
     Section {
         findings: findings(experiment, &moves),
-        tables: vec![table(&title, &header, &moves, 12, row)],
+        tables: vec![table(&title, &header, &moves, 12, cells)],
         details: vec![Block::Fold(
             "Every shift, for each player".into(),
             shifts.into_iter().map(Block::Table).collect(),
@@ -55,20 +59,60 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
 pub(super) fn of_a_comparison<'a>(result: &'a ResultView<'a>) -> Table {
     let moves = if result.is_comparison() { Move::ranked(&result.experiments) } else { Vec::new() };
     let [old, new] = result.sides();
-    let row = |it: &Move<'_>| {
-        let name = &it.experiment.stored.name;
-        let whose = it.experiment.name_on_both_sides(it.pair[1]);
-        let whose = if result.experiments.len() > 1 { format!("{name}: {whose}") } else { whose };
-        let judgement = match it.is_better() {
+    let cells = |it: &Move<'_>, row: &Row| {
+        let mut whose = it.experiment.name_on_both_sides(it.pair[1]);
+        if result.experiments.len() > 1 {
+            whose = format!("{}: {whose}", it.experiment.title());
+        }
+        let judgement = match row.is_better {
             Some(true) => Cell::Tag("better", Weight::Pass),
             Some(false) => Cell::Tag("worse", Weight::Fail),
             None => Cell::text(it.shift.standing.doubt()),
         };
-        [Cell::Remarked(label(it), whose)].into_iter().chain(from_to_by(it)).chain([judgement]).collect()
+        [Cell::Remarked(capitalised(&row.shift.label), whose)]
+            .into_iter()
+            .chain(row.cells())
+            .chain([judgement])
+            .collect()
     };
-    let table = table("", &["what moved", old, new, "by", ""], &moves, 8, row);
+    let table = table("", &["what moved", old, new, "by", ""], &moves, 8, cells);
     let key = "Better and worse are as a player would feel them: more pay, more walls broken, fewer top-outs, and less waiting.";
     if moves.iter().any(|it| it.is_better().is_some()) { table.with_note(key) } else { table }
+}
+
+/// A row of a table of what moved.
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    step: Step,
+    #[serde(flatten)]
+    shift: ShiftFigures,
+    is_better: Option<bool>,
+}
+
+impl Row {
+    /// From, to and by.
+    fn cells(&self) -> [Cell; 3] {
+        let [from, to] = self.shift.ends().map(Cell::Text);
+        let by = match (self.shift.size(), self.shift.range()) {
+            (Some(size), Some(range)) => Cell::Remarked(size, range),
+            (size, _) => size.map_or(Cell::Missing, Cell::Text),
+        };
+        [from, to, by]
+    }
+}
+
+impl Statement for Row {
+    const KIND: ClaimKind = ClaimKind::Move;
+
+    fn words(&self) -> String {
+        let [from, to] = self.shift.ends();
+        if self.shift.is_sure {
+            format!("{} {}.", self.step, self.shift.clause())
+        } else {
+            format!("{} takes {} from {from} to {to}, which may be noise.", self.step, self.shift.subject)
+        }
+    }
 }
 
 /// The first `max` moves. Each figure is told for one variant before any is told for a second.
@@ -77,13 +121,19 @@ fn table(
     header: &[&str],
     moves: &[Move<'_>],
     max: usize,
-    row: impl Fn(&Move<'_>) -> Vec<Cell>,
+    cells: impl Fn(&Move<'_>, &Row) -> Vec<Cell>,
 ) -> Table {
     let mut told = HashSet::new();
-    let (firsts, repeats): (Vec<_>, Vec<_>) = moves.iter().partition(|it| told.insert(&it.shift.metric));
-    let mut shown = [firsts, repeats].concat();
+    let mut shown =
+        moves.iter().sorted_by_cached_key(|it| (!it.is_sure(), !told.insert(&it.shift.metric))).collect_vec();
     let untold = shown.split_off(max.min(moves.len())).into_iter().filter(|it| it.is_sure()).count();
-    let table = Table::new(title, header, shown.into_iter().map(row).collect());
+    let with_its_claim = |it: &Move<'_>| {
+        let row =
+            Row { step: Step::of(it.experiment, it.pair), shift: it.figures(), is_better: it.is_better() };
+        (cells(it, &row), Claim::new(Weight::Effect, Scope::of_pair(it.experiment, it.pair), &row))
+    };
+    let (rows, claims) = shown.into_iter().map(with_its_claim).unzip();
+    let table = Table { claims, ..Table::new(title, header, rows) };
     if untold > 0 {
         table.with_note(&format!("This leaves out {}.", counted(untold, "more change")))
     } else {
@@ -91,117 +141,189 @@ fn table(
     }
 }
 
-fn label(Move { shift, pair, .. }: &Move<'_>) -> String {
-    capitalised(&shift.metric.label(pair[1].design))
+/// How a variant differs from its baseline.
+#[derive(Serialize)]
+pub(super) struct Step {
+    baseline: String,
+    /// The one key in which they differ, if that is all.
+    key: Option<Named>,
+    /// What each side has or is, in words.
+    sides: [String; 2],
 }
 
-fn from_to_by(Move { shift, pair, .. }: &Move<'_>) -> [Cell; 3] {
-    let [from, to] = pair.map(|variant| Cell::Text(value_in_words(&shift.metric, variant.figures)));
-    // A wait is shown by its median, but compared by its mean.
-    let size = shift.size() + if shift.metric.is_arrival() { " on average" } else { "" };
-    let by = match shift.range() {
-        _ if shift.comparison.difference.value.is_nan() => Cell::Missing,
-        Some(range) => Cell::Remarked(size, range),
-        None => Cell::Text(size),
-    };
-    [from, to, by]
+impl Step {
+    pub(super) fn of<'a>(experiment: &ExperimentView<'a>, pair @ [old, new]: [&VariantView<'a>; 2]) -> Self {
+        let naming = &experiment.naming;
+        let differs = |axis: &Axis| naming.differ(axis, [old.stored, new.stored]);
+        let (key, sides) = match naming.axes.iter().copied().filter(|axis| differs(axis)).collect_vec()[..] {
+            [Axis::Player] => (None, pair.map(VariantView::who)),
+            [axis @ Axis::Key(key)] => (
+                Some(Named { id: key.clone(), name: naming.key(key) }),
+                [old.value_on(axis), naming.key_parts(key).value(&new.value_on(axis))],
+            ),
+            _ => (None, pair.map(|variant| format!("“{}”", naming.name(variant.stored, differs)))),
+        };
+        Self { baseline: old.label.clone(), key, sides }
+    }
+}
+
+/// `changing Sinkhole HP from 14 to 28`.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [from, to] = &self.sides;
+        match &self.key {
+            Some(key) => write!(f, "changing {key} from {from} to {to}"),
+            None => write!(f, "going from {from} to {to}"),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Effect {
+    #[serde(flatten)]
+    step: Step,
+    /// The weightiest.
+    shifts: Vec<ShiftFigures>,
+}
+
+impl Statement for Effect {
+    const KIND: ClaimKind = ClaimKind::Effect;
+
+    fn words(&self) -> String {
+        format!("{} {}.", self.step, self.shifts.iter().map(ShiftFigures::clause).join(", and "))
+    }
+}
+
+#[derive(Serialize)]
+struct NoEffect {
+    /// None if it is of a whole comparison.
+    #[serde(flatten)]
+    step: Option<Step>,
+    /// A chief figure whose change the sample can neither show nor rule out.
+    unsettled: Option<ShiftFigures>,
+    /// The tables of members and of skills in which something did change.
+    elsewhere: Vec<&'static str>,
+}
+
+impl NoEffect {
+    /// That of some pairs of variants, in which no figure of the ranking is sure.
+    fn of<'a>(step: Option<Step>, pairs: &[(&ExperimentView<'a>, Pair<'a>)]) -> Self {
+        let unsettled =
+            pairs.iter().find_map(|(it, pair)| Some(it.first_unsettled(*pair)?.figures(pair[1].design)));
+        let elsewhere = pairs.iter().flat_map(|(_, [_, new])| other_tables_with_changes(new.figures));
+        Self { step, unsettled, elsewhere: elsewhere.unique().collect() }
+    }
+}
+
+fn other_tables_with_changes(figures: &Figures) -> impl Iterator<Item = &'static str> {
+    let of_milestones = figures.member_milestones.iter().map(|it| &it.row);
+    let tables: [(_, Vec<Comparison>); 5] = [
+        ("skills.csv", figures.skills.iter().map(|row| row.against_baseline).collect()),
+        ("members.csv", figures.members.iter().map(|it| it.row.against_baseline).collect()),
+        ("member_walls.csv", figures.member_walls.iter().map(|it| it.row.against_baseline).collect()),
+        (
+            "member_milestones.csv",
+            of_milestones
+                .flat_map(|it| [it.against_baseline, it.minutes, it.reached_against_baseline()])
+                .collect(),
+        ),
+        ("member_skills.csv", figures.member_skills.iter().map(|it| it.row.against_baseline).collect()),
+    ];
+    tables.into_iter().filter(|(_, all)| all.iter().any(Comparison::is_change)).map(|(name, _)| name)
+}
+
+impl Statement for NoEffect {
+    const KIND: ClaimKind = ClaimKind::NoEffect;
+
+    fn words(&self) -> String {
+        let step = self.step.as_ref();
+        let others = listed(&self.elsewhere, 5);
+        let Some(shift) = &self.unsettled else {
+            let words = step.map_or("No figure moves".into(), |step| format!("{step} moves no figure"));
+            let exception = if others.is_empty() { others } else { format!(", apart from some in {others}") };
+            return format!("{words} by more than noise{exception}.");
+        };
+        let words = step
+            .map_or("Too few were played to tell whether the chief figures move".into(), |step| {
+                format!("too few were played to tell whether {step} moves the chief figures")
+            });
+        let range = shift.range().map(|range| format!(": {} may have moved by {range}", shift.subject));
+        let exception =
+            if others.is_empty() { others } else { format!(" Some figures in {others} do move.") };
+        format!("{words}{}.{exception}", range.unwrap_or_default())
+    }
+}
+
+/// What is said of a comparison in which no figure of the ranking is sure.
+pub(super) fn if_nothing_moves<'a>(result: &'a ResultView<'a>) -> Option<Claim> {
+    let pairs = result
+        .experiments
+        .iter()
+        .flat_map(|it| it.pairs().into_iter().map(move |pair| (it, pair)))
+        .collect_vec();
+    let is_still = !pairs.is_empty() && !Move::ranked(&result.experiments).iter().any(Move::is_sure);
+    is_still.then(|| Claim::of_the_result(Weight::Note, &NoEffect::of(None, &pairs)))
+}
+
+#[derive(Serialize)]
+struct EffectTally {
+    compared: usize,
+    changed: usize,
+    /// Of the others, those of which too few were played to rule out a change.
+    unsettled: usize,
+}
+
+impl Statement for EffectTally {
+    const KIND: ClaimKind = ClaimKind::EffectTally;
+
+    fn words(&self) -> String {
+        let Self { compared, changed, unsettled } = *self;
+        let (count, differ) = match changed {
+            0 => ("none".into(), "differs from its baseline"),
+            _ => (
+                changed.to_string(),
+                one_or_many(changed, "differs from its baseline", "differ from their baselines"),
+            ),
+        };
+        let words = format!("{count} of {compared} variants {differ} by more than noise.");
+        match (unsettled, changed) {
+            (0, _) => words,
+            (_, 0) => format!("{words} For {unsettled} of them, too few were played to rule out a change."),
+            _ => format!("{words} For {unsettled} more, too few were played to rule out a change."),
+        }
+    }
 }
 
 /// A sentence for each comparison or, if there are many, for the weightiest and one that counts them. The moves are sure.
 fn findings<'a>(experiment: &'a ExperimentView<'a>, moves: &[Move<'a>]) -> Vec<Claim> {
     // That better players and more skills earn more is no news, unless it is all that was asked.
-    let is_expected = !experiment.stored.name.is_empty()
-        && experiment.naming.axes.iter().all(|axis| matches!(axis, Axis::Player | Axis::Skills));
-    let weight = if is_expected { Weight::Note } else { Weight::Effect };
-    let units = experiment.stored.unit.plural();
-
+    let is_expected = experiment.naming.axes.iter().all(|axis| matches!(axis, Axis::Player | Axis::Skills));
+    if is_expected && !experiment.stored.name.is_empty() {
+        return Vec::new();
+    }
     let changed = moves.iter().map(|it| it.pair).unique_by(|[_, new]| new.place).collect_vec();
-    let (pairs, mut unchanged) = (experiment.pairs().len(), experiment.pairs());
+    let (compared, mut unchanged) = (experiment.pairs().len(), experiment.pairs());
     unchanged.retain(|[_, new]| changed.iter().all(|[_, other]| other.place != new.place));
 
-    let of_a_change = |&pair: &[&VariantView<'a>; 2]| {
-        let clauses =
-            moves.iter().filter(|it| it.pair[1].place == pair[1].place).take(2).map(clause).join(", and ");
-        Claim::new(weight, format!("{} {clauses}.", step_in_words(experiment, pair)))
+    let of_a_change = |&pair: &Pair<'a>| {
+        let shifts = moves.iter().filter(|it| it.pair[1].place == pair[1].place).take(2).map(Move::figures);
+        let effect = Effect { step: Step::of(experiment, pair), shifts: shifts.collect() };
+        Claim::new(Weight::Effect, Scope::of_pair(experiment, pair), &effect)
     };
-    let of_no_change = |&[old, new]: &[&VariantView<'a>; 2]| {
-        let Some(shift) = experiment.first_unsettled(new) else {
-            return format!("{} moves nothing by more than noise.", step_in_words(experiment, [old, new]));
-        };
-        let doubt = shift
-            .range()
-            .map(|range| format!(" ({} may have moved by {range})", shift.metric.subject(new.design)));
-        format!(
-            "There are too few {units} to tell whether “{}” differs from “{}”{}.",
-            new.name,
-            old.name,
-            doubt.unwrap_or_default()
-        )
+    let of_no_change = |&pair: &Pair<'a>| {
+        let none = NoEffect::of(Some(Step::of(experiment, pair)), &[(experiment, pair)]);
+        Claim::new(Weight::Effect, Scope::of_pair(experiment, pair), &none)
     };
-    if pairs <= MAX_TOLD {
-        let of_the_rest = unchanged.iter().map(|pair| Claim::new(weight, of_no_change(pair)));
-        return changed.iter().map(of_a_change).chain(of_the_rest).collect();
+    if compared <= MAX_TOLD {
+        return changed.iter().map(of_a_change).chain(unchanged.iter().map(of_no_change)).collect();
     }
-    let differ = if changed.len() == 1 { "differs" } else { "differ" };
-    let mut count =
-        format!("{} of {pairs} variants {differ} from the baseline by more than noise.", changed.len());
-    if let unsettled @ 1.. =
-        unchanged.iter().filter(|[_, new]| experiment.first_unsettled(new).is_some()).count()
-    {
-        count += &format!(" For {unsettled} of the rest there are too few {units} to tell.");
-    }
-    let count = Claim::new(if unchanged.is_empty() { Weight::Note } else { weight }, count);
-    changed.iter().take(2).map(of_a_change).chain([count]).collect()
-}
-
-/// `raises money a run from 80 to 100`.
-fn clause(Move { shift, pair, .. }: &Move<'_>) -> String {
-    let (metric, design) = (&shift.metric, pair[1].design);
-    let verb = if shift.is_rise() { "raises" } else { "lowers" };
-    let ends = pair.map(|variant| variant.figure(metric).map(|figure| spelling_of(metric)(figure.value)));
-    let reached = pair.map(|variant| reached_share(metric, variant.figures));
-    match (ends, reached, metric) {
-        ([Some(old), Some(new)], ..) if old != new => {
-            let verb = if metric.is_arrival() { "moves" } else { verb };
-            format!("{verb} {} from {old} to {new}", metric.subject(design))
-        }
-        // There is no median if most careers never get there.
-        ([None, _] | [_, None], [Some(old), Some(new)], Metric::Milestone(id, _))
-            if percent(old) != percent(new) =>
-        {
-            let share = Metric::Milestone(id.clone(), MilestoneMeasure::ReachedRate).subject(design);
-            let verb = if new > old { "raises" } else { "lowers" };
-            format!("{verb} {share} from {} to {}", percent(old), percent(new))
-        }
-        (.., Metric::Milestone(id, _)) => {
-            format!("{verb} the average wait for {} ({})", milestone_name(design, id), shift.size())
-        }
-        _ => format!("{verb} {} slightly ({})", metric.subject(design), shift.size()),
-    }
-}
-
-/// `For the crowd with no skills, changing Sinkhole HP from 14 to 28`: the step from a baseline to a variant.
-pub(super) fn step_in_words<'a>(
-    experiment: &ExperimentView<'a>,
-    [old, new]: [&VariantView<'a>; 2],
-) -> String {
-    let naming = &experiment.naming;
-    let differs = |axis: &Axis| naming.differ(axis, [old.stored, new.stored]);
-    let setting = naming.setting(new.stored, |axis| !differs(axis));
-    match naming.axes.iter().copied().filter(|axis| differs(axis)).collect_vec()[..] {
-        [Axis::Player] => format!("Going from {} to {}{setting}", old.who(), new.who()),
-        [axis @ Axis::Key(key)] => {
-            let to = naming.key_parts(key).value(&new.value_on(axis));
-            format!(
-                "For {}{setting}, changing {} from {} to {to}",
-                new.who(),
-                naming.key(key),
-                old.value_on(axis)
-            )
-        }
-        _ => {
-            let [from, to] = [old, new].map(|variant| naming.name(variant.stored, differs));
-            format!("For {}{setting}, going from “{from}” to “{to}”", new.who())
-        }
-    }
+    let unsettled = unchanged.iter().filter(|&&pair| experiment.first_unsettled(pair).is_some()).count();
+    let tally = EffectTally { compared, changed: changed.len(), unsettled };
+    let weight = if unchanged.is_empty() { Weight::Note } else { Weight::Effect };
+    changed
+        .iter()
+        .take(2)
+        .map(of_a_change)
+        .chain([Claim::new(weight, Scope::of_experiment(experiment), &tally)])
+        .collect()
 }

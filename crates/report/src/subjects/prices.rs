@@ -2,22 +2,22 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_results::{
-    Length, Outcome, Question,
-    rows::{Price, SkillVerdict},
+    Length, Metric, Outcome, Question, milestone_deed,
+    rows::{Price, SkillVerdict, Verdict},
     skill_name,
 };
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::skills::payback_in_words;
 use crate::{
-    blocks::{Cell, Chapter, Chart, Claim, Section, Table, Weight, keep_first},
+    blocks::{Cell, Chapter, Chart, Section, Table, keep_first},
     chart::{Dot, Ruler, dots, series_class},
-    view::ResultView,
-    words::{Measured, counted, known, listed, plain},
+    claims::{Claim, ClaimKind, Conclusion, Named, Scope, Statement, Weight},
+    view::{ExperimentView, Member, ResultView},
+    words::{Measured, counted, known, listed, one_or_many, percent, plain},
 };
 
-/// A skill is named if it pays back this many times later than the median skill.
-const SLOW: f64 = 3.0;
 /// The rhythm is missed if the median career is this many purchases off it.
 const MAX_ASTRAY: f64 = 2.0;
 const MAX_NAMES: usize = 8;
@@ -32,8 +32,14 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
     Chapter::of("prices", "Prices", section.unwrap_or_default())
 }
 
-pub(super) fn conclusion(result: &ResultView<'_>) -> Option<Claim> {
-    Rhythm::of(result).map(|rhythm| rhythm.verdict().with_details(rhythm.remarks()))
+pub(super) fn conclusion(result: &ResultView<'_>) -> Option<Conclusion> {
+    let (rhythm, campaign) = (Rhythm::of(result)?, result.experiments.first()?);
+    let (variant, kept) = (&campaign.variants[0], rhythm.keeping());
+    let behind = variant.members.iter().filter_map(|member| rhythm.falls_behind(campaign, member));
+    Some(Conclusion {
+        sentences: vec![Claim::new(kept.verdict, Scope::of(campaign, variant), &kept)],
+        details: behind.chain(rhythm.remarks(campaign)).collect(),
+    })
 }
 
 /// The purchases that `price` planned, as the confirming campaign made them.
@@ -116,84 +122,184 @@ impl<'a> Rhythm<'a> {
         )
     }
 
-    /// Whether it is kept.
-    fn verdict(&self) -> Claim {
-        let (unit, allowed) = (self.unit(), MAX_ASTRAY * self.every.max(1.0));
-        let off = |price: &Price| self.bought(price).map(|at| (at - self.wanted(price)).abs());
-        let furthest = self
-            .prices
-            .iter()
-            .filter_map(|price| Some((price, off(price)?)))
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some((price, _)) = furthest.filter(|(_, off)| *off > allowed) {
-            let [wanted, bought] = [self.wanted(price), self.bought(price).unwrap_or_default()].map(plain);
-            let miss = format!(
-                "{} was wanted at {unit} {wanted}, and the median career buys it at {unit} {bought}",
-                self.name(price)
-            );
-            return Claim::new(Weight::Fail, format!("The rhythm is not kept: {miss}."));
-        }
-        let unbought = self.prices.iter().filter(|price| self.bought(price).is_none()).collect_vec();
-        if let Some(first) = unbought.first() {
-            let which = format!("{} of {}", unbought.len(), counted(self.prices.len(), "purchase"));
-            let miss = format!(
-                "within {}, the median career leaves {which} unmade, from {} on",
-                self.length,
-                self.name(first)
-            );
-            let due = if matches!(self.length, Length::Runs(_)) { first.run } else { first.minute };
-            // How late it is by the careers' end, in the rhythm's own unit.
-            let lateness = self.wanted(first) * (self.length.count() as f64 / due - 1.0);
-            return if lateness > allowed {
-                Claim::new(Weight::Fail, format!("The rhythm is not kept: {miss}."))
-            } else {
-                Claim::new(
-                    Weight::Unclear,
-                    format!("These careers are too short to show the whole rhythm: {miss}."),
-                )
-            };
-        }
-        let when = match furthest {
-            None => {
-                return Claim::new(
-                    Weight::Unclear,
-                    "This policy buys nothing that has a cost, so nothing was priced.",
-                );
-            }
-            Some((_, 0.0)) => "just".into(),
-            Some((_, off)) => format!("within {} {unit}{} of", plain(off), if off == 1.0 { "" } else { "s" }),
-        };
-        Claim::new(
-            Weight::Pass,
-            format!("The rhythm is kept: the median career makes every purchase {when} when it is wanted."),
-        )
+    fn purchase(&self, price: &Price) -> Purchase {
+        let skill = Named { id: price.skill.clone(), name: self.name(price) };
+        Purchase { skill, rank: price.rank, wanted: self.wanted(price), bought: self.bought(price) }
     }
 
-    /// A sentence for each kind of skill that these prices do not suit.
-    fn remarks(&self) -> Vec<Claim> {
-        let pays = |price: &&Price| !matches!(price.verdict, SkillVerdict::Dead | SkillVerdict::Trap);
-        let paybacks = self.prices.iter().filter(pays).filter_map(|it| known(it.payback_min));
-        let paybacks = paybacks.sorted_by(f64::total_cmp).collect_vec();
-        let median = paybacks.get(paybacks.len() / 2).copied().unwrap_or(f64::INFINITY);
-        let those = |is_it: &dyn Fn(&Price) -> bool| {
-            self.prices.iter().filter(|it| is_it(it)).map(|it| self.name(it)).collect_vec()
+    fn keeping(&self) -> Keeping {
+        let allowed = MAX_ASTRAY * self.every.max(1.0);
+        let (made, unmade): (Vec<_>, Vec<_>) =
+            self.prices.iter().partition(|price| self.bought(price).is_some());
+        let furthest =
+            made.into_iter().map(|price| self.purchase(price)).max_by(|a, b| a.off().total_cmp(&b.off()));
+        let is_overdue = |first: &&Price| {
+            let due = if matches!(self.length, Length::Runs(_)) { first.run } else { first.minute };
+            // This is how late it is by the careers' end, in the rhythm's own unit.
+            self.wanted(first) * (self.length.count() as f64 / due - 1.0) > allowed
         };
-        let with = |verdict| those(&|price| price.verdict == verdict);
-        let slow = format!("Slow, at over {SLOW} times the median payback of {} minutes", plain(median));
-        let kinds = [
-            ("Traps, which lower income at any price", with(SkillVerdict::Trap)),
-            ("Dead, so no price makes them worth buying", with(SkillVerdict::Dead)),
-            ("Runaway at these prices", with(SkillVerdict::Runaway)),
-            (
-                &slow,
-                those(&|price| price.verdict == SkillVerdict::Sound && price.payback_min > SLOW * median),
+        let off = furthest.as_ref().map_or(0.0, Purchase::off);
+        let verdict = match unmade.first() {
+            first if off > allowed || first.is_some_and(is_overdue) => Verdict::Fail,
+            None if furthest.is_some() => Verdict::Pass,
+            _ => Verdict::Unclear,
+        };
+        let first_unmade = unmade.first().map(|price| self.purchase(price));
+        let (unit, purchases, unmade) = (self.unit(), self.prices.len(), unmade.len());
+        Keeping { verdict, unit, allowed, purchases, furthest, off, unmade, first_unmade }
+    }
+
+    /// If most of a member's careers do not get to the end of the purchases.
+    fn falls_behind(&self, campaign: &ExperimentView<'_>, member: &Member) -> Option<Claim> {
+        let milestone = if self.unpriced.is_empty() { "all_skills" } else { &self.prices.last()?.skill };
+        let (share, _) = member.figures.compared(&Metric::reached_rate(milestone))?;
+        let behind = FallsBehind {
+            milestone,
+            deed: milestone_deed(self.design, milestone),
+            reached_rate: share.value,
+        };
+        let scope = Scope::of_member(campaign, &campaign.variants[0], member);
+        (share.value < 0.5).then(|| Claim::new(Weight::Note, scope, &behind))
+    }
+
+    /// A claim for each kind of skill that these prices do not suit.
+    fn remarks(&self, campaign: &ExperimentView<'_>) -> Vec<Claim> {
+        let variant = &campaign.variants[0];
+        let scope = || Scope::of(campaign, variant).unspoken();
+        let with = |verdict| {
+            let own = self.prices.iter().filter(|price| price.verdict == verdict);
+            let purchases = own.map(|price| self.purchase(price)).collect_vec();
+            (!purchases.is_empty())
+                .then(|| Claim::new(Weight::Note, scope(), &PriceVerdict { verdict, purchases }))
+        };
+        let mut claims = [SkillVerdict::Trap, SkillVerdict::Dead, SkillVerdict::Runaway]
+            .into_iter()
+            .filter_map(with)
+            .collect_vec();
+        if !self.unpriced.is_empty() {
+            let skills = self.unpriced.iter().map(|id| variant.skill(id)).collect();
+            claims.push(Claim::new(Weight::Note, scope(), &Unpriced { skills }));
+        }
+        claims
+    }
+}
+
+/// One rank of a skill, with when it is wanted and when the median career buys it.
+#[derive(Serialize)]
+struct Purchase {
+    skill: Named,
+    rank: u64,
+    wanted: f64,
+    bought: Option<f64>,
+}
+
+impl Purchase {
+    fn off(&self) -> f64 {
+        self.bought.map_or(0.0, |at| (at - self.wanted).abs())
+    }
+}
+
+#[derive(Serialize)]
+struct Keeping {
+    verdict: Verdict,
+    /// `run` or `minute`, and how many of those a purchase may be off.
+    unit: &'static str,
+    allowed: f64,
+    purchases: usize,
+    /// Of those that are made, the one that is furthest from its time, and how far.
+    furthest: Option<Purchase>,
+    off: f64,
+    unmade: usize,
+    first_unmade: Option<Purchase>,
+}
+
+impl Statement for Keeping {
+    const KIND: ClaimKind = ClaimKind::Rhythm;
+
+    fn words(&self) -> String {
+        let Self { unit, off, unmade, .. } = *self;
+        match (&self.furthest, &self.first_unmade) {
+            (Some(Purchase { skill, wanted, bought: Some(bought), .. }), _) if off > self.allowed => format!(
+                "the median career does not keep the rhythm: it buys {skill} at {unit} {}, which was wanted at {unit} {}.",
+                plain(*bought),
+                plain(*wanted)
             ),
-            (
-                "Never bought by this policy, and so not priced",
-                self.unpriced.iter().map(|id| skill_name(self.design, id)).collect(),
-            ),
-        ];
-        let told = kinds.into_iter().filter(|(_, names)| !names.is_empty());
-        told.map(|(kind, names)| Claim::note(format!("{kind}: {}.", listed(names, MAX_NAMES)))).collect()
+            (_, Some(first)) => {
+                let miss = format!(
+                    "leaves {unmade} of {} unmade, from {} on",
+                    counted(self.purchases, "purchase"),
+                    first.skill
+                );
+                if self.verdict == Verdict::Fail {
+                    format!("the median career does not keep the rhythm: it {miss}.")
+                } else {
+                    format!("the median career {miss}, so they are too short to show the whole rhythm.")
+                }
+            }
+            (None, None) => "nothing that has a cost is bought, so nothing was priced.".into(),
+            (Some(_), None) => {
+                let when = match off {
+                    0.0 => "just".into(),
+                    1.0 => format!("within 1 {unit} of"),
+                    _ => format!("within {} {unit}s of", plain(off)),
+                };
+                format!(
+                    "the median career keeps the rhythm: it makes every purchase {when} when it is wanted."
+                )
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FallsBehind<'a> {
+    milestone: &'a str,
+    deed: String,
+    reached_rate: f64,
+}
+
+impl Statement for FallsBehind<'_> {
+    const KIND: ClaimKind = ClaimKind::FallsBehind;
+
+    fn words(&self) -> String {
+        format!("the rhythm is not kept to its end: {} of them {}.", percent(self.reached_rate), self.deed)
+    }
+}
+
+#[derive(Serialize)]
+struct PriceVerdict {
+    verdict: SkillVerdict,
+    purchases: Vec<Purchase>,
+}
+
+impl Statement for PriceVerdict {
+    const KIND: ClaimKind = ClaimKind::PriceVerdict;
+
+    fn words(&self) -> String {
+        let [one, many] = match self.verdict {
+            SkillVerdict::Trap => {
+                ["lowers income, whatever its price", "lower income, whatever their prices"]
+            }
+            SkillVerdict::Dead => {
+                ["adds next to nothing, whatever its price", "add next to nothing, whatever their prices"]
+            }
+            _ => ["is a runaway at its new price", "are runaways at their new prices"],
+        };
+        let names = listed(self.purchases.iter().map(|it| &it.skill), MAX_NAMES);
+        format!("In these careers, {names} {}.", one_or_many(self.purchases.len(), one, many))
+    }
+}
+
+#[derive(Serialize)]
+struct Unpriced {
+    skills: Vec<Named>,
+}
+
+impl Statement for Unpriced {
+    const KIND: ClaimKind = ClaimKind::Unpriced;
+
+    fn words(&self) -> String {
+        let keep = one_or_many(self.skills.len(), "it keeps its cost", "they keep their costs");
+        format!("The rhythm has no place for {}, so {keep}.", listed(&self.skills, MAX_NAMES))
     }
 }

@@ -1,17 +1,19 @@
 //! The numbers with the largest effects.
 
-use bottomwell_results::{Kind, Metric, decimal, rows::Sensitivity};
+use bottomwell_results::{Kind, Metric, Unit, decimal, rows::Sensitivity};
+use serde::Serialize;
 
-use super::answer::players;
 use crate::{
-    blocks::{Block, Cell, Chart, Claim, Section, Table, Weight, at_most},
+    blocks::{Block, Cell, Chart, Section, Table},
     chart::{Dot, Ruler, dots},
+    claims::{Claim, ClaimKind, Named, Scope, Statement, Weight, at_most},
     moves::Standing,
     view::{ExperimentView, VariantView},
-    words::{Measured, capitalised, known, listed, plain},
+    words::{Measured, capitalised, known, listed, spelt},
 };
 
 const MAX_VARIANTS: usize = 4;
+const MAX_LEVERS: usize = 3;
 const MAX_KEYS_DRAWN: usize = 8;
 const MAX_KEYS_LISTED: usize = 20;
 
@@ -22,12 +24,44 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Section {
     let nudges = Nudges { experiment, metric, name: metric.label(experiment.design()) };
     let findings = experiment.judged().filter_map(|variant| nudges.strongest(variant)).collect();
     Section {
-        question: Some(format!("Which numbers move {} for {}?", nudges.name, players(experiment))),
+        question: Some(format!("Which numbers move {} for {}?", nudges.name, experiment.players())),
         findings: at_most(findings, MAX_VARIANTS, "variants", "sensitivity.csv"),
         lead: experiment.chart_each(|variant| Some(nudges.chart(variant))),
         tables: experiment.listed().iter().map(|variant| nudges.table(variant)).collect(),
         details: experiment.each_alone(|variant| vec![Block::Charts(vec![nudges.chart(variant)])]),
         ..section
+    }
+}
+
+#[derive(Serialize)]
+struct Lever {
+    key: Named,
+    effect: f64,
+}
+
+#[derive(Serialize)]
+struct Levers {
+    subject: String,
+    /// The strongest of those whose effect is more than noise.
+    sure: Vec<Lever>,
+    /// One that looks stronger than all of those or, if there are none, the first that the sample cannot judge.
+    unsettled: Option<Lever>,
+}
+
+impl Statement for Levers {
+    const KIND: ClaimKind = ClaimKind::Levers;
+
+    fn words(&self) -> String {
+        let (subject, keys) = (&self.subject, listed(self.sure.iter().map(|it| &it.key), MAX_LEVERS));
+
+        match (&self.sure[..], &self.unsettled) {
+            ([], None) => format!("no nudge moves {subject} by more than noise."),
+            ([], Some(_)) => format!("too few were played to tell what moves {subject}."),
+            (_, None) => format!("{subject} is moved most by {keys}."),
+            (_, Some(Lever { key, .. })) => format!(
+                "{key} may move {subject} most, but too few were played to tell. Nudges to {keys} surely move it."
+            ),
+        }
     }
 }
 
@@ -38,7 +72,7 @@ struct Nudges<'a> {
     name: String,
 }
 
-impl Nudges<'_> {
+impl<'a> Nudges<'a> {
     /// What the sample shows of the nudges to one number.
     fn standing(&self, row: &Sensitivity) -> Standing {
         let scale = if self.metric.is_share() { 1.0 } else { row.base };
@@ -49,21 +83,23 @@ impl Nudges<'_> {
         each.find(|standing| *standing != Standing::Steady).unwrap_or(Standing::Steady)
     }
 
-    fn strongest(&self, variant: &VariantView<'_>) -> Option<Claim> {
-        let (rows, metric, whom) = (&variant.figures.sensitivity, &self.name, variant.whom());
-        let sure = rows.iter().filter(|row| row.changed == Some(true)).take(3);
-        let text = match listed(sure.map(|row| self.experiment.naming.key(&row.key)), 3).as_str() {
-            "" if rows.is_empty() => return None,
-            "" if rows.iter().any(|row| self.standing(row) == Standing::Unsettled) => {
-                format!(
-                    "There are too few {} to tell what moves {metric} for {whom}.",
-                    self.experiment.stored.unit.plural()
-                )
-            }
-            "" => format!("No nudge moves {metric} by more than noise for {whom}."),
-            keys => format!("For {whom}, {metric} is moved most by {keys}."),
+    fn strongest(&self, variant: &VariantView<'a>) -> Option<Claim> {
+        let rows = &variant.figures.sensitivity;
+        let lever = |row: &Sensitivity| Lever {
+            key: Named { id: row.key.clone(), name: self.experiment.naming.key(&row.key) },
+            effect: row.effect,
         };
-        Some(Claim::new(Weight::Effect, text))
+        let is_sure = |row: &&Sensitivity| row.changed == Some(true);
+        let mut stronger = rows.iter().take_while(|row| !is_sure(row));
+        let is_open = |row: &&Sensitivity| {
+            rows.iter().any(|it| is_sure(&it)) || self.standing(row) == Standing::Unsettled
+        };
+        let levers = Levers {
+            subject: self.metric.subject(variant.design),
+            sure: rows.iter().filter(is_sure).take(MAX_LEVERS).map(lever).collect(),
+            unsettled: stronger.find(is_open).map(lever),
+        };
+        (!rows.is_empty()).then(|| Claim::new(Weight::Effect, Scope::of(self.experiment, variant), &levers))
     }
 
     fn table(&self, variant: &VariantView<'_>) -> Table {
@@ -80,8 +116,17 @@ impl Nudges<'_> {
             cells
         };
         let rows = &variant.figures.sensitivity;
-        let base = rows.first().and_then(|row| known(row.base)).map_or("unknown".into(), plain);
-        let title = format!("{}: effects on {}, which is {base}", variant.name, self.name);
+        let base = rows
+            .first()
+            .and_then(|row| known(row.base))
+            .map_or("not known".into(), |base| spelt(self.metric, base));
+        let unit = match self.metric.unit() {
+            Unit::Share => ", as shares of 1",
+            Unit::Millisecond => ", in ms",
+            _ => "",
+        };
+        let title =
+            format!("{}: {} is {base}, and these are the effects on it{unit}", variant.name, self.name);
         let header = ["key", "now", "down to", "effect", "up to", "effect", ""];
         Table::new(&title, &header, rows.iter().map(row).collect()).first(MAX_KEYS_LISTED, "sensitivity.csv")
     }

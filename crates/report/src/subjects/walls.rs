@@ -1,27 +1,18 @@
-//! Each wall: who reaches it, who breaks it, how soon, and whom it stalls.
+//! Each wall: who reaches it, who breaks it, and how soon.
 
 use bottomwell_results::{
     Estimate,
-    rows::{CurvePoint, MilestoneKind, PickKind, WallSummary},
+    rows::{CurvePoint, WallSummary},
     wall_name,
 };
 use itertools::Itertools;
 
-use super::parts::{Instance, worst_case};
 use crate::{
-    blocks::{Block, Chart, Claim, Section, Weight, keep_first},
+    blocks::{Block, Chart, Section, keep_first},
     chart::{Dot, Ruler, Shape, Stack, dots, lines, stacks},
     view::{ExperimentView, VariantView},
-    words::{Measured, percent},
+    words::Measured,
 };
-
-/// A wall stalls a player who surely breaks it less often than this, having reached it.
-const STALL_RATE: f64 = 0.25;
-/// In a campaign, it stalls a player who surely breaks it in fewer careers than this.
-const STALL_CAREERS: f64 = 0.5;
-/// With fewer meetings, or fewer pieces in each, runs merely came to the wall late.
-const STALL_MEETINGS: u64 = 30;
-const STALL_PIECES: f64 = 15.0;
 
 const MAX_WALLS: usize = 12;
 /// How a meeting can end, with its colour.
@@ -29,13 +20,7 @@ const FATES: [(&str, usize); 3] = [("broken", 2), ("ran_out", 0), ("topped_out",
 
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let mut met = experiment.walls_met();
-    let stalls =
-        met.iter().filter_map(|wall| worst_case(experiment, |variant| stall(experiment, variant, wall)));
-    let mut section = Section {
-        is_folded: experiment.has_careers(),
-        findings: stalls.collect(),
-        ..Section::new("walls", "Walls")
-    };
+    let mut section = Section { is_folded: experiment.has_careers(), ..Section::new("walls", "Walls") };
     if !met.is_empty() && experiment.varied_keys().is_empty() && !experiment.has_careers() {
         section.details =
             experiment.each_alone(|variant| vec![Block::Charts(vec![broken(experiment, variant)])]);
@@ -62,25 +47,6 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     }
     section.details.push(Block::Note(more));
     section
-}
-
-fn stall(experiment: &ExperimentView<'_>, variant: &VariantView<'_>, wall: &str) -> Option<Instance> {
-    let row = variant.figures.wall(wall)?;
-    let was_tried = row.reached >= STALL_MEETINGS && row.pieces_at_wall.value >= STALL_PIECES;
-    let (rate, limit, whose) = if experiment.has_careers() {
-        (
-            variant.figures.milestone(MilestoneKind::Wall, wall)?.reached_rate,
-            STALL_CAREERS,
-            "its careers ever break it",
-        )
-    } else {
-        (row.break_rate_if_reached, STALL_RATE, "the runs that reach it break it")
-    };
-    let rate = Measured::of(rate).filter(|rate| was_tried && rate.high() < limit)?.value;
-    let share = if rate == 0.0 { "none".into() } else { format!("only {}", percent(rate)) };
-    let text = format!("{} stalls {}: {share} of {whose}.", wall_name(variant.design, wall), variant.whom());
-    let claim = Claim::new(Weight::Concern, text).shown_by(variant.game(PickKind::Stall, wall));
-    Some(Instance { claim, gist: percent(rate), severity: -rate })
 }
 
 /// How many of one variant's runs break each wall.

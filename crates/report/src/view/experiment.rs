@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Member, Room, VariantView, naming::Naming};
 use crate::{
     chart::{ordered_class, series_class},
-    words::{Measured, plain},
+    words::{Measured, listed, plain},
 };
 
 pub(crate) struct ExperimentView<'a> {
@@ -57,7 +57,7 @@ impl<'a> ExperimentView<'a> {
                 label: printable(&stored.label).into(),
                 brief: naming.brief(stored),
                 name: naming.name(stored, |_| true),
-                setting: naming.setting(stored, |_| true),
+
                 class: series_class(*colours.entry(&stored.label).or_insert(next_slot)),
                 place: (index, variants.len()),
                 stored,
@@ -88,6 +88,22 @@ impl<'a> ExperimentView<'a> {
         for (index, class) in classes {
             self.variants[index].class = class;
         }
+    }
+
+    /// Its name, unless it has none, or only the one that a plan gives to any of its kind.
+    pub(crate) fn title(&self) -> &'a str {
+        match self.stored.name.as_str() {
+            "" => &self.outcome.manifest.title,
+            "sweep" => "Single runs",
+            "campaign" => "Careers",
+            "audit" => "Audit",
+            name => name,
+        }
+    }
+
+    /// `the crowd and the keen player`.
+    pub(crate) fn players(&self) -> String {
+        listed(self.variants.iter().map(VariantView::who).unique(), 3)
     }
 
     /// The id of one of its parts of the page.

@@ -64,7 +64,11 @@ impl VariantView<'_> {
             let path = Path::new(folder).join(&exploit.replay);
             // A path that begins with a dash would be taken for a flag.
             let path = if folder.starts_with('-') { Path::new(".").join(path) } else { path };
-            format!("bottomwell replay view {} --open", shell_line(&[path.as_text()]))
+            format!(
+                "bottomwell replay view {} --result-id={} --open",
+                shell_line(&[path.as_text()]),
+                self.result_id
+            )
         });
         let (experiment, variant) = self.place;
         let nth = self.figures.replays.iter().position(|(path, _)| *path == exploit.replay).unwrap_or(0);

@@ -1,7 +1,8 @@
 //! What a variant is called, in a label and in a sentence.
 
+use bottomwell_core::SkillTree;
 use bottomwell_document::printable;
-use bottomwell_results::{Axis, KeyName, StoredExperiment, StoredVariant, brief_label, key_name};
+use bottomwell_results::{Axis, KeyName, StoredExperiment, StoredVariant, brief_label, key_name, wall_name};
 use itertools::Itertools;
 use serde_json::Value as Json;
 
@@ -65,17 +66,37 @@ impl<'a> Naming<'a> {
         self.name(variant, |axis| self.differ(axis, [variant, other]))
     }
 
-    /// ` with no skills and Sinkhole HP at 22`: those of its axes that are wanted, but for its player and its side. It
-    /// may be empty.
-    pub(crate) fn setting(&self, variant: &'a StoredVariant, is_wanted: impl Fn(&Axis) -> bool) -> String {
-        let axes = self.axes.iter().copied().filter(|axis| is_wanted(axis)).collect_vec();
-        let had = axes.iter().filter(|axis| matches!(axis, Axis::Skills | Axis::Key(_)));
-        let had = listed(had.map(|axis| self.part(axis, variant, " at ")), 8);
-        let mut words = if had.is_empty() { had } else { format!(" with {had}") };
-        if axes.contains(&&Axis::Policy) {
+    /// ` with no skills and Sinkhole HP at 22`: all that is wanted of how a variant starts and plays, but for its player
+    /// and its side. It may be empty. That every variant starts with no skills is told only if `tells_no_skills`.
+    pub(crate) fn setting(
+        &self,
+        variant: &'a StoredVariant,
+        tells_no_skills: bool,
+        is_wanted: impl Fn(&Axis) -> bool,
+    ) -> String {
+        let is_told = |axis: &Axis| self.axes.contains(&axis) && is_wanted(axis);
+        let mut had = Vec::new();
+        let owned = variant.start.unlocked.iter().filter(|id| *id != SkillTree::START).count();
+        match self.value(&Axis::Skills, variant) {
+            _ if !is_wanted(&Axis::Skills) => {}
+            "" | "none" if owned > 0 => had.push("the skills of a save".into()),
+            "" | "none" if !tells_no_skills && !is_told(&Axis::Skills) => {}
+            "" => had.push("no skills".into()),
+            _ => had.push(self.part(&Axis::Skills, variant, "")),
+        }
+        if !variant.start.broken_walls.is_empty() {
+            let walls = variant.start.broken_walls.iter().map(|id| wall_name(&variant.balance, id));
+            had.push(format!("{} already broken", listed(walls, 3)));
+        }
+        let keys = self.axes.iter().filter(|axis| matches!(axis, Axis::Key(_)) && is_wanted(axis));
+        had.extend(keys.map(|axis| self.part(axis, variant, " at ")));
+
+        let mut words = if had.is_empty() { String::new() } else { format!(" with {}", listed(had, 8)) };
+        let is_usual = ["", "cheapest"].contains(&self.value(&Axis::Policy, variant));
+        if is_told(&Axis::Policy) || !is_usual && is_wanted(&Axis::Policy) {
             words += &format!(" when {}", self.part(&Axis::Policy, variant, ""));
         }
-        if axes.contains(&&Axis::Design) && self.side != Some(&Axis::Design) {
+        if is_told(&Axis::Design) && self.side != Some(&Axis::Design) {
             words += &format!(" in “{}”", self.part(&Axis::Design, variant, ""));
         }
         words

@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use bottomwell_balance::Balance;
 use bottomwell_document::printable;
-use bottomwell_results::{Axis, Figures, Manifest, Metric, StoredExperiment, StoredVariant};
+use bottomwell_results::{
+    Axis, Figures, Manifest, Metric, StoredExperiment, StoredVariant, rows::SkillLimits, skill_name,
+    wall_name,
+};
 
-use crate::words::{Measured, known};
+use crate::words::{Measured, Named, known};
 
 /// One member of a crowd.
 pub(crate) struct Member {
@@ -38,8 +41,7 @@ pub(crate) struct VariantView<'a> {
     pub(crate) brief: String,
     /// What tells it apart, in words.
     pub(crate) name: String,
-    /// The same for a sentence that has named its player: ` with no skills`.
-    pub(crate) setting: String,
+
     /// The class that gives it its colour in charts.
     pub(crate) class: String,
     /// The position of its experiment, and its own.
@@ -72,13 +74,21 @@ impl VariantView<'_> {
         match self.player().as_str() {
             "" | "crowd" => "the crowd".into(),
             name if self.stored.members.is_empty() => format!("the {name} player"),
-            name => format!("the crowd “{name}”"),
+            name => format!("the {name} crowd"),
         }
     }
 
-    /// `the crowd with no skills`.
-    pub(crate) fn whom(&self) -> String {
-        self.who() + &self.setting
+    pub(crate) fn wall(&self, id: &str) -> Named {
+        Named { id: id.into(), name: wall_name(self.design, id) }
+    }
+
+    pub(crate) fn skill(&self, id: &str) -> Named {
+        Named { id: id.into(), name: skill_name(self.design, id) }
+    }
+
+    /// Where a skill's worth gets out of line.
+    pub(crate) fn skill_limits(&self) -> SkillLimits {
+        self.experiment.kind.skill_limits()
     }
 
     /// Whether its games start with this wall unbroken, in earth that leads to it.

@@ -59,10 +59,8 @@ impl SkillValue {
         }
     }
 
-    /// What it gives back for its cost, if it is paid for and was measured.
-    pub fn return_on_cost(&self) -> Option<f64> {
-        let worth =
-            [self.worth_per_min, self.worth, self.gain].into_iter().find(|it| it.value.is_finite())?;
-        Some(worth.value / self.cost as f64).filter(|share| share.is_finite() && self.counted_with.is_empty())
+    /// The worth that it is judged on, if it was measured: that a minute, or else that a run.
+    pub fn judged_worth(&self) -> Option<Estimate> {
+        [self.worth_per_min, self.worth, self.gain].into_iter().find(|it| it.value.is_finite())
     }
 }

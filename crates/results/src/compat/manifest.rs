@@ -29,6 +29,9 @@ pub(crate) fn upgrade_manifest(manifest: &mut Json) {
     if version < 5 {
         manifest["question"] = question(manifest, &files);
         manifest["warnings"] = warnings(manifest);
+        // How tuning went was kept only in words.
+        manifest["notes"] =
+            json!([texts(&manifest["notes"]), texts(&manifest["search"]["account"])].concat());
         let mut outside: Vec<_> = flag_values(&command, "--outside").collect();
         outside.sort_unstable();
         outside.extend(flag_values(&command, "--think-ms").next_back().filter(|&ms| ms != "0"));

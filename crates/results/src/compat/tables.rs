@@ -14,7 +14,7 @@ struct AddedColumns {
     cell: &'static str,
 }
 
-const ADDED_COLUMNS: [AddedColumns; 5] = [
+const ADDED_COLUMNS: [AddedColumns; 6] = [
     // Nothing that these count could happen under the rules of the time.
     AddedColumns {
         version: 2,
@@ -73,6 +73,12 @@ const ADDED_COLUMNS: [AddedColumns; 5] = [
     },
     AddedColumns { version: 4, files: &["picks.csv"], prefixes: &["member"], cell: "" },
     AddedColumns { version: 4, files: &["checks.csv"], prefixes: &["seed", "campaign", "run"], cell: "" },
+    AddedColumns {
+        version: 5,
+        files: &["milestones.csv"],
+        prefixes: &["reached_rate_p_value", "reached_rate_changed", "paired_"],
+        cell: "",
+    },
 ];
 
 impl Manifest {

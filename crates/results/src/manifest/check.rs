@@ -38,6 +38,9 @@ pub struct Bounds {
 pub struct Check {
     /// Its name in the plan.
     pub name: String,
+    /// The name of its plan's file, without the extension.
+    #[serde(default)]
+    pub plan: String,
     /// The index of its experiment.
     pub experiment: usize,
     /// The index of its variant there.

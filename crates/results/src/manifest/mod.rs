@@ -17,7 +17,7 @@ pub use self::{
     axis::Axis,
     check::{Bounds, Check, Relation},
     experiment::{StoredExperiment, StoredVariant, file_in},
-    question::{AuditOptions, Kind, Question, Reading, SensitivityOptions, SkillsOptions},
+    question::{AuditOptions, Kind, Question, Reading, SensitivityOptions, SkillsOptions, TuneSearch},
     seeds::{Seeds, Shard},
     unit::{Length, MINUTE_MS, SampleUnit, in_minutes},
 };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    NamedMetric,
+    Length, NamedMetric,
     rows::{SkillLimits, Verdict},
 };
 
@@ -35,12 +35,31 @@ pub enum Question {
         trials: usize,
         /// What each check came to with the values that the search started from.
         before: Vec<Reading>,
-        /// How the search went, in sentences.
+        /// How the search went. Results of before version 5 have that only among their notes.
         #[serde(default)]
-        account: Vec<String>,
+        search: Option<TuneSearch>,
     },
     /// How did people play, beside the crowd?
     Playtest,
+}
+
+/// How a search for values went.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TuneSearch {
+    /// How many keys it was free to change.
+    pub keys: usize,
+    /// How many of those some trial changed.
+    pub moved: usize,
+    /// Whether it used all the trials that it was allowed.
+    pub ran_out: bool,
+    /// On how many other samples the values that it chose passed.
+    pub samples: u64,
+    /// Whether they passed with room to spare.
+    pub has_room: bool,
+    /// The checks that failed in every trial, as `trials.csv` names them.
+    pub always_failed: Vec<String>,
+    /// The first two checks that each passed in some trial, if every trial failed one of them.
+    pub conflict: Option<[String; 2]>,
 }
 
 /// What a check came to.
@@ -70,6 +89,23 @@ pub enum Kind {
     Sensitivity(SensitivityOptions),
     /// Recorded careers, beside those of the crowd.
     Playtest,
+}
+
+impl Kind {
+    /// Where a skill's worth gets out of line.
+    pub fn skill_limits(&self) -> SkillLimits {
+        if let Self::Skills(options) = self { options.limits } else { SkillLimits::USUAL }
+    }
+
+    /// Whether its single games start with loadouts of its own choosing, and not with their variants'.
+    pub fn chooses_loadouts(&self) -> bool {
+        matches!(self, Self::Skills(_))
+    }
+
+    /// The length of any careers that it plays beside its single games.
+    pub fn side_careers(&self) -> Option<Length> {
+        if let Self::Skills(options) = self { options.runs.map(Length::Runs) } else { None }
+    }
 }
 
 /// The options of an audit.

@@ -101,6 +101,7 @@ fn counted(number: Number) -> String {
 fn of_a_run(number: Number) -> String {
     match number {
         Number::Depth => "depth".into(),
+        Number::Duration => "the length of a run".into(),
         _ => format!("{} a run", counted(number)),
     }
 }
@@ -128,7 +129,7 @@ fn of_a_wall(wall: &str, measure: WallMeasure) -> String {
         WallMeasure::Healed => format!("the HP that {wall} heals"),
         WallMeasure::Timeouts => format!("the timeouts at {wall}"),
         WallMeasure::Pieces => format!("the pieces spent at {wall}"),
-        WallMeasure::MedianMs => format!("the median milliseconds to break {wall}"),
+        WallMeasure::MedianMs => format!("the median time at {wall} before it breaks"),
         WallMeasure::MedianPieces => format!("the median pieces to break {wall}"),
     }
 }
@@ -142,10 +143,14 @@ fn of_a_skill(skill: &str, measure: SkillMeasure) -> String {
     }
 }
 
-fn of_a_milestone(design: &Balance, id: &str, measure: MilestoneMeasure) -> String {
-    let name = milestone_name(design, id);
+/// `break Bedrock`, or `buy the whole tree`.
+pub fn milestone_deed(design: &Balance, id: &str) -> String {
     let is_bought = ["first_skill", "all_skills"].contains(&id) || design.tree().get(id).is_some();
-    let deed = format!("{} {name}", if is_bought { "buy" } else { "break" });
+    format!("{} {}", if is_bought { "buy" } else { "break" }, milestone_name(design, id))
+}
+
+fn of_a_milestone(design: &Balance, id: &str, measure: MilestoneMeasure) -> String {
+    let deed = milestone_deed(design, id);
     match measure {
         MilestoneMeasure::ReachedRate => format!("careers that {deed}"),
         MilestoneMeasure::ByRun(run) => format!("careers that {deed} by run {run}"),

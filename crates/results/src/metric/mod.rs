@@ -4,7 +4,7 @@ mod label;
 mod name;
 mod numbers;
 
-pub use label::{milestone_name, skill_name, wall_name};
+pub use label::{milestone_deed, milestone_name, skill_name, wall_name};
 pub use name::{MetricParts, MetricTable, NamedMetric};
 pub use numbers::{Number, Numbers};
 
@@ -62,6 +62,8 @@ pub enum Unit {
     Run,
     /// A point in a career, in minutes.
     Minute,
+    /// A time within a run, in milliseconds.
+    Millisecond,
     /// Any other quantity.
     Amount,
 }
@@ -206,6 +208,11 @@ impl Metric {
         Self::Wall(wall.into(), WallMeasure::BreakRate)
     }
 
+    /// The share of careers that get to a milestone.
+    pub fn reached_rate(milestone: &str) -> Self {
+        Self::Milestone(milestone.into(), MilestoneMeasure::ReachedRate)
+    }
+
     /// The run in which the median career gets to a milestone.
     pub fn median_run(milestone: &str) -> Self {
         Self::Milestone(milestone.into(), MilestoneMeasure::Run(50))
@@ -238,6 +245,7 @@ impl Metric {
             | Self::Economy(_, CareerMeasure::BoughtRate | CareerMeasure::TopOutRate) => Unit::Share,
             Self::Milestone(_, MilestoneMeasure::Run(_)) => Unit::Run,
             Self::Milestone(_, MilestoneMeasure::Minutes(_)) => Unit::Minute,
+            Self::Mean(Number::Duration) | Self::Wall(_, WallMeasure::MedianMs) => Unit::Millisecond,
             _ => Unit::Amount,
         }
     }

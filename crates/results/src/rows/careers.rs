@@ -111,5 +111,28 @@ row! {
         minutes_p90: Estimate,
         /// Of the mean minutes, each counted only up to the end of the shorter career of its pair.
         minutes: Comparison => Comparison::prefixed,
+        reached_rate_p_value: f64,
+        reached_rate_changed: Option<bool>,
+        /// The mean run and the mean minutes that were set against the baseline's.
+        paired_run_mean: f64,
+        paired_minutes_mean: f64,
+    }
+}
+
+impl Milestone {
+    /// The share of careers that get there, against the baseline's.
+    pub fn reached_against_baseline(&self) -> Comparison {
+        Comparison {
+            difference: self.reached_rate_diff,
+            p_value: self.reached_rate_p_value,
+            changed: self.reached_rate_changed,
+        }
+    }
+}
+
+row! {
+    /// A row of `fallbacks.csv`: a player who was to buy by `best_payback`, and buys the cheapest skill instead.
+    Fallback {
+        member: String,
     }
 }

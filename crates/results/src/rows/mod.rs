@@ -16,7 +16,7 @@ mod summary;
 mod walls;
 
 pub use audit::{DeadEnd, DeadEndKind, Exploit, LeaveKind, Needed, Order, TacticKind, TacticVerdict};
-pub use careers::{Economy, Milestone, MilestoneKind, Minute};
+pub use careers::{Economy, Fallback, Milestone, MilestoneKind, Minute};
 pub use changes::{KeyChange, Price};
 pub use checks::{Checked, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};

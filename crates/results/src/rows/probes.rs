@@ -24,7 +24,7 @@ words! {
         Sound = "",
         Dead = "dead",
         Runaway = "runaway",
- Trap = "trap",
+        Trap = "trap",
     }
 }
 
@@ -81,6 +81,20 @@ pub struct SkillValue {
 impl SkillValue {
     /// The metric whose row stands for a skill.
     pub const METRIC: Metric = Metric::Mean(Number::RepeatMoney);
+
+    /// What it gives back for its cost, if it is paid for and was measured.
+    pub fn return_on_cost(&self) -> Option<f64> {
+        let share = self.judged_worth()?.value / self.cost as f64;
+        (share.is_finite() && self.counted_with.is_empty()).then_some(share)
+    }
+
+    /// Whether it was measured and has no verdict, but the sample does not rule out that it is dead.
+    pub fn may_be_dead(&self, limits: SkillLimits) -> bool {
+        let is_surely_alive =
+            |worth: Estimate| worth.low > 0.0 && worth.low >= limits.dead_below * self.without;
+        self.verdict == SkillVerdict::Sound
+            && self.judged_worth().is_some_and(|worth| !is_surely_alive(worth))
+    }
 }
 
 impl Row for SkillValue {

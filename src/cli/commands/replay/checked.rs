@@ -221,7 +221,7 @@ impl Checked {
             Status::Unreadable(_) => CaseOutcome::Broken(self.account()),
             _ => CaseOutcome::Failed(self.account()),
         };
-        Case { name: self.name.clone(), outcome, time: self.time }
+        Case { name: self.name.clone(), class: None, outcome, time: self.time }
     }
 }
 

@@ -1,10 +1,14 @@
 //! The one game that a command is about.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use bottomwell_document::{Error, PathText, Result, bail, error, printable};
 use bottomwell_people::{Contents, Wanted};
 use bottomwell_replay::{Recording, Replay, VerifyError};
+use bottomwell_results::Folder;
 use clap::Args;
 use rayon::prelude::*;
 
@@ -58,6 +62,18 @@ impl GameFlags {
             divergence.place()
         ))
     }
+}
+
+/// Refuses a result that is not the one which `--result-id` names.
+pub(super) fn check_result_id(result: &Folder, folder: &Path, id: &str) -> Result<()> {
+    if result.manifest.id() != id {
+        bail!(
+            "{} now holds another result than the one that this command is for",
+            folder.as_text(),
+            help = "name the folder that the report is in, or make that result again"
+        );
+    }
+    Ok(())
 }
 
 /// Reads `--locks`. A range with no first lock begins at 0, which stands for the replay's first.

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use bottomwell_document::{PathText, Result, bail, printable};
+use bottomwell_document::{PathText, Result, printable};
 use bottomwell_lab::{Variant, replay_of_row};
 use bottomwell_replay::{Career, Outcome, Replay};
 use bottomwell_results::{Folder, Kind, Length, rows::Game};
 use clap::Args;
 
+use super::game::check_result_id;
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -116,12 +117,8 @@ impl Record {
                 _ => return Err(error),
             },
         };
-        if self.result_id.as_ref().is_some_and(|id| *id != result.manifest.id()) {
-            let folder = folder.as_text();
-            bail!(
-                "{folder} now holds another result than the one that this command is for",
-                help = "give --from-result the folder that the report is in"
-            );
+        if let Some(id) = &self.result_id {
+            check_result_id(&result, folder, id)?;
         }
         console.note(format_args!("data: as resolved in {}", folder.as_text()));
         replay_of_row(&result, experiment, self.label.as_deref(), self.seed, self.boards)

@@ -2,11 +2,12 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use bottomwell_document::{Result, bail};
+use bottomwell_document::{PathText, Result, bail};
 use bottomwell_pages::{Showing, viewer_html};
+use bottomwell_results::{Folder, Manifest};
 use clap::Args;
 
-use super::game::{GameFlags, lock_range};
+use super::game::{GameFlags, check_result_id, lock_range};
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -30,6 +31,9 @@ pub(crate) struct View {
     /// Put only these locks on the page, counted from 1. It has room for 5000 [default: the first, or those around --at]
     #[arg(long, value_name = "FROM..TO", value_parser = lock_range)]
     locks: Option<RangeInclusive<u64>>,
+    /// Refuse the file unless it is in the result with this id, which its report gives
+    #[arg(long, value_name = "ID")]
+    result_id: Option<String>,
     /// Open the page in a browser
     #[arg(long)]
     open: bool,
@@ -65,7 +69,22 @@ impl View {
         Ok((Showing { locks: from..=to, at: self.at.map(|at| at.min(to.saturating_add(1))) }, cut))
     }
 
+    /// Another result may have a file of the same name, which is another game.
+    fn check_result(&self) -> Result<()> {
+        let Some(id) = &self.result_id else { return Ok(()) };
+        let Some(folder) = self.game.file.ancestors().skip(1).find(|it| it.join(Manifest::FILE).is_file())
+        else {
+            bail!(
+                "{} is in no result",
+                self.game.file.as_text(),
+                help = "run this where the result was made, or leave out --result-id"
+            );
+        };
+        check_result_id(&Folder::open(folder)?, folder, id)
+    }
+
     pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit> {
+        self.check_result()?;
         let replay = self.game.load()?;
         let (showing, cut) = self.showing(replay.first_lock(), replay.play(&mut ()).stats().pieces)?;
         let title = self.game.title();
@@ -73,6 +92,12 @@ impl View {
         Gate::reading([&self.game.file]).file(&path, FileKind::Page)?;
         let warnings = Vec::from_iter(self.game.if_diverged(&replay).into_iter().chain(cut));
         console.warn(&warnings)?;
+        let title = match (replay.note("tactic"), replay.note("player")) {
+            (Some(tactic), Some(player)) => {
+                format!("The tactic “{}”, played by {player}", tactic.replace('_', " "))
+            }
+            _ => title,
+        };
         publish_page("viewer", &path, &viewer_html(&replay, &title, &warnings, &showing), self.open, console)
     }
 }

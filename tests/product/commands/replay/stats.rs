@@ -56,7 +56,7 @@ fn zipped_renamed_and_repeated_files_give_the_tables_of_clean_ones() {
         &[
             "inbox/a first try.JSON is a shorter copy of inbox/all attachments.dat/ann.zip/from ann/career",
             "inbox/cy.zip is another copy of inbox/cy (1).json",
-            "passed over, as no replay or career: inbox/notes.docx, inbox/all attachments.dat/hello.txt\n",
+            "passed over 2 files with no replay or career: inbox/notes.docx and inbox/all attachments.dat/hello.txt\n",
         ],
     );
     for table in ["economy.csv", "milestones.csv", "clock.csv", "habits.csv"] {
@@ -165,7 +165,7 @@ fn the_suggested_pause_is_the_middle_persons_mean_and_a_break_is_no_pause() {
     assert_eq!(desk.column("stats/clock.csv", &["player=Bo"], "minute"), ["1", "2"]);
     assert_says(
         &desk.read("stats/report.html"),
-        &["Stopped after 5 runs and 2.3 min", "A break of 24 h after run 2", "Nobody bought Deep Shaft I"],
+        &["Stopped after 5 runs and 2.3 min", "A break of 24 h after run 2", "nobody bought Deep Shaft I"],
     );
     assert_says(&desk.ok("replay stats inbox/Dee.json").out, &["nothing is suggested"]);
 }
@@ -184,7 +184,7 @@ fn designs_that_differ_only_in_a_price_are_kept_apart_and_one_that_no_model_can_
     let said = desk.ok("replay stats inbox").out;
     assert_says(
         &said,
-        &["careers that could be compared", "Design 3: These careers are not compared with the crowd"],
+        &["careers that could be compared", "In design 3, the careers are not compared with the crowd"],
     );
     assert_eq!(desk.column("stats/economy.csv", &["run=1"], "variant"), ["Ann_design1", "Ann_design2", "Bo"]);
     assert_says(&desk.read("stats/report.html"), &["It differs from the first in skills.refinery2.cost"]);

@@ -135,6 +135,8 @@ impl CareerTally {
     }
 
     pub(super) fn milestones(&self) -> Vec<rows::Milestone> {
+        let if_paired =
+            |sums: &Sums| if sums.partner().is_nan() { f64::NAN } else { sums.estimate(false).value };
         let row = |tally: &MilestoneTally| rows::Milestone {
             kind: tally.milestone.kind(),
             id: tally.milestone.id().into(),
@@ -149,6 +151,10 @@ impl CareerTally {
             minutes: comparison(&tally.mean_minutes, false),
             reached_rate_diff: tally.reached.difference(true).0,
             against_baseline: comparison(&tally.mean_run, false),
+            reached_rate_p_value: tally.reached.difference(true).1,
+            reached_rate_changed: None,
+            paired_run_mean: if_paired(&tally.mean_run),
+            paired_minutes_mean: if_paired(&tally.mean_minutes),
         };
         self.milestones.iter().map(row).collect()
     }

@@ -2,7 +2,7 @@
 
 use bottomwell_results::{
     Figures,
-    rows::{Comparison, EarthRow, SkillLimits},
+    rows::{Comparison, EarthRow, Milestone, SkillLimits},
 };
 use rayon::prelude::*;
 
@@ -25,11 +25,8 @@ pub(crate) fn figures_of(lineup: &Lineup<'_>, tallies: &[Tally]) -> Vec<Figures>
     mark_changes(all.iter_mut().flat_map(comparisons_by_member).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_of_careers).collect());
     mark_changes(all.iter_mut().flat_map(comparisons_of_members_careers).collect());
-    // A milestone's minutes tell much the same as its run, so they make no change in that harder to see.
-    mark_changes(all.iter_mut().flat_map(|it| &mut it.milestones).map(|row| &mut row.minutes).collect());
-    mark_changes(
-        all.iter_mut().flat_map(|it| &mut it.member_milestones).map(|it| &mut it.row.minutes).collect(),
-    );
+    mark_milestones(all.iter_mut().flat_map(|it| &mut it.milestones).collect());
+    mark_milestones(all.iter_mut().flat_map(|it| &mut it.member_milestones).map(|it| &mut it.row).collect());
     all
 }
 
@@ -103,11 +100,21 @@ fn comparisons_of_members_careers(figures: &mut Figures) -> impl Iterator<Item =
     milestones.chain(figures.member_skills.iter_mut().map(|it| &mut it.row.against_baseline))
 }
 
-/// Marks the comparisons that survive the correction for their number.
+/// A milestone's minutes and its share tell much the same as its run, so they make no change in that harder to see.
+fn mark_milestones(mut rows: Vec<&mut Milestone>) {
+    mark_changes(rows.iter_mut().map(|row| &mut row.minutes).collect());
+    mark(rows.into_iter().map(|row| (row.reached_rate_p_value, &mut row.reached_rate_changed)));
+}
+
 fn mark_changes(comparisons: Vec<&mut Comparison>) {
-    let p_values: Vec<_> = comparisons.iter().map(|comparison| comparison.p_value).collect();
-    for (comparison, survives) in comparisons.into_iter().zip(holm(&p_values)) {
-        comparison.changed = (!comparison.p_value.is_nan()).then_some(survives);
+    mark(comparisons.into_iter().map(|it| (it.p_value, &mut it.changed)));
+}
+
+/// Sets the flag beside each p-value to whether that survives the correction for their number.
+fn mark<'a>(tests: impl Iterator<Item = (f64, &'a mut Option<bool>)>) {
+    let (p_values, flags): (Vec<_>, Vec<_>) = tests.unzip();
+    for ((flag, survives), p_value) in flags.into_iter().zip(holm(&p_values)).zip(p_values) {
+        *flag = (!p_value.is_nan()).then_some(survives);
     }
 }
 

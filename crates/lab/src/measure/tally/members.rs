@@ -119,6 +119,9 @@ fn take_comparisons(own: &mut Figures, paired: &Figures) {
         row.against_baseline = paired.against_baseline;
         row.minutes = paired.minutes;
         row.reached_rate_diff = paired.reached_rate_diff;
+        row.reached_rate_p_value = paired.reached_rate_p_value;
+        row.paired_run_mean = paired.paired_run_mean;
+        row.paired_minutes_mean = paired.paired_minutes_mean;
     }
     for (row, paired) in own.economy.iter_mut().zip(&paired.economy) {
         row.differences = paired.differences;

@@ -190,11 +190,6 @@ impl Pricing {
             .collect();
         let heading = format!("{}, in the median career.", self.plan.title);
         let mut proposal = Proposal::new(&self.plan, edits, &heading);
-        proposal.account = match unpriced.len() {
-            0 => heading,
-            1 => format!("{heading} One skill that this policy never buys keeps its cost."),
-            count => format!("{heading} {count} skills that this policy never buys keep their costs."),
-        };
         let in_minutes = matches!(self.rhythm, Rhythm::Minutes(_));
         proposal.plan.question = Question::Price { every: self.rhythm.every(), in_minutes, unpriced };
         proposal.complete = Box::new(move |outcome| {

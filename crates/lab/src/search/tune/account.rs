@@ -1,7 +1,7 @@
-//! What a search came to: its table, its balance file and its account in words.
+//! What a search came to: its table, its balance file and its account.
 
-use bottomwell_document::{counted, listed, printable};
-use bottomwell_results::{Columns, Csv, Question, Reading, Row, decimal, rows::Verdict};
+use bottomwell_results::{Columns, Csv, Question, Reading, Row, TuneSearch, rows::Verdict};
+
 use itertools::Itertools;
 
 use super::{Point, Stage, Trial, TunableKey, Tuning};
@@ -9,9 +9,6 @@ use crate::{
     measure::CheckResult,
     search::{BalanceSearch, Proposal},
 };
-
-/// The account names at most this many checks of a kind, or pairs of them.
-const MAX_PAIRS: usize = 10;
 
 /// A row of `trials.csv`.
 #[derive(Clone)]
@@ -42,18 +39,6 @@ impl Row for TrialRow {
     }
 }
 
-impl Trial {
-    fn passes(&self, check: usize) -> bool {
-        self.readings.get(check).is_some_and(|reading| reading.verdict == Verdict::Pass)
-    }
-
-    /// A check that is unclear on the few games of a screening may pass on all of them.
-    fn may_pass(&self, check: usize) -> bool {
-        let is_open = self.readings.get(check).is_some_and(|reading| reading.verdict == Verdict::Unclear);
-        self.passes(check) || is_open && self.stage == Stage::Screened
-    }
-}
-
 impl Tuning<'_> {
     /// `best` is the point of one of its trials.
     pub(super) fn finish(self, best: &Point) -> Proposal {
@@ -76,9 +61,8 @@ impl Tuning<'_> {
             verdict: it.verdict,
         };
         let before = trial_at(&self.today()).iter().flat_map(|today| &today.readings).map(reading).collect();
-        let account = self.account(best, !proposal.plan.changes.is_empty());
-        proposal.account = account.join("\n");
-        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before, account };
+        let search = Some(self.account(best));
+        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before, search };
         let table = self.table();
         proposal.complete = Box::new(move |outcome| outcome.other_tables.push((Self::TABLE, table.clone())));
         proposal
@@ -122,80 +106,31 @@ impl Tuning<'_> {
         csv
     }
 
-    /// How the search went. Whether it succeeded is for a report to say.
-    fn account(&self, best: &Trial, has_changes: bool) -> Vec<String> {
-        if best.stage != Stage::Confirmed {
-            let sentences = [self.what_was_tried()].into_iter().chain(self.misses(best));
-            return sentences.map(|sentence| printable(&sentence).into()).collect();
-        }
-        let mut sentences =
-            vec![format!("That was confirmed on {}.", counted(best.samples_passed, "other sample"))];
-        if has_changes && !self.has_many_keys() {
-            sentences
-                .push(format!("It is the smallest change found in {}.", counted(self.trials.len(), "trial")));
-        }
-        if !best.has_room {
-            sentences.push("No values were found that have room to spare, so another sample may be unclear. More games or wider bounds would help.".into());
-        }
-        sentences
-    }
-
-    fn what_was_tried(&self) -> String {
+    fn account(&self, best: &Trial) -> TuneSearch {
         let was_moved = |&(key, tunable): &(usize, &TunableKey)| {
             self.trials.iter().any(|trial| trial.point[key] != tunable.today)
         };
-        let moved = self.tunables.iter().enumerate().filter(was_moved).count();
-        let end = if self.trials.len() >= self.budget { "ran out of trials" } else { "found no better step" };
-        let keys = counted(self.tunables.len(), "key");
-        format!("The search moved {moved} of {keys}, and {end}. That does not show that no values would do.")
-    }
-
-    /// Which checks no trial met, and which pairs no trial met together.
-    fn misses(&self, nearest: &Trial) -> Vec<String> {
-        let may_be_met = |checks: &[usize]| {
-            self.trials.iter().any(|trial| checks.iter().all(|&check| trial.may_pass(check)))
+        let played =
+            || self.trials.iter().map(|trial| &trial.readings).filter(|readings| !readings.is_empty());
+        let has = |readings: &[CheckResult], check: usize, verdict| {
+            readings.get(check).is_some_and(|it| it.verdict == verdict)
         };
-        let all = || 0..self.job.checks().len();
-        let met = all().filter(|&check| self.trials.iter().any(|trial| trial.passes(check))).collect_vec();
-        let unmet = all().filter(|&check| !may_be_met(&[check])).collect_vec();
-        let mut lines = Vec::new();
-        for &check in unmet.iter().take(MAX_PAIRS) {
-            let name = self.check_name(check);
-            lines
-                .push(format!("No trial met “{name}”; the nearest value was {}.", self.nearest_value(check)));
+        let one_always_fails =
+            |checks: &[usize]| played().all(|it| checks.iter().any(|&check| has(it, check, Verdict::Fail)));
+        let all = 0..self.job.checks().len();
+        let always_fails = |check: &usize| one_always_fails(&[*check]);
+        let passed = all.clone().filter(|&check| played().any(|it| has(it, check, Verdict::Pass)));
+        let conflict = passed.array_combinations().find(|pair: &[usize; 2]| one_always_fails(pair));
+        TuneSearch {
+            keys: self.tunables.len(),
+            moved: self.tunables.iter().enumerate().filter(was_moved).count(),
+            ran_out: self.trials.len() >= self.budget,
+            samples: best.samples_passed,
+            has_room: best.has_room,
+            always_failed: (0..self.job.checks().len())
+                .filter(always_fails)
+                .map(|check| self.check_name(check))
+                .collect(),
         }
-        if unmet.len() > MAX_PAIRS {
-            lines.push(format!("No trial met {}.", counted(unmet.len() - MAX_PAIRS, "other check")));
-        }
-        let pairs = met
-            .iter()
-            .enumerate()
-            .flat_map(|(nth, &second)| met[..nth].iter().map(move |&first| [first, second]));
-        let apart: Vec<_> = pairs.filter(|pair| !may_be_met(pair)).collect();
-        for pair in apart.iter().take(MAX_PAIRS) {
-            let [first, second] = pair.map(|check| self.check_name(check));
-            lines.push(format!("“{first}” and “{second}” were each met, but by no one trial together."));
-        }
-        if apart.len() > MAX_PAIRS {
-            lines.push(format!("The same goes for {}.", counted(apart.len() - MAX_PAIRS, "more pair")));
-        }
-        let missed = all()
-            .filter(|&check| !nearest.passes(check))
-            .map(|check| format!("“{}”", self.check_name(check)));
-        lines.push(match listed(missed, MAX_PAIRS).as_str() {
-            "" => "The nearest trial passes on the plan’s own seeds, but was not confirmed on others.".into(),
-            names => format!("The nearest trial missed {names}."),
-        });
-        lines
-    }
-
-    fn nearest_value(&self, check: usize) -> String {
-        let shortfall = |reading: &CheckResult| reading.shortfall(self.job.checks()[check].bounds, 1.0);
-        let readings = self.trials.iter().filter_map(|trial| trial.readings.get(check));
-        let nearest = readings.min_by(|a, b| shortfall(a).total_cmp(&shortfall(b)));
-        nearest
-            .map(|reading| reading.estimate.value)
-            .filter(|value| value.is_finite())
-            .map_or("none".into(), decimal)
     }
 }

@@ -3,13 +3,13 @@
 mod warnings;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Figures, Kind, Table};
+use bottomwell_results::{Figures, Kind, Table, rows::Fallback};
 use rayon::prelude::*;
 
 use crate::{
     design::{Analysis, Detail, Experiment, Remarks, Request, Study, Terms},
     measure::{Tally, figures_of},
-    play::{Batch, Harness, Lineup, SampleUnit, Variant},
+    play::{Batch, Harness, Lineup, Policy, SampleUnit, Variant},
 };
 
 /// The study of single games, or of careers.
@@ -30,10 +30,11 @@ impl Study for Games {
         let (careers, skills) = (experiment.unit.is_career(), experiment.values_skills);
         let crowd = experiment.variants.iter().any(|variant| variant.mix.is_crowd);
         let biomes = experiment.variants.iter().any(|variant| !variant.balance.rules().biomes.is_empty());
-        let groups: [(bool, &[Table]); 7] = [
+        let groups: [(bool, &[Table]); 8] = [
             (true, &[Summary, Earth, WallSummary, WallCurves, Depth, Endings, Distributions, Picks]),
             (biomes, &[Biomes]),
             (careers, &[Milestones, Economy, Clock]),
+            (experiment.variants.iter().any(|it| it.choice.policy == Policy::BestPayback), &[Fallbacks]),
             (skills, &[Skills]),
             (crowd, &[Members, MemberWalls]),
             (crowd && careers, &[MemberMilestones, MemberEconomy]),
@@ -76,10 +77,11 @@ impl Analysis for Tallies<'_> {
         figures
     }
 
-    fn finish(&self, _: &Harness<'_>, remarks: &mut Remarks) -> Result<Vec<Figures>> {
+    fn finish(&self, harness: &Harness<'_>, remarks: &mut Remarks) -> Result<Vec<Figures>> {
         let Request { experiment, detail, .. } = self.request;
         let mut figures = self.figures();
-        for (figures, tally) in figures.iter_mut().zip(&self.tallies) {
+        for ((figures, tally), variant) in figures.iter_mut().zip(&self.tallies).zip(&experiment.variants) {
+            figures.fallbacks = fallbacks(variant, harness)?;
             figures.picks = tally.picks(&experiment.lineup());
             if detail == Detail::Whole {
                 figures.samples = tally.samples(&experiment.lineup())?;
@@ -90,4 +92,17 @@ impl Analysis for Tallies<'_> {
             .for_each(|it| remarks.warn(it));
         Ok(figures)
     }
+}
+
+/// The players of a variant who were to buy by `best_payback`, and whose order lost its race.
+fn fallbacks(variant: &Variant, harness: &Harness<'_>) -> Result<Vec<Fallback>> {
+    let mut rows = Vec::new();
+    for (index, member) in variant.mix.members.iter().enumerate() {
+        if variant.choice.policy == Policy::BestPayback
+            && *variant.policy_of(index, &harness.cache)? == Policy::Cheapest
+        {
+            rows.push(Fallback { member: member.name.clone() });
+        }
+    }
+    Ok(rows)
 }

@@ -1,25 +1,32 @@
 //! The best and the worst order of purchases.
 
 use bottomwell_document::shell_line;
-use bottomwell_results::{milestone_name, rows::Order, skill_name};
+use bottomwell_results::{
+    milestone_name,
+    rows::{self, Order},
+    skill_name,
+};
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::{MAX_NAMES, options};
 use crate::{
-    blocks::{Block, Cell, Chart, Claim, Section, Table, at_most},
+    blocks::{Block, Cell, Chart, Section, Table},
     chart::{Ruler, dots},
+    claims::{Claim, ClaimKind, Named, Scope, Statement, Weight, at_most},
+    subjects::skills::toll_to,
     view::{ExperimentView, VariantView},
-    words::{Measured, known, listed, percent, plain},
+    words::{Measured, known, listed, one_or_many, percent, plain, times},
 };
 
-const MAX_VARIANTS: usize = 4;
+const MAX_FINDINGS: usize = 8;
 
 pub(in crate::subjects) fn orders<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let goal = options(experiment).and_then(|options| options.goal.as_deref());
     let ordered = experiment.judged().filter_map(|variant| Orders::of(variant, goal));
-    let findings = ordered.map(|it| Claim::note(format!("{} {}", it.spread(), it.needed()))).collect();
+    let findings = ordered.flat_map(|it| it.claims(experiment)).collect();
     Section {
-        findings: at_most(findings, MAX_VARIANTS, "variants", "orders.csv"),
+        findings: at_most(findings, MAX_FINDINGS, "findings", "orders.csv and needed.csv"),
         tables: experiment
             .listed()
             .iter()
@@ -29,6 +36,88 @@ pub(in crate::subjects) fn orders<'a>(experiment: &'a ExperimentView<'a>) -> Sec
             Orders::of(variant, goal).map(|it| it.details(experiment)).unwrap_or_default()
         }),
         ..Section::new("orders", "Orders of purchases")
+    }
+}
+
+#[derive(Serialize)]
+struct OrderFigures {
+    value: f64,
+    /// Over buying the cheapest skill first.
+    advantage: f64,
+    /// The share of its careers that had not got to the goal when they ended.
+    unfinished: f64,
+}
+
+#[derive(Serialize)]
+struct Spread {
+    goal: Option<Named>,
+    /// How long the careers were followed.
+    minutes: f64,
+    best: OrderFigures,
+    worst: OrderFigures,
+    best_order: String,
+}
+
+impl Spread {
+    /// What is said if some careers had not got to the goal when they ended.
+    fn cut_off(&self) -> String {
+        let orders =
+            [("best", &self.best), ("worst", &self.worst)].into_iter().filter(|(_, it)| it.unfinished > 0.0);
+        match listed(
+            orders.map(|(kind, it)| format!("{} of the {kind} order’s careers", percent(it.unfinished))),
+            2,
+        )
+        .as_str()
+        {
+            "" => String::new(),
+            careers => format!(
+                " {careers} count as {} minutes, as they had not got there by then.",
+                plain(self.minutes)
+            ),
+        }
+    }
+}
+
+impl Statement for Spread {
+    const KIND: ClaimKind = ClaimKind::Orders;
+
+    fn words(&self) -> String {
+        let (minutes, value) = (plain(self.minutes), plain(self.best.value));
+        let sentence = match ([&self.best, &self.worst].map(|it| known(it.advantage).map(times)), &self.goal)
+        {
+            ([Some(most), Some(least)], None) => format!(
+                "the best order of purchases earns {most} as much in {minutes} minutes as buying cheapest first, and the worst {least} as much."
+            ),
+            ([Some(most), Some(least)], Some(goal)) => format!(
+                "the best order of purchases gets to {goal} in {value} minutes, {most} as fast as buying cheapest first, and the worst is {least} as fast.{}",
+                self.cut_off()
+            ),
+            (_, Some(goal)) => format!("the best order of purchases gets to {goal} in {value} minutes."),
+            (_, None) => format!(
+                "buying cheapest first earns nothing in {minutes} minutes, and the best order {value}."
+            ),
+        };
+        format!("{sentence} The best is {}.", self.best_order)
+    }
+}
+
+#[derive(Serialize)]
+struct Needed {
+    skills: Vec<Named>,
+    /// The best order does better by more than this share than the best that lacks one of them.
+    margin: f64,
+}
+
+impl Statement for Needed {
+    const KIND: ClaimKind = ClaimKind::Needed;
+
+    fn words(&self) -> String {
+        format!(
+            "every good order of purchases needs {}: the best does over {} better than the best found without {}.",
+            listed(&self.skills, MAX_NAMES),
+            percent(self.margin),
+            one_or_many(self.skills.len(), "it", "any one of them")
+        )
     }
 }
 
@@ -58,50 +147,33 @@ impl<'a> Orders<'a> {
         listed(order.policy.split('+').map(|id| skill_name(self.variant.design, id)), max)
     }
 
-    /// How far the best and the worst order are from buying cheapest first.
-    fn spread(&self) -> String {
-        let (whom, minutes, value) =
-            (self.variant.whom(), plain(self.best.minutes), plain(self.best.value.value));
-        let times = [self.best, self.worst].map(|order| known(order.advantage.value).map(plain));
-        let sentence = match (times, self.goal) {
-            ([Some(most), Some(least)], None) => format!(
-                "In {minutes} minutes, the best order of purchases earns {whom} {most} times what buying cheapest first does, and the worst {least} times."
-            ),
-            ([Some(most), Some(least)], Some(goal)) => format!(
-                "The best order of purchases gets {whom} to {} in {value} minutes, {most} times as fast as buying cheapest first, and the worst is {least} times as fast.{}",
-                milestone_name(self.variant.design, goal),
-                self.cut_off(&minutes)
-            ),
-            _ => format!(
-                "In {minutes} minutes, buying cheapest first earns {whom} nothing, and the best order {value}."
-            ),
+    fn claims(&self, experiment: &ExperimentView<'a>) -> Vec<Claim> {
+        let variant = self.variant;
+        let figures = |order: &Order| OrderFigures {
+            value: order.value.value,
+            advantage: order.advantage.value,
+            unfinished: 1.0 - order.reached_rate,
         };
-        format!("{sentence} The best is {}.", self.in_words(self.best, 4))
-    }
-
-    /// What is said if some careers had not got to the goal when they ended.
-    fn cut_off(&self, minutes: &str) -> String {
-        let missed = |order: &Order| {
-            let share = known(1.0 - order.reached_rate).filter(|share| *share > 0.0)?;
-            Some(format!("{} of the {} order’s careers", percent(share), order.kind))
+        let spread = Spread {
+            goal: self.goal.map(|id| Named { id: id.into(), name: milestone_name(variant.design, id) }),
+            minutes: self.best.minutes,
+            best: figures(self.best),
+            worst: figures(self.worst),
+            best_order: self.in_words(self.best, 4),
         };
-        match listed([self.best, self.worst].into_iter().filter_map(missed), 2).as_str() {
-            "" => String::new(),
-            careers => format!(" {careers} count as {minutes} minutes, as they had not got there by then."),
+        let scope = || Scope::of_search(experiment, variant);
+        let mut claims = vec![Claim::new(Weight::Note, scope(), &spread)];
+        // One that is needed only on the way to another has been told as a toll.
+        let needed = variant.figures.needed.iter().filter(|row| toll_to(variant, &row.skill).is_none());
+        let skills = needed.map(|row| variant.skill(&row.skill)).collect_vec();
+        if !skills.is_empty() {
+            claims.push(Claim::new(
+                Weight::Note,
+                scope(),
+                &Needed { skills, margin: rows::Needed::LIMIT - 1.0 },
+            ));
         }
-    }
-
-    fn needed(&self) -> String {
-        let needed = &self.variant.figures.needed;
-        let each = match needed.len() {
-            0 => return "No one purchase was found that every good order needs.".into(),
-            1 => "it",
-            _ => "any one of them",
-        };
-        let skills = listed(needed.iter().map(|row| skill_name(self.variant.design, &row.skill)), MAX_NAMES);
-        format!(
-            "Every good order needs {skills}: the best order does over 10% better than the best found without {each}."
-        )
+        claims
     }
 
     /// What an order's value is.

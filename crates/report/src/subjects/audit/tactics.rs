@@ -5,17 +5,15 @@ use bottomwell_results::{
     wall_name,
 };
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::{MAX_NAMES, options};
+use super::{Flaws, MAX_NAMES, options};
 use crate::{
-    blocks::{Block, Cell, Chart, Claim, Section, Table, Weight},
+    blocks::{Block, Cell, Chart, Section, Table},
     chart::{Dot, Ruler, dots},
-    subjects::{
-        answer::{flaws, players},
-        parts::Instance,
-    },
+    claims::{Claim, ClaimKind, Conclusion, Condition, Scope, Statement, Weight},
     view::{ExperimentView, Game, VariantView},
-    words::{Measured, capitalised, counted, duration, known, listed, plain},
+    words::{Measured, known, listed, plain, times},
 };
 
 /// A tactic, and the variant that played it.
@@ -24,20 +22,17 @@ type Tried<'a> = (&'a VariantView<'a>, &'a Exploit);
 pub(in crate::subjects) fn exploits<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let section = Section::new("exploits", "Exploits");
     let Some(options) = options(experiment) else { return section };
-    let all = experiment.variants.iter().flat_map(|it| it.figures.exploits.iter().map(move |row| (it, row)));
-    let all =
-        all.sorted_by(|a, b| b.1.advantage_or_endless().value.total_cmp(&a.1.advantage_or_endless().value));
     // Of a comparison, only the new side is found fault with.
-    let (tried, old): (Vec<_>, Vec<_>) = all.partition(|(variant, _)| experiment.is_judged(variant));
+    let (tried, flaws) = (tried_by(experiment.judged()), Flaws::of(std::slice::from_ref(experiment)));
     let exploits = with_verdict(&tried, TacticVerdict::Exploit);
     let games = exploits.iter().take(60).filter_map(|&(variant, row)| {
         let words = format!("{} in run {}: {}", in_words(variant, row), row.run, variant.name);
         Some(Game { words, ..variant.game_of_exploit(row)? })
     });
     let mut section = Section {
-        question: Some(format!("How would {} break this design?", players(experiment))),
-        conclusion: Some(conclusion(experiment, &tried, options.quick)),
-        findings: findings(experiment, &tried, &with_verdict(&old, TacticVerdict::Exploit), options.quick),
+        question: Some(format!("How would {} break this design?", experiment.players())),
+        conclusion: Some(Conclusion::of(Claim::of_the_result(flaws.weight(), &flaws))),
+        findings: findings(experiment, &tried, options.quick),
         lead: Vec::from_iter(
             tried.iter().min_by(|a, b| a.1.cmp_best_first(b.1)).map(|&best| chart(experiment, best)),
         ),
@@ -58,43 +53,46 @@ fn with_verdict<'a>(tried: &[Tried<'a>], verdict: TacticVerdict) -> Vec<Tried<'a
     tried.iter().copied().filter(|(_, row)| row.verdict == verdict).collect()
 }
 
-fn conclusion(experiment: &ExperimentView<'_>, tried: &[Tried<'_>], is_quick: bool) -> Claim {
-    let trials = format!("{} of a tactic", counted(tried.len(), "trial"));
-    let (weight, text) =
-        match (flaws(std::slice::from_ref(experiment)), with_verdict(tried, TacticVerdict::Unclear).len()) {
-            (Some(flaws), _) => {
-                (Weight::Fail, format!("This design can be broken: the audit finds {flaws}."))
-            }
-            (None, 0) if is_quick => {
-                (Weight::Unclear, format!("A quick search finds no exploit in {trials}."))
-            }
-            (None, 0) => (Weight::Pass, format!("The audit finds no dead end, and no exploit in {trials}.")),
-            (None, unclear) => (
-                Weight::Unclear,
-                format!("The audit finds no sure exploit, but cannot rule one out in {unclear} of {trials}."),
-            ),
-        };
-    Claim::new(weight, text)
+/// The tactics of some variants, from the one that gains most.
+fn tried_by<'a>(variants: impl Iterator<Item = &'a VariantView<'a>>) -> Vec<Tried<'a>> {
+    let all = variants.flat_map(|it| it.figures.exploits.iter().map(move |row| (it, row)));
+    all.sorted_by(|a, b| b.1.advantage_or_endless().value.total_cmp(&a.1.advantage_or_endless().value))
+        .collect()
+}
+
+/// The key that pays for most of what a tactic gains.
+fn main_key(row: &Exploit) -> &str {
+    row.keys.split(", ").next().unwrap_or_default()
+}
+
+/// In a comparison: the old design's best tactic that is played or is paid in the same way as this one.
+fn in_the_old_design<'a>(experiment: &'a ExperimentView<'a>, row: &Exploit) -> Option<Tried<'a>> {
+    let old = tried_by(experiment.variants.iter().filter(|variant| !experiment.is_judged(variant)));
+    let alike = old.into_iter().filter(|(_, old)| old.tactic == row.tactic || main_key(old) == main_key(row));
+    alike.min_by_key(|(_, old)| old.verdict != TacticVerdict::Exploit)
+}
+
+/// Whether no old design has a tactic like this one that looks like an exploit.
+pub(super) fn is_new(experiment: &ExperimentView<'_>, row: &Exploit) -> bool {
+    !in_the_old_design(experiment, row).is_some_and(|old| Deed::of(old).is_likely())
 }
 
 /// `tried` is in the order of what they gain.
-fn findings(
-    experiment: &ExperimentView<'_>,
-    tried: &[Tried<'_>],
-    old_exploits: &[Tried<'_>],
-    is_quick: bool,
-) -> Vec<Claim> {
-    let main_key = |(_, row): &Tried<'_>| row.keys.split(", ").next().map(String::from);
-    let exploits = with_verdict(tried, TacticVerdict::Exploit);
-    let mut found = Vec::new();
-    for greatest in exploits.iter().unique_by(|it| main_key(it)) {
-        let is_alike = |other: &&Tried<'_>| main_key(other) == main_key(greatest);
-        let old = old_exploits.iter().find(is_alike).map(|&old| exploit(old, 0));
-        found.push(
-            exploit(*greatest, exploits.iter().filter(is_alike).count() - 1)
-                .beside_the_old(old.as_ref(), experiment),
+fn findings<'a>(experiment: &'a ExperimentView<'a>, tried: &[Tried<'a>], is_quick: bool) -> Vec<Claim> {
+    let claim = |weight, own @ (variant, row): Tried<'a>, alike: usize| {
+        let old = in_the_old_design(experiment, row).map(Deed::of);
+        let claim = Claim::new(
+            weight,
+            Scope::of_search(experiment, variant),
+            &Deed { alike, is_quick, ..Deed::of(own) },
         );
-    }
+        claim.shown_by(variant.game_of_exploit(row)).beside_the_old(experiment, old.as_ref())
+    };
+    let exploits = with_verdict(tried, TacticVerdict::Exploit);
+    let way = |(_, row): &Tried<'a>| (main_key(row), is_new(experiment, row));
+    let counts = exploits.iter().map(way).counts();
+    let greatest = exploits.iter().unique_by(|it| way(it));
+    let mut found = greatest.map(|it| claim(Weight::Flaw, *it, counts[&way(it)] - 1)).collect_vec();
 
     let mut unclear = with_verdict(tried, TacticVerdict::Unclear);
     // A quick search leaves much unclear, and says that it is quick. It tells only what surely beats honest play.
@@ -103,70 +101,123 @@ fn findings(
             exploits.is_empty() && row.advantage.value > Exploit::LIMIT && row.advantage.low > 1.0
         });
     }
-    if let Some(&likeliest) = unclear.first() {
-        let next = if is_quick { "A whole audit would tell" } else { "That is too near the limit to tell" };
-        let others = if unclear.len() > 1 {
-            format!(", and it is the likeliest of {} such tactics", unclear.len())
-        } else {
-            String::new()
-        };
-        found.push(Claim::new(
-            Weight::Concern,
-            format!("There may be an exploit: {}. {next}{others}.", deed(likeliest)),
-        ));
-    }
+    found.extend(unclear.first().map(|&likeliest| claim(Weight::Concern, likeliest, unclear.len() - 1)));
 
-    if let (Some(&best), true) = (tried.first(), found.is_empty()) {
-        let [old, new] = experiment.sides();
-        let place = if old_exploits.is_empty() {
-            String::new()
-        } else {
-            format!(" in the {new} design, though the {old} one has one")
-        };
-        found.push(Claim::note(if is_quick {
-            format!("A quick search found no exploit{place}. The command `bottomwell audit` looks harder.")
-        } else {
-            format!("No tactic is an exploit{place}. At best, {}.", deed(best))
-        }));
+    if found.is_empty() && !tried.is_empty() {
+        let old = tried_by(experiment.variants.iter().filter(|variant| !experiment.is_judged(variant)));
+        let is_cured = !with_verdict(&old, TacticVerdict::Exploit).is_empty();
+        let none = NoExploit { is_quick, cured_in: is_cured.then(|| experiment.sides()[1]) };
+        found.push(Claim::new(Weight::Note, Scope::of_searches(experiment), &none));
     }
     found
 }
 
-/// The claim of an exploit, whose key pays for some `smaller` ones too.
-fn exploit((variant, row): Tried<'_>, smaller: usize) -> Instance {
-    let keys = listed(row.keys.split(", ").map(|key| format!("`{key}`")), MAX_NAMES);
-    let cure =
-        row.cured_at_ms.map(|ms| format!(", and would stop paying with about {} between runs", duration(ms)));
-    let others = match smaller {
-        0 => String::new(),
-        1 => " One smaller exploit is paid in the same way.".into(),
-        _ => format!(" {smaller} smaller exploits are paid in the same way."),
-    };
-    let text = format!(
-        "{}. It is paid through {keys}{}.{others}",
-        capitalised(&deed((variant, row))),
-        cure.unwrap_or_default()
-    );
-    let gist = known(row.advantage.value).map(|times| format!("{} times", plain(times))).unwrap_or_default();
-    Instance {
-        claim: Claim::new(Weight::Flaw, text).shown_by(variant.game_of_exploit(row)),
-        gist,
-        severity: 0.0,
+/// What a tactic does, and how its income stands to honest play's.
+#[derive(Serialize)]
+struct Deed<'a> {
+    tactic: TacticKind,
+    how: String,
+    run: u64,
+    income_per_min: f64,
+    honest_per_min: f64,
+    /// It has none if honest play earns nothing.
+    advantage: Option<f64>,
+    verdict: TacticVerdict,
+    keys: Vec<&'a str>,
+    /// How many smaller ones have its verdict and, if they are exploits, are paid in the same way.
+    alike: usize,
+    #[serde(skip)]
+    is_quick: bool,
+}
+
+impl<'a> Deed<'a> {
+    fn of((variant, row): Tried<'a>) -> Self {
+        Self {
+            tactic: row.tactic,
+            how: in_words(variant, row),
+            run: row.run,
+            income_per_min: row.income_per_min.value,
+            honest_per_min: row.honest_per_min,
+            advantage: known(row.advantage.value),
+            verdict: row.verdict,
+            keys: row.keys.split(", ").filter(|key| !key.is_empty()).collect(),
+            alike: 0,
+            is_quick: false,
+        }
     }
 }
 
-/// What a tactic does, and how its income stands to honest play's.
-fn deed((variant, row): Tried<'_>) -> String {
-    let own = plain(row.income_per_min.value);
-    let earnings = match known(row.advantage.value) {
-        Some(times) => format!(
-            "{} times what honest play does: {own} a minute against {}",
-            plain(times),
-            plain(row.honest_per_min)
-        ),
-        None => format!("{own} a minute where honest play earns nothing"),
-    };
-    format!("in run {}, {} earns {} {earnings}", row.run, in_words(variant, row), variant.whom())
+impl Statement for Deed<'_> {
+    const KIND: ClaimKind = ClaimKind::Exploit;
+
+    fn words(&self) -> String {
+        let Self { how, run, alike, .. } = self;
+        let [own, honest] = [self.income_per_min, self.honest_per_min].map(plain);
+        let deed = match self.advantage {
+            Some(factor) => format!(
+                "{how} in run {run} earns {} what honest play does: {own} a minute against {honest}",
+                times(factor)
+            ),
+            None => format!("{how} in run {run} earns {own} a minute where honest play earns nothing"),
+        };
+        if self.is_sure() {
+            let others = match alike {
+                0 => String::new(),
+                1 => " One smaller exploit is paid in the same way.".into(),
+                _ => format!(" {alike} smaller exploits are paid in the same way."),
+            };
+            format!(
+                "{deed}. It is paid through {}.{others}",
+                listed(self.keys.iter().map(|key| format!("`{key}`")), MAX_NAMES)
+            )
+        } else {
+            let next =
+                if self.is_quick { "A whole audit would tell" } else { "That is too near the limit to tell" };
+            let others = if *alike > 0 { format!(", and so it is with {alike} more") } else { String::new() };
+            format!("there may be an exploit: {deed}. {next}{others}.")
+        }
+    }
+}
+
+impl Condition for Deed<'_> {
+    fn is_sure(&self) -> bool {
+        self.verdict == TacticVerdict::Exploit
+    }
+
+    fn is_likely(&self) -> bool {
+        self.verdict != TacticVerdict::Fine && self.severity() > Exploit::LIMIT
+    }
+
+    fn severity(&self) -> f64 {
+        self.advantage.unwrap_or(f64::INFINITY)
+    }
+
+    fn gist(&self) -> String {
+        self.advantage.map(|factor| format!("{} what honest play earns", times(factor))).unwrap_or_default()
+    }
+}
+
+#[derive(Serialize)]
+struct NoExploit {
+    is_quick: bool,
+    /// If the old design of a comparison has one: what the other design is called.
+    cured_in: Option<&'static str>,
+}
+
+impl Statement for NoExploit {
+    const KIND: ClaimKind = ClaimKind::NoExploit;
+
+    fn words(&self) -> String {
+        let place = self
+            .cured_in
+            .map(|side| format!(" in the {side} design, though the other has one"))
+            .unwrap_or_default();
+        if self.is_quick {
+            format!("a quick search found no exploit{place}. The command `bottomwell audit` looks harder.")
+        } else {
+            format!("no tactic that was tried is an exploit{place}.")
+        }
+    }
 }
 
 /// `going for ore alone and leaving at depth 8`.

@@ -21,9 +21,13 @@ impl ExperimentView<'_> {
     }
 }
 
-/// The charts that lead, and all of them. Pay by run leads if it falls, as income a minute leaves out the walls' rewards
+/// The charts that lead, and all of them. Pay by run leads if it falls below the first run's, as income a minute leaves out the walls' rewards
 /// and may not show that.
-pub(super) fn all(experiment: &ExperimentView<'_>, pay_falls: bool) -> (Vec<Chart>, Vec<Block>) {
+pub(super) fn all(experiment: &ExperimentView<'_>) -> (Vec<Chart>, Vec<Block>) {
+    let pay_falls = experiment
+        .judged()
+        .map(|it| it.figures.common_runs())
+        .any(|runs| runs.iter().any(|run| run.money.high < runs[0].money.low));
     let log = |title| Ruler { is_log: true, ..Ruler::new(title) };
     let mut curves =
         vec![by_run(experiment, "Pay by run", "money_mean", log("money earned in the run"), |row| row.money)];

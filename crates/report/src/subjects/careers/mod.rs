@@ -1,229 +1,223 @@
-//! The economy of careers, and where it goes wrong.
+//! How careers go, and where they stall.
 
 mod charts;
 
-use bottomwell_core::SkillTree;
 use bottomwell_results::{
-    Axis,
-    rows::{Economy, MilestoneKind, PickKind},
+    Figures, Metric, milestone_deed,
+    rows::{MilestoneKind, PickKind},
 };
+use itertools::Itertools;
+use serde::Serialize;
 
-use super::parts::{Instance, worst_case};
 use crate::{
-    blocks::{Claim, Section, Weight},
+    blocks::Section,
+    claims::{Claim, ClaimKind, Condition, Instance, Named, Scope, Statement, Weight, at_most, worst_case},
+    moves::as_its_name,
     view::{ExperimentView, VariantView},
-    words::{capitalised, known, listed, percent, plain, spelling_of},
+    words::{Measured, counted, known, listed, one_or_many, percent, spelt},
 };
 
-/// Nothing is being bought in a run after which fewer careers than this buy, for `IDLE_RUNS` runs running.
-const IDLE_RATE: f64 = 0.1;
-const IDLE_RUNS: usize = 3;
-/// There must also be enough careers to rule out that this share of them buy.
-const BUSY_RATE: f64 = 0.3;
-/// Income is flat if its most is within this factor of its least, for `FLAT_RUNS` runs.
-const FLAT_WITHIN: f64 = 1.25;
-const FLAT_RUNS: usize = 8;
-/// Pay has fallen if it is surely less than this share of what it was.
-const FALLEN: f64 = 2.0 / 3.0;
-/// It has recovered at this share.
-const RECOVERED: f64 = 0.9;
-/// A goal is in doubt if surely fewer careers than this get there.
-const SURE_RATE: f64 = 0.9;
+const MAX_STALLS: usize = 6;
+const MAX_FALLBACKS: usize = 3;
 
 pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let section = Section::new("careers", "Careers");
     if !experiment.has_careers() || !experiment.has_summary() {
         return section;
     }
-    let fall = worst_case(experiment, fall_in_pay);
-    let (lead, details) = charts::all(experiment, fall.is_some());
-    let findings = [
-        fall,
-        worst_case(experiment, |variant| unfinished(experiment, variant, "all_walls")),
-        worst_case(experiment, nothing_to_buy),
-        worst_case(experiment, buying_stops),
-        worst_case(experiment, plateau),
-        worst_case(experiment, |variant| unfinished(experiment, variant, "all_skills")),
-        experiment.judged().next().and_then(overview),
-    ];
-    Section { findings: findings.into_iter().flatten().collect(), lead, details, ..section }
+    let fallbacks = experiment.judged().filter_map(|variant| fallback(experiment, variant)).collect();
+    let mut findings = at_most(fallbacks, MAX_FALLBACKS, "variants", "fallbacks.csv");
+    findings.extend(at_most(stalls(experiment), MAX_STALLS, "stalls", "the tables of milestones"));
+    findings.extend(median_career(experiment));
+    let (lead, details) = charts::all(experiment);
+    Section { findings, lead, details, ..section }
 }
 
-/// The runs that all of a variant's careers play, unless they never shop.
-fn shopping_runs<'a>(variant: &VariantView<'a>) -> Option<&'a [Economy]> {
-    (variant.value_on(&Axis::Policy) != "none").then(|| variant.figures.common_runs())
+#[derive(Serialize)]
+struct Fallback<'a> {
+    /// The players who fell back, and whether those are all of the variant's.
+    players: Vec<&'a str>,
+    is_everyone: bool,
 }
 
-/// How many times a career can buy a skill.
-fn ranks_in_tree(variant: &VariantView<'_>) -> u64 {
-    variant
-        .design
-        .tree()
-        .skills()
-        .iter()
-        .filter(|skill| skill.id != SkillTree::START)
-        .map(|skill| skill.ranks)
-        .sum()
-}
+impl Statement for Fallback<'_> {
+    const KIND: ClaimKind = ClaimKind::Fallback;
 
-/// The mean is this near to the whole tree only if nine careers in ten own it.
-fn owns_all(run: &Economy, ranks: u64) -> bool {
-    run.skills_owned.value >= ranks as f64 - IDLE_RATE
-}
-
-/// A claim about some runs. `text` is given the words for them.
-fn of_a_stretch(runs: &[Economy], text: impl Fn(&str) -> String) -> Instance {
-    let gist = format!("from run {} to run {}", runs[0].run, runs[runs.len() - 1].run);
-    Instance { claim: Claim::new(Weight::LesserConcern, text(&gist)), gist, severity: runs.len() as f64 }
-}
-
-/// The longest stretch without purchases in which careers own the whole tree, or in which they do not.
-fn idle_stretch<'a>(variant: &VariantView<'a>, is_done: bool) -> Option<&'a [Economy]> {
-    let ranks = ranks_in_tree(variant);
-    let is_idle = |run: &Economy| {
-        let few_buy = run.bought_rate.value < IDLE_RATE && run.bought_rate.high < BUSY_RATE;
-        few_buy && owns_all(run, ranks) == is_done
-    };
-    let stretches = shopping_runs(variant)?.chunk_by(|a, b| is_idle(a) == is_idle(b));
-    stretches.filter(|runs| is_idle(&runs[0]) && runs.len() >= IDLE_RUNS).max_by_key(|runs| runs.len())
-}
-
-fn nothing_to_buy(variant: &VariantView<'_>) -> Option<Instance> {
-    let whom = variant.whom();
-    let text = |during: &str| {
-        format!("For {whom}, there is nothing to buy {during}: at least 90% of careers own the whole tree.")
-    };
-    Some(of_a_stretch(idle_stretch(variant, true)?, text))
-}
-
-fn buying_stops(variant: &VariantView<'_>) -> Option<Instance> {
-    let runs = idle_stretch(variant, false)?;
-    let (tree, policy) = (variant.design.tree(), variant.value_on(&Axis::Policy));
-    let whole_tree = variant.figures.milestone(MilestoneKind::Goal, "all_skills");
-    let those = if whole_tree.is_some_and(|row| row.reached_rate.value > 0.0) {
-        "those that lack any"
-    } else {
-        "they"
-    };
-    let mut why = format!("{those} cannot afford the next");
-    if tree.skills().iter().any(|skill| !skill.requires_walls.is_empty()) {
-        why += ", or have yet to break the wall that it needs";
-    }
-    if policy.contains('+') || tree.get(&policy).is_some() {
-        why += ", or have bought all on their list";
-    }
-    let owned =
-        format!("{} of {} skills", plain(runs[runs.len() - 1].skills_owned.value), ranks_in_tree(variant));
-    let (who, setting) = (capitalised(&variant.who()), &variant.setting);
-    Some(of_a_stretch(runs, |during| {
+    fn words(&self) -> String {
+        let players = one_or_many(self.players.len(), "player", "players");
+        let whose = if self.is_everyone {
+            String::new()
+        } else {
+            format!(" for the {} {players}", listed(&self.players, 4))
+        };
         format!(
-            "{who} all but stops buying {during}{setting}. By then its careers own {owned} on average, and {why}."
+            "`best_payback` fell back to `cheapest`{whose}, because its own order did not keep ahead of that."
         )
-    }))
+    }
 }
 
-/// The longest stretch of runs in which income hardly moves, while there is still something to buy.
-fn plateau(variant: &VariantView<'_>) -> Option<Instance> {
-    let range = |runs: &[Economy]| {
-        [f64::min, f64::max].map(|pick| runs.iter().map(|run| run.income_per_min.value).fold(f64::NAN, pick))
-    };
-    let is_flat = |runs: &&[Economy]| matches!(range(runs), [least, most] if most <= FLAT_WITHIN * least);
-    let ranks = ranks_in_tree(variant);
-    let shopping = shopping_runs(variant)?.split_inclusive(|run| owns_all(run, ranks)).next()?;
-    let mut runs = &shopping[..0];
-    for start in 0..shopping.len() {
-        while let Some(longer) = shopping.get(start..=start + runs.len()).filter(is_flat) {
-            runs = longer;
+fn fallback<'a>(experiment: &ExperimentView<'a>, variant: &VariantView<'a>) -> Option<Claim> {
+    let players = variant.figures.fallbacks.iter().map(|row| row.member.as_str()).collect_vec();
+    let fallback = Fallback { is_everyone: players.len() >= variant.stored.members.len(), players };
+    (!fallback.players.is_empty())
+        .then(|| Claim::new(Weight::Unclear, Scope::of(experiment, variant), &fallback))
+}
+
+/// It holds if most careers do not break a wall.
+#[derive(Serialize)]
+struct Stall {
+    wall: Named,
+    careers: u64,
+    share: Measured,
+    /// How many runs of those careers reach it.
+    meetings: u64,
+}
+
+impl Stall {
+    /// Of some careers of a variant: all of them, or one member's.
+    fn at(wall: &str, variant: &VariantView<'_>, figures: &Figures) -> Option<Self> {
+        let row = figures.milestone(MilestoneKind::Wall, wall).filter(|_| variant.has_standing(wall))?;
+        let (share, meetings) = (Measured::of(row.reached_rate)?, figures.wall(wall)?.reached);
+        Some(Self { wall: variant.wall(wall), careers: row.n, share, meetings })
+    }
+
+    /// The shallowest wall at which some careers surely stall.
+    fn first<'a>(variant: &VariantView<'a>, figures: &Figures) -> Option<&'a str> {
+        let mut walls = variant.design.rules().walls.iter().map(|wall| wall.id.as_str());
+        walls.find(|wall| Self::at(wall, variant, figures).is_some_and(|it| it.is_sure()))
+    }
+}
+
+impl Statement for Stall {
+    const KIND: ClaimKind = ClaimKind::Stall;
+
+    fn words(&self) -> String {
+        let Self { wall, careers, .. } = self;
+        let breaking = match self.share.value {
+            0.0 => format!("none of the {careers} breaks {wall}"),
+            share => format!("only {} of the {careers} break {wall}", percent(share)),
+        };
+        match self.meetings {
+            0 => format!("{breaking}, or even reaches it."),
+            1 => format!("{breaking}, and only one run reaches it."),
+            meetings => format!("{breaking}, though {} reach it.", counted(meetings, "run")),
         }
     }
-    if runs.len() < FLAT_RUNS {
-        return None;
-    }
-    let level = match range(runs).map(plain) {
-        [least, most] if least == most => format!("at {least}"),
-        [least, most] => format!("between {least} and {most}"),
-    };
-    Some(of_a_stretch(runs, |during| {
-        format!("For {}, income hardly moves {during}: it stays {level} a minute.", variant.whom())
-    }))
 }
 
-/// The deepest fall in what a run pays, from one run of a career to a later one.
-fn fall_in_pay(variant: &VariantView<'_>) -> Option<Instance> {
-    let runs = variant.figures.common_runs();
-    let after_the_best_so_far = runs.iter().scan(runs.first()?, |peak, run| {
-        *peak = if run.money.value > peak.money.value { run } else { peak };
-        Some((*peak, run))
+impl Condition for Stall {
+    fn is_sure(&self) -> bool {
+        self.share.interval.is_some_and(|(_, high)| high < 0.5)
+    }
+
+    fn is_likely(&self) -> bool {
+        self.share.value <= 0.5
+    }
+
+    fn severity(&self) -> f64 {
+        -self.share.value
+    }
+
+    fn gist(&self) -> String {
+        percent(self.share.value)
+    }
+}
+
+/// The first wall that stalls each variant, and each member of a crowd that stalls sooner than its crowd.
+fn stalls<'a>(experiment: &'a ExperimentView<'a>) -> Vec<Claim> {
+    let mut places = Vec::new();
+    for variant in experiment.judged() {
+        let of_all = Stall::first(variant, variant.figures);
+        places.extend(of_all.map(|wall| (wall, None)));
+        for member in &variant.members {
+            let own = Stall::first(variant, &member.figures);
+            let is_sooner =
+                |wall: &&str| Stall::at(wall, variant, variant.figures).is_some_and(|it| !it.is_sure());
+            places.extend(own.filter(is_sooner).map(|wall| (wall, Some(member.name.as_str()))));
+        }
+    }
+    let claim = |(wall, member): (&str, Option<&str>)| {
+        let weight = if member.is_some() { Weight::LesserConcern } else { Weight::Concern };
+        worst_case(experiment, weight, |variant| stall(experiment, variant, wall, member))
+    };
+    places.into_iter().unique().filter_map(claim).collect()
+}
+
+fn stall<'a>(
+    experiment: &ExperimentView<'a>,
+    variant: &VariantView<'a>,
+    wall: &str,
+    member: Option<&str>,
+) -> Option<Instance<Stall>> {
+    // A wall that was given another id is still the wall at its depth.
+    let depth = experiment.design().rules().walls.iter().find(|it| it.id == wall).map(|it| it.depth);
+    let walls = || variant.design.rules().walls.iter();
+    let wall = &walls().find(|it| it.id == wall).or_else(|| walls().find(|it| Some(it.depth) == depth))?.id;
+    let (scope, figures) = match member {
+        None => (Scope::of(experiment, variant), variant.figures),
+        Some(name) => {
+            let member = variant.members.iter().find(|it| it.name == name)?;
+            (Scope::of_member(experiment, variant, member), &member.figures)
+        }
+    };
+    let game = variant.game_where(|pick| {
+        pick.kind == PickKind::Stall && pick.wall == *wall && member.is_none_or(|name| name == pick.member)
     });
-    let kept = |(peak, run): &(&Economy, &Economy)| run.money.value / peak.money.value;
-    let sure = after_the_best_so_far.filter(|(peak, run)| run.money.high < FALLEN * peak.money.low);
-    let (peak, trough) = sure.min_by(|a, b| kept(a).total_cmp(&kept(b)))?;
+    Some(Instance { scope, condition: Stall::at(wall, variant, figures)?, game })
+}
 
-    let [most, least] = [peak, trough].map(|run| plain(run.money.value));
-    let mut text = format!(
-        "For {}, a run’s pay falls from {most} in run {} to {least} in run {}",
-        variant.whom(),
-        peak.run,
-        trough.run
-    );
-    let walls = Economy::SOURCES.iter().position(|source| *source == "walls")?;
-    if peak.income[walls].value - trough.income[walls].value > (peak.money.value - trough.money.value) / 2.0 {
-        text += ", mostly as walls pay less";
-    }
-    text += &match runs
-        .iter()
-        .find(|run| run.run > trough.run && run.money.value >= RECOVERED * peak.money.value)
-    {
-        Some(back) => format!(". It does not come near that again until run {}.", back.run),
-        None if trough.run < runs.len() as u64 => {
-            format!(". It does not come near that again by run {}.", runs.len())
+#[derive(Serialize)]
+struct Goal {
+    /// That of its median.
+    #[serde(serialize_with = "as_its_name")]
+    metric: Metric,
+    deed: String,
+    median: Option<f64>,
+    reached_rate: f64,
+}
+
+#[derive(Serialize)]
+struct MedianCareer {
+    goals: Vec<Goal>,
+}
+
+impl Statement for MedianCareer {
+    const KIND: ClaimKind = ClaimKind::MedianCareer;
+
+    fn words(&self) -> String {
+        let done = |goal: &Goal| {
+            Some(format!("{} after {}", goal.deed.replacen(' ', "s ", 1), spelt(&goal.metric, goal.median?)))
+        };
+        let deeds = listed(self.goals.iter().filter_map(done), 3);
+        let missed = self.goals.iter().filter(|goal| goal.reached_rate < 1.0);
+        let shares = listed(missed.map(|goal| format!("{} {}", percent(goal.reached_rate), goal.deed)), 3);
+        match (deeds.is_empty(), shares.is_empty()) {
+            (true, _) => format!("{shares}."),
+            (_, true) => format!("the median career {deeds}."),
+            _ => format!("the median career {deeds}. In all, {shares}."),
         }
-        None => ".".into(),
-    };
-    Some(Instance {
-        claim: Claim::new(Weight::Concern, text),
-        gist: format!("{most} to {least}"),
-        severity: -kept(&(peak, trough)),
-    })
+    }
 }
 
-/// If many careers never get to the goal `all_walls` or `all_skills`.
-fn unfinished(experiment: &ExperimentView<'_>, variant: &VariantView<'_>, goal: &str) -> Option<Instance> {
-    let reached = variant.figures.milestone(MilestoneKind::Goal, goal)?.reached_rate;
-    let rate = known(reached.value).filter(|_| reached.high < SURE_RATE)?;
-    let (weight, deed, game) = if goal == "all_walls" {
-        // A career that stalls at any wall never breaks the last.
-        let stall = variant
-            .figures
-            .wall_summary
-            .iter()
-            .rev()
-            .find_map(|row| variant.game(PickKind::Stall, &row.wall));
-        (Weight::Concern, "break the last wall", stall)
-    } else {
-        shopping_runs(variant)?;
-        (Weight::LesserConcern, "buy the whole tree", None)
+/// That of the first variant. A comparison has its table instead.
+fn median_career(experiment: &ExperimentView<'_>) -> Option<Claim> {
+    let variant = experiment.variants.first().filter(|_| experiment.naming.side.is_none())?;
+    let goal = |id: &str| {
+        let (metric, row) =
+            (variant.figures.arrival(id), variant.figures.milestone(MilestoneKind::Goal, id)?);
+        let median = variant.figure(&metric).map(|it| it.value);
+        Some(Goal {
+            metric,
+            deed: milestone_deed(variant.design, id),
+            median,
+            reached_rate: known(row.reached_rate.value)?,
+        })
     };
-    let share = if rate == 0.0 { "None".into() } else { format!("Only {}", percent(rate)) };
-    let text = format!(
-        "{share} of {}’s careers {deed} within {}{}.",
-        variant.who(),
-        experiment.stored.unit.length(),
-        variant.setting
-    );
-    Some(Instance { claim: Claim::new(weight, text).shown_by(game), gist: percent(rate), severity: -rate })
-}
-
-fn overview(variant: &VariantView<'_>) -> Option<Claim> {
-    let goals = [
-        ("first_skill", "buys a first skill"),
-        ("all_walls", "breaks the last wall"),
-        ("all_skills", "owns the tree"),
-    ];
-    let done = |(goal, deed): (&str, &str)| {
-        let metric = variant.figures.arrival(goal);
-        Some(format!("{deed} after {}", spelling_of(&metric)(variant.figure(&metric)?.value)))
-    };
-    let deeds = listed(goals.into_iter().filter_map(done), 3);
-    (!deeds.is_empty()).then(|| Claim::note(format!("For {}, the median career {deeds}.", variant.whom())))
+    // What a career starts with is no goal, and one that starts with every skill has no first to buy.
+    let is_owned = |id: &str| goal(id).is_some_and(|goal| goal.median == Some(0.0));
+    let ids = [("first_skill", "all_skills"), ("all_walls", "all_walls"), ("all_skills", "all_skills")];
+    let goals =
+        ids.into_iter().filter(|(_, unless)| !is_owned(unless)).filter_map(|(id, _)| goal(id)).collect_vec();
+    (!goals.is_empty())
+        .then(|| Claim::new(Weight::Note, Scope::of(experiment, variant), &MedianCareer { goals }))
 }

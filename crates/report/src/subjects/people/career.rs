@@ -2,18 +2,23 @@
 
 use bottomwell_core::End;
 use bottomwell_frontend::ending;
-use bottomwell_results::{
-    rows::{CareerFigure, CareerSummary, PlayedDesign, Surprise},
-    wall_name,
-};
+use bottomwell_results::rows::{CareerSummary, PlayedDesign};
 use itertools::Itertools;
 
+use super::findings::surprise;
 use crate::{
     blocks::{Block, Cell, Chart, Table},
     chart::{self, PlayedRun},
     view::VariantView,
-    words::{counted, duration, grouped, plain},
+    words::{counted, duration, grouped, plain, shortened},
 };
+
+const LONGEST_REMARK: usize = 1000;
+
+/// Some minutes, to a tenth.
+pub(super) fn in_tenths(minutes: f64) -> String {
+    plain((minutes * 10.0).round() / 10.0)
+}
 
 pub(super) struct Career<'a> {
     /// The person who played it.
@@ -41,42 +46,8 @@ impl<'a> Career<'a> {
         self.runs.iter().dropping_back(1).map(|(run, _)| run.pause_ms)
     }
 
-    pub(super) fn minutes(&self) -> String {
-        plain((self.summary.minutes * 10.0).round() / 10.0)
-    }
-
-    /// All that is surprising in it, or None if nothing is.
-    pub(super) fn surprises(&self) -> Option<String> {
-        let own =
-            self.variant.figures.surprises.iter().filter(|row| row.file == self.summary.file).collect_vec();
-        let compared = own.first()?.runs;
-        let first = if compared < self.runs.len() as u64 { "the first " } else { "" };
-        let deeds = own.iter().map(|row| self.surprise(row)).join("; ");
-        Some(format!("In {first}{}, {} {deeds}.", counted(compared, "run"), self.summary.name))
-    }
-
-    fn surprise(
-        &self,
-        &Surprise { figure, ref wall, runs, value, crowd_low: low, crowd_high: high, .. }: &Surprise,
-    ) -> String {
-        let range = [low, high].into_iter().dedup().map(grouped).join(" to ");
-        let wall = wall_name(self.variant.design, wall);
-        match figure {
-            CareerFigure::Earned => format!("earned {} (models: {range})", grouped(value)),
-            CareerFigure::TopOuts => format!("topped out {} (models: {range})", counted(value, "time")),
-            CareerFigure::Stops => format!("ended {} early (the models never do)", counted(value, "run")),
-            CareerFigure::Purchases => {
-                format!("made {} before the last of them (models: {range})", counted(value, "purchase"))
-            }
-            CareerFigure::Wall if value > runs => format!("never broke {wall} (models: by run {high})"),
-            CareerFigure::Wall if value > high => {
-                format!("broke {wall} only in run {value} (models: by run {high})")
-            }
-            CareerFigure::Wall if low > runs => {
-                format!("broke {wall} in run {value} (models: not within those runs)")
-            }
-            CareerFigure::Wall => format!("broke {wall} in run {value} (models: from run {low} on)"),
-        }
+    fn minutes(&self) -> String {
+        in_tenths(self.summary.minutes)
     }
 
     /// Where it stopped.
@@ -110,8 +81,9 @@ impl<'a> Career<'a> {
             .join("\n");
         vec![
             Block::Charts(vec![chart]),
-            Block::Note(self.surprises().unwrap_or_default()),
-            Block::Quote(remarks),
+            Block::Note(surprise(self).map(|claim| claim.text().into()).unwrap_or_default()),
+            Block::Quote(shortened(&remarks, LONGEST_REMARK)),
+            Block::note_if(remarks.chars().count() > LONGEST_REMARK, "The whole remark is in remarks.csv."),
             Block::Fold(
                 "Run by run".into(),
                 vec![Block::Table(self.table().with_note(&format!("From {file}")))],

@@ -6,7 +6,7 @@ use bottomwell_results::{
     skill_name,
 };
 
-use super::{best_first, gain_unit, payback, unbought_note};
+use super::{MAY_BE_DEAD, best_first, gain_unit, payback, unbought_note};
 use crate::{
     blocks::{Block, Chart},
     chart::{Dot, Ruler, TreeNode, dots, skill_tree},
@@ -33,7 +33,7 @@ fn tree(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) -> Chart {
         let gain = row.and_then(|row| Measured::of(row.gain));
         let mut tip = skill.name.clone();
         tip.extend(gain.map(|gain| format!(": {} a {each}", gain.spelt(signed))));
-        tip.extend(row.map(|row| format!("; payback: {}", payback(Some(row)))));
+        tip.extend(row.map(|row| format!("; payback: {}", payback(Some(row), variant.skill_limits()))));
         TreeNode {
             name: skill.name.clone(),
             cost: skill.cost as f64,
@@ -43,7 +43,9 @@ fn tree(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) -> Chart {
             caption: gain
                 .map(|gain| format!(", {} a {each}", signed((gain.value * 10.0).round() / 10.0)))
                 .unwrap_or_default(),
-            verdict: row.map_or("", |row| row.verdict.name()),
+            verdict: row.map_or("", |row| {
+                if row.may_be_dead(variant.skill_limits()) { MAY_BE_DEAD } else { row.verdict.name() }
+            }),
             tip,
         }
     };
@@ -60,7 +62,11 @@ pub(super) fn gains(experiment: &ExperimentView<'_>, variant: &VariantView<'_>, 
         let gain = Measured::of(row.gain)?;
         let pays_back =
             matches!(row.verdict, SkillVerdict::Sound | SkillVerdict::Runaway) && row.payback().0.is_finite();
-        let remark = format!("{}{}", if pays_back { "payback " } else { "" }, payback(Some(row)));
+        let remark = format!(
+            "{}{}",
+            if pays_back { "payback " } else { "" },
+            payback(Some(row), variant.skill_limits())
+        );
         let label =
             format!("{}\ncost {}, {remark}", skill_name(variant.design, &row.skill), plain(row.cost as f64));
         Some(Dot { faint: gain.low() <= 0.0 && gain.high() >= 0.0, ..variant.dot(&label, gain) })
