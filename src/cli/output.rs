@@ -6,7 +6,9 @@ use std::{
 };
 
 use bottomwell_document::{Error, PathText, Result, write_atomically};
-use bottomwell_lab::{BalanceSearch, Harness, Job, Journal, JournalStart, Proposal, RunCache, Source};
+use bottomwell_lab::{
+    BalanceSearch, Harness, Job, Journal, JournalStart, NamedFactory, Proposal, RunCache, Source,
+};
 use bottomwell_report::{
     REPORT_FILE, checks_as_cases, report_html, summary_json, summary_markdown, summary_text,
 };
@@ -55,6 +57,7 @@ pub(super) struct Output<'a> {
     draft: Draft,
     /// The job's manifest before any play.
     manifest: Manifest,
+    externals: Vec<NamedFactory>,
     /// The command that the result will say made it.
     pub(super) command: CommandLine,
     started: Instant,
@@ -106,7 +109,15 @@ impl OutputFlags {
             junit::record_start(path)?;
         }
         let command = CommandLine::own().without(&["--resume"]);
-        Ok(Output { flags: self, console, draft, manifest, command, started: Instant::now() })
+        Ok(Output {
+            flags: self,
+            console,
+            draft,
+            manifest,
+            externals: job.externals().cloned().collect(),
+            command,
+            started: Instant::now(),
+        })
     }
 }
 
@@ -166,8 +177,11 @@ impl<'a> Output<'a> {
             )),
         }
         let (progress, journal) = (console.progress(), Mutex::new(journal));
+        let externals = std::mem::take(&mut self.externals);
         let done = work(self, &Harness::new(cache, &progress).reading(&journal));
-        if journal.into_inner().close(done.is_ok()) {
+        // Games that were refused as not an outside player's own must not come back by resuming.
+        let is_worth_keeping = done.is_err() && externals.iter().all(|it| it.factory.warning().is_ok());
+        if journal.into_inner().close(is_worth_keeping) {
             console.note(format_args!("what was played is kept in {out}; once the error below is mended, --resume goes on from there"));
         }
         done

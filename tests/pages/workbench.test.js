@@ -1,11 +1,8 @@
 // The workbench's main journeys.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { HOSTILE, binary, browser, chromiumOnly, desk, download, isFirefox, read, retype, run, table, write } from "./desk.js";
+import { edit, field, serveIn, settled } from "./bench.js";
+import { HOSTILE, chromiumOnly, download, read, retype, run, table, write } from "./desk.js";
 
 const PLAN = `title = "${HOSTILE}"
 sweep = [{ games = 200, player = "average" }]
@@ -13,46 +10,8 @@ campaign = [{ campaigns = 30, runs = 20 }]
 check = [{ name = "roots is hard", experiment = "sweep", metric = "walls.roots.break_rate", max = 0.9 }]
 tune = { "walls.roots.hp" = "14..50:4" }`;
 
-/** Runs a test on a fresh workbench, whose page must throw nothing and ask no other site for anything. */
-async function serve(use) {
-  ["balance", ".bottomwell"].forEach((folder) => rmSync(join(desk, folder), { recursive: true, force: true }));
-  write("plan.toml", PLAN);
-  const addresses = [];
-  let server;
-  const start = async (...flags) => {
-    server = spawn(binary, ["serve", "plan.toml", ...flags], { cwd: desk, stdio: ["ignore", "pipe", "ignore"] });
-    addresses.push(String(await once(server.stdout, "data")).trim());
-  };
-  const stop = () => server.kill() && once(server, "exit");
-  const permissions = isFirefox ? [] : ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "dark", permissions });
-  await start();
-  const faults = [];
-  context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("request", (request) => addresses.some((address) => request.url().startsWith(address)) || faults.push(request.url()));
-  const open = async () => {
-    const page = await context.newPage();
-    await page.goto(addresses.at(-1));
-    await settled(page);
-    return page;
-  };
-  try {
-    await use(await open(), { open, start, stop });
-    assert.deepEqual(faults, []);
-  } finally {
-    await context.close();
-    await stop();
-  }
-}
-
-const settled = (page) => page.locator("body[data-state=settled]").waitFor();
+const serve = (use) => serveIn({ "plan.toml": PLAN }, use);
 const price = (page) => page.locator("#price").click().then(() => page.keyboard.press("Enter"));
-const field = (page, key) => page.locator(`[data-key="${key}"]`);
-
-async function edit(page, key, value) {
-  await page.locator("#find").fill(key);
-  await retype(field(page, key), value);
-}
 
 test("an edit is answered as the command line answers it, and is never shown old figures as new", () =>
   serve(async (page) => {

@@ -25,6 +25,7 @@ mod reading;
 mod resume;
 mod safety;
 mod scenes;
+mod sceptic;
 mod sensible;
 mod summaries;
 mod verdicts;

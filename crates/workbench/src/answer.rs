@@ -7,10 +7,7 @@ use bottomwell_lab::{Harness, Job, RunCache};
 use bottomwell_report::{Panel, panel};
 use bottomwell_results::Outcome;
 
-use crate::{
-    design::{Question, SavedDesign},
-    task::Task,
-};
+use crate::{caps::capped_edits, design::SavedDesign, question::Question, task::Task};
 
 /// Each sketch plays one seed in this many. None is played twice, so they cost little.
 const SKETCHES: [u64; 9] = [1 << 30, 4096, 512, 128, 32, 16, 8, 4, 2];
@@ -21,6 +18,8 @@ pub(crate) struct Answer {
     /// The runs behind it, and those in the whole plan.
     pub(crate) runs: [u64; 2],
     pub(crate) is_settled: bool,
+    /// The key of each edited effect that runs into a cap, with words that say so.
+    pub(crate) capped: Vec<(String, String)>,
 }
 
 pub(crate) fn work_out(
@@ -30,11 +29,18 @@ pub(crate) fn work_out(
     task: &Task<Answer>,
 ) -> Result<()> {
     let mut job = saved.job_for(question)?;
+    let capped = capped_edits(&saved.balance, &saved.edited(&saved.patch(question)?).resolve()?);
     let play = |played: &Job, whole: u64, is_settled: bool, harness: &Harness<'_>| {
         let outcome =
             played.run(harness, &mut |_| Ok(ControlFlow::Continue(())))?.ok_or_else(Error::default)?.outcome;
         let runs = [played.runs(), whole];
-        task.publish(Answer { panel: panel(&outcome, is_settled)?, outcome, runs, is_settled });
+        task.publish(Answer {
+            panel: panel(&outcome, is_settled)?,
+            outcome,
+            runs,
+            is_settled,
+            capped: capped.clone(),
+        });
         Ok::<_, Error>(())
     };
     let answer = |harness: &Harness<'_>| {

@@ -1,6 +1,7 @@
 //! The design as it is on disk, and with a tab's edits.
 
 use std::{
+    collections::HashMap,
     fs,
     hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
@@ -8,15 +9,15 @@ use std::{
 };
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Assignment, Error, PathText, Result, bail};
+use bottomwell_document::{PathText, Result, bail};
 use bottomwell_lab::{Job, Plan, key_changes};
 use bottomwell_results::rows::KeyChange;
-use bottomwell_stack::{Layer, NEW_FOLDER, Patch, Stack, Tier, files_at};
+use bottomwell_stack::{Layer, NEW_FOLDER, NO_PRESET, Patch, Stack, Tier, files_at};
+use itertools::Itertools;
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::Value as Json;
 
-const MAX_EDITS: usize = 2000;
+use crate::question::Question;
 
 /// What `serve` was started with.
 pub struct Project {
@@ -24,16 +25,6 @@ pub struct Project {
     pub load: Box<dyn Fn() -> Result<Plan> + Send + Sync>,
     /// The `run` command that plays the same plan, word by word.
     pub command: Vec<String>,
-}
-
-/// What a tab wants to know.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub(crate) struct Question {
-    /// Keys with their values as typed, the latest last.
-    pub(crate) edits: Vec<(String, String)>,
-    /// Empty for the plan's own players.
-    pub(crate) player: String,
 }
 
 /// The files, as they were at one moment.
@@ -47,7 +38,10 @@ pub(crate) struct SavedDesign {
 pub(crate) struct WatchedFiles {
     pub(crate) project: Project,
     inputs: Vec<PathBuf>,
-    latest: Mutex<(String, Result<Arc<SavedDesign>>)>,
+    /// Those that it was started with, in words.
+    presets: String,
+    /// The stamp of the files, and what they came to under each preset that has been asked for.
+    latest: Mutex<(String, HashMap<String, Result<Arc<SavedDesign>>>)>,
 }
 
 fn inputs_of(plan: &Plan) -> Vec<PathBuf> {
@@ -65,18 +59,31 @@ impl WatchedFiles {
     pub(crate) fn open(project: Project) -> Result<Self> {
         let plan = (project.load)()?;
         Job::new(&plan, None)?;
-        let latest = Mutex::new((String::new(), Err(Error::default())));
-        Ok(Self { inputs: inputs_of(&plan), project, latest })
+
+        let presets = plan.specs[0].stack.presets().pad_using(1, |_| NO_PRESET).join(" + ");
+        Ok(Self { presets, inputs: inputs_of(&plan), project, latest: Mutex::default() })
     }
 
-    /// The files as they are now, with a stamp that changes whenever they do.
-    pub(crate) fn saved(&self) -> (String, Result<Arc<SavedDesign>>) {
+    /// What tells the design that a tab edits from any other that may be served in this folder.
+    pub(crate) fn name(&self, preset: &str) -> String {
+        let presets = if preset.is_empty() { &self.presets } else { preset };
+        let here = std::env::current_dir().unwrap_or_default();
+        let from_here = |path: &PathBuf| {
+            let whole = std::path::absolute(path).unwrap_or_default();
+            whole.strip_prefix(&here).unwrap_or(&whole).as_text()
+        };
+        let files = self.inputs.iter().map(from_here).sorted().dedup().join(" + ");
+        if presets == NO_PRESET { files } else { format!("{files} with the preset {presets}") }
+    }
+
+    /// The files as they are now, with a stamp that changes whenever they do. `preset` is that of a [`Question`].
+    pub(crate) fn saved(&self, preset: &str) -> (String, Result<Arc<SavedDesign>>) {
         let mut latest = self.latest.lock();
         let stamp = self.stamp();
         if latest.0 != stamp {
-            *latest = (stamp, self.read().map(Arc::new));
+            *latest = (stamp.clone(), HashMap::new());
         }
-        latest.clone()
+        (stamp, latest.1.entry(preset.into()).or_insert_with(|| self.read(preset).map(Arc::new)).clone())
     }
 
     fn stamp(&self) -> String {
@@ -87,8 +94,11 @@ impl WatchedFiles {
         format!("{:x}", hasher.finish())
     }
 
-    fn read(&self) -> Result<SavedDesign> {
-        let plan = (self.project.load)()?;
+    fn read(&self, preset: &str) -> Result<SavedDesign> {
+        let mut plan = (self.project.load)()?;
+        for spec in plan.specs.iter_mut().filter(|_| !preset.is_empty()) {
+            spec.stack.override_presets(&[preset.into()])?;
+        }
         if let Some(other) = inputs_of(&plan).iter().find(|path| !self.inputs.contains(path)) {
             bail!(
                 "the plan now names {}, which it did not at the start",
@@ -106,51 +116,12 @@ fn contents(file: &Path) -> Option<Vec<u8>> {
     is_small.then(|| fs::read(file).ok()).flatten()
 }
 
-impl Question {
-    /// Its edits. Each has its own key as the name of its place, so that a mistake leads back to its field.
-    pub(crate) fn patch(&self) -> Result<Patch> {
-        if self.edits.len() > MAX_EDITS {
-            bail!("past the limit of {MAX_EDITS} edits");
-        }
-        let assignment =
-            |(key, value): &(String, String)| Assignment::from_flag(key, &format!("{key}={value}"));
-        self.edits.iter().map(assignment).collect::<Result<_>>().map(Patch)
-    }
-
-    /// The question in an address's query, and the query's other names and values.
-    pub(crate) fn from_query(query: &str) -> (Self, Vec<(String, String)>) {
-        let mut question = Self::default();
-        let mut others = Vec::new();
-        for (name, value) in form_urlencoded::parse(query.as_bytes()).into_owned() {
-            match (name.as_str(), value.split_once('=')) {
-                ("set", Some((key, value))) => question.edits.push((key.into(), value.into())),
-                ("player", _) => question.player = value,
-                _ => others.push((name, value)),
-            }
-        }
-        (question, others)
-    }
-
-    /// Itself as the query of an address, which then keeps its meaning whatever its tab does next.
-    pub(crate) fn to_query(&self) -> String {
-        let sets = self.edits.iter().map(|(key, value)| ("set", format!("{key}={value}")));
-        form_urlencoded::Serializer::new(String::new())
-            .append_pair("player", &self.player)
-            .extend_pairs(sets)
-            .finish()
-    }
-
-    /// The flags that ask the same of the command line.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let player = (!self.player.is_empty()).then(|| format!("--player={}", self.player));
-        player
-            .into_iter()
-            .chain(self.edits.iter().map(|(key, value)| format!("--set={key}={value}")))
-            .collect()
-    }
-}
-
 impl SavedDesign {
+    /// A tab's edits as they are played and saved.
+    pub(crate) fn patch(&self, question: &Question) -> Result<Patch> {
+        self.rewired(question).patch()
+    }
+
     /// What some edits change, or the mistakes in them.
     pub(crate) fn changes(&self, edits: &Patch) -> Result<Vec<KeyChange>> {
         Ok(key_changes(&self.balance, &self.edited(edits).resolve()?))
@@ -158,12 +129,12 @@ impl SavedDesign {
 
     /// The data of the balance that the page shows, with a tab's edits over it.
     pub(crate) fn data_with(&self, question: &Question) -> Result<Json> {
-        Ok(self.edited(&question.patch()?).resolve()?.data())
+        Ok(self.edited(&self.patch(question)?).resolve()?.data())
     }
 
     /// The plan that answers a question: the saved design beside the edited one.
     pub(crate) fn job_for(&self, question: &Question) -> Result<Job> {
-        let edits = question.patch()?;
+        let edits = self.patch(question)?;
         let mut plan = self.plan_for(question);
         plan.try_out(&edits, self.changes(&edits)?);
         Ok(Job::new(&plan, None)?.0)

@@ -7,11 +7,14 @@
 //! tab's edits is kept on disk, for a later tab to take up.
 
 mod answer;
+mod caps;
 mod design;
 mod drafts;
 mod http;
 mod page;
 mod play;
+mod question;
+mod rebase;
 mod reshape;
 mod routes;
 mod save;

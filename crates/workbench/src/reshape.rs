@@ -3,10 +3,14 @@
 use bottomwell_balance::REMOVED;
 use bottomwell_document::{Result, bail, error, free_name, join_key, split_key, toml_text, value_of};
 use bottomwell_results::key_name;
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::design::{Question, SavedDesign};
+use crate::{
+    design::SavedDesign,
+    question::{Edit, Question, is_within, with_edits},
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -29,10 +33,6 @@ pub(crate) enum Reshape {
 /// Whether an edit gives a whole table or list, or removes an entry.
 fn is_reshaping((key, value): &(String, String)) -> bool {
     value.starts_with(['{', '[']) || value == REMOVED && split_key(key).len() == 2
-}
-
-fn is_within(key: &str, outer: &str) -> bool {
-    key.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'))
 }
 
 impl Question {
@@ -64,6 +64,22 @@ pub(crate) fn in_words((key, value): &(String, String), [saved, reshaped]: [&Jso
     }
 }
 
+impl SavedDesign {
+    /// A question in which whatever needed a removed wall or skill is rewired before that goes. A tab keeps only the
+    /// removal, so undoing that undoes all.
+    pub(crate) fn rewired(&self, question: &Question) -> Question {
+        let mut edits = Vec::new();
+        for edit @ (key, value) in &question.edits {
+            if let ([list, id], REMOVED) = (&split_key(key)[..], value.as_str()) {
+                let needs = needs_without(list, id, &self.balance.data(), &edits);
+                edits.extend(needs.into_iter().map(|(key, needs)| (key, toml_text(&needs.into()))));
+            }
+            edits.push(edit.clone());
+        }
+        Question { edits, ..question.clone() }
+    }
+}
+
 impl Reshape {
     /// All the edits of a tab once it is done. It is refused if they could not be played.
     pub(crate) fn apply(&self, design: &SavedDesign, question: &Question) -> Result<Vec<(String, String)>> {
@@ -89,8 +105,13 @@ impl Reshape {
             }
             Self::Remove { key } => match (&split_key(key)[..], key.rsplit_once('.')) {
                 ([list, id], _) => {
+                    // One that is not saved leaves no edit behind, so what needed it is rewired here and now.
+                    let is_saved = value_of(&saved, key).is_some();
                     replace(key, None);
-                    for (key, needs) in needs_without(list, id, &data) {
+                    for (key, needs) in needs_without(list, id, &saved, &design.rewired(question).edits)
+                        .into_iter()
+                        .filter(|_| !is_saved)
+                    {
                         replace(&key, Some(&needs.into()));
                     }
                 }
@@ -160,18 +181,27 @@ fn new_item(key: &str, items: &[Json], data: &Json) -> Result<Json> {
 }
 
 /// The lists of needs that name a wall or a skill, as they are without it. What needed a skill needs what that did.
-fn needs_without(list: &str, id: &str, data: &Json) -> Vec<(String, Vec<Json>)> {
-    let items = |value: &Json| value.as_array().cloned().unwrap_or_default();
-    let (needs, inherited) = match (list, value_of(data, &join_key(list, id))) {
-        ("skills", Some(skill)) => ("requires", items(&skill["requires"])),
-        ("walls", _) => ("requires_walls", Vec::new()),
+fn needs_without(list: &str, id: &str, saved: &Json, edits: &[Edit]) -> Vec<(String, Vec<Json>)> {
+    let needs = match list {
+        "skills" => "requires",
+        "walls" => "requires_walls",
         _ => return Vec::new(),
     };
-    let without = |skill: &Json| {
-        let mut own = items(&skill[needs]);
-        own.remove(own.iter().position(|it| it == id)?);
-        own.extend(inherited.iter().filter(|it| !items(&skill[needs]).contains(it)).cloned());
-        Some((format!("{}.{needs}", join_key("skills", skill["id"].as_str()?)), own))
+    let needs_of = |skill: &str| {
+        let edited = with_edits(skill, value_of(saved, skill).unwrap_or(&Json::Null), edits);
+        edited[needs].as_array().cloned().unwrap_or_default()
     };
-    items(&data["skills"]).iter().filter_map(without).collect()
+    let inherited = if list == "skills" { needs_of(&join_key(list, id)) } else { Vec::new() };
+    let without = |skill: String| {
+        let mut own = needs_of(&skill);
+        let place = own.iter().position(|it| it == id)?;
+        own.splice(place..=place, inherited.iter().cloned());
+        Some((format!("{skill}.{needs}"), own.into_iter().unique().collect()))
+    };
+    let saved_ids = saved["skills"].as_array().into_iter().flatten().filter_map(|skill| skill["id"].as_str());
+    let added = edits
+        .iter()
+        .map(|(key, _)| key.clone())
+        .filter(|key| is_within(key, "skills") && split_key(key).len() == 2);
+    saved_ids.map(|id| join_key("skills", id)).chain(added).unique().filter_map(without).collect()
 }

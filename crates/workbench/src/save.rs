@@ -1,6 +1,6 @@
 //! What saving a tab's edits would do, for the designer to read before anything is written.
 
-use bottomwell_document::{PathText, Result, listed};
+use bottomwell_document::{PathText, Result, capitalised, listed};
 use bottomwell_lab::{Plan, Spec};
 use bottomwell_report::named_changes;
 use bottomwell_results::{key_name, rows::KeyChange};
@@ -19,6 +19,9 @@ pub(crate) fn preview(pending: &Pending, edits: &Patch, saved: &SavedDesign) -> 
     let files: Vec<_> = changes.iter().map(|change| files_of(&change.key)).collect();
 
     let mut account = Vec::from_iter(creation(pending));
+    account.extend(
+        pending.presets_broken(saved.stacks()[0]).iter().map(|warning| format!("{}.", capitalised(warning))),
+    );
     if pending.rewrites().is_empty() {
         account.push("The files have these values already.".into());
     }

@@ -8,11 +8,7 @@ use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{
-    design::{Question, SavedDesign},
-    page::changes_html,
-    task::Task,
-};
+use crate::{design::SavedDesign, page::changes_html, question::Question, task::Task};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -38,7 +34,7 @@ pub(crate) fn search(
     cache: &RunCache,
     task: &Task<Progress>,
 ) -> Result<()> {
-    let edits = question.patch()?;
+    let edits = saved.patch(question)?;
     let names = saved.data_with(question)?;
     let mut plan = saved.plan_for(question);
     // The edits lie where saving would put them, so that the search is free to move them.

@@ -1,6 +1,6 @@
 // Shows what the server makes of a tab's edits. It works out no figure itself.
 import { keep, question } from "./edits.js";
-import { loadFields, showEdits, showMistakes } from "./fields.js";
+import { loadFields, showCaps, showEdits, showMistakes } from "./fields.js";
 import { aSecond, messageOf, part, post, tab } from "./server.js";
 
 /**
@@ -9,9 +9,10 @@ import { aSecond, messageOf, part, post, tab } from "./server.js";
  * @property {string} layout Changes whenever the page needs other fields.
  * @property {number} version
  * @property {[done: string, all: string]} [runs]
- * @property {string} [html] Only if it is new, as are the next two.
+ * @property {string} [html] Only if it is new, as are the next three.
  * @property {string} [games] What the address of each of its games begins with.
- * @property {Record<string, string>} [paybacks]
+* @property {Record<string, string>} [paybacks]
+ * @property {Record<string, string>} [capped]
  * @property {import("./fields.js").Mistake[]} [mistakes]
  * @property {string} [error]
  */
@@ -41,8 +42,9 @@ function setStatus(state, text) {
  * @param {Answer} answer
  * @returns {void}
  */
-function showAnswer({ state, runs, html, games, paybacks, mistakes = [], error = "" }) {
-  showMistakes(mistakes, error);
+function showAnswer({ state, runs, html, games, paybacks, capped, mistakes = [], error = "" }) {
+showMistakes(mistakes, error);
+  if (capped || state === "invalid") showCaps(capped ?? {});
   if (html !== undefined) {
     const folds = () => [...part("answer").querySelectorAll("details")];
     const nameOf = (/** @type {Element} */ fold) => (fold.closest("li")?.querySelector("h4") ?? fold.firstElementChild)?.firstChild?.textContent;
@@ -70,7 +72,7 @@ export async function ask() {
       const answer = await post("answer", { turn, question: question(), seen });
       if (own !== turn || answer.state === "overtaken") return;
       if (answer.layout !== layout) {
-        await loadFields();
+await loadFields();
         layout = own === turn ? answer.layout : "";
       }
       if (own !== turn) return;
@@ -89,6 +91,7 @@ export async function ask() {
  * @returns {void}
  */
 export function afterEditing() {
+  part("dropped").hidden = true;
   ask();
   keep();
   showEdits();

@@ -1,6 +1,6 @@
 // All that is done in a dialog: saving, searching, playing, adding an entry, and the command.
 import { afterEditing } from "./answer.js";
-import { edits, question } from "./edits.js";
+import { edits, files, question, replaceEdits } from "./edits.js";
 import { setEdit } from "./fields.js";
 import { control, messageOf, part, post } from "./server.js";
 
@@ -23,6 +23,7 @@ function tell(heading, { account = "", table = "" }, action) {
   part("heading").textContent = heading;
   part("account").textContent = account;
   part("table").innerHTML = table;
+  part("refusal").textContent = "";
   dialog.querySelectorAll("[data-asks], progress").forEach((it) => it.setAttribute("hidden", ""));
   part("dismiss").textContent = action ? "Cancel" : "Close";
   /** @type {(event: MouseEvent) => void} */
@@ -64,20 +65,33 @@ export async function attempt(act) {
   }
 }
 
+/** @returns {void} */
+function dropAllEdits() {
+  dialog.close();
+  edits.clear();
+  afterEditing();
+}
+
+/** @returns {void} */
+export function discard() {
+  tell("Discard all your edits?", { account: "The fields go back to what the files have." }, ["Discard", dropAllEdits]);
+}
+
 /** @returns {Promise<void>} */
 export async function save() {
+  // While the dialog is open no edit can be made, so all that there are will have been saved.
+  tell("Save these changes?", {});
   const asked = question();
   /** @type {Preview} */
   const preview = await post("preview", { question: asked });
+  if (!dialog.open) return;
   if (preview.error) return tell("This cannot be saved", { account: preview.error });
   /** @type {() => Promise<void>} */
   const write = async () => {
     /** @type {Preview} */
-    const { error } = await post("save", { question: asked, stamp: preview.stamp });
+const { error } = await post("save", { question: asked, stamp: preview.stamp });
     if (error) return tell("Nothing was saved", { account: error }, ["Show the changes again", save]);
-    dialog.close();
-    for (const [key = "", value] of asked.edits) if (edits.get(key)?.value === value) edits.delete(key);
-    afterEditing();
+    dropAllEdits();
   };
   tell("Save these changes?", preview, ["Save", write]);
 }
@@ -90,13 +104,11 @@ export async function save() {
 export async function reshape(how) {
   const asked = question();
   /** @type {{ error?: string, edits: [string, string][] }} */
-  const reply = await post("reshape", { question: asked, reshape: how });
+  const reply = await post("reshape", { question: asked, reshape: how, stamp: files.stamp });
   if (reply.error) throw new Error(reply.error);
   // An edit that was made meanwhile would be missing from the reply.
   if (JSON.stringify(asked) !== JSON.stringify(question())) return reshape(how);
-  const before = new Map(edits);
-  edits.clear();
-  reply.edits.forEach(([key, value]) => edits.set(key, { value, was: before.get(key)?.was }));
+  replaceEdits(reply.edits);
   dialog.close();
   afterEditing();
 }
@@ -109,17 +121,25 @@ export async function reshape(how) {
 export function addEntry(list, asked) {
   part("new-asked").textContent = asked;
   control("new-name").value = control("new-number").value = "";
-  const add = () => reshape({ kind: "add_entry", list, name: control("new-name").value, number: control("new-number").valueAsNumber });
+  /** What was typed stays, to be mended. @type {(error: unknown) => void} */
+  const refuse = (error) => {
+    part("refusal").textContent = messageOf(error);
+    control("confirm").disabled = false;
+  };
+  const add = () => reshape({ kind: "add_entry", list, name: control("new-name").value, number: control("new-number").valueAsNumber }).catch(refuse);
   askFor(`Add a ${list.slice(0, -1)}`, "addition", ["Add", add]);
 }
 
-/** @returns {void} */
-export function play() {
+/** @returns {Promise<void>} */
+export async function play() {
+  /** @type {{ error?: string }} */
+  const { error } = await post("check", { question: question() });
+  if (error) return tell("This cannot be played", { account: error });
   askFor("Play this design", "stage", [
     "Play",
     () => {
-      const { edits: sets, player } = question();
-      const query = new URLSearchParams({ run: String(control("stage-run").valueAsNumber), player });
+      const { edits: sets, player, preset } = question();
+      const query = new URLSearchParams({ run: String(control("stage-run").valueAsNumber), player, preset });
       sets.forEach((set) => query.append("set", set.join("=")));
       dialog.close();
       open(`play?${query}`, "_blank", "noopener");

@@ -1,5 +1,5 @@
 // The fields on the left: what the files have, with this tab's edits over it.
-import { chosen, edits, isWithin, question } from "./edits.js";
+import { chosen, edits, files, isWithin, keep, question, replaceEdits } from "./edits.js";
 import { control, part, post } from "./server.js";
 
 /**
@@ -7,6 +7,11 @@ import { control, part, post } from "./server.js";
  * @typedef {{ key: string | null, message: string, help: string | null }} Mistake
  * @typedef {object} Numbers
  * @property {string} [error]
+* @property {[string, string][]} edits The tab's, carried over to the files as they are now.
+ * @property {string[]} dropped What is to be said of those that could not be.
+ * @property {Record<string, unknown>} entries
+ * @property {string} stamp
+ * @property {string[]} presets
  * @property {string} title
  * @property {string} sources
  * @property {string[]} players
@@ -40,13 +45,32 @@ export function setEdit(key, value) {
 }
 
 /**
+ * @param {"player" | "preset"} id
+ * @param {string[]} names
+ * @returns {void}
+ */
+function offer(id, names) {
+  const chooser = /** @type {HTMLSelectElement} */ (part(id));
+  chooser.length = 1;
+  chooser.append(...[...new Set([...names, chosen[id]])].filter(Boolean).map((name) => new Option(name)));
+  chooser.value = chosen[id];
+}
+
+/**
  * Shows the numbers that the files now have. If they cannot be read, the fields stay as they are.
  * @returns {Promise<void>}
  */
 export async function loadFields() {
+  const asked = question();
   /** @type {Numbers} */
-  const numbers = await post("numbers", { question: question() });
+  const numbers = await post("numbers", { question: asked });
   if (numbers.error) return showEdits();
+  // An edit that was made meanwhile would be missing from the reply.
+  if (JSON.stringify(asked) !== JSON.stringify(question())) return loadFields();
+  replaceEdits(numbers.edits);
+  Object.assign(files, { stamp: numbers.stamp, entries: numbers.entries });
+  if (JSON.stringify(asked) !== JSON.stringify(question())) keep();
+  if (numbers.dropped.length > 0) Object.assign(part("dropped"), { hidden: false, textContent: numbers.dropped.join("\n") });
   const names = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)].map((it) => it.getAttribute("data-group"));
   const [known, open] = [names("[data-group]"), names("[data-group][open]")];
   const focused = document.activeElement?.closest("#numbers *")?.ariaLabel;
@@ -55,17 +79,19 @@ export async function loadFields() {
   part("title").textContent = numbers.title;
   part("sources").textContent = `Data: ${numbers.sources}`;
   part("tune").hidden = !numbers.canBeTuned;
-  const chooser = /** @type {HTMLSelectElement} */ (part("player"));
-  chooser.length = 1;
-  chooser.append(...[...new Set([...numbers.players, chosen.player])].filter(Boolean).map((name) => new Option(name)));
-  chooser.value = chosen.player;
+  offer("player", numbers.players);
+  offer("preset", numbers.presets);
   showEdits();
   for (const group of document.querySelectorAll("[data-group]")) {
     const name = group.getAttribute("data-group");
     const isNews = !known.includes(name) && (group.matches("[open], .changed") || group.querySelector(".changed") !== null);
     group.toggleAttribute("open", isNews || open.includes(name));
   }
+  const added = known.length > 0 ? [...document.querySelectorAll("[data-group].changed")].find((it) => !known.includes(it.getAttribute("data-group"))) : undefined;
+  if (added) control("find").value = "";
   if (control("find").value || control("only-changed").checked) filter();
+  else if (added) part("numbers").classList.remove("filtered");
+  added?.scrollIntoView({ block: "start" });
   /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#numbers [aria-label]")]).find((it) => focused && it.ariaLabel === focused)?.focus();
 }
 
@@ -106,7 +132,7 @@ export function showEdits() {
   part("unplaced").replaceChildren(...undoers);
   part("count").textContent = `(${edits.size})`;
   if (edits.size === 0 && part("restored").textContent?.startsWith("These")) part("restored").hidden = true;
-  control("save").disabled = edits.size === 0;
+  control("save").disabled = control("discard").disabled = edits.size === 0;
 }
 
 /**
@@ -132,6 +158,19 @@ export function showMistakes(mistakes, whole) {
   if (document.activeElement === document.body) fields().find((field) => field.ariaInvalid === "true")?.focus();
 }
 
+/**
+ * Says under each edited effect that a cap swallows some of it.
+ * @param {Record<string, string>} capped The words for each, by its key.
+ * @returns {void}
+ */
+export function showCaps(capped) {
+  document.querySelectorAll(".capped").forEach((it) => it.remove());
+  for (const [effect, textContent] of Object.entries(capped)) {
+    const row = fields().find((field) => isWithin(field.dataset.key ?? "", effect))?.closest(".field");
+    row?.append(Object.assign(document.createElement("small"), { className: "capped", textContent }));
+  }
+}
+
 /** @returns {void} */
 export function filter() {
   const words = control("find").value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -150,4 +189,5 @@ export function filter() {
     group.toggleAttribute("open", isFiltered || group.matches("[data-group=costs]"));
   }
   part("numbers").classList.toggle("filtered", isFiltered);
+  part("unmatched").hidden = document.querySelector("[data-group]:not([hidden])") !== null;
 }

@@ -1,6 +1,6 @@
 // What each control of the workbench does.
 import { afterEditing, ask } from "./answer.js";
-import { addEntry, attempt, dialog, play, price, reshape, runSearch, save, showCommand } from "./dialogs.js";
+import { addEntry, attempt, dialog, discard, play, price, reshape, runSearch, save, showCommand } from "./dialogs.js";
 import { chosen, restore } from "./edits.js";
 import { fieldOf, filter, loadFields, setEdit, valueIn } from "./fields.js";
 import { control, part } from "./server.js";
@@ -33,7 +33,12 @@ part("player").addEventListener("change", () => {
 part("save").addEventListener("click", () => attempt(save));
 part("tune").addEventListener("click", () => attempt(() => runSearch("Tune", { kind: "tune" })));
 part("price").addEventListener("click", price);
-part("play").addEventListener("click", play);
+part("play").addEventListener("click", () => attempt(play));
+part("discard").addEventListener("click", discard);
+// Each design has its own edits, so another preset is another page.
+part("preset").addEventListener("change", () => location.replace(`?${new URLSearchParams({ preset: control("preset").value })}`));
+// The wheel scrolls the fields, and does not turn the one that has the focus.
+addEventListener("wheel", ({ target }) => target instanceof HTMLInputElement && target.type === "number" && target.blur(), { passive: true });
 part("command").addEventListener("click", () => attempt(showCommand));
 part("dismiss").addEventListener("click", () => dialog.close());
 dialog.addEventListener("keydown", (event) => {

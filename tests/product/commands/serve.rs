@@ -247,7 +247,7 @@ fn what_an_edit_moved_comes_first_and_a_key_that_the_plan_varies_is_said_to_be_i
 }
 
 #[test]
-fn a_draft_is_kept_only_under_a_tabs_id() {
+fn a_draft_is_kept_under_its_tabs_id_and_is_open_while_its_server_runs() {
     let desk = Desk::new();
     let bench = serve(&desk);
     assert_says(
@@ -257,7 +257,20 @@ fn a_draft_is_kept_only_under_a_tabs_id() {
     bench.post("keep", &json!({ "tab": "a", "draft": { "edits": [] } }));
     bench.post("keep", &json!({ "tab": "b", "draft": { "edits": [1] }, "replaces": "a" }));
     desk.write(".bottomwell/edits/damaged.json", "{");
-    assert_eq!(bench.post("drafts", &json!({}))["drafts"], json!({ "b": { "edits": [1] } }));
+    let kept = |bench: &Workbench, id: &str| {
+        let drafts = bench.post("drafts", &json!({}))["drafts"].clone();
+        drafts
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["id"] == id)
+            .map(|it| [it["draft"].clone(), it["isOpen"].clone()])
+    };
+    let other = serve(&desk);
+    assert_eq!([kept(&other, "a"), kept(&other, "damaged")], [None, Some([json!(null), json!(false)])]);
+    assert_eq!(kept(&other, "b"), Some([json!({ "edits": [1] }), json!(true)]));
+    drop(bench);
+    assert_eq!(kept(&other, "b").unwrap()[1], false);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use bottomwell_balance::Balance;
 use bottomwell_core::{Progress, SkillTree};
-use bottomwell_document::{Error, Result, unknown};
+use bottomwell_document::{Error, Result, error, unknown};
 
 use crate::play::split_names;
 
@@ -51,6 +51,10 @@ fn chosen<'a>(what: &str, typed: Option<&'a str>, known: &[&'a str]) -> Result<V
         Some(list) => split_names(list, ',', known),
     };
     match ids.iter().find(|id| !known.contains(id)) {
+        Some(id @ &("all" | "none")) => Err(error!(
+            "`{id}` cannot be part of a list of {what}s",
+            help = "give it alone; to compare loadouts, repeat the flag: --skills none --skills all"
+        )),
         Some(id) => Err(unknown(what, id, known.iter().copied().chain(["all", "none"]))),
         None => Ok(ids),
     }

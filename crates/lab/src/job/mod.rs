@@ -19,7 +19,7 @@ use crate::{
     design::{Detail, Experiment, Remarks, Request, Spec},
     limits::MAX_VARIANTS_IN_ALL,
     plan::Plan,
-    play::{Harness, Lineup, Policy, Variant},
+    play::{Harness, Lineup, NamedFactory, Policy, Variant},
     store::Shards,
     studies::{Recordings, study_of},
 };
@@ -227,6 +227,11 @@ impl Job {
 
     pub(crate) fn experiment(&self, index: usize) -> &Experiment {
         &self.parts[index].experiment
+    }
+
+    /// Whoever plays in it and is not one of our players.
+    pub fn externals(&self) -> impl Iterator<Item = &NamedFactory> {
+        self.experiments().flat_map(|it| &it.variants).flat_map(|variant| variant.mix.externals())
     }
 
     /// Its checks, each of one variant.

@@ -122,9 +122,9 @@ impl Journal {
         self.writer.write_all(bytes).map_err(|cause| Error::io("write", &self.path, cause))
     }
 
-    /// Removes the journal, unless the run has failed and it holds some play. Gives whether it is kept.
-    pub fn close(self, has_succeeded: bool) -> bool {
-        let is_kept = self.holds_play && !has_succeeded;
+    /// Removes the journal, unless it is worth keeping and holds some play. Gives whether it is kept.
+    pub fn close(self, is_worth_keeping: bool) -> bool {
+        let is_kept = self.holds_play && is_worth_keeping;
         if !is_kept {
             drop((self.reader, self.writer));
             let _ = fs::remove_file(self.path);

@@ -89,7 +89,9 @@ fn shifts_worth_telling(sides: [&Figures; 2], headlines: &[Metric], edited: &[St
             .collect_vec();
 
     let ids = || new.milestones.iter().map(|row| &row.id);
-    let others = new.summary.iter().map(|row| row.metric.clone()).chain(ids().flat_map(of_milestone));
+    let of_walls = new.wall_summary.iter().map(|row| Metric::break_rate(&row.wall));
+    let others =
+        new.summary.iter().map(|row| row.metric.clone()).chain(of_walls).chain(ids().flat_map(of_milestone));
     for metrics in [others.collect(), ids().map(|id| Metric::median_run(id)).collect()] {
         if !shifts.iter().any(Shift::is_sure) {
             shifts.extend(shifts_of(metrics).filter(Shift::is_sure));

@@ -69,7 +69,9 @@ pub fn named_changes(changes: &[KeyChange], [old, new]: [&Json; 2]) -> Vec<Named
 fn value(key: &str, (data, toml): (&Json, &String)) -> String {
     match serde_json::from_str::<String>(toml) {
         _ if toml.is_empty() => ABSENT.into(),
-        Ok(choice) if key.ends_with(".type") => choice_name(&choice),
+        Ok(id) if key.contains(".requires.") => entry_name(data, "skills", &id),
+        Ok(id) if key.contains(".requires_walls.") => entry_name(data, "walls", &id),
+        Ok(choice) if key.ends_with(".type") || key.contains(".archetype.") => choice_name(&choice),
         Ok(text) => text,
         Err(_) => KeyName::of(data, key).value(toml),
     }

@@ -18,6 +18,7 @@ pub(crate) fn workbench_html() -> String {
     let body = html! {
         header.bar {
             div { p.brand { "Bottomwell workbench" } h1 #title {} }
+            label { "Preset " select #preset { option value="" { "as started" } } }
             label { "Player " select #player { option value="" { "the plan’s own" } } }
             button #play type="button" { "Play…" }
             button #price type="button" { "Price…" }
@@ -36,11 +37,14 @@ pub(crate) fn workbench_html() -> String {
                 div.find {
                     input #find type="search" placeholder="Find a number" aria-label="Find a number";
                     label { input #only-changed type="checkbox"; " changed " span #count {} }
+                    button #discard type="button" disabled { "Discard…" }
                 }
                 p.note #sources {}
                 p #restored role="status" hidden {}
+                p #dropped role="alert" hidden {}
                 div #unplaced {}
                 div #numbers {}
+                p.note #unmatched hidden { "No field matches." }
             }
             section.result aria-label="The answer" tabindex="0" {
                 p #status role="status" {}
@@ -63,6 +67,7 @@ pub(crate) fn workbench_html() -> String {
                     "the broken walls and the money of a typical modelled career at that point."
                 }
             }
+            p #refusal role="alert" {}
             progress #progress hidden {}
             div #details tabindex="0" { pre #account {} div #table {} }
             div.actions { button #dismiss type="button" { "Close" } button.primary #confirm type="button" {} }

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
 use super::schema::Schema;
+use crate::question::is_within;
 
 /// The lists whose entries can be added and removed, each with what is asked of a new one besides its name.
 const ENTRIES: [(&str, &str); 3] = [("walls", "Depth"), ("biomes", "First row"), ("skills", "Cost")];
@@ -169,15 +170,14 @@ impl Shown<'_> {
 
     /// What the files have at a key, unless it lies within something that is reshaped.
     fn saved_at(&self, key: &str) -> Option<&Json> {
-        let is_within = |outer: &&str| key.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
-        value_of(self.saved, key).filter(|_| !self.reshaped_keys.iter().any(is_within))
+        value_of(self.saved, key).filter(|_| !self.reshaped_keys.iter().any(|outer| is_within(key, outer)))
     }
 
     /// Each option's value is the edit that gives that type. That of the saved type is empty, and undoes the edit.
     fn type_chooser(&self, key: &str, kind: &str, schema: Schema<'_>) -> Markup {
         let saved = self.saved_at(key).and_then(|table| table["type"].as_str());
         html! { span.entry { select data-type-of=(key) aria-label=(key_name(self.reshaped, key)) {
-            @for (other, table) in schema.types() {
+            @for (other, table) in schema.types(value_of(self.reshaped, key).unwrap_or(&Json::Null)) {
                 option value=(if saved == Some(other) { "" } else { &table }) selected[other == kind] { (choice_name(other)) }
             }
         } } }

@@ -47,14 +47,17 @@ impl<'a> Schema<'a> {
             .collect()
     }
 
-    /// Each type that its table may have, with a whole table of that type as TOML.
-    pub(super) fn types(self) -> Vec<(&'a str, String)> {
+    /// Each type that its table may have, with a whole table of that type as TOML. A key that may be left out keeps the
+    /// value that the `present` table has.
+    pub(super) fn types(self, present: &Json) -> Vec<(&'a str, String)> {
         let whole = |form: &'a Json| {
             let kind = form["properties"]["type"]["enum"][0].as_str()?;
             let mut table = json!({ "type": kind });
             for (key, schema) in form["properties"].as_object()? {
-                if key != "type" && schema.get("default").is_none() {
-                    table[key] = first_value(key).into();
+                match schema.get("default") {
+                    _ if key == "type" => {}
+                    Some(usual) => table[key] = present.get(key).unwrap_or(usual).clone(),
+                    None => table[key] = first_value(key).into(),
                 }
             }
             Some((kind, toml_text(&table)))

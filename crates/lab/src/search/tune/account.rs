@@ -127,10 +127,8 @@ impl Tuning<'_> {
             ran_out: self.trials.len() >= self.budget,
             samples: best.samples_passed,
             has_room: best.has_room,
-            always_failed: (0..self.job.checks().len())
-                .filter(always_fails)
-                .map(|check| self.check_name(check))
-                .collect(),
+            always_failed: all.filter(always_fails).map(|check| self.check_name(check)).collect(),
+            conflict: conflict.map(|pair| pair.map(|check| self.check_name(check))),
         }
     }
 }

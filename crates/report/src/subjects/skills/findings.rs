@@ -235,7 +235,8 @@ impl Statement for Buys {
         if !self.may_be_dead.is_empty() {
             words += &format!(
                 " Too few were played to rule out that {} {} dead.",
-                listed(&self.may_be_dead, MAX_NAMES)
+                listed(&self.may_be_dead, MAX_DOUBTS),
+                one_or_many(self.may_be_dead.len(), "is", "are")
             );
         }
         words
