@@ -40,7 +40,7 @@ async function save(page) {
 class Session {
   preset = "none";
   changes = { none: [], hard: [] };
-  unusedTypes = ["add_coin_money_value", "add_line_score_value"];
+  unusedTypes = ["add_coin_money_value"];
   latest = 10;
 
   constructor(page, bench, seed) {
@@ -212,6 +212,7 @@ test("what cannot be played is neither saved nor opened, and each refusal is sai
       await page.keyboard.press("Escape");
       return words;
     };
+const add = (name, number) => page.locator("#new-name").fill(name).then(() => page.locator("#new-number").fill(number)).then(() => page.keyboard.press("Enter"));
     await unfolded(page);
     await page.getByRole("button", { name: "Remove Crust" }).click();
     await page.locator("body[data-state=invalid]").waitFor();
@@ -219,13 +220,13 @@ test("what cannot be played is neither saved nor opened, and each refusal is sai
     await reshaping(page, () => page.getByRole("button", { name: "↶ Crust removed" }).click());
 
     await page.getByRole("button", { name: "Add a wall…" }).click();
-    await page.keyboard.type("Twin\t2\n");
+    await add("Twin", "2");
     await page.locator("#refusal", { hasText: "depth" }).waitFor();
     assert.equal(await page.locator("#new-name").inputValue(), "Twin");
     await page.keyboard.press("Escape");
 
     await page.getByRole("button", { name: "Add a skill…" }).click();
-    await reshaping(page, () => page.keyboard.type("Zeal\t5\n"));
+    await reshaping(page, () => add("Zeal", "5"));
     const points = field(page, "skills.zeal.effects.0.points");
     assert.ok(await points.evaluate((it) => it.getBoundingClientRect().bottom < innerHeight && it.getBoundingClientRect().top > 0));
     await points.fill("7");

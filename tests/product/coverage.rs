@@ -4,7 +4,8 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use bottomwell_core::Noise;
-use bottomwell_lab::stats::{Counts, Estimate, Fate, Incidence, Sums, holm};
+use bottomwell_lab::stats::{Counts, Estimate, Fate, Incidence, PairedPercentile, Sums, holm};
+use bottomwell_results::Relation;
 
 use crate::harness::*;
 
@@ -108,6 +109,32 @@ fn medians() {
         };
         assert_covers(|pair| pair[0].at_wall, median);
     }
+}
+
+/// The interval must cover often enough, and be narrower than if the sides were independent.
+#[test]
+fn paired_differences_of_medians() {
+    let population: Vec<_> =
+        POPULATION.iter().map(|pair| pair.each_ref().map(|game| game.row.number("score"))).collect();
+    let medians = |pairs: &[[f64; 2]]| {
+        [0, 1].map(|side| {
+            let mut counts = Counts::default();
+            pairs.iter().for_each(|pair| counts.add(pair[side] as u64));
+            counts.percentile_estimate(50)
+        })
+    };
+    let truth = medians(&population)[0].value - medians(&population)[1].value;
+    let (mut covered, mut widths) = (0, [0.0; 2]);
+    for nth in 0..200 {
+        let (pairs, mut paired) = (sample(&population, nth, 60), PairedPercentile::default());
+        pairs.iter().for_each(|&[own, other]| paired.add([&[(own, Fate::Broken)], &[(other, Fate::Broken)]]));
+        let found = [paired, PairedPercentile::default()]
+            .map(|it| it.estimate(50, medians(&pairs), Relation::Difference));
+        covered += u32::from(found[0].low <= truth && truth <= found[0].high);
+        widths = [0, 1].map(|it| widths[it] + found[it].high - found[it].low);
+    }
+    println!("{truth} is covered by {covered} of 200, with widths {widths:?}");
+    assert!(covered >= 184 && widths[0] < 0.5 * widths[1], "{covered} of 200, {widths:?}");
 }
 
 #[test]

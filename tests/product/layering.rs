@@ -120,3 +120,61 @@ fn validating_a_folder_warns_of_a_mistake_in_a_preset_of_its_own() {
     desk.refuses("balance validate --strict", &["the preset `mine` has a mistake"]);
     desk.refuses("balance validate --preset mine", &["mine.toml:1"]);
 }
+
+#[test]
+fn an_edit_of_a_whole_file_is_played_over_its_preset_and_one_that_would_undo_the_preset_is_refused() {
+    let desk = Desk::new();
+    for format in ["csv", "toml", "json"] {
+        let export = |flags: &str| desk.ok(&format!("balance show --format {format} {flags}")).out;
+        desk.write(&format!("edited.{format}"), export("--preset frontier --set walls.hardpan.hp=500"));
+        let played = shown(&desk, &format!("--preset frontier --balance edited.{format}"));
+        assert_eq!(played, shown(&desk, "--preset frontier --set walls.hardpan.hp=500"));
+
+        desk.write(&format!("base/plain.{format}"), export(""));
+        let line = format!("sweep --preset frontier --balance base/plain.{format}");
+        desk.refuses(
+            &line,
+            &["would undo the preset `frontier`", "move it into a folder", "balance show --preset frontier"],
+        );
+    }
+    assert_eq!(shown(&desk, "--preset frontier --balance base"), shown(&desk, "--preset frontier"));
+}
+
+#[test]
+fn a_file_means_the_same_to_compare_as_to_run() {
+    let desk = Desk::new();
+    desk.write("balance/rules.toml", "money.per_line = 2");
+    desk.write("t.toml", "walls.hardpan.hp = 500");
+    let check = "check = [{ metric = 'walls.hardpan.break_rate', min = 0.5 }]";
+    desk.write(
+        "p.toml",
+        format!("preset = 'frontier'\nsweep = [{{ games = 40, player = 'keen' }}]\n{check}"),
+    );
+    desk.exits(1, "run p.toml --balance t.toml --out run");
+    assert_says(&desk.exits(1, "compare balance t.toml --plan p.toml").out, &["1 check got worse"]);
+    let pay = |folder: &str, only: &[&str]| desk.column(&format!("{folder}/sweep/games.csv"), only, "money");
+    assert_eq!(pay("out", &["design=new"]), pay("run", &[]));
+}
+
+#[test]
+fn a_change_that_breaks_a_preset_is_told_when_it_is_applied_and_when_it_is_validated() {
+    let desk = Desk::new();
+    desk.ok("balance init balance");
+    desk.write("balance/presets/mine.toml", "walls.sinkhole.hp = 3");
+    desk.write("change.toml", "walls.sinkhole = 'removed'");
+    assert_says(&desk.ok("balance apply change.toml").err, &["`mine`", "`frontier`"]);
+    assert!(!shown(&desk, "").contains("sinkhole"));
+    assert_says(
+        &desk.exits(2, "balance validate --strict").err,
+        &["the preset `mine` has a mistake", "`frontier`"],
+    );
+}
+
+#[test]
+fn an_empty_file_is_a_warning_for_the_command_and_for_a_program() {
+    let desk = Desk::new();
+    desk.write("balance/rules.toml", "");
+    desk.refuses("balance validate --strict", &["rules.toml", "empty"]);
+    let warnings = bottomwell::load(desk.path("balance")).unwrap().warnings().to_vec();
+    assert_says(&format!("{warnings:?}"), &["rules.toml", "empty"]);
+}

@@ -115,3 +115,40 @@ fn an_audit_that_is_killed_in_its_searches_finishes_to_the_bytes_of_an_unbroken_
     assert_says(&desk.exits(1, audit).err, &["resuming"]);
     desk.assert_same_results("whole", "out");
 }
+
+#[test]
+fn a_run_that_fails_at_its_end_is_resumed_and_is_said_to_be_running_until_then() {
+    let desk = Desk::new();
+    desk.write("same.toml", "money.per_depth = 1");
+    let mut child = under_way(&desk, desk.command(&format!("{SWEEP} --threads 1 --balance same.toml")));
+    desk.refuses("report out", &["still running"]);
+    desk.write("out/games.csv/mine.txt", "in the way");
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+
+    std::fs::remove_dir_all(desk.path("out/games.csv")).unwrap();
+    assert_says(&desk.ok(&format!("{SWEEP} --set money.per_depth=1")).err, &["resuming"]);
+    assert_says(&desk.json("out/manifest.json")["command"].to_string(), &["--set"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_outside_bots_games_are_resumed_only_on_request() {
+    let desk = Desk::new();
+    let answer = r#"*'"suggest"'*) echo '{"type":"suggestion","moves":[]}';;"#;
+    let bot = format!(
+        "echo '{{\"type\":\"info\"}}'; read rules; echo '{{\"type\":\"ready\"}}'\nwhile read -r line; do case $line in {answer} esac; done"
+    );
+    desk.write("bot.sh", bot);
+    let sweep = "sweep --outside 'mine=sh bot.sh' --player mine --games 1000 --threads 1";
+    let said = |flags: &str| {
+        let mut child = desk.command(&format!("{sweep} {flags}")).stderr(Stdio::piped()).spawn().unwrap();
+        let lines = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
+        let said = lines.map(Result::unwrap).find(|line| line.contains("the run in out"));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        said.unwrap_or_default()
+    };
+    let mut child = under_way(&desk, desk.command(sweep));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_says(&said("--resume"), &["resuming"]);
+    assert_says(&said(""), &["afresh", "only --resume keeps its games"]);
+}

@@ -99,3 +99,30 @@ fn names_cannot_run_as_formulas_colour_a_terminal_or_leave_the_folder() {
     desk.write("plan.toml", "[[sweep]]\nname = '../up'");
     desk.refuses("run plan.toml", &["cannot be a folder's"]);
 }
+
+#[test]
+fn a_table_that_is_read_only_is_not_replaced() {
+    let desk = Desk::new();
+    desk.ok("sweep --games 2");
+    let mut permissions = std::fs::metadata(desk.path("out/games.csv")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(desk.path("out/games.csv"), permissions).unwrap();
+    let before = files(&desk.path("out"));
+    desk.refuses("sweep --games 3", &["games.csv", "read-only"]);
+    assert!(files(&desk.path("out")) == before);
+}
+
+#[test]
+fn a_comment_is_never_dropped_from_a_replay_and_changes_nothing_in_a_career() {
+    let desk = Desk::new();
+    for (name, flags) in [("game.json", ""), ("career.json", "--runs 2")] {
+        let commented = format!("// Mine.\n{}", desk.ok(&format!("replay record {flags}")).out);
+        desk.write(name, &commented);
+        assert_says(&desk.ok(&format!("replay verify {name}")).out, &["1 ok"]);
+        desk.refuses(
+            &format!("replay rerun {name} --set score.ore=1 --in-place"),
+            &["this comment would be lost"],
+        );
+        assert_eq!(desk.read(name), commented);
+    }
+}

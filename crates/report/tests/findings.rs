@@ -4,7 +4,7 @@ use bottomwell_balance::Layers;
 use bottomwell_report::{report_html, summary_markdown, summary_text};
 use bottomwell_results::{
     Estimate, Figures, Manifest, Outcome, Question,
-    rows::{Comparison, Pick, PickKind, Price, Summary},
+    rows::{Comparison, Ending, Pick, PickKind, Price, Summary},
 };
 use serde_json::json;
 
@@ -133,5 +133,17 @@ fn a_shift_is_in_percent_for_an_amount_and_in_points_for_a_share() {
         let text = summary_text(&result).unwrap();
         assert!(text.lines().any(|line| line.contains(&format!("  {size} ("))), "{text}");
         item_with(&result, &format!("going from the a player to the b player {clause}."));
+    }
+}
+
+#[test]
+fn the_chart_of_endings_has_every_way_to_end() {
+    for end in ["buried", "stopped"] {
+        let figures = Figures {
+            endings: vec![Ending { end: end.into(), runs: 100, rate: near(0.731) }],
+            ..Figures::default()
+        };
+        let page = report_html(&outcome(json!("game"), vec![figures.clone(), figures], false)).unwrap();
+        assert!(page.split("How runs end").nth(1).unwrap().contains("0.731"), "{end}");
     }
 }

@@ -341,3 +341,21 @@ fn the_frontier_is_sound_and_its_old_pay_for_a_run_is_not() {
         &["`money.per_run`"],
     );
 }
+
+#[test]
+fn the_command_that_shows_an_exploit_is_refused_once_its_folder_holds_another_result() {
+    let desk = steady_desk(&[]);
+    let said = desk.exits(1, AUDIT).out;
+    let watch = said
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("bottomwell "))
+        .unwrap()
+        .replace("--open", "--out page.html");
+    desk.ok(&watch);
+    assert_says(
+        &desk.read("page.html"),
+        &["<h1>The tactic “quit”, played by regular</h1>", "It pays 30. For the run: 30."],
+    );
+    desk.exits(1, &format!("{AUDIT} --set money.per_run=31"));
+    desk.refuses(&watch, &["now holds another result"]);
+}

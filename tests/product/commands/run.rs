@@ -273,3 +273,34 @@ fn the_overview_writes_every_table_with_its_promised_columns() {
         columns.split(' ').for_each(|column| assert!(header.contains(&column), "{table} lacks {column}"));
     }
 }
+
+#[test]
+fn junit_names_each_case_by_its_own_plan_and_has_one_for_a_plan_with_no_check() {
+    let desk = Desk::new();
+    desk.write("bare.toml", "sweep = [{ games = 2 }]");
+    desk.ok("run bare.toml --junit checks.xml");
+    assert_says(&desk.read("checks.xml"), &["tests=\"1\"", "name=\"the run\""]);
+    for name in ["p", "q"] {
+        desk.write(
+            &format!("plans/{name}.toml"),
+            "sweep = [{ games = 40 }]\ncheck = [{ name = 'pays', metric = 'money', min = 1 }]",
+        );
+    }
+    desk.ok("run plans/p.toml plans/q.toml --junit checks.xml");
+    assert_says(
+        &desk.read("checks.xml"),
+        &["name=\"pays [crowd]\" classname=\"p\"", "name=\"pays [crowd]\" classname=\"q\""],
+    );
+}
+
+#[test]
+fn a_wait_that_never_ends_fails_with_its_share_and_its_bound_and_a_time_is_in_seconds() {
+    let desk = Desk::new();
+    let checks = "{ metric = 'milestones.refinery2.run_p50', max = 2 }, { metric = 'walls.hardpan.median_clear_ms', max = 90000 }";
+    desk.write("plan.toml", format!("campaign = [{{ campaigns = 30, runs = 3 }}]\ncheck = [{checks}]"));
+    let said = desk.exits(1, "run plan.toml --set skills.refinery2.cost=9000").out;
+    assert_says(
+        &said,
+        &["is 4 or more, since 0% of careers get there, and must be at most 2.", "must be at most 90 s."],
+    );
+}

@@ -236,3 +236,9 @@ fn a_save_gives_skills_and_walls_and_unknown_ids_are_warned_about() {
     assert_eq!(desk.column("saved/games.csv", &[], "score"), desk.column("out/games.csv", &[], "score"));
     assert_eq!(desk.rows("out/walls.csv", &["wall=hardpan"]), []);
 }
+
+#[test]
+fn a_list_of_skills_cannot_have_all_or_none() {
+    Desk::new()
+        .refuses("sweep --skills none,all", &["cannot be part of a list", "--skills none --skills all"]);
+}

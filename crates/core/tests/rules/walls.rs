@@ -149,3 +149,17 @@ fn a_reward_is_paid_once_and_its_buff_lasts_one_run() {
     assert_eq!([run(), run(), run()], [(60_000, 1342, 58, 5), (70_000, 342, 5, 5), (60_000, 342, 5, 5)]);
     assert_eq!((progress.money, progress.broken_walls), (68, vec!["w".to_owned()]));
 }
+
+#[test]
+fn a_wall_that_is_already_broken_pays_nothing() {
+    let (mut rules, mut wall) = (rules(), Wall::new("w", 5, 1, Archetype::Standard));
+    wall.reward.money = 30;
+    rules.walls = vec![wall];
+    let (tree, mut progress) = (SkillTree::new(vec![]).unwrap(), Progress::default());
+    let setup = Setup::new(&rules.check().unwrap(), progress.loadout(&tree), 0);
+    let mut game = Puzzle::new(&"####..#### ".repeat(6)).pieces("O").depth(5).start(setup).unwrap();
+    drop_piece(&mut game);
+    // A score of 342 and two lines pay 5.
+    assert_eq!([progress.settle(game.clone()).total(), progress.settle(game).total()], [35, 5]);
+    assert_eq!((progress.money, progress.broken_walls), (40, vec!["w".to_owned()]));
+}

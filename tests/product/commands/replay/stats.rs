@@ -241,3 +241,70 @@ fn the_crowd_is_the_designers_own() {
     desk.write("balance/players.toml", slow);
     assert_eq!(median("replay stats inbox"), first_runs[99]);
 }
+
+#[test]
+fn every_entry_of_a_zip_file_is_read_whatever_its_name() {
+    let desk = Desk::new();
+    let [ann, bo, cy] = ["Ann", "Bo", "Cy"]
+        .map(|name| career(&desk, name, &format!("--seed {}", name.as_bytes()[0]), &[]).to_string());
+    let entries = [
+        ("twin-1.json", ann.as_bytes()),
+        ("twin-2.json", bo.as_bytes()),
+        ("HYOU", cy.as_bytes()),
+        ("notes.txt", b"PK is my name"),
+    ];
+    let mut bytes = zipped(&entries);
+    // The writer refuses such names. The second is in CP932, and ends in the byte of a backslash.
+    for (old, new) in [(&b"twin-2"[..], &b"twin-1"[..]), (b"HYOU", b"\x88\xea\x95\x5c")] {
+        while let Some(at) = bytes.windows(old.len()).position(|it| it == old) {
+            bytes[at..at + old.len()].copy_from_slice(new);
+        }
+    }
+    desk.write("sent.zip", bytes);
+    assert_says(
+        &desk.ok("replay stats sent.zip --strict").err,
+        &["passed over 1 file with no replay or career: sent.zip/notes.txt"],
+    );
+    let mut players = desk.column("stats/habits.csv", &[], "player");
+    players.sort();
+    assert_eq!(players, ["Ann", "Bo", "Cy"]);
+}
+
+#[test]
+fn archives_that_cannot_be_opened_and_earlier_results_are_named_and_a_long_remark_is_cut() {
+    let desk = Desk::new();
+    let mut ann = career(&desk, "Ann", "", &[]);
+    ann["remark"] = "Too <long>.\n".repeat(40_000).into();
+    desk.write("in/ann.json", ann.to_string());
+    ["in/bo.7z", "in/cy.tgz", "in/dee.zip.part"]
+        .iter()
+        .for_each(|name| desk.write(name, b"7z\xbc\xaf\x27\x1c"));
+    desk.ok("sweep --games 2 --out in/out");
+    for command in ["replay stats in", "fit in"] {
+        let said = desk.ok(command).err;
+        assert_says(
+            &said,
+            &[
+                "3 archives that cannot be opened here; unpack it first",
+                "1 result of an earlier command: in/out",
+            ],
+        );
+    }
+    assert_eq!(desk.column("stats/habits.csv", &[], "player"), ["Ann"]);
+    let page = desk.read("stats/report.html");
+    assert!(page.len() < 400_000 && page.contains("The whole remark is in remarks.csv."));
+    assert_says(&desk.ok("replay verify in").out, &["3 passed over"]);
+    desk.refuses("replay verify in/bo.7z", &["unpack it"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_forged_career_behind_a_link_is_found() {
+    let desk = Desk::new();
+    let mut forged = career(&desk, "Ann", "", &[]);
+    desk.write("in/honest.json", forged.to_string());
+    forged["runs"][0]["result"]["money"] = 99_999.into();
+    desk.write("elsewhere/forged.json", forged.to_string());
+    std::os::unix::fs::symlink(desk.path("elsewhere"), desk.path("in/linked")).unwrap();
+    assert_says(&desk.exits(1, "replay verify in").out, &["in/linked/forged.json", "2 files"]);
+}
