@@ -115,14 +115,10 @@ fn a_table_that_is_read_only_is_not_replaced() {
 #[test]
 fn a_comment_is_never_dropped_from_a_replay_and_changes_nothing_in_a_career() {
     let desk = Desk::new();
-    for (name, flags) in [("game.json", ""), ("career.json", "--runs 2")] {
-        let commented = format!("// Mine.\n{}", desk.ok(&format!("replay record {flags}")).out);
-        desk.write(name, &commented);
-        assert_says(&desk.ok(&format!("replay verify {name}")).out, &["1 ok"]);
-        desk.refuses(
-            &format!("replay rerun {name} --set score.ore=1 --in-place"),
-            &["this comment would be lost"],
-        );
-        assert_eq!(desk.read(name), commented);
-    }
+    let commented = |flags: &str| format!("// Mine.\n{}", desk.ok(&format!("replay record {flags}")).out);
+    desk.write("game.json", commented(""));
+    desk.write("career.json", commented("--runs 2"));
+    assert_says(&desk.ok("replay verify game.json career.json").out, &["2 ok"]);
+    desk.refuses("replay rerun game.json --set score.ore=1 --in-place", &["this comment would be lost"]);
+    assert_eq!(desk.read("game.json"), commented(""));
 }

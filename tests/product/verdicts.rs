@@ -88,7 +88,7 @@ fn nothing_moved_is_said_only_of_a_sample_that_could_have_shown_it() {
                 "{said}"
             );
             let has_moved = ["money", "lines"].iter().any(|it| said.contains(&format!("raises {it} a run")));
-            assert!(has_moved || said.contains("too few were played to tell"), "{said}");
+            assert!(has_moved || said.contains("few were played to tell"), "{said}");
         }
     }
     let idle = "--player regular --vary walls.bedrock.hp=28,29";

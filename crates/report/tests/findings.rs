@@ -144,6 +144,6 @@ fn the_chart_of_endings_has_every_way_to_end() {
             ..Figures::default()
         };
         let page = report_html(&outcome(json!("game"), vec![figures.clone(), figures], false)).unwrap();
-        assert!(page.split("How runs end").nth(1).unwrap().contains("0.731"), "{end}");
+        assert!(page.split_once("How runs end").unwrap().1.contains("0.731"), "{end}");
     }
 }

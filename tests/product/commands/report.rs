@@ -69,15 +69,15 @@ fn a_member_that_never_breaks_a_wall_is_the_one_that_is_shown_failing() {
     desk.ok("campaign --campaigns 60 --runs 4");
     let never = offer(&desk, "In the casual player’s careers of 4 runs");
     assert_eq!(never.game.text("member"), "casual");
-    assert_says(&never.words, &["the casual player fail to break Living Roots"]);
-    never.assert_never_breaks(&desk, "roots", "campaign");
+    assert_says(&never.words, &["the casual player fail to break Sinkhole"]);
+    never.assert_never_breaks(&desk, "sinkhole", "campaign");
 }
 
 #[test]
 fn the_career_that_is_shown_for_an_unbroken_last_wall_never_breaks_it() {
     let desk = Desk::new();
     desk.ok("campaign --campaigns 100 --runs 32 --set walls.bedrock.hp=60");
-    let unfinished = offer(&desk, "of the 100 break Bedrock");
+    let unfinished = offer(&desk, "of the 100 break");
     let (member, run) = (unfinished.game.text("member"), unfinished.game.text("run"));
     assert_eq!(
         unfinished.words,

@@ -164,11 +164,12 @@ impl<'a> Case<'a> {
 
     pub(super) fn command(mut self) -> String {
         let (seed, player, games, careers) = (self.number, self.player(), self.games(), self.careers());
+        let round = (self.number / Self::SCENES % 3) as usize;
         match self.number % Self::SCENES {
             0 => format!("sweep{player}{games}{}{}", self.vary(7), self.flag("skills", &["none", "all", "key"])),
             1 => format!("sweep --games 60 --seed {seed}{}{}", self.flag("player", &["keen", "slow,quick"]), self.vary(2)),
             2 => format!("campaign{player}{careers}{}", self.vary(9)),
-            3 => format!("campaign{player}{careers} --policy cheapest,best_payback{}", self.pick(&["", " --skills key,engine"])),
+            3 => format!("campaign{player}{careers} --policy cheapest,best_payback{}", ["", " --skills key,engine", " --skills all"][round]),
             4 | 5 => {
                 self.write_an_edit();
                 format!("compare balance edit.toml{player}{games}{careers}")
@@ -181,7 +182,7 @@ impl<'a> Case<'a> {
                 "compare balance edit.toml --plan plan.toml".into()
             }
             7 => {
-                let checks = [40, 1, 5][(seed / Self::SCENES % 3) as usize];
+                let checks = [40, 1, 5][round];
                 self.write_a_plan(checks, "");
                 format!("run plan.toml --seed {seed}")
             }

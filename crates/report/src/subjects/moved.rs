@@ -75,7 +75,12 @@ pub(super) fn of_a_comparison<'a>(result: &'a ResultView<'a>) -> Table {
             .chain([judgement])
             .collect()
     };
-    let table = table("", &["what moved", old, new, "by", ""], &moves, 8, cells);
+    let mut table = table("", &["what moved", old, new, "by", ""], &moves, 8, cells);
+    if let Some(shift) =
+        moves.first().filter(|it| it.is_sure()).and_then(|it| open_question(it.experiment, it.pair, &moves))
+    {
+        table = table.with_note(&too_few_for(&shift));
+    }
     let key = "Better and worse are as a player would feel them: more pay, more walls broken, fewer top-outs, and less waiting.";
     if moves.iter().any(|it| it.is_better().is_some()) { table.with_note(key) } else { table }
 }
@@ -178,19 +183,39 @@ impl fmt::Display for Step {
     }
 }
 
+/// A chief figure that the sample cannot judge, if the `moves` of a pair are only of lesser ones.
+fn open_question<'a>(
+    experiment: &ExperimentView<'a>,
+    pair: Pair<'a>,
+    moves: &[Move<'a>],
+) -> Option<ShiftFigures> {
+    let chief = experiment.chief_headlines();
+    let is_answer =
+        |it: &Move<'_>| it.pair[1].place == pair[1].place && it.is_sure() && chief.contains(&it.shift.metric);
+    let unsettled = experiment.first_unsettled(pair).filter(|_| !moves.iter().any(is_answer))?;
+    Some(unsettled.figures(pair[1].design))
+}
+
+fn too_few_for(shift: &ShiftFigures) -> String {
+    format!("Too few were played to tell whether {} moves.", shift.subject)
+}
+
 #[derive(Serialize)]
 struct Effect {
     #[serde(flatten)]
     step: Step,
     /// The weightiest.
     shifts: Vec<ShiftFigures>,
+    /// If no chief figure surely moves: one of which too few were played to tell.
+    unsettled: Option<ShiftFigures>,
 }
 
 impl Statement for Effect {
     const KIND: ClaimKind = ClaimKind::Effect;
 
     fn words(&self) -> String {
-        format!("{} {}.", self.step, self.shifts.iter().map(ShiftFigures::clause).join(", and "))
+        let doubt = self.unsettled.as_ref().map(|it| format!(" {}", too_few_for(it))).unwrap_or_default();
+        format!("{} {}.{doubt}", self.step, self.shifts.iter().map(ShiftFigures::clause).join(", and "))
     }
 }
 
@@ -307,7 +332,11 @@ fn findings<'a>(experiment: &'a ExperimentView<'a>, moves: &[Move<'a>]) -> Vec<C
 
     let of_a_change = |&pair: &Pair<'a>| {
         let shifts = moves.iter().filter(|it| it.pair[1].place == pair[1].place).take(2).map(Move::figures);
-        let effect = Effect { step: Step::of(experiment, pair), shifts: shifts.collect() };
+        let effect = Effect {
+            step: Step::of(experiment, pair),
+            shifts: shifts.collect(),
+            unsettled: open_question(experiment, pair, moves),
+        };
         Claim::new(Weight::Effect, Scope::of_pair(experiment, pair), &effect)
     };
     let of_no_change = |&pair: &Pair<'a>| {
