@@ -76,8 +76,8 @@ fn a_member_that_never_breaks_a_wall_is_the_one_that_is_shown_failing() {
 #[test]
 fn the_career_that_is_shown_for_an_unbroken_last_wall_never_breaks_it() {
     let desk = Desk::new();
-    desk.ok("campaign --campaigns 100 --runs 32 --set walls.bedrock.hp=60");
-    let unfinished = offer(&desk, "of the 100 break");
+    desk.ok("campaign --campaigns 100 --runs 32");
+    let unfinished = offer(&desk, "In the casual player’s careers");
     let (member, run) = (unfinished.game.text("member"), unfinished.game.text("run"));
     assert_eq!(
         unfinished.words,

@@ -100,7 +100,7 @@ impl Statement for Stall {
         match self.meetings {
             0 => format!("{breaking}, or even reaches it."),
             1 => format!("{breaking}, and only one run reaches it."),
-            meetings => format!("{breaking}, though {} reach it.", counted(meetings, "run")),
+            meetings => format!("{breaking}, and {} reach it in all.", counted(meetings, "run")),
         }
     }
 }

@@ -87,7 +87,8 @@ impl<'a> CheckView<'a> {
             min: *min,
             max: *max,
             verdict: *verdict,
-            note,
+            // The share says why a wait that fails has no value, which is all that its note does.
+            note: if reached_rate.is_some() && *verdict == Verdict::Fail { "" } else { note },
             before: self.before,
         }
     }

@@ -139,18 +139,19 @@ impl Statement for Capped {
 }
 
 /// The skills that are traps, are dead, run away, are not bought, or are eaten by a cap. Of a comparison, only those
-/// are told that the old design judges otherwise.
+/// are told that surely were otherwise in the old design.
 pub(super) fn all<'a>(experiment: &ExperimentView<'a>, variant: &VariantView<'a>) -> Vec<Claim> {
-    let judgement =
-        |row: &SkillValue| (row.skill.clone(), row.verdict, row.purchases == Some(0), row.capped_by.clone());
-    let old = experiment
-        .old_side_of(variant)
-        .iter()
-        .flat_map(|old| old.judged_values())
-        .map(judgement)
-        .collect_vec();
+    let old = experiment.old_side_of(variant).map(VariantView::judged_values).unwrap_or_default();
+    let is_as_before = |row: &SkillValue, old: &SkillValue| {
+        let was_so = old.verdict == row.verdict
+            || row.verdict == SkillVerdict::Dead && old.may_be_dead(variant.skill_limits());
+        was_so
+            && old.skill == row.skill
+            && old.capped_by == row.capped_by
+            && (old.purchases == Some(0)) == (row.purchases == Some(0))
+    };
     let mut rows = variant.judged_values();
-    rows.retain(|row| !old.contains(&judgement(row)));
+    rows.retain(|row| !old.iter().any(|old| is_as_before(row, old)));
     let those = |is_it: &dyn Fn(&SkillValue) -> bool| {
         let skills = rows.iter().filter(|row| is_it(row)).map(|row| variant.skill(&row.skill)).collect_vec();
         (!skills.is_empty()).then_some(skills)
