@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value as Json;
+
 use super::claim::{Claim, ids, items, number, text};
-use crate::harness::{Row, total};
+use crate::harness::{Row, files, total};
 
 /// The rows of a table that are of the design which a claim is about.
 fn of_its_design(claim: &Claim<'_>, table: &str) -> Vec<Row> {
@@ -55,9 +57,11 @@ pub(super) fn uncompared(claim: &Claim<'_>) {
 }
 
 pub(super) fn left_out(claim: &Claim<'_>) {
-    let sent =
-        crate::harness::files(&claim.desk.path("inbox")).into_keys().filter(|name| name.ends_with(".json"));
-    claim.holds(claim.rows("career_summary").len() < sent.count());
+    let sent = files(&claim.desk.path("inbox")).into_iter().filter(|(name, _)| name.ends_with(".json"));
+    // A file that cannot be read counts as one run.
+    let runs =
+        |bytes: &[u8]| serde_json::from_slice(bytes).map_or(1, |career: Json| items(&career["runs"]).len());
+    claim.holds(claim.rows("games").len() < sent.map(|(_, bytes)| runs(&bytes)).sum());
 }
 
 pub(super) fn pause(claim: &Claim<'_>) {
