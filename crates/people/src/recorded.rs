@@ -220,10 +220,13 @@ impl<T: Send> Playtest<T> {
         if let Some(game) = repeated.first() {
             let first = &first_places[&game.identity];
             self.left_out.push(match game.run {
-                None => format!("{file} is left out: it is the same game as {first}, with its seed and its keys"),
+                None => {
+                    format!("{file} is left out: it is the same game as {first}, with its seed and its keys")
+                }
                 Some(run) => format!(
-                    "{} of the runs of {file} are left out, as games that were read before: run {run} is {first}",
-                    repeated.len()
+                    "{} of the runs of {file} {} left out, as read before: run {run} is {first}",
+                    repeated.len(),
+                    if repeated.len() == 1 { "is" } else { "are" }
                 ),
             });
         }

@@ -170,6 +170,8 @@ impl<'a> Case<'a> {
             1 => format!("sweep --games 60 --seed {seed}{}{}", self.flag("player", &["keen", "slow,quick"]), self.vary(2)),
             2 => format!("campaign{player}{careers}{}", self.vary(9)),
             3 => format!("campaign{player}{careers} --policy cheapest,best_payback{}", ["", " --skills key,engine", " --skills all"][round]),
+            // Here the median wait for the wall stays at one run, while the mean moves.
+            5 if round == 0 => format!("campaign --player regular --seed {seed} --campaigns 90 --runs 3 --set timing.round_ms=20000 --vary walls.crust.hp=1,6,9"),
             4 | 5 => {
                 self.write_an_edit();
                 format!("compare balance edit.toml{player}{games}{careers}")
@@ -192,6 +194,7 @@ impl<'a> Case<'a> {
                 "tune plan.toml --trials 6".into()
             }
             9 => format!("skills{player}{}{}", self.flag("games", &[2, 12, 40]), self.flag("runs", &[2, 8])),
+10 if round == 0 => format!("sensitivity{player} --games 40 --keys money"),
             10 => {
                 let (metric, sample) = if self.pick(&[true, false]) { (self.pick(&METRICS), games) } else { (self.pick(&OF_CAREERS), careers) };
                 format!("sensitivity{player}{sample} --metric {metric} --keys money,walls.iron.hp,skills.engine.cost")
