@@ -171,7 +171,7 @@ impl<'a> Case<'a> {
             2 => format!("campaign{player}{careers}{}", self.vary(9)),
             3 => format!("campaign{player}{careers} --policy cheapest,best_payback{}", ["", " --skills key,engine", " --skills all"][round]),
             // Here the median wait for the wall stays at one run, while the mean moves.
-            5 if round == 0 => format!("campaign --player regular --seed {seed} --campaigns 90 --runs 3 --set timing.round_ms=20000 --vary walls.crust.hp=1,6,9"),
+            5 if round == 0 => format!("campaign --player regular --seed {seed} --campaigns 90 --runs 3 --set timing.round_ms=20000 --vary walls.crust.hp=1,14"),
             4 | 5 => {
                 self.write_an_edit();
                 format!("compare balance edit.toml{player}{games}{careers}")
