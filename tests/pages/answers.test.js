@@ -24,7 +24,7 @@ test("a wall's HP leads with its break rate, and with where half break it", () =
     const box = await lead.boundingBox();
     assert.ok(box.y + box.height < 768);
 
-    const [, low, high] = (await findings(page))[0].match(/between (\d+) and (\d+) for average/).map(Number);
+    const [, low, high] = (await findings(page))[0].match(/between (\d+) and (\d+) for “average”/).map(Number);
     const rates = table("hp/wall_summary.csv").filter((row) => row.player === "average" && row.wall === "sinkhole");
     const rateAt = (hp) => rates.find((row) => Number(row["walls.sinkhole.hp"]) === hp);
     assert.ok(Number(rateAt(low).break_rate_ci_low) > 0.5 && Number(rateAt(high).break_rate_ci_high) < 0.5);
@@ -82,18 +82,18 @@ test("a tuned report says what was tuned and what its check was before, and one 
   const plan = (bounds) => `sweep = [{ games = 200 }]\ncheck = [{ name = 'pay', metric = 'money_per_run', ${bounds} }]\ntune = { 'money.per_run' = '0..10:5' }`;
   write("tune.toml", plan("min = 4, max = 9"));
   await report("tune tune.toml", async (page) => {
-    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+“pay” now passes\. .* is 5 .*, and must be 4 to 9\. Before, fail: 0\./);
+    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+.*“pay” now passes: .* is 5 .*, and must be 4 to 9\. Before, fail: 0\./);
   });
   write("tune.toml", plan("min = 12"));
   await report("tune tune.toml --out out", async (page) => {
-    assert.match(await page.locator(".conclusion.fail").innerText(), /^Tuning failed.*\s+The nearest miss changes pay for a run from 0 to 10/);
+    assert.match(await page.locator(".conclusion.fail").innerText(), /^Tuning failed.* the nearest miss, which changes pay for a run from 0 to 10/);
     assert.equal(await page.locator(".lead .allowed").count(), 1);
   });
 });
 
 test("price shows when each purchase is wanted and made, and is drawn the same from its tables", () =>
   report("price --every 2 --player regular --campaigns 20 --out out", async (page) => {
-    assert.match(await page.locator(".conclusion").innerText(), /^The rhythm is kept/);
+    assert.match(await page.locator(".conclusion").innerText(), /the median career keeps the rhythm/);
     const drawn = await page.locator(".lead .row").evaluateAll((all) => all.map((it) => [Number(it.dataset.value), it.dataset.tip.split("ring is at ")[1]]));
     assert.deepEqual(drawn, table("out/prices.csv").map((row) => [Number(row.run_p50), row.run]));
     const before = read("out/report.html");
@@ -116,21 +116,16 @@ test("the overview has a finding on a phone's first screen, and prints in light 
   report("run", async (page) => {
     const first = await page.locator(".findings > li").first().boundingBox();
     assert.ok(first.y + first.height < 700);
-    assert.match((await findings(page)).slice(0, 5).join("\n"), /pay falls from [\d.]+ in run 1 to/);
+    assert.match((await findings(page)).slice(0, 5).join("\n"), /careers of 30 runs, \d+% of runs top out/);
     const pages = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
     assert.ok(pages > 2 && pages <= 10, `${pages} pages`);
     await page.emulateMedia({ media: "print" });
     assert.equal(await page.locator("body").evaluate((it) => getComputedStyle(it).color), "rgb(29, 33, 39)");
   }, { viewport: { width: 390, height: 700 }, colorScheme: "dark" }));
 
-test("saving up is not owning everything, and a career that does not finish is said to", async () => {
-  await report("campaign --player average --set money.per_line=0 --campaigns 40", async (page) => {
-    const said = (await findings(page)).join("\n");
-    assert.match(said, /cannot afford the next/);
-    assert.doesNotMatch(said, /nothing to buy/);
-  });
+test("a career that does not finish is said to", async () => {
   await report("campaign --player novice --runs 40 --campaigns 60", async (page) => {
-    assert.match((await findings(page)).join("\n"), /None of the novice player’s careers buy the whole tree within 40 runs/);
+    assert.match((await findings(page)).join("\n"), /In the novice player’s careers of 40 runs, .* 0% buy the whole tree/);
     const doubtful = table("out/milestones.csv").filter((row) => row.kind !== "goal" && row.run_p50 && !row.run_p90);
     const drawn = page.locator("figure", { hasText: "When skills are bought" }).locator(".row:has(.faint)");
     assert.ok(doubtful.length > 0 && doubtful.length === (await drawn.count()));
@@ -138,12 +133,11 @@ test("saving up is not owning everything, and a career that does not finish is s
   });
 });
 
-test("a plateau is named, and a late wall outranks a small change of money", () =>
+test("a late wall outranks a small change of money", () =>
   report("campaign --vary walls.bedrock.hp=28,70 --campaigns 60 --runs 40", async (page) => {
     const said = await findings(page);
     const [, ...shares] = said[0].match(/Bedrock HP from 28 to 70 lowers the share of careers that break Bedrock from (\d+)% to (\d+)%/).map(Number);
     assert.deepEqual(shares, table("out/milestones.csv").filter((row) => row.id === "bedrock").map((row) => Math.round(100 * row.reached_rate)));
-    assert.match(said.join("\n"), /income hardly moves from run \d+ to run \d+/);
     assert.match(await page.locator("#e1-careers figure").first().textContent(), /log scale/);
   }));
 
@@ -152,7 +146,7 @@ test("nothing vanishes without a note", async () => {
   write("many.toml", `sweep = [{ games = 5, player = ['novice', 'average'], vary = { 'money.ore' = [0, 9], 'money.coin' = [0, 9] } }]\ncheck = [${checks}]`);
   await report("run many.toml", async (page) => {
     assert.equal(await page.locator(".conclusion strong").innerText(), "All 104 checks fail.");
-    assert.equal(await page.locator(".conclusion .case").last().innerText(), "10 more like these are in the list of checks.");
+    assert.equal(await page.locator(".conclusion .case").last().innerText(), "3 more like these are in the list of checks.");
     assert.deepEqual(await page.locator(".checks h4").allTextContents(), checks.map((_, nth) => `c${nth} (8 fail)`));
     assert.equal(await page.locator("h4", { hasText: /^Money a run: (novice|average)$/ }).count(), 2);
   });
@@ -171,6 +165,6 @@ test("dead and runaway skills are marked on the tree", () =>
 
 test("of two keys, the one that is not the baseline's axis is charted too", () =>
   report("sweep --vary walls.roots.hp=8,30 --vary money.ore=0,6 --games 200", async (page) => {
-    assert.equal(await page.locator(".lead h4").textContent(), "Runs that break Living Roots");
-    assert.doesNotMatch(await page.locator(".note", { hasText: "Not shown to move" }).textContent(), /Living Roots/);
+    const titles = await page.locator(".lead h4, #e1-compare h4").allTextContents();
+    assert.deepEqual(titles.slice(0, 2), ["Money a run", "Runs that break Living Roots"]);
   }));

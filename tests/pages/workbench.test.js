@@ -28,7 +28,7 @@ test("an edit is answered as the command line answers it, and is never shown old
     assert.equal(await page.locator(".checks .tag").textContent(), "pass");
     assert.match(await page.locator("[data-payback=refinery1]").textContent(), /\d/);
 
-    assert.match(await page.locator(".moves tbody tr").first().innerText(), /Living Roots.*\s+worse/s);
+    assert.match(await page.locator(".moves tbody tr", { hasText: "Runs that break Living Roots" }).innerText(), /\s+worse/);
     assert.ok(await page.locator(".moves .scroll").evaluate((it) => it.scrollWidth <= it.clientWidth));
     assert.match(await page.locator(".checks .case").innerText(), /break Living Roots is [\d.]+% .*must be at most 90%\. Before, fail: /);
 

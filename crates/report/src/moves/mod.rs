@@ -60,6 +60,11 @@ impl<'a> Move<'a> {
         self.shift.is_sure()
     }
 
+    /// Whether it is of a wall or a skill that was edited or varied.
+    pub(crate) fn is_edited(&self) -> bool {
+        is_of_any(&self.shift.metric, &self.experiment.edited_entries())
+    }
+
     pub(crate) fn figures(&self) -> ShiftFigures {
         self.shift.figures(self.pair[1].design)
     }
@@ -117,7 +122,7 @@ fn shifts_worth_telling(sides: [&Figures; 2], headlines: &[Metric], edited: &[St
 }
 
 /// Whether a metric is of a wall or a skill that has one of these ids.
-fn is_of_any(metric: &Metric, ids: &[String]) -> bool {
+pub(crate) fn is_of_any(metric: &Metric, ids: &[String]) -> bool {
     matches!(metric, Wall(id, _) | Milestone(id, _) if ids.contains(id))
 }
 

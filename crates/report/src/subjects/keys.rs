@@ -8,6 +8,7 @@ use crate::{
     blocks::{Block, Chart, Section},
     chart::{Dot, HeatAxis, HeatCell, Line, Ruler, dots, heat_map, lines_through_a_half, series_class},
     claims::{Claim, ClaimKind, Named, Scope, Statement, Weight},
+    moves::is_of_any,
     view::{ExperimentView, Group, VariantView},
     words::{Measured, capitalised, listed, percent, spelt},
 };
@@ -27,7 +28,10 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let headlines = experiment.headlines();
     let moved = experiment.moved_headlines();
     let first = moved.first().unwrap_or(&headlines[0]);
-    let halfway = moved.first().and_then(|metric| halfway(experiment, metric));
+    // A designer who varies a wall asks about that wall, whatever else it moves more.
+    let edited = experiment.edited_entries();
+    let asked = moved.iter().find(|metric| is_of_any(metric, &edited)).or(moved.first());
+    let halfway = asked.and_then(|metric| halfway(experiment, metric));
 
     let (most, less) = moved.split_at(moved.len().min(MAX_METRICS));
 
@@ -35,7 +39,7 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
         let names = listed(metrics.iter().map(|metric| metric.label(experiment.design())), 20);
         Block::note_if(!metrics.is_empty(), format!("{title}: {names}."))
     };
-    let charts_of = |metric: &Metric| charts(experiment, metric, halfway.is_some() && metric == first);
+    let charts_of = |metric: &Metric| charts(experiment, metric, halfway.is_some() && Some(metric) == asked);
     let maps = format!("Maps are drawn for the first {MAX_MAPS} groups of variants.");
     let details = vec![
         Block::Charts([first].into_iter().chain(most).unique().flat_map(charts_of).collect()),

@@ -120,7 +120,7 @@ impl Statement for Row {
     }
 }
 
-/// The first `max` moves. Each figure is told for one variant before any is told for a second.
+/// The first `max` moves, and one for each figure of what was edited. Each figure is told for one variant before any is told for a second.
 fn table(
     title: &str,
     header: &[&str],
@@ -131,7 +131,11 @@ fn table(
     let mut told = HashSet::new();
     let mut shown =
         moves.iter().sorted_by_cached_key(|it| (!it.is_sure(), !told.insert(&it.shift.metric))).collect_vec();
-    let untold = shown.split_off(max.min(moves.len())).into_iter().filter(|it| it.is_sure()).count();
+    let mut rest = shown.split_off(max.min(moves.len()));
+    // Whatever else moved more, a designer looks for what was edited.
+    let mut told: HashSet<_> = shown.iter().map(|it| &it.shift.metric).collect();
+    shown.extend(rest.extract_if(.., |it| it.is_edited() && told.insert(&it.shift.metric)));
+    let untold = rest.iter().filter(|it| it.is_sure()).count();
     let with_its_claim = |it: &Move<'_>| {
         let row =
             Row { step: Step::of(it.experiment, it.pair), shift: it.figures(), is_better: it.is_better() };
