@@ -34,6 +34,9 @@ pub(crate) struct SavedDesign {
     pub(crate) balance: Balance,
 }
 
+/// The design that the files hold, or why they hold none.
+pub(crate) type Reading = Result<Arc<SavedDesign>>;
+
 /// A project's files, watched.
 pub(crate) struct WatchedFiles {
     pub(crate) project: Project,
@@ -41,7 +44,7 @@ pub(crate) struct WatchedFiles {
     /// Those that it was started with, in words.
     presets: String,
     /// The stamp of the files, and what they came to under each preset that has been asked for.
-    latest: Mutex<(String, HashMap<String, Result<Arc<SavedDesign>>>)>,
+    latest: Mutex<(String, HashMap<String, Reading>)>,
 }
 
 fn inputs_of(plan: &Plan) -> Vec<PathBuf> {
@@ -77,7 +80,7 @@ impl WatchedFiles {
     }
 
     /// The files as they are now, with a stamp that changes whenever they do. `preset` is that of a [`Question`].
-    pub(crate) fn saved(&self, preset: &str) -> (String, Result<Arc<SavedDesign>>) {
+    pub(crate) fn saved(&self, preset: &str) -> (String, Reading) {
         let mut latest = self.latest.lock();
         let stamp = self.stamp();
         if latest.0 != stamp {

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     answer::{Answer, work_out},
-    design::{SavedDesign, WatchedFiles},
+    design::{Reading, WatchedFiles},
     drafts::{self, Presence, SILENCE},
     page::{Shown, numbers_html},
     play,
@@ -65,7 +65,7 @@ struct Tab {
 /// A tab's question, carried over to the files as they are at one moment.
 struct Asked {
     stamp: String,
-    saved: Result<Arc<SavedDesign>>,
+    saved: Reading,
     question: Question,
     /// What is to be said of the edits that could not be carried over.
     dropped: Vec<String>,

@@ -66,8 +66,8 @@ pub(crate) fn skill_tree(nodes: &[TreeNode], each: &str) -> Option<Drawing> {
                 text.inside.strong x=(x + 8) y=(y + 17) fill=(ink) { (shortened(&node.name, LONGEST_LINE - 2)) }
                 text.inside x=(x + 8) y=(y + 33) fill=(ink) { (caption(node)) }
                 @if !node.verdict.is_empty() {
-                    rect class={ "flag " (node.verdict.replace(' ', "-")) } x=(x + NODE.0 - 78) y=(y - 7) width="82" height="14" rx="7" {}
-                    text.inside.flagged x=(x + NODE.0 - 37) y=(y + 4) text-anchor="middle" { (node.verdict) }
+                    rect class={ "flag " (node.verdict.replace(' ', "-")) } x=(x + NODE.0 - 88) y=(y - 7) width="92" height="14" rx="7" {}
+                    text.inside.flagged x=(x + NODE.0 - 42) y=(y + 4) text-anchor="middle" { (node.verdict) }
                 }
             }
         }

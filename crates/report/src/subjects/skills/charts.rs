@@ -41,7 +41,13 @@ fn tree(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) -> Chart {
             value: gain
                 .map(|gain| if gain.value > 0.0 { 100.0 * gain.value / skill.cost as f64 } else { 0.0 }),
             caption: gain
-                .map(|gain| format!(", {} a {each}", signed((gain.value * 10.0).round() / 10.0)))
+                .map(|gain| {
+                    format!(
+                        ", {}/{}",
+                        signed((gain.value * 10.0).round() / 10.0),
+                        each.replace("minute", "min")
+                    )
+                })
                 .unwrap_or_default(),
             verdict: row.map_or("", |row| {
                 if row.may_be_dead(variant.skill_limits()) { MAY_BE_DEAD } else { row.verdict.name() }
