@@ -147,3 +147,19 @@ fn rules_at_their_smallest_still_give_a_result() {
         assert!(!desk.read("out/report.html").contains("NaN"), "{set}");
     }
 }
+
+#[test]
+fn thousands_of_free_ranks_are_all_bought_and_a_career_with_too_many_purchases_says_how_many_runs_fit() {
+    let desk = Desk::new();
+    let skills = |count: u32, cost: u32| {
+        (0..count).map(|nth| format!("{{ id = 's{nth}', cost = {cost}, ranks = 1000 }},")).collect::<String>()
+    };
+    desk.write("free.toml", format!("skills = [{}]", skills(60, 0)));
+    desk.ok("campaign --balance free.toml --runs 2 --campaigns 1");
+    assert_eq!(desk.column("out/economy.csv", &[], "skills_owned_mean"), ["60000"; 2]);
+
+    // Each run pays for 2,000 ranks, and a career holds 5,000.
+    let flat = "walls = []\nmoney = { per_run = 2000, per_line = 0, score_divisor = 1000000000 }";
+    desk.write("cheap.toml", format!("{flat}\nskills = [{}]", skills(9, 1)));
+    desk.refuses("replay record --balance cheap.toml --runs 4", &["the first 2 runs would fit"]);
+}

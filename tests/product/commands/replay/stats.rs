@@ -308,3 +308,19 @@ fn a_forged_career_behind_a_link_is_found() {
     std::os::unix::fs::symlink(desk.path("elsewhere"), desk.path("in/linked")).unwrap();
     assert_says(&desk.exits(1, "replay verify in").out, &["in/linked/forged.json", "2 files"]);
 }
+
+#[test]
+fn a_zip_file_in_deflate64_is_read() {
+    let desk = Desk::new();
+    let mut bytes = zipped(&[(
+        "ann.json",
+        career(&desk, "Ann", "--set timing.round_ms=3000", &[]).to_string().as_bytes(),
+    )]);
+    // Deflate with no repeat of 258 bytes is Deflate64 too. Each header has the method at its own offset.
+    for (mark, offset) in [(b"PK\x03\x04", 8), (b"PK\x01\x02", 10)] {
+        let method = bytes.windows(4).position(|it| it == mark).unwrap() + offset;
+        assert_eq!(std::mem::replace(&mut bytes[method], 9), 8);
+    }
+    desk.write("sent.zip", bytes);
+    assert_says(&desk.ok("replay verify sent.zip").out, &["1 ok"]);
+}
