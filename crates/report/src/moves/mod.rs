@@ -37,6 +37,8 @@ pub(crate) struct Move<'a> {
     pub(crate) experiment: &'a ExperimentView<'a>,
     pub(crate) pair: [&'a VariantView<'a>; 2],
     pub(crate) shift: Shift,
+    /// Whether it is of a wall or a skill that was edited or varied.
+    pub(crate) is_edited: bool,
 }
 
 impl<'a> Move<'a> {
@@ -48,7 +50,12 @@ impl<'a> Move<'a> {
             let (edited, headlines) = (experiment.edited_entries(), experiment.headlines());
             for pair in experiment.pairs() {
                 let shifts = shifts_worth_telling(pair.map(|variant| variant.figures), &headlines, &edited);
-                moves.extend(shifts.into_iter().map(|shift| Self { experiment, pair, shift }));
+                moves.extend(shifts.into_iter().map(|shift| Self {
+                    is_edited: is_of_any(&shift.metric, &edited),
+                    experiment,
+                    pair,
+                    shift,
+                }));
             }
         }
         let weight = |it: &Self| weight(&it.shift.metric, it.shift.values);
@@ -58,11 +65,6 @@ impl<'a> Move<'a> {
 
     pub(crate) fn is_sure(&self) -> bool {
         self.shift.is_sure()
-    }
-
-    /// Whether it is of a wall or a skill that was edited or varied.
-    pub(crate) fn is_edited(&self) -> bool {
-        is_of_any(&self.shift.metric, &self.experiment.edited_entries())
     }
 
     pub(crate) fn figures(&self) -> ShiftFigures {

@@ -161,7 +161,7 @@ pub(super) fn hidden_edits(result: &ResultView<'_>) -> Vec<Claim> {
         let mut experiments = result.experiments.iter();
         let own = experiments
             .find(|it| it.naming.axes.iter().any(|axis| split_key(axis.name()) == split_key(key)))?;
-        let key = Named { id: key.clone(), name: own.naming.key(key) };
+        let key = own.naming.named_key(key);
         Some(Claim::new(Weight::Note, Scope::of_experiment(own), &HiddenEdit { key }))
     };
     result.manifest.changes.iter().filter_map(claim).collect()

@@ -34,7 +34,6 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let halfway = asked.and_then(|metric| halfway(experiment, metric));
 
     let (most, less) = moved.split_at(moved.len().min(MAX_METRICS));
-
     let named = |title: &str, metrics: &[Metric]| {
         let names = listed(metrics.iter().map(|metric| metric.label(experiment.design())), 20);
         Block::note_if(!metrics.is_empty(), format!("{title}: {names}."))
@@ -140,7 +139,7 @@ fn halfway(experiment: &ExperimentView<'_>, metric: &Metric) -> Option<Claim> {
     };
     let halfway = Halfway {
         wall: experiment.variants[0].wall(wall),
-        key: Named { id: key.name().into(), name: experiment.naming.key(key.name()) },
+        key: experiment.naming.named_key(key.name()),
         unit: experiment.naming.key_parts(key.name()).unit,
         groups: experiment.groups().into_iter().filter_map(of_group).collect(),
     };

@@ -106,7 +106,6 @@ fn chapter<'a>(result: &ResultView<'_>, experiment: &'a ExperimentView<'a>) -> R
     let mut sections = sections(experiment)?;
     for section in &mut sections {
         section.anchor = experiment.anchor(&section.anchor);
-
         // A reviewer needs the shifts, and not the whole figures of both designs.
         if result.is_comparison() && experiment.has_summary() && section.title != moved::TITLE {
             section.set_tables_aside();

@@ -120,7 +120,8 @@ impl Statement for Row {
     }
 }
 
-/// The first `max` moves, and one for each figure of what was edited. Each figure is told for one variant before any is told for a second.
+/// The first `max` moves, and one for each figure of what was edited. Each figure is told for one variant before any is
+/// told for a second.
 fn table(
     title: &str,
     header: &[&str],
@@ -134,7 +135,7 @@ fn table(
     let mut rest = shown.split_off(max.min(moves.len()));
     // Whatever else moved more, a designer looks for what was edited.
     let mut told: HashSet<_> = shown.iter().map(|it| &it.shift.metric).collect();
-    shown.extend(rest.extract_if(.., |it| it.is_edited() && told.insert(&it.shift.metric)));
+    shown.extend(rest.extract_if(.., |it| it.is_edited && told.insert(&it.shift.metric)));
     let untold = rest.iter().filter(|it| it.is_sure()).count();
     let with_its_claim = |it: &Move<'_>| {
         let row =
@@ -167,7 +168,7 @@ impl Step {
         let (key, sides) = match naming.axes.iter().copied().filter(|axis| differs(axis)).collect_vec()[..] {
             [Axis::Player] => (None, pair.map(VariantView::who)),
             [axis @ Axis::Key(key)] => (
-                Some(Named { id: key.clone(), name: naming.key(key) }),
+                Some(naming.named_key(key)),
                 [old.value_on(axis), naming.key_parts(key).value(&new.value_on(axis))],
             ),
             _ => (None, pair.map(|variant| format!("“{}”", naming.name(variant.stored, differs)))),

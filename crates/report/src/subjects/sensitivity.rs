@@ -53,7 +53,6 @@ impl Statement for Levers {
 
     fn words(&self) -> String {
         let (subject, keys) = (&self.subject, listed(self.sure.iter().map(|it| &it.key), MAX_LEVERS));
-
         match (&self.sure[..], &self.unsettled) {
             ([], None) => format!("no nudge moves {subject} by more than noise."),
             ([], Some(_)) => format!("too few were played to tell what moves {subject}."),
@@ -85,10 +84,8 @@ impl<'a> Nudges<'a> {
 
     fn strongest(&self, variant: &VariantView<'a>) -> Option<Claim> {
         let rows = &variant.figures.sensitivity;
-        let lever = |row: &Sensitivity| Lever {
-            key: Named { id: row.key.clone(), name: self.experiment.naming.key(&row.key) },
-            effect: row.effect,
-        };
+        let lever =
+            |row: &Sensitivity| Lever { key: self.experiment.naming.named_key(&row.key), effect: row.effect };
         let is_sure = |row: &&Sensitivity| row.changed == Some(true);
         let mut stronger = rows.iter().take_while(|row| !is_sure(row));
         let is_open = |row: &&Sensitivity| {

@@ -57,7 +57,6 @@ impl<'a> ExperimentView<'a> {
                 label: printable(&stored.label).into(),
                 brief: naming.brief(stored),
                 name: naming.name(stored, |_| true),
-
                 class: series_class(*colours.entry(&stored.label).or_insert(next_slot)),
                 place: (index, variants.len()),
                 stored,

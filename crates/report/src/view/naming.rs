@@ -6,7 +6,7 @@ use bottomwell_results::{Axis, KeyName, StoredExperiment, StoredVariant, brief_l
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use crate::words::{listed, shortened};
+use crate::words::{Named, listed, shortened};
 
 const LONGEST_POLICY: usize = 60;
 
@@ -36,6 +36,10 @@ impl<'a> Naming<'a> {
     /// `Sinkhole HP`, for `walls.sinkhole.hp`.
     pub(crate) fn key(&self, key: &str) -> String {
         key_name(&self.data, key)
+    }
+
+    pub(crate) fn named_key(&self, key: &str) -> Named {
+        Named { id: key.into(), name: self.key(key) }
     }
 
     /// A key's name in parts, with the unit of its values.

@@ -41,7 +41,6 @@ pub(crate) struct VariantView<'a> {
     pub(crate) brief: String,
     /// What tells it apart, in words.
     pub(crate) name: String,
-
     /// The class that gives it its colour in charts.
     pub(crate) class: String,
     /// The position of its experiment, and its own.

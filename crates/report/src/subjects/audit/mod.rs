@@ -156,11 +156,12 @@ impl Flaws {
         for (experiment, options) in experiments.iter().filter_map(|it| Some((it, options(it)?))) {
             flaws.old_side = experiment.naming.side.map(|_| experiment.sides()[0]);
             flaws.is_quick |= options.quick;
+            let old = tactics::tried_by_the_old(experiment);
             for variant in experiment.judged() {
                 let with =
                     |verdict| variant.figures.exploits.iter().filter(move |row| row.verdict == verdict);
                 flaws.exploits +=
-                    with(TacticVerdict::Exploit).filter(|row| tactics::is_new(experiment, row)).count();
+                    with(TacticVerdict::Exploit).filter(|row| tactics::is_new(row, &old)).count();
                 flaws.dead_ends += new_dead_ends(experiment, variant).len();
                 flaws.trials += variant.figures.exploits.len();
                 flaws.unclear += with(TacticVerdict::Unclear).count();

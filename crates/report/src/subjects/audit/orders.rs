@@ -14,7 +14,7 @@ use crate::{
     blocks::{Block, Cell, Chart, Section, Table},
     chart::{Ruler, dots},
     claims::{Claim, ClaimKind, Named, Scope, Statement, Weight, at_most},
-    subjects::skills::toll_to,
+    subjects::skills::tolls,
     view::{ExperimentView, VariantView},
     words::{Measured, known, listed, one_or_many, percent, plain, times},
 };
@@ -164,7 +164,8 @@ impl<'a> Orders<'a> {
         let scope = || Scope::of_search(experiment, variant);
         let mut claims = vec![Claim::new(Weight::Note, scope(), &spread)];
         // One that is needed only on the way to another has been told as a toll.
-        let needed = variant.figures.needed.iter().filter(|row| toll_to(variant, &row.skill).is_none());
+        let tolls = tolls(variant);
+        let needed = variant.figures.needed.iter().filter(|row| !tolls.contains_key(row.skill.as_str()));
         let skills = needed.map(|row| variant.skill(&row.skill)).collect_vec();
         if !skills.is_empty() {
             claims.push(Claim::new(

@@ -60,36 +60,45 @@ fn tried_by<'a>(variants: impl Iterator<Item = &'a VariantView<'a>>) -> Vec<Trie
         .collect()
 }
 
-/// The key that pays for most of what a tactic gains.
-fn main_key(row: &Exploit) -> &str {
-    row.keys.split(", ").next().unwrap_or_default()
+/// Those of the old design of a comparison. Any other experiment has none.
+pub(super) fn tried_by_the_old<'a>(experiment: &'a ExperimentView<'a>) -> Vec<Tried<'a>> {
+    tried_by(experiment.variants.iter().filter(|variant| !experiment.is_judged(variant)))
 }
 
-/// In a comparison: the old design's best tactic that is played or is paid in the same way as this one.
-fn in_the_old_design<'a>(experiment: &'a ExperimentView<'a>, row: &Exploit) -> Option<Tried<'a>> {
-    let old = tried_by(experiment.variants.iter().filter(|variant| !experiment.is_judged(variant)));
-    let alike = old.into_iter().filter(|(_, old)| old.tactic == row.tactic || main_key(old) == main_key(row));
-    alike.min_by_key(|(_, old)| old.verdict != TacticVerdict::Exploit)
+/// The keys that pay for what a tactic gains, from the one that pays most.
+fn keys(row: &Exploit) -> impl Iterator<Item = &str> {
+    row.keys.split(", ").filter(|key| !key.is_empty())
 }
 
-/// Whether no old design has a tactic like this one that looks like an exploit.
-pub(super) fn is_new(experiment: &ExperimentView<'_>, row: &Exploit) -> bool {
-    !in_the_old_design(experiment, row).is_some_and(|old| Deed::of(old).is_likely())
+fn main_key(row: &Exploit) -> Option<&str> {
+    keys(row).next()
+}
+
+/// The best of the `old` tactics that is played or is paid in the same way as this one.
+fn old_twin<'a>(row: &Exploit, old: &[Tried<'a>]) -> Option<Deed<'a>> {
+    let alike =
+        old.iter().copied().filter(|(_, old)| old.tactic == row.tactic || main_key(old) == main_key(row));
+    alike.min_by_key(|(_, old)| old.verdict != TacticVerdict::Exploit).map(Deed::of)
+}
+
+/// Whether none of the `old` tactics is like this one and looks like an exploit.
+pub(super) fn is_new(row: &Exploit, old: &[Tried<'_>]) -> bool {
+    !old_twin(row, old).is_some_and(|twin| twin.is_likely())
 }
 
 /// `tried` is in the order of what they gain.
 fn findings<'a>(experiment: &'a ExperimentView<'a>, tried: &[Tried<'a>], is_quick: bool) -> Vec<Claim> {
+    let old = tried_by_the_old(experiment);
     let claim = |weight, own @ (variant, row): Tried<'a>, alike: usize| {
-        let old = in_the_old_design(experiment, row).map(Deed::of);
         let claim = Claim::new(
             weight,
             Scope::of_search(experiment, variant),
             &Deed { alike, is_quick, ..Deed::of(own) },
         );
-        claim.shown_by(variant.game_of_exploit(row)).beside_the_old(experiment, old.as_ref())
+        claim.shown_by(variant.game_of_exploit(row)).beside_the_old(experiment, old_twin(row, &old).as_ref())
     };
     let exploits = with_verdict(tried, TacticVerdict::Exploit);
-    let way = |(_, row): &Tried<'a>| (main_key(row), is_new(experiment, row));
+    let way = |(_, row): &Tried<'a>| (main_key(row), is_new(row, &old));
     let counts = exploits.iter().map(way).counts();
     let greatest = exploits.iter().unique_by(|it| way(it));
     let mut found = greatest.map(|it| claim(Weight::Flaw, *it, counts[&way(it)] - 1)).collect_vec();
@@ -104,7 +113,6 @@ fn findings<'a>(experiment: &'a ExperimentView<'a>, tried: &[Tried<'a>], is_quic
     found.extend(unclear.first().map(|&likeliest| claim(Weight::Concern, likeliest, unclear.len() - 1)));
 
     if found.is_empty() && !tried.is_empty() {
-        let old = tried_by(experiment.variants.iter().filter(|variant| !experiment.is_judged(variant)));
         let is_cured = !with_verdict(&old, TacticVerdict::Exploit).is_empty();
         let none = NoExploit { is_quick, cured_in: is_cured.then(|| experiment.sides()[1]) };
         found.push(Claim::new(Weight::Note, Scope::of_searches(experiment), &none));
@@ -140,7 +148,7 @@ impl<'a> Deed<'a> {
             honest_per_min: row.honest_per_min,
             advantage: known(row.advantage.value),
             verdict: row.verdict,
-            keys: row.keys.split(", ").filter(|key| !key.is_empty()).collect(),
+            keys: keys(row).collect(),
             alike: 0,
             is_quick: false,
         }

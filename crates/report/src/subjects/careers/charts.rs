@@ -21,8 +21,8 @@ impl ExperimentView<'_> {
     }
 }
 
-/// The charts that lead, and all of them. Pay by run leads if it falls below the first run's, as income a minute leaves out the walls' rewards
-/// and may not show that.
+/// The charts that lead, and all of them. Pay by run leads if it falls below the first run's, as income a minute
+/// leaves out the walls' rewards and may not show that.
 pub(super) fn all(experiment: &ExperimentView<'_>) -> (Vec<Chart>, Vec<Block>) {
     let pay_falls = experiment
         .judged()

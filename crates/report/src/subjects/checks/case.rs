@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     claims::{ClaimKind, Statement},
     moves::as_its_name,
-    words::{capitalised, known, percent, plain},
+    words::{capitalised, known, one_or_many, percent, plain},
 };
 
 #[derive(Serialize)]
@@ -42,7 +42,7 @@ pub(super) fn verb(verdict: Verdict, count: usize) -> &'static str {
         Verdict::Unclear => ["is unclear", "are unclear"],
         Verdict::Pass => ["passes", "pass"],
     };
-    if count == 1 { one } else { many }
+    one_or_many(count, one, many)
 }
 
 impl Case<'_> {

@@ -1,5 +1,7 @@
 //! The skills that are out of line, and the best and the worst buy.
 
+use std::collections::HashMap;
+
 use bottomwell_results::rows::{Context, SkillLimits, SkillValue, SkillVerdict};
 use itertools::Itertools;
 use serde::Serialize;
@@ -29,15 +31,21 @@ fn surely_pays(row: &SkillValue, limits: SkillLimits) -> bool {
     is_alive && row.return_on_cost().is_some()
 }
 
-/// If a skill is dead: the best buy that surely pays and cannot be had without it.
-pub(in crate::subjects) fn toll_to<'a>(variant: &VariantView<'a>, id: &str) -> Option<&'a str> {
+/// For each dead skill that has one: the best buy that surely pays and cannot be had without it.
+pub(in crate::subjects) fn tolls<'a>(variant: &VariantView<'a>) -> HashMap<&'a str, &'a str> {
     let values = best_first(variant.judged_values());
-    values.iter().find(|row| row.skill == id && row.verdict == SkillVerdict::Dead)?;
-    let needs_it = |row: &SkillValue| {
-        variant.design.tree().with_prerequisites([row.skill.as_str()]).iter().any(|it| it.id == id)
-    };
-    let goal = values.into_iter().find(|row| surely_pays(row, variant.skill_limits()) && needs_it(row))?;
-    Some(&goal.skill)
+    let dead = values.iter().filter(|row| row.verdict == SkillVerdict::Dead).collect_vec();
+    if dead.is_empty() {
+        return HashMap::new();
+    }
+    let mut tolls = HashMap::new();
+    for goal in values.iter().filter(|row| surely_pays(row, variant.skill_limits())) {
+        let needs = variant.design.tree().with_prerequisites([goal.skill.as_str()]);
+        for toll in dead.iter().filter(|row| needs.iter().any(|it| it.id == row.skill)) {
+            tolls.entry(toll.skill.as_str()).or_insert(goal.skill.as_str());
+        }
+    }
+    tolls
 }
 
 /// Some skills that have one verdict.
@@ -156,10 +164,10 @@ pub(super) fn all<'a>(experiment: &ExperimentView<'a>, variant: &VariantView<'a>
         let skills = rows.iter().filter(|row| is_it(row)).map(|row| variant.skill(&row.skill)).collect_vec();
         (!skills.is_empty()).then_some(skills)
     };
+    let tolls = tolls(variant);
+    let toll_to = |row: &SkillValue| tolls.get(row.skill.as_str()).copied();
     let judged = |verdict, toll: Option<&str>| {
-        let skills = those(&|row| {
-            row.verdict == verdict && toll_to(variant, &row.skill) == toll && !is_priced(experiment)
-        })?;
+        let skills = those(&|row| row.verdict == verdict && toll_to(row) == toll && !is_priced(experiment))?;
         let (context, income, limits) =
             (variant.judged_context(), variant.skill_metric_name(), variant.skill_limits());
         Some(Judged { verdict, skills, context, income, limits })
@@ -171,7 +179,7 @@ pub(super) fn all<'a>(experiment: &ExperimentView<'a>, variant: &VariantView<'a>
         .filter_map(|it| judged(it, None))
         .map(|it| Claim::new(Weight::Concern, scope(), &it))
         .collect_vec();
-    for goal in rows.iter().filter_map(|row| toll_to(variant, &row.skill)).unique() {
+    for goal in rows.iter().filter_map(|row| toll_to(row)).unique() {
         let toll = judged(SkillVerdict::Dead, Some(goal))
             .map(|dead| Toll { dead, on_the_way_to: variant.skill(goal) });
         claims.extend(toll.map(|toll| Claim::new(Weight::Concern, scope(), &toll)));
@@ -182,7 +190,7 @@ pub(super) fn all<'a>(experiment: &ExperimentView<'a>, variant: &VariantView<'a>
     let all = &variant.figures.skills;
     for cap in all.iter().map(|row| &row.capped_by).filter(|cap| !cap.is_empty()).unique() {
         let keys = cap.split([' ', ',', '+']).filter(|key| !key.is_empty());
-        let caps = keys.map(|key| Named { id: key.into(), name: experiment.naming.key(key) }).collect();
+        let caps = keys.map(|key| experiment.naming.named_key(key)).collect();
         let skills = those(&|row| all.iter().any(|it| it.skill == row.skill && it.capped_by == *cap));
         claims.extend(skills.map(|skills| {
             Claim::new(Weight::Concern, Scope::of_search(experiment, variant), &Capped { skills, caps })

@@ -10,7 +10,7 @@ use bottomwell_results::{
 };
 use itertools::Itertools;
 
-pub(super) use self::findings::toll_to;
+pub(super) use self::findings::tolls;
 use super::members::from_to;
 use crate::{
     blocks::{Cell, Section, Table},
