@@ -130,6 +130,7 @@ impl Estimator {
 
     fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
         self.runs = lineup.unit.size();
+        let method = Method::of(&self.metric);
         for (unit, cells) in batch.units() {
             let own = VariantRuns::of(lineup, cells, self.variant);
             let other =
@@ -137,10 +138,10 @@ impl Estimator {
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             self.cut_short += u64::from(sides.clone().any(|side| ends_too_soon(&self.metric, side)));
             self.ceiling = self.ceiling.min(ceiling(self.metric.inner(), own));
-            if let (Method::Percentile, Some((other, _))) = (Method::of(&self.metric), other) {
+            if let (Method::Percentile, Some((other, _))) = (method, other) {
                 self.pairs.add([&observed(&self.metric, own), &observed(&self.metric, other)]);
             }
-            match (Method::of(&self.metric), &self.metric) {
+            match (method, &self.metric) {
                 (_, Metric::Percentile(inner, _)) => {
                     for (side, values) in sides.zip(&mut self.values) {
                         let value = value_in(inner, side);
@@ -176,7 +177,7 @@ impl Estimator {
                         arrivals.add(reached.map(when), when(Reached::after(side)));
                     }
                 }
-                (method, metric) => {
+                (_, metric) => {
                     let terms_of = |side: VariantRuns<'_>, loadouts: Option<LoadoutPair>| {
                         let Some(LoadoutPair { without, cost }) = loadouts else {
                             return terms(metric, side);

@@ -64,7 +64,6 @@ pub struct Proposal {
     pub plan: Plan,
     /// The values as a balance file.
     pub toml: String,
-
     /// Adds the search's own table to the result of the plan.
     pub complete: Box<dyn Fn(&mut Outcome)>,
 }

@@ -28,6 +28,11 @@ pub struct Step {
     pub share: Estimate,
 }
 
+/// Whether a share of the curve is up to a level, allowing for the rounding in the steps that add up to it.
+pub(super) fn has_reached(share: f64, level: f64) -> bool {
+    share >= level - 1e-9
+}
+
 /// The running state of one estimate of the curve.
 #[derive(Clone, Copy)]
 pub(super) struct Curve {
@@ -129,7 +134,7 @@ impl Incidence {
             return Estimate::UNKNOWN;
         };
         let first = |end: fn(Estimate) -> f64| {
-            curve.iter().find(|step| end(step.share) >= 0.5 - 1e-9).map(|step| step.time as f64)
+            curve.iter().find(|step| has_reached(end(step.share), 0.5)).map(|step| step.time as f64)
         };
         // If the curve stays below a half, all that is known is that the median is past what was seen.
         let value = first(|it| it.value).unwrap_or(f64::INFINITY);

@@ -7,7 +7,10 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-use super::{Estimate, Fate, against, incidence::Curve};
+use super::{
+    Estimate, Fate, against,
+    incidence::{Curve, has_reached},
+};
 
 /// With this many resamples, the tenth from either end bounds 95% of them.
 const RESAMPLES: usize = 399;
@@ -32,8 +35,10 @@ impl PairedPercentile {
     /// Adds what one game or career gave on each side.
     pub fn add(&mut self, unit: [&[(f64, Fate)]; 2]) {
         self.has_differed |= unit[0] != unit[1];
-        for (side, own) in self.sides.iter_mut().zip(unit).filter(|_| self.units < MOST_KEPT) {
-            side.extend(own.iter().map(|&(value, fate)| (value, fate, self.units)));
+        if self.units < MOST_KEPT {
+            for (side, own) in self.sides.iter_mut().zip(unit) {
+                side.extend(own.iter().map(|&(value, fate)| (value, fate, self.units)));
+            }
         }
         self.units += 1;
     }
@@ -87,7 +92,7 @@ fn percentile(sorted: &[Observed], times_drawn: &[f64], percent: u64) -> f64 {
         let mut fates = [0.0; 3];
         tied.iter().for_each(|&(_, fate, unit)| fates[fate as usize] += times_drawn[unit]);
         curve.step(fates);
-        if curve.broken >= percent as f64 / 100.0 - 1e-9 {
+        if has_reached(curve.broken, percent as f64 / 100.0) {
             return tied[0].0;
         }
     }

@@ -1,7 +1,6 @@
 //! What a search came to: its table, its balance file and its account.
 
 use bottomwell_results::{Columns, Csv, Question, Reading, Row, TuneSearch, rows::Verdict};
-
 use itertools::Itertools;
 
 use super::{Point, Stage, Trial, TunableKey, Tuning};

@@ -96,11 +96,12 @@ impl Analysis for Tallies<'_> {
 
 /// The players of a variant who were to buy by `best_payback`, and whose order lost its race.
 fn fallbacks(variant: &Variant, harness: &Harness<'_>) -> Result<Vec<Fallback>> {
+    if variant.choice.policy != Policy::BestPayback {
+        return Ok(Vec::new());
+    }
     let mut rows = Vec::new();
     for (index, member) in variant.mix.members.iter().enumerate() {
-        if variant.choice.policy == Policy::BestPayback
-            && *variant.policy_of(index, &harness.cache)? == Policy::Cheapest
-        {
+        if *variant.policy_of(index, &harness.cache)? == Policy::Cheapest {
             rows.push(Fallback { member: member.name.clone() });
         }
     }
