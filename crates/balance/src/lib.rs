@@ -41,6 +41,8 @@ pub use layers::{Extent, Layers};
 pub use roster::HABITS;
 pub use save::{load_progress, progress_warnings, save_progress};
 pub use schema::{balance_schema, save_schema};
+#[doc(hidden)]
+pub use warnings::effect_sums;
 
 /// The most bytes in a balance file, plan or save.
 pub const MAX_FILE_BYTES: u64 = 2 << 20;

@@ -2,19 +2,28 @@
 
 use std::collections::HashMap;
 
-use bottomwell_core::{Modifier, Modifiers, Skill, SkillTree};
+use bottomwell_core::{Effect, Modifier, Modifiers, Skill, SkillTree};
 use bottomwell_document::{Diagnostic, Entry, Node, Source, Value, dotted, identity_of, is_slip_for};
 
 use crate::{BY_ID, Balance, Cause, Warning, spelling::usual_key};
 
+fn effects_of_skills(balance: &Balance) -> impl Iterator<Item = Effect> {
+    balance.tree().skills().iter().flat_map(Skill::all_effects)
+}
+
+fn buffs_of_walls(balance: &Balance) -> impl Iterator<Item = Effect> {
+    balance.rules().walls.iter().flat_map(|wall| wall.reward.buff.iter().copied())
+}
+
+/// What all skills add up to, and what all walls' buffs do. Each is held to the caps by itself.
+pub fn effect_sums(balance: &Balance) -> [Modifiers; 2] {
+    [Modifiers::sum(effects_of_skills(balance)), Modifiers::sum(buffs_of_walls(balance))]
+}
+
 /// The warnings about a balance, placed where its `data` was written.
 pub(crate) fn about(balance: &Balance, data: &Node) -> Vec<Warning> {
-    let skills = balance.tree().skills().iter().flat_map(Skill::all_effects);
-    let buffs = balance.rules().walls.iter().flat_map(|wall| wall.reward.buff.iter().copied());
-    let most =
-        Modifiers::sum(balance.tree().skills().iter().flat_map(Skill::all_effects).chain(buffs.clone()));
-    let skills = Modifiers::sum(skills);
-    let buffs = Modifiers::sum(buffs);
+    let most = Modifiers::sum(effects_of_skills(balance).chain(buffs_of_walls(balance)));
+    let [skills, buffs] = effect_sums(balance);
 
     let mut warnings = Vec::new();
     for problem in [balance.rules().warnings(most.wall_damage), balance.rules().tool_warnings(&most)].concat()

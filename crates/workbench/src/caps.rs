@@ -1,7 +1,7 @@
 //! Edits of effects that a cap keeps from counting in full.
 
-use bottomwell_balance::Balance;
-use bottomwell_core::{Effect, Modifier, Modifiers, Skill};
+use bottomwell_balance::{Balance, effect_sums};
+use bottomwell_core::{Effect, Modifier, Modifiers};
 use bottomwell_document::{grouped, join_key};
 use bottomwell_results::key_name;
 
@@ -26,9 +26,7 @@ fn effects(balance: &Balance) -> Vec<(String, Effect)> {
 
 /// The key of each effect that the saved design lacks and whose kind adds up to more than its cap, and what to say there.
 pub(crate) fn capped_edits(saved: &Balance, edited: &Balance) -> Vec<(String, String)> {
-    let of_skills = Modifiers::sum(edited.tree().skills().iter().flat_map(Skill::all_effects));
-    let of_walls =
-        Modifiers::sum(edited.rules().walls.iter().flat_map(|wall| wall.reward.buff.iter().copied()));
+    let [of_skills, of_walls] = effect_sums(edited);
     let (as_saved, data) = (effects(saved), edited.data());
     let remark = |(key, effect): (String, Effect)| {
         let modifier = *Modifier::ALL.iter().find(|it| Modifiers::sum([effect]).get(**it) > 0)?;

@@ -62,7 +62,6 @@ impl WatchedFiles {
     pub(crate) fn open(project: Project) -> Result<Self> {
         let plan = (project.load)()?;
         Job::new(&plan, None)?;
-
         let presets = plan.specs[0].stack.presets().pad_using(1, |_| NO_PRESET).join(" + ");
         Ok(Self { presets, inputs: inputs_of(&plan), project, latest: Mutex::default() })
     }
@@ -99,8 +98,10 @@ impl WatchedFiles {
 
     fn read(&self, preset: &str) -> Result<SavedDesign> {
         let mut plan = (self.project.load)()?;
-        for spec in plan.specs.iter_mut().filter(|_| !preset.is_empty()) {
-            spec.stack.override_presets(&[preset.into()])?;
+        if !preset.is_empty() {
+            for spec in &mut plan.specs {
+                spec.stack.override_presets(&[preset.into()])?;
+            }
         }
         if let Some(other) = inputs_of(&plan).iter().find(|path| !self.inputs.contains(path)) {
             bail!(

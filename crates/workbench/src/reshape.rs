@@ -105,14 +105,12 @@ impl Reshape {
             }
             Self::Remove { key } => match (&split_key(key)[..], key.rsplit_once('.')) {
                 ([list, id], _) => {
-                    // One that is not saved leaves no edit behind, so what needed it is rewired here and now.
-                    let is_saved = value_of(&saved, key).is_some();
                     replace(key, None);
-                    for (key, needs) in needs_without(list, id, &saved, &design.rewired(question).edits)
-                        .into_iter()
-                        .filter(|_| !is_saved)
-                    {
-                        replace(&key, Some(&needs.into()));
+                    // One that is not saved leaves no edit behind, so what needed it is rewired here and now.
+                    if value_of(&saved, key).is_none() {
+                        for (key, needs) in needs_without(list, id, &saved, &design.rewired(question).edits) {
+                            replace(&key, Some(&needs.into()));
+                        }
                     }
                 }
                 (_, Some((list, index))) => {

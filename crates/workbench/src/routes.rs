@@ -17,7 +17,7 @@ use crate::{
     answer::{Answer, work_out},
     design::{Reading, WatchedFiles},
     drafts::{self, Presence, SILENCE},
-    page::{Shown, numbers_html},
+    page::{ENTRIES, Shown, numbers_html},
     play,
     question::Question,
     reshape::{self, Reshape},
@@ -318,7 +318,7 @@ fn numbers(Asked { stamp, saved, question, dropped }: Asked) -> Result<Json> {
     let keys: Vec<_> = rewired.edits.iter().map(|(key, _)| key.as_str()).collect();
     let in_words =
         |edit: &(String, String)| (edit.0.clone(), reshape::in_words(edit, [&as_saved, &reshaped]));
-    let entries = ["walls", "biomes", "skills"].into_iter().flat_map(|list| {
+    let entries = ENTRIES.into_iter().flat_map(|(list, _)| {
         let own = as_saved[list].as_array().into_iter().flatten();
         own.map(move |entry| (join_key(list, entry["id"].as_str().unwrap_or_default()), entry.clone()))
     });

@@ -1,14 +1,13 @@
 //! The workbench's page, and the parts of it that change.
 
 mod numbers;
-
 mod schema;
 
 use bottomwell_document::counted;
 use bottomwell_pages::{Assets, bundle};
 use bottomwell_report::NamedChange;
 use maud::html;
-pub(crate) use numbers::{Shown, numbers_html};
+pub(crate) use numbers::{ENTRIES, Shown, numbers_html};
 
 /// The latest run of a career from which the design can be played.
 pub(crate) const LATEST_STAGE: u64 = 200;

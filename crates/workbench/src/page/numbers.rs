@@ -10,7 +10,8 @@ use super::schema::Schema;
 use crate::question::is_within;
 
 /// The lists whose entries can be added and removed, each with what is asked of a new one besides its name.
-const ENTRIES: [(&str, &str); 3] = [("walls", "Depth"), ("biomes", "First row"), ("skills", "Cost")];
+pub(crate) const ENTRIES: [(&str, &str); 3] =
+    [("walls", "Depth"), ("biomes", "First row"), ("skills", "Cost")];
 /// The lists within those whose items can be added and removed, each with what an item is called.
 const ITEMS: [(&str, &str); 4] = [
     ("effects", "an effect"),
