@@ -212,7 +212,7 @@ test("what cannot be played is neither saved nor opened, and each refusal is sai
       await page.keyboard.press("Escape");
       return words;
     };
-const add = (name, number) => page.locator("#new-name").fill(name).then(() => page.locator("#new-number").fill(number)).then(() => page.keyboard.press("Enter"));
+    const add = (name, number) => page.locator("#new-name").fill(name).then(() => page.locator("#new-number").fill(number)).then(() => page.keyboard.press("Enter"));
     await unfolded(page);
     await page.getByRole("button", { name: "Remove Crust" }).click();
     await page.locator("body[data-state=invalid]").waitFor();

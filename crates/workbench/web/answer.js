@@ -11,7 +11,7 @@ import { aSecond, messageOf, part, post, tab } from "./server.js";
  * @property {[done: string, all: string]} [runs]
  * @property {string} [html] Only if it is new, as are the next three.
  * @property {string} [games] What the address of each of its games begins with.
-* @property {Record<string, string>} [paybacks]
+ * @property {Record<string, string>} [paybacks]
  * @property {Record<string, string>} [capped]
  * @property {import("./fields.js").Mistake[]} [mistakes]
  * @property {string} [error]
@@ -43,7 +43,7 @@ function setStatus(state, text) {
  * @returns {void}
  */
 function showAnswer({ state, runs, html, games, paybacks, capped, mistakes = [], error = "" }) {
-showMistakes(mistakes, error);
+  showMistakes(mistakes, error);
   if (capped || state === "invalid") showCaps(capped ?? {});
   if (html !== undefined) {
     const folds = () => [...part("answer").querySelectorAll("details")];
@@ -72,7 +72,7 @@ export async function ask() {
       const answer = await post("answer", { turn, question: question(), seen });
       if (own !== turn || answer.state === "overtaken") return;
       if (answer.layout !== layout) {
-await loadFields();
+        await loadFields();
         layout = own === turn ? answer.layout : "";
       }
       if (own !== turn) return;

@@ -89,7 +89,7 @@ export async function save() {
   /** @type {() => Promise<void>} */
   const write = async () => {
     /** @type {Preview} */
-const { error } = await post("save", { question: asked, stamp: preview.stamp });
+    const { error } = await post("save", { question: asked, stamp: preview.stamp });
     if (error) return tell("Nothing was saved", { account: error }, ["Show the changes again", save]);
     dropAllEdits();
   };

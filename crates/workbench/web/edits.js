@@ -4,7 +4,7 @@ import { aSecond, messageOf, part, post, tab } from "./server.js";
 
 /**
  * @typedef {{ value: string, was?: string }} Edit `was` is what the files had when it was made.
-* @typedef {object} Draft
+ * @typedef {object} Draft
  * @property {[string, Edit][]} edits
  * @property {Record<string, unknown>} base
  * @property {string} player

@@ -7,7 +7,7 @@ import { control, part, post } from "./server.js";
  * @typedef {{ key: string | null, message: string, help: string | null }} Mistake
  * @typedef {object} Numbers
  * @property {string} [error]
-* @property {[string, string][]} edits The tab's, carried over to the files as they are now.
+ * @property {[string, string][]} edits The tab's, carried over to the files as they are now.
  * @property {string[]} dropped What is to be said of those that could not be.
  * @property {Record<string, unknown>} entries
  * @property {string} stamp

@@ -194,7 +194,7 @@ impl<'a> Case<'a> {
                 "tune plan.toml --trials 6".into()
             }
             9 => format!("skills{player}{}{}", self.flag("games", &[2, 12, 40]), self.flag("runs", &[2, 8])),
-10 if round == 0 => format!("sensitivity{player} --games 40 --keys money"),
+            10 if round == 0 => format!("sensitivity{player} --games 40 --keys money"),
             10 => {
                 let (metric, sample) = if self.pick(&[true, false]) { (self.pick(&METRICS), games) } else { (self.pick(&OF_CAREERS), careers) };
                 format!("sensitivity{player}{sample} --metric {metric} --keys money,walls.iron.hp,skills.engine.cost")
