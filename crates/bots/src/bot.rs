@@ -7,14 +7,16 @@ use fearless_simd::Simd;
 
 use crate::{
     Aim, Hands, Keys, Player, Profile, ProfileError, Vectors, View,
+    columns::Columns,
     evaluate::BIAS,
     field::Field,
     luck::Luck,
-    outlook::{Outlook, Prices, clear_called_for},
+    outlook::{Outlook, Position, Prices, clear_called_for},
     pace::share_of_time_lost,
-    pool::{Move, Source},
-    shapes::{DROP_SLOTS, Spot},
+    pool::{Move, SLOTS, Source},
+    shapes::Spot,
     tools,
+    trials::Trials,
     vectors::at_level,
     waver::Waver,
     {expand::Reach, search::Search},
@@ -128,8 +130,10 @@ impl Bot {
 
     #[inline(always)]
     fn rank_with<S: Simd>(&mut self, simd: S, view: &View<'_>) -> Vec<Ranked> {
-        self.look(simd, view, Reach::of(&self.profile));
-        let mut moves = Vec::with_capacity(2 * DROP_SLOTS);
+        let mut moves = Vec::with_capacity(SLOTS);
+        let Some(cache) = &self.cache else { return moves };
+        let (outlook, position) = (cache.outlook(view, &self.profile), Position::of(simd, view));
+        self.search.run(&mut Trials::new(simd, &outlook, &position), Reach::of(&self.profile));
         while let Some(next) = self.search.choice(simd, moves.len()) {
             moves.push(Ranked {
                 at: next.spot.placement(),
@@ -144,7 +148,7 @@ impl Bot {
     /// Whether a placement would leave more empty cells with no way to the sky than there are now.
     #[doc(hidden)]
     pub fn seals(&self, view: &View<'_>, at: Placement) -> bool {
-        at_level!(self.vectors, simd => Field::of(simd, view.board()).seals(simd, Spot::of(at)))
+        at_level!(self.vectors, simd => Field::of(simd, view.board()).vector(simd).is_sealed_by(Spot::of(at)))
     }
 
     /// Learns the prices of a new game, and what a new wall calls for. True if the game is new.
@@ -165,71 +169,43 @@ impl Bot {
     }
 
     #[inline(always)]
-    fn look<S: Simd>(&mut self, simd: S, view: &View<'_>, reach: Reach) {
-        if let Some(cache) = &self.cache {
-            self.search.run(simd, &cache.outlook(view, &self.profile), reach);
-        }
-    }
+    fn decide<S: Simd>(&mut self, simd: S, view: &View<'_>, luck: Luck, keys: &mut Keys) {
+        let Self { profile, aim, cache: Some(cache), search, hands, .. } = self else { return };
+        let (outlook, position) = (cache.outlook(view, profile), Position::of(simd, view));
+        let mut root = Trials::new(simd, &outlook, &position);
+        let lock_at = hands.pace.next_lock(view.now(), &luck);
+        let slips = u64::from(luck.mistake) < profile.mistake_bp;
+        let waver = Waver::of(profile, share_of_time_lost(profile.fluster, view, lock_at));
+        let tucks = profile.tucks && u64::from(luck.overlook) >= profile.overlook_bp;
+        search.run(&mut root, Reach { tucks, ..Reach::of(profile) });
 
-    /// Plans the keys for using a tool, if one is worth it and the move can be made.
-    #[inline(always)]
-    fn use_tool<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &View<'_>,
-        luck: &Luck,
-        lock_at: u64,
-        keys: &mut Keys,
-    ) -> bool {
-        let Some((cache, plain)) = self.cache.as_ref().zip(self.search.best_score()) else { return false };
-        let saves_charges = self.aim != Some(Aim::Charges);
-        let found = tools::worthwhile(
-            simd,
-            &cache.outlook(view, &self.profile),
-            &self.profile,
-            plain,
-            luck,
-            saves_charges,
-        );
-        found.is_some_and(|found| {
+        if !view.is_first_version()
+            && !slips
+            && let Some(plain) = search.best_score()
+            && let Some(found) =
+                tools::worthwhile(&mut root, profile, plain, &luck, *aim != Some(Aim::Charges))
+        {
             let source = Source { parent: 0, dealt: Some(found.spot.piece) };
             let choice = Move { source, spot: found.spot, tucked: false, score: 0 };
-            self.hands.carry_out(view, choice, Some(found.tool), lock_at, keys)
-        })
-    }
-
-    #[inline(always)]
-    fn decide<S: Simd>(&mut self, simd: S, view: &View<'_>, luck: Luck, keys: &mut Keys) {
-        let tucks = self.profile.tucks && u64::from(luck.overlook) >= self.profile.overlook_bp;
-        self.look(simd, view, Reach { tucks, ..Reach::of(&self.profile) });
-
-        let lock_at = self.hands.pace.next_lock(view.now(), &luck);
-        let slips = u64::from(luck.mistake) < self.profile.mistake_bp;
-        let flustered = share_of_time_lost(self.profile.fluster, view, lock_at);
-        let has_used_tool =
-            !view.is_first_version() && !slips && self.use_tool(simd, view, &luck, lock_at, keys);
-        if !has_used_tool {
-            let mut meant = match Waver::of(&self.profile, flustered) {
-                Some(waver) if !slips => {
-                    waver.choose(simd, &mut self.search, &Field::of(simd, view.board()), luck.whim)
-                }
-                _ => {
-                    let slip = 1 + luck.which as usize / 2;
-                    let rank = if slips && self.search.choice(simd, slip).is_some() { slip } else { 0 };
-                    self.search.choice(simd, rank).map(|choice| (rank, choice))
-                }
-            };
-            loop {
-                let Some((rank, choice)) = meant else {
-                    return self.hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys);
-                };
-                if self.hands.carry_out(view, choice, None, lock_at, keys) {
-                    break;
-                }
-                meant = self.search.choice(simd, rank + 1).map(|choice| (rank + 1, choice));
+            if hands.carry_out(view, choice, Some(found.tool), lock_at, keys) {
+                return luck.misdrop(profile, keys);
             }
         }
-        luck.misdrop(&self.profile, keys);
+        let mut meant = match waver {
+            Some(waver) if !slips => waver.choose(search, &root, luck.whim),
+            _ => {
+                let slip = 1 + luck.which as usize / 2;
+                let rank = if slips && search.choice(simd, slip).is_some() { slip } else { 0 };
+                search.choice(simd, rank).map(|choice| (rank, choice))
+            }
+        };
+        while let Some((rank, choice)) = meant {
+            if hands.carry_out(view, choice, None, lock_at, keys) {
+                return luck.misdrop(profile, keys);
+            }
+            meant = search.choice(simd, rank + 1).map(|choice| (rank + 1, choice));
+        }
+        hands.pace.schedule(view, &[Input::HardDrop], lock_at, false, keys);
     }
 }
 

@@ -1,317 +1,292 @@
-//! Scores straight drops by what they change: one shape at a time, and one column of the board a lane.
+//! Scores straight drops by what they change, with a byte lane for each.
 //!
 //! A drop that fills no row changes only the columns that it lands on, and how those stand to their
 //! neighbours. So its score is the [`Surface`]'s plus a few differences, in the features of
-//! [`evaluate`](crate::evaluate).
+//! [`evaluate`](crate::evaluate). A mask is -1 where it holds, so taking one away counts it.
 
-use bottomwell_core::{Board, Piece};
-use fearless_simd::{Simd, i32x8, mask16x16, prelude::*, u16x16};
+use fearless_simd::{Simd, i32x8, mask8x32, prelude::*, u8x32};
 
 use crate::{
-    evaluate::{Counts, EXTRA_HEIGHT, HAS_LEFT},
-    shapes::{DROP_SLOTS, SHAPES, Shape, distinct},
-    surface::{Surface, Table},
+    columns::Counts,
+    layout::{Each, LANES, Layout, MAX_PASSES, Pass},
+    surface::{ByteLanes, DANGER_OFFSET, Surface, Table, WALL},
 };
 
-/// Every straight drop of one piece, orientation by orientation and from left to right.
+/// Every straight drop of a layout.
 #[derive(Clone, Debug)]
 #[repr(C, align(32))]
 pub(crate) struct Drops {
-    /// 0 in a slot that holds no move.
-    pub(crate) scores: [u32; DROP_SLOTS],
-    /// Where each lands, with room for a whole vector after the first of the last orientation.
-    pub(crate) rows: [i16; DROP_SLOTS + 8],
+    /// By slot; 0 in one that holds no move.
+    pub(crate) scores: [u32; MAX_PASSES * LANES],
+    /// By lane: the row where it lands.
+    pub(crate) rows: [i8; MAX_PASSES * LANES],
 }
 
 impl Drops {
-    pub(crate) const NONE: Self = Self { scores: [0; DROP_SLOTS], rows: [0; DROP_SLOTS + 8] };
+    pub(crate) const NONE: Self = Self { scores: [0; _], rows: [0; _] };
 
-    /// Scores a piece's drops. Gives a bit for each whose score is of no use, as it fills a row or comes
-    /// too high.
+    /// Scores a layout's drops. Gives a bit for the lane of each whose score is of no use: it fills a row, comes too
+    /// high, or lies among very deep wells.
     #[inline(always)]
-    pub(crate) fn score<S: Simd>(&mut self, surface: &Surface<S>, piece: Piece) -> u64 {
-        match piece {
-            Piece::I => self.score_piece::<S, 0>(surface),
-            Piece::O => self.score_piece::<S, 1>(surface),
-            Piece::T => self.score_piece::<S, 2>(surface),
-            Piece::S => self.score_piece::<S, 3>(surface),
-            Piece::Z => self.score_piece::<S, 4>(surface),
-            Piece::J => self.score_piece::<S, 5>(surface),
-            Piece::L => self.score_piece::<S, 6>(surface),
-        }
-    }
-
-    // One copy for each piece, in which its shapes are constants.
-    #[inline(never)]
-    fn score_piece<S: Simd, const P: usize>(&mut self, surface: &Surface<S>) -> u64 {
-        surface.simd.vectorize(
-            #[inline(always)]
-            move || {
-                let mut slot = 0;
-                let mut unscored = self.score_shape(surface, const { SHAPES[P][0] }, &mut slot);
-                if distinct(Piece::ALL[P]) > 1 {
-                    unscored |= self.score_shape(surface, const { SHAPES[P][1] }, &mut slot);
-                }
-                if distinct(Piece::ALL[P]) > 2 {
-                    unscored |= self.score_shape(surface, const { SHAPES[P][2] }, &mut slot);
-                    unscored |= self.score_shape(surface, const { SHAPES[P][3] }, &mut slot);
-                }
-                unscored
-            },
-        )
-    }
-
-    /// Writes one shape's drops from a slot on, and moves that past them.
-    #[inline(always)]
-    fn score_shape<S: Simd>(&mut self, surface: &Surface<S>, shape: Shape, slot: &mut usize) -> u64 {
-        let count = Board::WIDTH + 1 - usize::from(shape.width);
-        let first = std::mem::replace(slot, *slot + count);
-        let landed = Landed::new(surface, shape);
-        let [left, right] = landed.scores();
-        self.scores[first..first + 8].copy_from_slice(left.cast_unsigned().as_slice());
-        for x in 8..count {
-            self.scores[first + x] = right[x - 8] as u32;
-        }
-        landed.y.store_slice(&mut self.rows[first..first + 16]);
-        (!landed.is_plain().to_bitmask() & ((1 << count) - 1)) << first
-    }
-}
-
-/// One shape, dropped with its left edge in each column.
-struct Landed<'s, S: Simd> {
-    surface: &'s Surface<S>,
-    shape: Shape,
-    /// Its lowest row: as a number, and as the set of all rows from there up.
-    y: Counts<S>,
-    from_y: u16x16<S>,
-}
-
-/// Runs a block for each of the first few numbers that a condition allows. Unlike a loop it is sure to
-/// be unrolled, so that all it reads of a shape is a constant.
-macro_rules! each {
-    ($i:ident in [$($value:literal),*] if $condition:expr => $block:block) => {
-        $({
-            let $i: isize = $value;
-            if $condition $block
-        })*
-    };
-}
-
-impl<'s, S: Simd> Landed<'s, S> {
-    #[inline(always)]
-    fn new(surface: &'s Surface<S>, shape: Shape) -> Self {
-        let simd = surface.simd;
-        let (mut y, mut blocked) = (Counts::splat(simd, i16::MIN), Counts::splat(simd, 0));
-        each!(i in [0, 1, 2, 3] if i < shape.width.into() => {
-            y = y.max(surface.heights.at(simd, i) - shape.bottom(i));
-            blocked |= surface.under_top.at(simd, i) << shape.bottom(i) as u32;
-        });
-        Self { surface, shape, y, from_y: (!blocked).bitcast() }
-    }
-
-    /// A table's entries for the column so far to the right of the shape's left edge.
-    #[inline(always)]
-    fn at(&self, table: &Table, dx: isize) -> Counts<S> {
-        table.at(self.surface.simd, dx)
-    }
-
-    #[inline(always)]
-    fn splat(&self, value: i16) -> Counts<S> {
-        Counts::splat(self.surface.simd, value)
-    }
-
-    /// A number where a condition holds, and 0 elsewhere.
-    #[inline(always)]
-    fn only(&self, condition: mask16x16<S>, value: Counts<S>) -> Counts<S> {
-        condition.to_vector() & value
-    }
-
-    #[inline(always)]
-    fn width(&self) -> isize {
-        self.shape.width.into()
-    }
-
-    /// One of the shape's rows, as a set.
-    #[inline(always)]
-    fn row(&self, row: isize) -> u16x16<S> {
-        (self.from_y ^ (self.from_y >> 1)) >> row as u32
-    }
-
-    #[inline(always)]
-    fn is_plain(&self) -> mask16x16<S> {
-        let is_too_high = (self.y + i16::from(self.shape.height)).simd_gt(self.surface.plain_up_to);
-        self.rows_left_lacking(0).simd_eq(0) & !is_too_high
-    }
-
-    /// The scores of the first eight lanes, and of the rest.
-    #[inline(always)]
-    fn scores(&self) -> [i32x8<S>; 2] {
-        let (surface, w) = (self.surface, &self.surface.weights);
-        let unholed = self.unholed_rows();
-        let ready = ((self.rows_left_lacking(1) | surface.lacking[1]) & unholed).count_ones().cast_signed();
-        let danger = self.danger();
-        let mut sum = Sum::new(surface.simd, surface.score as i32);
-        sum.add(self.y + self.y + i16::from(self.shape.height), self.holes(), w[0]);
-        sum.add(self.pairs_of_row_transitions(), self.columns_left_hanging(), w[1]);
-        sum.add(self.hole_depth(), (unholed ^ surface.unholed_rows).count_ones().cast_signed(), w[2]);
-        sum.add(self.wells(), self.bumpiness(), w[3]);
-        sum.add(self.cover(), danger * danger, w[4]);
-        sum.add(ready.min(4), ready.min(surface.called_for), w[5]);
-        sum.lanes()
-    }
-
-    /// The row of its lowest cell in one of its columns.
-    #[inline(always)]
-    fn bottom(&self, i: isize) -> Counts<S> {
-        self.y + self.shape.bottom(i)
-    }
-
-    /// The height of a column, which may be beside the shape.
-    #[inline(always)]
-    fn height(&self, dx: isize) -> Counts<S> {
-        if (0..self.width()).contains(&dx) {
-            self.y + self.shape.top(dx)
+    pub(crate) fn score<S: Simd>(&mut self, surface: &Surface<S>, layout: &Layout) -> u128 {
+        self.scores[LANES..].fill(0);
+        if layout.is_long {
+            self.score_within::<S, 4>(surface, layout)
         } else {
-            self.at(&self.surface.heights, dx)
+            self.score_within::<S, 3>(surface, layout)
         }
     }
 
+    /// The same, for shapes that fit a square of `SIDE` cells.
     #[inline(always)]
-    fn holes(&self) -> Counts<S> {
-        let mut holes = self.splat(0);
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            holes += self.bottom(i) - self.at(&self.surface.heights, i);
-        });
-        holes
-    }
-
-    /// Each has two more transitions.
-    #[inline(always)]
-    fn columns_left_hanging(&self) -> Counts<S> {
-        let mut hanging = self.splat(self.shape.width.into());
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            hanging += self.bottom(i).simd_eq(self.at(&self.surface.heights, i)).to_vector();
-        });
-        hanging
-    }
-
-    /// Each end of each of its rows makes a transition, or takes one away.
-    #[inline(always)]
-    fn pairs_of_row_transitions(&self) -> Counts<S> {
-        let mut pairs = self.splat(-i16::from(self.shape.height));
-        each!(row in [0, 1, 2, 3] if row < self.shape.height.into() => {
-            let (first, last) = self.shape.ends(row as u32);
-            for beside in [first - 1, last + 1] {
-                let cell = self.at(&self.surface.columns, beside) & self.row(row).cast_signed();
-                pairs -= cell.simd_eq(0).to_vector();
+    fn score_within<S: Simd, const SIDE: usize>(&mut self, surface: &Surface<S>, layout: &Layout) -> u128 {
+        let before = Before::of::<SIDE>(surface);
+        let mut unscored = 0;
+        let outputs = self.scores.as_chunks_mut::<LANES>().0.iter_mut().zip(self.rows.as_chunks_mut().0);
+        for (nth, (pass, (scores, rows))) in layout.passes.iter().zip(outputs).enumerate() {
+            let landed = Landed::<S, SIDE>::new(surface, pass);
+            (landed.y + surface.floor).store_array(rows);
+            let (sum, is_odd) = landed.differences(&before);
+            for ((part, is_used), scores) in
+                sum.parts().into_iter().zip(&pass.is_used).zip(scores.as_chunks_mut().0)
+            {
+                let is_used = i32x8::load_array_ref(surface.simd, is_used);
+                ((part + surface.score as i32) & is_used).cast_unsigned().store_array(scores);
             }
-        });
-        pairs
-    }
-
-    /// Its cells count where they lie over a hole. Over a new one, those below no longer do.
-    #[inline(always)]
-    fn hole_depth(&self) -> Counts<S> {
-        let mut change = self.splat(0);
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            let before = self.at(&self.surface.hole_depths, i);
-            let leaves_hole = self.bottom(i).simd_gt(self.at(&self.surface.holes_over, i));
-            change += self.only(leaves_hole | before.simd_gt(0), self.splat(self.shape.cells_in(i)));
-            change -= self.only(leaves_hole, before);
-        });
-        change
-    }
-
-    #[inline(always)]
-    fn cover(&self) -> Counts<S> {
-        let mut cover = self.splat(0);
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            let covers = self.bottom(i).simd_gt(self.at(&self.surface.covers_over, i));
-            cover += self.only(covers, self.splat(self.shape.cells_in(i)));
-        });
-        cover
-    }
-
-    #[inline(always)]
-    fn unholed_rows(&self) -> u16x16<S> {
-        let mut rows = u16x16::splat(self.surface.simd, self.surface.unholed_rows);
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            let under_top = self.at(&self.surface.under_top, i).cast_unsigned();
-            rows &= under_top | self.from_y >> self.shape.bottom(i) as u32;
-        });
-        rows
-    }
-
-    #[inline(always)]
-    fn wells(&self) -> Counts<S> {
-        let mut twice = self.splat(0);
-        each!(i in [-1, 0, 1, 2, 3, 4] if i <= self.width() => {
-            if !self.shape.is_no_well(i) {
-                let (rim, height) = (self.height(i - 1).min(self.height(i + 1)), self.height(i));
-                let depth = rim.max(height) - height;
-                twice += depth * (depth + 1);
-            }
-            twice -= self.at(&self.surface.twice_wells, i);
-        });
-        twice >> 1
-    }
-
-    #[inline(always)]
-    fn bumpiness(&self) -> Counts<S> {
-        let mut change = self.splat(0);
-        each!(i in [0, 1, 2, 3, 4] if i <= self.width() => {
-            let bump = if 0 < i && i < self.width() {
-                self.splat((self.shape.top(i - 1) - self.shape.top(i)).abs())
-            } else {
-                (self.height(i - 1) - self.height(i)).abs() & self.at(&const { Table::new(HAS_LEFT, 0) }, i)
-            };
-            change += bump - self.at(&self.surface.bumps, i);
-        });
-        change
-    }
-
-    #[inline(always)]
-    fn danger(&self) -> Counts<S> {
-        let mut over_y = self.splat(0);
-        each!(i in [0, 1, 2, 3] if i < self.width() => {
-            over_y = over_y.max(self.at(&const { Table::new(EXTRA_HEIGHT, 0) }, i) + self.shape.top(i));
-        });
-        (self.y + over_y - self.surface.safe_height).max(self.surface.danger)
-    }
-
-    /// Those of the shape's rows that it leaves with `cells` empty.
-    #[inline(always)]
-    fn rows_left_lacking(&self, cells: usize) -> u16x16<S> {
-        let mut rows = u16x16::splat(self.surface.simd, 0);
-        each!(row in [0, 1, 2, 3] if row < self.shape.height.into() => {
-            let (first, last) = self.shape.ends(row as u32);
-            rows |= self.row(row) & self.surface.lacking[cells + (last - first) as usize + 1];
-        });
-        rows
+            unscored |= u128::from(is_odd.to_bitmask() as u32 & pass.used_lanes) << (LANES * nth);
+        }
+        unscored
     }
 }
 
-/// A sum of counts times weights, in 32 bits. Processors multiply and add two of them at once, and pair
-/// them up quickest within each half of a vector. So one part has lanes 0 to 3 and 8 to 11, and the
-/// other the rest.
-struct Sum<S: Simd>([i32x8<S>; 2]);
+/// For each column that a square could start in: the sums over all that a shape in that square can change.
+struct Before<S: Simd> {
+    wells: Table<S>,
+    bumps: Table<S>,
+}
+
+impl<S: Simd> Before<S> {
+    #[inline(always)]
+    fn of<const SIDE: usize>(Surface { wells, bumps, .. }: &Surface<S>) -> Self {
+        let two_wells = Table(wells.0.saturating_add(wells.further::<1>()));
+        let two_bumps = Table(bumps.0 + bumps.further::<1>());
+        let last_wells = if SIDE == 4 { two_wells.further::<3>() } else { wells.further::<3>() };
+        let four_bumps = two_bumps.0 + two_bumps.further::<2>();
+        Self {
+            wells: Table(
+                two_wells.further::<15>().saturating_add(two_wells.further::<1>()).saturating_add(last_wells),
+            ),
+            bumps: Table(if SIDE == 4 { four_bumps + bumps.further::<4>() } else { four_bumps }),
+        }
+    }
+}
+
+/// The drops of one pass, where they have come to rest.
+struct Landed<'a, S: Simd, const SIDE: usize> {
+    surface: &'a Surface<S>,
+    pass: &'a Pass,
+    /// The lowest row of each.
+    y: ByteLanes<S>,
+    /// The heights of the columns from two to its left, before it came.
+    heights: [ByteLanes<S>; 8],
+}
+
+/// What the drops of a pass do to the columns that they land on.
+struct ColumnChanges<S: Simd> {
+    /// As in [`Landed`], with the drop.
+    heights: [ByteLanes<S>; 8],
+    holes: ByteLanes<S>,
+    /// The columns with a new hole. Each has two more transitions.
+    hanging: ByteLanes<S>,
+    hole_depth: ByteLanes<S>,
+    cover: ByteLanes<S>,
+    /// The rows with a new hole are those from the first of these up to the second. No shape leaves a row out.
+    holed_rows: [ByteLanes<S>; 2],
+}
+
+/// What they do to the rows that they land in.
+struct RowChanges<S: Simd> {
+    pairs_of_transitions: ByteLanes<S>,
+    made_ready: ByteLanes<S>,
+    is_any_full: mask8x32<S>,
+}
+
+impl<'a, S: Simd, const SIDE: usize> Landed<'a, S, SIDE> {
+    #[inline(always)]
+    fn new(surface: &'a Surface<S>, pass: &'a Pass) -> Self {
+        let none = ByteLanes::splat(surface.simd, 0);
+        let mut landed = Self { surface, pass, y: none, heights: [none; 8] };
+        for nth in 0..SIDE + 4 {
+            landed.heights[nth] = surface.heights.at(landed.each(&pass.around[nth]));
+        }
+        for dx in 0..SIDE {
+            landed.y = landed.y.max(landed.heights[dx + 2] - landed.each(&pass.columns[dx].bottom));
+        }
+        landed
+    }
+
+    #[inline(always)]
+    fn each(&self, numbers: &Each) -> ByteLanes<S> {
+        ByteLanes::load_array_ref(self.surface.simd, numbers)
+    }
+
+    #[inline(always)]
+    fn splat(&self, value: i8) -> ByteLanes<S> {
+        ByteLanes::splat(self.surface.simd, value)
+    }
+
+    /// The weighted differences, and the lanes in which they do not tell the whole story.
+    #[inline(always)]
+    fn differences(&self, before: &Before<S>) -> (Sum<S>, mask8x32<S>) {
+        let (surface, w, x) = (self.surface, &self.surface.weights, self.each(&self.pass.around[2]));
+        let mut sum = Sum::new(surface.simd);
+        let columns = self.column_changes();
+        let top = self.y + self.each(&self.pass.height);
+        sum.add(self.y + top, columns.holes, w[0]);
+        sum.add(columns.cover, self.danger_squared(), w[4]);
+
+        let (wells, wells_before) = (self.wells(&columns.heights), before.wells.at(x));
+        sum.add(wells - wells_before, self.bumps(&columns.heights) - before.bumps.at(x), w[3]);
+
+        let [first_holed, last_holed] = columns.holed_rows;
+        let spoilt = surface.sound_under.at(last_holed) - surface.sound_under.at(first_holed);
+        sum.add(columns.hole_depth, spoilt & 15, w[2]);
+
+        let rows = self.row_changes(columns.holed_rows);
+        let still_ready = (surface.sound_under.at(self.splat(15)) - spoilt).cast_unsigned() >> 4;
+        let ready = still_ready.cast_signed() + rows.made_ready;
+        sum.add(rows.pairs_of_transitions, columns.hanging, w[1]);
+        sum.add(ready.min(4), ready.min(surface.called_for), w[5]);
+
+        let is_too_deep = wells.max(wells_before).simd_eq(i8::MAX);
+        (sum, rows.is_any_full | top.simd_gt(surface.plain_up_to) | is_too_deep)
+    }
+
+    #[inline(always)]
+    fn column_changes(&self) -> ColumnChanges<S> {
+        let (surface, none) = (self.surface, self.splat(0));
+        let (mut holes, mut hanging, mut hole_depth, mut cover) = (none, none, none, none);
+        let (mut heights, mut first_holed, mut last_holed) = (self.heights, self.splat(i8::MAX), none);
+        for dx in 0..SIDE {
+            let (shape, column) = (&self.pass.columns[dx], self.each(&self.pass.around[dx + 2]));
+            let (before, cells) = (self.heights[dx + 2], self.each(&shape.cells));
+            heights[dx + 2] = before.max(self.y + self.each(&shape.top));
+            let bottom = heights[dx + 2] - cells;
+            let hangs = bottom.simd_gt(before).to_vector();
+            holes += bottom - before;
+            hanging -= hangs;
+            first_holed = first_holed.min(before | !hangs & i8::MAX);
+            last_holed = last_holed.max(bottom & hangs);
+
+            // Its cells count where they lie over a hole above the ground. Over a new one, those below no longer do.
+            let depth_before = surface.hole_depths.at(column);
+            let leaves_hole = hangs & bottom.simd_gt(surface.ground_height).to_vector();
+            hole_depth += (leaves_hole | depth_before.simd_gt(0).to_vector()) & cells;
+            hole_depth -= leaves_hole & depth_before;
+            cover += bottom.simd_gt(surface.covers_over.at(column)).to_vector() & cells;
+        }
+        let holed_rows = [first_holed.min(last_holed), last_holed];
+        ColumnChanges { heights, holes, hanging, hole_depth, cover, holed_rows }
+    }
+
+    #[inline(always)]
+    fn row_changes(&self, [first_holed, last_holed]: [ByteLanes<S>; 2]) -> RowChanges<S> {
+        let surface = self.surface;
+        let mut changes = RowChanges {
+            pairs_of_transitions: -self.each(&self.pass.rows_at_a_side),
+            made_ready: self.splat(0),
+            is_any_full: mask8x32::splat(surface.simd, false),
+        };
+        for dy in 0..SIDE {
+            let shape = &self.pass.rows[dy];
+            let row = if dy == 0 { self.y } else { self.y + self.each(&shape.number) };
+            // Between two empty cells a row of the shape makes two transitions, and between two filled ones it ends two.
+            let beside = surface.cells[0].at(row) & self.each(&shape.beside[0])
+                | surface.cells[1].at(row) & self.each(&shape.beside[1]);
+            changes.pairs_of_transitions -= beside.simd_eq(0).to_vector();
+            changes.pairs_of_transitions += beside.simd_eq(self.each(&shape.both_beside)).to_vector();
+
+            let lacking = surface.lacking.at(row) - self.each(&shape.cells);
+            changes.is_any_full |= lacking.simd_eq(0);
+            let is_ready = lacking.simd_eq(1);
+            // No shape hangs over more than two of its own rows.
+            let is_holed = row.simd_ge(first_holed) & row.simd_lt(last_holed);
+            changes.made_ready -= (if dy < 2 { is_ready & !is_holed } else { is_ready }).to_vector();
+        }
+        changes
+    }
+
+    /// The wells in and beside the square, up to the most that a lane holds.
+    #[inline(always)]
+    fn wells(&self, heights: &[ByteLanes<S>; 8]) -> ByteLanes<S> {
+        let by_depth =
+            Table::new(self.surface.simd, [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120]);
+        let mut wells = self.splat(0);
+        for nth in 1..SIDE + 3 {
+            let rim: u8x32<S> = heights[nth - 1].min(heights[nth + 1]).cast_unsigned();
+            let depth = rim.saturating_sub(heights[nth].cast_unsigned());
+            wells = wells.saturating_add(by_depth.at(depth.cast_signed()));
+        }
+        wells
+    }
+
+    /// The steps in height within the square and at its sides.
+    #[inline(always)]
+    fn bumps(&self, heights: &[ByteLanes<S>; 8]) -> ByteLanes<S> {
+        let mut bumps = self.splat(0);
+        for nth in 2..SIDE + 3 {
+            let step = (heights[nth - 1] - heights[nth]).abs();
+            bumps += step & step.simd_lt(WALL / 2).to_vector();
+        }
+        bumps
+    }
+
+    #[inline(always)]
+    fn danger_squared(&self) -> ByteLanes<S> {
+        const SQUARES: [i8; 16] = {
+            let (mut squares, mut danger) = ([0; 16], 0);
+            while danger < 16 {
+                squares[danger as usize] = (danger * danger - DANGER_OFFSET) as i8;
+                danger += 1;
+            }
+            squares
+        };
+        let own = self.y + self.each(&self.pass.danger_height) - self.surface.safe_height;
+        Table::new(self.surface.simd, SQUARES).at(own.max(self.surface.danger))
+    }
+}
+
+/// A sum of counts times weights, in 32 bits. Processors multiply and add two 16-bit numbers at once. Each count is
+/// the upper byte of one, which keeps its sign, so the sum is 256 times too great. With no weight over
+/// [`Weights::LIMIT`](crate::Weights::LIMIT), that still fits.
+struct Sum<S: Simd>([i32x8<S>; 4]);
 
 impl<S: Simd> Sum<S> {
     #[inline(always)]
-    fn new(simd: S, start: i32) -> Self {
-        Self([i32x8::splat(simd, start); 2])
+    fn new(simd: S) -> Self {
+        Self([i32x8::splat(simd, 0); 4])
     }
 
     #[inline(always)]
-    fn add(&mut self, a: Counts<S>, b: Counts<S>, weights: Counts<S>) {
-        let (a, b) = (a.split(), b.split());
-        self.0[0] += a.0.zip_low(b.0).combine(a.1.zip_low(b.1)).pairwise_dot_product(weights);
-        self.0[1] += a.0.zip_high(b.0).combine(a.1.zip_high(b.1)).pairwise_dot_product(weights);
+    fn add(&mut self, a: ByteLanes<S>, b: ByteLanes<S>, weights: Counts<S>) {
+        let none = ByteLanes::splat(a.simd, 0);
+        let [first, second] = zip_within_halves(a, b);
+        let words = [zip_within_halves(none, first), zip_within_halves(none, second)];
+        for (part, pairs) in self.0.iter_mut().zip(words.as_flattened()) {
+            *part += pairs.bitcast::<Counts<S>>().pairwise_dot_product(weights);
+        }
     }
 
+    /// In the order of the slots.
     #[inline(always)]
-    fn lanes(self) -> [i32x8<S>; 2] {
-        let (low, high) = (self.0[0].split(), self.0[1].split());
-        [low.0.combine(high.0), low.1.combine(high.1)]
+    fn parts(self) -> [i32x8<S>; 4] {
+        let [a, b, c, d] = self.0;
+        [a >> 8, b >> 8, c >> 8, d >> 8]
     }
+}
+
+#[inline(always)]
+fn zip_within_halves<S: Simd>(a: ByteLanes<S>, b: ByteLanes<S>) -> [ByteLanes<S>; 2] {
+    let (a, b) = (a.split(), b.split());
+    [a.0.zip_low(b.0).combine(a.1.zip_low(b.1)), a.0.zip_high(b.0).combine(a.1.zip_high(b.1))]
 }

@@ -5,12 +5,12 @@ use fearless_simd::Simd;
 
 use crate::{
     Profile,
-    evaluate::score,
     flood::Landings,
-    outlook::{Outlook, Position},
-    pool::{Move, Pool, Source},
-    shapes::Spot,
+    layout::{Layout, slot_of},
+    outlook::Outlook,
+    pool::{Pool, Source},
     surface::Surface,
+    trials::Trials,
 };
 
 /// What a search may do.
@@ -45,65 +45,40 @@ pub(crate) fn piece_at(outlook: &Outlook<'_>, index: u8) -> Option<Piece> {
 
 /// Adds every move from a position to a pool. It is a function of its own so that it is compiled once.
 #[inline(never)]
-pub(crate) fn expand<S: Simd>(
-    simd: S,
-    outlook: &Outlook<'_>,
-    reach: Reach,
-    from: &Position,
-    parent: u16,
-    pool: &mut Pool,
-) {
+pub(crate) fn expand<S: Simd>(trials: &mut Trials<'_, S>, reach: Reach, parent: u16, pool: &mut Pool) {
+    let (simd, outlook, from) = (trials.simd, trials.outlook, trials.from);
     simd.vectorize(
         #[inline(always)]
         move || {
             let dealt = piece_at(outlook, from.taken);
             let swapped =
                 if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
-            let (source, pieces) = (Source { parent, dealt }, [dealt, swapped.filter(|_| swapped != dealt)]);
-            let surface = Surface::new(simd, outlook, from);
+            let Some(first) = dealt.or(swapped) else { return };
+            let second = swapped.unwrap_or(first);
+            let surface = Surface::new(trials);
             pool.add_drops(
                 simd,
-                source,
-                pieces,
+                Source { parent, dealt },
+                Layout::of(first, second),
                 #[inline(always)]
-                |moves| {
-                    let mut unscored = 0u128;
-                    for (nth, piece) in pieces.into_iter().enumerate() {
-                        if let Some(piece) = piece {
-                            unscored |= u128::from(moves.drops[nth].score(&surface, piece)) << (64 * nth);
-                        }
-                    }
+                |sheet| {
+                    let mut unscored = sheet.drops.score(&surface, sheet.layout);
                     while unscored != 0 {
-                        let bit = unscored.trailing_zeros() as usize;
-                        let (nth, slot) = (bit / 64, bit % 64);
-                        moves.drops[nth].scores[slot] =
-                            score_in_full(simd, outlook, from, moves.spot(nth, slot));
+                        let slot = slot_of(unscored.trailing_zeros() as usize);
+                        sheet.drops.scores[slot] = trials.score(sheet.spot(slot));
                         unscored &= unscored - 1;
                     }
                 },
             );
-            if reach.tucks && from.field.may_take_tucks(simd) {
-                for piece in pieces.into_iter().flatten() {
-                    for spot in Landings::of(simd, &from.field, piece, from.ceiling).tucked() {
-                        let score = score_in_full(simd, outlook, from, spot);
-                        pool.add_tuck(Move { source, spot, tucked: true, score });
+            if reach.tucks && trials.may_take_tucks() {
+                for piece in [first, second].into_iter().take(1 + usize::from(first != second)) {
+                    if trials.may_tuck(piece) {
+                        for spot in Landings::of(simd, &from.field, piece, from.ceiling).tucked() {
+                            pool.add_tuck(spot, trials.score(spot));
+                        }
                     }
                 }
             }
         },
     );
-}
-
-/// The score of any move, from the whole board that it leaves; 0 if it is not under the ceiling.
-#[inline(never)]
-fn score_in_full<S: Simd>(simd: S, outlook: &Outlook<'_>, from: &Position, spot: Spot) -> u32 {
-    simd.vectorize(
-        #[inline(always)]
-        move || {
-            if spot.y + spot.shape().height > from.ceiling {
-                return 0;
-            }
-            score(simd, outlook, from, &outlook.play(simd, from, spot))
-        },
-    )
 }

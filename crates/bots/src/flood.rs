@@ -7,7 +7,7 @@ use bottomwell_core::{Board, Orientation, Piece, Placement};
 use fearless_simd::{Simd, prelude::*, u32x16};
 
 use crate::{
-    field::{Field, WALLS},
+    field::Field,
     shapes::{SHAPES, Spot, distinct, kick},
 };
 
@@ -77,8 +77,7 @@ impl<S: Simd> Landings<S> {
         }
 
         // With room to turn above the stack, every straight drop is known to be reachable.
-        let high_rows = u32::MAX >> ceiling.saturating_sub(6);
-        let roomy = ceiling >= 6 && (columns & !WALLS.vector(simd) & high_rows).simd_eq(0).all_true();
+        let roomy = ceiling >= 6 && field.is_within(simd, ceiling - 6);
         let mut reached = open;
         if !roomy {
             reached = [spawn(simd, piece, ceiling) & free[0], none, none, none];

@@ -15,12 +15,14 @@
 
 mod aim;
 mod bot;
+mod columns;
 mod drops;
 mod evaluate;
 mod expand;
 mod field;
 mod flood;
 mod hands;
+mod layout;
 mod lots;
 mod luck;
 mod masher;
@@ -36,7 +38,9 @@ mod route;
 mod search;
 mod shapes;
 mod surface;
+mod tool_drops;
 mod tools;
+mod trials;
 mod vectors;
 mod view;
 mod waver;

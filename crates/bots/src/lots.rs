@@ -3,14 +3,13 @@
 //! A move's appeal is its score, less what a [`Waver`] holds against it. Its odds follow from how far that falls
 //! short of the best appeal. The moves are laid end to end by rank, each as long as its odds, and a roll picks a point.
 
-use std::ops::Range;
-
-use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{Simd, i32x8, mask16x16, prelude::*, u16x16};
 
 use crate::{
-    field::Field,
-    pool::{KEYED_VECTORS, Keyed, Move, greatest_key_under},
+    pool::{Move, SLOTS, Sheet},
     search::Search,
+    surface::Table,
+    trials::Trials,
     waver::{MAX_HALVINGS, Waver},
 };
 
@@ -78,63 +77,96 @@ impl<S: Simd> Lots for OneByOne<'_, S> {
     }
 }
 
+/// A number for each slot of a sheet.
+#[derive(Clone, Copy)]
+struct Numbers<S: Simd>([u16x16<S>; SLOTS / 16]);
+
+impl<S: Simd> Numbers<S> {
+    /// The least that is `floor` or more. There must be one.
+    #[inline(always)]
+    fn least_from(&self, floor: u16) -> u16 {
+        // Taking the floor away wraps those under it round to the top.
+        let [a, b, c, d, e] = self.0;
+        let least = (a - floor).min(b - floor).min((c - floor).min(d - floor)).min(e - floor);
+        least.reduce_min().wrapping_add(floor)
+    }
+
+    /// The greatest that is under `limit`. There must be one.
+    #[inline(always)]
+    fn greatest_under(&self, limit: u16) -> u16 {
+        let [a, b, c, d, e] = self.0;
+        !Self([!a, !b, !c, !d, !e]).least_from((!limit).wrapping_add(1))
+    }
+
+    /// A bit for each slot whose number passes a test.
+    #[inline(always)]
+    fn slots(&self, test: impl Fn(u16x16<S>) -> mask16x16<S>) -> u128 {
+        let [a, b, c, d, e] = self.0;
+        let first = test(a).to_vector().saturating_narrow(test(b).to_vector()).simd_lt(0).to_bitmask();
+        let second = test(c).to_vector().saturating_narrow(test(d).to_vector()).simd_lt(0).to_bitmask();
+        u128::from(first | second << 32) | u128::from(test(e).to_bitmask()) << 64
+    }
+
+    /// Adds an amount in each slot whose bit is set, up to the most that a lane holds.
+    #[inline(always)]
+    fn raise(&mut self, slots: u128, amount: u16) {
+        for (nth, numbers) in self.0.iter_mut().enumerate() {
+            let is_raised = mask16x16::from_bitmask(numbers.simd, (slots >> (16 * nth)) as u64);
+            *numbers = numbers.saturating_add(is_raised.to_vector().cast_unsigned() & amount);
+        }
+    }
+}
+
 /// Sums the odds of all moves in no order, and then ranks only as many as come before the point.
 pub(crate) struct Lanes<'a, S: Simd> {
     waver: Waver,
-    moves: &'a Keyed<'a, S>,
-    appeals: [i32x8<S>; KEYED_VECTORS],
-    /// Moves with keys up to this one are known not to be among the [`MAX_MOVES`] best.
-    left_out_up_to: u32,
-    last_drawn: u32,
+    sheet: &'a Sheet,
+    /// How far each move's score falls short of the best score, and how far its appeal does. The most that a lane holds
+    /// stands for any move that has no chance.
+    by_score: Numbers<S>,
+    by_appeal: Numbers<S>,
+    last_drawn: usize,
 }
 
 impl<'a, S: Simd> Lanes<'a, S> {
-    /// The waverings for which [`odds`] is exact.
-    pub(crate) const HALVINGS: Range<u32> = 1..1 << 16;
-
     #[inline(always)]
-    pub(crate) fn new(waver: Waver, moves: &'a Keyed<'a, S>) -> Self {
-        let mut appeals = [moves.keys[0].cast_signed(); KEYED_VECTORS];
-        for (nth, appeals) in appeals.iter_mut().enumerate() {
-            *appeals = ((moves.keys[nth] >> 8) - (moves.holds[nth] & waver.hold_cost)).cast_signed();
+    pub(crate) fn new(simd: S, waver: Waver, sheet: &'a Sheet) -> Self {
+        let mut by_score = Numbers([u16x16::splat(simd, 0); _]);
+        for (numbers, [first, second]) in by_score.0.iter_mut().zip(sheet.scores(simd).as_chunks().0) {
+            *numbers = (!*first - !sheet.best).saturating_narrow(!*second - !sheet.best);
         }
-        Self { waver, moves, appeals, left_out_up_to: 0, last_drawn: 0 }
-    }
-
-    #[inline(always)]
-    fn best_appeal(&self) -> i32 {
-        let mut best = self.appeals[0];
-        for &appeals in &self.appeals[1..] {
-            best = best.max(appeals);
-        }
-        best.reduce_max()
+        let mut by_appeal = by_score;
+        by_appeal.raise(sheet.holds, waver.hold_cost as u16);
+        Self { waver, sheet, by_score, by_appeal, last_drawn: 0 }
     }
 
     /// If more than [`MAX_MOVES`] have a chance beside the best appeal, leaves out the rest. Says whether it did.
     #[inline(always)]
-    fn leave_out_the_surplus(&mut self, best: i32) -> bool {
-        let keys = &self.moves.keys;
-        let mut limit = (best as u32 - MAX_HALVINGS * self.waver.halving) << 8 | 0xff;
-        let mut counts = i32x8::splat(keys[0].simd, 0);
-        for keys in keys {
-            counts -= keys.simd_gt(limit).to_vector();
-        }
-        let count = counts.reduce_sum() as usize;
-        if count <= MAX_MOVES || self.left_out_up_to > 0 {
+    fn leave_out_the_surplus(&mut self, best: u16) -> bool {
+        let mut limit = best + (MAX_HALVINGS * self.waver.halving) as u16;
+        let mut kept = self.by_score.slots(
+            #[inline(always)]
+            |it| it.simd_lt(limit),
+        );
+        if kept.count_ones() as usize <= MAX_MOVES {
             return false;
         }
-        // With their bits turned over, the least key over a limit is the greatest under it.
-        let mut turned = *keys;
-        for keys in &mut turned {
-            *keys = !*keys;
+        let mut last_out = 0;
+        while kept.count_ones() as usize > MAX_MOVES {
+            limit = self.by_score.greatest_under(limit);
+            last_out = self.by_score.slots(
+                #[inline(always)]
+                |it| it.simd_eq(limit),
+            );
+            kept ^= last_out;
         }
-        for _ in MAX_MOVES..count {
-            limit = !greatest_key_under(&turned, !limit);
+        // Of those that tie for the last places, the first stay.
+        for _ in kept.count_ones() as usize..MAX_MOVES {
+            kept |= last_out & last_out.wrapping_neg();
+            last_out &= last_out - 1;
         }
-        for (appeals, keys) in self.appeals.iter_mut().zip(keys) {
-            *appeals &= keys.simd_gt(limit).to_vector();
-        }
-        self.left_out_up_to = limit;
+        self.by_score.raise(!kept, u16::MAX);
+        self.by_appeal.raise(!kept, u16::MAX);
         true
     }
 }
@@ -142,26 +174,33 @@ impl<'a, S: Simd> Lanes<'a, S> {
 impl<S: Simd> Lots for Lanes<'_, S> {
     #[inline(always)]
     fn draw(&mut self, roll: u32) -> Option<(usize, Move)> {
-        let mut best = self.best_appeal();
+        let mut best = self.by_appeal.least_from(0);
         if self.leave_out_the_surplus(best) {
-            best = self.best_appeal();
+            best = self.by_appeal.least_from(0);
         }
-        let keys = &self.moves.keys;
-        let mut each = [[0; 8]; KEYED_VECTORS];
-        let mut total = u32x8::splat(keys[0].simd, 0);
-        for (each, &appeals) in each.iter_mut().zip(&self.appeals) {
-            let odds = odds(-appeals + best, self.waver.halving);
+        let mut each = [[0; 16]; SLOTS / 16];
+        let mut total = i32x8::splat(self.by_score.0[0].simd, 0);
+        for (each, &shortfalls) in each.iter_mut().zip(&self.by_appeal.0) {
+            let odds = quarter_odds(shortfalls - best, self.waver.halving as u16);
             odds.store_array(each);
-            total += odds;
+            total += odds.cast_signed().pairwise_dot_product(1);
         }
-        let point = point(total.reduce_sum(), roll);
-        let (mut key, mut so_far) = (0, 0);
-        for rank in 0..MAX_MOVES {
-            key = greatest_key_under(keys, key);
-            so_far += each.as_flattened()[self.moves.lane_of(key)];
-            if so_far > point {
-                self.last_drawn = key;
-                return Some((rank, self.moves.move_of(key)));
+        let point = point(total.reduce_sum() as u32, roll);
+        let (mut shortfall, mut rank, mut so_far) = (0, 0, 0);
+        while rank < MAX_MOVES {
+            let mut tied = self.by_score.slots(
+                #[inline(always)]
+                |it| it.simd_eq(shortfall),
+            );
+            shortfall = self.by_score.least_from(shortfall.wrapping_add(1));
+            while tied != 0 {
+                let slot = tied.trailing_zeros() as usize;
+                so_far += u32::from(each.as_flattened()[slot]);
+                if so_far > point {
+                    self.last_drawn = slot;
+                    return Some((rank, self.sheet.move_in(slot)));
+                }
+                (tied, rank) = (tied & (tied - 1), rank + 1);
             }
         }
         None
@@ -169,39 +208,46 @@ impl<S: Simd> Lots for Lanes<'_, S> {
 
     #[inline(always)]
     fn mark_down_the_last_drawn(&mut self) {
-        for (appeals, keys) in self.appeals.iter_mut().zip(&self.moves.keys) {
-            *appeals -= keys.simd_eq(self.last_drawn).to_vector() & self.waver.seal_cost as i32;
-        }
+        self.by_appeal.raise(1 << self.last_drawn, self.waver.seal_cost as u16);
     }
 }
 
-/// [`Waver::odds`] in each lane.
-///
-/// A quotient under 512 that is not whole lies at least `1 / halving` from a whole number, which is more than a
-/// float can be rounded by. And the bits of a float count down just as the odds do: evenly, between powers of two.
+/// A quarter of [`Waver::odds`] in each lane, which is always whole.
 #[inline(always)]
-pub(crate) fn odds<S: Simd>(shortfall: i32x8<S>, halving: u32) -> u32x8<S> {
-    let sixty_fourths: i32x8<S> = (shortfall.to_float::<f32x8<S>>() / (halving as f32 / 64.0)).to_int();
-    let bits = -(sixty_fourths << 17) + 65_536f32.to_bits() as i32;
-    let odds: i32x8<S> = bits.bitcast::<f32x8<S>>().to_int();
-    (odds & shortfall.simd_lt((MAX_HALVINGS * halving) as i32).to_vector()).cast_unsigned()
+pub(crate) fn quarter_odds<S: Simd>(shortfall: u16x16<S>, halving: u16) -> u16x16<S> {
+    let (simd, shortfall) = (shortfall.simd, shortfall.min(MAX_HALVINGS as u16 * halving));
+    // Multiplying by the reciprocal gives the quotient or one less, and the remainder tells which.
+    let reciprocal = ((64 << 16) / u32::from(halving)) as u16;
+    let (first, second) = shortfall.widening_mul(u16x16::splat(simd, reciprocal));
+    let nearly = (first >> 16).narrow(second >> 16);
+    let remainder = ((shortfall << 6) - nearly * halving).cast_signed();
+    let sixty_fourths = nearly - remainder.simd_ge(halving as i16).to_vector().cast_unsigned();
+    // The upper byte of each lane looks up a zero.
+    let by_halvings = Table::new(simd, [128u8 as i8, 64, 32, 16, 8, 4, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let scale = by_halvings.at((sixty_fourths >> 6 | 15 << 8).bitcast());
+    (u16x16::splat(simd, 128) - (sixty_fourths & 63)) * scale.bitcast::<u16x16<S>>()
 }
 
 impl Waver {
-    /// The move to play, and its rank. None if there is no move.
+    /// Whether [`quarter_odds`] is exact for it, and a lane holds the shortfall of every move that has a chance.
+    #[inline(always)]
+    pub(crate) fn fits_lanes(self) -> bool {
+        self.halving > 64 && self.hold_cost + self.seal_cost + MAX_HALVINGS * self.halving < u16::MAX.into()
+    }
+
+    /// The move to play from the root of a search, and its rank. None if there is no move.
     #[inline(always)]
     pub(crate) fn choose<S: Simd>(
         self,
-        simd: S,
         search: &mut Search,
-        field: &Field,
+        root: &Trials<'_, S>,
         whim: u32,
     ) -> Option<(usize, Move)> {
-        match search.keyed(simd) {
-            Some(moves) if Lanes::<S>::HALVINGS.contains(&self.halving) => {
-                self.choose_from(simd, Lanes::new(self, &moves), field, whim)
+        match search.only_sheet() {
+            Some(sheet) if self.fits_lanes() => {
+                self.choose_from(Lanes::new(root.simd, self, sheet), root, whim)
             }
-            _ => self.choose_from(simd, OneByOne::new(simd, self, search), field, whim),
+            _ => self.choose_from(OneByOne::new(root.simd, self, search), root, whim),
         }
     }
 
@@ -211,9 +257,8 @@ impl Waver {
     #[inline(always)]
     pub(crate) fn choose_from<S: Simd>(
         self,
-        simd: S,
         mut lots: impl Lots,
-        field: &Field,
+        root: &Trials<'_, S>,
         mut whim: u32,
     ) -> Option<(usize, Move)> {
         let mut roll = || {
@@ -224,7 +269,7 @@ impl Waver {
         loop {
             let (rank, drawn) = lots.draw(roll())?;
             let is_in_doubt = self.seal_cost > 0 && marked_down >> rank & 1 == 0;
-            if !(is_in_doubt && field.seals(simd, drawn.spot)) || roll() < self.odds(self.seal_cost) {
+            if !(is_in_doubt && root.seals(drawn.spot)) || roll() < self.odds(self.seal_cost) {
                 return Some((rank, drawn));
             }
             lots.mark_down_the_last_drawn();

@@ -49,11 +49,7 @@ impl Luck {
     #[inline]
     pub(crate) fn misdrop(&self, profile: &Profile, keys: &mut Keys) {
         if u64::from(self.misdrop) < profile.misdrop_bp {
-            let last = keys.0.len() - 1;
-            keys.0.insert(
-                last,
-                (keys.0[last].0, if self.which.is_multiple_of(2) { Input::Left } else { Input::Right }),
-            );
+            keys.slip_in(if self.which.is_multiple_of(2) { Input::Left } else { Input::Right });
         }
     }
 

@@ -52,6 +52,7 @@ impl Position {
             ground: lock.ground,
             unseen: self.unseen.saturating_add(lock.inserted),
             ceiling: self.ceiling.saturating_sub(lock.inserted),
+            gain: self.gain + lock.worth,
             ..*self
         }
     }
@@ -131,28 +132,25 @@ impl Outlook<'_> {
     pub(crate) fn play<S: Simd>(&self, simd: S, from: &Position, spot: Spot) -> Position {
         let mut field = from.field;
         let full = field.place(simd, spot);
-        // A field takes a full row to clear. Only for a first move is it known that a rock will crack instead.
-        if from.taken == 0
-            && full != 0
-            && self.view.board().hazard_rows() != 0
-            && let Some(cracked) = self.cracked(simd, from, spot, full)
+        if self.cracks(from, full)
+            && let Some(cracked) = self.resolved(simd, from, spot, None)
         {
             return cracked;
         }
-        let after = self.aftermath(from, full);
-        let gain = from.gain + after.worth + self.weights.landing_height * spot.landing_height();
-        Position { field, gain, ..from.after(&after) }
+        let to = from.after(&self.aftermath(from, full));
+        Position { field, gain: to.gain + self.landing_worth(spot), ..to }
     }
 
-    #[inline(never)]
-    fn cracked<S: Simd>(&self, simd: S, root: &Position, spot: Spot, full: u32) -> Option<Position> {
-        if self.view.board().rows_with(Cell::Rock) & full.reverse_bits() == 0 {
-            return None;
-        }
-        simd.vectorize(
-            #[inline(always)]
-            || self.resolved(simd, root, spot, None),
-        )
+    /// Whether a rock is known to crack in some full rows, so that they do not all clear. Only a first move knows that.
+    #[inline(always)]
+    pub(crate) fn cracks(&self, from: &Position, full: u32) -> bool {
+        let (board, full) = (self.view.board(), full.reverse_bits());
+        from.taken == 0 && board.hazard_rows() & full != 0 && board.rows_with(Cell::Rock) & full != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn landing_worth(&self, spot: Spot) -> i32 {
+        self.weights.landing_height * spot.landing_height()
     }
 
     /// The aftermath of a lock that fills these rows of a position, or none.
@@ -196,12 +194,6 @@ impl Outlook<'_> {
         after
     }
 
-    /// The worth of a lock that clears nothing.
-    #[inline(always)]
-    pub(crate) fn quiet_worth(&self, from: &Position) -> i32 {
-        if from.wall.is_some() { self.aftermath(from, 0).worth } else { 0 }
-    }
-
     /// How many ready rows count towards a position's wall.
     #[inline(always)]
     pub(crate) fn called_for_at(&self, from: &Position) -> u8 {
@@ -241,9 +233,7 @@ impl Outlook<'_> {
         while paying != 0 {
             let y = paying.trailing_zeros();
             let (ore, coins) = board.loot(1 << y);
-            let biome = board.biome(y as usize).map(|index| &rules.biomes[index]);
-            let (ore_worth, coin_worth) =
-                biome.map_or((100, 100), |biome| (biome.ore_worth, biome.coin_worth));
+            let [ore_worth, coin_worth] = self.worths_in(y);
             pay += self.price(u64::from(ore) * ore_worth, u64::from(coins) * coin_worth);
             paying &= paying - 1;
         }
@@ -253,8 +243,8 @@ impl Outlook<'_> {
     }
 
     /// The position after a first move, by the core's own account of its lock. That is slower than
-    /// a field's, so it is kept for the moves that use a tool or crack a rock.
-    #[inline(always)]
+    /// a field's, so it is kept for the moves that crack a rock.
+    #[inline(never)]
     pub(crate) fn resolved<S: Simd>(
         &self,
         simd: S,
@@ -262,19 +252,36 @@ impl Outlook<'_> {
         spot: Spot,
         tool: Option<Tool>,
     ) -> Option<Position> {
-        let (board, resolved) = self.view.after(spot.placement(), tool)?;
-        let after = self.aftermath(root, resolved.rows.reverse_bits());
-        let blasted = i64::from(self.weights.pay)
-            * self.price(resolved.blasted.ore_worth, resolved.blasted.coin_worth)
-            / 100;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (board, resolved) = self.view.after(spot.placement(), tool)?;
+                let to = root.after(&self.aftermath(root, resolved.rows.reverse_bits()));
+                let blasted = [resolved.blasted.ore_worth, resolved.blasted.coin_worth];
+                let eased = self.easing_worth(blasted, resolved.cracked.into(), resolved.defused.into());
+                Some(Position {
+                    field: Field::of(simd, &board),
+                    gain: to.gain + self.landing_worth(spot) + eased,
+                    ..to
+                })
+            },
+        )
+    }
+
+    /// The worth of the ore and the coins that a lock blasts, the rows that it cracks and the hazards that it defuses.
+    #[inline(always)]
+    pub(crate) fn easing_worth(&self, [ore_worth, coin_worth]: [u64; 2], cracked: u32, defused: u32) -> i32 {
+        let blasted = i64::from(self.weights.pay) * self.price(ore_worth, coin_worth) / 100;
         // A rock must be cracked before its row can be dug, whatever that leaves on top.
-        let eased = self.hole_cost() * (6 * i64::from(resolved.cracked) + i64::from(resolved.defused)) / 2;
-        let landing = self.weights.landing_height * spot.landing_height();
-        Some(Position {
-            field: Field::of(simd, &board),
-            gain: after.worth + landing + (blasted + eased).clamp(-MAX_WORTH, MAX_WORTH) as i32,
-            ..root.after(&after)
-        })
+        let eased = self.hole_cost() * i64::from(6 * cracked + defused) / 2;
+        (blasted + eased).clamp(-MAX_WORTH, MAX_WORTH) as i32
+    }
+
+    /// What an ore cell and a coin in one of the real board's rows are worth, in hundredths of the usual.
+    #[inline(always)]
+    pub(crate) fn worths_in(&self, row: u32) -> [u64; 2] {
+        let biome = self.view.board().biome(row as usize).map(|index| &self.view.rules().biomes[index]);
+        biome.map_or([100; 2], |biome| [biome.ore_worth, biome.coin_worth])
     }
 
     /// The rows of earth and rubble that a clear is expected to push in.

@@ -80,7 +80,7 @@ impl Pace {
         let moves = &inputs[..inputs.len() - 1];
         let mut at =
             self.first_key(view, if hurry { 0 } else { lock_at.saturating_sub(moves.iter().map(gap).sum()) });
-        keys.0.clear();
+        keys.clear();
         for input in moves {
             keys.press(at, *input);
             at = at.saturating_add(gap(input));
@@ -93,12 +93,7 @@ impl Pace {
     pub(crate) fn schedule_evenly(&self, view: &View<'_>, moves: Straight, lock_at: u64, keys: &mut Keys) {
         let busy = moves.len() as u64 * self.key_ms;
         let first = self.first_key(view, lock_at.saturating_sub(busy));
-        // Writing too many and cutting back takes no branch, which the processor could not guess.
-        let time = |nth: usize| first.saturating_add(nth as u64 * self.key_ms);
-        keys.0.clear();
-        keys.0.extend((0..Straight::USUAL.max(moves.len())).map(|nth| (time(nth), moves.input(nth))));
-        keys.0.truncate(moves.len());
-        keys.press(first.saturating_add(busy).max(lock_at), Input::HardDrop);
+        keys.set_straight(moves, first, self.key_ms, first.saturating_add(busy).max(lock_at));
     }
 
     /// When the first key is pressed by a player who would like to press it at some time.
@@ -136,14 +131,16 @@ pub(crate) fn share_of_time_lost(amount: u64, view: &View<'_>, lock_at: u64) -> 
 /// Whether these keys are all pressed while the piece is still above the stack.
 #[inline]
 pub(crate) fn in_open_air(view: &View<'_>, keys: &Keys) -> bool {
-    keys.0.last().is_some_and(|&(at, _)| at - view.now() < u64::from(clear_rows(view)) * view.gravity_ms())
+    keys.presses()
+        .last()
+        .is_some_and(|&(at, _)| at - view.now() < u64::from(clear_rows(view)) * view.gravity_ms())
 }
 
 /// Where the player expects these keys to leave the piece, allowing for gravity between them.
 pub(crate) fn rehearse(view: &View<'_>, keys: &Keys, swapped_in: Placement) -> Option<Placement> {
     let (board, gravity) = (view.board(), view.gravity_ms());
     let (mut piece, mut last_fall) = (view.piece(), view.now());
-    for &(at, input) in &keys.0 {
+    for &(at, input) in keys.presses() {
         if at - last_fall >= gravity {
             let (falls, floor) = ((at - last_fall) / gravity, board.dropped(piece));
             (piece, last_fall) = match i8::try_from(falls) {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use bottomwell_core::{Game, Input, Listener, Noise, Setup, TimeError};
+use bottomwell_core::{Game, Input, Listener, Noise, Setup, StraightDrop, TimeError};
 
-use crate::View;
+use crate::{View, route::Straight};
 
 /// Anything that can play.
 pub trait Player {
@@ -18,18 +18,49 @@ pub trait Player {
 
 /// The key presses that a player plans.
 #[derive(Clone, Debug, Default)]
-pub struct Keys(pub(crate) Vec<(u64, Input)>);
+pub struct Keys {
+    presses: Vec<(u64, Input)>,
+    /// The same keys in brief, if they are known to make a straight drop.
+    straight: Option<StraightDrop>,
+}
 
 impl Keys {
     /// Presses a key at a time on the game's clock. A time that has passed by then means at once.
     #[inline]
     pub fn press(&mut self, at: u64, input: Input) {
-        self.0.push((at, input));
+        self.presses.push((at, input));
+        self.straight = None;
     }
 
     /// Each press with its time, in the order in which they were planned.
     pub fn presses(&self) -> &[(u64, Input)] {
-        &self.0
+        &self.presses
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.presses.clear();
+        self.straight = None;
+    }
+
+    /// Replaces them with the keys of a straight drop. Those before the hard drop come `key_ms` apart.
+    #[inline(always)]
+    pub(crate) fn set_straight(&mut self, moves: Straight, first_at: u64, key_ms: u64, last_at: u64) {
+        // Writing too many and cutting back takes no branch, which the processor could not guess.
+        let press = |nth: usize| (first_at.saturating_add(nth as u64 * key_ms), moves.input(nth));
+        self.presses.clear();
+        self.presses.extend((0..Straight::USUAL.max(moves.len())).map(press));
+        self.presses.truncate(moves.len());
+        self.presses.push((last_at, Input::HardDrop));
+        self.straight = Some(moves.at(first_at, last_at));
+    }
+
+    /// Presses one more key just before the last.
+    pub(crate) fn slip_in(&mut self, input: Input) {
+        if let Some((at, last)) = self.presses.pop() {
+            self.press(at, input);
+            self.press(at, last);
+        }
     }
 }
 
@@ -60,7 +91,7 @@ impl Driver {
     pub fn new(game: &Game) -> Self {
         Self {
             noise: Noise::new(game.setup().seed(), 0),
-            keys: Keys(Vec::with_capacity(32)),
+            keys: Keys { presses: Vec::with_capacity(32), straight: None },
             stage: Stage::Done,
         }
     }
@@ -108,15 +139,20 @@ impl Driver {
         listener: &mut impl Listener,
     ) -> bool {
         if let Stage::Done = self.stage {
-            self.keys.0.clear();
+            self.keys.clear();
             if let Some(view) = View::of(game) {
                 player.play(&view, &mut self.noise, &mut self.keys);
             }
-            self.stage = Stage::Pressing { next: 0, start: game.now(), pieces: game.stats().pieces };
+            self.stage = match self.keys.straight {
+                Some(keys) if keys.last_at <= until && game.drop_straight(keys, listener) => {
+                    if game.piece().is_none() { Stage::Waiting } else { Stage::Done }
+                }
+                _ => Stage::Pressing { next: 0, start: game.now(), pieces: game.stats().pieces },
+            };
         }
         // No time below is in the past, so none of these calls can fail.
         if let Stage::Pressing { next, start, pieces } = self.stage {
-            for (next, &(at, input)) in self.keys.0.iter().enumerate().skip(next) {
+            for (next, &(at, input)) in self.keys.presses.iter().enumerate().skip(next) {
                 let at = at.max(game.now());
                 while let Some(due) =
                     game.next_timer().filter(|&due| due <= at.min(until) && game.stats().pieces == pieces)

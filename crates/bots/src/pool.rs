@@ -1,14 +1,15 @@
 //! Scored moves, from which the best are drawn one at a time.
 //!
 //! Of moves that score alike the one that comes first is played, so the order here is part of how every
-//! player plays: position by position, each one's [straight drops](PRECEDENCE) and then its tucks.
+//! player plays: position by position, each one's [straight drops](Layout) and then its tucks.
 
-use bottomwell_core::Piece;
+use bottomwell_core::{Orientation, Piece};
 use fearless_simd::{Simd, prelude::*, u32x8};
 
 use crate::{
     drops::Drops,
-    shapes::{DROP_SLOTS, DROP_SPOTS, Spot, drop_count},
+    layout::{Layout, MAX_DROPS, lane_of},
+    shapes::Spot,
 };
 
 /// Which position a move is made from, and the piece that was dealt there.
@@ -34,196 +35,72 @@ impl Move {
     }
 }
 
-/// The straight drops from one position: of the piece that was dealt, and of the one that hold gives.
-///
-/// To be drawn in order, those that score just over some `floor` are given keys: how far over it they
-/// are, and under that a byte that breaks ties. The next drop is then the one with the next lower key.
-#[derive(Clone, Debug)]
-pub(crate) struct DropsFrom {
-    pub(crate) drops: [Drops; 2],
-    /// Any piece will do for one that has no drops.
-    pieces: [Piece; 2],
+/// The moves that one [`Sheet`] has room for.
+pub(crate) const SLOTS: usize = 80;
+const TUCK_SLOTS: usize = SLOTS - MAX_DROPS;
+
+/// Moves from one position, with a slot for each: its drops, and after the most that there can be of those, some tucks.
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    pub(crate) drops: Drops,
+    pub(crate) layout: &'static Layout,
     source: Source,
-    keys: [[u32; DROP_SLOTS]; 2],
-    floor: u32,
-    /// The key of the best that is left; 0 if it has none yet.
-    next: u32,
+    tucks: [Spot; TUCK_SLOTS],
+    tuck_count: usize,
+    /// A bit for each slot whose piece comes by the hold key.
+    pub(crate) holds: u128,
+    /// The best score that is left, or 0.
+    pub(crate) best: u32,
 }
 
-/// How many vectors hold the drops of two pieces.
-const DROP_VECTORS: usize = 2 * DROP_SLOTS / 8;
-pub(crate) const KEYED_VECTORS: usize = DROP_VECTORS + 1;
-/// How far over the floor a score with a key can be.
-const KEYED_RANGE: u32 = u32::MAX >> 8;
-
-/// The byte that breaks ties: by piece, by which of a position's two it is, by which is the later, and by
-/// slot. Ties go by group and then by slot. Groups 0 and 1 are each piece's drops in whole sixteens, or an
-/// O's nine. Group 2 is what that leaves of the later piece's, and 3 of the other's.
-static PRECEDENCE: [[[[u32; DROP_SLOTS]; 2]; 2]; 7] = {
-    let mut table = [[[[0; DROP_SLOTS]; 2]; 2]; 7];
-    let mut i = 0;
-    while i < 7 * 4 * DROP_SLOTS {
-        let (row, slot) = (i / DROP_SLOTS, i % DROP_SLOTS);
-        let (piece, nth, later) = (row / 4, row / 2 % 2, row % 2);
-        let in_sixteens = if drop_count(Piece::ALL[piece]) > 32 { 32 } else { 16 };
-        let group = if slot < in_sixteens { nth } else { 2 + (nth ^ later) };
-        table[piece][nth][later][slot] = 255 - (64 * group + slot) as u32;
-        i += 1;
-    }
-    table
-};
-
-impl DropsFrom {
+impl Sheet {
     #[inline(always)]
-    pub(crate) fn spot(&self, nth: usize, slot: usize) -> Spot {
-        Spot { y: self.drops[nth].rows[slot] as u8, ..DROP_SPOTS[self.pieces[nth] as usize][slot] }
-    }
-
-    #[inline(always)]
-    fn scores(&self) -> [&[u32; DROP_SLOTS]; 2] {
-        [&self.drops[0].scores, &self.drops[1].scores]
-    }
-
-    /// Which of the two is the later of the seven pieces.
-    #[inline(always)]
-    fn later(&self) -> usize {
-        usize::from(self.pieces[1] as u8 > self.pieces[0] as u8)
-    }
-
-    /// The keys of both pieces' drops over some floor.
-    #[inline(always)]
-    fn keys_over<S: Simd>(&self, simd: S, floor: u32) -> [u32x8<S>; DROP_VECTORS] {
-        let mut keys = [u32x8::splat(simd, 0); DROP_VECTORS];
-        for (nth, keys) in keys.chunks_exact_mut(DROP_VECTORS / 2).enumerate() {
-            let precedence = PRECEDENCE[self.pieces[nth] as usize][nth][self.later()].as_chunks().0;
-            let scores = self.drops[nth].scores.as_chunks().0;
-            for ((scores, precedence), keys) in scores.iter().zip(precedence).zip(keys) {
-                let over = u32x8::load_array_ref(simd, scores).max(floor) - floor;
-                *keys = over << 8 | u32x8::load_array_ref(simd, precedence);
-            }
-        }
-        keys
-    }
-
-    /// Which of the two pieces a key is of, and its slot.
-    #[inline(always)]
-    fn place_of(&self, key: u32) -> (usize, usize) {
-        let place = usize::from(!key as u8);
-        let (group, slot) = (place / 64, place % 64);
-        ((group % 2) ^ ((group / 2) & self.later()), slot)
-    }
-
-    /// Gives keys to the drops, from the best score down.
-    #[inline(always)]
-    fn make_keys<S: Simd>(&mut self, simd: S, best: u32) {
-        self.floor = best.saturating_sub(KEYED_RANGE);
-        let keys = self.keys_over(simd, self.floor);
-        for (keys, stored) in keys.iter().zip(self.keys.as_flattened_mut().as_chunks_mut().0) {
-            keys.store_array(stored);
-        }
-        self.next = greatest_key_under(&keys, 0);
-    }
-
-    /// The best that is left, which has this score.
-    #[inline(always)]
-    fn best<S: Simd>(&mut self, simd: S, score: u32) -> Move {
-        if self.next == 0 {
-            self.make_keys(simd, score);
-        }
-        let (nth, slot) = self.place_of(self.next);
-        Move { source: self.source, spot: self.spot(nth, slot), tucked: false, score }
-    }
-
-    /// Moves on from the best, and gives the next score; 0 if there is none.
-    #[inline(always)]
-    fn pass<S: Simd>(&mut self, simd: S) -> u32 {
-        self.next = greatest_under(simd, [&self.keys[0], &self.keys[1]], self.next);
-        if self.next >> 8 != 0 { self.floor + (self.next >> 8) } else { self.drop_keyed() }
-    }
-
-    /// Takes out all that have keys, and gives the best score of the rest.
-    #[cold]
-    fn drop_keyed(&mut self) -> u32 {
-        self.next = 0;
-        let scores = self.drops.iter_mut().flat_map(|drops| &mut drops.scores);
-        scores.filter(|score| **score > self.floor).for_each(|score| *score = 0);
-        self.scores().into_iter().flatten().copied().max().unwrap_or(0)
-    }
-}
-
-/// The greatest of some keys that is under a limit, where 0 stands for no limit. There must be one.
-#[inline(always)]
-pub(crate) fn greatest_key_under<S: Simd, const N: usize>(keys: &[u32x8<S>; N], limit: u32) -> u32 {
-    // Taking the limit away wraps those under it round to the top.
-    let mut greatest = keys[0] - limit;
-    for &keys in &keys[1..] {
-        greatest = greatest.max(keys - limit);
-    }
-    greatest.reduce_max().wrapping_add(limit)
-}
-
-/// [`greatest_key_under`], for a number in each slot of two pieces' drops.
-#[inline(always)]
-fn greatest_under<S: Simd>(simd: S, numbers: [&[u32; DROP_SLOTS]; 2], limit: u32) -> u32 {
-    let mut vectors = [u32x8::splat(simd, 0); DROP_VECTORS];
-    for (vectors, numbers) in vectors.chunks_exact_mut(DROP_VECTORS / 2).zip(numbers) {
-        for (vector, lanes) in vectors.iter_mut().zip(numbers.as_chunks().0) {
-            *vector = u32x8::load_array_ref(simd, lanes);
+    pub(crate) fn spot(&self, slot: usize) -> Spot {
+        match self.layout.spots.get(slot) {
+            Some(&on_the_floor) => Spot { y: self.drops.rows[lane_of(slot)] as u8, ..on_the_floor },
+            None => self.tucks[slot - MAX_DROPS],
         }
     }
-    greatest_key_under(&vectors, limit)
-}
 
-/// Every move from one position at once, with one lane for each: both pieces' drops, and then one vector of tucks.
-pub(crate) struct Keyed<'a, S: Simd> {
-    /// As in [`DropsFrom`]. A lane that holds no move is 0 over the floor.
-    pub(crate) keys: [u32x8<S>; KEYED_VECTORS],
-    /// All ones for a move that needs the hold key.
-    pub(crate) holds: [u32x8<S>; KEYED_VECTORS],
-    floor: u32,
-    from: &'a DropsFrom,
-    tucks: &'a [Entry],
-}
-
-impl<S: Simd> Keyed<'_, S> {
-    /// The lane that has a key, counted through all the vectors.
     #[inline(always)]
-    pub(crate) fn lane_of(&self, key: u32) -> usize {
-        let ((nth, slot), tie) = (self.from.place_of(key), key as u8);
-        let as_tuck = 2 * DROP_SLOTS + usize::from(7u8.wrapping_sub(tie));
-        std::hint::select_unpredictable(tie < 8, as_tuck, nth * DROP_SLOTS + slot)
+    pub(crate) fn move_in(&self, slot: usize) -> Move {
+        let (spot, score) = (self.spot(slot), self.drops.scores[slot]);
+        Move { source: self.source, spot, tucked: slot >= MAX_DROPS, score }
     }
 
-    /// The move that has a key.
     #[inline(always)]
-    pub(crate) fn move_of(&self, key: u32) -> Move {
-        let tuck = self.lane_of(key).checked_sub(2 * DROP_SLOTS).map(|nth| self.tucks[nth]);
-        if let Some(Entry::Tuck(tuck)) = tuck {
-            return tuck;
+    pub(crate) fn scores<S: Simd>(&self, simd: S) -> [u32x8<S>; SLOTS / 8] {
+        let mut vectors = [u32x8::splat(simd, 0); _];
+        for (vector, scores) in vectors.iter_mut().zip(self.drops.scores.as_chunks().0) {
+            *vector = u32x8::load_array_ref(simd, scores);
         }
-        let (nth, slot) = self.from.place_of(key);
-        let score = self.floor + (key >> 8);
-        Move { source: self.from.source, spot: self.from.spot(nth, slot), tucked: false, score }
+        vectors
+    }
+
+    #[inline(always)]
+    fn find_best<S: Simd>(&mut self, simd: S) {
+        let [a, b, c, d, e, f, g, h, i, j] = self.scores(simd);
+        self.best = (a.max(b).max(c.max(d))).max(e.max(f).max(g.max(h))).max(i.max(j)).reduce_max();
+    }
+
+    /// The first slot that has the best score.
+    #[inline(always)]
+    fn best_slot<S: Simd>(&self, simd: S) -> usize {
+        let mut slots = 0u128;
+        for (nth, scores) in self.scores(simd).into_iter().enumerate() {
+            slots |= u128::from(scores.simd_eq(self.best).to_bitmask()) << (8 * nth);
+        }
+        slots.trailing_zeros() as usize
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Entry {
-    /// An index into the pool's drops.
-    Drops(usize),
-    Tuck(Move),
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pool {
-    /// How many are in use. The rest are kept, as it costs less to empty one than to make it.
-    drops: Vec<DropsFrom>,
-    drops_used: usize,
-    entries: Vec<Entry>,
-    /// The best score left in each entry, or 0.
-    best: Vec<u32>,
-    /// The entry that was last drawn from, whose best is yet to be found again.
-    drawn_from: Option<usize>,
+    /// The first `used` are in use. The rest are kept, as it costs less to empty one than to make it.
+    sheets: Vec<Sheet>,
+    used: usize,
+    /// The sheet and the slot of the move that was drawn last, which is yet to be taken out.
+    drawn: Option<(usize, usize)>,
     /// Every placement that has ever been scored.
     pub(crate) evaluated: u64,
 }
@@ -231,9 +108,7 @@ pub(crate) struct Pool {
 impl Pool {
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        (self.drops_used, self.drawn_from) = (0, None);
-        self.entries.clear();
-        self.best.clear();
+        (self.used, self.drawn) = (0, None);
     }
 
     /// Adds the straight drops from a position, which a function scores.
@@ -242,77 +117,82 @@ impl Pool {
         &mut self,
         simd: S,
         source: Source,
-        pieces: [Option<Piece>; 2],
-        score: impl FnOnce(&mut DropsFrom),
+        layout: &'static Layout,
+        score: impl FnOnce(&mut Sheet),
     ) {
-        self.evaluated += pieces.into_iter().flatten().map(drop_count).sum::<usize>() as u64;
-        let pieces = pieces.map(|piece| piece.unwrap_or(Piece::I));
-        if self.drops_used == self.drops.len() {
-            let (drops, keys) = ([Drops::NONE; 2], [[0; DROP_SLOTS]; 2]);
-            self.drops.push(DropsFrom { drops, pieces, source, keys, floor: 0, next: 0 });
-        }
-        let from = &mut self.drops[self.drops_used];
-        (from.pieces, from.source, from.next) = (pieces, source, 0);
-        from.drops.iter_mut().for_each(|drops| drops.scores = Drops::NONE.scores);
-        score(from);
-        self.best.push(greatest_under(simd, from.scores(), 0));
-        self.entries.push(Entry::Drops(self.drops_used));
-        self.drops_used += 1;
+        self.evaluated += layout.spots.len() as u64;
+        let sheet = self.add_sheet(source, layout);
+        score(sheet);
+        sheet.find_best(simd);
     }
 
-    pub(crate) fn add_tuck(&mut self, tuck: Move) {
-        self.best.push(tuck.score);
-        self.entries.push(Entry::Tuck(tuck));
+    #[inline(always)]
+    fn add_sheet(&mut self, source: Source, layout: &'static Layout) -> &mut Sheet {
+        if self.used == self.sheets.len() {
+            let tucks = [Spot { piece: Piece::I, orientation: Orientation::Spawn, x: 0, y: 0 }; _];
+            self.sheets.push(Sheet {
+                drops: Drops::NONE,
+                layout,
+                source,
+                tucks,
+                tuck_count: 0,
+                holds: 0,
+                best: 0,
+            });
+        }
+        self.used += 1;
+        let sheet = &mut self.sheets[self.used - 1];
+        (sheet.layout, sheet.source, sheet.tuck_count, sheet.holds) = (layout, source, 0, layout.holds);
+        sheet
+    }
+
+    /// Adds a tuck from the position whose drops were added last.
+    pub(crate) fn add_tuck(&mut self, spot: Spot, score: u32) {
+        let Sheet { source, layout, tuck_count, .. } = self.sheets[self.used - 1];
+        if tuck_count == TUCK_SLOTS {
+            let another = self.add_sheet(source, layout);
+            (another.drops, another.best) = (Drops::NONE, 0);
+        }
+        let sheet = &mut self.sheets[self.used - 1];
+        let slot = MAX_DROPS + sheet.tuck_count;
+        (sheet.tucks[sheet.tuck_count], sheet.drops.scores[slot]) = (spot, score);
+        sheet.holds |= u128::from(Some(spot.piece) != source.dealt) << slot;
+        sheet.best = sheet.best.max(score);
+        sheet.tuck_count += 1;
         self.evaluated += 1;
     }
 
     /// The score of the best move in a pool that has not been drawn from.
     #[inline(always)]
     pub(crate) fn best_score(&self) -> Option<u32> {
-        self.best.iter().copied().max().filter(|&score| score > 0)
+        self.sheets[..self.used].iter().map(|sheet| sheet.best).max().filter(|&score| score > 0)
     }
 
-    /// The moves of a pool that holds one position's and has not been drawn from. None if they do not fit.
+    /// The sheet of a pool that has not been drawn from, if it has all of its moves on one.
     #[inline(always)]
-    pub(crate) fn keyed<S: Simd>(&self, simd: S) -> Option<Keyed<'_, S>> {
-        let (from, tucks) = (self.drops.first()?, self.entries.get(1..).filter(|tucks| tucks.len() <= 8)?);
-        let floor = self.best_score()?.checked_sub(KEYED_RANGE)?;
-        let none = u32x8::splat(simd, 0);
-        let mut keyed = Keyed { keys: [none; _], holds: [none; _], floor, from, tucks };
-        keyed.keys[..DROP_VECTORS].copy_from_slice(&from.keys_over(simd, floor));
-        keyed.holds[DROP_VECTORS / 2..DROP_VECTORS].fill(!none);
-        // Tucks lose ties to every drop, so they take the lowest bytes.
-        let ties = u32x8::load_array(simd, [7, 6, 5, 4, 3, 2, 1, 0]);
-        for (entry, tie) in tucks.iter().zip((0..8).rev()) {
-            let Entry::Tuck(tuck) = entry else { return None };
-            let lane = ties.simd_eq(tie).to_vector().cast_unsigned();
-            keyed.keys[DROP_VECTORS] |= lane & (tuck.score.saturating_sub(floor) << 8 | tie);
-            keyed.holds[DROP_VECTORS] |= lane & u32::from(tuck.holds()).wrapping_neg();
-        }
-        Some(keyed)
+    pub(crate) fn only_sheet(&self) -> Option<&Sheet> {
+        self.sheets.first().filter(|sheet| self.used == 1 && sheet.best > 0)
     }
 
     /// Takes out the best move.
     #[inline(always)]
     pub(crate) fn pop<S: Simd>(&mut self, simd: S) -> Option<Move> {
-        if let Some(index) = self.drawn_from.take() {
-            self.best[index] = match self.entries[index] {
-                Entry::Drops(nth) => self.drops[nth].pass(simd),
-                Entry::Tuck(_) => 0,
-            };
+        if let Some((index, slot)) = self.drawn.take() {
+            self.sheets[index].drops.scores[slot] = 0;
+            self.sheets[index].find_best(simd);
         }
-        // With one entry, as is usual for a first move, the next draw need not wait to learn which is best.
-        let (mut index, mut score) = (0, *self.best.first()?);
-        for (i, &best) in self.best.iter().enumerate().skip(1) {
-            (index, score) = std::hint::select_unpredictable(best > score, (i, best), (index, score));
+        // With one sheet, as is usual for a first move, the next draw need not wait to learn which is best.
+        let sheets = &self.sheets[..self.used];
+        let (mut index, mut score) = (0, sheets.first()?.best);
+        for (i, sheet) in sheets.iter().enumerate().skip(1) {
+            (index, score) =
+                std::hint::select_unpredictable(sheet.best > score, (i, sheet.best), (index, score));
         }
         if score == 0 {
             return None;
         }
-        self.drawn_from = Some(index);
-        Some(match self.entries[index] {
-            Entry::Drops(nth) => self.drops[nth].best(simd, score),
-            Entry::Tuck(tuck) => tuck,
-        })
+        let slot = sheets[index].best_slot(simd);
+        self.drawn = Some((index, slot));
+        Some(sheets[index].move_in(slot))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use bottomwell_core::{Board, Input, Orientation, Piece, Placement, Turn};
+use bottomwell_core::{Board, Input, Orientation, Piece, Placement, StraightDrop, Turn};
 
 use crate::shapes::{SHAPES, Spot, distinct};
 
@@ -20,6 +20,8 @@ pub(crate) struct Straight {
     /// The first three. All the rest are the same as the third.
     inputs: [Input; 3],
     len: u8,
+    first: Option<Input>,
+    to: Placement,
 }
 
 impl Straight {
@@ -34,7 +36,15 @@ impl Straight {
         Self {
             inputs: [first.unwrap_or(turn), select_unpredictable(first.is_some(), turn, shift), shift],
             len: u8::from(first.is_some()) + u8::from(quarters > 0) + to.x.abs_diff(from.x),
+            first,
+            to,
         }
+    }
+
+    /// The whole drop, given when its first key and its hard drop are pressed.
+    #[inline(always)]
+    pub(crate) fn at(self, first_at: u64, last_at: u64) -> StraightDrop {
+        StraightDrop { first: self.first, orientation: self.to.orientation, x: self.to.x, first_at, last_at }
     }
 
     #[inline(always)]

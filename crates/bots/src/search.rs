@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 use crate::{
     expand::{Reach, expand, piece_at},
     outlook::{Outlook, Position},
-    pool::{Keyed, Move, Pool},
+    pool::{Move, Pool, Sheet},
+    trials::Trials,
 };
 
 /// A search's working memory, kept from one decision to the next so that none allocates.
@@ -26,16 +27,16 @@ impl Search {
 
     /// Ranks the moves for the piece in play, for [`Search::choice`] to hand out.
     #[inline(always)]
-    pub(crate) fn run<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach) {
-        let root = Position::of(simd, outlook.view);
+    pub(crate) fn run<S: Simd>(&mut self, root: &mut Trials<'_, S>, reach: Reach) {
+        let (simd, outlook) = (root.simd, root.outlook);
         self.drawn.clear();
         self.first_moves.clear();
         let first = Reach { hold: reach.hold && outlook.view.can_hold(), ..reach };
-        expand(simd, outlook, first, &root, 0, &mut self.first_moves);
+        expand(root, first, 0, &mut self.first_moves);
         if reach.lookahead > 0 {
             simd.vectorize(
                 #[inline(always)]
-                || self.look_ahead(simd, outlook, reach, root),
+                || self.look_ahead(simd, outlook, reach, root.from),
             );
         }
     }
@@ -57,24 +58,29 @@ impl Search {
 
     /// All the moves at once, if none has been handed out or reordered by looking ahead.
     #[inline(always)]
-    pub(crate) fn keyed<S: Simd>(&self, simd: S) -> Option<Keyed<'_, S>> {
-        if self.drawn.is_empty() { self.first_moves.keyed(simd) } else { None }
+    pub(crate) fn only_sheet(&self) -> Option<&Sheet> {
+        if self.drawn.is_empty() { self.first_moves.only_sheet() } else { None }
     }
 
     /// Brings the first move of the best line of play to the front.
     #[inline(always)]
-    fn look_ahead<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach, root: Position) {
+    fn look_ahead<S: Simd>(&mut self, simd: S, outlook: &Outlook<'_>, reach: Reach, root: &Position) {
         let reach = Reach { hold: reach.hold && outlook.view.rules().board.hold, ..reach };
         self.beam.clear();
         for rank in 0..reach.beam {
             let Some(first) = self.choice(simd, rank) else { break };
-            self.beam.push(Position { first_move: rank as u16, ..play(simd, outlook, &root, first) });
+            self.beam.push(Position { first_move: rank as u16, ..play(simd, outlook, root, first) });
         }
         let plies = reach.lookahead.min(outlook.view.queue().len());
         for ply in 1..=plies {
             self.later_moves.clear();
             for (parent, position) in self.beam.iter().enumerate() {
-                expand(simd, outlook, reach, position, parent as u16, &mut self.later_moves);
+                expand(
+                    &mut Trials::new(simd, outlook, position),
+                    reach,
+                    parent as u16,
+                    &mut self.later_moves,
+                );
             }
             self.next_beam.clear();
             let mut last_score = 0;

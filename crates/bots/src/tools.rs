@@ -1,14 +1,10 @@
 //! When a tool is worth more now than later, and when it is worth buying.
 
-use bottomwell_core::{Board, Orientation, Resolved, Tool};
+use bottomwell_core::{Resolved, Tool};
 use fearless_simd::Simd;
 
 use crate::{
-    Profile, View,
-    evaluate::score,
-    luck::Luck,
-    outlook::{Outlook, Position},
-    shapes::{Spot, distinct},
+    Profile, View, luck::Luck, outlook::Outlook, shapes::Spot, tool_drops::best_drop, trials::Trials,
 };
 
 /// No use is taken to save more digging than this.
@@ -26,8 +22,7 @@ pub(crate) struct Use {
 /// The use of a tool that a player makes now, if any. `plain` is the score of its best plain move.
 #[inline(never)]
 pub(crate) fn worthwhile<S: Simd>(
-    simd: S,
-    outlook: &Outlook<'_>,
+    root: &mut Trials<'_, S>,
     profile: &Profile,
     plain: u32,
     luck: &Luck,
@@ -38,7 +33,7 @@ pub(crate) fn worthwhile<S: Simd>(
         return None;
     }
     let misjudged = profile.waver as i64 * (i64::from(luck.jitter) - 500) / 250;
-    let view = outlook.view;
+    let (outlook, view) = (root.outlook, root.outlook.view);
     let is_at_hand = |tool: Tool| view.charges(tool) > 0 || view.is_available(tool) && might_pay(view, tool);
     // Trying a tool costs more than choosing a plain move, so with both at hand they may take turns.
     let in_turn = if view.stats().pieces.is_multiple_of(2) {
@@ -48,10 +43,8 @@ pub(crate) fn worthwhile<S: Simd>(
     };
     let tried = if u64::from(luck.overlook) < profile.weigh_tools_bp { 2 } else { 1 };
     let with_surplus = |tool: Tool| {
-        let found = simd.vectorize(
-            #[inline(always)]
-            || best_use(simd, outlook, tool, plain),
-        )?;
+        let (score, spot) = best_drop(root, tool)?;
+        let found = Use { tool, spot, gain: i64::from(score) - i64::from(plain) };
         let is_choosy = saves_charges || view.charges(tool) == 0;
         let surplus = found.gain + misjudged - if is_choosy { least_gain(outlook, profile, tool) } else { 0 };
         let is_worth_buying = || {
@@ -106,61 +99,4 @@ fn pays(
         + 100 * u128::from(money.per_line + money.per_depth);
     let from_rows = if view.wall().is_some() { 0 } else { per_row * holes_saved as u128 / 4 };
     from_blast / 2 + from_rows > u128::from(100 + doubt) * u128::from(view.rules().tools.price(tool))
-}
-
-/// The columns whose tops have a hole within the drill's reach.
-#[inline(always)]
-fn drillable(view: &View<'_>) -> u16 {
-    // So short a drill passes through nothing, but it settles a piece into any gap.
-    if view.drill_reach() < 2 {
-        return !0;
-    }
-    let is_drillable = |column: u32| {
-        let height = 32 - column.leading_zeros();
-        let reach = view.drill_reach().min(height.into()) as u32;
-        column.unbounded_shr(height - reach).count_ones() < reach
-    };
-    view.board()
-        .columns()
-        .into_iter()
-        .rev()
-        .fold(0, |mask, column| mask << 1 | u16::from(is_drillable(column)))
-}
-
-/// The columns of a shape's left edge from which a tool is worth trying. A wide blast is much the same a
-/// column further on.
-#[inline(always)]
-fn columns_to_try(view: &View<'_>, tool: Tool, drillable: u16, width: u8) -> u16 {
-    let columns = match tool {
-        Tool::Drill => (0..4).fold(0, |any, dx| any | if dx < width { drillable >> dx } else { 0 }),
-        _ if view.rules().tools.bomb.radius > 1 => 0b01_0101_0101,
-        _ => !0,
-    };
-    columns & ((2 << (Board::WIDTH as u8 - width)) - 1)
-}
-
-/// The best of a tool's straight drops. A blast is much the same however its piece is turned.
-#[inline(always)]
-fn best_use<S: Simd>(simd: S, outlook: &Outlook<'_>, tool: Tool, plain: u32) -> Option<Use> {
-    let (view, piece) = (outlook.view, outlook.view.piece().piece);
-    let (root, board) = (Position::of(simd, view), view.board());
-    let (turns, drillable) = if tool == Tool::Drill { (distinct(piece), drillable(view)) } else { (1, 0) };
-    let mut best: Option<(u32, Spot)> = None;
-    for &orientation in &Orientation::ALL[..turns] {
-        let above = Spot { piece, orientation, x: 0, y: board.height() };
-        let mut columns = columns_to_try(view, tool, drillable, above.shape().width);
-        while columns != 0 {
-            let spot =
-                Spot::of(board.dropped(Spot { x: columns.trailing_zeros() as u8, ..above }.placement()));
-            if let Some(position) = outlook.resolved(simd, &root, spot, Some(tool)) {
-                let score = score(simd, outlook, &root, &position);
-                if best.is_none_or(|(best, _)| score > best) {
-                    best = Some((score, spot));
-                }
-            }
-            columns &= columns - 1;
-        }
-    }
-    let (score, spot) = best?;
-    Some(Use { tool, spot, gain: i64::from(score) - i64::from(plain) })
 }

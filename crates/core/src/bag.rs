@@ -48,8 +48,13 @@ impl Dealer {
     }
 
     #[inline]
+    pub(crate) fn next(&self) -> Piece {
+        Piece::ALL[self.ready as usize & 15]
+    }
+
+    #[inline]
     pub(crate) fn deal(&mut self) -> Piece {
-        let piece = Piece::ALL[self.ready as usize & 15];
+        let piece = self.next();
         self.ready >>= 4;
         self.count -= 1;
         self.refill();

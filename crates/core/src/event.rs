@@ -266,6 +266,13 @@ impl Event {
 /// `()` ignores everything, a `Vec<Event>` collects, an [`EventLog`] keeps the times too, and a pair feeds
 /// both of its halves.
 pub trait Listener {
+    /// Whether it must hear all that befalls a piece before it locks: each key, move, hold and arming. For one that says
+    /// no, a bot's game is quicker, and some of those events and calls of [`before`](Self::before) are left out.
+    #[inline]
+    fn hears_keys(&self) -> bool {
+        true
+    }
+
     /// The game is about to be given a key or more time, or to be stopped. A listener that joins a game midway
     /// learns here how it stands.
     #[inline]
@@ -286,7 +293,12 @@ pub trait Listener {
     }
 }
 
-impl Listener for () {}
+impl Listener for () {
+    #[inline]
+    fn hears_keys(&self) -> bool {
+        false
+    }
+}
 
 impl Listener for Vec<Event> {
     fn event(&mut self, _: u64, event: Event) {
@@ -306,6 +318,11 @@ impl Listener for EventLog {
 
 impl<L: Listener + ?Sized> Listener for &mut L {
     #[inline]
+    fn hears_keys(&self) -> bool {
+        (**self).hears_keys()
+    }
+
+    #[inline]
     fn before(&mut self, game: &Game) {
         (**self).before(game);
     }
@@ -322,6 +339,11 @@ impl<L: Listener + ?Sized> Listener for &mut L {
 }
 
 impl<A: Listener, B: Listener> Listener for (A, B) {
+    #[inline]
+    fn hears_keys(&self) -> bool {
+        self.0.hears_keys() || self.1.hears_keys()
+    }
+
     #[inline]
     fn before(&mut self, game: &Game) {
         self.0.before(game);

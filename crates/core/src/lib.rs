@@ -63,6 +63,8 @@ pub use controls::{Controls, KeyRepeat};
 pub use earth::{Earth, EarthRow};
 pub use effect::{ActiveEffect, Effect, Modifier, Modifiers};
 pub use event::{Event, EventLog, Granted, Listener};
+#[doc(hidden)]
+pub use game::StraightDrop;
 pub use game::{Game, Puzzle, Snapshot, Stats, TimeError};
 pub use hud::{Blow, Cue, Hud, HudLine, Tone, ToolHud, WallHud};
 pub use input::{End, Input};

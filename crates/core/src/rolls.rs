@@ -52,10 +52,15 @@ impl<const AHEAD: usize> Stream<AHEAD> {
 
     #[inline(always)]
     pub(crate) fn block(&mut self, index: u64) -> Block {
+        self.bytes(index).map(u32::from_le_bytes)
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, index: u64) -> &[[u8; 4]; 16] {
         if index.wrapping_sub(self.first) >= self.count {
             self.load(index);
         }
-        self.blocks[index.wrapping_sub(self.first) as usize % AHEAD].map(u32::from_le_bytes)
+        &self.blocks[index.wrapping_sub(self.first) as usize % AHEAD]
     }
 
     fn load(&mut self, index: u64) {
@@ -94,8 +99,8 @@ impl Noise {
     /// The four rolls that `index` owns, each scaled to `0..` its bound.
     #[inline]
     pub fn rolls(&mut self, index: u64, bounds: [u32; 4]) -> [u32; 4] {
-        let (words, first) = (self.0.block(index / 4), index as usize % 4 * 4);
-        core::array::from_fn(|i| below(words[first + i], bounds[i]))
+        let (words, first) = (self.0.bytes(index / 4), index as usize % 4 * 4);
+        core::array::from_fn(|i| below(u32::from_le_bytes(words[first + i]), bounds[i]))
     }
 }
 

@@ -6,6 +6,8 @@ mod moves;
 mod order;
 mod pace;
 mod scores;
+mod straight;
+mod tools;
 
 use std::collections::BTreeSet;
 

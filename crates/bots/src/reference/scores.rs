@@ -9,7 +9,8 @@ use super::{Cells, game_of_height, moves::plain_placements, plain_game, ragged};
 use crate::{
     Bot, Driver, Profile, Vectors, View, Weights,
     evaluate::BIAS,
-    outlook::{Outlook, Prices, clear_called_for},
+    outlook::{Outlook, Position, Prices, clear_called_for},
+    trials::Trials,
     vectors::at_level,
     {expand::Reach, search::Search},
 };
@@ -85,7 +86,7 @@ pub(super) fn plain_score(outlook: &Outlook<'_>, at: Placement) -> i32 {
         + plain_board_worth(&grid, ground - ground_lines as usize, room, called_for, w)
 }
 
-fn any_weights(seed: u64) -> Weights {
+pub(super) fn any_weights(seed: u64) -> Weights {
     let (mut weights, mut noise) = (Weights::default(), Noise::new(seed, 2));
     for ((_, weight), i) in weights.each_mut().zip(0..) {
         *weight = noise.rolls(i, [2 * Weights::LIMIT as u32 + 1; 4])[0] as i32 - Weights::LIMIT;
@@ -101,7 +102,7 @@ fn assert_scored_plainly(view: &View<'_>, weights: &Weights) -> Vec<Placement> {
     let ranked = Vectors::available().into_iter().map(|vectors| {
         let (mut search, reach) = (Search::default(), Reach { hold: true, tucks: true, lookahead: 0, beam: 1 });
         at_level!(vectors, simd => {
-            search.run(simd, &outlook, reach);
+            search.run(&mut Trials::new(simd, &outlook, &Position::of(simd, view)), reach);
             (0..).map_while(|rank| search.choice(simd, rank)).map(|it| (it.spot, it.score)).collect::<Vec<_>>()
         })
     });
@@ -156,6 +157,24 @@ fn on_a_ragged_board_of_any_height_no_move_is_missed_or_scored_otherwise() {
         reachable += plain.len();
     }
     assert!(reachable > 5000, "{reachable} placements");
+}
+
+#[test]
+fn the_greatest_weights_score_towers_and_shafts_as_the_plain_evaluation_does() {
+    for seed in 0..140 {
+        // Each column is bare, or a tower as high as a byte lane allows or near it, with a hole or none.
+        let mut noise = Noise::new(seed, 3);
+        let columns: Vec<_> = (0..10).map(|x| noise.rolls(x, [5, 3, 1, 1])).collect();
+        let cell =
+            |&[kind, hole, ..]: &[u32; 4], y: u32| y < [0, 0, 11, 13, 15][kind as usize] && y + 1 != hole;
+        let row =
+            |y| columns[1..].iter().map(|column| if cell(column, y) { 'J' } else { '.' }).collect::<String>();
+        let board: String = (0..15).rev().map(|y| format!(".{}\n", row(y))).collect();
+        let game = game_of_height([18, 32][seed as usize % 2], &board, Piece::ALL[seed as usize % 7]);
+        let mut weights = any_weights(seed);
+        weights.each_mut().for_each(|(_, weight)| *weight = weight.signum() * Weights::LIMIT);
+        assert!(!assert_scored_plainly(&View::of(&game).unwrap(), &weights).is_empty());
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod resolve;
 mod strata;
+mod tools;
 
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;

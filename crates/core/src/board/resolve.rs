@@ -85,22 +85,6 @@ impl Haul {
     }
 }
 
-/// For each column, the rows that a bomb covers. They may run past the top of the board.
-#[inline(always)]
-fn blast_area(at: Placement, setup: &Setup) -> [u32; Board::WIDTH] {
-    let radius = setup.rules().tools.bomb.radius as u32;
-    // Sixteen columns make whole vectors.
-    let mut area = [0; 16];
-    for (centre, y) in at.cells_from_the_bottom() {
-        let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
-        let first = (centre as u32).wrapping_sub(radius);
-        for (x, column) in (0u32..16).zip(&mut area) {
-            *column |= if x.wrapping_sub(first) <= 2 * radius { rows } else { 0 };
-        }
-    }
-    core::array::from_fn(|x| area[x])
-}
-
 impl Board {
     /// The board after a piece locks, armed or not, and what happened on the way. No row is inserted:
     /// what the earth holds is not a board's to know. None if the piece does not fit, or locks out.
@@ -133,15 +117,14 @@ impl Board {
         if !(self.fits(at) && self.holds(at)) {
             return None;
         }
-        let mut board = self.clone();
+        let mut reach = [0; 16];
+        let fill = |(x, y): (usize, u32)| reach[x] |= 1 << y;
         match tool {
-            None => board.write(at),
-            Some(Tool::Drill) => board.drill(at, setup.drill_reach()),
-            Some(Tool::Bomb) => {
-                return Some(blast_area(at, setup).map(|rows| rows & u32::MAX >> (32 - self.height)));
-            }
+            None => at.cells_from_the_bottom().for_each(fill),
+            Some(Tool::Drill) => self.drilled(at, setup).into_iter().for_each(fill),
+            Some(Tool::Bomb) => reach = Self::blast_area(at, setup),
         }
-        Some(core::array::from_fn(|x| board.filled[x] & !self.filled[x]))
+        Some(core::array::from_fn(|x| reach[x] & u32::MAX >> (32 - self.height)))
     }
 
     /// Locks a piece that fits and that the board holds, and tells what befalls each row.
@@ -156,7 +139,9 @@ impl Board {
         let mut resolved = Resolved::default();
         match tool {
             None => self.write(at),
-            Some(Tool::Drill) => self.drill(at, setup.drill_reach()),
+            Some(Tool::Drill) => {
+                self.drilled(at, setup).into_iter().for_each(|(x, y)| self.fill(x, y, at.piece.into()));
+            }
             Some(Tool::Bomb) => self.blast(at, setup, &mut resolved, &mut tell),
         }
         let full = self.filled[..Self::WIDTH].iter().fold(!0, |all, column| all & column);
@@ -166,32 +151,20 @@ impl Board {
         resolved
     }
 
-    #[inline(always)]
-    fn drill(&mut self, at: Placement, reach: u64) {
-        for (x, y) in at.cells_from_the_bottom() {
-            let deepest = u64::from(y).saturating_sub(reach);
-            let lowest_empty = (!self.filled[x] >> deepest << deepest).trailing_zeros();
-            self.fill(x, lowest_empty, at.piece.into());
-        }
-    }
-
-    #[inline(always)]
     fn blast(&mut self, at: Placement, setup: &Setup, resolved: &mut Resolved, tell: &mut impl FnMut(Event)) {
-        for (x, rows) in blast_area(at, setup).into_iter().enumerate().filter(|&(_, rows)| rows != 0) {
-            let [odd, bit_1, bit_2, earth] = self.ids[x].to_array();
-            let pieces = rows & self.filled[x] & !earth;
-            let hazards = rows & earth & bit_2;
-            let mut loot = rows & earth & bit_1 & !bit_2;
+        let (area, targets) = (Self::blast_area(at, setup), self.blast_targets());
+        for x in (0..Self::WIDTH).filter(|&x| area[x] != 0) {
+            let [pieces, ore, coins, hazards] =
+                [targets.pieces[x], targets.ore[x], targets.coins[x], targets.hazards[x]]
+                    .map(|cells| cells & area[x]);
+            let mut loot = ore | coins;
             resolved.cells_blasted += pieces.count_ones() as u8;
-            // There are seldom any, and a plain build has no instruction that counts bits.
-            if hazards != 0 {
-                resolved.defused += hazards.count_ones() as u8;
-            }
+            resolved.defused += hazards.count_ones() as u8;
             self.empty_cells(x, pieces);
             self.turn_to_stone(x, hazards | loot);
             while loot != 0 {
                 let y = loot.trailing_zeros();
-                let coins = (odd >> y & 1) as u8;
+                let coins = (coins >> y & 1) as u8;
                 self.mine(y, 1 - coins, coins, &mut resolved.blasted, setup, tell);
                 loot &= loot - 1;
             }

@@ -40,7 +40,12 @@ impl Strata {
 
     #[inline]
     pub(super) fn remove(&mut self, y: usize) {
-        self.0.copy_within(y + 1.., y);
-        self.0[self.0.len() - 1] = Stratum::NONE;
+        let mut lowered = [Stratum::NONE; _];
+        lowered[..usize::from(Board::MAX_HEIGHT) - 1].copy_from_slice(&self.0[1..]);
+        for ((row, stratum), lowered) in
+            (0u8..).zip(&mut self.0).zip::<[_; Board::MAX_HEIGHT as usize]>(lowered)
+        {
+            *stratum = if row < y as u8 { *stratum } else { lowered };
+        }
     }
 }

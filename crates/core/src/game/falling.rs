@@ -71,7 +71,7 @@ impl Game {
 
     pub(super) fn fire_timer(&mut self, listener: &mut impl Listener) {
         match self.phase {
-            Phase::Falling(Falling { at, resting: true, .. }) => self.lock(at, listener),
+            Phase::Falling(Falling { at, resting: true, armed, .. }) => self.lock(at, armed, listener),
             Phase::Falling(Falling { at, .. }) => {
                 let to = at.shifted(0, -1);
                 self.come_to(to, self.board.rests(to) == Some(true), false);
@@ -80,28 +80,6 @@ impl Game {
             Phase::Spawning { .. } => self.spawn_next(listener),
             Phase::Ended(_) => {}
         }
-    }
-
-    /// A short cut for most keys: a shift or a turn, high over the stack, before any timer is due. It cannot kick,
-    /// land or move a timer. For any other key this does nothing, and says so.
-    #[inline(always)]
-    pub(super) fn glide(&mut self, now: u64, input: Input, listener: &mut impl Listener) -> bool {
-        let Phase::Falling(Falling { at, due, resting: false, .. }) = self.phase else { return false };
-        let Some(&(dx, 0, quarters)) = STEPS.get(input as usize) else { return false };
-        let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
-        let to = Placement { orientation, x: at.x + dx, ..at };
-        let quiet_until = due.min(self.setup.deadline().unwrap_or(u64::MAX));
-        if !((self.now..quiet_until).contains(&now) && self.board.is_far_under(to)) {
-            return false;
-        }
-        listener.before(self);
-        self.now = now;
-        listener.event(now, Event::Pressed { input });
-        listener.event(now, Event::Moved { to, by: Some(input), from: at, kicked: false });
-        if let Phase::Falling(piece) = &mut self.phase {
-            piece.at = to;
-        }
-        true
     }
 
     /// Carries an input out if it can be; otherwise nothing changes.
@@ -114,7 +92,7 @@ impl Game {
             return match input.tool() {
                 Some(tool) => self.arm(tool, listener),
                 None if input == Input::Hold => self.hold(at.piece, listener),
-                None => self.hard_drop(at, listener),
+                None => self.hard_drop(at, self.armed(), listener),
             };
         };
         let orientation = Orientation::ALL[(at.orientation as usize + usize::from(quarters)) % 4];
@@ -138,14 +116,19 @@ impl Game {
         true
     }
 
-    #[inline]
-    fn hard_drop(&mut self, at: Placement, listener: &mut impl Listener) -> bool {
+    #[inline(always)]
+    pub(super) fn hard_drop(
+        &mut self,
+        at: Placement,
+        tool: Option<Tool>,
+        listener: &mut impl Listener,
+    ) -> bool {
         let Some(rows) = self.board.clearance(at) else { return false };
         let to = Placement { y: at.y - rows as i8, ..at };
         listener.event(self.now, Event::Moved { to, by: Some(Input::HardDrop), from: at, kicked: false });
         let score = u64::from(rows) * self.setup.rules().score.hard_drop;
         self.stats.score = self.stats.score.saturating_add(score);
-        self.lock(to, listener);
+        self.lock(to, tool, listener);
         true
     }
 
@@ -158,36 +141,5 @@ impl Game {
         let next = self.held.replace(piece).unwrap_or_else(|| self.dealer.deal());
         self.spawn(next, listener);
         true
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::{format, vec::Vec};
-
-    use crate::{Game, Input, Loadout, Noise, Rules, Setup};
-
-    #[test]
-    fn a_key_that_takes_the_short_cut_does_what_it_would_do_plainly() {
-        let mut rules = Rules::default();
-        (rules.timing.round_ms, rules.timing.gravity_ms) = (9000, 100);
-        let mut short_cuts = 0;
-        for seed in 0..40 {
-            let mut game = Game::new(Setup::new(&rules.clone().check().unwrap(), Loadout::default(), seed));
-            let mut noise = Noise::new(seed, 0);
-            for nth in 0..300 {
-                let [pause, key, ..] = noise.rolls(nth, [4, 30, 1, 1]);
-                let at = game.now() + [0, 25, 25, 100][pause as usize];
-                let input = Input::ALL[if key < 27 { key % 6 } else { key - 21 } as usize];
-                short_cuts += usize::from(game.clone().glide(at, input, &mut ()));
-                let (mut plain, mut events, mut plain_events) = (game.clone(), Vec::new(), Vec::new());
-                assert_eq!(
-                    game.apply_with(at, input, &mut events),
-                    plain.apply_plainly(at, input, &mut plain_events)
-                );
-                assert_eq!((events, format!("{game:?}")), (plain_events, format!("{plain:?}")));
-            }
-        }
-        assert!(short_cuts > 1000, "{short_cuts} short cuts");
     }
 }

@@ -6,11 +6,11 @@ use crate::{
 };
 
 impl Game {
-    pub(super) fn lock(&mut self, at: Placement, listener: &mut impl Listener) {
+    pub(super) fn lock(&mut self, at: Placement, tool: Option<Tool>, listener: &mut impl Listener) {
         if !self.board.holds(at) {
             return self.top_out(End::LockOut, at, listener);
         }
-        let (now, tool) = (self.now, self.armed());
+        let now = self.now;
         add(&mut self.stats.pieces, 1u8);
         self.hold_used = false;
         listener.event(now, Event::Locked { at });

@@ -6,6 +6,7 @@ mod lock;
 mod puzzle;
 mod snapshot;
 mod stats;
+mod straight;
 mod tools;
 
 use core::fmt;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::falling::Falling;
 pub(crate) use self::stats::is_default;
-pub use self::{puzzle::Puzzle, snapshot::Snapshot, stats::Stats};
+pub use self::{puzzle::Puzzle, snapshot::Snapshot, stats::Stats, straight::StraightDrop};
 use crate::{
     Attack, Board, Earth, End, Event, Input, Listener, Payout, Piece, Placement, Setup, Wall, WallState,
     WallTurn, bag::Dealer, earth::Rubble, hud::Dug,
@@ -133,21 +134,8 @@ impl Game {
     }
 
     /// [`Game::apply`], heard by a listener.
-    #[inline(always)]
+    #[inline]
     pub fn apply_with(
-        &mut self,
-        at: u64,
-        input: Input,
-        listener: &mut impl Listener,
-    ) -> Result<bool, TimeError> {
-        if self.glide(at, input, listener) {
-            return Ok(true);
-        }
-        self.apply_plainly(at, input, listener)
-    }
-
-    #[inline(always)]
-    fn apply_plainly(
         &mut self,
         at: u64,
         input: Input,

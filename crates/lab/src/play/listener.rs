@@ -31,6 +31,11 @@ pub(super) struct RunListener {
 
 impl Listener for RunListener {
     #[inline(always)]
+    fn hears_keys(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn event(&mut self, at: u64, event: Event) {
         match event {
             Event::Locked { .. } => {
