@@ -237,7 +237,7 @@ pub(super) struct SampleFlags {
     /// Play as many games as it takes to know a metric this closely, such as money=1%
     #[arg(long, value_name = "METRIC=WIDTH")]
     precision: Option<String>,
-    /// The most games that --precision may choose [default: 100000]
+    /// The most games or careers that --precision may choose [default: 100000], or that `run --settle` may play
     #[arg(long, value_name = "N")]
     max_games: Option<u64>,
     /// Stop if --out holds the interrupted work of a different command. The same command resumes even without this flag
@@ -284,7 +284,8 @@ impl SampleFlags {
             precision: self.precision.as_deref().map(str::parse).transpose()?,
             max_games: self.max_games,
         };
-        sampling.check(|key| format!("--{}", key.replace('_', "-")))?;
+        sampling
+            .check(plan.specs.iter().any(|spec| spec.settle), |key| format!("--{}", key.replace('_', "-")))?;
         for spec in &mut plan.specs {
             sampling.apply(spec);
         }

@@ -91,5 +91,9 @@ fn describe(job: &Job, format: Format, console: &Console) -> Result<()> {
         format!("{} min", plain((seconds / 60.0).round()))
     };
     let or_less = if job.shares_runs() { ", or less if variants have games in common" } else { "" };
-    console.print(format_args!("{} runs and {checks} checks, in about {time}{or_less}\n", plain(runs as f64)))
+    let settling = if job.settles() { "; settling may play fewer runs, or more" } else { "" };
+    console.print(format_args!(
+        "{} runs and {checks} checks, in about {time}{or_less}{settling}\n",
+        plain(runs as f64)
+    ))
 }

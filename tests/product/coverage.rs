@@ -129,7 +129,7 @@ fn paired_differences_of_medians() {
         let (pairs, mut paired) = (sample(&population, nth, 60), PairedPercentile::default());
         pairs.iter().for_each(|&[own, other]| paired.add([&[(own, Fate::Broken)], &[(other, Fate::Broken)]]));
         let found = [paired, PairedPercentile::default()]
-            .map(|it| it.estimate(50, medians(&pairs), Relation::Difference));
+            .map(|it| it.estimate(50, medians(&pairs), Relation::Difference, 1.0));
         covered += u32::from(found[0].low <= truth && truth <= found[0].high);
         widths = [0, 1].map(|it| widths[it] + found[it].high - found[it].low);
     }

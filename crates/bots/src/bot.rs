@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bottomwell_core::{Input, Noise, Placement, Rules, Setup};
+use bottomwell_core::{Input, Noise, Placement, Rules, Setup, Wall};
 use fearless_simd::Simd;
 
 use crate::{
@@ -33,7 +33,7 @@ pub struct Bot {
     hands: Hands,
 }
 
-/// What a bot has learnt about the game in hand.
+/// What a bot has learnt about the game in hand, which holds for the same setup on any seed.
 #[derive(Clone)]
 struct GameCache {
     /// While this is held, no other game's modifiers can have their address.
@@ -41,19 +41,19 @@ struct GameCache {
     /// How many pieces had locked when it last looked.
     pieces: u64,
     prices: Prices,
-    /// The depth of the last wall studied, and the size of clear that it calls for.
-    studied: Option<(u64, u8)>,
+    /// The depth of each wall that it has studied, and the size of clear that this calls for. The last met is last.
+    studied: Vec<(u64, u8)>,
 }
 
 impl GameCache {
     fn of(view: &View<'_>, aim: Option<Aim>) -> Self {
         let prices = aim.map_or_else(|| Prices::of(view), |aim| aim.prices(view));
-        Self { setup: view.setup().clone(), pieces: 0, prices, studied: None }
+        Self { setup: view.setup().clone(), pieces: 0, prices, studied: Vec::new() }
     }
 
     #[inline(always)]
     fn outlook<'a>(&'a self, view: &'a View<'a>, profile: &'a Profile) -> Outlook<'a> {
-        let called_for = self.studied.map_or(1, |(_, lines)| lines);
+        let called_for = self.studied.last().map_or(1, |&(_, lines)| lines);
         Outlook {
             view,
             weights: &profile.weights,
@@ -63,14 +63,26 @@ impl GameCache {
         }
     }
 
+    #[inline]
+    fn shares_its_setup_with(&self, view: &View<'_>) -> bool {
+        std::ptr::eq(self.setup.modifiers(), view.setup().modifiers())
+    }
+
+    #[cold]
+    fn meet(&mut self, view: &View<'_>, wall: &Wall) {
+        let known = self.studied.iter().position(|&(depth, _)| depth == wall.depth);
+        let entry =
+            known.map_or_else(|| (wall.depth, clear_called_for(view, wall)), |nth| self.studied.remove(nth));
+        self.studied.push(entry);
+    }
+
     /// Whether a view could be of the same game, further on.
     #[inline]
     fn leads_to(&self, view: &View<'_>) -> bool {
         let (own, seen) = (&self.setup, view.setup());
         let is_alike =
             || std::ptr::eq::<Rules>(&**own.rules(), view.rules()) && own.modifiers() == seen.modifiers();
-        view.stats().pieces >= self.pieces.max(1)
-            && (std::ptr::eq(own.modifiers(), seen.modifiers()) || is_alike())
+        view.stats().pieces >= self.pieces.max(1) && (self.shares_its_setup_with(view) || is_alike())
     }
 }
 
@@ -110,7 +122,7 @@ impl Bot {
     #[doc(hidden)]
     #[must_use]
     pub fn aiming(mut self, aim: Aim) -> Self {
-        self.aim = Some(aim);
+        (self.aim, self.cache) = (Some(aim), None);
         self.profile.weights = aim.weights(self.profile.weights);
         self.hands.drops_softly = aim == Aim::SoftDrops;
         self
@@ -156,14 +168,14 @@ impl Bot {
     fn take_stock(&mut self, view: &View<'_>) -> bool {
         let is_new = !self.cache.as_ref().is_some_and(|cache| cache.leads_to(view));
         if is_new {
-            self.cache = None;
+            self.cache.take_if(|cache| !cache.shares_its_setup_with(view));
         }
         let cache = self.cache.get_or_insert_with(|| GameCache::of(view, self.aim));
         cache.pieces = view.stats().pieces;
         if let Some((wall, _)) = view.wall()
-            && cache.studied.is_none_or(|(depth, _)| depth != wall.depth)
+            && cache.studied.last().is_none_or(|&(depth, _)| depth != wall.depth)
         {
-            cache.studied = Some((wall.depth, clear_called_for(view, wall)));
+            cache.meet(view, wall);
         }
         is_new
     }

@@ -31,6 +31,15 @@ impl Estimate {
         Self { value: function(self.value), low: function(self.low), high: function(self.high) }
     }
 
+    /// The same value, with each end so many `times` as far from it.
+    #[must_use]
+    pub fn widened(self, times: f64) -> Self {
+        if times == 1.0 || !self.value.is_finite() {
+            return self;
+        }
+        self.map(|end| self.value + times * (end - self.value))
+    }
+
     /// Itself, unless its value lies beyond what was played.
     #[must_use]
     pub fn if_finite(self) -> Self {

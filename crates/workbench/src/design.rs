@@ -140,6 +140,8 @@ impl SavedDesign {
     pub(crate) fn job_for(&self, question: &Question) -> Result<Job> {
         let edits = self.patch(question)?;
         let mut plan = self.plan_for(question);
+        // Its figures are compared with each other, so they must all be of the same games.
+        plan.set_settling(false);
         plan.try_out(&edits, self.changes(&edits)?);
         Ok(Job::new(&plan, None)?.0)
     }

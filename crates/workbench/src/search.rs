@@ -59,7 +59,7 @@ fn drive(search: impl BalanceSearch, names: &Json, cache: &RunCache, task: &Task
     let found = task.in_harness(cache, publish, |harness| search.run(harness))?;
     let changes = found.plan.changes.clone();
     let named = named_changes(&changes, [names; 2]);
-    let mut sentences = search_account(&found.plan.question, &named);
+    let mut sentences = search_account(&found.plan.question, &named, names);
     if matches!(found.plan.question, bottomwell_results::Question::Price { .. }) {
         sentences.insert(0, format!("{}, in the median career.", found.plan.title));
     }

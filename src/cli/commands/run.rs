@@ -20,12 +20,16 @@ over the same setting in a plan. The command exits 1 unless every check passes.
 
 Examples:
   bottomwell run
+  bottomwell run plans/progression.toml --settle
   bottomwell run plans/pacing.toml --set money.per_line=2 --junit checks.xml"
 )]
 pub(crate) struct Run {
     /// The plans to play. Several make one result [default: the overview]
     #[arg(value_name = "PLAN")]
     plans: Vec<PathBuf>,
+    /// Play each experiment until its checks have a verdict: fewer games than it asks for, or up to ten times as many
+    #[arg(long, help_heading = "Sample")]
+    settle: bool,
     #[command(flatten)]
     simulation: Simulation,
     #[command(flatten)]
@@ -43,7 +47,10 @@ pub(in crate::cli) fn plan_or_overview(paths: &[PathBuf]) -> Result<Plan> {
 impl Run {
     pub(in crate::cli) fn run(mut self, console: &Console) -> Result<Exit> {
         wildcards::expand(&mut self.plans);
-        let plan = plan_or_overview(&self.plans)?;
+        let mut plan = plan_or_overview(&self.plans)?;
+        if self.settle {
+            plan.set_settling(true);
+        }
         self.simulation.run(plan, &self.career, console)
     }
 }

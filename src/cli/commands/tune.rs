@@ -61,7 +61,8 @@ impl Tune {
             .follow_up::<Tuning>(CommandLine::own().without(&["--trials"]).renamed("tune", "run"), &tuned);
         let met = matches!(tuned.plan.question, Question::Tune { met: true, .. });
         let text = format!("\nTo run the plan with these values:\n  {command}\n");
-        let account = search_account(&tuned.plan.question, &[]).split_off(1).join("\n");
+        let account =
+            search_account(&tuned.plan.question, &[], &serde_json::Value::Null).split_off(1).join("\n");
         let about = json!({ "met": met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
         console.note(format_args!("the change is in {}", self.output.out.join(Tuning::FILE).as_text()));

@@ -27,7 +27,7 @@ pub struct Sampling {
 
 impl Sampling {
     /// Refuses what cannot go together. `spelt` gives a key as its reader wrote it.
-    pub fn check(&self, spelt: fn(&str) -> String) -> Result<()> {
+    pub fn check(&self, settles: bool, spelt: fn(&str) -> String) -> Result<()> {
         let counts = [("games", self.games), ("campaigns", self.campaigns), ("count", self.count)];
         let count = counts.into_iter().find(|(_, given)| given.is_some()).map(|(key, _)| key);
         let refuse = |key: &str, does: &str, other: &str| {
@@ -52,8 +52,8 @@ impl Sampling {
             return refuse("precision", "chooses how many to play", count);
         }
         match self.max_games {
-            Some(_) if self.precision.is_none() => {
-                Err(error!("{} needs {}", spelt("max_games"), spelt("precision")))
+            Some(_) if self.precision.is_none() && !settles => {
+                Err(error!("{} needs {}, or a plan that settles", spelt("max_games"), spelt("precision")))
             }
             Some(most) if !(2..=MAX_GAMES).contains(&most) => {
                 Err(error!("{} must be from 2 to {MAX_GAMES}", spelt("max_games")))
@@ -98,8 +98,8 @@ impl Sampling {
         spec.seeds = listed.unwrap_or(spec.seeds.clone());
         if spec.study.terms().takes_precision {
             spec.precision = self.precision.clone().or(spec.precision.take());
-            spec.max_games = self.max_games.or(spec.max_games);
         }
+        spec.max_games = self.max_games.or(spec.max_games);
     }
 
     /// A warning for each flag that suits none of these experiments.

@@ -56,6 +56,7 @@ pub struct Spec {
     pub keep_replays: Option<Keep>,
     pub precision: Option<Precision>,
     pub max_games: Option<u64>,
+    pub settle: bool,
     pub value_skills: bool,
     /// The players of `--outside`, and a caller's own.
     pub externals: Vec<NamedFactory>,
@@ -85,6 +86,7 @@ impl Spec {
             keep_replays: None,
             precision: None,
             max_games: None,
+            settle: false,
             value_skills: false,
             externals: Vec::new(),
             edits: Patch::default(),

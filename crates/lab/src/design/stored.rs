@@ -27,6 +27,7 @@ impl Experiment {
             unit: self.unit,
             is_length_given: self.is_length_given,
             seeds: self.seeds.clone(),
+            dealing: self.variants[0].mix.dealing,
             axes: self.axes.clone(),
             tables,
             keep_replays: self.keep_replays.map(|keep| keep.to_string()),
@@ -54,6 +55,7 @@ impl Experiment {
             let externals = outside.iter().map(|name| NamedFactory::absent(name)).collect();
             let mut choice = experiment.choice(values, balance, externals)?;
             choice.stored_order = members.iter().map(|(name, _)| name.clone()).collect();
+            choice.dealing = stored.dealing;
             let variant = Variant::new(label, balance.clone(), start.clone(), choice)?;
             experiment.variants.push(variant.placed(values.clone(), *baseline));
         }

@@ -1,6 +1,6 @@
 //! What a kind of study must provide. Each kind is a folder of `studies`, and no other code asks which kind it has.
 
-use std::fmt::Debug;
+use std::{fmt::Debug, sync::Arc};
 
 use bottomwell_document::Result;
 use bottomwell_results::{Check, Figures, Kind, NamedMetric, Question, Table, rows::Context};
@@ -24,6 +24,11 @@ pub(crate) trait Study: Debug + Send + Sync {
     /// Refuses a metric that a variant does not have in it, when `unit`s are played.
     fn check_metric(&self, metric: &NamedMetric, variant: &Variant, unit: SampleUnit) -> Result<()> {
         variant.check_metric(metric, unit)
+    }
+
+    /// The same study without the work that none of these checks reads. None if it has no such work.
+    fn narrowed_to(&self, _checks: &[Check]) -> Option<Arc<dyn Study>> {
+        None
     }
 
     /// An analysis that has seen nothing yet, or why the experiment cannot have one.

@@ -4,6 +4,7 @@ mod cost;
 mod pilot;
 mod row_replay;
 mod run;
+mod settling;
 mod sketch;
 mod write;
 
@@ -13,8 +14,9 @@ use bottomwell_results::{Check, Manifest, Metric, Question, Shard, Topic};
 use itertools::Itertools;
 pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
+pub use settling::Look;
 
-use self::pilot::Pilot;
+use self::{pilot::Pilot, settling::Settling};
 use crate::{
     design::{Detail, Experiment, Remarks, Request, Spec},
     limits::MAX_VARIANTS_IN_ALL,
@@ -41,6 +43,7 @@ struct JobPart {
     /// The variants that its analysis asks for.
     played: Vec<Variant>,
     pilot: Option<Pilot>,
+    settling: Option<Settling>,
 }
 
 impl JobPart {
@@ -50,9 +53,24 @@ impl JobPart {
         let checks = checks.iter().filter(|check| check.experiment == index).cloned().collect_vec();
         let request = Request { experiment: &experiment, checks: &checks, detail: Detail::Sketch };
         let played = experiment.study.analysis(request)?.variants().into();
-        let part = Self { experiment, checks, played, pilot };
+        let part = Self { experiment, checks, played, pilot, settling: None };
         part.lineup().check_bounded()?;
         Ok(part)
+    }
+
+    /// Has it play until its checks are settled, and leave out the work that none of them reads.
+    fn settle(&mut self, max_games: Option<u64>) {
+        if !self.checks.is_empty() {
+            self.settling = Some(Settling { max_games });
+            let study = &mut self.experiment.study;
+            *study = study.narrowed_to(&self.checks).unwrap_or_else(|| study.clone());
+        }
+    }
+
+    /// When its checks are looked at. There is at least one look.
+    fn looks(&self) -> Vec<Look> {
+        let only = || vec![Look::only(self.experiment.seeds.count())];
+        self.settling.map_or_else(only, |settling| settling.looks(&self.experiment))
     }
 
     fn lineup(&self) -> Lineup<'_> {
@@ -76,6 +94,23 @@ impl Job {
             return Err(both.help(help).into());
         }
         let (mut job, mut remarks) = Self::resolve(plan)?;
+        let mut settling = plan.specs.iter().zip(&mut job.parts).filter(|(spec, _)| spec.settle).peekable();
+        if settling.peek().is_some() {
+            if plan.question != Question::Measure {
+                remarks.note(Diagnostic::new(
+                    "only `run` settles a plan's checks, so each experiment plays its own count",
+                ));
+            } else if shard.is_some() {
+                bail!(
+                    "settling cannot go with --shard: shards must agree on the number of games",
+                    help = "leave out --settle and the plan's `settle`, or else --shard"
+                );
+            } else if plan.has_checks() {
+                settling.for_each(|(spec, part)| part.settle(spec.max_games));
+            } else {
+                remarks.warn(Diagnostic::new("settling has no effect: there is no check"));
+            }
+        }
         remarks.append(plan.remarks.clone());
         remarks.append(Remarks::about_tweaks(plan.specs.iter().flat_map(Spec::stacks)));
         for set in job.idle_sets(plan) {
@@ -195,6 +230,7 @@ impl Job {
             checks: Vec::new(),
             played: experiment.variants.clone(),
             pilot: None,
+            settling: None,
         };
         let warning = |text: &String| bottomwell_results::Warning { topic: Topic::Other, text: text.clone() };
         let head = Manifest {
@@ -246,7 +282,14 @@ impl Job {
 
     /// Whatever decides its games besides its manifest.
     pub fn settings(&self) -> Vec<String> {
-        self.parts.iter().map(|part| part.pilot.as_ref().map(Pilot::aim).unwrap_or_default()).collect()
+        let aim = |part: &JobPart| part.pilot.as_ref().map(Pilot::aim).unwrap_or_default();
+        let settling = self.parts.iter().filter_map(|part| part.settling).map(|it| format!("{it:?}"));
+        self.parts.iter().map(aim).chain(settling).collect()
+    }
+
+    /// Whether any of its experiments plays until its checks are settled.
+    pub fn settles(&self) -> bool {
+        self.parts.iter().any(|part| part.settling.is_some())
     }
 
     /// Its manifest so far.

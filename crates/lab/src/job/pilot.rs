@@ -86,8 +86,13 @@ impl Pilot {
         Ok(())
     }
 
-    /// A note if the games themselves, as a copy of its estimators saw them, missed the width.
-    pub(crate) fn miss(&self, experiment: &Experiment, estimators: &[Estimator]) -> Option<Diagnostic> {
+    /// A note if the `count` games themselves, as a copy of its estimators saw them, missed the width.
+    pub(crate) fn miss(
+        &self,
+        experiment: &Experiment,
+        count: u64,
+        estimators: &[Estimator],
+    ) -> Option<Diagnostic> {
         let excesses = estimators.iter().map(|estimator| self.precision.excess(estimator.estimate()));
         let (widest, excess) = greatest(excesses.map(|excess| if excess.is_finite() { excess } else { 0.0 }));
         if excess <= 1.0 {
@@ -97,7 +102,7 @@ impl Pilot {
         let variant = &experiment.variants[widest].label;
         let reached = self.precision.width(excess);
         let asked = self.precision.width(1.0);
-        let enough = round_up(SAFETY * experiment.seeds.count() as f64 * excess.powi(2));
+        let enough = round_up(SAFETY * count as f64 * excess.powi(2));
         let missed =
             format!("the precision was missed: `{metric}` in `{variant}` is within ±{reached}, not ±{asked}");
         Some(

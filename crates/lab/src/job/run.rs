@@ -7,7 +7,7 @@ use bottomwell_results::{Check, Figures, Outcome, Seeds};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Job, JobPart};
+use super::{Job, JobPart, Look, settling};
 use crate::{
     design::{Analysis, Detail, Experiment, Remarks, Request},
     measure::{CheckResult, Estimator},
@@ -50,6 +50,8 @@ struct Underway<'a> {
     request: Request<'a>,
     analysis: Box<dyn Analysis + 'a>,
     estimators: Vec<Estimator>,
+    /// If it asks for a precision: that metric in each variant.
+    for_precision: Vec<Estimator>,
 }
 
 impl<'a> Underway<'a> {
@@ -57,28 +59,63 @@ impl<'a> Underway<'a> {
         let analysis = request.experiment.study.analysis(request)?;
         let estimator =
             |check| analysis.estimator(check)?.map_or_else(|| request.experiment.estimator(check), Ok);
-        Ok(Self { request, estimators: request.checks.iter().map(estimator).try_collect()?, analysis })
+        Ok(Self {
+            request,
+            estimators: request.checks.iter().map(estimator).try_collect()?,
+            analysis,
+            for_precision: Vec::new(),
+        })
     }
 
     fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
-        self.analysis.add(lineup, batch);
-        Estimator::add_to_all(&mut self.estimators, lineup, batch);
+        let Self { analysis, estimators, for_precision, .. } = self;
+        rayon::scope(|threads| {
+            threads.spawn(|_| Estimator::add_to_all(estimators, lineup, batch));
+            threads.spawn(|_| Estimator::add_to_all(for_precision, lineup, batch));
+            analysis.add(lineup, batch);
+        });
     }
 
-    /// Its figures, and what each of its checks comes to.
+    /// What the check with this index comes to at a look, as far as its estimator can tell.
+    fn reading(&self, index: usize, look: Look) -> CheckResult {
+        let Request { experiment, checks, .. } = self.request;
+        CheckResult::of(
+            &self.estimators[index],
+            checks[index].bounds,
+            experiment.unit,
+            look.count,
+            look.wider,
+        )
+    }
+
+    fn is_settled(&self, look: Look, full: u64) -> bool {
+        let is_settled =
+            |(index, check)| settling::is_settled(check, &self.reading(index, look), look.count, full);
+        self.request.checks.par_iter().enumerate().all(is_settled)
+    }
+
+    /// Its figures, and what each of its checks comes to at its last look.
     fn finish(
         self,
+        look: Look,
         harness: &Harness<'_>,
         remarks: &mut Remarks,
     ) -> Result<(Vec<Figures>, Vec<CheckResult>)> {
         let Request { experiment, checks, .. } = self.request;
         let figures = rounded(self.analysis.finish(harness, remarks)?);
-        let read = |(check, estimator): (&Check, _)| {
-            let of_estimator =
-                || CheckResult::of(estimator, check.bounds, experiment.unit, experiment.seeds.count());
-            self.analysis.reading(check, &figures[check.variant]).unwrap_or_else(of_estimator)
+        let read = |(index, check): (usize, &Check)| {
+            let found = self.analysis.reading(check, &figures[check.variant]);
+            let mut reading = found.unwrap_or_else(|| self.reading(index, look));
+            settling::doubt_if_cut_short(
+                check,
+                &mut reading,
+                experiment.unit,
+                look.count,
+                experiment.seeds.count(),
+            );
+            reading
         };
-        let readings = checks.iter().zip(&self.estimators).map(read).collect();
+        let readings = checks.par_iter().enumerate().map(read).collect();
         Ok((figures, readings))
     }
 }
@@ -86,35 +123,32 @@ impl<'a> Underway<'a> {
 impl Job {
     /// Takes every run from a harness, and shows each batch to `observe`. None if that stops it.
     pub fn run(&self, harness: &Harness<'_>, observe: &mut Observer<'_>) -> Result<Option<Finished>> {
-        let (mut done, total) = (0, self.work());
-        let mut outcome = Outcome::default();
+        let mut progress = Steps { done: 0, total: self.work(), unit: Steps::RUNS };
+        let mut outcome = Outcome { manifest: self.manifest(), ..Outcome::default() };
         let mut remarks = Remarks::default();
         let mut readings = Vec::new();
         for (index, part @ JobPart { experiment, checks, pilot, .. }) in self.parts.iter().enumerate() {
-            let lineup = part.lineup();
             let mut underway = Underway::new(Request { experiment, checks, detail: self.detail })?;
-            let mut precision = pilot.as_ref().map(|pilot| pilot.estimators.clone()).unwrap_or_default();
-            let mut take = |batch: &Batch| {
-                underway.add(&lineup, batch);
-                Estimator::add_to_all(&mut precision, &lineup, batch);
-                done += batch.runs_made;
-                harness.report(done, total, Steps::RUNS);
-                observe(&Partial { index, batch, analysis: &*underway.analysis })
-            };
-            if harness.stream(&lineup, units_of(self.head.shard, lineup.seeds.count()), &mut take)?.is_break()
-            {
+            let Some(look) = self.play(index, &mut underway, harness, &mut progress, observe)? else {
                 return Ok(None);
-            }
+            };
             // A shard has seen only part of the evidence, so it judges nothing.
             if self.head.shard.is_some() {
                 outcome.figures.push(rounded(underway.analysis.figures()));
                 continue;
             }
+            let miss =
+                pilot.as_ref().and_then(|pilot| pilot.miss(experiment, look.count, &underway.for_precision));
             let mut own_remarks = Remarks::default();
-            let (figures, own_readings) = underway.finish(harness, &mut own_remarks)?;
-            done += self.games_to_finish(part);
-            if let Some(miss) = pilot.as_ref().and_then(|pilot| pilot.miss(experiment, &precision)) {
-                own_remarks.note(miss);
+            let (figures, own_readings) = underway.finish(look, harness, &mut own_remarks)?;
+            progress.done += self.games_to_finish(part);
+            miss.into_iter().for_each(|miss| own_remarks.note(miss));
+            if let (Some(_), Seeds::Sample { count, .. }) =
+                (part.settling, &mut outcome.manifest.experiments[index].seeds)
+            {
+                let most = part.looks().last().map_or(look.count, |last| last.count);
+                own_remarks.note(settling::account(experiment.unit, look, most, &own_readings));
+                *count = look.count;
             }
             remarks.append_about(&experiment.name, own_remarks);
             outcome.figures.push(figures);
@@ -130,10 +164,45 @@ impl Job {
                 remarks.warn(text);
             }
         }
-        outcome.manifest = self.manifest();
         remarks.add_to(&mut outcome.manifest);
         outcome.round();
         Ok(Some(Finished { outcome, remarks }))
+    }
+
+    /// Plays the experiment with this index up to the look that settles it, or else its last. None if `observe` stops it.
+    fn play(
+        &self,
+        index: usize,
+        underway: &mut Underway<'_>,
+        harness: &Harness<'_>,
+        progress: &mut Steps,
+        observe: &mut Observer<'_>,
+    ) -> Result<Option<Look>> {
+        let part = &self.parts[index];
+        let (lineup, looks) = (part.lineup(), part.looks());
+        let (own, most) = (lineup.seeds.count(), looks.last().map_or(0, |last| last.count));
+        let runs_a_unit = lineup.variants.len() as u64 * lineup.unit.size();
+        underway.for_precision = part.pilot.iter().flat_map(|pilot| pilot.estimators.clone()).collect();
+        let mut played = 0;
+        for look in looks {
+            progress.total += runs_a_unit * look.count.saturating_sub(own.max(played));
+            let mut take = |batch: &Batch| {
+                underway.add(&lineup, batch);
+                progress.done += batch.runs_made;
+                harness.report(progress.done, progress.total, progress.unit);
+                observe(&Partial { index, batch, analysis: &*underway.analysis })
+            };
+            let units = units_of(self.head.shard, look.count);
+            if harness.stream(&lineup, units.start.max(played)..units.end, &mut take)?.is_break() {
+                return Ok(None);
+            }
+            played = look.count;
+            if played == most || underway.is_settled(look, own.min(most)) {
+                progress.total -= runs_a_unit * own.saturating_sub(played);
+                return Ok(Some(look));
+            }
+        }
+        Ok(None)
     }
 
     /// What each check comes to on other seeds, which are given for each experiment. Only what the checks need is played.
@@ -144,7 +213,9 @@ impl Job {
             let variants = &underway.analysis.variants().to_vec();
             let lineup = Lineup { variants, ..experiment.lineup() };
             harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
-            underway.finish(harness, &mut Remarks::default()).map(|(_, readings)| readings)
+            underway
+                .finish(Look::only(seeds.count()), harness, &mut Remarks::default())
+                .map(|(_, readings)| readings)
         };
         Ok(self.in_order_of_checks(self.parts.iter().zip(seeds).map(read).try_collect()?))
     }
@@ -166,6 +237,11 @@ impl JobPart {
             seeds: seeds.clone(),
             axes: Vec::new(),
             variants: variants.collect(),
+            study: self
+                .experiment
+                .study
+                .narrowed_to(&self.checks)
+                .unwrap_or_else(|| self.experiment.study.clone()),
             ..self.experiment.clone()
         };
         experiment.value_skills(self.checks.iter().any(|check| check.metric.metric.is_of_skills()));

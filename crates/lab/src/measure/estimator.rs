@@ -63,7 +63,7 @@ pub(crate) fn measure(
 
 impl Estimator {
     /// From this many units on, the interval of a mean is taken as it is.
-    pub(super) const ENOUGH: u64 = 30;
+    pub(crate) const ENOUGH: u64 = 30;
 
     pub(crate) fn new(metric: Metric, variant: usize, against: Option<(usize, Relation)>) -> Self {
         Self {
@@ -157,7 +157,11 @@ impl Estimator {
                         sides.zip(self.loadouts.iter().flatten()).zip(&mut self.incomes)
                     {
                         let without = VariantRuns::of(lineup, cells, loadouts.without);
-                        incomes.add(terms(&Metric::Income, side), terms(&Metric::Income, without));
+                        incomes.add_dealt(
+                            side.stratum,
+                            terms(&Metric::Income, side),
+                            terms(&Metric::Income, without),
+                        );
                     }
                 }
                 (Method::Percentile, Metric::Wall(id, measure)) => {
@@ -187,7 +191,7 @@ impl Estimator {
                         [with - without, if method == Method::Inverse { cost as f64 } else { 1.0 }]
                     };
                     let of_other = other.map_or([0.0; 2], |(side, _)| terms_of(side, self.loadouts[1]));
-                    self.sums.add(terms_of(own, self.loadouts[0]), of_other);
+                    self.sums.add_dealt(own.stratum, terms_of(own, self.loadouts[0]), of_other);
 
                     if let Some(every) = &mut self.every {
                         every.add(metric, own, other, lineup, unit);
@@ -198,57 +202,71 @@ impl Estimator {
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
+        self.estimate_within(1.0)
+    }
+
+    /// With an interval `wider` times the usual.
+    pub(super) fn estimate_within(&self, wider: f64) -> Estimate {
         let method = Method::of(&self.metric);
         let is_share = self.metric.is_share();
         let is_of_incomes = self.incomes[0].n() > 0;
         let of_side = |side: usize| match (method, &self.metric) {
             _ if is_of_incomes => {
                 let cost = self.loadouts[side].filter(|_| method == Method::Inverse).map_or(1, |it| it.cost);
-                method.apply(self.incomes[side].difference(false).0.map(|worth| worth / cost as f64))
+                method.apply(
+                    self.incomes[side].difference(false).0.widened(wider).map(|worth| worth / cost as f64),
+                )
             }
             (_, Metric::Percentile(_, percent)) => {
-                self.values[side].percentile_estimate_as(*percent, f64::from_bits)
+                self.values[side].percentile_within(*percent, wider, f64::from_bits)
             }
-            (Method::Ratio, _) => self.sums.estimate(is_share),
-            (Method::Inverse | Method::Root(_), _) => method.apply(self.sums.estimate_side(side, false)),
+            (Method::Ratio, _) if is_share => {
+                self.sums.estimate(true).widened(wider).map(|end| end.clamp(0.0, 1.0))
+            }
+            (Method::Ratio, _) => self.sums.estimate(false).widened(wider),
+            (Method::Inverse | Method::Root(_), _) => {
+                method.apply(self.sums.estimate_side(side, false).widened(wider))
+            }
             (_, Metric::Milestone(_, MilestoneMeasure::Run(percent))) => {
-                self.arrivals[side].percentile(*percent)
+                self.arrivals[side].percentile_within(*percent, wider)
             }
             (_, Metric::Milestone(_, MilestoneMeasure::Minutes(percent))) => {
-                self.arrivals[side].percentile(*percent).map(play::in_minutes)
+                self.arrivals[side].percentile_within(*percent, wider).map(play::in_minutes)
             }
-            _ => self.times[side].median(),
+            _ => self.times[side].median_within(wider),
         };
         match (method, self.against) {
             (_, None) => of_side(0),
             (_, Some((_, relation))) if is_of_incomes => stats::against(of_side(0), of_side(1), relation),
-            (Method::Ratio, Some((_, Relation::Difference))) => self.sums.difference(is_share).0,
+            (Method::Ratio, Some((_, Relation::Difference))) => {
+                self.sums.difference(is_share).0.widened(wider)
+            }
             (Method::Percentile, Some((_, relation))) => {
-                self.pairs.estimate(percent_of(&self.metric), [0, 1].map(of_side), relation)
+                self.pairs.estimate(percent_of(&self.metric), [0, 1].map(of_side), relation, wider)
             }
             (_, Some((_, Relation::Difference))) => {
                 let [own, other] = [0, 1].map(of_side);
                 if own.value.is_finite() && other.value.is_finite() && other.value > 0.0 {
-                    stats::difference_from_ratio(method.apply(self.sums.ratio(false)), other)
+                    stats::difference_from_ratio(method.apply(self.sums.ratio(false).widened(wider)), other)
                 } else {
                     stats::against(own, other, Relation::Difference)
                 }
             }
-            (_, Some((_, Relation::Ratio))) => method.apply(self.sums.ratio(is_share)),
+            (_, Some((_, Relation::Ratio))) => method.apply(self.sums.ratio(is_share).widened(wider)),
         }
     }
 
     /// If its units were all alike, so that its interval has no width: the interval that allows for
     /// what they can hide. By the rule of three, up to 3 in n could be one step different.
-    pub(super) fn estimate_beyond_equal_values(&self) -> Option<Estimate> {
-        let Estimate { value, low, high } = self.estimate();
+    pub(super) fn estimate_beyond_equal_values(&self, estimate: Estimate, wider: f64) -> Option<Estimate> {
+        let Estimate { value, low, high } = estimate;
         if low != high || Method::of(&self.metric) != Method::Ratio || self.sums.n() == 0 {
             return None;
         }
         let units = self.sums.units_with_a_value();
         let mean_ms = self.sums.totals()[1] / (units * self.runs as f64);
         let step = milliseconds(&self.metric).map_or(1.0, |ms| ms / mean_ms);
-        let hidden = 3.0 / units * step;
+        let hidden = 3.0 * wider * wider / units * step;
         let (reach, least) = match self.against {
             None if value < 0.0 => (hidden, f64::NEG_INFINITY),
             None => (hidden, 0.0),
@@ -260,11 +278,11 @@ impl Estimator {
 
     /// If it is a mean of few units: an interval that allows for a rare one which they may lack. That one is taken
     /// to be as little as nothing, or as much as four times the mean.
-    pub(super) fn estimate_beyond_few_values(&self) -> Option<Estimate> {
+    pub(super) fn estimate_beyond_few_values(&self, estimate: Estimate) -> Option<Estimate> {
         let units = self.sums.units_with_a_value();
         let is_a_mean =
             Method::of(&self.metric) == Method::Ratio && !self.metric.is_share() && self.against.is_none();
-        let Estimate { value, low, high } = self.estimate();
+        let Estimate { value, low, high } = estimate;
         let shift = value.abs() * (1.0 / units - 1.0 / Self::ENOUGH as f64);
         (is_a_mean && units > 0.0 && shift > 0.0 && low < high).then_some(Estimate {
             value,

@@ -18,7 +18,12 @@ pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
 pub(crate) use verdict::{CheckResult, round_up};
 
-use crate::play::{Appraisal, Lineup, Moment, Played, RowFacts, Run, Variant};
+use bottomwell_results::Seeds;
+
+use crate::{
+    play::{Appraisal, Lineup, Moment, Played, RowFacts, Run, Variant},
+    stats::Stratum,
+};
 
 /// One variant's runs in one unit.
 #[derive(Clone, Copy)]
@@ -27,21 +32,29 @@ struct VariantRuns<'a> {
     runs: &'a [Run],
     appraisals: &'a [Appraisal],
     row: Option<RowFacts>,
+    /// Who played them, as an index into the variant's mix.
+    member: usize,
+    stratum: Stratum,
 }
 
 impl<'a> VariantRuns<'a> {
     fn of(lineup: &Lineup<'a>, cells: &'a [Played], index: usize) -> Self {
         let Played { runs, appraisals, row } = &cells[index];
-        Self { variant: &lineup.variants[index], runs, appraisals, row: *row }
+        let (variant, is_consecutive) =
+            (&lineup.variants[index], matches!(lineup.seeds, Seeds::Sample { .. }));
+        let member = runs.first().map(|first| variant.mix.draw(first.seed));
+        let stratum =
+            member.filter(|_| is_consecutive).map_or(Stratum::ALL, |member| variant.mix.stratum(member));
+        Self { variant, runs, appraisals, row: *row, member: member.unwrap_or(0), stratum }
     }
 
     fn of_career(variant: &'a Variant, runs: &'a [Run]) -> Self {
-        Self { variant, runs, appraisals: &[], row: None }
+        Self { variant, runs, appraisals: &[], row: None, member: 0, stratum: Stratum::ALL }
     }
 
     /// The name of whoever played them.
-    fn member(self) -> &'a str {
-        &self.variant.mix.members[self.variant.mix.draw(self.runs[0].seed)].name
+    fn member_name(self) -> &'a str {
+        &self.variant.mix.members[self.member].name
     }
 
     /// The purchases that brought the skill with this id.

@@ -52,7 +52,7 @@ impl GamePicker {
 
     /// Takes in one game, or one career.
     pub(super) fn add(&mut self, lineup: &Lineup<'_>, unit: u64, own: VariantRuns<'_>) {
-        let member = own.variant.mix.draw(own.runs[0].seed);
+        let member = own.member;
         let has_samples = self.index < Sample::VARIANTS;
         let is_ever_broken = |wall: usize| own.runs.iter().any(|run| run.breaks(wall));
         for (nth, run) in own.runs.iter().enumerate() {

@@ -21,6 +21,8 @@ pub(crate) struct CheckResult {
     pub(crate) note: String,
     /// If it must hold in every game: the first in which it does not.
     pub(crate) game: Option<GameRef>,
+    /// Whether it is unclear since the careers are too short, however many there are.
+    pub(crate) needs_longer_careers: bool,
 }
 
 const NOTHING_TO_MEASURE: &str = "there is nothing to measure it on";
@@ -36,14 +38,24 @@ const MAX_TIMES_MORE: f64 = 100.0;
 impl CheckResult {
     /// That of a figure which more units would not settle.
     pub(crate) fn of_estimate(estimate: Estimate, bounds: Bounds, note: String) -> Self {
-        Self { estimate, verdict: judge(estimate, bounds), needed: None, note, game: None }
+        Self::new(estimate, judge(estimate, bounds), None, note)
     }
 
-    /// Reads an estimator that has seen `count` units.
-    pub(crate) fn of(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
+    fn new(estimate: Estimate, verdict: Verdict, needed: Option<u64>, note: String) -> Self {
+        Self { estimate, verdict, needed, note, game: None, needs_longer_careers: false }
+    }
+
+    /// Reads an estimator that has seen `count` units, by an interval `wider` times the usual.
+    pub(crate) fn of(
+        estimator: &Estimator,
+        bounds: Bounds,
+        unit: SampleUnit,
+        count: u64,
+        wider: f64,
+    ) -> Self {
         let mut result = match &estimator.every {
             Some(every) => Self::of_every(every),
-            None => Self::of_interval(estimator, bounds, unit, count),
+            None => Self::of_interval(estimator, bounds, unit, count, wider),
         };
         let (min, max) = ends(bounds);
         let is_too_short = match result.verdict {
@@ -61,23 +73,26 @@ impl CheckResult {
             result.needed = None;
             result.note = format!("{cut_short} of {count} careers end before that; play more `{units}`");
         }
+        result.needs_longer_careers = is_too_short || estimator.cut_short > 0;
         result
     }
 
-    fn of_interval(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64) -> Self {
-        let beyond_equal_values = estimator.estimate_beyond_equal_values();
+    fn of_interval(estimator: &Estimator, bounds: Bounds, unit: SampleUnit, count: u64, wider: f64) -> Self {
+        let plain = estimator.estimate_within(wider);
+        let beyond_equal_values = estimator.estimate_beyond_equal_values(plain, wider);
         let all_alike = beyond_equal_values.is_some();
-        let estimate = beyond_equal_values.unwrap_or_else(|| estimator.estimate());
+        let estimate = beyond_equal_values.unwrap_or(plain);
         let Estimate { value, low, high } = estimate;
         let (min, max) = ends(bounds);
         let verdict = judge(estimate, bounds);
-        let cautious = estimator.estimate_beyond_few_values().map_or(verdict, |wider| judge(wider, bounds));
+        let cautious =
+            estimator.estimate_beyond_few_values(plain).map_or(verdict, |widest| judge(widest, bounds));
         if cautious != verdict {
             let needed = Estimator::ENOUGH.max(2 * count);
             let units = unit.plural();
             let note =
                 format!("so few {units} may lack a rare one that would move it; about {needed} would tell");
-            return Self { estimate, verdict: cautious, needed: Some(needed), note, game: None };
+            return Self::new(estimate, cautious, Some(needed), note);
         }
 
         // An interval shrinks with the root of the count. What equal values can hide shrinks with the count.
@@ -90,11 +105,10 @@ impl CheckResult {
             } else {
                 (reach / (value - bound)).abs()
             };
-            estimator.times_too_few(bound, is_least).unwrap_or(too_wide_by.powi(if all_alike {
-                1
-            } else {
-                2
-            }))
+            estimator
+                .times_too_few(bound, is_least)
+                .map(|times| times * wider * wider)
+                .unwrap_or(too_wide_by.powi(if all_alike { 1 } else { 2 }))
         };
         // To fail, it must clear the bound that it is beyond. To pass, it must clear each that it reaches.
         let crossed = [(min, true, low < min && value <= max), (max, false, high > max && value >= min)];
@@ -135,7 +149,7 @@ impl CheckResult {
             }
             None => format!("there are too few {units} for an interval"),
         };
-        Self { estimate, verdict, needed, note, game: None }
+        Self::new(estimate, verdict, needed, note)
     }
 
     fn of_every(every: &PerRunBounds) -> Self {
@@ -149,7 +163,7 @@ impl CheckResult {
             None => (Verdict::Pass, format!("holds in all {seen}; the value is the nearest to a bound")),
         };
         let game = every.first_failure.as_ref().and_then(|failure| failure.game);
-        Self { estimate: Estimate::without_interval(every.worst), verdict, needed: None, note, game }
+        Self { game, ..Self::new(Estimate::without_interval(every.worst), verdict, None, note) }
     }
 
     /// Whether its value is inside the bounds by `times` the wider side of its interval. One that

@@ -29,37 +29,19 @@ pub(super) const SECTIONS: [Section; 5] = [
     Section {
         key: "sweep",
         entries: |file| &file.sweep,
-        own_keys: &["games", "seeds", "keep_replays", "precision", "max_games"],
+        own_keys: &["games", "seeds", "keep_replays", "precision"],
         kind: |_| Kind::Sweep,
     },
     Section {
         key: "campaign",
         entries: |file| &file.campaign,
-        own_keys: &[
-            "campaigns",
-            "runs",
-            "minutes",
-            "policy",
-            "value_skills",
-            "keep_replays",
-            "precision",
-            "max_games",
-        ],
+        own_keys: &["campaigns", "runs", "minutes", "policy", "value_skills", "keep_replays", "precision"],
         kind: |_| Kind::Campaign,
     },
     Section {
         key: "skills",
         entries: |file| &file.skills,
-        own_keys: &[
-            "games",
-            "seeds",
-            "runs",
-            "policy",
-            "dead_below",
-            "runaway_below",
-            "precision",
-            "max_games",
-        ],
+        own_keys: &["games", "seeds", "runs", "policy", "dead_below", "runaway_below", "precision"],
         kind: |entry| valuing_skills(entry.dead_below, entry.runaway_below, entry.runs),
     },
     Section {
@@ -71,7 +53,7 @@ pub(super) const SECTIONS: [Section; 5] = [
     Section {
         key: "rows",
         entries: |file| &file.rows,
-        own_keys: &["from", "count", "precision", "max_games"],
+        own_keys: &["from", "count", "precision"],
         kind: |_| Kind::Rows,
     },
 ];
@@ -115,13 +97,15 @@ impl Entry {
         node: &Node,
         of_plan: &Stack,
         folder: &Path,
+        plan_settles: bool,
     ) -> Result<Spec> {
         if let Some(entry) = node.entries().iter().find(|entry| !section.has_key(&entry.key)) {
             bail!(at = entry.at, "`{}` is not a key of [[{}]]", entry.key, section.key);
         }
         let is_quick = self.quick == Some(true);
-        let is_of_whole_audits =
-            |key: &str| ["campaigns", "runs", "minutes", "policy", "goal"].contains(&key);
+        let is_of_whole_audits = |key: &str| {
+            ["campaigns", "runs", "minutes", "policy", "goal", "max_games", "settle"].contains(&key)
+        };
         if let Some(entry) = node.entries().iter().find(|entry| is_quick && is_of_whole_audits(&entry.key)) {
             bail!(
                 at = entry.at,
@@ -151,17 +135,18 @@ impl Entry {
             baseline: node.get("baseline").map(baseline).transpose()?,
             keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
             policies: self.policy.clone(),
+            settle: self.settle.unwrap_or(plan_settles),
             value_skills: self.value_skills == Some(true),
             ..Spec::new((section.kind)(self), stack)
         };
         if let Some(from) = self.from {
             spec.unit = SampleUnit::Row { from };
         }
-        self.sampling(node)?.apply(&mut spec);
+        self.sampling(node, spec.settle)?.apply(&mut spec);
         Ok(spec)
     }
 
-    fn sampling(&self, node: &Node) -> Result<Sampling> {
+    fn sampling(&self, node: &Node, settles: bool) -> Result<Sampling> {
         let sampling = Sampling {
             seed: self.seed,
             seeds: node.get("seeds").map(listed_seeds).transpose()?,
@@ -176,7 +161,9 @@ impl Entry {
         };
         let culprit =
             ["seeds", "max_games", "precision", "minutes"].into_iter().find_map(|key| node.get(key));
-        sampling.check(|key| format!("`{key}`")).map_err(|error| error.at(&culprit.unwrap_or(node).at))?;
+        sampling
+            .check(settles, |key| format!("`{key}`"))
+            .map_err(|error| error.at(&culprit.unwrap_or(node).at))?;
         Ok(sampling)
     }
 }

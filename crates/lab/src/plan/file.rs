@@ -22,6 +22,8 @@ pub(super) struct File {
     pub(super) balance: Vec<String>,
     /// Presets for every experiment; later wins, and "none" drops those before it.
     pub(super) preset: Vec<String>,
+    /// Whether `run` plays each experiment until its checks have a verdict, and no longer.
+    pub(super) settle: bool,
     /// Experiments of single runs.
     pub(super) sweep: Vec<Entry>,
     /// Experiments of careers.
@@ -74,8 +76,10 @@ pub(super) struct Entry {
     pub(super) keep_replays: Option<String>,
     /// Works out the number of games: "money=1%".
     pub(super) precision: Option<String>,
-    /// The most games that `precision` may choose.
+    /// The most games or careers that `precision` may choose, or that settling may play.
     pub(super) max_games: Option<u64>,
+    /// Whether it settles, in place of the plan's `settle`.
+    pub(super) settle: Option<bool>,
     /// Campaigns for each variant.
     pub(super) campaigns: Option<u64>,
     /// Runs in each campaign.

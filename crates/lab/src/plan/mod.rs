@@ -135,6 +135,15 @@ impl Plan {
             if self.title.is_empty() { other.title } else { format!("{}; {}", self.title, other.title) };
     }
 
+    pub(crate) fn has_checks(&self) -> bool {
+        !self.checks.is_empty()
+    }
+
+    /// Has every experiment play until its checks have a verdict, or else play its own count.
+    pub fn set_settling(&mut self, settle: bool) {
+        self.specs.iter_mut().for_each(|spec| spec.settle = settle);
+    }
+
     /// Adds a quick audit, unless it has an audit already.
     pub fn look_for_exploits(&mut self) {
         add_quick_audit(&mut self.specs);
@@ -176,7 +185,9 @@ fn read_specs(file: &File, node: &Node, folder: &Path, base: &Stack) -> Result<V
     for list in node.entries() {
         let Some(section) = SECTIONS.iter().find(|section| section.key == list.key) else { continue };
         for (entry, node) in (section.entries)(file).iter().zip(list.node.items()).take(MAX_EXPERIMENTS + 1) {
-            let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder)) else { continue };
+            let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder, file.settle)) else {
+                continue;
+            };
             if errors.absorb(check_name(&spec.name, &specs, &node.at)).is_some() {
                 specs.push(spec);
             }

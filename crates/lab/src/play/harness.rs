@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Batch, Lineup, Played, RunCache};
+use super::{Batch, Bench, Lineup, Played, RunCache};
 
 /// About this many runs are in memory at once, twice over.
 const RUNS_A_BATCH: u64 = 4096;
@@ -220,14 +220,14 @@ impl<'a> Harness<'a> {
         let first_claim = cells.start / stride;
         let unclaimed = AtomicU64::new(first_claim);
         let work = |_| {
-            let mut played = Vec::new();
+            let (mut played, mut bench) = (Vec::new(), Bench::default());
             while Instant::now() < deadline || unclaimed.load(Ordering::Relaxed) == first_claim {
                 let claim = unclaimed.fetch_add(1, Ordering::Relaxed);
                 let own = cells.start.max(claim * stride)..cells.end.min((claim + 1) * stride);
                 if own.is_empty() {
                     break;
                 }
-                let made = self.check_running().and_then(|()| lineup.play(own, cache));
+                let made = self.check_running().and_then(|()| lineup.play(own, cache, &mut bench));
                 let has_failed = made.is_err();
                 played.push((claim, made));
                 if has_failed {

@@ -11,7 +11,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 
 use super::{
-    Appraisal, Career, EarthRows, GameSpec, Moment, Played, Run, RunCache, SampleUnit, Variant, seeds,
+    Appraisal, Bench, Career, EarthRows, GameSpec, Moment, Played, Run, RunCache, SampleUnit, Variant, seeds,
 };
 use crate::limits::{MAX_CAMPAIGNS, MAX_RUNS, MAX_VARIANT_RUNS_BY_THE_CLOCK};
 
@@ -79,14 +79,17 @@ impl Lineup<'_> {
     }
 
     /// Plays some cells, one after another.
-    pub(crate) fn play(&self, cells: Range<u64>, cache: &RunCache) -> Result<Vec<Played>> {
+    pub(crate) fn play(&self, cells: Range<u64>, cache: &RunCache, bench: &mut Bench) -> Result<Vec<Played>> {
         let mut shafts = HashMap::new();
         let play = |cell: u64| {
             let (unit, index) = self.place_of(cell);
             let variant = &self.variants[index];
             let seed = self.first_seed(unit);
             match (self.unit, variant.career_runs) {
-                (SampleUnit::Game, None) => Ok(vec![variant.play(variant.game_spec(seed), cache)?].into()),
+                (SampleUnit::Game, None) => {
+                    let GameSpec { setup, member } = variant.game_spec(seed);
+                    Ok(vec![bench.play((index, member), setup, || variant.new_player(member, cache))?].into())
+                }
                 // The careers of `campaign` on the same sample are spread among the units. Only their appraisals are wanted.
                 (SampleUnit::Game, Some(runs)) if unit.is_multiple_of(GAMES_A_CAREER) => {
                     let first_seed =

@@ -1,10 +1,16 @@
-//! Who plays a variant: one player, or a crowd's members by lot.
+//! Who plays a variant: one player, or a crowd's members in their shares.
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::Profile;
 use bottomwell_document::{Result, unknown};
 
-use super::{NamedFactory, RandomStream};
+use bottomwell_results::Dealing;
+
+use super::{NamedFactory, RandomStream, seeds};
+use crate::stats::Stratum;
+
+/// The fraction of the golden ratio, out of 2 to the 64th. Steps of this size cover a circle more evenly than any other.
+const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
@@ -27,6 +33,7 @@ pub(crate) struct PlayerMix {
     /// At least one, and each with some weight.
     pub(crate) members: Vec<Member>,
     pub(crate) is_crowd: bool,
+    pub(crate) dealing: Dealing,
 }
 
 impl PlayerMix {
@@ -42,13 +49,21 @@ impl PlayerMix {
             && externals.iter().all(|external| external.name != name)
         {
             let playing = crowd.members().filter(|(_, weight)| *weight > 0);
-            return Ok(Self { members: playing.filter_map(member).collect(), is_crowd: true });
+            return Ok(Self {
+                members: playing.filter_map(member).collect(),
+                is_crowd: true,
+                dealing: Dealing::Even,
+            });
         }
         let nobody = || {
             let known = balance.players().map(|(name, _)| name).chain(balance.crowds().map(|(name, _)| name));
             unknown("player", name, known.chain(externals.iter().map(|external| external.name.as_str())))
         };
-        Ok(Self { members: vec![member((name, 1)).ok_or_else(nobody)?], is_crowd: false })
+        Ok(Self {
+            members: vec![member((name, 1)).ok_or_else(nobody)?],
+            is_crowd: false,
+            dealing: Dealing::Even,
+        })
     }
 
     /// The members, if it is a crowd.
@@ -82,13 +97,30 @@ impl PlayerMix {
         if !self.is_crowd {
             return 0;
         }
-        let [roll, ..] = RandomStream::CrowdMember.of(seed).rolls(0, [u32::MAX; 4]);
-        let drawn = (u64::from(roll) * self.total_weight()) >> 32;
+        let roll = match self.dealing {
+            Dealing::Even => {
+                let (sample, turn) = seeds::sample_and_turn(seed);
+                let start = xxhash_rust::xxh3::xxh3_64(&sample.to_le_bytes());
+                start.wrapping_add(turn.wrapping_mul(GOLDEN_STEP)) >> 32
+            }
+            Dealing::ByLot => RandomStream::CrowdMember.of(seed).rolls(0, [u32::MAX; 4])[0].into(),
+        };
+        let drawn = (roll * self.total_weight()) >> 32;
         let mut so_far = 0;
         let is_drawn = |member: &Member| {
             so_far += member.weight;
             so_far > drawn
         };
         self.members.iter().position(is_drawn).unwrap_or(0)
+    }
+
+    /// The stratum of a member's units, among consecutive games or careers.
+    pub(crate) fn stratum(&self, member: usize) -> Stratum {
+        match self.dealing {
+            Dealing::Even => {
+                Stratum { member, share: self.members[member].weight as f64 / self.total_weight() as f64 }
+            }
+            Dealing::ByLot => Stratum::ALL,
+        }
     }
 }

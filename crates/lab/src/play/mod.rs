@@ -31,7 +31,7 @@ pub use harness::{Harness, Source, Steps};
 pub(crate) use lineup::{Batch, Lineup};
 pub(crate) use mix::{Member, PlayerMix};
 pub(crate) use names::split_names;
-pub(crate) use player::{ActivePlayer, run_of_replay};
+pub(crate) use player::{ActivePlayer, Bench, run_of_replay};
 pub(crate) use policy::{Due, Policy};
 pub(crate) use random::RandomStream;
 pub use seeds::parse_seeds;

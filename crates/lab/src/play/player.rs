@@ -66,6 +66,34 @@ impl ActivePlayer {
     }
 }
 
+/// The bots that one thread has made for the single games of one lineup. A bot that has played a variant knows its
+/// prices and its walls.
+#[derive(Default)]
+pub(crate) struct Bench(Vec<((usize, usize), ActivePlayer)>);
+
+impl Bench {
+    /// Any more are made anew for each game, so that memory does not grow with the variants.
+    const SEATS: usize = 48;
+
+    /// Has a member of a variant play a game. `seat` is the index of each.
+    pub(super) fn play(
+        &mut self,
+        seat: (usize, usize),
+        setup: Setup,
+        new_player: impl FnOnce() -> Result<ActivePlayer>,
+    ) -> Result<Run> {
+        if let Some((_, player)) = self.0.iter_mut().find(|(taken, _)| *taken == seat) {
+            return player.play(setup);
+        }
+        let mut player = new_player()?;
+        let run = player.play(setup);
+        if matches!(player.hands, Hands::Ours(..)) && self.0.len() < Self::SEATS {
+            self.0.push((seat, player));
+        }
+        run
+    }
+}
+
 /// The setup must have a limit.
 pub(super) fn run_of_bot(setup: Setup, bot: &mut Bot) -> Run {
     let mut listener = RunListener::new();

@@ -11,7 +11,7 @@ pub(crate) enum RandomStream {
     Tuning = 2,
     /// The candidates of `train`.
     Training = 3,
-    /// Which member of a crowd plays.
+    /// Which member of a crowd plays, in a result whose members were dealt by lot.
     CrowdMember = 4,
     /// The seeds of the games that value a skill.
     Appraising = 5,

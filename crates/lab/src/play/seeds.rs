@@ -62,6 +62,12 @@ pub(crate) fn of_career(seeds: &Seeds, campaign: u64) -> u64 {
     of_game(seeds, campaign * MAX_RUNS)
 }
 
+/// The sample that a seed lies in, and a number that grows by one from each game of that sample to the next, and also
+/// from each career's first run to the next one's. Among games it jumps once in every [`MAX_RUNS`].
+pub(crate) fn sample_and_turn(seed: u64) -> (u64, u64) {
+    (seed / SAMPLE_SIZE, seed % SAMPLE_SIZE / MAX_RUNS + seed % MAX_RUNS)
+}
+
 /// The seed of each run that a career could have, given its first.
 pub(crate) fn from_first(first: u64) -> impl Iterator<Item = u64> {
     (0..MAX_RUNS).map(move |run| first.wrapping_add(run))

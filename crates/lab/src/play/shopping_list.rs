@@ -10,7 +10,7 @@ use bottomwell_document::Result;
 use super::{
     ActivePlayer, Career, Moment, Number, Policy, RandomStream, Run, RunCache, RunningTotal, Variant,
 };
-use crate::stats::Mean;
+use crate::stats::{Mean, Stratum};
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
@@ -60,10 +60,10 @@ impl Variant {
                 let own = career(nth, &policy, &|played| Moment::after(played).ms >= end)?;
                 let earned = RunningTotal::of(&own, |run| run.numbers[Number::Money]);
                 for (lead, &(ms, other)) in leads.iter_mut().zip(standings) {
-                    lead.add(earned.by(ms) - other);
+                    lead.add(Stratum::ALL, earned.by(ms) - other);
                 }
             }
-            let lead = |run: usize| leads[run].estimate(false);
+            let lead = |run: usize| leads[run].estimate(of_cheapest.len() as u64, false);
             if (0..runs as usize).all(|run| lead(run).high >= 0.0) && lead(runs as usize - 1).value > 0.0 {
                 return Ok(policy);
             }

@@ -7,6 +7,7 @@ use bottomwell_bots::{Bot, Unbounded, Weights};
 use bottomwell_core::{Modifiers, Progress, Rules, Setup, Skill};
 use bottomwell_document::{Error, Result, bail};
 use bottomwell_replay::{Replay, Tape};
+use bottomwell_results::Dealing;
 
 use super::{
     ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope, player::Hands,
@@ -22,12 +23,19 @@ pub(crate) struct PlayerChoice {
     pub(crate) externals: Vec<NamedFactory>,
     /// For a stored result: the order in which its crowd's members were drawn.
     pub(crate) stored_order: Vec<String>,
+    pub(crate) dealing: Dealing,
 }
 
 impl PlayerChoice {
     /// A player or a crowd, or one of the `externals`, who buys the cheapest skill.
     pub(crate) fn of(player: &str, externals: Vec<NamedFactory>) -> Self {
-        Self { player: player.into(), policy: Policy::default(), externals, stored_order: Vec::new() }
+        Self {
+            player: player.into(),
+            policy: Policy::default(),
+            externals,
+            stored_order: Vec::new(),
+            dealing: Dealing::Even,
+        }
     }
 }
 
@@ -74,6 +82,7 @@ impl Variant {
     /// A variant that stands on no axis yet.
     pub(crate) fn new(label: &str, balance: Balance, start: Progress, choice: PlayerChoice) -> Result<Self> {
         let mut mix = PlayerMix::named(&choice.player, &balance, &choice.externals)?;
+        mix.dealing = choice.dealing;
         mix.members.sort_by_key(|member| choice.stored_order.iter().position(|name| *name == member.name));
         Ok(Self {
             label: label.into(),

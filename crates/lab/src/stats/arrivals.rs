@@ -1,6 +1,6 @@
 //! When careers get somewhere, if some end before they do.
 
-use super::{Counts, Estimate, NEVER};
+use super::{Counts, Estimate, NEVER, counts::decode_arrival};
 
 /// A run or a time for each career. Of one that never arrives, it is only known that it would be later.
 #[derive(Clone, Debug, Default)]
@@ -29,9 +29,12 @@ impl Arrivals {
 
     /// A percentile, which is endless if too few arrived. Its lower end never lies beyond what was played.
     pub fn percentile(&self, percent: u64) -> Estimate {
-        Estimate {
-            low: self.earliest.percentile_estimate(percent).low,
-            ..self.latest.percentile_estimate(percent)
-        }
+        self.percentile_within(percent, 1.0)
+    }
+
+    /// The same, with an interval `wider` times the usual.
+    pub(crate) fn percentile_within(&self, percent: u64, wider: f64) -> Estimate {
+        let of = |counts: &Counts| counts.percentile_within(percent, wider, decode_arrival);
+        Estimate { low: of(&self.earliest).low, ..of(&self.latest) }
     }
 }

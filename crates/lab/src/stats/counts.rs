@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::Estimate;
+use super::{Estimate, interval::chance_beyond};
 
 /// Stands for a milestone that was not reached.
 pub const NEVER: u64 = u64::MAX;
@@ -61,14 +61,12 @@ impl Counts {
 
     /// A percentile with its distribution-free interval, from the order statistics.
     pub fn percentile_estimate(&self, percent: u64) -> Estimate {
-        self.percentile_estimate_as(
-            percent,
-            |value| if value == NEVER { f64::INFINITY } else { value as f64 },
-        )
+        self.percentile_within(percent, 1.0, decode_arrival)
     }
 
-    /// A percentile with its interval, of values that stand in the same order for what `decode` gives.
-    pub(crate) fn percentile_estimate_as(&self, percent: u64, decode: fn(u64) -> f64) -> Estimate {
+    /// A percentile with an interval `wider` times the usual, of values that stand in the same order for what `decode`
+    /// gives.
+    pub(crate) fn percentile_within(&self, percent: u64, wider: f64, decode: fn(u64) -> f64) -> Estimate {
         let sorted = self.sorted();
         let n: u64 = sorted.iter().map(|pair| pair.1).sum();
         let value = |rank| at_rank(&sorted, rank).map(decode);
@@ -86,11 +84,15 @@ impl Counts {
             }
             low
         };
-        let low = value(first_reaching(0.025));
-        let high = value(first_reaching(0.975) + 1);
+        let low = value(first_reaching(chance_beyond(wider)));
+        let high = value(first_reaching(1.0 - chance_beyond(wider)) + 1);
         let value = value((n * percent).div_ceil(100)).unwrap_or(f64::NAN);
         Estimate { value, low: low.unwrap_or(f64::NEG_INFINITY), high: high.unwrap_or(f64::INFINITY) }
     }
+}
+
+pub(super) fn decode_arrival(value: u64) -> f64 {
+    if value == NEVER { f64::INFINITY } else { value as f64 }
 }
 
 fn packed(counts: impl Iterator<Item = (u64, u64)>) -> Vec<u8> {

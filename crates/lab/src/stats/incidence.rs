@@ -128,13 +128,21 @@ impl Incidence {
     /// The first time by which half have broken the wall. Its interval is where the curve's own
     /// interval holds a half (Brookmeyer and Crowley, 1982).
     pub fn median(&self) -> Estimate {
+        self.median_within(1.0)
+    }
+
+    /// The same, where the curve's interval is `wider` times the usual.
+    pub(crate) fn median_within(&self, wider: f64) -> Estimate {
         let curve = self.with_doubts();
         let keys = self.keys.sorted();
         let Some(last) = keys.last().map(|(key, _)| (key / (4 * GROUPS)) as f64) else {
             return Estimate::UNKNOWN;
         };
         let first = |end: fn(Estimate) -> f64| {
-            curve.iter().find(|step| has_reached(end(step.share), 0.5)).map(|step| step.time as f64)
+            curve
+                .iter()
+                .find(|step| has_reached(end(step.share.widened(wider)), 0.5))
+                .map(|step| step.time as f64)
         };
         // If the curve stays below a half, all that is known is that the median is past what was seen.
         let value = first(|it| it.value).unwrap_or(f64::INFINITY);

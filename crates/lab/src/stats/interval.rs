@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use bottomwell_results::{Estimate, Relation};
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The 97.5th percentile of the normal distribution.
 pub const Z: f64 = 1.959_963_984_540_054;
@@ -70,6 +70,18 @@ pub fn t_95(n: f64) -> f64 {
     }
     static SMALL: LazyLock<Vec<OnceLock<f64>>> = LazyLock::new(|| vec![OnceLock::new(); 201]);
     *SMALL[n as usize].get_or_init(|| t_distribution(n.floor()).map_or(f64::NAN, |t| t.inverse_cdf(0.975)))
+}
+
+/// How many times wider than the 95% interval is one that misses on each side with only this `chance`. It allows for
+/// half of the `units` being lost to the spread of a crowd's members.
+pub(crate) fn times_wider(chance: f64, units: u64) -> f64 {
+    t_distribution((units / 2).clamp(2, 1000) as f64)
+        .map_or(1.0, |t| t.inverse_cdf(1.0 - chance) / t.inverse_cdf(0.975))
+}
+
+/// The chance of a miss on each side of an interval that is so many times wider than the 95% one.
+pub(super) fn chance_beyond(wider: f64) -> f64 {
+    if wider == 1.0 { 0.025 } else { Normal::standard().sf(Z * wider) }
 }
 
 /// Which of some p-values survive Holm's correction for their number, at 5%. NaN is not a test.

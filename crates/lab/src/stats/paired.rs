@@ -45,20 +45,29 @@ impl PairedPercentile {
 
     /// The first side's percentile against the second's, given the estimate of each. Where resampling cannot
     /// give an end of the interval, the sides are taken as independent, which makes it wider.
-    pub fn estimate(&self, percent: u64, [own, other]: [Estimate; 2], relation: Relation) -> Estimate {
+    ///
+    /// For an interval `wider` times the usual, the sides' must be so too. Fewer pairs are then drawn in each resample.
+    pub fn estimate(
+        &self,
+        percent: u64,
+        [own, other]: [Estimate; 2],
+        relation: Relation,
+        wider: f64,
+    ) -> Estimate {
+        let drawn = (self.units as f64 / (wider * wider)) as usize;
         let unpaired = against(own, other, relation);
         let value = unpaired.value;
-        if !value.is_finite() || self.units < 2 * FEWEST_BEYOND {
+        if !value.is_finite() || drawn < 2 * FEWEST_BEYOND {
             return unpaired;
         }
         if !self.has_differed {
             return Estimate::exactly(value);
         }
-        let beyond = self.units * percent.min(100 - percent) as usize / 100;
+        let beyond = drawn * percent.min(100 - percent) as usize / 100;
         if beyond < FEWEST_BEYOND || self.units > MOST_KEPT {
             return unpaired;
         }
-        let resampled = self.resampled(percent, relation);
+        let resampled = self.resampled(percent, relation, drawn);
         // A resample in which neither side gets so far could lie beyond either end.
         let end = |sign: f64| {
             let outwards = resampled.iter().map(|it| if it.is_nan() { f64::INFINITY } else { sign * it });
@@ -69,13 +78,13 @@ impl PairedPercentile {
     }
 
     /// The draws are always the same, so that a result can be made again.
-    fn resampled(&self, percent: u64, relation: Relation) -> Vec<f64> {
+    fn resampled(&self, percent: u64, relation: Relation, drawn: usize) -> Vec<f64> {
         let mut sides = self.sides.clone();
         sides.iter_mut().for_each(|side| side.sort_by(|a, b| a.0.total_cmp(&b.0)));
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let resample = |_| {
             let mut times_drawn = vec![0.0; self.units];
-            for _ in 0..self.units {
+            for _ in 0..drawn {
                 times_drawn[random.next_u32() as usize % self.units] += 1.0;
             }
             let [own, other] = sides.each_ref().map(|side| percentile(side, &times_drawn, percent));

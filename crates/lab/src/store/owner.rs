@@ -4,7 +4,7 @@ use bottomwell_document::Result;
 use bottomwell_results::{Folder, Scan, file_in, rows::Game};
 
 use super::{game_row, scan_games};
-use crate::play::{Lineup, Played, RunCache};
+use crate::play::{Bench, Lineup, Played, RunCache};
 
 /// A shard with no table of games has this many of its cells played again.
 const CELLS_REPLAYED: usize = 64;
@@ -39,7 +39,7 @@ impl OwnerCheck {
             Self::Replay(0) => Ok(true),
             Self::Replay(left) => {
                 *left -= 1;
-                Ok(lineup.play(cell..cell + 1, &RunCache::default())?[0] == *played)
+                Ok(lineup.play(cell..cell + 1, &RunCache::default(), &mut Bench::default())?[0] == *played)
             }
         }
     }

@@ -291,8 +291,8 @@ impl Statement for PriceVerdict {
 }
 
 #[derive(Serialize)]
-struct Unpriced {
-    skills: Vec<Named>,
+pub(super) struct Unpriced {
+    pub(super) skills: Vec<Named>,
 }
 
 impl Statement for Unpriced {

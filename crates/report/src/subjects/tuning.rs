@@ -1,14 +1,16 @@
 //! What `tune` came to.
 
-use bottomwell_results::{Question, TuneSearch};
+use bottomwell_results::{Question, TuneSearch, entry_name};
 use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::{
     changes::{NamedChange, changes_in_words},
     checks::{self, CheckView},
+    prices::Unpriced,
 };
 use crate::{
-    claims::{Claim, ClaimKind, Conclusion, Statement, Weight},
+    claims::{Claim, ClaimKind, Conclusion, Named, Statement, Weight},
     view::ResultView,
     words::{counted, listed},
 };
@@ -90,8 +92,14 @@ fn claims(question: &Question, passes: bool, changes: &[NamedChange]) -> Vec<Cla
     claims
 }
 
-/// What `tune` came to by making some changes, and then how its search went. Of any other question it is empty.
-pub fn search_account(question: &Question, changes: &[NamedChange]) -> Vec<String> {
+/// What a search has to say besides its changes. For `tune` that is what it came to, and how it went. For `price` it is
+/// which skills keep their costs, as the `data` of a balance names them.
+pub fn search_account(question: &Question, changes: &[NamedChange], data: &Json) -> Vec<String> {
+    if let Question::Price { unpriced, .. } = question {
+        let named = |id: &String| Named { id: id.clone(), name: entry_name(data, "skills", id) };
+        let skills = Some(unpriced.iter().map(named).collect::<Vec<_>>()).filter(|skills| !skills.is_empty());
+        return Vec::from_iter(skills.map(|skills| Unpriced { skills }.words()));
+    }
     claims(question, true, changes).iter().map(|claim| claim.text().into()).collect()
 }
 

@@ -6,7 +6,7 @@
 //! | 2 | 0.2.0, whose manifests still say 1 | Columns for tools, hazards and careers; `picks.csv`; checksums of shards. |
 //! | 3 | no release | The manifest names its `folder` and its `proposals`. |
 //! | 4 | 0.3.0 | Columns in minutes; `clock.csv`; audits; the pause between runs, which was 0 before; who played a pick, and which game fails a check; what a search came to. |
-//! | 5 | | The manifest names its `question`, and each experiment its `unit` and its `tables`. A stored run has its pause. Whether the share that gets to a milestone changed, and the means that are compared; `fallbacks.csv`; the plan of each check; how tuning went, in figures. |
+//! | 5 | | The manifest names its `question`, and each experiment its `unit`, its `dealing` and its `tables`. Crowds were dealt by lot before. A stored run has its pause. Whether the share that gets to a milestone changed, and the means that are compared; `fallbacks.csv`; the plan of each check; how tuning went, in figures. |
 //!
 //! To change a released layout, raise [`Manifest::VERSION`], and teach this module to read the old one.
 

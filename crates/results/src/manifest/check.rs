@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{NamedMetric, rows::Context};
+use crate::{AuditMeasure, Metric, NamedMetric, rows::Context};
 
 /// How a check sets one variant against another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +59,12 @@ pub struct Check {
 }
 
 impl Check {
+    /// Whether it passes by finding nothing wrong, which is the easier the less is played.
+    pub fn passes_by_finding_nothing(&self) -> bool {
+        self.every
+            || matches!(self.metric.metric, Metric::Audit(AuditMeasure::Traps | AuditMeasure::DeadEnds))
+    }
+
     /// Its variant, and then any that it is set against.
     pub fn variants(&self) -> impl Iterator<Item = usize> {
         [self.variant].into_iter().chain(self.against.map(|(other, _)| other))

@@ -4,7 +4,7 @@ use bottomwell_balance::Balance;
 use bottomwell_core::Progress;
 use serde::{Deserialize, Serialize};
 
-use crate::{Axis, Kind, SampleUnit, Seeds, Table};
+use crate::{Axis, Dealing, Kind, SampleUnit, Seeds, Table};
 
 /// One experiment of a result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct StoredExperiment {
     pub is_length_given: bool,
     /// Its seeds.
     pub seeds: Seeds,
+    /// Who plays each.
+    #[serde(default)]
+    pub dealing: Dealing,
     /// The columns that tell its variants apart.
     pub axes: Vec<Axis>,
     /// The tables that sum it up.

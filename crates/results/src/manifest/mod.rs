@@ -18,7 +18,7 @@ pub use self::{
     check::{Bounds, Check, Relation},
     experiment::{StoredExperiment, StoredVariant, file_in},
     question::{AuditOptions, Kind, Question, Reading, SensitivityOptions, SkillsOptions, TuneSearch},
-    seeds::{Seeds, Shard},
+    seeds::{Dealing, Seeds, Shard},
     unit::{Length, MINUTE_MS, SampleUnit, in_minutes},
 };
 use crate::{compat, rows::KeyChange};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Length, NamedMetric,
+    Length, NamedMetric, Table,
     rows::{SkillLimits, Verdict},
 };
 
@@ -115,6 +115,9 @@ pub struct AuditOptions {
     pub quick: bool,
     /// The milestone that an order of purchases should get to soonest. With none, it should earn most.
     pub goal: Option<String>,
+    /// The table of each search that it leaves out, since no check reads it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Table>,
 }
 
 /// The options of valuing skills.

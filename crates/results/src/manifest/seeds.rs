@@ -35,6 +35,17 @@ impl Seeds {
     }
 }
 
+/// How the seed of a game, or of a career, decides which member of a crowd plays it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dealing {
+    /// Any stretch of consecutive games or careers has very nearly each member's share.
+    Even,
+    /// Each is drawn by itself. A manifest that does not say was dealt so.
+    #[default]
+    ByLot,
+}
+
 /// One of `count` equal parts of the games, numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {

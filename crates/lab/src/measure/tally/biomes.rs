@@ -3,7 +3,8 @@
 use bottomwell_results::rows::BiomeSummary;
 
 use crate::{
-    play::{BiomeFact, Run, Variant},
+    measure::VariantRuns,
+    play::{BiomeFact, Variant},
     stats::Sums,
 };
 
@@ -16,10 +17,12 @@ impl BiomeTally {
     }
 
     /// Takes in the runs of one unit.
-    pub(super) fn add(&mut self, runs: &[Run]) {
+    pub(super) fn add(&mut self, VariantRuns { runs, stratum, .. }: VariantRuns<'_>) {
         for (biome, (reached, means)) in self.0.iter_mut().enumerate() {
             let facts = || runs.iter().filter_map(|run| run.biomes.get(biome));
-            let add = |sums: &mut Sums, total: u64| sums.add([total as f64, runs.len() as f64], [0.0; 2]);
+            let add = |sums: &mut Sums, total: u64| {
+                sums.add_dealt(stratum, [total as f64, runs.len() as f64], [0.0; 2])
+            };
             add(reached, facts().filter(|facts| facts[BiomeFact::Rows as usize] > 0).count() as u64);
             for (fact, sums) in means.iter_mut().enumerate() {
                 add(sums, facts().map(|facts| facts[fact]).sum());

@@ -71,16 +71,20 @@ impl CareerTally {
         self.economy.resize_with(self.economy.len().max(career.runs.len()), blank);
         for ((number, tally), run) in (1..).zip(&mut self.economy).zip(career.runs) {
             tally.careers += 1;
-            tally.income.add(terms(&Metric::Economy(number, CareerMeasure::Income), career), [0.0; 2]);
+            let income = terms(&Metric::Economy(number, CareerMeasure::Income), career);
+            tally.income.add_dealt(career.stratum, income, [0.0; 2]);
             tally.money.add(run.numbers[Number::Money]);
             for (mean, measure) in tally.means.iter_mut().zip(self.measures.iter().copied()) {
-                mean.add(career_value(measure, run) as f64);
+                mean.add(career.stratum, career_value(measure, run) as f64);
             }
         }
         let pairs = career.runs.iter().zip(baseline.map_or(&[][..], |side| side.runs));
         for (tally, (run, other)) in self.economy.iter_mut().zip(pairs) {
             for (mean, measure) in tally.differences.iter_mut().zip(CareerMeasure::COMPARED) {
-                mean.add(career_value(measure, run) as f64 - career_value(measure, other) as f64);
+                mean.add(
+                    career.stratum,
+                    career_value(measure, run) as f64 - career_value(measure, other) as f64,
+                );
             }
         }
         let soonest = Reached::after(career);
@@ -98,8 +102,8 @@ impl CareerTally {
                 [in_minutes(reached.map_or(last_ms, |at| at.ms.min(last_ms)) as f64), 1.0]
             };
             tally.reached.add(share(reached), other.map_or([0.0; 2], share));
-            tally.mean_run.add(run(reached), other.map_or([0.0; 2], run));
-            tally.mean_minutes.add(minutes(reached), other.map_or([0.0; 2], minutes));
+            tally.mean_run.add_dealt(career.stratum, run(reached), other.map_or([0.0; 2], run));
+            tally.mean_minutes.add_dealt(career.stratum, minutes(reached), other.map_or([0.0; 2], minutes));
             tally.runs.add(reached.map(|at| at.run), soonest.run);
             tally.times.add(reached.map(|at| at.ms), soonest.ms);
         }
@@ -112,7 +116,9 @@ impl CareerTally {
     fn economy_at(&self, run: u64, tally: &RunTally) -> rows::Economy {
         let mean = |wanted: CareerMeasure| {
             let found = self.measures.iter().zip(&tally.means).find(|(measure, _)| **measure == wanted);
-            found.map(|(_, mean)| mean.estimate(Metric::Economy(run, wanted).is_share())).unwrap_or_default()
+            found
+                .map(|(_, mean)| mean.estimate(self.careers, Metric::Economy(run, wanted).is_share()))
+                .unwrap_or_default()
         };
         rows::Economy {
             run,
@@ -129,8 +135,8 @@ impl CareerTally {
             bought_rate: mean(CareerMeasure::BoughtRate),
             repeat_money: mean(CareerMeasure::Mean(Number::RepeatMoney)),
             top_out_rate: mean(CareerMeasure::TopOutRate),
-            income_per_min: tally.income.estimate(false),
-            differences: tally.differences.map(|mean| mean.estimate(false)),
+            income_per_min: tally.income.estimate_in(self.careers),
+            differences: tally.differences.each_ref().map(|mean| mean.estimate(self.careers, false)),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::{
 /// Empty unless careers are played.
 pub(super) struct ClockTally {
     last_minute: u64,
+    careers: u64,
     /// For each minute: the careers that lasted so long, and a mean of each measure.
     minutes: Vec<(u64, [Mean; ClockMeasure::ALL.len()])>,
 }
@@ -29,27 +30,28 @@ impl ClockTally {
     }
 
     pub(super) fn up_to(last_minute: u64) -> Self {
-        Self { last_minute, minutes: Vec::new() }
+        Self { last_minute, careers: 0, minutes: Vec::new() }
     }
 
     pub(super) fn add(&mut self, career: VariantRuns<'_>) {
         if self.last_minute == 0 {
             return;
         }
+        self.careers += 1;
         let minutes = Minutes::of(career);
         let count = minutes.count().min(self.last_minute);
         self.minutes.resize(self.minutes.len().max(count as usize), Default::default());
         for (minute, (careers, means)) in (1..=count).zip(&mut self.minutes) {
             *careers += 1;
             for (mean, &measure) in means.iter_mut().zip(ClockMeasure::ALL) {
-                mean.add(minutes.value(minute, measure));
+                mean.add(career.stratum, minutes.value(minute, measure));
             }
         }
     }
 
     pub(super) fn rows(&self) -> Vec<Minute> {
         let row = |(minute, (n, means)): (u64, &(u64, [Mean; ClockMeasure::ALL.len()]))| {
-            let mean = |measure: ClockMeasure| means[measure as usize].estimate(false);
+            let mean = |measure: ClockMeasure| means[measure as usize].estimate(self.careers, false);
             Minute {
                 minute,
                 n: *n,

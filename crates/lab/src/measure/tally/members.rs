@@ -5,10 +5,11 @@ use bottomwell_results::{
     rows::{OfMember, SkillLimits},
 };
 
-use super::{CareerTally, MetricTally, SkillTally, Spread, WallTally};
+use super::{CareerTally, MetricTally, SkillTally, Spread, Unit, WallTally};
 use crate::{
     measure::VariantRuns,
     play::{Lineup, Variant},
+    stats::Stratum,
 };
 
 /// What is kept of a whole variant's runs, and also of each member's.
@@ -31,19 +32,20 @@ impl SummaryTallies {
         }
     }
 
-    pub(super) fn add(
-        &mut self,
-        own: VariantRuns<'_>,
-        baseline: Option<VariantRuns<'_>>,
-        campaign: Option<u64>,
-    ) {
-        self.metrics.add(own, baseline);
-        for wall in &mut self.walls {
-            wall.add(own, baseline, campaign);
-        }
-        self.careers.add(own, baseline);
-        self.skills.add(own, baseline);
-        self.spread.add(own.runs);
+    /// Each part takes the units in order, on a thread of its own.
+    pub(super) fn add(&mut self, units: &[Unit<'_>]) {
+        let Self { metrics, walls, careers, skills, spread } = self;
+        rayon::scope(|threads| {
+            threads.spawn(|_| units.iter().for_each(|unit| metrics.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units.iter().for_each(|unit| careers.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units.iter().for_each(|unit| skills.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units.iter().for_each(|unit| spread.add(unit.own.runs)));
+            for wall in walls {
+                threads.spawn(|_| {
+                    units.iter().for_each(|unit| wall.add(unit.own, unit.baseline, unit.campaign))
+                });
+            }
+        });
     }
 
     /// Its rows of the tables that members have too.
@@ -78,17 +80,17 @@ impl MemberTally {
         Self { all: SummaryTallies::new(lineup, index), in_both }
     }
 
-    pub(super) fn add(
-        &mut self,
-        own: VariantRuns<'_>,
-        baseline: Option<VariantRuns<'_>>,
-        campaign: Option<u64>,
-    ) {
-        let Some(in_both) = &mut self.in_both else { return self.all.add(own, baseline, campaign) };
-        self.all.add(own, None, campaign);
-        if baseline.is_some_and(|baseline| baseline.member() == own.member()) {
-            in_both.add(own, baseline, campaign);
-        }
+    /// Takes those of some units that the member with this index played.
+    pub(super) fn add(&mut self, member: usize, units: &[Unit<'_>]) {
+        let own = units.iter().filter(|unit| unit.own.member == member);
+        let own: Vec<_> = own
+            .map(|unit| Unit { own: VariantRuns { stratum: Stratum::ALL, ..unit.own }, ..*unit })
+            .collect();
+        let Some(in_both) = &mut self.in_both else { return self.all.add(&own) };
+        let is_in_both =
+            |unit: &Unit<'_>| unit.baseline.is_some_and(|it| it.member_name() == unit.own.member_name());
+        self.all.add(&own.iter().map(|unit| Unit { baseline: None, ..*unit }).collect::<Vec<_>>());
+        in_both.add(&own.into_iter().filter(is_in_both).collect::<Vec<_>>());
     }
 
     /// Adds its rows to a variant's figures, as those of the member with this name.

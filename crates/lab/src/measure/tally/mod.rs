@@ -30,6 +30,15 @@ use self::{
 use super::{VariantRuns, picks::GamePicker};
 use crate::play::{Batch, Lineup, Number, RowTotals};
 
+/// One game or career of a variant, with the same one of its baseline.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    own: VariantRuns<'a>,
+    baseline: Option<VariantRuns<'a>>,
+    /// Its number, if it is a career.
+    campaign: Option<u64>,
+}
+
 pub(crate) struct Tally {
     /// Its variant's position in the lineup.
     index: usize,
@@ -61,24 +70,32 @@ impl Tally {
         }
     }
 
+    /// Each part takes the units in order, on a thread of its own.
     pub(crate) fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
-        for (unit, cells) in batch.units() {
-            let own = VariantRuns::of(lineup, cells, self.index);
-            let baseline = own.variant.baseline.map(|index| VariantRuns::of(lineup, cells, index));
-            let campaign = lineup.unit.is_career().then_some(unit);
-            self.whole.add(own, baseline, campaign);
-            self.fingerprint = fingerprint_with(self.fingerprint, own);
+        let Self { index, whole, members, clock, depth, biomes, picker, fingerprint } = self;
+        let unit = |(number, cells)| Unit {
+            own: VariantRuns::of(lineup, cells, *index),
+            baseline: lineup.variants[*index].baseline.map(|index| VariantRuns::of(lineup, cells, index)),
+            campaign: lineup.unit.is_career().then_some(number),
+        };
+        let units = &batch.units().map(unit).collect::<Vec<_>>();
+        let each = || units.iter().map(|unit| unit.own);
+        rayon::scope(|threads| {
+            threads.spawn(|_| whole.add(units));
+            threads.spawn(|_| *fingerprint = each().fold(*fingerprint, fingerprint_with));
             if !lineup.unit.is_played() {
-                continue;
+                return;
             }
-            self.clock.add(own);
-            self.biomes.add(own.runs);
-            self.picker.add(lineup, unit, own);
-            own.runs.iter().for_each(|run| self.depth.add(run));
-            if let Some(member) = self.members.get_mut(own.variant.mix.draw(own.runs[0].seed)) {
-                member.add(own, baseline, campaign);
+            threads.spawn(|_| each().for_each(|own| clock.add(own)));
+            threads.spawn(|_| each().for_each(|own| biomes.add(own)));
+            threads.spawn(|_| {
+                (batch.first_unit..).zip(each()).for_each(|(unit, own)| picker.add(lineup, unit, own))
+            });
+            threads.spawn(|_| each().flat_map(|own| own.runs).for_each(|run| depth.add(run)));
+            for (index, member) in members.iter_mut().enumerate() {
+                threads.spawn(move |_| member.add(index, units));
             }
-        }
+        });
     }
 
     pub(crate) fn samples(&self, lineup: &Lineup<'_>) -> Result<Vec<Sample>> {

@@ -56,18 +56,22 @@ impl SkillTally {
             let purchases: Vec<_> = own.purchases(&skill.id).collect();
             for (metric, sums) in tally.gains.iter_mut().enumerate() {
                 let [with, without] = [0, 1].map(|side| mean_terms(&purchases, |it| it.means(metric)[side]));
-                sums.add(with, without);
+                sums.add_dealt(own.stratum, with, without);
             }
             let of_baseline: Vec<_> =
                 baseline.into_iter().flat_map(|side| side.purchases(&skill.id)).collect();
-            tally.worth.add(&purchases, &of_baseline);
-            tally.runs_saved.add(mean_terms(&purchases, |it| it.runs_saved as f64), [0.0; 2]);
+            tally.worth.add(own.stratum, &purchases, &of_baseline);
+            tally.runs_saved.add_dealt(
+                own.stratum,
+                mean_terms(&purchases, |it| it.runs_saved as f64),
+                [0.0; 2],
+            );
             let mut bought_at = own.runs.iter().enumerate().flat_map(|(nth, run)| {
                 let ranks = run.career.bought.iter().filter(move |&&bought| bought == index);
                 ranks.map(move |_| Moment::after(&own.runs[..=nth]))
             });
             for (nth, rank) in tally.ranks.iter_mut().enumerate() {
-                rank.worth.add(purchases.get(nth..=nth).unwrap_or_default(), &[]);
+                rank.worth.add(own.stratum, purchases.get(nth..=nth).unwrap_or_default(), &[]);
                 let moment = bought_at.next();
                 rank.run.add(moment.map(|at| at.run), own.end().run + 1);
                 rank.ms.add(moment.map(|at| at.ms), own.end().ms);

@@ -21,7 +21,11 @@ impl MetricTally {
 
     pub(super) fn add(&mut self, own: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         for (metric, sums) in &mut self.0 {
-            sums.add(terms(metric, own), baseline.map_or([0.0; 2], |baseline| terms(metric, baseline)));
+            sums.add_dealt(
+                own.stratum,
+                terms(metric, own),
+                baseline.map_or([0.0; 2], |baseline| terms(metric, baseline)),
+            );
         }
     }
 

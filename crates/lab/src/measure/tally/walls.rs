@@ -58,7 +58,7 @@ impl WallTally {
                 wall_terms(ratio, encounters(side, wall), side.runs.len())
             };
             let other = baseline.zip(self.twin).map_or([0.0; 2], |(side, twin)| terms(side, twin));
-            sums.add(terms(own, self.wall), other);
+            sums.add_dealt(own.stratum, terms(own, self.wall), other);
         }
         for met in encounters(own, self.wall) {
             match met.fate {

@@ -6,7 +6,7 @@ use super::summary::comparison;
 use crate::{
     measure::Method,
     play::Appraisal,
-    stats::{Estimate, Sums},
+    stats::{Estimate, Stratum, Sums},
 };
 
 /// Their worth in one metric of money.
@@ -24,12 +24,16 @@ pub(super) fn mean_terms(purchases: &[&Appraisal], value: impl Fn(&Appraisal) ->
 }
 
 impl Worth {
-    fn add(&mut self, metric: usize, own: &[&Appraisal], baseline: &[&Appraisal]) {
+    fn add(&mut self, stratum: Stratum, metric: usize, own: &[&Appraisal], baseline: &[&Appraisal]) {
         let returned = |all: &[&Appraisal]| {
             [mean_terms(all, |it| it.worth(metric))[0], mean_terms(all, |it| it.cost as f64)[0]]
         };
-        self.added.add(mean_terms(own, |it| it.worth(metric)), mean_terms(own, |it| it.means(metric)[1]));
-        self.returned.add(returned(own), returned(baseline));
+        self.added.add_dealt(
+            stratum,
+            mean_terms(own, |it| it.worth(metric)),
+            mean_terms(own, |it| it.means(metric)[1]),
+        );
+        self.returned.add_dealt(stratum, returned(own), returned(baseline));
     }
 
     pub(super) fn added(&self) -> Estimate {
@@ -50,9 +54,9 @@ pub(super) struct WorthTally {
 
 impl WorthTally {
     /// Takes in the purchases of one career, and those of the baseline's.
-    pub(super) fn add(&mut self, own: &[&Appraisal], baseline: &[&Appraisal]) {
-        self.per_run.add(Appraisal::REPEAT_MONEY, own, baseline);
-        self.per_minute.add(Appraisal::INCOME, own, baseline);
+    pub(super) fn add(&mut self, stratum: Stratum, own: &[&Appraisal], baseline: &[&Appraisal]) {
+        self.per_run.add(stratum, Appraisal::REPEAT_MONEY, own, baseline);
+        self.per_minute.add(stratum, Appraisal::INCOME, own, baseline);
         self.run_minutes.add(mean_terms(own, Appraisal::run_minutes), [0.0; 2]);
     }
 

@@ -10,6 +10,8 @@ mod exploits;
 mod orders;
 mod search;
 
+use std::sync::Arc;
+
 use bottomwell_document::{Result, bail};
 use bottomwell_results::{
     AuditMeasure, AuditOptions, Check, Figures, Kind, Metric, NamedMetric, Question, Table,
@@ -30,7 +32,7 @@ use crate::{
 /// An audit whose goal is `earned`, unless it is the id of a milestone.
 pub fn audit(goal: Option<&str>, quick: bool) -> Kind {
     let goal = goal.map(str::trim).filter(|goal| *goal != "earned").map(String::from);
-    Kind::Audit(AuditOptions { quick, goal })
+    Kind::Audit(AuditOptions { quick, goal, skipped: Vec::new() })
 }
 
 /// Adds a quick audit of the first campaign, or else of the first experiment that is played, unless there is an audit
@@ -85,7 +87,16 @@ impl Study for AuditOptions {
 
     fn tables(&self, _: &Experiment) -> Vec<Table> {
         use Table::*;
-        if self.quick { vec![Exploits] } else { vec![Skills, Exploits, Orders, Needed, DeadEnds] }
+        let all: &[_] = if self.quick { &[Exploits] } else { &[Skills, Exploits, Orders, Needed, DeadEnds] };
+        all.iter().copied().filter(|table| !self.skipped.contains(table)).collect()
+    }
+
+    fn narrowed_to(&self, checks: &[Check]) -> Option<Arc<dyn Study>> {
+        let is_unread =
+            |measure: &AuditMeasure| checks.iter().all(|check| measure_of(check) != Some(*measure));
+        let skipped =
+            AuditMeasure::ALL.iter().copied().filter(is_unread).flat_map(tables_of_search).copied().collect();
+        Some(Arc::new(Self { skipped, ..self.clone() }))
     }
 
     fn check_metric(&self, named: &NamedMetric, variant: &Variant, unit: SampleUnit) -> Result<()> {
@@ -109,12 +120,12 @@ impl Study for AuditOptions {
                 Goal::named(self.goal.as_deref(), variant)?;
             }
         }
-        let wanted = match request.detail {
+        let mut wanted = match request.detail {
             Detail::Sketch => Vec::new(),
-            Detail::Checks => request.checks.iter().filter_map(measure_of).collect(),
-            Detail::Whole if self.quick => vec![AuditMeasure::Advantage],
-            Detail::Whole => AuditMeasure::ALL.into(),
+            _ if self.quick => vec![AuditMeasure::Advantage],
+            _ => AuditMeasure::ALL.into(),
         };
+        wanted.retain(|&measure| !skips(self, measure));
         let evidence =
             variants.iter().enumerate().map(|(index, variant)| Evidence::new(index, variant, self.quick));
         Ok(Box::new(Audits {
@@ -124,6 +135,20 @@ impl Study for AuditOptions {
             evidence: evidence.collect(),
         }))
     }
+}
+
+/// The tables that only the search for a measure gives.
+fn tables_of_search(measure: AuditMeasure) -> &'static [Table] {
+    match measure {
+        AuditMeasure::Advantage => &[Table::Exploits],
+        AuditMeasure::OrderAdvantage => &[Table::Orders, Table::Needed],
+        AuditMeasure::DeadEnds => &[Table::DeadEnds],
+        AuditMeasure::Traps => &[],
+    }
+}
+
+fn skips(options: &AuditOptions, measure: AuditMeasure) -> bool {
+    tables_of_search(measure).iter().any(|table| options.skipped.contains(table))
 }
 
 fn measure_of(check: &Check) -> Option<AuditMeasure> {
@@ -161,6 +186,18 @@ impl Analysis for Audits<'_> {
         let found: Vec<_> = self.evidence.par_iter().enumerate().map(search).collect::<Result<_>>()?;
         let (figures, own_remarks): (_, Vec<_>) = found.into_iter().unzip();
         own_remarks.into_iter().for_each(|own| remarks.append(own));
+        for (measure, sought) in [
+            (AuditMeasure::Advantage, "exploit"),
+            (AuditMeasure::DeadEnds, "dead end"),
+            (AuditMeasure::OrderAdvantage, "order of purchases"),
+        ] {
+            if skips(options, measure) {
+                remarks.note(format!(
+                    "no {sought} was looked for, since no check reads `{}`",
+                    Metric::Audit(measure)
+                ));
+            }
+        }
         Ok(figures)
     }
 

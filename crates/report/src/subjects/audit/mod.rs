@@ -148,6 +148,8 @@ pub(super) struct Flaws {
     trials: usize,
     unclear: usize,
     is_quick: bool,
+    /// Whether some audit did not look for dead ends, since no check reads them.
+    skips_dead_ends: bool,
 }
 
 impl Flaws {
@@ -156,6 +158,7 @@ impl Flaws {
         for (experiment, options) in experiments.iter().filter_map(|it| Some((it, options(it)?))) {
             flaws.old_side = experiment.naming.side.map(|_| experiment.sides()[0]);
             flaws.is_quick |= options.quick;
+            flaws.skips_dead_ends |= options.skipped.contains(&bottomwell_results::Table::DeadEnds);
             let old = tactics::tried_by_the_old(experiment);
             for variant in experiment.judged() {
                 let with =
@@ -201,6 +204,7 @@ impl Statement for Flaws {
                 )
             }
             ("", _) if self.is_quick => format!("A quick search finds no exploit in {trials}."),
+            ("", _) if self.skips_dead_ends => format!("The audit finds no exploit in {trials}."),
             ("", _) => format!("The audit finds no dead end, and no exploit in {trials}."),
             (found, Some(old)) => {
                 format!("The audit finds {found} that it does not find in the {old} design.")

@@ -21,7 +21,8 @@ type Tried<'a> = (&'a VariantView<'a>, &'a Exploit);
 
 pub(in crate::subjects) fn exploits<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let section = Section::new("exploits", "Exploits");
-    let Some(options) = options(experiment) else { return section };
+    let is_searched = experiment.stored.has(bottomwell_results::Table::Exploits);
+    let Some(options) = options(experiment).filter(|_| is_searched) else { return section };
     // Of a comparison, only the new side is found fault with.
     let (tried, flaws) = (tried_by(experiment.judged()), Flaws::of(std::slice::from_ref(experiment)));
     let exploits = with_verdict(&tried, TacticVerdict::Exploit);
