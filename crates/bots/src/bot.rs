@@ -226,8 +226,7 @@ impl Player for Bot {
         if self.take_stock(view) {
             self.hands.begin_game(noise);
         }
-        let luck = Luck::of_piece(noise, view.stats().pieces);
-        at_level!(self.vectors, simd => self.decide(simd, view, luck, keys));
+        at_level!(self.vectors, simd => self.decide(simd, view, Luck::of_piece(noise, view.stats().pieces), keys));
     }
 }
 

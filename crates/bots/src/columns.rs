@@ -66,6 +66,9 @@ pub(crate) trait Columns<S: Simd>: SimdInt<S> {
     /// The rows that any lane has.
     fn rows(self) -> u32;
 
+    /// The rows that the first lane has.
+    fn first_rows(self) -> u32;
+
     /// Lanes that hold small numbers.
     fn counts(self) -> Counts<S>;
 
@@ -114,6 +117,22 @@ pub(crate) trait Columns<S: Simd>: SimdInt<S> {
                 return (self | Self::of_tall(Tall::load_array(simd, WALLS)), full);
             }
         }
+    }
+
+    /// The rows that lack one cell, and have no hole.
+    #[inline(always)]
+    fn ready_rows(self) -> u32 {
+        // Each step joins two groups of columns. A hole spoils a row as a second empty cell does.
+        let (mut lacking, mut spoilt) = (!self, self.under_top() & !self);
+        macro_rules! join {
+            ($($columns:literal)*) => {$(
+                let others = lacking.rotate_elements_left::<$columns>();
+                spoilt |= spoilt.rotate_elements_left::<$columns>() | lacking & others;
+                lacking |= others;
+            )*};
+        }
+        join!(8 4 2 1);
+        (lacking & !spoilt).first_rows()
     }
 
     /// Whether a piece would leave more empty cells with no way to the sky than there are now.
@@ -200,6 +219,11 @@ impl<S: Simd> Columns<S> for Low<S> {
     }
 
     #[inline(always)]
+    fn first_rows(self) -> u32 {
+        u32::from(self[0]) << 16
+    }
+
+    #[inline(always)]
     fn counts(self) -> Counts<S> {
         self.bitcast()
     }
@@ -226,6 +250,11 @@ impl<S: Simd> Columns<S> for Tall<S> {
     #[inline(always)]
     fn rows(self) -> u32 {
         self.to_array().into_iter().fold(0, |all, rows| all | rows)
+    }
+
+    #[inline(always)]
+    fn first_rows(self) -> u32 {
+        self[0]
     }
 
     #[inline(always)]

@@ -67,7 +67,7 @@ pub(crate) fn score<S: Simd>(
     let (w, board) = (outlook.weights, Measures::of(left, effects.ground));
     let room = i16::from(from.ceiling) - i16::from(effects.inserted);
     let danger = i32::from((board.top() + DANGER_ROWS - room).max(0));
-    let ready = board.ready_rows().count_ones() as i32;
+    let ready = left.ready_rows().count_ones() as i32;
     let worth = board.worth_of_cells(w)
         + danger * danger * w.danger
         + ready.min(4) * w.ready_rows
@@ -139,17 +139,6 @@ impl<S: Simd> Measures<S> {
     #[inline(always)]
     pub(crate) fn top(&self) -> i16 {
         (self.heights + Counts::load_array(self.heights.simd, EXTRA_HEIGHT)).reduce_max()
-    }
-
-    /// The rows with no hole that lack one cell: those that only the lowest column does not reach.
-    #[inline(always)]
-    fn ready_rows(&self) -> u32 {
-        let lowest = self.heights.reduce_min();
-        let is_lowest = self.heights.simd_eq(lowest);
-        let next = is_lowest.select(Counts::splat(self.heights.simd, TALL), self.heights).reduce_min();
-        let next = if is_lowest.to_bitmask().is_power_of_two() { next } else { lowest };
-        let from_row = |row: i16| (u64::from(u32::MAX) >> row) as u32;
-        from_row(lowest) & !from_row(next) & !self.holed_rows
     }
 
     /// Its worth, but for danger and ready rows.

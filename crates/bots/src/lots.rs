@@ -82,20 +82,47 @@ impl<S: Simd> Lots for OneByOne<'_, S> {
 struct Numbers<S: Simd>([u16x16<S>; SLOTS / 16]);
 
 impl<S: Simd> Numbers<S> {
-    /// The least that is `floor` or more. There must be one.
+    /// The least of them, in every lane.
     #[inline(always)]
-    fn least_from(&self, floor: u16) -> u16 {
-        // Taking the floor away wraps those under it round to the top.
+    fn least(&self) -> u16x16<S> {
         let [a, b, c, d, e] = self.0;
-        let least = (a - floor).min(b - floor).min((c - floor).min(d - floor)).min(e - floor);
-        least.reduce_min().wrapping_add(floor)
+        u16x16::splat(a.simd, a.min(b).min(c.min(d)).min(e).reduce_min())
     }
 
-    /// The greatest that is under `limit`. There must be one.
     #[inline(always)]
-    fn greatest_under(&self, limit: u16) -> u16 {
+    fn minus(self, amount: u16x16<S>) -> Self {
         let [a, b, c, d, e] = self.0;
-        !Self([!a, !b, !c, !d, !e]).least_from((!limit).wrapping_add(1))
+        Self([a - amount, b - amount, c - amount, d - amount, e - amount])
+    }
+
+    /// Each is taken from an amount.
+    #[inline(always)]
+    fn taken_from(self, amount: u16x16<S>) -> Self {
+        let [a, b, c, d, e] = self.0;
+        Self([amount - a, amount - b, amount - c, amount - d, amount - e])
+    }
+
+    /// Takes the least number over 0 from all. Those that were 0 wrap round to the top, and so do not come up again.
+    #[inline(always)]
+    fn step_on(&mut self) {
+        *self = self.minus(u16x16::splat(self.0[0].simd, 1));
+        *self = self.minus(self.least());
+    }
+
+    /// Goes through the slots from those that are 0 upwards, and among equals from the first, until one is accepted.
+    #[inline(always)]
+    fn find_in_order(mut self, mut accepts: impl FnMut(usize) -> bool) -> usize {
+        loop {
+            let mut tied = self.zeros();
+            self.step_on();
+            while tied != 0 {
+                let slot = tied.trailing_zeros() as usize;
+                if accepts(slot) {
+                    return slot;
+                }
+                tied &= tied - 1;
+            }
+        }
     }
 
     /// A bit for each slot whose number passes a test.
@@ -105,6 +132,14 @@ impl<S: Simd> Numbers<S> {
         let first = test(a).to_vector().saturating_narrow(test(b).to_vector()).simd_lt(0).to_bitmask();
         let second = test(c).to_vector().saturating_narrow(test(d).to_vector()).simd_lt(0).to_bitmask();
         u128::from(first | second << 32) | u128::from(test(e).to_bitmask()) << 64
+    }
+
+    #[inline(always)]
+    fn zeros(&self) -> u128 {
+        self.slots(
+            #[inline(always)]
+            |it| it.simd_eq(0),
+        )
     }
 
     /// Adds an amount in each slot whose bit is set, up to the most that a lane holds.
@@ -142,8 +177,8 @@ impl<'a, S: Simd> Lanes<'a, S> {
 
     /// If more than [`MAX_MOVES`] have a chance beside the best appeal, leaves out the rest. Says whether it did.
     #[inline(always)]
-    fn leave_out_the_surplus(&mut self, best: u16) -> bool {
-        let mut limit = best + (MAX_HALVINGS * self.waver.halving) as u16;
+    fn leave_out_the_surplus(&mut self, best: u16x16<S>) -> bool {
+        let limit = best + (MAX_HALVINGS * self.waver.halving) as u16;
         let mut kept = self.by_score.slots(
             #[inline(always)]
             |it| it.simd_lt(limit),
@@ -151,13 +186,10 @@ impl<'a, S: Simd> Lanes<'a, S> {
         if kept.count_ones() as usize <= MAX_MOVES {
             return false;
         }
-        let mut last_out = 0;
+        let (mut under_limit, mut last_out) = (self.by_score.taken_from(limit), 0);
         while kept.count_ones() as usize > MAX_MOVES {
-            limit = self.by_score.greatest_under(limit);
-            last_out = self.by_score.slots(
-                #[inline(always)]
-                |it| it.simd_eq(limit),
-            );
+            under_limit.step_on();
+            last_out = under_limit.zeros();
             kept ^= last_out;
         }
         // Of those that tie for the last places, the first stay.
@@ -174,9 +206,9 @@ impl<'a, S: Simd> Lanes<'a, S> {
 impl<S: Simd> Lots for Lanes<'_, S> {
     #[inline(always)]
     fn draw(&mut self, roll: u32) -> Option<(usize, Move)> {
-        let mut best = self.by_appeal.least_from(0);
+        let mut best = self.by_appeal.least();
         if self.leave_out_the_surplus(best) {
-            best = self.by_appeal.least_from(0);
+            best = self.by_appeal.least();
         }
         let mut each = [[0; 16]; SLOTS / 16];
         let mut total = i32x8::splat(self.by_score.0[0].simd, 0);
@@ -186,24 +218,16 @@ impl<S: Simd> Lots for Lanes<'_, S> {
             total += odds.cast_signed().pairwise_dot_product(1);
         }
         let point = point(total.reduce_sum() as u32, roll);
-        let (mut shortfall, mut rank, mut so_far) = (0, 0, 0);
-        while rank < MAX_MOVES {
-            let mut tied = self.by_score.slots(
-                #[inline(always)]
-                |it| it.simd_eq(shortfall),
-            );
-            shortfall = self.by_score.least_from(shortfall.wrapping_add(1));
-            while tied != 0 {
-                let slot = tied.trailing_zeros() as usize;
-                so_far += u32::from(each.as_flattened()[slot]);
-                if so_far > point {
-                    self.last_drawn = slot;
-                    return Some((rank, self.sheet.move_in(slot)));
-                }
-                (tied, rank) = (tied & (tied - 1), rank + 1);
-            }
-        }
-        None
+        let (mut count, mut so_far) = (0, 0);
+        // The point lies short of the total, so some move reaches past it.
+        self.last_drawn = self.by_score.find_in_order(
+            #[inline(always)]
+            |slot| {
+                (count, so_far) = (count + 1, so_far + u32::from(each.as_flattened()[slot]));
+                so_far > point
+            },
+        );
+        Some((count - 1, self.sheet.move_in(self.last_drawn)))
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ pub(crate) struct Luck {
 }
 
 impl Luck {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_piece(noise: &mut Noise, piece: u64) -> Self {
         let [mistake, misdrop, which, jitter] = noise.rolls(piece, [CERTAIN, CERTAIN, 6, 1000]);
         // Those depend on the words' high bits, which leaves the low ones free.

@@ -129,25 +129,29 @@ impl<S: Simd> Surface<S> {
 fn rows_of<S: Simd>(columns: Low<S>) -> [Table<S>; 2] {
     let simd = columns.simd;
     let eights = columns.split().0.combine(columns.rotate_elements_left::<2>().split().0);
-    // Each word becomes a square of eight columns by eight rows, which three swaps mirror about its diagonal.
-    let lower_rows_first = Table::new(simd, [1, 3, 5, 7, 9, 11, 13, 15, 0, 2, 4, 6, 8, 10, 12, 14]);
-    let mut squares: u64x4<S> = Table(eights.bitcast()).at(lower_rows_first.0).bitcast();
-    for (distance, bits) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)] {
-        let differing = (squares ^ squares >> distance) & bits;
-        squares ^= differing | differing << distance;
+    let mut cells = [ByteLanes::splat(simd, 0); 8];
+    for (x, cells) in (0..).zip(&mut cells) {
+        *cells = has_row(eights, x) & 1 << x;
     }
-    let (left, right) = squares.swap_bytes().bitcast::<ByteLanes<S>>().split();
+    let [a, b, c, d, e, f, g, h] = cells;
+    let (left, right) = ((a | b | (c | d)) | (e | f | (g | h))).split();
     [Table(ByteLanes::block_splat(left)), Table(ByteLanes::block_splat(right))]
+}
+
+/// For each row, in each half of a vector: -1 if the column in lane `x` of that half has it.
+#[inline(always)]
+fn has_row<S: Simd>(columns: Low<S>, x: i8) -> ByteLanes<S> {
+    let byte_of_row = Table::new(columns.simd, [1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0]).0 + 2 * x;
+    let bit_of_row: ByteLanes<S> = u64x4::splat(columns.simd, 0x0102_0408_1020_4080).bitcast();
+    (Table(columns.bitcast()).at(byte_of_row) & bit_of_row).simd_eq(bit_of_row).to_vector()
 }
 
 #[inline(always)]
 fn lacking<S: Simd>([left, right]: [Table<S>; 2], holed_rows: u32) -> Table<S> {
     let simd = left.0.simd;
     let filled = left.0.count_ones() + (right.0 & 0b1100_0000_u8 as i8).count_ones();
-    let byte_of_row = Table::new(simd, [1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let bit_of_row: ByteLanes<S> = u64x4::splat(simd, 0x0102_0408_1020_4080).bitcast();
-    let holed = Table(Low::of_rows(simd, holed_rows).bitcast()).at(byte_of_row.0) & bit_of_row;
-    Table((ByteLanes::splat(simd, Board::WIDTH as i8) - filled) | !holed.simd_eq(0).to_vector() & HOLED)
+    let is_holed = has_row(Low::of_rows(simd, holed_rows), 0);
+    Table((ByteLanes::splat(simd, Board::WIDTH as i8) | is_holed & HOLED) - filled)
 }
 
 #[inline(always)]

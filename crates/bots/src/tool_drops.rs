@@ -1,12 +1,9 @@
 //! The best straight drop of a piece that is armed with a tool.
 
-use std::hint::select_unpredictable;
-
 use bottomwell_core::{Board, Orientation, Piece, Tool};
 use fearless_simd::{Simd, prelude::*};
 
 use crate::{
-    View,
     columns::{Columns, LOW_ROWS, Tall},
     shapes::{SHAPES, Spot, distinct},
     trials::{Trials, with_columns},
@@ -19,23 +16,22 @@ pub(crate) fn best_drop<S: Simd>(root: &mut Trials<'_, S>, tool: Tool) -> Option
     simd.vectorize(
         #[inline(always)]
         move || {
-            let tries = Tries::of(root.outlook.view, tool);
-            let mut best = (0, tries.spot(0));
+            let tries = Tries::of(root, tool);
+            // A try's score, and under that a number which is greater for an earlier try.
+            let key = |score: u32, bit: u32| u64::from(score) << 32 | u64::from(!bit);
+            let mut best = 0;
             if tool == Tool::Drill {
-                for above in tries {
-                    let spot = root.from.field.dropped(above);
-                    let score = score_of_drill(root, spot);
-                    best = select_unpredictable(score > best.0, (score, spot), best);
+                for bit in tries.bits() {
+                    best = best.max(key(score_of_drill(root, root.from.field.dropped(tries.spot(bit))), bit));
                 }
             } else {
                 let blasts = Blasts::new(root);
-                for above in tries {
-                    let spot = root.from.field.dropped(above);
-                    let score = blasts.score(root, spot);
-                    best = select_unpredictable(score > best.0, (score, spot), best);
+                for bit in tries.bits() {
+                    best = best.max(key(blasts.score(root, root.from.field.dropped(tries.spot(bit))), bit));
                 }
             }
-            (best.0 > 0).then_some(best)
+            let (score, bit) = ((best >> 32) as u32, !best as u32);
+            (score > 0).then(|| (score, root.from.field.dropped(tries.spot(bit))))
         },
     )
 }
@@ -43,15 +39,15 @@ pub(crate) fn best_drop<S: Simd>(root: &mut Trials<'_, S>, tool: Tool) -> Option
 /// The orientations and columns in which a tool is worth trying.
 pub(crate) struct Tries {
     piece: Piece,
-    /// Bit `16 * orientation + x` is set for each that is left.
+    /// Bit `16 * orientation + x` is set for each.
     bits: u64,
 }
 
 impl Tries {
     #[inline(always)]
-    pub(crate) fn of(view: &View<'_>, tool: Tool) -> Self {
-        let piece = view.piece().piece;
-        let drillable = if tool == Tool::Drill { drillable(view) } else { 0 };
+    pub(crate) fn of<S: Simd>(root: &Trials<'_, S>, tool: Tool) -> Self {
+        let (view, piece) = (root.outlook.view, root.outlook.view.piece().piece);
+        let drillable = if tool == Tool::Drill { drillable(root) } else { 0 };
         let mut bits = 0;
         for (nth, shape) in SHAPES[piece as usize].iter().enumerate() {
             let columns = match tool {
@@ -70,7 +66,13 @@ impl Tries {
     }
 
     #[inline(always)]
-    fn spot(&self, bit: u32) -> Spot {
+    pub(crate) fn bits(&self) -> impl Iterator<Item = u32> + use<> {
+        set_bits(self.bits)
+    }
+
+    /// Where a try would lie on the floor.
+    #[inline(always)]
+    pub(crate) fn spot(&self, bit: u32) -> Spot {
         Spot {
             piece: self.piece,
             orientation: Orientation::ALL[bit as usize / 16 % 4],
@@ -80,34 +82,26 @@ impl Tries {
     }
 }
 
-impl Iterator for Tries {
-    type Item = Spot;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Spot> {
-        let spot = (self.bits != 0).then(|| self.spot(self.bits.trailing_zeros()))?;
-        self.bits &= self.bits - 1;
-        Some(spot)
-    }
+/// The position of each bit that is set, from the lowest.
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }
 
 /// The columns whose tops have a hole within the drill's reach.
 #[inline(always)]
-fn drillable(view: &View<'_>) -> u16 {
+fn drillable<S: Simd>(root: &Trials<'_, S>) -> u16 {
+    let (columns, reach) = (root.from.field.vector(root.simd), root.outlook.view.drill_reach());
     // So short a drill passes through nothing, but it settles a piece into any gap.
-    if view.drill_reach() < 2 {
+    if reach < 2 {
         return !0;
     }
-    let is_drillable = |column: u32| {
-        let height = 32 - column.leading_zeros();
-        let reach = view.drill_reach().min(height.into()) as u32;
-        column.unbounded_shr(height - reach).count_ones() < reach
-    };
-    view.board()
-        .columns()
-        .into_iter()
-        .rev()
-        .fold(0, |mask, column| mask << 1 | u16::from(is_drillable(column)))
+    let out_of_reach = columns.under_top() << (reach.min(32) as u32 - 1) << 1;
+    (columns.under_top() & !columns & !out_of_reach).simd_ne(0).to_bitmask() as u16
 }
 
 /// 0 if the piece locks out.
@@ -133,12 +127,11 @@ fn with_cells<S: Simd, C: Columns<S>>(mut columns: C, cells: [(usize, u32); 4]) 
 
 /// What a bomb can hit on the real board.
 pub(crate) struct Blasts<S: Simd> {
+    /// In these two, bit `y` is row `y`.
     pieces: Tall<S>,
-    ore: Tall<S>,
-    coins: Tall<S>,
-    hazards: Tall<S>,
-    /// The rows that hold any of the last three. In all of these, bit `y` is row `y`.
     rows_of_note: u32,
+    /// For each row of note: its ore, its coins and its hazards, with a bit for each column.
+    cells: [[u16; 3]; Board::MAX_HEIGHT as usize],
 }
 
 impl<S: Simd> Blasts<S> {
@@ -148,7 +141,11 @@ impl<S: Simd> Blasts<S> {
         let (ore, coins) = (Tall::load_array(simd, targets.ore), Tall::load_array(simd, targets.coins));
         let (pieces, hazards) =
             (Tall::load_array(simd, targets.pieces), Tall::load_array(simd, targets.hazards));
-        Self { pieces, ore, coins, hazards, rows_of_note: (ore | coins | hazards).rows() }
+        let mut blasts = Self { pieces, rows_of_note: (ore | coins | hazards).rows(), cells: [[0; 3]; _] };
+        for y in set_bits(blasts.rows_of_note.into()) {
+            blasts.cells[y as usize % 32] = [row_of(ore, y), row_of(coins, y), row_of(hazards, y)];
+        }
+        blasts
     }
 
     /// 0 if the piece locks out.
@@ -159,15 +156,13 @@ impl<S: Simd> Blasts<S> {
         }
         let outlook = root.outlook;
         let area = Tall::load_array(root.simd, Board::blast_area(spot.placement(), outlook.view.setup()));
-        let (ore, coins, hazards) = (area & self.ore, area & self.coins, area & self.hazards);
-        let (mut mined, mut defused, mut rows) = ([0; 2], 0, self.rows_of_note);
-        while rows != 0 {
-            let y = rows.trailing_zeros();
+        let (mut mined, mut defused) = ([0; 2], 0);
+        for y in set_bits(self.rows_of_note.into()) {
+            let ([ore, coins, hazards], covered) = (self.cells[y as usize % 32], row_of(area, y));
             let [ore_worth, coin_worth] = outlook.worths_in(y);
-            mined[0] += u64::from(cells_in_row(ore, y)) * ore_worth;
-            mined[1] += u64::from(cells_in_row(coins, y)) * coin_worth;
-            defused += cells_in_row(hazards, y);
-            rows &= rows - 1;
+            mined[0] += u64::from((ore & covered).count_ones()) * ore_worth;
+            mined[1] += u64::from((coins & covered).count_ones()) * coin_worth;
+            defused += (hazards & covered).count_ones();
         }
         let effects = root.quiet.plus(outlook.landing_worth(spot) + outlook.easing_worth(mined, 0, defused));
         let emptied = (area & self.pieces).reverse_bits();
@@ -176,8 +171,8 @@ impl<S: Simd> Blasts<S> {
 }
 
 #[inline(always)]
-fn cells_in_row<S: Simd>(cells: Tall<S>, y: u32) -> u32 {
-    (cells << (31 - y)).cast_signed().simd_lt(0).to_bitmask().count_ones()
+fn row_of<S: Simd>(cells: Tall<S>, y: u32) -> u16 {
+    (cells << (31 - y)).cast_signed().simd_lt(0).to_bitmask() as u16
 }
 
 #[inline(always)]

@@ -20,7 +20,7 @@ pub(crate) struct Use {
 }
 
 /// The use of a tool that a player makes now, if any. `plain` is the score of its best plain move.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn worthwhile<S: Simd>(
     root: &mut Trials<'_, S>,
     profile: &Profile,

@@ -71,8 +71,7 @@ impl<'a, S: Simd> Trials<'a, S> {
     /// False only if this piece could not.
     #[inline(always)]
     pub(crate) fn may_tuck(&self, piece: Piece) -> bool {
-        let Some(columns) = self.low else { return true };
-        columns.has_room_to_tuck(piece)
+        with_columns!(self, columns => columns.has_room_to_tuck(piece))
     }
 
     /// Whether a piece would leave more empty cells with no way to the sky than there are now.

@@ -31,8 +31,12 @@ pub struct Payout {
 
 /// What mined cells of some worth pay, with some more of the usual worth.
 fn pay(worth: u64, bonus_cells: u64, rate: u64) -> u64 {
-    let mined = u128::from(worth) * u128::from(rate) / u128::from(PERCENT);
-    u64::try_from(mined).unwrap_or(u64::MAX).saturating_add(bonus_cells.saturating_mul(rate))
+    let in_128_bits =
+        || u64::try_from(u128::from(worth) * u128::from(rate) / u128::from(PERCENT)).unwrap_or(u64::MAX);
+    worth
+        .checked_mul(rate)
+        .map_or_else(in_128_bits, |mined| mined / PERCENT)
+        .saturating_add(bonus_cells.saturating_mul(rate))
 }
 
 fn for_loot(stats: &Stats, setup: &Setup) -> [u64; 2] {

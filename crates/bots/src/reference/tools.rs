@@ -45,7 +45,8 @@ fn every_try_of_a_tool_scores_what_the_cores_own_lock_does() {
                 at_level!(vectors, simd => {
                     let position = Position::of(simd, &view);
                     let mut root = Trials::new(simd, &outlook, &position);
-                    for above in Tries::of(&view, tool) {
+                    let of_tool = Tries::of(&root, tool);
+                    for above in of_tool.bits().map(|bit| of_tool.spot(bit)) {
                         let at = view.board().dropped(Spot { y: view.board().height(), ..above }.placement());
                         let spot = position.field.dropped(above);
                         assert_eq!(spot, Spot::of(at));

@@ -8,6 +8,18 @@ use crate::{Placement, Setup};
 /// Some cells of a board, column by column; bit `y` is row `y`. Sixteen columns make whole vectors.
 type Cells = [u32; 16];
 
+/// For each radius and each column: all ones in the columns that a blast there covers.
+static COVERED: [[Cells; Board::WIDTH]; Board::WIDTH] = {
+    let (mut table, mut i) = ([[[0; 16]; Board::WIDTH]; Board::WIDTH], 0);
+    while i < Board::WIDTH.pow(3) {
+        let (radius, centre, x) =
+            (i / Board::WIDTH.pow(2), i / Board::WIDTH % Board::WIDTH, i % Board::WIDTH);
+        table[radius][centre][x] = if x.abs_diff(centre) <= radius { !0 } else { 0 };
+        i += 1;
+    }
+    table
+};
+
 /// The cells that a blast acts on, if it covers them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlastTargets {
@@ -36,16 +48,15 @@ impl Board {
         sunk
     }
 
-    /// The cells that the blast of a piece covers. They may run past the top of the board and its right side.
+    /// The cells that the blast of a piece covers. They may run past the top of the board.
     #[inline(always)]
     pub fn blast_area(at: Placement, setup: &Setup) -> Cells {
         let radius = setup.rules().tools.bomb.radius as u32;
         let mut area = [0; 16];
         for (centre, y) in at.cells_from_the_bottom() {
             let rows = ((2u64 << (y + radius)) - (1 << y.saturating_sub(radius))) as u32;
-            let first = (centre as u32).wrapping_sub(radius);
-            for (x, column) in (0u32..16).zip(&mut area) {
-                *column |= if x.wrapping_sub(first) <= 2 * radius { rows } else { 0 };
+            for (column, is_covered) in area.iter_mut().zip(&COVERED[radius as usize][centre]) {
+                *column |= rows & is_covered;
             }
         }
         area

@@ -59,7 +59,7 @@ pub(super) fn milliseconds(metric: &Metric) -> Option<f64> {
 }
 
 /// What one game or career adds to `a` and `b`.
-#[inline]
+#[inline(always)]
 pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
     #[inline]
     fn sum(runs: &[Run], terms: impl Fn(&Run) -> [u64; 2]) -> [f64; 2] {
@@ -68,6 +68,7 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
     let runs = side.runs;
     let nth = |run: &u64| &runs[*run as usize - 1];
     let income_terms = |run: &Run| [run.numbers[Number::RepeatMoney], run.span_ms()];
+    let metric = metric.inner();
     let [a, b] = match metric {
         Metric::Mean(number) => sum(runs, |run| [run.numbers[*number], 1]),
         Metric::TopOutRate => sum(runs, |run| [run.end.is_top_out().into(), 1]),
@@ -78,7 +79,7 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
             Some(row) => row_facts(*measure).map(|fact| row.get(fact) as f64),
             None => sum(runs, |run| row_facts(*measure).map(|fact| run.row_totals[fact])),
         },
-        Metric::Wall(id, measure) => wall_terms(*measure, side.encounters(id), runs.len()),
+        Metric::Wall(id, measure) => WallTotals::of(side.encounters(id), runs.len()).terms(*measure),
         Metric::Milestone(id, measure) => {
             let is_in_time = |at: Reached| match *measure {
                 MilestoneMeasure::ByRun(run) => at.run <= run,
@@ -120,9 +121,9 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
                 if Method::of(metric) == Method::Inverse { cost } else { side.purchases(id).count() as f64 },
             ]
         }
-        Metric::Percentile(inner, _) => return terms(inner, side),
-        // No one career has a share in what an audit finds.
-        Metric::Audit(_) => [0.0; 2],
+
+        // No one career has a share in what an audit finds, and there is no percentile of a percentile.
+        Metric::Audit(_) | Metric::Percentile(..) => [0.0; 2],
     };
     [a * milliseconds(metric).unwrap_or(1.0), b]
 }
@@ -176,6 +177,7 @@ pub(crate) fn row_facts(measure: RowMeasure) -> [RowFact; 2] {
 }
 
 /// What one meeting with a wall gives a measure.
+#[inline]
 pub(super) fn wall_value(measure: WallMeasure, met: &WallEncounter) -> u64 {
     match measure {
         WallMeasure::BreakRate | WallMeasure::BreakRateIfReached => (met.fate == Fate::Broken).into(),
@@ -188,16 +190,31 @@ pub(super) fn wall_value(measure: WallMeasure, met: &WallEncounter) -> u64 {
     }
 }
 
-#[inline]
-pub(super) fn wall_terms<'a>(
-    measure: WallMeasure,
-    encounters: impl Iterator<Item = &'a WallEncounter>,
-    runs: usize,
-) -> [f64; 2] {
-    let [total, met] =
-        encounters.fold([0.0; 2], |[total, n], met| [total + wall_value(measure, met) as f64, n + 1.0]);
-    let is_of_all_runs = matches!(measure, WallMeasure::BreakRate | WallMeasure::ReachedRate);
-    [total, if is_of_all_runs { runs as f64 } else { met }]
+/// What the meetings of some runs with one wall add up to.
+pub(super) struct WallTotals {
+    by_measure: [f64; WallMeasure::ALL.len()],
+    meetings: f64,
+    runs: f64,
+}
+
+impl WallTotals {
+    #[inline]
+    pub(super) fn of<'a>(encounters: impl Iterator<Item = &'a WallEncounter>, runs: usize) -> Self {
+        let mut totals = Self { by_measure: Default::default(), meetings: 0.0, runs: runs as f64 };
+        for met in encounters {
+            totals.meetings += 1.0;
+            for (total, &measure) in totals.by_measure.iter_mut().zip(WallMeasure::ALL) {
+                *total += wall_value(measure, met) as f64;
+            }
+        }
+        totals
+    }
+
+    #[inline]
+    pub(super) fn terms(&self, measure: WallMeasure) -> [f64; 2] {
+        let is_of_all_runs = matches!(measure, WallMeasure::BreakRate | WallMeasure::ReachedRate);
+        [self.by_measure[measure as usize], if is_of_all_runs { self.runs } else { self.meetings }]
+    }
 }
 
 /// What one run gives a measure; for income, its money.

@@ -251,16 +251,21 @@ impl<'a> Harness<'a> {
 fn stride(lineup: &Lineup<'_>, shares_runs: bool, cells: u64) -> u64 {
     /// So much of a turn can be in the hands of one thread.
     const MAX_PIECES: u64 = 200_000;
+    /// So many make the cost of a claim small, and take no time that another thread would have to wait.
+    const FEW_PIECES: u64 = 1000;
     if !lineup.unit.is_played() {
         // Reading on in a shaft costs far less than finding a row.
         return 512;
     }
-    if !shares_runs || lineup.variants.iter().any(|variant| variant.mix.externals().next().is_some()) {
+    if lineup.variants.iter().any(|variant| variant.mix.externals().next().is_some()) {
         return 1;
     }
-    // Two threads on one seed would each play what the other is about to put in the cache.
     let pieces_a_cell = lineup.variants[0].max_pieces(false).max(1).saturating_mul(lineup.unit.size());
     let fair_share = cells / (2 * rayon::current_num_threads() as u64);
+    if !shares_runs {
+        return (FEW_PIECES / pieces_a_cell).min(fair_share / 8).max(1);
+    }
+    // Two threads on one seed would each play what the other is about to put in the cache.
     (lineup.variants.len() as u64).min(fair_share).min(MAX_PIECES / pieces_a_cell).max(1)
 }
 

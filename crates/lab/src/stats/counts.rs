@@ -98,8 +98,10 @@ pub(super) fn decode_arrival(value: u64) -> f64 {
 fn packed(counts: impl Iterator<Item = (u64, u64)>) -> Vec<u8> {
     let (mut bytes, mut before) = (Vec::new(), 0);
     for (value, count) in counts {
-        // Writing to a vector cannot fail.
-        let _ = postcard::to_io(&(value - before, count), &mut bytes);
+        // Two numbers take at most ten bytes each.
+        bytes.extend_from_slice(
+            postcard::to_slice(&(value - before, count), &mut [0; 20]).unwrap_or_default(),
+        );
         before = value;
     }
     bytes.shrink_to_fit();

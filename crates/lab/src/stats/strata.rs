@@ -60,11 +60,17 @@ impl<T: Default> Strata<T> {
     #[inline]
     pub(super) fn of(&mut self, Stratum { member, share }: Stratum) -> &mut T {
         if self.0.len() <= member {
-            self.0.resize_with(member + 1, Default::default);
+            self.make_room_for(member);
         }
         let (own_share, kept) = &mut self.0[member];
         *own_share = share;
         kept
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, member: usize) {
+        self.0.reserve_exact(member + 1 - self.0.len());
+        self.0.resize_with(member + 1, Default::default);
     }
 
     pub(super) fn each(&self) -> impl Iterator<Item = &T> {

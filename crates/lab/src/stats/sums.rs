@@ -34,14 +34,14 @@ struct Moments {
 }
 
 impl Moments {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, x: [f64; 4]) {
         self.n += 1.0;
         // Most sums have no partner.
         if x[2] == 0.0 && x[3] == 0.0 { self.add_first::<2>(x) } else { self.add_first::<4>(x) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_first<const TERMS: usize>(&mut self, x: [f64; 4]) {
         for i in 0..TERMS {
             self.sums[i] += x[i];
@@ -82,19 +82,25 @@ impl Sums {
     }
 
     /// Adds one unit of a sample that is dealt evenly.
-    #[inline]
+    #[inline(always)]
     pub fn add_dealt(&mut self, stratum: Stratum, [a, b]: [f64; 2], [c, d]: [f64; 2]) {
-        if self.n == 0.0 {
-            self.origin = [a, b, c, d];
+        if self.n == 0.0 || self.grain != 1 && (a != 0.0 || c != 0.0) {
+            self.take_measure([a, b, c, d]);
         }
         let x = [a - self.origin[0], b - self.origin[1], c - self.origin[2], d - self.origin[3]];
         self.n += 1.0;
-        if self.grain != 1 && (a != 0.0 || c != 0.0) {
-            self.grain = [a, c].into_iter().fold(self.grain, |grain, it| gcd(grain, it.abs() as u64));
-        }
         self.present[0] += f64::from(b > 0.0);
         self.present[1] += f64::from(d > 0.0);
         self.moments.of(stratum).add(x);
+    }
+
+    /// Finds the origin and the grain. Most units can change neither.
+    #[inline(never)]
+    fn take_measure(&mut self, terms @ [a, _, c, _]: [f64; 4]) {
+        if self.n == 0.0 {
+            self.origin = terms;
+        }
+        self.grain = [a, c].into_iter().fold(self.grain, |grain, it| gcd(grain, it.abs() as u64));
     }
 
     /// The number of units.

@@ -26,18 +26,28 @@ pub(super) fn read_frame(file: &mut impl Read) -> Option<Vec<u8>> {
     (length > 0 && crc32fast::hash(&contents) == crc).then_some(contents)
 }
 
+/// How many of some cells make a fair task for a thread that writes them out.
+pub(super) fn cells_a_task(cells: &[Played]) -> usize {
+    const RUNS_A_TASK: usize = 256;
+    RUNS_A_TASK.div_ceil(cells.first().map_or(1, |first| first.runs.len().max(1)))
+}
+
 /// The frames of some cells, in a few pieces. Each cell is written with postcard, after a `mark`.
 pub(super) fn encode(cells: &[Played], mark: &[u8]) -> Vec<Vec<u8>> {
     let piece = |cells: &[Played]| {
         let mut bytes = Vec::new();
-        let mut contents = mark.to_vec();
+        let mut room = mark.to_vec();
         for cell in cells {
-            contents.truncate(mark.len());
-            // A cell has nothing that postcard cannot write.
-            contents = postcard::to_extend(cell, contents).unwrap_or_default();
-            add_frame(&mut bytes, &contents);
+            // Writing into a slice is quickest. A cell has nothing that postcard cannot write, so it fails only for room.
+            let length = loop {
+                match postcard::to_slice(cell, &mut room[mark.len()..]) {
+                    Ok(written) => break mark.len() + written.len(),
+                    Err(_) => room.resize(2 * room.len() + 1024, 0),
+                }
+            };
+            add_frame(&mut bytes, &room[..length]);
         }
         bytes
     };
-    cells.par_chunks(512).map(piece).collect()
+    cells.par_chunks(cells_a_task(cells)).map(piece).collect()
 }

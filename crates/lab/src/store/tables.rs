@@ -11,6 +11,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::frames::cells_a_task;
 use crate::{
     design::Experiment,
     play::{Batch, Lineup, Number, Played, Run, Variant},
@@ -110,16 +111,16 @@ impl<'a> RunTables<'a> {
     }
 
     pub(crate) fn add(&mut self, batch: &Batch, draft: &Draft) -> Result<()> {
-        const CELLS_A_TASK: usize = 256;
+        let cells_a_task = cells_a_task(&batch.cells);
         let format = |(task, cells): (usize, &[Played])| {
             let mut rows = Rows::default();
-            for (nth, played) in (task * CELLS_A_TASK..).zip(cells) {
+            for (nth, played) in (task * cells_a_task..).zip(cells) {
                 let unit = batch.first_unit + (nth / batch.variants) as u64;
                 self.format(unit, nth % batch.variants, &played.runs, &mut rows);
             }
             rows
         };
-        let parts: Vec<_> = batch.cells.par_chunks(CELLS_A_TASK).enumerate().map(format).collect();
+        let parts: Vec<_> = batch.cells.par_chunks(cells_a_task).enumerate().map(format).collect();
         for rows in parts {
             self.games.add(&rows.games, draft)?;
             self.walls.add(&rows.walls, draft)?;

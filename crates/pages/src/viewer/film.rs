@@ -52,8 +52,8 @@ impl FrameRecorder {
         self.locks = game.stats().pieces;
         self.payslip = game.end().map(|_| Payslip::of(game));
         let Json::Object(scene) = json!(Scene::of(game)) else { return };
-        let mut frame = scene.clone();
-        frame.retain(|key, value| self.latest_scene.get(key) != Some(value));
+        let changed = scene.iter().filter(|&(key, value)| self.latest_scene.get(key) != Some(value));
+        let mut frame: Map<_, _> = changed.map(|(key, value)| (key.clone(), value.clone())).collect();
         self.latest_scene = scene;
         stories.retain(|story| !story.told.is_empty());
         if !stories.is_empty() && !self.frames.is_empty() {
@@ -93,13 +93,14 @@ pub fn film(replay: &Replay, title: &str, showing: &Showing) -> Json {
     if has_skipped {
         note += &format!(" Only the first {FRAMES_A_LOCK} moves of a piece are shown.");
     }
-    json!({
+    let mut film = json!({
         "title": title,
         "note": format!("Seed {}. {note}", replay.setup().seed()),
         "opensAt": showing.at,
         "backdrop": backdrop,
-        "frames": frames,
-    })
+    });
+    film["frames"] = frames.into();
+    film
 }
 
 /// How a game ends, and where its money comes from.

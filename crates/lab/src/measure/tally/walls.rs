@@ -7,7 +7,7 @@ use bottomwell_results::{
 
 use super::summary::comparison;
 use crate::{
-    measure::{VariantRuns, terms::wall_terms},
+    measure::{VariantRuns, terms::WallTotals},
     play::{Lineup, Variant, WallEncounter},
     stats::{Fate, Incidence, Step, Sums},
 };
@@ -53,12 +53,16 @@ impl WallTally {
         campaign: Option<u64>,
     ) {
         self.runs += own.runs.len() as u64;
+        let totals =
+            |side: VariantRuns<'_>, wall: usize| WallTotals::of(encounters(side, wall), side.runs.len());
+        let (of_own, of_other) =
+            (totals(own, self.wall), baseline.zip(self.twin).map(|(side, twin)| totals(side, twin)));
         for (sums, &ratio) in self.ratios.iter_mut().zip(WallMeasure::ALL) {
-            let terms = |side: VariantRuns<'_>, wall: usize| {
-                wall_terms(ratio, encounters(side, wall), side.runs.len())
-            };
-            let other = baseline.zip(self.twin).map_or([0.0; 2], |(side, twin)| terms(side, twin));
-            sums.add_dealt(own.stratum, terms(own, self.wall), other);
+            sums.add_dealt(
+                own.stratum,
+                of_own.terms(ratio),
+                of_other.as_ref().map_or([0.0; 2], |it| it.terms(ratio)),
+            );
         }
         for met in encounters(own, self.wall) {
             match met.fate {
