@@ -151,13 +151,11 @@ fn the_formats_of_the_second_release_open_whole() {
     desk.ok("replay verify replay.json result/campaign/samples --sync-test");
     desk.ok("report result");
     assert_says(&desk.read("result/report.html"), &["Magma Vents", "of the crowd</small>", "The skill tree"]);
-    desk.ok("run plan.toml --out again");
     desk.ok("merge shards/1 shards/2");
     for table in ["games", "skills", "member_economy"].map(|name| format!("campaign/{name}.csv")) {
-        for folder in ["again", "out"] {
-            assert_rows_are_kept(&desk, &format!("result/{table}"), &format!("{folder}/{table}"));
-        }
+        assert_rows_are_kept(&desk, &format!("result/{table}"), &format!("out/{table}"));
     }
+    assert_members_play_as_they_did(&desk, "run plan.toml", "campaign");
 
     let mut game = Game::restore(serde_json::from_str(&desk.read("game.json")).unwrap()).unwrap();
     let (replay, saved_at) = (Replay::load(desk.path("replay.json")).unwrap(), game.now());
@@ -202,6 +200,30 @@ fn shards_of_skills_rows_and_sweeps_of_the_second_release_merge() {
     for table in ["skills/skills.csv", "rows/summary.csv", "sweep/games.csv", "checks.csv"] {
         assert_rows_are_kept(&desk, &format!("others/{table}"), &format!("out/{table}"));
     }
+}
+
+/// A crowd's members were dealt by lot in these releases. Each game of the stored experiment is made again with the
+/// member that its row names, and that member still plays it alike today.
+#[track_caller]
+fn assert_members_play_as_they_did(desk: &Desk, command: &str, experiment: &str) {
+    let then = desk.rows(&format!("result/{experiment}/games.csv"), &[]);
+    for row in then.iter().step_by(then.len().div_ceil(6)) {
+        let (label, seed) = (row.text("variant"), row.text("seed"));
+        desk.ok(&format!(
+            "replay record --from-result result/{experiment} --label '{label}' --seed {seed} --out a.json"
+        ));
+        assert_eq!(desk.json("a.json")["meta"]["member"], row.text("member"));
+    }
+    let member = then[0].text("member");
+    desk.judges(&format!("{command} --player {member} --out alone"));
+    let now = desk.rows(&format!("alone/{experiment}/games.csv"), &[]);
+    let is_alike =
+        |old: &Row, new: &Row| ["seed", "score", "money"].iter().all(|it| old.text(it) == new.text(it));
+    assert!(
+        then.iter()
+            .filter(|row| row.text("member") == member)
+            .all(|old| now.iter().any(|new| is_alike(old, new)))
+    );
 }
 
 /// Draws each folder's report again, and looks for some words in it.
@@ -268,13 +290,18 @@ fn the_plan_the_shards_and_the_balance_of_the_third_release_give_what_they_did()
     assert_lines_are_kept(&desk.read("balance.csv"), &now);
     desk.ok("run plan.toml --out again");
     desk.ok("merge shards/1 shards/2");
-    for table in ["campaign/games", "campaign/clock", "campaign/skills", "sweep/games"] {
+    for table in ["campaign/games", "campaign/clock", "campaign/skills"] {
         for folder in ["again", "out"] {
             let [then, now] =
                 ["result", folder].map(|folder| desk.rows(&format!("{folder}/{table}.csv"), &[]));
             assert!(!then.is_empty() && are_kept(&then, &now), "{folder}/{table}");
         }
     }
+    for table in ["sweep/games.csv", "sweep/summary.csv"] {
+        let [then, now] = ["result", "out"].map(|folder| desk.rows(&format!("{folder}/{table}"), &[]));
+        assert!(!then.is_empty() && are_kept(&then, &now), "{table}");
+    }
+    assert_members_play_as_they_did(&desk, "run plan.toml", "sweep");
 }
 
 #[test]

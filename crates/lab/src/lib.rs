@@ -19,7 +19,7 @@ mod store;
 mod studies;
 
 pub use design::{Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary};
-pub use job::{Finished, Job, Look, Partial, replay_of_row};
+pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use plan::{Plan, key_changes, preset_changes, sides_in_words};
 pub use play::{

@@ -297,6 +297,23 @@ fn searches_under_a_preset_move_the_edited_keys() {
 }
 
 #[test]
+fn pricing_says_which_skills_keep_their_costs() {
+    let desk = Desk::new();
+    desk.write("plan.toml", "campaign = [{ player = 'average', policy = 'oreMagnet1' }]");
+    let bench = Workbench::start(desk.command("serve plan.toml"));
+    let mut reply = bench
+        .post("search", &json!({ "search": { "kind": "price", "every": 2 }, "question": { "edits": [] } }));
+    while reply["state"] != "found" {
+        assert!(reply["error"].is_null(), "{reply}");
+        reply = bench.post("search", &json!({ "seen": reply["version"] }));
+    }
+    assert_says(
+        reply["account"].as_str().unwrap(),
+        &["The rhythm has no place for Deep Shaft I", "keep their costs"],
+    );
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "slow: a thousand edits"]
 fn memory_stays_flat_over_a_thousand_edits() {

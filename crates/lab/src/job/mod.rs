@@ -14,9 +14,11 @@ use bottomwell_results::{Check, Manifest, Metric, Question, Shard, Topic};
 use itertools::Itertools;
 pub use row_replay::replay_of_row;
 pub use run::{Finished, Partial};
-pub use settling::Look;
 
-use self::{pilot::Pilot, settling::Settling};
+use self::{
+    pilot::Pilot,
+    settling::{Look, Settling},
+};
 use crate::{
     design::{Detail, Experiment, Remarks, Request, Spec},
     limits::MAX_VARIANTS_IN_ALL,

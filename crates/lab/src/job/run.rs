@@ -147,7 +147,7 @@ impl Job {
                 (part.settling, &mut outcome.manifest.experiments[index].seeds)
             {
                 let most = part.looks().last().map_or(look.count, |last| last.count);
-                own_remarks.note(settling::account(experiment.unit, look, most, &own_readings));
+                own_remarks.note(settling::account(experiment.unit, look, most, checks, &own_readings));
                 *count = look.count;
             }
             remarks.append_about(&experiment.name, own_remarks);

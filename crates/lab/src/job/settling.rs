@@ -22,16 +22,16 @@ const EARLY_PARTS: [u64; 3] = [8, 4, 2];
 
 /// One look at the checks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub(super) struct Look {
     /// How many units have been played by then.
-    pub count: u64,
+    pub(super) count: u64,
     /// How many times wider than usual its intervals are.
-    pub wider: f64,
+    pub(super) wider: f64,
 }
 
 impl Look {
     /// The looks of an experiment that has its `own` count, and may play the `most`.
-    pub fn all(own: u64, most: u64) -> Vec<Self> {
+    fn all(own: u64, most: u64) -> Vec<Self> {
         let full = own.min(most);
         // The step to the most is at least a doubling.
         let doubled = std::iter::successors(Some(2 * full), |count| Some(2 * count));
@@ -89,15 +89,19 @@ impl Settling {
     }
 }
 
-/// Whether a check needs no more units after a look. The last look before any beyond its own count is at `full`.
+/// Whether a check needs no more than `count` units. `full` is its experiment's own count, or the most if that is less.
 pub(super) fn is_settled(check: &Check, reading: &CheckResult, count: u64, full: u64) -> bool {
     match reading.verdict {
         // An audit's searches follow its careers, and choose their own numbers of games.
-        _ if matches!(check.metric.metric, Metric::Audit(_)) => count >= full,
+        _ if is_of_an_audit(check) => count >= full,
         Verdict::Pass if check.passes_by_finding_nothing() => count >= full,
         Verdict::Pass | Verdict::Fail => true,
         Verdict::Unclear => reading.needs_longer_careers && count >= full,
     }
+}
+
+fn is_of_an_audit(check: &Check) -> bool {
+    matches!(check.metric.metric, Metric::Audit(_))
 }
 
 /// Takes back the pass of a check that found nothing, if it has not seen its experiment's `own` count.
@@ -116,7 +120,13 @@ pub(super) fn doubt_if_cut_short(
 }
 
 /// What a result says of how an experiment came to its count.
-pub(super) fn account(unit: SampleUnit, look: Look, most: u64, readings: &[CheckResult]) -> String {
+pub(super) fn account(
+    unit: SampleUnit,
+    look: Look,
+    most: u64,
+    checks: &[Check],
+    readings: &[CheckResult],
+) -> String {
     let (units, count) = (unit.plural(), look.count);
     let played = if count < most {
         format!("settling stopped at {count} {units} of at most {most}")
@@ -125,11 +135,27 @@ pub(super) fn account(unit: SampleUnit, look: Look, most: u64, readings: &[Check
     } else {
         format!("settling played the most, {count} {units}")
     };
-    if look.wider == 1.0 {
+    if look.wider == 1.0 || checks.iter().all(|check| check.every || is_of_an_audit(check)) {
         return played;
     }
     format!(
         "{played}; as it may look more than once, its checks use intervals about {:.1} times the usual width",
         look.wider
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn looks_double_up_to_the_most_and_always_take_in_the_own_count() {
+        let counts = |own, most| Look::all(own, most).iter().map(|look| look.count).collect::<Vec<_>>();
+        assert_eq!(counts(1000, 10_000), [125, 250, 500, 1000, 2000, 4000, 10_000]);
+        assert_eq!(counts(100, 150), [50, 100, 150]);
+        assert_eq!(counts(1000, 100), [50, 100]);
+        assert_eq!(counts(1, 10), [1, 2, 4, 10]);
+        // Four looks share 2%, and the normal distribution has 0.5% beyond 2.576.
+        assert!((Look::all(100_000, 1_000_000)[3].wider - 2.576 / 1.96).abs() < 0.002);
+    }
 }

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Estimate, student};
 
-/// A member with fewer units than this shows no spread of its own.
-const FEWEST_UNITS: f64 = 2.0;
+/// With fewer units than this, a member's own spread is so uncertain that counting on it would widen many intervals.
+const FEWEST_UNITS: f64 = 5.0;
 
 /// Whom a unit was dealt to.
 #[derive(Clone, Copy, Debug, PartialEq)]
