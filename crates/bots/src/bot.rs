@@ -185,11 +185,11 @@ impl Bot {
         let Self { profile, aim, cache: Some(cache), search, hands, .. } = self else { return };
         let (outlook, position) = (cache.outlook(view, profile), Position::of(simd, view));
         let mut root = Trials::new(simd, &outlook, &position);
+        let tucks = profile.tucks && u64::from(luck.overlook) >= profile.overlook_bp;
+        search.run(&mut root, Reach { tucks, ..Reach::of(profile) });
         let lock_at = hands.pace.next_lock(view.now(), &luck);
         let slips = u64::from(luck.mistake) < profile.mistake_bp;
         let waver = Waver::of(profile, share_of_time_lost(profile.fluster, view, lock_at));
-        let tucks = profile.tucks && u64::from(luck.overlook) >= profile.overlook_bp;
-        search.run(&mut root, Reach { tucks, ..Reach::of(profile) });
 
         if !view.is_first_version()
             && !slips

@@ -55,11 +55,11 @@ pub(crate) fn expand<S: Simd>(trials: &mut Trials<'_, S>, reach: Reach, parent: 
                 if reach.hold { from.held.or_else(|| piece_at(outlook, from.taken + 1)) } else { None };
             let Some(first) = dealt.or(swapped) else { return };
             let second = swapped.unwrap_or(first);
-            let surface = Surface::new(trials);
+            let (layout, surface) = (Layout::of(first, second), Surface::new(trials));
             pool.add_drops(
                 simd,
                 Source { parent, dealt },
-                Layout::of(first, second),
+                layout,
                 #[inline(always)]
                 |sheet| {
                     let mut unscored = sheet.drops.score(&surface, sheet.layout);

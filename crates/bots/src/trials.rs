@@ -45,13 +45,16 @@ impl<'a, S: Simd> Trials<'a, S> {
     pub(crate) fn new(simd: S, outlook: &'a Outlook<'a>, from: &'a Position) -> Self {
         let is_low = from.field.is_within(simd, LOW_ROWS) && from.ground.count_ones() <= LOW_ROWS.into();
         let quiet = Effects::of(from, &from.after(&outlook.aftermath(from, 0)));
+        // No row is filled in every lane at first, and the first lane that matches is the one that is read.
+        let mut effects = [None; 8];
+        effects[0] = Some(quiet);
         Self {
             simd,
             outlook,
             from,
             low: is_low.then_some(Low::of_tall(from.field.vector(simd))),
             filled: u32x8::splat(simd, 0),
-            effects: [Some(quiet); 8],
+            effects,
             next_lane: 1,
             quiet,
         }

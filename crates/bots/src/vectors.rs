@@ -16,6 +16,8 @@ pub(crate) enum Token {
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse4(fearless_simd::Sse4_2),
     Portable(Portable),
 }
 
@@ -27,6 +29,8 @@ macro_rules! at_level {
             $crate::vectors::Token::Avx512($simd) => $simd.vectorize(#[inline(always)] || $body),
             #[cfg(target_arch = "x86_64")]
             $crate::vectors::Token::Avx2($simd) => $simd.vectorize(#[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::vectors::Token::Sse4($simd) => $simd.vectorize(#[inline(always)] || $body),
             #[cfg(target_arch = "x86_64")]
             $crate::vectors::Token::Portable($simd) => $body,
             #[cfg(not(target_arch = "x86_64"))]
@@ -52,6 +56,7 @@ impl Vectors {
         let tokens = [
             best.as_avx512().map(Token::Avx512),
             best.as_avx2().map(Token::Avx2),
+            best.as_sse4_2().map(Token::Sse4),
             best.as_sse2().map(Token::Portable),
         ];
         #[cfg(not(target_arch = "x86_64"))]
@@ -68,13 +73,15 @@ impl Vectors {
         })
     }
 
-    /// `avx512`, `avx2` or `portable`.
+    /// `avx512`, `avx2`, `sse4` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Token::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Token::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Token::Sse4(_) => "sse4",
             Token::Portable(_) => "portable",
         }
     }

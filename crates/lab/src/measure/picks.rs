@@ -8,6 +8,7 @@ use bottomwell_results::{
     rows::{GameRef, Pick, PickKind},
 };
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::VariantRuns;
 use crate::{
@@ -128,7 +129,7 @@ impl GamePicker {
             Ok(Sample { kind, replay: found.replay.clone().map_or_else(|| again(found.game), Ok)? })
         };
         if self.index < Sample::VARIANTS {
-            self.by_rank(median_money).map(sample).collect()
+            self.by_rank(median_money).collect_vec().into_par_iter().map(sample).collect()
         } else {
             Ok(Vec::new())
         }

@@ -19,6 +19,8 @@ use super::{Batch, Bench, Lineup, Played, RunCache};
 
 /// About this many runs are in memory at once, twice over.
 const RUNS_A_BATCH: u64 = 4096;
+/// More cells than this keep no thread any busier, and each thread's heap grows with its share of them.
+const MAX_CELLS_A_BATCH: u64 = 2048;
 /// Play is handed over in turns. They start short, so that a first estimate comes soon.
 const FIRST_TURN: Duration = Duration::from_millis(60);
 const LONGEST_TURN: Duration = Duration::from_millis(500);
@@ -166,7 +168,12 @@ impl<'a> Harness<'a> {
         take: &mut (dyn FnMut(&Batch) -> Result<ControlFlow<()>> + Send),
     ) -> Result<ControlFlow<()>> {
         let width = lineup.variants.len();
-        let max_cells = (RUNS_A_BATCH / lineup.unit.size()).max(rayon::current_num_threads() as u64);
+        let fitting = if lineup.unit.is_played() {
+            MAX_CELLS_A_BATCH.min(RUNS_A_BATCH / lineup.unit.size())
+        } else {
+            RUNS_A_BATCH
+        };
+        let max_cells = fitting.max(rayon::current_num_threads() as u64);
         let mut unmade = units.start * width as u64..units.end * width as u64;
         let mut next_unit = units.start;
         let mut unfinished = Vec::new();

@@ -5,6 +5,7 @@ use bottomwell_pages::{Showing, film};
 use bottomwell_replay::Replay;
 use bottomwell_results::{Sample, rows::PickKind};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use crate::{
@@ -41,18 +42,17 @@ pub(super) fn links(experiment: &ExperimentView<'_>, variant: &VariantView<'_>) 
     }
 }
 
-pub(super) fn section(experiment: &ExperimentView<'_>) -> Result<Section> {
-    let mut films = Vec::new();
-    for (variant, sample) in samples(experiment) {
+pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Result<Section> {
+    let stored = |(variant, sample): (&VariantView<'_>, &'a Sample)| {
         let kind = sample.kind.name();
         let title =
             if experiment.variants.len() > 1 { format!("{}: {kind}", variant.name) } else { kind.into() };
-        films.push(film_of(
-            &sample.replay,
-            &title,
-            &format!("in samples/, the {kind} game of `{}`", variant.label),
-        )?);
-    }
+        (&sample.replay, title, format!("in samples/, the {kind} game of `{}`", variant.label))
+    };
+    let stored = samples(experiment).into_iter().map(stored).collect_vec();
+    let films: Vec<_> =
+        stored.par_iter().map(|(replay, title, place)| film_of(replay, title, place)).collect();
+    let films: Vec<_> = films.into_iter().try_collect()?;
     let mut details = vec![
         Block::note_if(!films.is_empty(), "The games with the median, the most and the least money."),
         Block::Films(experiment.anchor("viewer"), films),

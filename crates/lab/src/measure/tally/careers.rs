@@ -1,6 +1,7 @@
 //! Careers, run by run and milestone by milestone.
 
 use bottomwell_results::{CareerMeasure, Metric, rows};
+use rayon::prelude::*;
 
 use super::summary::comparison;
 use crate::{
@@ -162,6 +163,6 @@ impl CareerTally {
             paired_run_mean: if_paired(&tally.mean_run),
             paired_minutes_mean: if_paired(&tally.mean_minutes),
         };
-        self.milestones.iter().map(row).collect()
+        self.milestones.par_iter().map(row).collect()
     }
 }

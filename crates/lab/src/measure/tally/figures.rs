@@ -2,11 +2,11 @@
 
 use bottomwell_results::{
     Figures,
-    rows::{Comparison, EarthRow, Milestone, SkillLimits},
+    rows::{Comparison, EarthRow, Milestone},
 };
 use rayon::prelude::*;
 
-use super::{CareerTally, ClockTally, SummaryTallies, Tally, spread::Bins};
+use super::{CareerTally, ClockTally, SummaryTallies, Tally, members::add_member, spread::Bins};
 use crate::{
     limits::MAX_MINUTES,
     measure::VariantRuns,
@@ -49,31 +49,28 @@ pub(crate) fn figures_of_careers<'a>(variant: &Variant, careers: impl Iterator<I
 impl Tally {
     fn figures(&self, lineup: &Lineup<'_>, bins: &[Bins]) -> Figures {
         let variant = &lineup.variants[self.index];
-        let SummaryTallies { metrics, walls, careers, skills, spread } = &self.whole;
-        let of_earth = Figures {
-            summary: metrics.rows(spread),
-            earth: cross_section(lineup, variant),
-            ..Figures::default()
-        };
+        let SummaryTallies { metrics, walls, skills, spread, .. } = &self.whole;
+        let earth = cross_section(lineup, variant);
         if !lineup.unit.is_played() {
-            return of_earth;
+            return Figures { summary: metrics.rows(spread), earth, ..Figures::default() };
         }
+        let of_members = || self.members.par_iter().map(|member| member.figures(variant)).collect::<Vec<_>>();
+        let curves = || walls.par_iter().flat_map_iter(|wall| wall.curve(variant)).collect();
+        let (of_all, (of_members, wall_curves)) =
+            rayon::join(|| self.whole.figures(variant), || rayon::join(of_members, curves));
         let mut figures = Figures {
-            wall_summary: walls.iter().map(|wall| wall.summary(variant)).collect(),
-            wall_curves: walls.iter().flat_map(|wall| wall.curve(variant)).collect(),
+            earth,
+            wall_curves,
             depth: self.depth.rows(spread, lineup.unit),
             biomes: self.biomes.rows(variant),
             endings: spread.endings(),
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
-            economy: careers.economy(),
             clock: self.clock.rows(),
-            milestones: careers.milestones(),
-            skills: skills.rows(variant, SkillLimits::USUAL),
             ranks: skills.ranks(variant),
-            ..of_earth
+            ..of_all
         };
-        for (member, tally) in variant.mix.crowd().iter().zip(&self.members) {
-            tally.add_rows(&member.name, variant, &mut figures);
+        for (member, own) in variant.mix.crowd().iter().zip(of_members) {
+            add_member(&mut figures, &member.name, own);
         }
         figures
     }

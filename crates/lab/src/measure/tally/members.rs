@@ -4,6 +4,7 @@ use bottomwell_results::{
     Figures,
     rows::{OfMember, SkillLimits},
 };
+use rayon::prelude::*;
 
 use super::{CareerTally, MetricTally, SkillTally, Spread, Unit, WallTally};
 use crate::{
@@ -33,26 +34,24 @@ impl SummaryTallies {
     }
 
     /// Each part takes the units in order, on a thread of its own.
-    pub(super) fn add(&mut self, units: &[Unit<'_>]) {
+    pub(super) fn add<'a, I: Iterator<Item = Unit<'a>>>(&mut self, units: impl Fn() -> I + Sync) {
         let Self { metrics, walls, careers, skills, spread } = self;
         rayon::scope(|threads| {
-            threads.spawn(|_| units.iter().for_each(|unit| metrics.add(unit.own, unit.baseline)));
-            threads.spawn(|_| units.iter().for_each(|unit| careers.add(unit.own, unit.baseline)));
-            threads.spawn(|_| units.iter().for_each(|unit| skills.add(unit.own, unit.baseline)));
-            threads.spawn(|_| units.iter().for_each(|unit| spread.add(unit.own.runs)));
+            threads.spawn(|_| units().for_each(|unit| metrics.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units().for_each(|unit| careers.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units().for_each(|unit| skills.add(unit.own, unit.baseline)));
+            threads.spawn(|_| units().for_each(|unit| spread.add(unit.own.runs)));
             for wall in walls {
-                threads.spawn(|_| {
-                    units.iter().for_each(|unit| wall.add(unit.own, unit.baseline, unit.campaign))
-                });
+                threads.spawn(|_| units().for_each(|unit| wall.add(unit.own, unit.baseline, unit.campaign)));
             }
         });
     }
 
     /// Its rows of the tables that members have too.
-    fn figures(&self, variant: &Variant) -> Figures {
+    pub(super) fn figures(&self, variant: &Variant) -> Figures {
         Figures {
             summary: self.metrics.rows(&self.spread),
-            wall_summary: self.walls.iter().map(|wall| wall.summary(variant)).collect(),
+            wall_summary: self.walls.par_iter().map(|wall| wall.summary(variant)).collect(),
             milestones: self.careers.milestones(),
             economy: self.careers.economy(),
             skills: self.skills.rows(variant, SkillLimits::USUAL),
@@ -82,32 +81,37 @@ impl MemberTally {
 
     /// Takes those of some units that the member with this index played.
     pub(super) fn add(&mut self, member: usize, units: &[Unit<'_>]) {
-        let own = units.iter().filter(|unit| unit.own.member == member);
-        let own: Vec<_> = own
-            .map(|unit| Unit { own: VariantRuns { stratum: Stratum::ALL, ..unit.own }, ..*unit })
-            .collect();
-        let Some(in_both) = &mut self.in_both else { return self.all.add(&own) };
+        let own: Vec<_> = units.iter().filter(|unit| unit.own.member == member).collect();
+        let own = || {
+            own.iter().map(|unit| Unit { own: VariantRuns { stratum: Stratum::ALL, ..unit.own }, ..**unit })
+        };
+        let Some(in_both) = &mut self.in_both else { return self.all.add(own) };
         let is_in_both =
             |unit: &Unit<'_>| unit.baseline.is_some_and(|it| it.member_name() == unit.own.member_name());
-        self.all.add(&own.iter().map(|unit| Unit { baseline: None, ..*unit }).collect::<Vec<_>>());
-        in_both.add(&own.into_iter().filter(is_in_both).collect::<Vec<_>>());
+        self.all.add(|| own().map(|unit| Unit { baseline: None, ..unit }));
+        in_both.add(|| own().filter(is_in_both));
     }
 
-    /// Adds its rows to a variant's figures, as those of the member with this name.
-    pub(super) fn add_rows(&self, name: &str, variant: &Variant, figures: &mut Figures) {
-        fn of<R>(name: &str, rows: Vec<R>) -> impl Iterator<Item = OfMember<R>> {
-            rows.into_iter().map(|row| OfMember { member: name.into(), row })
-        }
+    /// Its rows of the tables that members have.
+    pub(super) fn figures(&self, variant: &Variant) -> Figures {
         let mut own = self.all.figures(variant);
         if let Some(in_both) = &self.in_both {
             take_comparisons(&mut own, &in_both.figures(variant));
         }
-        figures.members.extend(of(name, own.summary));
-        figures.member_walls.extend(of(name, own.wall_summary));
-        figures.member_milestones.extend(of(name, own.milestones));
-        figures.member_economy.extend(of(name, own.economy));
-        figures.member_skills.extend(of(name, own.skills));
+        own
     }
+}
+
+/// Adds the rows of the member with this name to its crowd's figures.
+pub(super) fn add_member(crowd: &mut Figures, name: &str, own: Figures) {
+    fn of<R>(name: &str, rows: Vec<R>) -> impl Iterator<Item = OfMember<R>> {
+        rows.into_iter().map(|row| OfMember { member: name.into(), row })
+    }
+    crowd.members.extend(of(name, own.summary));
+    crowd.member_walls.extend(of(name, own.wall_summary));
+    crowd.member_milestones.extend(of(name, own.milestones));
+    crowd.member_economy.extend(of(name, own.economy));
+    crowd.member_skills.extend(of(name, own.skills));
 }
 
 fn take_comparisons(own: &mut Figures, paired: &Figures) {

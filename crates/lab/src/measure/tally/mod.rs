@@ -81,7 +81,7 @@ impl Tally {
         let units = &batch.units().map(unit).collect::<Vec<_>>();
         let each = || units.iter().map(|unit| unit.own);
         rayon::scope(|threads| {
-            threads.spawn(|_| whole.add(units));
+            threads.spawn(|_| whole.add(|| units.iter().copied()));
             threads.spawn(|_| *fingerprint = each().fold(*fingerprint, fingerprint_with));
             if !lineup.unit.is_played() {
                 return;
