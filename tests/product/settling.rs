@@ -139,7 +139,7 @@ fn a_bound_that_is_only_just_false_passes_no_more_often_than_at_one_look() {
         (games, "triples", "", "max", -0.0001),
         (games, "walls.roots.break_rate", "", "max", -0.0001),
         (games, "score.p90", "", "min", 1.0),
-        (games, "walls.hardpan.median_ms", "", "max", -1.0),
+        (games, "walls.hardpan.median_clear_ms", "", "max", -1.0),
         (&varied, "money", paired, "min", 0.001),
     ];
     for (data, metric, against, end, by) in cases {

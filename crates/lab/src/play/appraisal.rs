@@ -20,12 +20,7 @@ pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -
 
 impl Variant {
     /// Plays a loadout on some seeds.
-    pub(super) fn totals(
-        &self,
-        loadout: Loadout,
-        seeds: &[u64],
-        player: &mut ActivePlayer,
-    ) -> Result<Totals> {
+    fn totals(&self, loadout: Loadout, seeds: &[u64], player: &mut ActivePlayer) -> Result<Totals> {
         let setup = Setup::new(self.balance.rules(), loadout, 0);
         let mut totals = Totals::default();
         for &seed in seeds {

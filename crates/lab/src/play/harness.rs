@@ -218,10 +218,11 @@ impl<'a> Harness<'a> {
     fn play_a_turn(&self, lineup: &Lineup<'_>, cells: Range<u64>) -> Result<Vec<Played>> {
         let turn = *self.turn.lock();
         *self.turn.lock() = LONGEST_TURN.min(2 * turn);
-        let deadline = Instant::now() + turn;
         let shares_runs = lineup.shares_runs();
         let cache =
             if shares_runs || self.cache.outlasts_a_job() { &self.cache } else { &RunCache::default() };
+        lineup.prepare(cells.clone(), cache, || self.check_running())?;
+        let deadline = Instant::now() + turn;
         let stride = stride(lineup, shares_runs, cells.end - cells.start);
 
         let first_claim = cells.start / stride;

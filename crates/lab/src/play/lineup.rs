@@ -9,6 +9,7 @@ use bottomwell_results::{
     rows::{GameRef, Place},
 };
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::{
     Appraisal, Bench, Career, EarthRows, GameSpec, Moment, Played, Run, RunCache, SampleUnit, Variant, seeds,
@@ -78,6 +79,33 @@ impl Lineup<'_> {
         }
     }
 
+    /// The first seed of the career that a cell plays, if it plays one.
+    fn career_seed(&self, cell: u64) -> Option<u64> {
+        let (unit, _) = self.place_of(cell);
+        if self.unit.is_career() {
+            return Some(self.first_seed(unit));
+        }
+        // The careers of `campaign` on the same sample are spread among the units.
+        let has_one = self.variant_at(cell).career_runs.is_some() && unit.is_multiple_of(GAMES_A_CAREER);
+        has_one.then(|| seeds::of_career(&seeds::another(self.seeds, 0, 0), unit / GAMES_A_CAREER))
+    }
+
+    /// Works out, on every thread, how each player of some cells shops. `check_running` may stop that.
+    pub(crate) fn prepare(
+        &self,
+        cells: Range<u64>,
+        cache: &RunCache,
+        check_running: impl Fn() -> Result<()> + Sync,
+    ) -> Result<()> {
+        let shopper =
+            |cell| Some((self.place_of(cell).1, self.variant_at(cell).mix.draw(self.career_seed(cell)?)));
+        let shoppers = cells.filter_map(shopper).unique().collect_vec();
+        shoppers.into_par_iter().try_for_each(|(variant, member)| {
+            check_running()?;
+            self.variants[variant].policy_of(member, cache).map(drop)
+        })
+    }
+
     /// Plays some cells, one after another.
     pub(crate) fn play(&self, cells: Range<u64>, cache: &RunCache, bench: &mut Bench) -> Result<Vec<Played>> {
         let mut shafts = HashMap::new();
@@ -90,16 +118,12 @@ impl Lineup<'_> {
                     let GameSpec { setup, member } = variant.game_spec(seed);
                     Ok(vec![bench.play((index, member), setup, || variant.new_player(member, cache))?].into())
                 }
-                // The careers of `campaign` on the same sample are spread among the units. Only their appraisals are wanted.
-                (SampleUnit::Game, Some(runs)) if unit.is_multiple_of(GAMES_A_CAREER) => {
-                    let first_seed =
-                        seeds::of_career(&seeds::another(self.seeds, 0, 0), unit / GAMES_A_CAREER);
-                    Ok(Played {
-                        runs: Vec::new(),
-                        ..variant.play_career(first_seed, Length::Runs(runs), MAX_RUNS, cache)?
-                    })
+                // Of such a career only the appraisals are wanted.
+                (SampleUnit::Game, Some(runs)) => {
+                    let Some(first_seed) = self.career_seed(cell) else { return Ok(Played::default()) };
+                    let career = variant.play_career(first_seed, Length::Runs(runs), MAX_RUNS, cache)?;
+                    Ok(Played { runs: Vec::new(), ..career })
                 }
-                (SampleUnit::Game, Some(_)) => Ok(Played::default()),
                 (SampleUnit::Career(length), _) => variant.play_career(
                     seed,
                     length,

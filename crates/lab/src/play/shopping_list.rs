@@ -4,8 +4,10 @@
 //! that it still lacks, will soonest have been afforded and have paid for itself. The list then races `cheapest`,
 //! and is followed only from the purchase on at which it no longer falls behind.
 
-use bottomwell_core::Skill;
+use bottomwell_core::{Setup, Skill};
 use bottomwell_document::Result;
+use bottomwell_results::runs::Totals;
+use rayon::prelude::*;
 
 use super::{
     ActivePlayer, Career, Moment, Number, Policy, RandomStream, Run, RunCache, RunningTotal, Variant,
@@ -14,6 +16,7 @@ use crate::stats::{Mean, Stratum};
 
 /// The games that each loadout is judged by.
 const GAMES: u64 = 128;
+const GAMES_A_TASK: usize = 8;
 /// After this many runs the career saves up no longer, and its walls stay as they are.
 const MAX_RUNS: u64 = 200;
 /// This many of the skills that looked best are looked at again after each purchase.
@@ -26,7 +29,8 @@ const LEAST_INCOME: f64 = 0.01;
 const RACES: u64 = 24;
 
 impl Variant {
-    /// How a member of its mix of players shops.
+    /// How a member of its mix of players shops. Threads that ask at once would each work that out, so
+    /// [`Lineup::prepare`](super::Lineup::prepare) asks first.
     pub(crate) fn policy_of(&self, member: usize, cache: &RunCache) -> Result<&Policy> {
         if self.choice.policy != Policy::BestPayback {
             return Ok(&self.choice.policy);
@@ -36,7 +40,13 @@ impl Variant {
             let list = shopper.list()?;
             self.race(member, &list, MAX_RUNS - shopper.run_seeds.len() as u64 + 1, cache)
         };
-        self.shopping_lists[member].get_or_init(work_out).as_ref().map_err(Clone::clone)
+        // No thread may wait here for another, which could be waiting for its share of the work.
+        let known = &self.shopping_lists[member];
+        let policy = known.get().unwrap_or_else(|| {
+            let policy = work_out();
+            known.get_or_init(|| policy)
+        });
+        policy.as_ref().map_err(Clone::clone)
     }
 
     /// The policy that follows most of a list without being behind `cheapest` at any time in its first `runs`.
@@ -45,23 +55,24 @@ impl Variant {
             let seeds = RandomStream::Appraising.seeds(u64::MAX - 2 - nth, 4 * runs);
             self.career_of(&mut self.new_player(member, cache)?, policy, seeds, is_over)
         };
-        let mut of_cheapest = Vec::new();
-        for nth in 0..RACES {
+        let standings = |nth| {
             let career = career(nth, &Policy::Cheapest, &|played| played.len() as u64 == runs)?;
             let standing = |run: usize| (Moment::after(&career[..=run]).ms, career[run].career.earned as f64);
-            of_cheapest.push((0..career.len()).map(standing).collect::<Vec<_>>());
-        }
+            Ok((0..career.len()).map(standing).collect::<Vec<_>>())
+        };
+        let of_cheapest: Vec<_> = (0..RACES).into_par_iter().map(standings).collect::<Result<_>>()?;
         for cheap_first in [0, list.len() / 4, list.len() / 2] {
             let policy =
                 Policy::Ranked { ids: list.into(), from_owned: self.start.unlocked.len() + cheap_first };
-            let mut leads = vec![Mean::default(); runs as usize];
-            for (nth, standings) in (0..).zip(&of_cheapest) {
+            let leads_in = |(nth, standings): (usize, &Vec<(u64, f64)>)| {
                 let end = standings.last().map_or(0, |&(ms, _)| ms);
-                let own = career(nth, &policy, &|played| Moment::after(played).ms >= end)?;
+                let own = career(nth as u64, &policy, &|played| Moment::after(played).ms >= end)?;
                 let earned = RunningTotal::of(&own, |run| run.numbers[Number::Money]);
-                for (lead, &(ms, other)) in leads.iter_mut().zip(standings) {
-                    lead.add(Stratum::ALL, earned.by(ms) - other);
-                }
+                Ok(standings.iter().map(|&(ms, other)| earned.by(ms) - other).collect::<Vec<_>>())
+            };
+            let mut leads = vec![Mean::default(); runs as usize];
+            for of_race in of_cheapest.par_iter().enumerate().map(leads_in).collect::<Result<Vec<_>>>()? {
+                leads.iter_mut().zip(of_race).for_each(|(mean, lead)| mean.add(Stratum::ALL, lead));
             }
             let lead = |run: usize| leads[run].estimate(of_cheapest.len() as u64, false);
             if (0..runs as usize).all(|run| lead(run).high >= 0.0) && lead(runs as usize - 1).value > 0.0 {
@@ -74,6 +85,8 @@ impl Variant {
 
 struct Shopper<'a> {
     variant: &'a Variant,
+    member: usize,
+    cache: &'a RunCache,
     player: ActivePlayer,
     career: Career,
     trial_seeds: Vec<u64>,
@@ -81,9 +94,11 @@ struct Shopper<'a> {
 }
 
 impl<'a> Shopper<'a> {
-    fn new(variant: &'a Variant, member: usize, cache: &RunCache) -> Result<Self> {
+    fn new(variant: &'a Variant, member: usize, cache: &'a RunCache) -> Result<Self> {
         Ok(Self {
             variant,
+            member,
+            cache,
             player: variant.new_player(member, cache)?,
             career: Career::new(variant, variant.start.clone()),
             trial_seeds: RandomStream::Appraising.seeds(u64::MAX, GAMES),
@@ -128,12 +143,21 @@ impl<'a> Shopper<'a> {
         path
     }
 
-    fn income_with(&mut self, skills: &[&Skill]) -> Result<f64> {
+    fn income_with(&self, skills: &[&Skill]) -> Result<f64> {
         let mut progress = self.career.state.progress().clone();
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
         let loadout = progress.loadout(self.variant.balance.tree());
-        Ok(self.variant.totals(loadout, &self.trial_seeds, &mut self.player)?.income())
+        let Self { variant, member, cache, .. } = *self;
+        let setup = Setup::new(variant.balance.rules(), loadout, 0);
+        let play = |seeds: &[u64]| {
+            let mut player = variant.new_player(member, cache)?;
+            seeds.iter().map(|&seed| player.play(setup.with_seed(seed))).collect::<Result<Vec<_>>>()
+        };
+        let runs: Vec<_> = self.trial_seeds.par_chunks(GAMES_A_TASK).map(play).collect::<Result<_>>()?;
+        let mut totals = Totals::default();
+        runs.iter().flatten().for_each(|run| totals.add(run));
+        Ok(totals.income())
     }
 
     fn save_up_for(&mut self, skill: &Skill) -> Result<()> {
