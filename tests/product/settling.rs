@@ -47,8 +47,8 @@ fn a_near_bound_plays_on_and_one_on_the_truth_plays_the_most() {
     desk.ok("sweep --games 4000 --set timing.round_ms=10000");
     let row = desk.row("out/summary.csv", &["metric=pieces"]);
     let (mean, margin) = (row.number("mean"), row.number("ci_high") - row.number("mean"));
-    // At 400 games the interval is about three of these margins wide, and a third wider for settling.
-    write_plan(&desk, "", &[&format!("metric = 'pieces'\nmin = {}", mean - 1.5 * margin)]);
+    // At 400 games the interval is about three of these margins wide, and 1.4 times that for settling.
+    write_plan(&desk, "", &[&format!("metric = 'pieces'\nmin = {}", mean - 1.8 * margin)]);
     let (games, verdicts) = settle(&desk, "");
     assert!(games > 400 && verdicts == ["pass"], "{games} {verdicts:?}");
 
@@ -135,7 +135,7 @@ fn a_bound_that_is_only_just_false_passes_no_more_often_than_at_one_look() {
     let paired = "where = { 'walls.hardpan.hp' = 8 }\nminus = { 'walls.hardpan.hp' = 4 }";
     let cases = [
         (games, "money", "", "min", 0.001),
-        (games, "money", "", "max", -0.001),
+        (games, "quads", "", "max", -0.00001),
         (games, "triples", "", "max", -0.0001),
         (games, "walls.roots.break_rate", "", "max", -0.0001),
         (games, "score.p90", "", "min", 1.0),

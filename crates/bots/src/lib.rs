@@ -27,6 +27,7 @@ mod lots;
 mod luck;
 mod masher;
 mod moves;
+mod numbers;
 mod outlook;
 mod pace;
 mod player;

@@ -15,8 +15,9 @@ use crate::{
 
 /// An experiment plays up to so many times its own count, unless another most is given.
 const TIMES_ITS_COUNT: u64 = 10;
-/// The chance of a false pass that the looks from its own count on share equally. Those before it add under 0.1%.
-const CHANCE_OF_A_FALSE_PASS: f64 = 0.02;
+/// The chance of a false pass that the looks from its own count on share equally. The rest of 2.5% is for
+/// the earlier looks, and for skewed values, whose tails are heavier than Student's.
+const CHANCE_OF_A_FALSE_PASS: f64 = 0.012;
 /// It looks at these parts of its own count first, unless that leaves too few for an interval.
 const EARLY_PARTS: [u64; 3] = [8, 4, 2];
 
@@ -155,7 +156,7 @@ mod tests {
         assert_eq!(counts(100, 150), [50, 100, 150]);
         assert_eq!(counts(1000, 100), [50, 100]);
         assert_eq!(counts(1, 10), [1, 2, 4, 10]);
-        // Four looks share 2%, and the normal distribution has 0.5% beyond 2.576.
-        assert!((Look::all(100_000, 1_000_000)[3].wider - 2.576 / 1.96).abs() < 0.002);
+        // Four looks share 1.2%, and the normal distribution has 0.3% beyond 2.748.
+        assert!((Look::all(100_000, 1_000_000)[3].wider - 2.748 / 1.96).abs() < 0.003);
     }
 }
