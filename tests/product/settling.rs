@@ -34,6 +34,11 @@ fn clear_checks_stop_early_with_the_tables_of_that_many_games() {
         assert_eq!(desk.read(&format!("out/{table}")), desk.read(&format!("fixed/{table}")));
     }
     desk.ok("report out");
+    assert_says(
+        &desk.read("out/report.html"),
+        &["Intervals are 95%, but wider for checks that were settled."],
+    );
+    assert_says(&desk.read("fixed/report.html"), &["Intervals are 95%."]);
     desk.ok("replay record --from-result out --seed 49");
 
     write_plan(&desk, "settle = true", &[CLEARLY_TRUE]);

@@ -149,6 +149,7 @@ impl Job {
                 let most = part.looks().last().map_or(look.count, |last| last.count);
                 own_remarks.note(settling::account(experiment.unit, look, most, checks, &own_readings));
                 *count = look.count;
+                outcome.manifest.has_wider_checks |= look.widens_any(checks);
             }
             remarks.append_about(&experiment.name, own_remarks);
             outcome.figures.push(figures);

@@ -56,6 +56,11 @@ impl Look {
     pub(super) fn only(count: u64) -> Self {
         Self { count, wider: 1.0 }
     }
+
+    /// Whether it judges any of these checks by a wider interval than usual.
+    pub(super) fn widens_any(self, checks: &[Check]) -> bool {
+        self.wider != 1.0 && checks.iter().any(|check| !check.every && !is_of_an_audit(check))
+    }
 }
 
 /// That an experiment is to play until its checks are settled.
@@ -136,7 +141,7 @@ pub(super) fn account(
     } else {
         format!("settling played the most, {count} {units}")
     };
-    if look.wider == 1.0 || checks.iter().all(|check| check.every || is_of_an_audit(check)) {
+    if !look.widens_any(checks) {
         return played;
     }
     format!(

@@ -91,7 +91,11 @@ fn of_simulations<'a>(result: &'a ResultView<'a>) -> Result<Report> {
     charts.extend(leads(result, of_experiments));
     Ok(Report {
         title: answer::title(result, of_experiments),
-        caveat: "Played by modelled players, not people. Intervals are 95%.",
+        caveat: if result.manifest.has_wider_checks {
+            "Played by modelled players, not people. Intervals are 95%, but wider for checks that were settled."
+        } else {
+            "Played by modelled players, not people. Intervals are 95%."
+        },
         conclusion: answer::conclusion(result, &checks, of_experiments),
         moves: moved::of_a_comparison(result),
         findings,

@@ -49,6 +49,9 @@ pub struct Manifest {
     pub experiments: Vec<StoredExperiment>,
     /// What must hold.
     pub checks: Vec<Check>,
+    /// Whether settling judged some of its checks by intervals wider than the usual 95%.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_wider_checks: bool,
     /// The values that `tune` or `price` chose, or in which the two sides of `compare` differ.
     pub changes: Vec<KeyChange>,
     /// What it answers.
