@@ -136,7 +136,7 @@ test("a career that does not finish is said to", async () => {
 test("a late wall outranks a small change of money", () =>
   report("campaign --vary walls.bedrock.hp=28,70 --campaigns 60 --runs 40", async (page) => {
     const said = await findings(page);
-    const [, ...shares] = said[0].match(/Bedrock HP from 28 to 70 lowers the share of careers that break Bedrock from (\d+)% to (\d+)%/).map(Number);
+    const [, ...shares] = said[0].match(/Bedrock HP from 28 to 70 .*lowers the share of careers that break Bedrock from (\d+)% to (\d+)%/).map(Number);
     assert.deepEqual(shares, table("out/milestones.csv").filter((row) => row.id === "bedrock").map((row) => Math.round(100 * row.reached_rate)));
     assert.match(await page.locator("#e1-careers figure").first().textContent(), /log scale/);
   }));
