@@ -8,6 +8,8 @@ mod settling;
 mod sketch;
 mod write;
 
+use std::sync::Arc;
+
 use bottomwell_bots::PLAYERS_VERSION;
 use bottomwell_document::{Assignment, Diagnostic, Error, Result, bail};
 use bottomwell_results::{Check, Manifest, Metric, Question, Shard, Topic};
@@ -20,7 +22,7 @@ use self::{
     settling::{Look, Settling},
 };
 use crate::{
-    design::{Detail, Experiment, Remarks, Request, Spec},
+    design::{Detail, Experiment, Remarks, Request, Spec, Study},
     limits::MAX_VARIANTS_IN_ALL,
     plan::Plan,
     play::{Harness, Lineup, NamedFactory, Policy, Variant},
@@ -64,9 +66,14 @@ impl JobPart {
     fn settle(&mut self, max_games: Option<u64>) {
         if !self.checks.is_empty() {
             self.settling = Some(Settling { max_games });
-            let study = &mut self.experiment.study;
-            *study = study.narrowed_to(&self.checks).unwrap_or_else(|| study.clone());
+            self.experiment.study = self.study_for_its_checks();
         }
+    }
+
+    /// Its experiment's study, without the work that none of its checks reads.
+    fn study_for_its_checks(&self) -> Arc<dyn Study> {
+        let study = &self.experiment.study;
+        study.narrowed_to(&self.checks).unwrap_or_else(|| study.clone())
     }
 
     /// When its checks are looked at. There is at least one look.

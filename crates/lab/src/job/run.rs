@@ -238,11 +238,7 @@ impl JobPart {
             seeds: seeds.clone(),
             axes: Vec::new(),
             variants: variants.collect(),
-            study: self
-                .experiment
-                .study
-                .narrowed_to(&self.checks)
-                .unwrap_or_else(|| self.experiment.study.clone()),
+            study: self.study_for_its_checks(),
             ..self.experiment.clone()
         };
         experiment.value_skills(self.checks.iter().any(|check| check.metric.metric.is_of_skills()));
