@@ -1,17 +1,21 @@
-//! Experiments for programs: what `sweep` and `campaign` play, with no files written.
+//! Experiments for programs: what `sweep` and `campaign` play.
 
-use std::{fmt, ops::ControlFlow, path::PathBuf};
+use std::{
+    fmt,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
 
 use bottomwell_bots::Player;
 use bottomwell_document::{self as document, Assignment, Node, Origin, Value, error};
-use bottomwell_lab::{Harness, Job, Partial, Plan, Sampling, Spec, Vary};
+use bottomwell_lab::{Partial, Plan, Sampling, Spec, Vary};
 use bottomwell_results::{Kind, Length};
 use bottomwell_stack::{Layer, Patch, Tier};
 
-use crate::{Results, built_in, own_player::OwnPlayer};
+use crate::{Results, built_in, own_player::OwnPlayer, play};
 
 document::public_error! {
-    /// Why an experiment could not be run. It prints every mistake, with its place and likely fix.
+    /// Why an experiment or a plan could not be run. It prints every mistake, with its place and likely fix.
 }
 
 /// Variants of the built-in data, to play on the same seeds.
@@ -57,7 +61,7 @@ impl Experiment {
         }
     }
 
-    /// Adds a balance folder or file. A folder or a whole file lies under the presets, and any other file over them.
+    /// Adds a balance folder or file. A folder lies under the presets, and a file over them.
     pub fn balance(mut self, path: impl Into<PathBuf>) -> Self {
         self.balance.push(path.into());
         self
@@ -124,6 +128,22 @@ impl Experiment {
         self
     }
 
+    /// Has walls broken before the first run: `all`, or ids joined by commas.
+    pub fn broken(mut self, ids: &str) -> Self {
+        self.spec.broken = Some(ids.into());
+        self
+    }
+
+    /// Adds a way to shop in a campaign: `cheapest`, `best_payback`, `random`, `none`, a branch of the tree, or
+    /// `id+id+id`. Several make an axis, and with none the player buys the cheapest skill.
+    pub fn policy(mut self, name: &str) -> Self {
+        if !self.spec.unit.is_career() {
+            self.errors.push(format!("the policy `{name}` needs a campaign: a sweep buys nothing").into());
+        }
+        self.sampling.policy.push(name.into());
+        self
+    }
+
     /// The number of games, or of careers, for each variant.
     pub fn count(mut self, count: u64) -> Self {
         self.sampling.games = Some(count);
@@ -163,46 +183,35 @@ impl Experiment {
         self.play(Some(&mut observe))
     }
 
-    /// Plays it, and writes its tables and `report.html` to a folder as the command would. Each game of a
-    /// player of your own is kept there as a replay. It needs the feature `cli`.
-    #[cfg(feature = "cli")]
-    pub fn run_into(&self, folder: impl AsRef<std::path::Path>) -> Result<Results, Error> {
-        use bottomwell_report::{REPORT_FILE, report_html};
-        let job = self.job(true)?;
-        let write = || {
-            let mut draft = bottomwell_results::Draft::begin(folder.as_ref())?;
-            let mut outcome = job.write(&Harness::default(), &mut draft)?.outcome;
-            draft.write_outcome(&outcome)?;
-
-            draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
-            draft.commit(&outcome.manifest)?;
-            Ok(Results::new(&outcome.manifest, outcome.figures.remove(0)))
-        };
-        write().map_err(Error)
+    /// Plays it, and writes its tables and `report.html` to a folder, as the command does. Each game of a player of your
+    /// own is kept there as a replay.
+    pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Results, Error> {
+        let outcome = play::into_folder(&self.plan(true)?, folder.as_ref()).map_err(Error)?;
+        Ok(Results::of(&outcome, 0))
     }
 
-    fn job(&self, records: bool) -> Result<Job, Error> {
+    fn plan(&self, records: bool) -> Result<Plan, Error> {
         let mut spec = self.errors.clone().or(self.spec.clone()).map_err(Error)?;
         spec.stack.add_paths(&self.balance).map_err(Error)?;
         self.sampling.apply(&mut spec);
         spec.externals = self.own.iter().map(|own| own.factory(records)).collect();
-        Job::new(&Plan::of("Experiment", spec), None).map(|(job, _)| job).map_err(Error)
+        Ok(Plan::of("Experiment", spec))
     }
 
     fn play(&self, mut observe: Option<&mut Observer<'_>>) -> Result<Results, Error> {
-        let job = self.job(false)?;
+        let (job, harness) = play::prepare(&self.plan(false)?).map_err(Error)?;
         let manifest = job.manifest();
 
         let mut stopped_at = None;
         let mut after_batch = |partial: &Partial<'_>| {
             let Some(observe) = &mut observe else { return Ok(ControlFlow::Continue(())) };
-            let so_far = Results::new(&manifest, partial.figures());
+            let so_far = Results::new(&manifest, 0, partial.figures());
             let next = observe(&so_far);
             stopped_at = next.is_break().then_some(so_far);
             Ok(next)
         };
-        let finished = job.run(&Harness::default(), &mut after_batch).map_err(Error)?;
-        let whole = finished.map(|mut it| Results::new(&it.outcome.manifest, it.outcome.figures.remove(0)));
+        let finished = job.run(&harness, &mut after_batch).map_err(Error)?;
+        let whole = finished.map(|it| Results::of(&it.outcome, 0));
         whole.or(stopped_at).ok_or_else(|| Error(error!("the run was stopped")))
     }
 }

@@ -1,8 +1,11 @@
 //! What an experiment came to.
 
-use bottomwell_results::{self as stored, Figures, Manifest, Metric, rows::Comparison};
+use bottomwell_document::unknown;
+use bottomwell_results::{self as stored, Figures, Manifest, Metric, Outcome, rows::Comparison};
 
-/// A value and its 95% interval. The ends are NaN if there were too few games for one.
+use crate::Error;
+
+/// A value and its 95% interval. The ends are NaN if it has none, as with a count, or with too few games.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -14,7 +17,7 @@ pub struct Estimate {
     pub high: f64,
 }
 
-fn if_known(stored::Estimate { value, low, high }: stored::Estimate) -> Option<Estimate> {
+pub(crate) fn if_known(stored::Estimate { value, low, high }: stored::Estimate) -> Option<Estimate> {
     value.is_finite().then_some(Estimate { value, low, high })
 }
 
@@ -26,8 +29,13 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn new(manifest: &Manifest, figures: Vec<Figures>) -> Self {
-        let labels = manifest.experiments.iter().flat_map(|it| &it.variants).map(|it| it.label.clone());
+    /// Those of the experiment with an index.
+    pub(crate) fn of(outcome: &Outcome, experiment: usize) -> Self {
+        Self::new(&outcome.manifest, experiment, outcome.figures[experiment].clone())
+    }
+
+    pub(crate) fn new(manifest: &Manifest, experiment: usize, figures: Vec<Figures>) -> Self {
+        let labels = manifest.experiments[experiment].variants.iter().map(|it| it.label.clone());
         let variants = labels.zip(figures).map(|(label, figures)| Variant { label, figures }).collect();
         Self { variants, warnings: manifest.warnings.iter().map(ToString::to_string).collect() }
     }
@@ -45,6 +53,13 @@ impl Results {
     /// The number of games, or of careers, that each variant has played.
     pub fn count(&self) -> u64 {
         self.variants.first().and_then(|variant| variant.figures.summary.first()).map_or(0, |row| row.n)
+    }
+
+    /// Every name that [`Variant::estimate`] takes for any of its variants.
+    pub fn metrics(&self) -> Vec<String> {
+        let mut seen = std::collections::HashSet::new();
+        let all = self.variants.iter().flat_map(|variant| variant.figures.metrics());
+        all.filter(|name| seen.insert(name.clone())).collect()
     }
 
     /// What looked unmeant.
@@ -67,9 +82,18 @@ impl Variant {
     }
 
     /// A metric such as `money`, or a column of the tables: `walls.ID.COLUMN`, `milestones.ID.COLUMN`,
-    /// `economy.RUN.COLUMN` or `clock.MINUTE.COLUMN`. None if there is no such metric, or it has no value.
+    /// `economy.RUN.COLUMN` or `clock.MINUTE.COLUMN`. None if there is no such metric, or it has no value:
+    /// [`Variant::try_estimate`] tells which.
     pub fn estimate(&self, metric: &str) -> Option<Estimate> {
         if_known(self.figures.estimate(metric)?)
+    }
+
+    /// [`Variant::estimate`], but a name that its tables do not have is an error, which suggests the nearest.
+    pub fn try_estimate(&self, metric: &str) -> Result<Option<Estimate>, Error> {
+        match self.figures.estimate(metric) {
+            Some(estimate) => Ok(if_known(estimate)),
+            None => Err(Error(unknown("metric", metric, self.figures.metrics().iter().map(String::as_str)))),
+        }
     }
 
     /// Its paired difference from the baseline, in a metric such as `money` or in `walls.ID.break_rate`.

@@ -41,6 +41,7 @@ fn main() {
         bots::evaluation,
         bots::games,
         replays::lock,
+        replays::rollback,
         replays::replays,
         replays::careers,
         commands::commands,

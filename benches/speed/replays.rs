@@ -1,5 +1,7 @@
 //! The game without a bot: one lock, whole replays, and careers.
 
+use std::hint::black_box;
+
 use bottomwell_bots::play;
 use bottomwell_core::{Input, Progress, Puzzle};
 use bottomwell_replay::{Career, CareerRecorder, Replay, Tape};
@@ -18,6 +20,19 @@ pub(crate) fn lock(c: &mut Criterion) {
             b.iter_batched_ref(|| game.clone(), lock, BatchSize::NumIterations(16));
         });
     }
+}
+
+/// What rollback does at every frame, beside the checksum that it would take from a snapshot.
+pub(crate) fn rollback(c: &mut Criterion) {
+    let mut tape = Tape::new();
+    let ended = play(setup(false), &mut bot("average"), &mut tape).unwrap();
+    let game = tape.finish(ended).game_after_lock(40).unwrap();
+    let mut group = c.benchmark_group("rollback");
+    group.bench_function("clone", |b| b.iter(|| black_box(&game).clone()));
+    group.bench_function("checksum", |b| b.iter(|| black_box(&game).checksum()));
+    group.bench_function("snapshot as JSON", |b| {
+        b.iter(|| serde_json::to_string(&black_box(&game).snapshot()))
+    });
 }
 
 /// An element is one piece.

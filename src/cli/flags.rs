@@ -13,7 +13,7 @@ use bottomwell_lab::{
     Design, Experiment, NamedFactory, Plan, Remarks, Sampling, Spec, Variant, Vary, parse_seeds,
 };
 use bottomwell_results::Kind;
-use bottomwell_stack::{Layer, Patch, Stack, Tier};
+use bottomwell_stack::{Patch, Stack};
 use bottomwell_tbp::Outside;
 use clap::{Arg, Args, ValueEnum};
 
@@ -47,11 +47,7 @@ impl DataFlags {
 
     /// Lays the flags over a plan's own data.
     pub(super) fn apply(&self, stack: &mut Stack) -> Result<()> {
-        stack.add_paths(&self.balance)?;
-        stack.add_nearest_folder();
-        stack.override_presets(&self.preset)?;
-        stack.add(Layer::patch(Tier::Set, Patch::from_flags("--set", &self.set)?));
-        Ok(())
+        stack.add_choices(&self.balance, &self.preset, Patch::from_flags("--set", &self.set)?)
     }
 
     /// The data of a command that has no plan.

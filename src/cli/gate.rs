@@ -1,21 +1,16 @@
 //! The one check on every output, made before any work: it can be written, it is no input of the
 //! command, and it replaces only a file of its own kind.
 
-use std::{
-    fs,
-    path::{Component, Path, PathBuf},
-};
+use std::{fs, path::Path};
 
 use bottomwell_balance::load_progress;
-use bottomwell_document::{
-    Error, MIB, PathText, Result, Source, check_replaceable, check_writable, error, is_name_of_device,
-};
+use bottomwell_document::{MIB, Result, Source, check_replaceable, error};
 use bottomwell_lab::{Job, People, Trained};
 use bottomwell_pages::PAGE_MARK;
 use bottomwell_replay::{Career, Replay};
-use bottomwell_report::REPORT_FILE;
-use bottomwell_results::{Draft, Manifest};
-use bottomwell_stack::files_at;
+use bottomwell_results::Draft;
+
+use crate::result_folder::{PathsInUse, check_names, real, refuse};
 
 const SEAL: &str = "# The command that wrote this file replaces it only while it matches this checksum: ";
 
@@ -68,20 +63,12 @@ impl FileKind {
 
 /// A command's inputs, and the outputs that it has been allowed so far.
 #[derive(Clone, Default)]
-pub(super) struct Gate {
-    inputs: Vec<PathBuf>,
-    outputs: Vec<PathBuf>,
-}
+pub(super) struct Gate(PathsInUse);
 
 impl Gate {
     /// For a command that reads these files, and the balance files in these folders.
     pub(super) fn reading(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let mut gate = Self::default();
-        for path in paths {
-            gate.inputs.push(real(path.as_ref()));
-            gate.inputs.extend(files_at(path.as_ref()).map(|file| real(&file)));
-        }
-        gate
+        Self(PathsInUse::reading(paths))
     }
 
     /// Allows a file to be written.
@@ -98,10 +85,10 @@ impl Gate {
         }
         check_names(path)?;
         let place = real(path);
-        if self.inputs.contains(&place) {
+        if self.0.inputs.contains(&place) {
             return Err(refuse(path, "it is an input of this command", "name another file"));
         }
-        if self.outputs.iter().any(|other| other.starts_with(&place) || place.starts_with(other)) {
+        if self.0.outputs.iter().any(|other| other.starts_with(&place) || place.starts_with(other)) {
             return Err(refuse(
                 path,
                 "this command writes something else there",
@@ -120,7 +107,7 @@ impl Gate {
             return Err(refuse(path, why, "choose another --out, or delete that file"));
         }
         check_replaceable(path)?;
-        self.outputs.push(place);
+        self.0.outputs.push(place);
         Ok(())
     }
 
@@ -137,65 +124,8 @@ impl Gate {
     }
 
     /// Allows a job's result to be written, with some `other_files`, and claims its folder.
-    pub(super) fn result(
-        &mut self,
-        out: &Path,
-        job: &Job,
-        manifest: &Manifest,
-        other_files: &[&str],
-    ) -> Result<Draft> {
-        let mut names = manifest.expected_files();
-        names.extend(other_files.iter().chain(&[REPORT_FILE, Manifest::FILE]).map(|&name| name.into()));
-        let draft = self.folder(out, &names, |name| job.may_also_write(name))?;
-        job.check_other_files(&draft)?;
-        Ok(draft)
-    }
-
-    /// Claims the folder of a result that has just these files, and any that `may_also_write` allows.
-    fn folder(
-        &mut self,
-        out: &Path,
-        names: &[String],
-        may_also_write: impl Fn(&str) -> bool,
-    ) -> Result<Draft> {
-        const HELP: &str = "choose another --out";
-        check_names(out)?;
-        let place = real(out);
-        if self.inputs.contains(&place) {
-            return Err(refuse(out, "it is an input of this command", HELP));
-        }
-        if out.exists() && !out.is_dir() {
-            return Err(refuse(out, "it is a file, and a result is a folder", HELP));
-        }
-        let name_within = |path: &Path| {
-            let parts = path.strip_prefix(&place).ok()?.iter().map(|part| part.to_string_lossy());
-            Some(parts.collect::<Vec<_>>().join("/"))
-        };
-        for other in &self.outputs {
-            let clashes = |name: String| {
-                may_also_write(&name) || names.iter().any(|ours| Path::new(ours).starts_with(&name))
-            };
-            if place.starts_with(other) || name_within(other).is_some_and(clashes) {
-                return Err(refuse(other, "the result needs that name", "give each output its own name"));
-            }
-        }
-        check_writable(out, &place)?;
-
-        let draft = Draft::begin(out)?;
-        if let Some(lost) = self
-            .inputs
-            .iter()
-            .filter_map(|input| name_within(input))
-            .find(|name| draft.replaces(name) || names.contains(name))
-        {
-            let why = format!(
-                "the new result would replace {}, which is an input of this command",
-                out.join(lost).as_text()
-            );
-            return Err(refuse(out, &why, HELP));
-        }
-        names.iter().try_for_each(|name| draft.check_free(name))?;
-        Ok(draft)
+    pub(super) fn result(&self, out: &Path, job: &Job, other_files: &[&str]) -> Result<Draft> {
+        self.0.claim(out, job, other_files)
     }
 }
 
@@ -207,35 +137,4 @@ pub(super) fn sealed(text: &str) -> String {
 fn is_unedited(text: &str) -> bool {
     let text = text.replace("\r\n", "\n");
     text.rsplit_once(&format!("\n{SEAL}")).is_some_and(|(body, _)| sealed(body).trim_end() == text.trim_end())
-}
-
-/// Refuses a path of which a part names a device.
-fn check_names(path: &Path) -> Result<()> {
-    match path.iter().map(|part| part.to_string_lossy()).find(|part| is_name_of_device(part)) {
-        Some(name) => {
-            Err(refuse(path, &format!("Windows keeps the name `{name}` for a device"), "choose another name"))
-        }
-        None => Ok(()),
-    }
-}
-
-fn refuse(path: &Path, why: &str, help: &str) -> Error {
-    error!("cannot write {}: {why}", path.as_text(), help = help)
-}
-
-/// Where a path leads, through any links, whether or not it exists yet.
-fn real(path: &Path) -> PathBuf {
-    let mut place = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
-        if part == Component::ParentDir {
-            place.pop();
-        } else {
-            place.push(part);
-            // A drive without its root, as in `X:`, would lead to the working folder there.
-            if !matches!(part, Component::Prefix(_)) {
-                place = place.canonicalize().unwrap_or(place);
-            }
-        }
-    }
-    place
 }

@@ -9,9 +9,7 @@ use bottomwell_document::{Error, PathText, Result, write_atomically};
 use bottomwell_lab::{
     BalanceSearch, Harness, Job, Journal, JournalStart, NamedFactory, Proposal, RunCache, Source,
 };
-use bottomwell_report::{
-    REPORT_FILE, checks_as_cases, report_html, summary_json, summary_markdown, summary_text,
-};
+use bottomwell_report::{REPORT_FILE, checks_as_cases, summary_json, summary_markdown, summary_text};
 use bottomwell_results::{Draft, Manifest, Outcome};
 use clap::{Args, ValueEnum};
 use parking_lot::Mutex;
@@ -24,6 +22,7 @@ use super::{
     gate::{FileKind, Gate},
     junit,
 };
+use crate::result_folder;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -104,7 +103,7 @@ impl OutputFlags {
             gate.file(path, FileKind::Junit)?;
         }
         let manifest = job.manifest();
-        let draft = gate.result(&self.out, job, &manifest, other_files)?;
+        let draft = gate.result(&self.out, job, other_files)?;
         if let Some(path) = &self.junit {
             junit::record_start(path)?;
         }
@@ -199,10 +198,7 @@ impl<'a> Output<'a> {
         let mut outcome = finished.outcome;
         outcome.manifest.command = self.command.0;
         complete(&mut outcome);
-        outcome.round();
-        self.draft.write_outcome(&outcome)?;
-        self.draft.write(REPORT_FILE, report_html(&outcome)?.as_bytes())?;
-        self.draft.commit(&outcome.manifest)?;
+        result_folder::commit(self.draft, &mut outcome)?;
         if let Some(path) = &self.flags.junit {
             junit::write(path, &outcome.manifest.title, &checks_as_cases(&outcome, self.started.elapsed()))?;
         }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bottomwell_bots::Profile;
 use bottomwell_core::{Invalid, Rules, Ruleset, Skill, SkillTree};
-use bottomwell_document::{self as document, Node, nearest};
+use bottomwell_document::{self as document, Extra, Node, Part, nearest, split_key};
 use serde::{Deserialize, de::value::MapDeserializer};
 use serde_json::Value as Json;
 
-use crate::{Crowd, Warning, career::Career};
+use crate::{Crowd, Warning, career::Career, spelling::usual_key};
 
 /// The top-level keys of balance data that are not part of the rules.
 const NOT_RULES: [&str; 5] = ["career", "skills", "players", "crowds", "version"];
@@ -22,12 +22,14 @@ pub struct Balance {
     players: Arc<[(String, Profile)]>,
     crowds: Arc<[(String, Crowd)]>,
     pub(crate) warnings: Arc<[Warning]>,
+    pub(crate) extras: Arc<[Extra]>,
+    pub(crate) sources: Arc<[String]>,
 }
 
-/// Two balances are equal if they play alike, whatever files they came from.
+/// Two balances are equal if they play alike, whatever files they came from and whatever is in their `extra`.
 impl PartialEq for Balance {
     fn eq(&self, other: &Self) -> bool {
-        let Self { rules, career, tree, players, crowds, warnings: _ } = self;
+        let Self { rules, career, tree, players, crowds, warnings: _, extras: _, sources: _ } = self;
         (rules, career, tree, players, crowds)
             == (&other.rules, &other.career, &other.tree, &other.players, &other.crowds)
     }
@@ -72,6 +74,37 @@ impl Balance {
     /// What is legal in the files that it was read from, but surely unmeant, such as a file that is empty.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The name of each file and text that it was read from, in the order in which they were laid. A game can watch
+    /// these files for edits.
+    pub fn sources(&self) -> &[String] {
+        &self.sources
+    }
+
+    /// A game's own data: the `extra` of the table with a dotted key. The empty key gives that of the top level.
+    ///
+    /// ```
+    /// let mut layers = bottomwell_balance::Layers::default();
+    /// layers.text("art.toml", "[walls.roots.extra]\nSpriteSheet = 'roots.png'");
+    /// let balance = layers.resolve()?;
+    /// assert_eq!(balance.extra("walls.roots").unwrap()["SpriteSheet"], "roots.png");
+    /// assert_eq!(balance.extra("walls.hardpan"), None);
+    /// # Ok::<(), bottomwell_balance::Error>(())
+    /// ```
+    pub fn extra(&self, key: &str) -> Option<&Json> {
+        let mut path = if key.is_empty() { Vec::new() } else { split_key(key) };
+        if let Some(table) = path.first_mut() {
+            *table = usual_key(table).into();
+        }
+        let is_its = |extra: &&Extra| extra.owner.iter().map(Part::name).eq(path.iter().map(String::as_str));
+        self.extras.iter().find(is_its).map(|extra| &extra.table)
+    }
+
+    /// Every `extra` that it has.
+    #[doc(hidden)]
+    pub fn extras(&self) -> &[Extra] {
+        &self.extras
     }
 
     /// The same balance with one of its parts taken from plain data: the one that holds the
@@ -171,6 +204,8 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
         players: profiles.into(),
         crowds: mixes.into(),
         warnings: Arc::default(),
+        extras: Arc::default(),
+        sources: Arc::default(),
     })
 }
 

@@ -2,12 +2,13 @@
 
 use bottomwell_bots::Profile;
 use bottomwell_core::Rules;
-use bottomwell_document::{join_key, leaves, toml_file, toml_text};
+use bottomwell_document::{EXTRA, Extra, join_key, key_of, leaves, pointer_of, toml_file, toml_text};
 use serde_json::{Value as Json, json};
 
 use crate::{Balance, career::Career};
 
 impl Balance {
+    /// All that bears on play, which is all of it but its `extra`.
     #[doc(hidden)]
     pub fn data(&self) -> Json {
         let mut data = json!(Rules::clone(self.rules()));
@@ -31,14 +32,26 @@ impl Balance {
         data
     }
 
+    /// All of it.
+    #[doc(hidden)]
+    pub fn data_with_extras(&self) -> Json {
+        let mut data = self.data();
+        for extra in self.extras() {
+            if let Some(owner) = data.pointer_mut(&pointer_of(&extra.owner)) {
+                owner[EXTRA] = extra.table.clone();
+            }
+        }
+        data
+    }
+
     /// All of it as a JSON balance file.
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", self.data())
+        format!("{:#}\n", self.data_with_extras())
     }
 
     /// All of it as a TOML balance file.
     pub fn to_toml(&self) -> String {
-        toml_file(&self.data())
+        toml_file(&self.data_with_extras())
     }
 
     /// All of it as a sheet of `key,value` rows.
@@ -49,6 +62,8 @@ impl Balance {
         let data = self.data();
         let mut rows = vec![("key".to_owned(), "value".to_owned())];
         sheet_rows(String::new(), &data, &mut rows);
+        let row_of = |extra: &Extra| (join_key(&key_of(&extra.owner), EXTRA), toml_text(&extra.table));
+        rows.extend(self.extras().iter().map(row_of));
         let mut sheet = csv::Writer::from_writer(Vec::new());
         // Writing to memory cannot fail.
         rows.iter().for_each(|(key, value)| drop(sheet.write_record([key, value])));
@@ -57,7 +72,7 @@ impl Balance {
 
     /// Each plain value as TOML, with its dotted key.
     pub fn values(&self) -> Vec<(String, String)> {
-        leaves(&self.data()).into_iter().map(|leaf| (leaf.key, toml_text(leaf.value))).collect()
+        leaves(&self.data_with_extras()).into_iter().map(|leaf| (leaf.key, toml_text(leaf.value))).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bottomwell_bots::Profile;
-use bottomwell_core::Rules;
+use bottomwell_core::{Rules, SkillTree};
 use bottomwell_document::{
     self as document, Assignment, Diagnostic, Keys, Leaf, Node, Origin, Part, PathText, Source, Value, bail,
     leaves, split_key,
@@ -41,6 +41,8 @@ pub struct Layers {
     empty_files: Vec<Warning>,
     /// Each list and id of which a layer has said `"removed"`.
     removed: Vec<(&'static str, String)>,
+    /// The name of each file and text that has been laid.
+    sources: Vec<String>,
 }
 
 /// The core's default rules, no skills, and the bots' default profile as `average`.
@@ -58,6 +60,7 @@ impl Default for Layers {
             notes: Vec::new(),
             empty_files: Vec::new(),
             removed: Vec::new(),
+            sources: Vec::new(),
         }
     }
 }
@@ -119,6 +122,11 @@ impl Layers {
         self.lay(Node::from_json(&json!(rules), &Origin::flag("the replay's", "rules")));
     }
 
+    /// Lays a whole skill tree, such as a career's, in place of the one so far.
+    pub fn tree(&mut self, tree: &SkillTree) {
+        self.lay(Node::from_json(&json!({ "skills": tree.skills() }), &Origin::flag("the career's", "tree")));
+    }
+
     #[doc(hidden)]
     pub fn assign(&mut self, assignment: &Assignment) {
         self.lay_all(vec![assignment.to_node()], Writer::Flag);
@@ -127,6 +135,7 @@ impl Layers {
     /// Lays a file, and gives the layers that it held.
     fn source(&mut self, source: &Arc<Source>) -> Vec<Node> {
         let layers = self.errors.absorb(parse(source)).unwrap_or_default();
+        self.sources.push(source.name().into());
         self.empty_files.extend(warnings::if_empty(source));
         self.lay_all(layers.clone(), Writer::File);
         self.roster.note_members_kept(&self.data, &layers);
@@ -172,9 +181,11 @@ impl Layers {
     /// The checked balance, or every mistake in the layers.
     pub fn resolve(&self) -> Result<Balance, Error> {
         let (mut data, mut errors) = (self.data.clone(), self.errors.clone());
+        let extras = SHAPE.take_extras(&mut data);
         spelling::fill_labels(&mut data);
         SHAPE.require(&data, &mut errors);
         let mut balance = balance::check(&data, errors).map_err(Error)?;
+        (balance.extras, balance.sources) = (extras.into(), self.sources[..].into());
         balance.warnings = self.warnings(&balance).into();
         Ok(balance)
     }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use bottomwell_bots::Profile;
 use bottomwell_core::{Progress, Rules, Skill};
-use bottomwell_document::{Shape, file_schema, spellings};
+use bottomwell_document::{EXTRA, Shape, file_schema, spellings};
 use schemars::JsonSchema;
 use serde_json::{Value as Json, json};
 
@@ -41,7 +41,7 @@ struct Crowd {
     members: BTreeMap<String, u64>,
 }
 
-pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Data>);
+pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Data>().with_extras());
 
 /// The top-level keys of a balance file, without their differences of spelling.
 pub(crate) static TABLES: LazyLock<Vec<&str>> = LazyLock::new(|| SHAPE.keys().chain(["nodes"]).collect());
@@ -57,6 +57,7 @@ pub fn balance_schema() -> String {
     schema["properties"]["players"]["additionalProperties"]["properties"][crate::roster::LIKE] =
         json!({ "type": "string", "description": "The player that this one starts as a copy of." });
     add_bounds(&mut schema);
+    allow_extras(&mut schema);
     loosen(&mut schema);
     schema["properties"]["nodes"] = schema["properties"]["skills"].clone();
     allow_other_spellings(&mut schema);
@@ -95,6 +96,22 @@ fn add_bounds(schema: &mut Json) {
                     most.into_iter().for_each(|most| inner["maximum"] = most.into());
                 }
                 add_bounds(inner);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn allow_extras(schema: &mut Json) {
+    match schema {
+        Json::Array(items) => items.iter_mut().for_each(allow_extras),
+        Json::Object(map) => {
+            map.values_mut().for_each(allow_extras);
+            if let Some(Json::Object(keys)) = map.get_mut("properties") {
+                keys.insert(
+                    EXTRA.into(),
+                    json!({ "type": "object", "description": "Your game's own data." }),
+                );
             }
         }
         _ => {}

@@ -34,7 +34,7 @@ impl CareerState {
         Self { rules: rules.clone(), tree: tree.clone(), progress, next_seed: seed, unchanged_setup: None }
     }
 
-    /// The rules of every run.
+    /// The rules of the next run.
     pub fn rules(&self) -> &Ruleset {
         &self.rules
     }
@@ -78,6 +78,17 @@ impl CareerState {
         self.progress.buy(&self.tree, id)?;
         self.unchanged_setup = None;
         Ok(())
+    }
+
+    /// Goes on under another design. The progress is kept as it is, so a skill or a wall that the new design lacks does
+    /// nothing, and counts again if a later design has it.
+    pub fn rebalance(&mut self, rules: &Ruleset, tree: &SkillTree) {
+        *self = Self::new(rules, tree, self.progress.clone(), self.next_seed);
+    }
+
+    /// Gives the player money that no run earned.
+    pub fn grant(&mut self, money: u64) {
+        self.progress.money = self.progress.money.saturating_add(money);
     }
 
     /// Gives a rank of a skill, whatever it needs, and takes as much of `price` as the player has.

@@ -5,7 +5,7 @@ use alloc::{collections::VecDeque, vec::Vec};
 use crate::{Game, Input, Listener};
 
 /// How held keys repeat, in milliseconds. An interval of 0 counts as 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeyRepeat {
     /// From pressing left or right to its first repeat.
     pub delay_ms: u64,
@@ -21,7 +21,7 @@ impl Default for KeyRepeat {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Change {
     Press(Input),
     Release(Input),
@@ -47,6 +47,8 @@ enum Due {
 /// - A key that is pressed during the pause of a clear waits for the next piece.
 /// - A press that would do nothing is never made, so a recording has none.
 ///
+/// It is a part of the state of play, so a rollback must save and restore it beside the game.
+///
 /// ```
 /// use bottomwell_core::{Controls, Game, Input, KeyRepeat, Loadout, Rules, Setup};
 ///
@@ -62,7 +64,7 @@ enum Due {
 /// assert_eq!(game.now(), 210);
 /// # Ok::<(), bottomwell_core::Invalid>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Controls {
     repeat: KeyRepeat,
     /// The latest real time that it has been told, and the game's time then.

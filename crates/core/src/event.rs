@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantNames};
 
 use crate::{Attack, Board, Cell, EarthRow, End, Game, Input, Penalty, Piece, Placement, Reward, Tool};
 
@@ -23,8 +24,9 @@ use crate::{Attack, Board, Cell, EarthRow, End, Game, Input, Penalty, Piece, Pla
 ///    `WallActivated`;
 /// 5. `RowInserted` for each row of rubble;
 /// 6. [`Listener::settled`], and then `Ended` or, at once or after the pause of a clear, `Spawned`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
     /// A key was pressed, whether or not it will do anything.
@@ -247,6 +249,14 @@ impl From<&Reward> for Granted {
 }
 
 impl Event {
+    /// The [name](Event::name) of every kind of event.
+    pub const NAMES: &'static [&'static str] = Self::VARIANTS;
+
+    /// The name of its kind, such as `wall_healed`, which is also its `type` for serde.
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+
     /// The wall that it is about, if any.
     pub fn wall(&self) -> Option<usize> {
         match *self {

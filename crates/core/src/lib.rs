@@ -26,6 +26,7 @@
 //! | hear what happens | a [`Listener`] of [`Event`]s, given to [`Game::apply_with`] |
 //! | pay out and buy skills | [`Progress`], [`SkillTree`] |
 //! | save in mid-run | [`Game::snapshot`], [`Game::restore`] |
+//! | roll back | [`Clone`], [`Game::checksum`] |
 //! | see what a lock would do | [`Board::after`], [`Board::reach`] |
 //! | set up a position, and play it | [`Puzzle`], [`Game::play_keys`] |
 //! | look at the earth without playing | [`Earth`] |

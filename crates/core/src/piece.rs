@@ -207,6 +207,12 @@ impl Placement {
         self.piece.cells(self.orientation).map(|(x, y)| (self.x.saturating_add(x), self.y.saturating_add(y)))
     }
 
+    /// The leftmost column and the lowest row of its cells.
+    pub fn corner(self) -> (i8, i8) {
+        let print = self.footprint();
+        (self.x.saturating_add(print.left), self.y.saturating_add(print.bottom))
+    }
+
     /// The cells of one that lies on the board, lowest first.
     #[inline(always)]
     pub(crate) fn cells_from_the_bottom(self) -> impl Iterator<Item = (usize, u32)> {

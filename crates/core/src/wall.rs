@@ -1,4 +1,4 @@
-//! Walls. This is the only file that matches on an archetype.
+//! Walls. This is the only file that plays by an archetype.
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -309,7 +309,7 @@ impl Wall {
 }
 
 /// The HP and counters of an active wall. It is `Copy`, so a bot can try turns on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WallState {
     hp: u64,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Entry, MAX_NESTING, Node, Origin, Result, Value, bail, dotted, error, fold, toml_text};
+use crate::{EXTRA, Entry, MAX_NESTING, Node, Origin, Result, Value, bail, dotted, error, fold, toml_text};
 
 /// One value for one dotted key.
 #[derive(Clone, Debug)]
@@ -66,12 +66,15 @@ impl fmt::Display for Assignment {
 }
 
 /// The parts of a key without the differences of spelling. The entries of the tables `by_id` have ids,
-/// which are exact.
+/// which are exact, as are the keys in an `extra`.
 pub fn identity_of(path: &[String], by_id: &[&str]) -> Vec<String> {
     let has_id = by_id.contains(&fold(&path[0]).as_str());
+    let is_an_id = |index: usize| index == 1 && has_id;
+    let extra = (0..path.len()).find(|&index| !is_an_id(index) && fold(&path[index]) == EXTRA);
+    let is_exact = |index: usize| is_an_id(index) || extra.is_some_and(|extra| index > extra);
     path.iter()
         .enumerate()
-        .map(|(i, part)| if i == 1 && has_id { part.clone() } else { fold(part) })
+        .map(|(index, part)| if is_exact(index) { part.clone() } else { fold(part) })
         .collect()
 }
 

@@ -1,6 +1,6 @@
 //! Messages that say where, what, and what would be right.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, panic::RefUnwindSafe, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
@@ -35,7 +35,7 @@ macro_rules! bail {
 macro_rules! public_error {
     ($(#[$doc:meta])*) => {
         $(#[$doc])*
-        #[derive(Clone, Debug)]
+        #[derive(Clone)]
         pub struct Error(pub(crate) $crate::Error);
 
         impl Error {
@@ -56,7 +56,18 @@ macro_rules! public_error {
             }
         }
 
-        impl std::error::Error for Error {}
+        /// A test or a `main` that returns an error prints this, so it reads as the message does.
+        impl std::fmt::Debug for Error {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(&self.0, f)
+            }
+        }
+
+        impl std::error::Error for Error {
+            fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+                std::error::Error::source(&self.0)
+            }
+        }
 
         #[doc(hidden)]
         impl From<Error> for $crate::Error {
@@ -185,6 +196,8 @@ fn printable_start(text: &str) -> Cow<'_, str> {
 pub struct Error {
     found: Vec<Diagnostic>,
     more: bool,
+    /// The typed error that it words, if a caller may want that.
+    source: Option<Arc<dyn std::error::Error + Send + Sync + RefUnwindSafe>>,
 }
 
 impl Error {
@@ -193,6 +206,12 @@ impl Error {
     /// An error with one message.
     pub fn new(message: impl fmt::Display) -> Self {
         Diagnostic::new(message.to_string()).into()
+    }
+
+    /// An error that words another, and has it as its source.
+    pub fn of(source: impl std::error::Error + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        let worded = Self::new(&source);
+        Self { source: Some(Arc::new(source)), ..worded }
     }
 
     /// A failed read or write.
@@ -267,7 +286,7 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { found: vec![diagnostic], more: false }
+        Self { found: vec![diagnostic], ..Self::default() }
     }
 }
 
@@ -280,7 +299,11 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.as_deref().map(|source| source as _)
+    }
+}
 
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -72,7 +72,10 @@ impl Layer<'_> {
         }
         let value = match (kind, &over.value) {
             (_, Value::Bare(_) | Value::Cell(_)) => return self.bare(kind, base, over),
-            (Kind::Any, _) | (Kind::Bool, Value::Bool(_)) | (Kind::Text, Value::Text(_)) => {
+            (Kind::Free, Value::Table(entries)) => {
+                return over.with(self.map(kind, into_entries(base), entries));
+            }
+            (Kind::Any | Kind::Free, _) | (Kind::Bool, Value::Bool(_)) | (Kind::Text, Value::Text(_)) => {
                 Some(over.value.clone())
             }
             (Kind::Whole { min, max }, Value::Number(number)) => whole(number)
@@ -215,6 +218,7 @@ impl Layer<'_> {
 
     fn map(&mut self, item: &Kind, mut merged: Vec<Entry>, entries: &[Entry]) -> Value {
         entries.iter().for_each(|entry| self.put(&mut merged, &entry.key, item, entry));
+        merged.retain(|entry| !matches!(entry.node.value, Value::Null));
         Value::Table(merged)
     }
 

@@ -9,6 +9,7 @@
 mod assignment;
 mod cell;
 mod diagnostic;
+mod extra;
 mod file;
 mod json;
 mod lay;
@@ -26,6 +27,7 @@ mod write_toml;
 pub use assignment::{Assignment, identity_of, split_key, split_top_level};
 pub use cell::Cell;
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Mistake, Result, is_slip_for, nearest, suggest, unknown};
+pub use extra::{EXTRA, Extra};
 pub use file::{MIB, Source};
 pub use leaves::{
     Difference, Leaf, Part, differences, key_of, leaves, paths_to_rewrite, pointer_of, value_at, value_of,

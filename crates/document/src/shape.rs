@@ -26,6 +26,8 @@ pub struct Shape(pub(crate) Kind);
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Any,
+    /// Any value, in which tables merge and keys are exact.
+    Free,
     Bool,
     Whole {
         min: i128,
@@ -159,14 +161,7 @@ impl Kind {
                     .iter()
                     .for_each(|entry| descend(item, entry.key.clone(), &entry.node, errors));
             }
-            (Self::Record(fields), Value::Table(_)) => fields,
-            (Self::Tagged(variants), Value::Table(_)) => {
-                let tag = node.get("type").and_then(Node::text);
-                let Some((_, fields)) = variants.iter().find(|(name, _)| Some(name.as_str()) == tag) else {
-                    return;
-                };
-                fields
-            }
+            (_, Value::Table(_)) => self.fields_of(node),
             _ => return,
         };
         let mut missing = Vec::new();
@@ -191,6 +186,18 @@ impl Kind {
         }
     }
 
+    /// The fixed keys that a table of this kind may have.
+    pub(crate) fn fields_of(&self, table: &Node) -> &[Field] {
+        match self {
+            Self::Record(fields) => fields,
+            Self::Tagged(variants) => {
+                let tag = table.get("type").and_then(Node::text);
+                variants.iter().find(|(name, _)| Some(name.as_str()) == tag).map_or(&[], |(_, fields)| fields)
+            }
+            _ => &[],
+        }
+    }
+
     pub(crate) fn has_keys(&self) -> bool {
         match self {
             Self::List { item, .. } => item.has_keys(),
@@ -201,7 +208,7 @@ impl Kind {
     /// What would be right, in words.
     pub(crate) fn wants(&self) -> String {
         match self {
-            Self::Any => "any value".into(),
+            Self::Any | Self::Free => "any value".into(),
             Self::Bool => "true or false".into(),
             Self::Whole { min, max } if *max == u64::MAX.into() => format!("a whole number, {min} or more"),
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),

@@ -5,9 +5,11 @@
 //! A [`Spec`], from flags or a [`Plan`], resolves to an [`Experiment`] of variants. A [`Job`] has a [`Harness`] give their
 //! runs in order of seed, hands them to the analysis of the experiment's study, and returns the result as a value.
 //!
-//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `store`, `studies`, `plan`, `job`, `search`.
+//! Each folder uses only those before it: `stats`, `play`, `measure`, `design`, `store`, `studies`, `plan`, `job`,
+//! `search`, `goldens`.
 
 mod design;
+mod goldens;
 mod job;
 mod limits;
 mod measure;
@@ -19,6 +21,7 @@ mod store;
 mod studies;
 
 pub use design::{Design, Experiment, Keep, Precision, Rebalance, Remarks, Sampling, Spec, Start, Vary};
+pub use goldens::{Action, Refreshed, Refresher, Vouched};
 pub use job::{Finished, Job, Partial, replay_of_row};
 pub use limits::MAX_GAMES;
 pub use plan::{Plan, key_changes, preset_changes, sides_in_words};

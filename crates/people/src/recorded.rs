@@ -9,7 +9,7 @@ use std::{
 };
 
 use bottomwell_core::Rules;
-use bottomwell_document::{PathText, Result, bail, differences, printable};
+use bottomwell_document::{PathText, Result, bail, differences, error, printable};
 use bottomwell_replay::{Career, Recording, Replay, VerifyError};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -24,15 +24,50 @@ pub const DEFAULT_NAME: &str = "person";
 /// The note by which games that have that name are known to be of one account on one computer.
 pub const SEAT_NOTE: &str = "seat";
 
-/// A career that verifies, as it was sent.
+/// A career that verifies, as it was sent. If its balance changes, each part of it is one of these.
 #[derive(Debug)]
 pub struct SentCareer {
     /// Where it is.
     pub file: PathBuf,
+    /// The number there of its first run.
+    first_run: u64,
     /// The career.
     pub career: Career,
     /// Its remark, and any other that a shorter copy has.
     pub remarks: Vec<String>,
+}
+
+impl SentCareer {
+    /// Its file, and its first run there if it is a later part.
+    pub fn place(&self) -> String {
+        match self.first_run {
+            1 => self.file.as_text(),
+            run => format!("{} from run {run}", self.file.as_text()),
+        }
+    }
+
+    /// A note for each change of balance and each grant, since they bear on how it compares with others.
+    fn notes(&self, parts: &[Arc<Self>]) -> Vec<String> {
+        let file = printable(&self.file.as_text()).into_owned();
+        let of_part = |part: &Arc<Self>| {
+            let run = part.first_run;
+            format!("{file} changes its balance before run {run}, so that is run 1 of a career of its own")
+        };
+        let of_grant = |grant| format!("in {file}, {grant}; the crowd gets no grants");
+        let later_grants = self.career.grants().iter().filter(|grant| grant.after_run > 0);
+        parts.iter().skip(1).map(of_part).chain(later_grants.map(of_grant)).collect()
+    }
+
+    /// Each stretch of it under one balance. The last has the remarks.
+    fn parts(&self) -> Result<Vec<Arc<Self>>> {
+        let parts = self.career.parts().map_err(|why| error!("{}", why.in_short()))?;
+        let last = parts.last().map(|(first_run, _)| *first_run);
+        let sent = |(first_run, career)| {
+            let remarks = if Some(first_run) == last { self.remarks.clone() } else { Vec::new() };
+            Arc::new(Self { file: self.file.clone(), first_run, career, remarks })
+        };
+        Ok(parts.into_iter().map(sent).collect())
+    }
 }
 
 /// One game that can be trusted.
@@ -113,7 +148,10 @@ fn read<T>(
                 games.push(Recorded { run: Some(run), seat: career.id.clone(), ..game });
             }
             let remarks = career.remark.iter().filter(|it| !it.trim().is_empty()).cloned().collect();
-            Ok(Usable { games, career: Some(SentCareer { file: file.into(), career: *career, remarks }) })
+            Ok(Usable {
+                games,
+                career: Some(SentCareer { file: file.into(), first_run: 1, career: *career, remarks }),
+            })
         }
     }
 }
@@ -123,7 +161,10 @@ fn drop_shorter_copies<T>(all: &mut Vec<Read<T>>) -> Vec<String> {
     fn sent<T>((_, read): &Read<T>) -> Option<&SentCareer> {
         read.as_ref().ok()?.career.as_ref()
     }
-    let length = |career: &Career| (career.runs().len(), career.runs().last().map(|run| run.bought.len()));
+    let length = |career: &Career| {
+        let latest_purchases = career.runs().last().map(|run| run.bought.len());
+        (career.runs().len(), latest_purchases, career.rebalancings().len() + career.grants().len())
+    };
     let careers = all.iter().enumerate().filter_map(|(index, read)| Some((index, sent(read)?)));
     let mut kept: HashMap<_, Vec<(usize, &SentCareer)>> = HashMap::new();
     let mut copies = BTreeMap::new();
@@ -180,8 +221,11 @@ impl<T: Send> Playtest<T> {
             let file = printable(&file.as_text()).into_owned();
             match usable {
                 Ok(Usable { mut games, career }) => {
-                    let career = career.map(Arc::new);
-                    games.iter_mut().for_each(|game| game.career.clone_from(&career));
+                    let parts = career.as_ref().map(SentCareer::parts).transpose()?.unwrap_or_default();
+                    playtest.notes.extend(career.iter().flat_map(|whole| whole.notes(&parts)));
+                    for game in &mut games {
+                        game.career = parts.iter().rfind(|part| Some(part.first_run) <= game.run).cloned();
+                    }
                     playtest.add(&file, games, &mut first_places);
                 }
                 Err(why) => playtest.left_out.push(format!("{file} is left out: {why}")),
@@ -206,7 +250,8 @@ impl<T: Send> Playtest<T> {
     }
 
     fn note_names_with_several_careers(&mut self) {
-        let counts = self.careers().map(|(player, _)| player).dedup_with_count();
+        let whole = self.careers().dedup_by(|a, b| (a.0, &a.1.file) == (b.0, &b.1.file));
+        let counts = whole.map(|(player, _)| player).dedup_with_count();
         let notes = counts.filter(|(count, _)| *count > 1).map(|(count, player)| {
             format!("the {count} careers of `{player}` count as one person's; if they are not, change `player` in their files")
         });

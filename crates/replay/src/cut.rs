@@ -6,27 +6,33 @@ use bottomwell_core::{End, Event, Game, Listener};
 
 use crate::{Error, Replay, VerifyError, start::Start};
 
-/// Keeps the game as one lock left it, and how many inputs it had had by then.
-struct AtLock {
-    lock: u64,
+/// The game as one lock left it, and how many inputs it had had by then.
+pub(crate) struct Boundary {
+    game: Game,
     inputs: usize,
-    found: Option<(Game, usize)>,
 }
 
-impl AtLock {
-    fn new(lock: u64) -> Self {
-        Self { lock, inputs: 0, found: None }
+impl Boundary {
+    pub(crate) fn lock(&self) -> u64 {
+        self.game.stats().pieces
     }
 }
 
-impl Listener for AtLock {
+/// Keeps the boundary after each lock that `is_wanted`.
+struct Boundaries<F> {
+    is_wanted: F,
+    inputs: usize,
+    found: Vec<Boundary>,
+}
+
+impl<F: Fn(u64) -> bool> Listener for Boundaries<F> {
     fn event(&mut self, _: u64, event: Event) {
         self.inputs += usize::from(matches!(event, Event::Pressed { .. }));
     }
 
     fn settled(&mut self, game: &Game) {
-        if game.stats().pieces == self.lock {
-            self.found = Some((game.clone(), self.inputs));
+        if (self.is_wanted)(game.stats().pieces) {
+            self.found.push(Boundary { game: game.clone(), inputs: self.inputs });
         }
     }
 }
@@ -38,9 +44,8 @@ impl Replay {
         if lock == self.first_lock() - 1 {
             return Some(self.begin(&mut ()));
         }
-        let mut at = AtLock::new(lock);
-        let last = self.play(&mut at);
-        let (game, _) = at.found?;
+        let (mut found, last) = self.boundaries(|number| number == lock);
+        let game = found.pop()?.game;
         let has_ended_it =
             last.stats().pieces == lock && matches!(last.end(), Some(End::Buried | End::PieceLimit));
         Some(if has_ended_it { last } else { game })
@@ -60,8 +65,8 @@ impl Replay {
             Bound::Excluded(after) => after.saturating_sub(1),
             Bound::Unbounded => u64::MAX,
         };
-        let mut ends = (AtLock::new(first.saturating_sub(1)), AtLock::new(last));
-        let own = self.first_lock()..=self.play(&mut ends).stats().pieces;
+        let (ends, ended) = self.boundaries(|lock| lock == first.saturating_sub(1) || lock == last);
+        let own = self.first_lock()..=ended.stats().pieces;
         let diverges_at = match self.verify() {
             Err(flawed @ VerifyError::Flawed(_)) => return refuse(flawed.to_string()),
             Err(VerifyError::Diverged(found)) => found.lock,
@@ -82,24 +87,42 @@ impl Replay {
             return refuse(format!("there are no locks from {first} to {last}"));
         }
 
-        let mut cut = self.clone();
-        if let Some((game, inputs)) = ends.1.found.filter(|_| last < *own.end()) {
-            cut.inputs.truncate(inputs);
-            cut.end_ms = game.now();
-            cut.result = None;
-            cut.set_note("cut", &format!("only locks {first} to {last} of a longer game"));
+        let after = |lock: u64| ends.iter().find(|boundary| boundary.lock() == lock);
+        Ok(self.between(after(first - 1), if last < *own.end() { after(last) } else { None }))
+    }
+
+    /// Plays it. Gives the boundary after each lock that `is_wanted`, and the ended game.
+    pub(crate) fn boundaries(&self, is_wanted: impl Fn(u64) -> bool) -> (Vec<Boundary>, Game) {
+        let mut boundaries = Boundaries { is_wanted, inputs: 0, found: Vec::new() };
+        let ended = self.play(&mut boundaries);
+        (boundaries.found, ended)
+    }
+
+    /// The part of it between two of its boundaries. None stands for its own beginning, or its own end.
+    pub(crate) fn between(&self, from: Option<&Boundary>, to: Option<&Boundary>) -> Self {
+        let inputs = from.map_or(0, |it| it.inputs)..to.map_or(self.inputs.len(), |it| it.inputs);
+        let mut cut = Self {
+            setup: self.setup.clone(),
+            start: from.map(|it| Start(Box::new(it.game.clone()))).or_else(|| self.start.clone()),
+            meta: self.meta.clone(),
+            inputs: self.inputs[inputs].into(),
+            end_ms: to.map_or(self.end_ms, |it| it.game.now()),
+            checks: None,
+            result: if to.is_some() { None } else { self.result.clone() },
+            flaw: None,
+        };
+        if from.is_some() || to.is_some() {
+            cut.set_model(None);
         }
-        if let Some((game, inputs)) = ends.0.found {
-            cut.inputs.drain(..inputs);
-            cut.start = Some(Start(Box::new(game)));
+        if let Some(last) = to.map(Boundary::lock) {
+            cut.set_note("cut", &format!("only locks {} to {last} of a longer game", cut.first_lock()));
         }
-        let fresh = cut.clone().refreshed(self.has_boards());
-        if let Some(checks) = &mut cut.checks {
-            checks.drain(..(first - own.start()) as usize);
-            if last < *own.end() {
-                checks.truncate(fresh.checks.as_ref().map_or(0, Vec::len));
-            }
-        }
-        Ok(Self { checks: cut.checks.or(fresh.checks), result: cut.result.or(fresh.result), ..cut })
+        let fresh = cut.clone().refreshed(false);
+        // Timers with no delay can lock more pieces in the millisecond of the last lock, and those are kept too.
+        let count = if to.is_some() { fresh.checks.as_ref().map_or(0, Vec::len) } else { usize::MAX };
+        let skipped = (cut.first_lock() - self.first_lock()) as usize;
+        let recorded =
+            self.checks.as_ref().map(|checks| checks.iter().skip(skipped).take(count).cloned().collect());
+        Self { checks: recorded.or(fresh.checks), result: cut.result.or(fresh.result), ..cut }
     }
 }

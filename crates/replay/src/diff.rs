@@ -37,6 +37,9 @@ pub struct Diff {
     pub derailment: Option<Parting>,
     /// How each came out.
     pub outcomes: [Outcome; 2],
+    /// For each, the first lock that leaves another board here than the one that it recorded. From there on it is not
+    /// known where its pieces landed.
+    pub strays: [Option<u64>; 2],
     /// How their starts or their inputs differ.
     beginnings: Option<String>,
     /// A sentence for each that does not verify.
@@ -102,6 +105,13 @@ impl Side {
         side
     }
 
+    /// The index of the first lock whose board is not the recorded one.
+    fn strays(&self) -> Option<usize> {
+        let recorded: Vec<_> = self.checks.iter().map(|check| check.hash).collect();
+        let played: Vec<_> = self.played.iter().map(|lock| lock.check.hash).collect();
+        first_difference(&recorded, &played, PartialEq::eq)
+    }
+
     fn forget_the_record(&mut self) {
         self.checks = self.played.iter().map(|lock| lock.check.clone()).collect();
     }
@@ -143,6 +153,7 @@ impl Replay {
         let parts = first_difference(&sides[0].checks, &sides[1].checks, Check::agrees_with);
         let parts = parts.map(|index| parting(&sides, first_lock, index));
 
+        let strays = sides.each_ref().map(|side| side.strays().map(|index| first_lock + index as u64));
         sides.iter_mut().for_each(Side::forget_the_record);
         let is_alike =
             |a: &Lock, b: &Lock| (a.piece.landed, a.cleared_rows) == (b.piece.landed, b.cleared_rows);
@@ -158,6 +169,7 @@ impl Replay {
             parting: parts,
             derailment: derails.map(|index| parting(&sides, first_lock, index)),
             outcomes: sides.map(|side| side.outcome),
+            strays,
             beginnings: self.beginning_beside(other),
             unverified: [("A", self), ("B", other)].into_iter().filter_map(unverified).collect(),
             locks_compared,

@@ -55,12 +55,8 @@ impl Move {
 
     /// The leftmost column and the lowest row of the piece that locked, as a timeline gives them.
     pub fn corner(&self) -> Option<(i8, i8)> {
-        self.landed.map(corner)
+        self.landed.map(Placement::corner)
     }
-}
-
-pub(crate) fn corner(at: Placement) -> (i8, i8) {
-    at.cells().into_iter().fold((i8::MAX, i8::MAX), |(x, y), cell| (x.min(cell.0), y.min(cell.1)))
 }
 
 /// One line: `appeared at 180 ms; left at 310, hard_drop at 395; J locked at column 2, row 3`.
@@ -83,7 +79,7 @@ impl fmt::Display for Move {
             Orientation::Reverse => ", upside down",
             Orientation::Left => ", turned anticlockwise",
         };
-        let (x, y) = corner(at);
+        let (x, y) = at.corner();
         write!(f, "{} locked at column {x}, row {y}{turned}", at.piece)
     }
 }

@@ -1,6 +1,6 @@
 //! Recording. It only listens, so it cannot change play.
 
-use bottomwell_core::{Event, Game, Input, Invalid, Listener, Setup, TimeError};
+use bottomwell_core::{Controls, Event, Game, Input, Invalid, Listener, Setup, TimeError};
 
 use crate::{Outcome, Replay, VerifyError, check::Check, start::Start};
 
@@ -16,6 +16,14 @@ pub struct Tape {
     inputs: Vec<(u64, Input)>,
     pub(crate) checks: Vec<Check>,
     boards: bool,
+}
+
+/// How much a [`Tape`] had heard at some moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    has_joined: bool,
+    inputs: usize,
+    checks: usize,
 }
 
 impl Tape {
@@ -43,6 +51,36 @@ impl Tape {
     /// The inputs that it has heard, each with its time.
     pub fn inputs(&self) -> &[(u64, Input)] {
         &self.inputs
+    }
+
+    /// Where it stands. For rollback, save this beside the game: it is small, and a clone of the tape is not.
+    pub fn mark(&self) -> Mark {
+        Mark { has_joined: self.has_joined, inputs: self.inputs.len(), checks: self.checks.len() }
+    }
+
+    /// Forgets all that it has heard since a mark. Later marks are then of no use, since it cannot wind forwards.
+    ///
+    /// ```
+    /// use bottomwell_core::{Game, Loadout, Rules, Setup};
+    /// use bottomwell_replay::Tape;
+    ///
+    /// let mut tape = Tape::new();
+    /// let mut game = Game::new_with(Setup::new(&Rules::default().check()?, Loadout::default(), 42), &mut tape);
+    /// let saved = (game.clone(), tape.mark());
+    /// game.play_keys_with("left drop drop", &mut tape)?;
+    ///
+    /// game = saved.0;
+    /// tape.rewind(saved.1);
+    /// game.play_keys_with("drop", &mut tape)?;
+    /// assert_eq!(tape.finish(game).verify()?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rewind(&mut self, Mark { has_joined, inputs, checks }: Mark) {
+        self.inputs.truncate(inputs);
+        self.checks.truncate(checks);
+        if !has_joined {
+            (self.has_joined, self.start) = (false, None);
+        }
     }
 
     /// The replay of a game up to now. The game and the tape can go on.
@@ -152,6 +190,22 @@ impl Recorder {
     /// [`Game::advance_with`], recorded.
     pub fn advance_with(&mut self, to: u64, listener: &mut impl Listener) -> Result<(), TimeError> {
         self.game.advance_with(to, &mut (&mut self.tape, listener))
+    }
+
+    /// [`Controls::update`], recorded.
+    pub fn update(&mut self, controls: &mut Controls, real_ms: u64, listener: &mut impl Listener) {
+        controls.update(real_ms, &mut self.game, &mut (&mut self.tape, listener));
+    }
+
+    /// [`Tape::mark`]. For rollback, save it with a clone of [the game](Recorder::game).
+    pub fn mark(&self) -> Mark {
+        self.tape.mark()
+    }
+
+    /// Goes back to a game and the mark that was saved with it: see [`Tape::rewind`].
+    pub fn rewind(&mut self, game: Game, mark: Mark) {
+        self.game = game;
+        self.tape.rewind(mark);
     }
 
     /// [`Game::play_keys`], recorded.

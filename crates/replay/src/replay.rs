@@ -6,6 +6,9 @@ use bottomwell_core::{Event, Game, Input, Listener, Setup};
 
 use crate::{Outcome, Tape, check::Check, start::Start};
 
+/// The key in `meta` that says which model played.
+pub(crate) const MODEL: &str = "model";
+
 /// A run's setup and timed inputs, usually with a check of every lock and the result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
@@ -76,10 +79,37 @@ impl Replay {
 
     /// Adds a note to `meta`. Notes never affect the run.
     pub fn set_note(&mut self, key: &str, text: &str) {
+        self.put_in_meta(key, text.into());
+    }
+
+    fn put_in_meta(&mut self, key: &str, value: serde_json::Value) {
         if !self.meta.is_object() {
             self.meta = serde_json::json!({ "meta": self.meta.take() });
         }
-        self.meta[key] = text.into();
+        self.meta[key] = value;
+    }
+
+    /// The note `meta.model`: which model played the whole of it, for playing its seed again. A note of that name
+    /// which has no `profile` is a game's own, and does not count.
+    pub fn model(&self) -> Option<&serde_json::Value> {
+        self.meta.get(MODEL).filter(|note| note.get("profile").is_some())
+    }
+
+    /// Sets that note, or takes it away.
+    pub fn set_model(&mut self, model: Option<serde_json::Value>) {
+        if let Some(model) = model {
+            self.put_in_meta(MODEL, model);
+        } else if self.model().is_some()
+            && let Some(notes) = self.meta.as_object_mut()
+        {
+            notes.shift_remove(MODEL);
+        }
+    }
+
+    /// The same run with the notes of another, such as one that it replaces.
+    #[must_use]
+    pub fn with_notes_of(self, other: &Self) -> Self {
+        Self { meta: other.meta.clone(), ..self }
     }
 
     /// The version that it is written as.

@@ -1,14 +1,15 @@
 //! The board timeline: a run as stable text.
 
 use std::{
+    collections::BTreeSet,
     fmt,
     ops::{Bound, RangeBounds},
 };
 
 use bottomwell_core::{Event, Game, Listener};
-use bottomwell_document::printable;
+use bottomwell_document::{printable, unknown};
 
-use crate::{Outcome, Replay, draw, moves::corner};
+use crate::{Error, Outcome, Replay, VerifyError, draw};
 
 /// Which locks a timeline shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,14 +21,32 @@ pub enum Only {
     Walls,
 }
 
+/// The events for which a lock is shown.
+#[derive(Clone, Copy, Debug)]
+enum Wanted {
+    Kind(Only),
+    Named(&'static str),
+}
+
+impl Wanted {
+    fn takes(self, event: &Event) -> bool {
+        match self {
+            Self::Kind(Only::Clears) => matches!(event, Event::Cleared { .. }),
+            Self::Kind(Only::Walls) => event.wall().is_some(),
+            Self::Named(name) => event.name() == name,
+        }
+    }
+}
+
 /// For each lock of a run: the piece, the board, the events and the HUD.
 ///
-/// Running totals stand only at the end, so that a changed rule shows as a small diff.
+/// Running totals stand only at the end, so that a changed rule shows as a small diff. If the replay does not play as it
+/// was recorded, the first line says so.
 #[derive(Clone, Debug)]
 pub struct Timeline<'a> {
     replay: &'a Replay,
     every: u64,
-    only: Option<Only>,
+    only: Option<Wanted>,
     locks: (Bound<u64>, Bound<u64>),
     color: bool,
 }
@@ -55,7 +74,18 @@ impl Timeline<'_> {
     /// Shows only one kind of lock.
     #[must_use]
     pub fn only(self, only: Only) -> Self {
-        Self { only: Some(only), ..self }
+        Self { only: Some(Wanted::Kind(only)), ..self }
+    }
+
+    /// Shows only the locks that have an event of this [name](Event::name), such as `wall_healed`. It also takes
+    /// `clears` and `walls`, for those of [`Only`].
+    pub fn only_named(self, name: &str) -> Result<Self, Error> {
+        let kinds = [("clears", Wanted::Kind(Only::Clears)), ("walls", Wanted::Kind(Only::Walls))];
+        let all = || kinds.into_iter().chain(Event::NAMES.iter().map(|&name| (name, Wanted::Named(name))));
+        match all().find(|(known, _)| *known == name) {
+            Some((_, wanted)) => Ok(Self { only: Some(wanted), ..self }),
+            None => Err(Error(unknown("event", name, all().map(|(known, _)| known)))),
+        }
     }
 
     /// Shows only a range of locks, numbered from 1.
@@ -69,13 +99,29 @@ impl Timeline<'_> {
     pub fn color(self, color: bool) -> Self {
         Self { color, ..self }
     }
+
+    /// The numbers of the locks that it shows.
+    pub fn shown_locks(&self) -> BTreeSet<u64> {
+        let mut played = BTreeSet::new();
+        let mut wanted = BTreeSet::new();
+        for found in self.replay.events().filter(|found| self.locks.contains(&found.lock)) {
+            if matches!(found.event, Event::Locked { .. }) {
+                played.insert(found.lock);
+            }
+            if self.only.is_none_or(|only| only.takes(&found.event)) {
+                wanted.insert(found.lock);
+            }
+        }
+        let is_due = |(nth, _): &(u64, u64)| nth.is_multiple_of(self.every);
+        (1..).zip(&played & &wanted).filter(is_due).map(|(_, lock)| lock).collect()
+    }
 }
 
 struct Printer<'a, 'f> {
     timeline: &'a Timeline<'a>,
     out: &'a mut fmt::Formatter<'f>,
     events: Vec<Event>,
-    matched: u64,
+    shown: BTreeSet<u64>,
     status: fmt::Result,
 }
 
@@ -90,19 +136,8 @@ impl Listener for Printer<'_, '_> {
     }
 
     fn settled(&mut self, game: &Game) {
-        let wanted = |event: &Event| match self.timeline.only {
-            None => true,
-            Some(Only::Clears) => matches!(event, Event::Cleared { .. }),
-            Some(Only::Walls) => event.wall().is_some(),
-        };
-        if self.status.is_ok()
-            && self.timeline.locks.contains(&game.stats().pieces)
-            && self.events.iter().any(wanted)
-        {
-            self.matched += 1;
-            if self.matched.is_multiple_of(self.timeline.every) {
-                self.status = self.print(game);
-            }
+        if self.status.is_ok() && self.shown.contains(&game.stats().pieces) {
+            self.status = self.print(game);
         }
         self.events.clear();
     }
@@ -112,7 +147,7 @@ impl Printer<'_, '_> {
     fn print(&mut self, game: &Game) -> fmt::Result {
         for event in &self.events {
             if let Event::Locked { at, .. } = event {
-                let (x, y) = corner(*at);
+                let (x, y) = at.corner();
                 writeln!(
                     self.out,
                     "\nlock {} at {} ms: {} at column {x}, row {y}",
@@ -156,10 +191,14 @@ impl fmt::Display for Timeline<'_> {
         if let Some(flaw) = self.replay.flaw() {
             return write!(f, "THERE IS NO TIMELINE OF THIS REPLAY: {}", printable(flaw));
         }
+        if let Err(VerifyError::Diverged(found)) = self.replay.verify() {
+            writeln!(f, "THIS IS NOT THE GAME THAT WAS RECORDED: the replay diverges {}", found.place())?;
+        }
         let setup = self.replay.setup();
         writeln!(f, "seed {}, {} rows, {} of floor", setup.seed(), setup.height(), setup.floor())?;
         setup.active_effects().try_for_each(|effect| writeln!(f, "effect: {effect}"))?;
-        let mut printer = Printer { timeline: self, out: f, events: Vec::new(), matched: 0, status: Ok(()) };
+        let mut printer =
+            Printer { timeline: self, out: f, events: Vec::new(), shown: self.shown_locks(), status: Ok(()) };
         if let Some(start) = self.replay.start() {
             printer.print_start(start)?;
         }

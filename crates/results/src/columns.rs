@@ -94,19 +94,33 @@ pub(crate) fn names_of(mut row: impl Row) -> Vec<String> {
     names
 }
 
-/// A row's column of numbers, with its interval if it has one.
-pub(crate) fn estimate_in(row: &impl Row, column: &str) -> Option<Estimate> {
-    let mut found: Option<Estimate> = None;
+/// Each of a row's columns of numbers, with its interval if it has one.
+pub(crate) fn estimates_of(row: &impl Row) -> Vec<(String, Estimate)> {
+    let mut found: Vec<(String, Estimate)> = Vec::new();
     row.clone().columns(&mut Columns(&mut |[name, part], field| {
-        let (true, Field::Number(&mut value)) = (name == column, field) else { return };
-        let estimate = found.get_or_insert_default();
-        match part {
-            LOW => estimate.low = value,
-            HIGH => estimate.high = value,
-            _ => estimate.value = value,
+        let value = match field {
+            Field::Number(value) => *value,
+            Field::Whole(value) => *value as f64,
+            Field::OptionalWhole(value) => value.map_or(f64::NAN, |value| value as f64),
+            Field::Text(_) | Field::Word(_) | Field::Flag(_) => return,
+        };
+        match (part, found.iter_mut().rfind(|(known, _)| known == name)) {
+            (LOW, Some((_, estimate))) => estimate.low = value,
+            (HIGH, Some((_, estimate))) => estimate.high = value,
+            _ => found.push(([name, part].concat(), Estimate { value, ..Estimate::UNKNOWN })),
         }
     }));
     found
+}
+
+/// One of those columns. An end of an interval counts as a column too.
+pub(crate) fn estimate_in(row: &impl Row, column: &str) -> Option<Estimate> {
+    estimates_of(row).into_iter().find_map(|(name, estimate)| match column.strip_prefix(&name)? {
+        "" => Some(estimate),
+        LOW => Some(Estimate { value: estimate.low, ..Estimate::UNKNOWN }),
+        HIGH => Some(Estimate { value: estimate.high, ..Estimate::UNKNOWN }),
+        _ => None,
+    })
 }
 
 /// Makes a field just what it will be when it has been written and read back.

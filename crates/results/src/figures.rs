@@ -1,12 +1,13 @@
 //! Everything that was measured of one variant.
 
 use bottomwell_balance::Balance;
+use bottomwell_document::join_key;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Columns, Estimate, Metric, MetricParts, MetricTable, MilestoneMeasure, Row, StoredExperiment,
     WallMeasure,
-    columns::{estimate_in, names_of, round, words},
+    columns::{estimate_in, estimates_of, names_of, round, words},
     rows::*,
 };
 
@@ -293,6 +294,25 @@ impl Figures {
             }
             MetricTable::Skills => None,
         }
+    }
+
+    /// Every name that [`Figures::estimate`] takes.
+    pub fn metrics(&self) -> Vec<String> {
+        fn of<R: Row>(table: MetricTable, rows: &[R], id: impl Fn(&R) -> String) -> Vec<String> {
+            let of_row = |row: &R| {
+                let start = join_key(table.name(), &id(row));
+                estimates_of(row).into_iter().map(move |(column, _)| format!("{start}.{column}"))
+            };
+            rows.iter().flat_map(of_row).collect()
+        }
+        [
+            self.summary.iter().map(|row| row.metric.to_string()).collect(),
+            of(MetricTable::Walls, &self.wall_summary, |row| row.wall.clone()),
+            of(MetricTable::Milestones, &self.milestones, |row| row.id.clone()),
+            of(MetricTable::Economy, &self.economy, |row| row.run.to_string()),
+            of(MetricTable::Clock, &self.clock, |row| row.minute.to_string()),
+        ]
+        .concat()
     }
 
     /// Keeps only the digits that tables keep, so that it is equal in memory and on disk.

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use bottomwell_balance::{Extent, Layers};
-use bottomwell_core::Rules;
+use bottomwell_core::{Rules, SkillTree};
 use bottomwell_document::PathText;
 
 use crate::{Patch, files::FileSet};
@@ -41,7 +41,8 @@ pub(crate) enum Content {
     /// Its text is looked up when it is laid, as a base under it may have its own.
     Preset(String),
     Patch(Patch),
-    Rules(Arc<Rules>),
+    /// The rules of a recording, with its tree if it is a career.
+    Rules(Arc<(Rules, Option<SkillTree>)>),
 }
 
 /// Some balance data, with its place among other data.
@@ -96,8 +97,14 @@ impl Layer {
 
     /// The rules that a replay was recorded under.
     pub fn replay_rules(rules: &Rules) -> Self {
-        let content = Content::Rules(rules.clone().into());
+        let content = Content::Rules((rules.clone(), None).into());
         Self { tier: Tier::ReplayRules, name: "the replay's own rules".into(), content }
+    }
+
+    /// The rules and the skill tree that a career was recorded under.
+    pub fn career_design(rules: &Rules, tree: &SkillTree) -> Self {
+        let content = Content::Rules((rules.clone(), Some(tree.clone())).into());
+        Self { tier: Tier::ReplayRules, name: "the career's own rules".into(), content }
     }
 
     /// Its file or folder, if it has one.

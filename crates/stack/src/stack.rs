@@ -96,6 +96,15 @@ impl Stack {
         paths.into_iter().try_for_each(|path| self.add_within_limit(Layer::of_balance_path(path.as_ref())))
     }
 
+    /// Adds what a user chose: `--balance`, or else the nearest `balance/`; `--preset`; and `--set`.
+    pub fn add_choices(&mut self, paths: &[PathBuf], presets: &[String], set: Patch) -> Result<()> {
+        self.add_paths(paths)?;
+        self.add_nearest_folder();
+        self.override_presets(presets)?;
+        self.add(Layer::patch(Tier::Set, set));
+        Ok(())
+    }
+
     /// Adds presets by name. `none` drops every preset before it.
     pub fn add_presets(&mut self, names: &[String]) -> Result<()> {
         for name in names {
@@ -202,7 +211,10 @@ impl Stack {
                 Content::Files(files, _) => data.sources(files.sources.iter().cloned()),
                 Content::Preset(name) => data.sources([self.preset_source(name)].into_iter()),
                 Content::Patch(patch) => patch.0.iter().for_each(|value| data.assign(value)),
-                Content::Rules(rules) => data.rules(rules),
+                Content::Rules(recorded) => {
+                    data.rules(&recorded.0);
+                    recorded.1.iter().for_each(|tree| data.tree(tree));
+                }
             }
             if self.layers[below].is_whole_file()
                 && let Err(ambiguous) = self.check_whole_file(below, &data)

@@ -126,7 +126,9 @@ fn extra(view: &View<'_>) -> Json {
                 wall["timer"] = json!({ "left": timer, "sealed_for": penalty })
             }
             WallStatus::Combo { gate, carry, .. } => wall["gate"] = json!({ "needs": gate, "carry": carry }),
-            _ => {}
+            WallStatus::Standard => {}
+            // A status that has no words of its own here is sent as the core writes it.
+            other => wall["status"] = json!(other),
         }
         wall
     });

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use bottomwell_balance::{Balance, Layers, MAX_FILE_BYTES, balance_schema, save_schema};
-use bottomwell_document::{Diagnostic, PathText, Result, Source, bail, printable, write_together};
+use bottomwell_document::{
+    Diagnostic, EXTRA, PathText, Result, Source, bail, join_key, key_of, listed, printable, write_together,
+};
 use bottomwell_lab::{Plan, Proposal, Remarks, key_changes, preset_changes, sides_in_words};
 use bottomwell_replay::Replay;
 use bottomwell_results::rows::KeyChange;
@@ -191,7 +193,8 @@ fn diff(old: &Path, new: &Path, console: &Console) -> Result<String> {
     let old = bare.with(sides[0].layers(&sides[1], &bare)?.layers);
     let new = bare.with(sides[1].layers(&sides[0], &bare)?.layers);
     console.note_data(&[sides_in_words([old.describe(), new.describe()])]);
-    let mut text: String = key_changes(&old.resolve()?, &new.resolve()?).iter().map(line_of).collect();
+    let changes = KeyChange::between(&old.resolve()?.data_with_extras(), &new.resolve()?.data_with_extras());
+    let mut text: String = changes.iter().map(line_of).collect();
     for (preset, change) in preset_changes(&old.base(), &new.base())? {
         text += &format!("preset {}: {}", printable(&preset), line_of(&change));
     }
@@ -239,6 +242,13 @@ fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &
         Pending::check_nothing_is_left_out(&before, &laid).map_err(|error| error.within(&file.as_text()))?;
     }
     console.remark(&Remarks::about(&laid, &after, &[]))?;
+    let unapplied = after.extras().iter().filter(|it| before.extra(&key_of(&it.owner)) != Some(&it.table));
+    let unapplied = listed(unapplied.map(|it| format!("`{}`", join_key(&key_of(&it.owner), EXTRA))), 8);
+    if !unapplied.is_empty() {
+        console.warn_always(&[format!(
+            "`apply` leaves a game's own data alone, so copy this by hand: {unapplied}"
+        )])?;
+    }
     let pending = Pending::applying(file, stack)?;
     pending.check()?;
     console.warn_always(&pending.presets_broken(stack))?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Board, Rules};
 
 /// What a row is, as far as biomes go. Under rules with no biomes, every row is [`Stratum::NONE`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stratum(u8);
 
 impl Stratum {
@@ -19,6 +19,15 @@ impl Stratum {
         } else {
             Self(rules.biome_of_row(row).map_or(1, |index| index as u8 + 2))
         }
+    }
+
+    /// That of the biome with an id. The empty id is the earth above the first biome.
+    pub(crate) fn of_biome(rules: &Rules, id: &str) -> Option<Self> {
+        if id.is_empty() {
+            return Some(if rules.biomes.is_empty() { Self::NONE } else { Self(1) });
+        }
+        let biome = rules.biomes.iter().find(|biome| biome.id == id)?;
+        Some(Self::of_row(rules, biome.from_row))
     }
 
     #[inline]

@@ -12,7 +12,7 @@ pub(super) const MAX_RISES: u8 = 15;
 /// of [`Input::ALL`].
 const STEPS: [(i8, i8, u8); 6] = [(-1, 0, 0), (1, 0, 0), (0, 0, 1), (0, 0, 3), (0, 0, 2), (0, -1, 0)];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Falling {
     pub(super) at: Placement,

@@ -1,5 +1,6 @@
 //! A run: its state, its clock, and what can be read from it.
 
+mod checksum;
 mod falling;
 mod keys;
 mod lock;
@@ -39,7 +40,7 @@ impl fmt::Display for TimeError {
 
 impl core::error::Error for TimeError {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Phase {
     Falling(Falling),

@@ -74,7 +74,7 @@ impl Game {
             && super::is_default(&self.recent.dug)
     }
 
-    /// Saves the run. For rollback within one process, [`Clone`] is cheaper.
+    /// Saves the run. For rollback within one process, [`Clone`] and [`Game::checksum`] are cheaper.
     pub fn snapshot(&self) -> Snapshot {
         let is_first = self.is_first_version();
         let with_strata = if self.setup.rules().biomes.is_empty() { 0 } else { self.board.ground_rows() };
@@ -135,7 +135,7 @@ impl Game {
         Ok(game)
     }
 
-    fn check_piece(&self) -> Result<(), Invalid> {
+    pub(super) fn check_piece(&self) -> Result<(), Invalid> {
         let in_time =
             self.end().is_some() || self.setup.deadline().is_none_or(|deadline| self.now < deadline);
         Invalid::unless(in_time, "now", "is past the end of the round")?;
@@ -156,7 +156,7 @@ impl Game {
         Ok(())
     }
 
-    fn check_progress(&self) -> Result<(), Invalid> {
+    pub(super) fn check_progress(&self) -> Result<(), Invalid> {
         Invalid::unless(usize::from(self.last_hole) < Board::WIDTH, "last_hole", "must be a column, 0 to 9")?;
         Invalid::unless(self.stats.depth <= self.stats.max_depth, "stats.depth", "is above `max_depth`")?;
         Invalid::unless(

@@ -13,7 +13,7 @@ pub(super) fn add(total: &mut u64, amount: impl Into<u64>) {
 }
 
 /// The running totals of a run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Stats {

@@ -198,6 +198,37 @@ proptest! {
         prop_assert_eq!(jumped.0.snapshot(), sliced.0.snapshot());
     }
 
+    /// The plain reference is a snapshot, which has all of the state.
+    #[test]
+    fn two_states_have_one_checksum_just_if_they_have_one_snapshot(setup in setups(), habits in habits()) {
+        let mut game = Game::new(setup.clone());
+        let mut seen = std::collections::BTreeMap::new();
+        for (at, key) in timeline(&setup, &habits) {
+            game.apply(at, key).unwrap();
+            prop_assert_eq!(Game::restore(game.snapshot()).unwrap().checksum(), game.checksum());
+            let earlier = seen.insert(game.checksum(), game.snapshot());
+            prop_assert!(earlier.is_none_or(|it| it == game.snapshot()));
+        }
+    }
+
+    #[test]
+    fn a_puzzle_of_a_game_plays_on_as_the_game_does(setup in setups(), habits in habits(), from in 0..40usize) {
+        let mut game = Game::new(setup.clone());
+        for _ in 0..from {
+            let keys = tidy_keys(&game);
+            press(&mut game, &keys);
+        }
+        press(&mut game, &[]);
+        if game.end().is_none() {
+            let mut drawn = Puzzle::from_game(&game).start(setup).unwrap();
+            for (_, stray) in habits {
+                let keys = stray.map_or_else(|| tidy_keys(&game), |key| vec![key]);
+                prop_assert_eq!(press(&mut drawn, &keys), press(&mut game, &keys));
+                prop_assert_eq!((drawn.board(), drawn.purse()), (game.board(), game.purse()));
+            }
+        }
+    }
+
     #[test]
     fn rows_equal_the_plain_ones_from_the_top_or_from_any_index(setup in setups()) {
         let mut above = None;

@@ -96,3 +96,29 @@ fn a_broken_walls_event_has_its_reward_and_the_hud_is_data() {
     assert_eq!((&cue["type"], &cue["detail"]["id"]), (&"broken".into(), &"w".into()));
     assert!(serde_json::from_str::<Event>(r#"{"type": "wall_broken", "wall": 0}"#).is_ok());
 }
+
+#[test]
+fn a_key_can_name_the_column_to_go_to() {
+    let mut game = plain(|_| (), "", "IOI");
+    game.play_keys("cw column=0 drop column=8 drop column=3 drop").unwrap();
+    assert_eq!(stack(&game), ["I.........", "I.........", "I.......OO", "I..IIII.OO"]);
+
+    let before = game.snapshot();
+    let refusal = |game: &mut Game, keys| game.play_keys(keys).unwrap_err().to_string();
+    assert!(refusal(&mut game, "drop column=10").contains("must name a column, 0 to 9"));
+    assert!(refusal(&mut game, "drop column=9").contains("to column 9"));
+    assert_eq!(game.snapshot(), before, "no key is pressed if one is wrong");
+}
+
+#[test]
+fn a_puzzles_counters_biomes_and_broken_walls_are_checked() {
+    let refusal = |puzzle: Puzzle| puzzle.start(two_walls()).unwrap_err().to_string();
+    assert!(refusal(Puzzle::new("").counter("ruble_rows", 1)).contains("is not one of now, pieces"));
+    assert!(refusal(Puzzle::new("").counter("last_hole", 256)).contains("must be a column"));
+    assert!(refusal(Puzzle::new("").counter("now", 60_000)).contains("past the end of the round"));
+    assert!(refusal(Puzzle::new("").depth(1).counter("max_depth", 0)).contains("above `max_depth`"));
+    assert!(refusal(Puzzle::new("").broken(&["crest"])).contains("no wall has the id"));
+    assert!(refusal(Puzzle::new("#########.").biomes(&[])).contains("each of the 1 rows"));
+    assert!(refusal(Puzzle::new("#########.").biomes(&[Some("clay")])).contains("no biome has the id"));
+    assert!(Puzzle::new("").depth(2).broken(&["crust"]).start(two_walls()).unwrap().active_wall().is_none());
+}

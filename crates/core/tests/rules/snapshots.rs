@@ -45,3 +45,26 @@ fn a_puzzle_that_cannot_be_played_says_why() {
     assert!(refused(Puzzle::new("###")).contains("must be ten"));
     assert!(refused(Puzzle::new(&"JJ........ ".repeat(21))).contains("no room for the floor"));
 }
+
+/// Each edit is to one thing that no key could change alone.
+#[test]
+fn a_checksum_tells_apart_states_that_differ_in_one_hidden_thing() {
+    let puzzle = || Puzzle::new("#########.").pieces("T").depth(5);
+    let setup = setup(|rules| rules.walls.push(Wall::new("gate", 5, 9, Archetype::regen(1, 3, 2))), &[]);
+    let edits = [
+        puzzle(),
+        puzzle().wall_hp(8),
+        puzzle().wall_counter("grace", 1),
+        puzzle().wall_counter("counter", 1),
+        puzzle().held(bottomwell_core::Piece::I),
+        puzzle().next_bag(1),
+        puzzle().broken(&["gate"]),
+        puzzle().counter("last_hole", 3),
+        puzzle().counter("rubble_rows", 1),
+        puzzle().counter("spent", 1),
+        Puzzle::new("########*.").pieces("T").depth(5),
+    ];
+    let mut checksums: Vec<_> = edits.iter().map(|it| it.start(setup.clone()).unwrap().checksum()).collect();
+    checksums.push(puzzle().start(setup.with_seed(43)).unwrap().checksum());
+    assert_eq!(checksums.iter().collect::<std::collections::BTreeSet<_>>().len(), edits.len() + 1);
+}

@@ -3,6 +3,7 @@
 use bottomwell_balance::Balance;
 use bottomwell_core::{Effect, Loadout, Progress, Rules, Setup, SkillTree};
 use bottomwell_document::Result;
+use bottomwell_replay::Career;
 use bottomwell_stack::{Layer, Stack, Tier};
 use itertools::Itertools;
 
@@ -11,9 +12,8 @@ use super::Start;
 /// Other data to play replays under.
 pub struct Rebalance {
     rules: NewRules,
-    built_in: Balance,
-    /// Whether a replay keeps the effects and the buffs that no skill or wall gave it.
-    keeps_own_effects: bool,
+    /// The built-in tree, if a replay keeps the effects and the buffs that no skill or wall gave it.
+    built_in: Option<SkillTree>,
 }
 
 enum NewRules {
@@ -25,7 +25,7 @@ enum NewRules {
 
 impl Rebalance {
     fn new(rules: NewRules, stack: &Stack) -> Result<Self> {
-        Ok(Self { rules, built_in: stack.without(|_| true).resolve()?, keeps_own_effects: true })
+        Ok(Self { rules, built_in: Some(stack.without(|_| true).resolve()?.tree().clone()) })
     }
 
     /// All of a stack's data, in place of each replay's own.
@@ -33,10 +33,9 @@ impl Rebalance {
         Self::new(NewRules::Whole(stack.resolve()?), stack)
     }
 
-    /// Makes it drop each effect and buff that no skill or wall of its data gives.
-    #[must_use]
-    pub fn without_own_effects(self) -> Self {
-        Self { keeps_own_effects: false, ..self }
+    /// A balance in place of each replay's own. An effect or a buff that none of its skills or walls gives is dropped.
+    pub fn strictly(balance: &Balance) -> Self {
+        Self { rules: NewRules::Whole(balance.clone()), built_in: None }
     }
 
     /// The layers of a stack that were asked for by name, over each replay's own rules.
@@ -54,23 +53,38 @@ impl Rebalance {
         Self::new(rules, stack)
     }
 
+    /// This data, for a recording that has some rules.
+    pub(crate) fn balance_for(&self, rules: &Rules) -> Result<Balance> {
+        match &self.rules {
+            NewRules::Whole(balance) => Ok(balance.clone()),
+            NewRules::Over { stack, .. } => stack.with([Layer::replay_rules(rules)]).resolve(),
+        }
+    }
+
+    /// This data, for a career. Layers lie over its own tree too.
+    pub(crate) fn balance_for_career(&self, career: &Career) -> Result<Balance> {
+        let (rules, tree) = career.latest_design();
+        match &self.rules {
+            NewRules::Whole(balance) => Ok(balance.clone()),
+            NewRules::Over { stack, .. } => stack.with([Layer::career_design(rules, tree)]).resolve(),
+        }
+    }
+
     /// A replay's setup under this data. What `start` names takes the place of its skills or its walls.
     pub fn setup(&self, old: &Setup, start: Start<'_>) -> Result<Setup> {
-        let (balance, has_skills) = match &self.rules {
-            NewRules::Whole(balance) => (balance, true),
-            NewRules::Over { stack, has_skills } => {
-                (&stack.with([Layer::replay_rules(old.rules())]).resolve()?, *has_skills)
-            }
-        };
+        let balance = &self.balance_for(old.rules())?;
+        let has_skills = !matches!(self.rules, NewRules::Over { has_skills: false, .. });
         let mut loadout = old.loadout().clone();
-        if !self.keeps_own_effects {
-            loadout.effects = effects_of(&loadout.skills, balance.tree());
-        } else if has_skills && !loadout.skills.is_empty() {
-            loadout.effects = revalued(&loadout, balance.tree(), self.built_in.tree());
+        match &self.built_in {
+            None => loadout.effects = effects_of(&loadout.skills, balance.tree()),
+            Some(built_in) if has_skills && !loadout.skills.is_empty() => {
+                loadout.effects = revalued(&loadout, balance.tree(), built_in);
+            }
+            Some(_) => {}
         }
         if let NewRules::Whole(_) = self.rules {
             let (from_walls, own) = buffs_under(balance.rules(), old);
-            loadout.buffs = if self.keeps_own_effects { [from_walls, own].concat() } else { from_walls };
+            loadout.buffs = if self.built_in.is_some() { [from_walls, own].concat() } else { from_walls };
         }
         let asked = start.added_to(&Progress::default(), balance)?.loadout(balance.tree());
         if start.skills.is_some() {

@@ -279,7 +279,7 @@ impl Spec {
         let count: usize = self.data_axes().iter().map(|(_, designs)| designs.len()).product();
         let resolve = |stack: Stack| {
             let balance = stack.resolve()?;
-            if count > 10 && balance.to_json().len() * count > MAX_DATA_BYTES {
+            if count > 10 && format!("{:#}", balance.data()).len() * count > MAX_DATA_BYTES {
                 let limit = MAX_DATA_BYTES >> 20;
                 bail!("{count} variants of data this large are past the limit of {limit} MiB");
             }

@@ -117,8 +117,15 @@ impl Variant {
         Ok(career.runs)
     }
 
-    /// Records the career that starts on a seed. It is the one that a campaign plays there.
-    pub fn record_career(&self, first_seed: u64, runs: u64, boards: bool) -> Result<replay::Career> {
+    /// Records the career that starts on a seed. It is the one that a campaign plays there. `policy_name` is how its
+    /// policy was asked for.
+    pub fn record_career(
+        &self,
+        first_seed: u64,
+        runs: u64,
+        policy_name: &str,
+        boards: bool,
+    ) -> Result<replay::Career> {
         let (tree, pause_ms) = (self.balance.tree(), self.balance.between_runs_ms());
         let member = self.mix.draw(first_seed);
         let mut player = self.new_player(member, &RunCache::default())?;
@@ -141,13 +148,14 @@ impl Variant {
             };
             recorder.add_run(&replay).map_err(|why| is_full(&recorder, why))?;
             recorder.add_pause(pause_ms);
-            let latest_ms = replay.end_ms().saturating_add(pause_ms);
-            now = Moment { run: now.run + 1, ms: now.ms.saturating_add(latest_ms), latest_ms };
+            now = now.after_a_run_of(replay.end_ms().saturating_add(pause_ms));
             for skill in policy.shop(&mut recorder.state().clone(), now, seed) {
                 recorder.buy(&tree.skills()[skill].id).map_err(|why| is_full(&recorder, why))?;
             }
         }
-        Ok(recorder.into_career())
+        let mut career = recorder.into_career();
+        career.set_model(self.model_note(member, Some(policy_name)));
+        Ok(career)
     }
 
     /// The ids of the walls that a run broke for good.

@@ -16,6 +16,11 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
+    /// The moment after one more run, which takes `span_ms` with its pause.
+    pub(crate) fn after_a_run_of(self, span_ms: u64) -> Self {
+        Self { run: self.run + 1, ms: self.ms.saturating_add(span_ms), latest_ms: span_ms }
+    }
+
     /// The moment after these runs of a career, which begin with its first.
     pub(crate) fn after(runs: &[Run]) -> Self {
         let Some(last) = runs.last() else { return Self::default() };

@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::{Bot, Unbounded, Weights};
-use bottomwell_core::{Modifiers, Progress, Rules, Setup, Skill};
-use bottomwell_document::{Error, Result, bail};
+use bottomwell_core::{Modifiers, Progress, Rules, Setup, Skill, SkillTree};
+use bottomwell_document::{Error, Result, bail, error};
 use bottomwell_replay::{Replay, Tape};
 use bottomwell_results::Dealing;
+use serde_json::json;
 
 use super::{
     ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope, player::Hands,
@@ -69,6 +70,13 @@ pub struct Variant {
     /// For each member, where a cache files its runs, once that has been worked out.
     scopes: Arc<[OnceLock<Scope>]>,
     setup: Setup,
+}
+
+/// A balance with the rules and the skill tree of a recording in place of its own.
+pub(crate) fn balance_with_design(balance: &Balance, rules: &Rules, tree: &SkillTree) -> Result<Balance> {
+    let balance = balance.with_part_of(&json!(rules), "rules");
+    let balance = balance.and_then(|it| it.with_part_of(&json!({ "skills": tree.skills() }), "skills"));
+    balance.ok_or_else(|| error!("a career's rules are not allowed"))
 }
 
 fn unknown_for_each<T>(mix: &PlayerMix) -> Arc<[OnceLock<T>]> {
@@ -244,6 +252,8 @@ impl Variant {
         }
         if is_cut {
             replay.set_note("cut", &format!("only the first {max_locks} locks of a longer game"));
+        } else {
+            replay.set_model(self.model_note(game_spec.member, None));
         }
         Ok(replay)
     }

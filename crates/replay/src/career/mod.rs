@@ -1,19 +1,23 @@
 //! A whole career: its runs, and what was bought between them.
 
+mod amendments;
 mod read;
 mod record;
+mod rerun;
 mod verify;
 mod write;
 
-use bottomwell_core::{CareerState, Input, Progress, Rules, Ruleset, SkillTree};
+use bottomwell_core::{CareerState, Input, Progress, Ruleset, SkillTree};
 use serde_json::json;
 
 pub(crate) use self::read::parse;
 pub use self::{
+    amendments::{Grant, Rebalancing},
     record::CareerRecorder,
+    rerun::{CareerRerun, RerunError},
     verify::{CareerDivergence, Cause},
 };
-use crate::{Change, Outcome, Replay, changes::changes, check::Check};
+use crate::{Outcome, Replay, check::Check, replay::MODEL};
 
 /// A player's runs and purchases, with the rules and the skill tree that they were made under.
 ///
@@ -32,6 +36,11 @@ pub struct Career {
     tree: SkillTree,
     from: Progress,
     runs: Vec<CareerRun>,
+    /// In order. None comes before the first run.
+    rebalancings: Vec<Rebalancing>,
+    /// In order.
+    grants: Vec<Grant>,
+    meta: serde_json::Map<String, serde_json::Value>,
 }
 
 /// One run of a career, and what came after it.
@@ -51,14 +60,18 @@ pub struct CareerRun {
 impl Career {
     /// The `format` of its file.
     pub const FORMAT: &str = "bottomwell-career";
-    /// The latest version of the format.
-    pub const VERSION: u32 = 1;
+    /// The latest version of the format. A career is written as the earliest that can hold it.
+    pub const VERSION: u32 = 2;
     /// The most runs in a career.
     pub const MAX_RUNS: usize = 10_000;
     /// The most inputs in all its runs. One run may have [`Replay::MAX_INPUTS`].
     pub const MAX_INPUTS: usize = 2_000_000;
     /// The most purchases, together with the skills, walls and buffs that it begins with.
     pub const MAX_PURCHASES: usize = 5_000;
+    /// The most changes of balance in a career that is read or saved.
+    pub const MAX_REBALANCINGS: usize = 1_000;
+    /// The most grants in a career that is read or saved.
+    pub const MAX_GRANTS: usize = 100_000;
     /// The most bytes in a career that is read or saved.
     pub const MAX_BYTES: u64 = 64 << 20;
 
@@ -74,7 +87,34 @@ impl Career {
             tree: tree.clone(),
             from,
             runs: Vec::new(),
+            rebalancings: Vec::new(),
+            grants: Vec::new(),
+            meta: serde_json::Map::new(),
         }
+    }
+
+    /// The version that it is written as: 2 if it has a change of balance or a grant, and otherwise 1.
+    pub fn version(&self) -> u32 {
+        if self.rebalancings.is_empty() && self.grants.is_empty() { 1 } else { 2 }
+    }
+
+    /// The note `meta.model`: which model played the whole of it, and how that shopped.
+    pub fn model(&self) -> Option<&serde_json::Value> {
+        self.meta.get(MODEL)
+    }
+
+    /// Sets that note, or takes it away.
+    pub fn set_model(&mut self, model: Option<serde_json::Value>) {
+        match model {
+            Some(model) => self.meta.insert(MODEL.into(), model),
+            None => self.meta.shift_remove(MODEL),
+        };
+    }
+
+    /// The same career with the remark and the notes of another, such as one that it replaces.
+    #[must_use]
+    pub fn with_notes_of(self, other: &Self) -> Self {
+        Self { remark: other.remark.clone(), meta: other.meta.clone(), ..self }
     }
 
     /// The seed of its first run.
@@ -82,12 +122,12 @@ impl Career {
         self.seed
     }
 
-    /// The rules of every run.
+    /// The rules that it began with.
     pub fn rules(&self) -> &Ruleset {
         &self.rules
     }
 
-    /// The skills that were for sale.
+    /// The skills that were for sale when it began.
     pub fn tree(&self) -> &SkillTree {
         &self.tree
     }
@@ -99,12 +139,17 @@ impl Career {
         (*money > 0 || has_skills || !broken_walls.is_empty() || !buffs.is_empty()).then_some(&self.from)
     }
 
+    /// The progress that it began with.
+    pub fn first_progress(&self) -> &Progress {
+        &self.from
+    }
+
     /// Its runs, as they were recorded.
     pub fn runs(&self) -> &[CareerRun] {
         &self.runs
     }
 
-    /// Whether it is another copy of a career, with all that has and perhaps more: later runs, or later purchases.
+    /// Whether it is another copy of a career, with all that has and perhaps more: later runs, purchases, changes or grants.
     /// Remarks and the last pause do not count.
     pub fn begins_with(&self, earlier: &Self) -> bool {
         let beginning = |it: &Self| (it.id.clone(), it.player.clone(), it.seed, it.from.clone());
@@ -118,17 +163,9 @@ impl Career {
         };
         beginning(self) == beginning(earlier)
             && (&self.rules, &self.tree) == (&earlier.rules, &earlier.tree)
+            && self.rebalancings.starts_with(&earlier.rebalancings)
+            && self.grants.starts_with(&earlier.grants)
             && earlier.runs.iter().enumerate().all(has_run)
-    }
-
-    /// The keys in which some rules and a skill tree differ from its own.
-    pub fn changes_to(&self, rules: &Rules, tree: &SkillTree) -> Vec<Change> {
-        let data = |rules: &Rules, tree: &SkillTree| {
-            let mut data = json!(rules);
-            data["skills"] = json!(tree.skills());
-            data
-        };
-        changes(&data(&self.rules, &self.tree), &data(rules, tree))
     }
 
     /// Where it stands before its first run.
@@ -160,6 +197,8 @@ impl Career {
             ("runs", runs + self.runs.len(), Self::MAX_RUNS),
             ("inputs", inputs + total(|run| run.inputs.len()), Self::MAX_INPUTS),
             ("purchases", purchases + at_start + total(|run| run.bought.len()), Self::MAX_PURCHASES),
+            ("changes of balance", self.rebalancings.len(), Self::MAX_REBALANCINGS),
+            ("grants", self.grants.len(), Self::MAX_GRANTS),
         ];
         match limits.into_iter().find(|(_, count, most)| count > most) {
             Some((what, _, most)) => Err(format!("a career may have at most {most} {what}")),

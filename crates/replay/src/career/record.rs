@@ -1,8 +1,8 @@
 //! Recording a career as it is played.
 
-use bottomwell_core::{CareerState, Payout, Progress, Setup};
+use bottomwell_core::{CareerState, Payout, Progress, Ruleset, Setup, SkillTree};
 
-use super::{Career, CareerDivergence, CareerRun};
+use super::{Career, CareerDivergence, CareerRun, Grant, Rebalancing};
 use crate::{Error, Outcome, Replay, setup_changes};
 
 /// A player's [`Progress`] that records how it came about.
@@ -85,6 +85,8 @@ impl CareerRecorder {
         let replay = Replay { setup, ..replay.clone() };
         let game =
             replay.verified_game().map_err(|why| Error::new(format!("this run does not verify: {why}")))?;
+        // Whoever adds a run to a model's career need not be that model.
+        self.career.set_model(None);
         self.career.runs.push(CareerRun {
             inputs: replay.inputs,
             end_ms: replay.end_ms,
@@ -97,14 +99,42 @@ impl CareerRecorder {
     }
 
     /// Buys a rank of a skill, or changes nothing. Before the first run, that is a part of what the career begins with.
+    /// [`Error::buy_error`] says why a skill was refused.
     pub fn buy(&mut self, id: &str) -> Result<(), Error> {
         self.career.check_room([0, 0, 1]).map_err(Error::new)?;
-        self.state.buy(id).map_err(|why| Error::new(why.to_string()))?;
+        self.state.buy(id).map_err(|why| Error(bottomwell_document::Error::of(why)))?;
         match self.career.runs.last_mut() {
             Some(latest) => latest.bought.push(id.into()),
             None => self.career.from.clone_from(self.state.progress()),
         }
         Ok(())
+    }
+
+    /// Goes on under other rules and another tree, as [`CareerState::rebalance`] does, and records that. If they are the
+    /// career's own it does nothing, so a game can call this at every launch. Call it between runs.
+    pub fn rebalance(&mut self, rules: &Ruleset, tree: &SkillTree) {
+        if self.career.latest_design() == (rules, tree) {
+            return;
+        }
+        self.state.rebalance(rules, tree);
+        let (rules, tree) = (rules.clone(), tree.clone());
+        let after_run = self.career.runs.len() as u64;
+        match self.career.runs.last().map(|latest| latest.bought.len()) {
+            Some(after_purchases) => {
+                self.career.rebalancings.push(Rebalancing { after_run, after_purchases, rules, tree });
+            }
+            None => (self.career.rules, self.career.tree) = (rules, tree),
+        }
+    }
+
+    /// Gives the player money that no run earned, and records why.
+    pub fn grant(&mut self, money: u64, reason: &str) {
+        self.state.grant(money);
+        let after_run = self.career.runs.len() as u64;
+        self.career.grants.push(Grant { after_run, money, reason: reason.into() });
+        if after_run == 0 {
+            self.career.from.clone_from(self.state.progress());
+        }
     }
 
     /// Adds some real time to the pause after the latest run.

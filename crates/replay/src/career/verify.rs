@@ -47,8 +47,8 @@ pub enum Cause {
 impl Career {
     /// Plays each run with what the runs before it give, and makes each purchase. Gives the number of locks compared.
     ///
-    /// It cannot prove the [head start](Career::head_start), the pauses or the choice of seed, nor that no run was
-    /// tried twice or dropped from the end.
+    /// It cannot prove the [head start](Career::head_start), the [changes of balance](Career::rebalancings), the
+    /// [grants](Career::grants), the pauses or the choice of seed, nor that no run was tried twice or dropped from the end.
     pub fn verify(&self) -> Result<u64, CareerDivergence> {
         self.state_after(self.runs.len()).map(|_| self.checks_in(self.runs.len()))
     }
@@ -89,8 +89,8 @@ impl Career {
         self.runs[..runs].iter().flat_map(|run| &run.checks).map(|checks| checks.len() as u64).sum()
     }
 
-    /// Verifies one run, pays it, and makes the purchases after it.
-    fn follow(&self, state: &mut CareerState, index: usize) -> Result<Replay, CareerDivergence> {
+    /// Verifies one run, pays it, and goes through the grants, the purchases and the changes of balance after it.
+    pub(super) fn follow(&self, state: &mut CareerState, index: usize) -> Result<Replay, CareerDivergence> {
         let run = index as u64 + 1;
         let replay = self.replay(state, index);
         match replay.verified_game() {
@@ -111,14 +111,24 @@ impl Career {
                 });
             }
         }
-        for id in &self.runs[index].bought {
-            state.buy(id).map_err(|why| CareerDivergence {
-                run,
-                cause: Cause::Purchase(id.clone(), why),
-                divergence: None,
-                compared: self.checks_in(index + 1),
-            })?;
+        state.grant(self.granted_after(run));
+        let buy = |state: &mut CareerState, ids: &[String]| {
+            ids.iter().try_for_each(|id| {
+                state.buy(id).map_err(|why| CareerDivergence {
+                    run,
+                    cause: Cause::Purchase(id.clone(), why),
+                    divergence: None,
+                    compared: self.checks_in(index + 1),
+                })
+            })
+        };
+        let (bought, mut made) = (&self.runs[index].bought, 0);
+        for change in &self.rebalancings[self.rebalancings_after(run)] {
+            buy(state, &bought[made..change.after_purchases])?;
+            state.rebalance(&change.rules, &change.tree);
+            made = change.after_purchases;
         }
+        buy(state, &bought[made..])?;
         Ok(replay)
     }
 
@@ -128,9 +138,9 @@ impl Career {
         let with_skill = |id: &str| {
             let mut richer = progress.clone();
             richer.unlocked.push(id.into());
-            Setup::new(&self.rules, richer.loadout(&self.tree), 0)
+            Setup::new(state.rules(), richer.loadout(state.tree()), 0)
         };
-        let unowned = self.tree.skills().iter().filter(|skill| progress.rank(skill) < skill.ranks);
+        let unowned = state.tree().skills().iter().filter(|skill| progress.rank(skill) < skill.ranks);
         let mut setups = vec![(None, replay.setup.clone())];
         setups.extend(unowned.map(|skill| (Some(&skill.id), with_skill(&skill.id))));
 

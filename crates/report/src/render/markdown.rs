@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A comment on a pull request may have 65,536 characters.
-const MAX_BYTES: usize = 60_000;
+pub(super) const MAX_BYTES: usize = 60_000;
 const LONGEST_TEXT: usize = 600;
 
 /// What the terminal's summary has, with the checks before the tables, and the warnings.
@@ -69,7 +69,7 @@ fn check(claim: &Claim) -> String {
     format!("- **{}** {}{cases}", tag(claim.weight), text(claim.text()))
 }
 
-fn table(table: &Table) -> String {
+pub(super) fn table(table: &Table) -> String {
     let cell = |cell: &Cell| match cell {
         Cell::Member { name, .. } => format!("&emsp;{}", text(name)),
         _ => text(&cell_text(cell)),
@@ -88,7 +88,7 @@ fn table(table: &Table) -> String {
 }
 
 /// Users' text stays text: it opens no tag, link or cell, and mentions nobody.
-fn text(raw: &str) -> String {
+pub(super) fn text(raw: &str) -> String {
     let letters: Vec<_> = printable(&shortened(raw, LONGEST_TEXT)).chars().collect();
     let is_within_a_word = |at: usize| {
         at > 0

@@ -3,6 +3,7 @@
 mod html;
 mod json;
 mod junit;
+mod listing;
 mod markdown;
 mod page;
 mod panel;
@@ -12,6 +13,7 @@ pub use self::{
     html::prose,
     json::summary_json,
     junit::{Case, CaseOutcome, checks_as_cases, junit},
+    listing::{Listing, ListingTable},
     markdown::summary_markdown,
     page::report_html,
     panel::{Panel, panel},

@@ -85,7 +85,7 @@ fn chapter(chapter: &Chapter) -> String {
     format!("{bold}{}{bold:#}{size}\n{}", printable(&chapter.title), tables.join("\n"))
 }
 
-fn table(table: &Table) -> String {
+pub(super) fn table(table: &Table) -> String {
     let cell = |cell: &Cell| match cell {
         Cell::Named { id, .. } | Cell::Variant { id, .. } => id.clone(),
         _ => cell_text(cell),

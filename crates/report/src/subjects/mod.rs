@@ -29,6 +29,7 @@ use itertools::Itertools;
 pub(crate) use self::{audit::tests_of_an_audit, checks::CheckView, skills::paybacks};
 pub use self::{
     changes::{NamedChange, named_changes},
+    checks::sentences_of_checks,
     tuning::search_account,
 };
 use crate::{

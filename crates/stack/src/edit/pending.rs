@@ -8,7 +8,8 @@ use std::{
 use crate::{Home, Layer, Patch, Stack, Tier};
 use bottomwell_balance::{BY_ID, Balance, Layers};
 use bottomwell_document::{
-    Error, Node, Origin, Result, Source, bail, check_replaceable, leaves, split_key, write_together,
+    Error, Node, Origin, Part, Result, Source, bail, check_replaceable, key_of, leaves, split_key, value_at,
+    write_together,
 };
 
 use crate::edit::{
@@ -115,6 +116,7 @@ impl Pending {
             after.name_likenesses(likes, &wanted, under);
         }
         after.change_to(&wanted, under)?;
+        check_extras_are_kept(&before.over(under).resolve()?, &after.over(under).resolve()?)?;
         self.laid.extend([after.over(under), before.over(under)]);
         let is_made = !starts_as.is_empty() && !after.texts().eq(before.texts());
         for (path, new) in after.texts() {
@@ -208,4 +210,24 @@ impl Pending {
         }
         Ok(contents)
     }
+}
+
+/// An entry that moves within its list is written afresh, and a game's own data in it would be lost.
+fn check_extras_are_kept(before: &Balance, after: &Balance) -> Result<()> {
+    let data = after.data();
+    for extra in before.extras() {
+        let key = key_of(&extra.owner);
+        // An entry with no id may have a new position, and then it is not known which one it has become.
+        let is_known_by_name = !extra.owner.iter().any(|part| matches!(part, Part::Item { id: None, .. }));
+        if is_known_by_name
+            && value_at(&data, &extra.owner).is_some()
+            && after.extra(&key) != Some(&extra.table)
+        {
+            bail!(
+                "nothing was written: the `extra` of `{key}` would be lost",
+                help = "make the change to that entry by hand"
+            );
+        }
+    }
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! `bottomwell replay`.
 
-mod checked;
 mod cut;
 mod diff;
 mod game;
 mod record;
 mod rerun;
+mod review;
 mod show;
 mod stats;
+mod verified;
 mod verify;
 mod view;
 
@@ -28,7 +29,7 @@ pub(crate) enum Command {
     Cut(cut::Cut),
     /// Show what differs between two replays
     Diff(diff::Diff),
-    /// Play a replay's keys again under other numbers
+    /// Play a replay's keys again under other numbers, or bring a folder of stored games up to date
     Rerun(rerun::Rerun),
     /// Write a page that plays a replay
     View(view::View),

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use bottomwell_document::{Error, PathText, Result, bail, printable, write_atomically};
-use bottomwell_lab::{Rebalance, Start};
+use bottomwell_document::{Error, PathText, Result, bail, printable, write_together};
+use bottomwell_lab::{Action, Rebalance, Refresher, Start, Vouched};
 use bottomwell_people::{Inbox, Wanted};
-use bottomwell_replay::Replay;
+use bottomwell_replay::{Recording, Replay};
 use bottomwell_stack::{Stack, Tier};
-use clap::Args;
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
 
-use super::checked::start_not_played;
+use super::review::review;
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -17,25 +18,38 @@ use crate::cli::{
     gate::{FileKind, Gate},
     wildcards,
 };
+use crate::verify::start_not_played;
 
 #[derive(Args)]
 #[command(
     after_help = "Data flags are laid over the replay's own rules. With neither --out nor --in-place, nothing is written.
+
+--in-place keeps a file's keys if every piece still lands where it did. Otherwise the model that recorded it plays its \
+seed again. If no model did, the file is left as it is, and the command exits 1.
 
 Examples:
   bottomwell replay rerun game.json --set score.ore=80 --out richer.json
   bottomwell replay rerun replays/default --current --in-place"
 )]
 pub(crate) struct Rerun {
-    /// Replay files, or folders to search for them
+    /// Replays and careers, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// The file to write, for one replay
+    /// The file to write, for one replay. It gets the same keys, whatever comes of them
     #[arg(long, value_name = "NEW")]
     out: Option<PathBuf>,
-    /// Rewrite each replay that changes, after an intended change
+    /// Bring each file up to date, after a change that you meant
     #[arg(long, conflicts_with = "out")]
     in_place: bool,
+    /// Press the old keys even where they no longer make sense
+    #[arg(long, conflicts_with = "player")]
+    same_keys: bool,
+    /// Take older files that have this name, but no note of a model, as that player's or that crowd's
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "out")]
+    player: Vec<String>,
+    /// How to print the review
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "out")]
+    format: Format,
     /// Use today's balance rather than the replay's own rules
     #[arg(long)]
     current: bool,
@@ -52,12 +66,11 @@ pub(crate) struct Rerun {
     data: DataFlags,
 }
 
-/// One replay, played again.
-struct Again {
-    account: String,
-    text: String,
-    has_changed: bool,
-    has_start: bool,
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    /// Markdown, for a pull request
+    Md,
 }
 
 impl Rerun {
@@ -66,69 +79,109 @@ impl Rerun {
         let Inbox { files, passed_over, .. } = Inbox::find(&self.paths, Wanted::JsonFiles)?;
         console.tell_of_files(&passed_over.notes(), &passed_over.warnings())?;
         let stack = self.data.stack()?;
-        self.check_outputs(&files, &stack)?;
+        if let Some(out) = &self.out {
+            if files.len() > 1 {
+                bail!("--out takes one replay, and there are {}; use --in-place", files.len());
+            }
+            Gate::reading(files.iter().map(PathBuf::as_path).chain(stack.paths()))
+                .file(out, FileKind::Replay)?;
+        }
         let rebalance = self.rebalance(&stack, console)?;
 
-        // Every file is rerun before any is written, so that one bad file leaves all as they were.
-        let mut errors = Error::default();
-        let all: Vec<_> =
-            files.iter().filter_map(|path| errors.absorb(self.again(path, rebalance.as_ref()))).collect();
-        let all = errors.or(all)?;
-        for (path, _) in files.iter().zip(&all).filter(|(_, again)| self.in_place && again.has_changed) {
-            Gate::default().rewrite(path, FileKind::Replay)?;
-        }
-        let mut rewritten = 0;
-        for (path, again) in files.iter().zip(all) {
-            if let Some(target) = self.out.as_ref().or((self.in_place && again.has_changed).then_some(path)) {
-                write_atomically(target, again.text.as_bytes())?;
-                rewritten += 1;
-            }
-            if again.has_changed || again.has_start || files.len() == 1 {
-                console.print(format_args!("{}:\n{}", printable(&path.as_text()), again.account))?;
+        let is_a_question = !self.in_place && self.format == Format::Text && self.player.is_empty();
+        if let [only] = &files[..]
+            && is_a_question
+        {
+            match Recording::load(only)? {
+                Recording::Replay(replay) => return self.press_its_keys(only, &replay, &rebalance, console),
+                Recording::Career(_) if self.out.is_some() => bail!(
+                    "--out is for the replay of one run, and {} is a career",
+                    only.as_text(),
+                    help = "copy it, and give the copy to --in-place"
+                ),
+                Recording::Career(_) => {}
             }
         }
-        if self.in_place {
-            console.print(format_args!("{rewritten} of {} replays rewritten\n", files.len()))?;
-        }
-        Ok(Exit::Success)
+        let vouched = if self.player.is_empty() {
+            Vouched::default()
+        } else {
+            Vouched::named(&self.player, &stack.resolve()?)?
+        };
+        let Self { same_keys, boards, .. } = self;
+        self.refresh(
+            &files,
+            &Refresher { rebalance: &rebalance, start: self.start(), same_keys, boards, vouched },
+            console,
+        )
     }
 
-    fn check_outputs(&self, files: &[PathBuf], stack: &Stack) -> Result<()> {
-        let Some(out) = &self.out else { return Ok(()) };
-        if files.len() > 1 {
-            bail!("--out takes one replay, and there are {}; use --in-place", files.len());
-        }
-        Gate::reading(files.iter().map(PathBuf::as_path).chain(stack.paths())).file(out, FileKind::Replay)
+    fn start(&self) -> Start<'_> {
+        Start { skills: self.skills.as_deref(), broken: self.broken.as_deref() }
     }
 
-    /// None if each replay keeps its own setup.
-    fn rebalance(&self, stack: &Stack, console: &Console) -> Result<Option<Rebalance>> {
+    fn rebalance(&self, stack: &Stack, console: &Console) -> Result<Rebalance> {
         if self.current {
             load(stack, console)?;
-            return Rebalance::replacing(stack).map(Some);
+            return Rebalance::replacing(stack);
         }
         let mut sources = stack.without(|layer| layer.tier == Tier::NearestFolder).describe();
         sources[0] = "the replay's own rules".into();
         console.note_data(&sources);
-        let is_unchanged = self.data.is_empty() && self.skills.is_none() && self.broken.is_none();
-        if is_unchanged { Ok(None) } else { Rebalance::laying_over(stack).map(Some) }
+        Rebalance::laying_over(stack)
     }
 
-    fn again(&self, path: &Path, rebalance: Option<&Rebalance>) -> Result<Again> {
-        let old = Replay::load(path)?;
-        let start = Start { skills: self.skills.as_deref(), broken: self.broken.as_deref() };
-        let setup = rebalance.map_or(Ok(old.setup().clone()), |it| it.setup(old.setup(), start));
-        let setup = setup.map_err(|error| error.within(&path.as_text()))?;
-        let new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
+    /// Answers what the same keys would do under other numbers.
+    fn press_its_keys(
+        &self,
+        path: &Path,
+        old: &Replay,
+        rebalance: &Rebalance,
+        console: &Console,
+    ) -> Result<Exit> {
+        let setup =
+            rebalance.setup(old.setup(), self.start()).map_err(|error| error.within(&path.as_text()))?;
+        let mut new = old.clone().under(setup).refreshed(self.boards || old.has_boards());
         if let Some(flaw) = new.flaw() {
             bail!("{}: {flaw}", path.as_text());
         }
-        Ok(Again {
-            account: account(&old, &new),
-            text: new.to_readable_json()?,
-            has_changed: new != old,
-            has_start: old.start().is_some(),
-        })
+        if old.diff(&new).derailment.is_some() {
+            new.set_model(None);
+        }
+        if let Some(out) = &self.out {
+            new.save(out)?;
+        }
+        console.print(format_args!("{}:\n{}", printable(&path.as_text()), account(old, &new)))?;
+        Ok(Exit::Success)
+    }
+
+    /// Every file is refreshed before any is written, so that one bad file leaves all as they were.
+    fn refresh(&self, files: &[PathBuf], refresher: &Refresher<'_>, console: &Console) -> Result<Exit> {
+        let refresh = |path: &PathBuf| {
+            let recording = Recording::load(path)?;
+            let refreshed = refresher.refresh(&recording).map_err(|error| error.within(&path.as_text()))?;
+            Ok(match recording {
+                Recording::Replay(replay) => (refreshed, FileKind::Replay, start_not_played(&replay)),
+                Recording::Career(_) => (refreshed, FileKind::Career, None),
+            })
+        };
+        let mut errors = Error::default();
+        let all: Vec<Result<_>> = files.par_iter().map(refresh).collect();
+        let all: Vec<_> = all.into_iter().filter_map(|one| errors.absorb(one)).collect();
+
+        let (mut reviewed, mut rewrites) = (Vec::new(), Vec::new());
+        for (path, (refreshed, kind, remark)) in files.iter().zip(errors.or(all)?) {
+            if let (true, Some(text)) = (self.in_place, &refreshed.text) {
+                Gate::default().rewrite(path, kind)?;
+                rewrites.push((path.as_path(), text.clone().into_bytes()));
+            }
+            remark.iter().for_each(|remark| console.note(format_args!("{}: {remark}", path.as_text())));
+            reviewed.push((path.as_text(), refreshed));
+        }
+        write_together(&rewrites)?;
+        let review = review(&reviewed, self.in_place);
+        console.print(if self.format == Format::Md { review.to_markdown() } else { review.to_text() })?;
+        let is_any_left = reviewed.iter().any(|(_, file)| matches!(file.action, Action::Left { .. }));
+        Ok(Exit::passed(!(self.in_place && is_any_left)))
     }
 }
 

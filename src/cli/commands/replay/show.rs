@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use bottomwell_core::Event;
 use bottomwell_document::Result;
-use bottomwell_replay::Only;
-use clap::{Args, ValueEnum};
+use clap::{Args, builder::PossibleValuesParser};
 
 use super::game::{GameFlags, lock_range};
 use crate::cli::{console::Console, exit::Exit};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  bottomwell replay show game.json --only walls
+  bottomwell replay show game.json --only wall_healed
   bottomwell replay show game.json --locks 10..14")]
 pub(crate) struct Show {
     #[command(flatten)]
@@ -19,18 +19,16 @@ pub(crate) struct Show {
     /// Show only every N-th lock
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Show only the locks that clear lines, or at which something happens to a wall
-    #[arg(long, value_enum)]
-    only: Option<Kind>,
+    /// Show only the locks that clear lines (clears), that touch a wall (walls), or that have one event, such as wall_healed
+    #[arg(long, value_name = "EVENT", hide_possible_values = true, value_parser = kinds_of_lock())]
+    only: Option<String>,
     /// Show only these locks, from 1: 12, 10..20, 10.. or ..20
     #[arg(long, value_name = "FROM..TO", default_value = "..", hide_default_value = true, value_parser = lock_range)]
     locks: RangeInclusive<u64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Kind {
-    Clears,
-    Walls,
+fn kinds_of_lock() -> PossibleValuesParser {
+    PossibleValuesParser::new(["clears", "walls"].iter().chain(Event::NAMES))
 }
 
 impl Show {
@@ -39,11 +37,13 @@ impl Show {
         console.warn(&Vec::from_iter(self.game.if_diverged(&replay)))?;
         let color = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         let timeline = replay.timeline().every(self.every).locks(self.locks).color(color);
-        let timeline = match self.only {
-            Some(Kind::Clears) => timeline.only(Only::Clears),
-            Some(Kind::Walls) => timeline.only(Only::Walls),
+        let timeline = match &self.only {
+            Some(name) => timeline.only_named(name)?,
             None => timeline,
         };
+        if timeline.shown_locks().is_empty() {
+            console.note("no lock is of those that were asked for");
+        }
         console.print(format_args!("{timeline}\n")).map(|()| Exit::Success)
     }
 }

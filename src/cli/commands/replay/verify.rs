@@ -1,15 +1,11 @@
 //! `bottomwell replay verify`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
 use bottomwell_document::{Result, counted, printable};
-use bottomwell_lab::Rebalance;
-use bottomwell_people::{Contents, Inbox, PassedOver, Wanted};
 use clap::Args;
-use rayon::prelude::*;
 use serde_json::json;
 
-use super::checked::{Checked, Checker, Status, Today};
 use crate::cli::{
     console::Console,
     exit::Exit,
@@ -17,6 +13,7 @@ use crate::cli::{
     gate::{FileKind, Gate},
     junit, wildcards,
 };
+use crate::verify::{Checked, Checker, Status};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -52,42 +49,21 @@ impl Verify {
             junit::record_start(path)?;
         }
         let is_current = self.current || !self.data.is_empty();
-        let today = || {
-            Ok(Today {
-                balance: load(&stack, console)?,
-                rebalance: Rebalance::replacing(&stack)?.without_own_effects(),
-            })
-        };
-        let today: Result<_> = is_current.then(today).transpose();
-        let (all, passed_over) = self.check_all(&Checker { today: today?, sync_test: self.sync_test });
+        let today = is_current.then(|| load(&stack, console)).transpose()?;
+        let started = Instant::now();
+        let (all, passed_over) =
+            Checker { today: today.as_ref(), sync_test: self.sync_test }.check_all(&self.paths);
+        let time_each = started.elapsed() / all.len().max(1) as u32;
         console.tell_of_files(&passed_over.notes(), &passed_over.warnings())?;
         self.print(&all, &passed_over.names(), console)?;
         if let Some(path) = &self.junit {
-            junit::write(path, "replay verify", &all.iter().map(Checked::to_case).collect::<Vec<_>>())?;
+            junit::write(
+                path,
+                "replay verify",
+                &all.iter().map(|it| it.to_case(time_each)).collect::<Vec<_>>(),
+            )?;
         }
         Ok(all.iter().map(Checked::exit).max_by_key(|exit| exit.code()).unwrap_or(Exit::Success))
-    }
-
-    fn check_all(&self, checker: &Checker) -> (Vec<Checked>, PassedOver) {
-        let (mut all, mut passed_over) = (Vec::new(), PassedOver::default());
-        let check_file = |file: &PathBuf| {
-            let contents = Contents::of(file, Wanted::Recordings);
-            let each = contents.recordings().map(|(name, recording)| checker.check(name, recording));
-            (each.collect::<Vec<_>>(), contents.passed_over)
-        };
-        for path in &self.paths {
-            match Inbox::find(std::slice::from_ref(path), Wanted::Recordings) {
-                Ok(inbox) => {
-                    passed_over.append(inbox.passed_over);
-                    for (checked, others) in inbox.files.par_iter().map(check_file).collect::<Vec<_>>() {
-                        all.extend(checked);
-                        passed_over.append(others);
-                    }
-                }
-                Err(error) => all.push(Checked::unreadable(path, error)),
-            }
-        }
-        (all, passed_over)
     }
 
     fn print(&self, all: &[Checked], passed_over: &[String], console: &Console) -> Result<()> {

@@ -221,7 +221,7 @@ fn a_bad_career_is_refused_with_its_line() {
     shopping["bought"] = json!(vec!["a"; 5_001]);
     for (text, words) in [
         (format!("{}\"end\"{}", &text[..last_end], &text[last_end + 8..]), format!("bad.json:{line}:")),
-        (text.replacen("\"version\": 1", "\"version\": 2", 1), "newer than this release".into()),
+        (text.replacen("\"version\": 1", "\"version\": 3", 1), "newer than this release".into()),
         (
             text.replacen("\"inputs\": [", "\"inputs\": [[59000, \"left\"], ", 1),
             "in run 1: the input at".into(),

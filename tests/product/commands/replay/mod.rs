@@ -3,7 +3,9 @@
 mod careers;
 mod cut;
 mod diff;
+mod patches;
 mod record;
+mod refresh;
 mod rerun;
 mod show;
 mod stats;

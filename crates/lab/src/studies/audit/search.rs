@@ -73,7 +73,7 @@ impl Audit<'_> {
     pub(super) fn inputs(&self) -> impl Debug {
         let Variant { balance, start, choice, .. } = self.variant;
         (
-            balance.to_json(),
+            balance.data().to_string(),
             start,
             &choice.player,
             &choice.policy,

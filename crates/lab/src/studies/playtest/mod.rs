@@ -9,7 +9,7 @@ mod recordings;
 
 use std::sync::Arc;
 
-use bottomwell_document::{PathText, Result, bail};
+use bottomwell_document::{Result, bail};
 use bottomwell_people::SentCareer;
 use bottomwell_results::{
     Figures, Kind, Table,
@@ -158,7 +158,7 @@ fn add_career(
     crowd: &Crowd,
     bands: &[Band],
 ) -> CareerSummary {
-    let (design, file) = (&variant.balance, sent.file.as_text());
+    let (design, file) = (&variant.balance, sent.place());
     let name_of = |wall: &usize| wall_name(design, &design.rules().walls[*wall].id);
     let mut unbroken = variant.standing_walls().to_vec();
     for (index, (run, as_recorded)) in runs.iter().zip(sent.career.runs()).enumerate() {

@@ -3,13 +3,12 @@
 use std::{ops::Range, sync::Arc};
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Error, Result, error};
+use bottomwell_document::{Error, Result};
 use bottomwell_people::{self as people, Inbox, SentCareer, Yardstick};
 use bottomwell_replay as replay;
 use bottomwell_results::{Length, Outcome, Seeds, rows::CareerRun};
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde_json::json;
 
 use super::{
     Person, Playtest,
@@ -17,7 +16,10 @@ use super::{
 };
 use crate::{
     design::Experiment,
-    play::{Career, Lineup, NamedFactory, Played, PlayerChoice, SampleUnit, Source, Variant, run_of_replay},
+    play::{
+        Career, Lineup, NamedFactory, Played, PlayerChoice, SampleUnit, Source, Variant, balance_with_design,
+        run_of_replay,
+    },
 };
 
 /// The replays and careers of a playtest.
@@ -97,13 +99,9 @@ fn by_design<'a>(careers: &[PlayersCareer<'a>]) -> Vec<Vec<PlayersCareer<'a>>> {
 
 /// A balance's crowd, under a career's own rules and tree, and from its start.
 fn crowd_under(career: &replay::Career, balance: &Balance) -> Result<Variant> {
-    let balance = balance.with_part_of(&json!(**career.rules()), "rules");
-    let balance =
-        balance.and_then(|it| it.with_part_of(&json!({ "skills": career.tree().skills() }), "skills"));
-    let balance = balance.ok_or_else(|| error!("a career's rules are not allowed"))?;
     Variant::new(
         "crowd",
-        balance,
+        balance_with_design(balance, career.rules(), career.tree())?,
         career.head_start().cloned().unwrap_or_default(),
         PlayerChoice::of("crowd", Vec::new()),
     )
@@ -137,10 +135,11 @@ fn runs_of(recorded: &replay::Career, variant: &Variant) -> Result<Played> {
         .unwrap_or(variant.balance.between_runs_ms());
 
     let mut career = Career::new(variant, variant.start.clone());
-    for (replay, as_recorded) in recorded.replays().zip(recorded.runs()) {
+    for (number, (replay, as_recorded)) in (1..).zip(recorded.replays().zip(recorded.runs())) {
         let mut run = run_of_replay(&replay.map_err(|why| Error::new(why.in_short()))?);
         run.pause_ms = Some(as_recorded.pause_ms).filter(is_no_break).unwrap_or(usual_ms);
         career.settle(career.state.next_setup(), run);
+        career.state.grant(recorded.granted_after(number));
         let bought = as_recorded.bought.iter();
         career.shop(|state, _| {
             bought.filter_map(|id| state.buy(id).ok().and(recorded.tree().position(id))).collect()

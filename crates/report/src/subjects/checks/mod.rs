@@ -3,7 +3,7 @@
 mod case;
 
 use bottomwell_results::{
-    AuditMeasure, Check, Metric, MilestoneMeasure, Reading, Relation, WallMeasure,
+    AuditMeasure, Check, Metric, MilestoneMeasure, Outcome, Reading, Relation, WallMeasure,
     rows::{Checked, Exploit, PickKind, Verdict},
 };
 use itertools::Itertools;
@@ -14,7 +14,7 @@ use crate::{
     blocks::Chart,
     chart::{Dot, Ruler, dots},
     claims::{Claim, ClaimKind, Scope, Statement, Weight, at_most},
-    view::{ExperimentView, Game, ResultView, VariantView},
+    view::{ExperimentView, Game, ResultView, Room, VariantView},
     words::{Measured, counted, known, listed, shortened},
 };
 
@@ -125,6 +125,16 @@ impl<'a> CheckView<'a> {
             _ => None,
         }
     }
+}
+
+/// For each of an outcome's checks, a sentence that has its name, its verdict, its figures and its bounds.
+pub fn sentences_of_checks(outcome: &Outcome) -> Vec<String> {
+    let result = ResultView::new(outcome, Room::TEXT);
+    let sentence = |check: &CheckView<'_>| {
+        let case = Case { is_named: true, ..check.case() };
+        Claim::new(check.row.verdict, check.scope(), &case).text().to_owned()
+    };
+    CheckView::all(&result).iter().map(sentence).collect()
 }
 
 /// The checks of each name, from the worst. The names that fail are first.

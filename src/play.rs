@@ -1,0 +1,33 @@
+//! A plan, played for a program.
+
+use std::{ops::ControlFlow, path::Path};
+
+use bottomwell_document::{Result, error};
+use bottomwell_lab::{Harness, Job, Plan, RunCache};
+use bottomwell_results::Outcome;
+
+use crate::result_folder::{self, PathsInUse};
+
+/// A plan's job, with its counts chosen, and a harness to run it in.
+pub(crate) fn prepare(plan: &Plan) -> Result<(Job, Harness<'static>)> {
+    let (mut job, _) = Job::new(plan, None)?;
+    let harness = Harness::new(RunCache::for_one_job(), &|_| ());
+    job.choose_counts(&harness)?;
+    Ok((job, harness))
+}
+
+pub(crate) fn in_memory(plan: &Plan) -> Result<Outcome> {
+    let (job, harness) = prepare(plan)?;
+    let finished = job.run(&harness, &mut |_| Ok(ControlFlow::Continue(())))?;
+    let mut outcome = finished.ok_or_else(|| error!("the run was stopped"))?.outcome;
+    outcome.round();
+    Ok(outcome)
+}
+
+pub(crate) fn into_folder(plan: &Plan, folder: &Path) -> Result<Outcome> {
+    let (job, harness) = prepare(plan)?;
+    let mut draft = PathsInUse::reading(plan.inputs()).claim(folder, &job, &[])?;
+    let mut outcome = job.write(&harness, &mut draft)?.outcome;
+    result_folder::commit(draft, &mut outcome)?;
+    Ok(outcome)
+}
