@@ -253,7 +253,7 @@ pub(super) struct CareerFlags {
     /// End each career after this many minutes, pauses included, instead of after --runs
     #[arg(long, value_name = "M")]
     minutes: Option<u64>,
-    /// How the player shops: cheapest, best_payback, random, none, a branch of the tree, or id+id+id. Name several to compare them [default: cheapest]
+    /// How the player shops: cheapest, best_payback, random, none, a branch of the tree, or id+id+id. Name several to compare them [default: each player's own, or else cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
 }

@@ -24,6 +24,9 @@ pub(super) struct Simulation {
     /// Play only part I of N, such as 1/4. `merge` joins the parts
     #[arg(long, value_name = "I/N", value_parser = parse_shard, help_heading = "Sample")]
     shard: Option<Shard>,
+    /// Also play weaker and stronger players, and give the range of each headline and check
+    #[arg(long, help_heading = "Sample")]
+    robustness: bool,
     /// List the variants and estimate the time, but write nothing
     #[arg(long, help_heading = "Output")]
     dry_run: bool,
@@ -43,6 +46,7 @@ impl Simulation {
         for spec in plan.specs.iter_mut().filter(|spec| spec.lists_games() || !can_any_keep) {
             spec.keep_replays = keep.or(spec.keep_replays);
         }
+        plan.specs.iter_mut().for_each(|spec| spec.robustness |= self.robustness);
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(career, &mut plan, console)?;
         let mut job = resolve(&plan, self.shard, console)?;

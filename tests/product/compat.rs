@@ -342,7 +342,10 @@ fn a_version_has_one_layout() {
     desk.ok("run plan.toml others.toml --out all");
     desk.ok("sensitivity --games 2 --keys money.per_line --out all/sensitivity");
     desk.write("bare.toml", "walls = []\nskills = []\ntiming.round_ms = 2000\nmoney.per_run = 1");
-    desk.ok("audit --balance bare.toml --runs 1 --campaigns 2 --out all/audit");
+    desk.ok(
+        "campaign --campaigns 2 --runs 2 --robustness --set players.casual.patience_min=1 --out all/ways",
+    );
+    desk.judges("audit --balance bare.toml --runs 1 --campaigns 2 --out all/audit");
     let manifest = desk.json("all/manifest.json");
     let mut layout = String::new();
     let experiment = &manifest["experiments"][0];

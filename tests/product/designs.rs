@@ -2,9 +2,10 @@
 
 use crate::harness::Desk;
 
-/// A run takes 5 s and pays 30, so that with its pause there are four a minute.
+/// A run takes 5 s and pays 30, so that with its pause there are four a minute. Nobody can cut that pause short.
 pub(crate) const STEADY: &str = "walls = []
 timing.round_ms = 5000
+career.least_between_runs_ms = 1000000000
 money = { score_divisor = 1000000000, per_line = 0, per_depth = 0, per_run = 30 }
 ";
 

@@ -93,7 +93,10 @@ fn every_table_and_column_is_documented() {
     desk.ok("run plan.toml --out out/plan");
     desk.ok("sensitivity --games 2 --keys money --out out/sensitivity");
     desk.write("bare.toml", "walls = []\nskills = []\ntiming.round_ms = 2000\nmoney.per_run = 1");
-    desk.ok("audit --balance bare.toml --runs 1 --campaigns 2 --out out/audit");
+    desk.ok(
+        "campaign --campaigns 2 --runs 2 --robustness --set players.casual.patience_min=1 --out out/ways",
+    );
+    desk.judges("audit --balance bare.toml --runs 1 --campaigns 2 --out out/audit");
     desk.ok("replay record --runs 2 --out career.json");
     desk.ok("replay stats out/plan/campaign/samples career.json --out out/stats");
     let tables: Vec<_> =

@@ -117,7 +117,7 @@ fn an_audit_leaves_out_the_searches_that_no_check_reads_and_claims_nothing_of_th
     desk.ok("run plan.toml --out whole");
     let said = desk.ok("run plan.toml --settle");
     assert_eq!(desk.read("out/audit/exploits.csv"), desk.read("whole/audit/exploits.csv"));
-    assert_says(&said.err, &["no dead end was looked for", "no order of purchases was looked for"]);
+    assert_says(&said.err, &["no dead end or grind was looked for", "no order of purchases was looked for"]);
     assert!(!desk.path("out/audit/orders.csv").exists() && !desk.path("out/audit/dead_ends.csv").exists());
     assert!(!desk.read("out/report.html").contains("finds no dead end"));
 

@@ -71,7 +71,7 @@ summaries! {
     one_variant: 0, "sweep --balance pinned --player average --games 100";
     varied_key: 0, "sweep --balance pinned --player crowd --vary walls.roots.hp=10..42:8 --games 150";
     campaign: 0, "campaign --balance pinned --player crowd --policy cheapest,extraction --campaigns 20";
-    audit: 1, "audit --balance pinned --set money.per_run=40 --set timing.round_ms=8000 --runs 2 --campaigns 4";
+    audit: 1, "audit --balance pinned --player regular --set money.per_run=40 --set timing.round_ms=8000 --runs 2 --campaigns 4";
     hazards: 0, "sweep --preset frontier --skills all --player regular --games 60";
     skills: 0, "skills --balance pinned --player regular --games 40";
     sensitivity: 0, "sensitivity --balance pinned --player regular --keys money,attack --games 40";

@@ -17,7 +17,7 @@ const NOT_RULES: [&str; 5] = ["career", "skills", "players", "crowds", "version"
 #[derive(Clone, Debug)]
 pub struct Balance {
     rules: Ruleset,
-    career: Career,
+    pub(crate) career: Career,
     tree: Arc<SkillTree>,
     players: Arc<[(String, Profile)]>,
     crowds: Arc<[(String, Crowd)]>,
@@ -44,6 +44,12 @@ impl Balance {
     /// The time that menus and shopping take after each run: `career.between_runs_ms`.
     pub fn between_runs_ms(&self) -> u64 {
         self.career.between_runs_ms
+    }
+
+    /// The quickest that someone can start the next run: `career.least_between_runs_ms`, or the usual pause if that is
+    /// shorter.
+    pub fn least_between_runs_ms(&self) -> u64 {
+        self.career.least_between_runs_ms.min(self.career.between_runs_ms)
     }
 
     /// The skill tree.
@@ -74,6 +80,15 @@ impl Balance {
     /// What is legal in the files that it was read from, but surely unmeant, such as a file that is empty.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The same balance with each player changed. None if one would not be allowed.
+    #[doc(hidden)]
+    pub fn with_players(&self, change: impl Fn(&Profile) -> Profile) -> Option<Self> {
+        let changed = |(name, profile): &(String, Profile)| {
+            Some((name.clone(), Some(change(profile)).filter(|it| it.problems().is_empty())?))
+        };
+        Some(Self { players: self.players.iter().map(changed).collect::<Option<_>>()?, ..self.clone() })
     }
 
     /// The name of each file and text that it was read from, in the order in which they were laid. A game can watch
@@ -115,7 +130,7 @@ impl Balance {
         match table {
             "career" => {
                 changed.career =
-                    Career::deserialize(&data["career"]).ok().filter(|it| it.problem().is_none())?
+                    Career::deserialize(&data["career"]).ok().filter(|it| it.problems().next().is_none())?
             }
             "skills" => changed.tree = SkillTree::new(Vec::deserialize(&data["skills"]).ok()?).ok()?.into(),
             "players" => {
@@ -167,8 +182,8 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
         rules.check().map_err(|invalid| report(&invalid, data, &mut errors)).ok()
     });
     let career = Career::deserialize(&career).unwrap_or_default();
-    if let Some(problem) = career.problem() {
-        errors.push(data.blame(&["career".into(), "between_runs_ms".into()], &problem));
+    for (key, problem) in career.problems() {
+        errors.push(data.blame(&["career".into(), key.into()], &problem));
     }
     let skills = Vec::<Skill>::deserialize(&skills).ok();
     let tree = skills.and_then(|skills| {
@@ -186,6 +201,15 @@ pub(crate) fn check(data: &Node, mut errors: document::Error) -> document::Resul
             errors.push(data.blame(&path, &problem.message));
         }
         profiles.push((name.clone(), profile));
+    }
+    let names = || players.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+    for (name, profile) in &profiles {
+        let model = &profile.learns.towards;
+        if !model.is_empty() && names().all(|known| known != model) {
+            let path = ["players", name, "learns", "towards"].map(String::from);
+            let mistake = data.blame(&path, &format!("no player has the name {model:?}"));
+            errors.push(mistake.help(document::suggest(model, names())));
+        }
     }
     let mut mixes = Vec::new();
     for (name, crowd) in crowds.as_object().into_iter().flatten() {

@@ -9,20 +9,25 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Career {
     /// The time that menus and shopping take after each run, in milliseconds.
     pub(crate) between_runs_ms: u64,
+    /// The quickest that someone can start the next run, in milliseconds. An audit tries each tactic at this pause too.
+    pub(crate) least_between_runs_ms: u64,
 }
 
 impl Default for Career {
     fn default() -> Self {
-        Self { between_runs_ms: 10_000 }
+        Self { between_runs_ms: 10_000, least_between_runs_ms: 2000 }
     }
 }
 
 impl Career {
     const LONGEST_PAUSE_MS: u64 = 1_000_000_000;
 
-    /// What is wrong with its pause, if anything.
-    pub(crate) fn problem(self) -> Option<String> {
-        let (pause, most) = (self.between_runs_ms, Self::LONGEST_PAUSE_MS);
-        (pause > most).then(|| format!("is {pause}; it must be from 0 to {most}"))
+    /// The key of each pause that is too long, and what would be right.
+    pub(crate) fn problems(self) -> impl Iterator<Item = (&'static str, String)> {
+        let most = Self::LONGEST_PAUSE_MS;
+        [("between_runs_ms", self.between_runs_ms), ("least_between_runs_ms", self.least_between_runs_ms)]
+            .into_iter()
+            .filter(move |(_, pause)| *pause > most)
+            .map(move |(key, pause)| (key, format!("is {pause}; it must be from 0 to {most}")))
     }
 }

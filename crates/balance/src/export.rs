@@ -5,22 +5,23 @@ use bottomwell_core::Rules;
 use bottomwell_document::{EXTRA, Extra, join_key, key_of, leaves, pointer_of, toml_file, toml_text};
 use serde_json::{Value as Json, json};
 
-use crate::{Balance, career::Career};
+use crate::{Balance, habits_turned_off};
 
 impl Balance {
     /// All that bears on play, which is all of it but its `extra`.
     #[doc(hidden)]
     pub fn data(&self) -> Json {
         let mut data = json!(Rules::clone(self.rules()));
-        data["career"] = json!(Career { between_runs_ms: self.between_runs_ms() });
+        data["career"] = json!(self.career);
         data["skills"] = json!(self.tree().skills());
         // A habit that is off is left out, unless the player would then take it over from `average`.
         let average = json!(self.players().next().map(|(_, profile)| profile));
+        let off = habits_turned_off();
         let whole = |profile: &Profile| {
             let mut profile = json!(profile);
             for key in average.as_object().into_iter().flat_map(|habits| habits.keys()) {
                 if profile[key].is_null() {
-                    profile[key] = 0.into();
+                    profile[key] = off[key].clone();
                 }
             }
             profile

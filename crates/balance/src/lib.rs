@@ -38,7 +38,7 @@ pub use crowd::Crowd;
 pub use error::{Cause, Error, Warning};
 pub use layers::{Extent, Layers};
 #[doc(hidden)]
-pub use roster::HABITS;
+pub use roster::habits_turned_off;
 pub use save::{load_progress, progress_warnings, save_progress};
 pub use schema::{balance_schema, save_schema};
 #[doc(hidden)]

@@ -1,25 +1,31 @@
 //! How a layer adds players and crowds, and whom a new player starts from.
 
-use bottomwell_bots::Profile;
+use bottomwell_bots::{Learning, Profile};
 use bottomwell_document::{Diagnostic, Entry, Node, Result, Value, bail, fold, suggest, unknown};
+use serde_json::{Value as Json, json};
 
 use crate::{MAX_PLAYERS, Warning, warnings};
 
 /// The key by which a player starts as a copy of another.
 pub(crate) const LIKE: &str = "like";
 
-/// The keys of a player that are left out of its data while they are off.
-pub const HABITS: [&str; 9] = [
-    "gap_spread",
-    "day_spread",
-    "waver",
-    "hold_cost",
-    "seal_cost",
-    "overlook_bp",
-    "fluster",
-    "weigh_tools_bp",
-    "bomb_doubt",
-];
+/// The keys of a player that are left out of its data while they are off, each with the value that turns it off.
+pub fn habits_turned_off() -> Json {
+    json!({
+        "gap_spread": 0,
+        "day_spread": 0,
+        "waver": 0,
+        "hold_cost": 0,
+        "seal_cost": 0,
+        "overlook_bp": 0,
+        "fluster": 0,
+        "weigh_tools_bp": 0,
+        "bomb_doubt": 0,
+        "learns": Learning::default(),
+        "patience_min": 0,
+        "policy": "",
+    })
+}
 
 /// Where some layers come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +86,7 @@ pub(crate) fn take_heirs(layers: &mut [Node]) -> Vec<Heir> {
 /// Turns off the habits that a file leaves out of a player whose every other key it gives. Such a player
 /// is whole, as `balance show` and `train` write it, and takes nothing from the one that it lies over.
 pub(crate) fn drop_inherited_habits(data: &mut Node, layers: &[Node]) {
-    let usual = serde_json::json!(Profile::default());
+    let (usual, habits) = (json!(Profile::default()), habits_turned_off());
     for player in data.get_mut("players").and_then(entries_mut).into_iter().flatten() {
         let in_file =
             || layers.iter().flat_map(|layer| entries_of(layer, "players")).filter(|it| it.key == player.key);
@@ -88,7 +94,7 @@ pub(crate) fn drop_inherited_habits(data: &mut Node, layers: &[Node]) {
         if usual.as_object().is_some_and(|usual| usual.keys().all(|key| is_given(key)))
             && let Some(keys) = entries_mut(&mut player.node)
         {
-            keys.retain(|it| is_given(&it.key) || !HABITS.contains(&it.key.as_str()));
+            keys.retain(|it| is_given(&it.key) || habits.get(&it.key).is_none());
         }
     }
 }

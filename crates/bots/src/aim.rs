@@ -28,6 +28,8 @@ pub enum Aim {
 
 /// The price of one of whatever is aimed at.
 const ONE: i64 = 100;
+/// A cost that even a player who wavers much does not take by chance.
+const NEVER: i32 = 10 * Weights::LIMIT;
 
 impl Aim {
     /// A player's weights with this aim. One of what it aims at is worth half as much as avoiding a hole. With more,
@@ -50,7 +52,11 @@ impl Aim {
             Self::Clears(_) => (weights.ready_rows, weights.pay) = (hole, hole),
             Self::Depth => weights.ground_lines = hole / 2,
             Self::Walls => (weights.wall_damage, weights.wall_break) = (hole / 2, Weights::LIMIT),
-            Self::Stalling => (weights.wall_damage, weights.wall_break) = (-hole / 4, -Weights::LIMIT),
+            // It takes each clear that is too small for the wall at once, so that no greater one builds up.
+            Self::Stalling => {
+                (weights.wall_damage, weights.wall_break, weights.small_clears) =
+                    (-hole / 4, -NEVER, 4 * hole)
+            }
             _ => {}
         }
         weights

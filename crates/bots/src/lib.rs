@@ -52,7 +52,7 @@ pub use hands::Hands;
 pub use masher::{Mash, Masher};
 pub use moves::{perft, perft_with, placements};
 pub use player::{Driver, Keys, Player, Unbounded, play};
-pub use profile::{Profile, ProfileError, Weights};
+pub use profile::{Learning, Profile, ProfileError, Weights};
 pub use route::keys_to;
 pub use vectors::Vectors;
 pub use view::View;

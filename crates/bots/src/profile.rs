@@ -4,6 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+const LEAST_PPS: f64 = 0.01;
+const MOST_PPS: f64 = 1000.0;
+const MOST_WAVER: f64 = 1_000_000.0;
+const MOST_MINUTES: f64 = 1_000_000.0;
+
 /// The habits and tastes of one modelled player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -60,8 +65,30 @@ pub struct Profile {
     /// than it is, as it also takes cells that would have made lines.
     #[serde(default, skip_serializing_if = "is_off")]
     pub bomb_doubt: u64,
+    /// Whom it grows more like during a career. Absent, it never improves.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub learns: Learning,
+    /// It quits a career after this many minutes with no purchase and no first break of a wall, while either is left.
+    /// Absent, it never quits.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub patience_min: f64,
+    /// How it shops in a career, unless a policy is asked for. Absent, it buys the cheapest skill.
+    #[serde(default, skip_serializing_if = "is_off")]
+    pub policy: String,
     /// What it likes and dislikes in a move.
     pub weights: Weights,
+}
+
+/// How a player improves during a career.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Learning {
+    /// The name of the player whose pace and habits it moves towards. If this is empty, it does not learn.
+    pub towards: String,
+    /// The minutes of a career after which it is half way there.
+    pub halfway_min: f64,
 }
 
 fn is_off<T: Default + PartialEq>(value: &T) -> bool {
@@ -188,6 +215,9 @@ impl Default for Profile {
             fluster: 0,
             weigh_tools_bp: 0,
             bomb_doubt: 0,
+            learns: Learning::default(),
+            patience_min: 0.0,
+            policy: String::new(),
             weights,
         }
     }
@@ -217,11 +247,67 @@ impl Profile {
     /// The greatest [`day_spread`](Self::day_spread).
     pub const MOST_DAY_SPREAD: f64 = 0.3;
 
+    /// The player who is a `share` of the way from this one to another, from 0 to 1. What is either on or off changes
+    /// half way. How it learns, quits and shops stays its own.
+    #[must_use]
+    pub fn towards(&self, other: &Self, share: f64) -> Self {
+        let between = |from: f64, to: f64| from + (to - from) * share;
+        let number = |of: fn(&Self) -> f64| between(of(self), of(other));
+        let whole = |of: fn(&Self) -> u64| between(of(self) as f64, of(other) as f64).round() as u64;
+        let nearer = if share < 0.5 { self } else { other };
+        let (mut weights, mut others) = (self.weights, other.weights);
+        for ((_, own), (_, other)) in weights.each_mut().zip(others.each_mut()) {
+            *own = between((*own).into(), (*other).into()).round() as i32;
+        }
+        Self {
+            pps: number(|it| it.pps),
+            react_ms: whole(|it| it.react_ms),
+            key_ms: whole(|it| it.key_ms),
+            hold: nearer.hold,
+            tucks: nearer.tucks,
+            lookahead: whole(|it| it.lookahead),
+            beam: whole(|it| it.beam),
+            mistake_bp: whole(|it| it.mistake_bp),
+            misdrop_bp: whole(|it| it.misdrop_bp),
+            gap_spread: number(|it| it.gap_spread).min(Self::MOST_GAP_SPREAD),
+            day_spread: number(|it| it.day_spread).min(Self::MOST_DAY_SPREAD),
+            waver: whole(|it| it.waver),
+            hold_cost: whole(|it| it.hold_cost),
+            seal_cost: whole(|it| it.seal_cost),
+            overlook_bp: whole(|it| it.overlook_bp),
+            fluster: whole(|it| it.fluster),
+            weigh_tools_bp: whole(|it| it.weigh_tools_bp),
+            bomb_doubt: whole(|it| it.bomb_doubt),
+            learns: self.learns.clone(),
+            patience_min: self.patience_min,
+            policy: self.policy.clone(),
+            weights,
+        }
+    }
+
+    /// The same player with its pace and its wavering multiplied by some factors, as far as their ranges allow.
+    #[must_use]
+    pub fn scaled(&self, pace: f64, wavering: f64) -> Self {
+        Self {
+            pps: (self.pps * pace).clamp(LEAST_PPS, MOST_PPS),
+            waver: (self.waver as f64 * wavering).round().min(MOST_WAVER) as u64,
+            ..self.clone()
+        }
+    }
+
+    fn missing_model(&self) -> Option<ProfileError> {
+        (self.learns.towards.is_empty() && self.learns.halfway_min > 0.0).then(|| ProfileError {
+            key: "learns.halfway_min".into(),
+            message: "has no effect without `towards`; name a player there, or make this 0".into(),
+        })
+    }
+
     /// Every value that is out of range.
     pub fn problems(&self) -> Vec<ProfileError> {
         let (mut weights, limit) = (self.weights, f64::from(Weights::LIMIT));
+        let least_halfway = if self.learns.towards.is_empty() { 0.0 } else { 0.01 };
         let habits = [
-            ("pps", self.pps, 0.01, 1000.0),
+            ("pps", self.pps, LEAST_PPS, MOST_PPS),
             ("react_ms", self.react_ms as f64, 0.0, 60_000.0),
             ("key_ms", self.key_ms as f64, 0.0, 60_000.0),
             ("lookahead", self.lookahead as f64, 0.0, 14.0),
@@ -230,13 +316,15 @@ impl Profile {
             ("misdrop_bp", self.misdrop_bp as f64, 0.0, 10_000.0),
             ("gap_spread", self.gap_spread, 0.0, Self::MOST_GAP_SPREAD),
             ("day_spread", self.day_spread, 0.0, Self::MOST_DAY_SPREAD),
-            ("waver", self.waver as f64, 0.0, 1_000_000.0),
+            ("waver", self.waver as f64, 0.0, MOST_WAVER),
             ("hold_cost", self.hold_cost as f64, 0.0, 1_000_000.0),
             ("seal_cost", self.seal_cost as f64, 0.0, 1_000_000.0),
             ("overlook_bp", self.overlook_bp as f64, 0.0, 10_000.0),
             ("fluster", self.fluster as f64, 0.0, 1_000_000.0),
             ("weigh_tools_bp", self.weigh_tools_bp as f64, 0.0, 10_000.0),
             ("bomb_doubt", self.bomb_doubt as f64, 0.0, 10_000.0),
+            ("learns.halfway_min", self.learns.halfway_min, least_halfway, MOST_MINUTES),
+            ("patience_min", self.patience_min, 0.0, MOST_MINUTES),
         ];
         let weights =
             weights.each_mut().map(|(key, value)| ("weights.", (key, f64::from(*value), -limit, limit)));
@@ -246,6 +334,7 @@ impl Profile {
                 key: format!("{table}{key}"),
                 message: format!("is {value}; it must be from {min} to {max}"),
             })
+            .chain(self.missing_model())
             .collect()
     }
 }

@@ -130,6 +130,10 @@ tables! {
     Remarks remarks: Remark,
     Designs designs: PlayedDesign,
     PassedUp passed_up: PassedUp,
+    Quits quits: Quit,
+    Rewards rewards: RewardValue,
+    Grinds grinds: Grind,
+    Robustness robustness: Robustness,
 }
 
 impl Table {
@@ -232,6 +236,11 @@ impl Figures {
         let is_judged =
             |row: &&SkillValue| row.context == Context::Career && row.metric == SkillValue::METRIC;
         self.skills.iter().filter(is_judged).filter(|row| row.verdict == SkillVerdict::Trap)
+    }
+
+    /// The walls' rewards that surely lower the income of the next run.
+    pub fn harmful_rewards(&self) -> impl Iterator<Item = &RewardValue> {
+        self.rewards.iter().filter(|row| row.trap == Some(true))
     }
 
     /// Its row for the wall with this id.

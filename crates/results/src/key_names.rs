@@ -47,6 +47,7 @@ const KEYS: &[(&str, &str, &str)] = &[
     ("tools.bomb.price", "price of a bomb", ""),
     ("tools.bomb.radius", "radius of the bomb", "cells"),
     ("career.between_runs_ms", "pause between runs", "ms"),
+    ("career.least_between_runs_ms", "quickest restart", "ms"),
     ("hp", "HP", ""),
     ("depth", "depth", "rows"),
     ("biome", "name of what lies below", ""),

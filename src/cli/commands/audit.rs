@@ -17,13 +17,13 @@ use crate::{
 #[derive(Args)]
 #[command(after_help = "\
 It looks for ways to earn more a minute than honest play does, for the best and the worst order of \
-purchases, and for walls and skills that cannot be had. It exits 1 if it finds an exploit or a dead end, \
+purchases, for walls and skills that cannot be had, and for traps and grinds. It exits 1 if it finds an exploit or a dead end, \
 or if it cannot tell whether a tactic is an exploit.
 
 Examples:
   bottomwell audit --open
-  bottomwell audit --preset frontier --player crowd --goal all_walls")]
-#[command(mut_arg("player", |it| it.help("Who tries to break the design. A crowd is audited member by member [default: regular]")))]
+  bottomwell audit --preset frontier --player keen --goal all_walls")]
+#[command(mut_arg("player", |it| it.help("Who tries to break the design. A crowd is audited member by member [default: crowd]")))]
 #[command(mut_arg("campaigns", |it| it.help("How many careers each variant plays, and each order of purchases [default: 60]")))]
 #[command(mut_args(without(&["games", "seeds", "precision", "max_games", "keep_replays"])))]
 pub(crate) struct Audit {

@@ -49,7 +49,10 @@ impl Serve {
             bail!("--set would lie over the files unseen; make that edit in the workbench instead");
         }
         let load = move || {
+            let is_the_overview = plan.is_none();
             let mut plan = plan_or_overview(plan.as_slice())?;
+            // Each edit waits for its answer, so other players are tried only if a plan asks for that.
+            plan.specs.iter_mut().for_each(|spec| spec.robustness &= !is_the_overview);
             for spec in &mut plan.specs {
                 data.apply(&mut spec.stack)?;
                 Sampling { games, campaigns, seed, ..Sampling::default() }.apply(spec);

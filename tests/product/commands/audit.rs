@@ -9,7 +9,8 @@ use crate::{
 };
 
 /// One stage, and no order to look for.
-const AUDIT: &str = "audit --runs 1 --campaigns 2";
+const AUDIT: &str = "audit --runs 1 --campaigns 2 --player regular";
+const OF_THE_CROWD: &str = "audit --runs 1 --campaigns 2";
 
 /// It pays for lines and score, in rounds short enough for a test.
 const SOUND: &str = "walls = []\nskills = []\ntiming.round_ms = 30000\nmoney.per_line = 5";
@@ -35,7 +36,7 @@ fn assert_found(hole: &str, tactic: &str, key: &str) -> (Row, Replay) {
     let replay = Replay::load(desk.path(&path)).unwrap();
     let game = replay.play(&mut ());
     // Only walls that return have a reward here, and a replay does not say which those are.
-    let income = game.payout().total() as f64 * 60_000.0 / (game.now() + 10_000) as f64;
+    let income = game.payout().total() as f64 * 60_000.0 / (game.now() as f64 + row.number("pause_ms"));
     assert!(income > 1.1 * row.number("honest_per_min"), "its replay earns {income}: {row:?}");
     (row, replay)
 }
@@ -43,7 +44,7 @@ fn assert_found(hole: &str, tactic: &str, key: &str) -> (Row, Replay) {
 #[test]
 fn a_sound_design_raises_no_alarm() {
     let desk = desk_with("");
-    let said = desk.ok(&format!("{AUDIT} --player crowd --junit audit.xml")).out;
+    let said = desk.ok(&format!("{OF_THE_CROWD} --junit audit.xml")).out;
     assert_says(&said, &["no tactic that was tried is an exploit"]);
     assert!(!said.contains("order"), "there is nothing to buy: {said}");
     let mut players = desk.column("out/exploits.csv", &["verdict=fine"], "player");
@@ -74,8 +75,10 @@ fn quitting_takes_a_reaction_and_a_pause() {
 #[test]
 fn the_pause_that_cures_an_exploit_does() {
     let (row, _) = assert_found("money.per_run = 60", "quit", "money.per_run");
-    let desk =
-        desk_with(&format!("money.per_run = 60\ncareer.between_runs_ms = {}", row.text("cured_at_ms")));
+    let desk = desk_with(&format!(
+        "money.per_run = 60\ncareer = {{ between_runs_ms = {0}, least_between_runs_ms = {0} }}",
+        row.text("cured_at_ms")
+    ));
     desk.judges(AUDIT);
     let cured = desk.row("out/exploits.csv", &["tactic=quit"]);
     assert!((cured.number("advantage") - 1.0).abs() < 0.03 && cured.text("verdict") == "fine", "{cured:?}");
@@ -140,7 +143,7 @@ fn a_tactic_gets_only_the_buffs_that_it_wins() {
         "money = { per_run = 30, per_line = 0, score_divisor = 1000000000 }\n[[walls]]\nid = 'w'\ndepth = 1\nhp = 1\n\
          archetype = 'standard'\nreturns = true\nreward.buff = [{ type = 'add_money_bonus', percent = 1000 }]",
     );
-    desk.exits(1, AUDIT);
+    desk.exits(1, &format!("{AUDIT} --set career.least_between_runs_ms=10000"));
     let verdict = |tactic: &str| desk.column("out/exploits.csv", &[tactic], "verdict");
     assert_eq!([verdict("tactic=quit"), verdict("tactic=leave_at_wall")], [["fine"], ["exploit"]]);
     let honest = desk.row("out/exploits.csv", &["tactic=quit"]).number("honest_per_min");
@@ -150,10 +153,10 @@ fn a_tactic_gets_only_the_buffs_that_it_wins() {
 #[test]
 fn where_honest_play_earns_nothing_the_difference_is_judged() {
     let nothing = "money.per_line = 0\nscore = { lines = [0, 0, 0, 0], hard_drop = 0, ore = 0, coin = 0, soft_drop = 0 }";
-    desk_with(nothing).ok(&format!("{AUDIT} --player average"));
+    desk_with(nothing).ok(&format!("{OF_THE_CROWD} --player average"));
     let desk = desk_with(&nothing.replace("soft_drop = 0", "soft_drop = 100"));
     assert_says(
-        &desk.exits(1, &format!("{AUDIT} --player average")).out,
+        &desk.exits(1, &format!("{OF_THE_CROWD} --player average")).out,
         &["where honest play earns nothing"],
     );
     let row = desk.row("out/exploits.csv", &["tactic=soft_drops"]);
@@ -172,16 +175,25 @@ fn an_exploit_that_opens_after_the_usual_career_is_found() {
     let desk = steady_desk(&[
         "{ id = 'long', cost = 1200, effects = [{ type = 'add_round_time_seconds', seconds = 20 }] }".into(),
     ]);
-    desk.exits(1, "audit --campaigns 2 --set career.between_runs_ms=100000");
+    desk.exits(1, "audit --player regular --campaigns 2 --set career.between_runs_ms=100000");
     let quits = |column| desk.column("out/exploits.csv", &["tactic=quit"], column);
     assert_eq!([quits("run"), quits("verdict")], [["1", "41"], ["fine", "exploit"]]);
+}
+
+#[test]
+fn an_exploit_that_opens_after_hundreds_of_runs_is_found() {
+    let desk = steady_desk(&[
+        "{ id = 'long', cost = 9000, effects = [{ type = 'add_round_time_seconds', seconds = 20 }] }".into(),
+    ]);
+    desk.exits(1, "audit --player regular --campaigns 2 --set career.between_runs_ms=100000");
+    assert_eq!(desk.column("out/exploits.csv", &["tactic=quit", "verdict=exploit"], "run"), ["301"]);
 }
 
 #[test]
 fn the_stages_go_on_to_the_end_of_a_long_career() {
     // A run pays 30, so these are bought after runs 40 and 109. The stages after run 30 are ten runs apart.
     let desk = steady_desk(&[bonus("a", 1200, "", 0), bonus("b", 2070, "", 0)]);
-    desk.ok("audit --campaigns 2 --set career.between_runs_ms=100000");
+    desk.ok("audit --player regular --campaigns 2 --set career.between_runs_ms=100000");
     assert_eq!(desk.column("out/exploits.csv", &["tactic=quit"], "run"), ["1", "50", "110"]);
 }
 
@@ -246,7 +258,7 @@ fn a_wall_that_no_run_gets_to_is_a_dead_end_unless_there_is_no_earth() {
 #[test]
 fn a_plan_checks_an_audit_and_only_its_checks_set_the_status() {
     let desk = steady_desk(&[bonus("a", 30, "", 100)]);
-    let plan = "audit = [{ runs = 3, campaigns = 2 }]\n";
+    let plan = "audit = [{ runs = 3, campaigns = 2, player = 'regular' }]\n";
     desk.write("plan.toml", plan);
     assert!(desk.ok("run plan.toml").out.starts_with("This design can be broken: the audit finds "));
     let checks =
@@ -307,7 +319,7 @@ fn an_audit_is_the_same_on_any_threads_in_shards_and_read_back() {
         bonus("a", 50, "", 50),
         bonus("b", 60, "", 90)
     ));
-    let audit = "audit --runs 4 --campaigns 4";
+    let audit = "audit --player regular --runs 4 --campaigns 4";
     desk.exits(1, &format!("{audit} --threads 1 --out one"));
     desk.exits(1, &format!("{audit} --threads 3 --out three"));
     desk.assert_same_results("one", "three");

@@ -106,7 +106,7 @@ fn a_worthless_skill_is_needed_if_it_leads_to_a_good_one_and_the_order_plays_as_
         bonus("key", 30, "", 0),
         bonus("engine", 60, "'key'", 300),
     ]);
-    let said = desk.ok(&format!("audit --minutes 10 --campaigns 2 {PAUSE}")).out;
+    let said = desk.ok(&format!("audit --player regular --minutes 10 --campaigns 2 {PAUSE}")).out;
     // Three runs of 30 and seven of 120. `cheapest` takes a run longer, for its trinket.
     let best = desk.row("out/orders.csv", &["kind=best"]);
     assert_eq!([best.text("policy"), best.text("value")], ["key+engine+trinket", "930"]);
@@ -129,7 +129,7 @@ fn an_order_names_the_ranks_that_are_owned_and_no_policy_beats_it() {
     let ranked =
         "{ id = 'a', cost = 30, ranks = 3, effects = [{ type = 'add_money_bonus', percent = 100 }] }";
     let desk = steady_desk(&[ranked.into()]);
-    desk.ok(&format!("audit --minutes 4 --campaigns 2 --skills a {PAUSE}"));
+    desk.ok(&format!("audit --player regular --minutes 4 --campaigns 2 --skills a {PAUSE}"));
     let best = desk.row("out/orders.csv", &["kind=best"]);
     assert_eq!([best.text("policy"), best.text("value")], ["a+a+a", "420"]);
 
@@ -137,7 +137,8 @@ fn an_order_names_the_ranks_that_are_owned_and_no_policy_beats_it() {
     let desk = steady_desk(&[
         "{ id = 'slow', cost = 1, effects = [{ type = 'add_round_time_seconds', seconds = 2 }] }".into(),
     ]);
-    let said = desk.ok("audit --minutes 30 --campaigns 2 --set career.between_runs_ms=85000").out;
+    let said =
+        desk.ok("audit --player regular --minutes 30 --campaigns 2 --set career.between_runs_ms=85000").out;
     assert_says(&said, &["The best is that of `none`", "slow is a trap: it lowers"]);
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod audit_orders;
+mod audit_schemes;
 mod balance;
 mod balance_apply;
 mod campaign;

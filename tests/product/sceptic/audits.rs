@@ -27,6 +27,12 @@ pub(super) fn flaws(claim: &Claim<'_>) {
     let exploits = tactics.iter().filter(|row| row.is("verdict", "exploit") && is_new(row, &old)).count();
     claim.counts("exploits", exploits);
     claim.counts("dead_ends", dead_ends.len());
+    let [grinds, rewards] = ["grinds", "rewards"].map(|table| sides(claim, table)[0].clone());
+    if !claim.is_of_a_comparison() {
+        claim.counts("grinds", grinds.len());
+        claim.counts("harmful_rewards", rewards.iter().filter(|row| row.is("trap", "true")).count());
+        claim.says_if(!grinds.is_empty(), "grind");
+    }
     claim.counts("trials", tactics.len());
     claim.counts("unclear", tactics.iter().filter(|row| row.is("verdict", "unclear")).count());
     claim.says_if(
@@ -42,6 +48,13 @@ pub(super) fn exploit(claim: &Claim<'_>) {
     let row = claim.rows("exploits").into_iter().find(is_it).unwrap();
     for column in ["income_per_min", "honest_per_min", "advantage"] {
         claim.agrees(&figures[column], row.value(column));
+    }
+    let usual = claim.stored().map(|it| number(&it["data"]["career"]["between_runs_ms"])).fold(0.0, f64::max);
+    if !figures["hurried_ms"].is_null() {
+        claim.agrees(&figures["hurried_ms"], row.value("pause_ms"));
+    }
+    if !claim.is_of_a_comparison() {
+        claim.says_if(row.value("pause_ms") < usual, " s between runs");
     }
     let is_sure = row.is("verdict", "exploit");
     claim.says_if(!is_sure, "there may be an exploit");
@@ -70,6 +83,36 @@ pub(super) fn no_exploit(claim: &Claim<'_>) {
         row.is("verdict", "fine") || claim.figures["is_quick"] == true && row.is("verdict", "unclear")
     }));
     claim.says_if(old.iter().any(|row| row.is("verdict", "exploit")), "the other has one");
+    let best = own.iter().map(|row| row.value("advantage")).fold(f64::NAN, f64::max);
+    claim.says_if(claim.figures["is_quick"] == false && best.is_finite(), "The nearest");
+    if !claim.figures["nearest"].is_null() {
+        claim.agrees(&claim.figures["nearest"]["advantage"], best);
+    }
+}
+
+pub(super) fn grind(claim: &Claim<'_>) {
+    claim.holds_wherever_it_says(|claim| {
+        let (rows, figures) = (claim.rows("grinds"), claim.figures);
+        let longest = rows.iter().map(|row| row.value("minutes")).fold(0.0, f64::max);
+        let is_it =
+            |row: &&Row| row.is("id", text(&figures["before"]["id"])) && row.value("minutes") == longest;
+        let row = rows.iter().find(is_it).unwrap();
+        claim.agrees(&figures["minutes"], longest);
+        claim.agrees(&figures["price"], row.value("price"));
+        claim.counts("others", rows.len() - 1);
+        claim.holds(figures["at_least"] == row.is("at_least", "true"));
+        [rows.iter().all(|row| row.value("minutes") > 30.0); 2]
+    });
+}
+
+pub(super) fn harmful_reward(claim: &Claim<'_>) {
+    claim.holds_wherever_it_says(|claim| {
+        let row = claim.row("rewards", "wall", text(&claim.figures["wall"]["id"])).unwrap();
+        let ratio = row.value("income_per_min") / row.value("without_per_min");
+        claim.agrees(&claim.figures["loss"], 1.0 - ratio);
+        claim.agrees(&claim.figures["run"], row.value("run"));
+        [row.value("ratio_ci_high") < 1.0 && row.is("trap", "true"), ratio < 1.0]
+    });
 }
 
 /// What is out of reach is had in no table.

@@ -56,7 +56,7 @@ pub(super) struct Case<'a> {
 
 impl<'a> Case<'a> {
     /// Each number in turn has another of these.
-    pub(super) const SCENES: u64 = 18;
+    pub(super) const SCENES: u64 = 21;
 
     /// Puts a design in the desk's `balance/`.
     pub(super) fn new(number: u64, desk: &'a Desk) -> Self {
@@ -141,8 +141,9 @@ impl<'a> Case<'a> {
     fn write_an_inbox(&mut self) {
         self.desk.write("inbox/notes.txt", "");
         for nth in 0..self.pick(&[2, 4]) {
-            let flags = self.flag("player", &["novice", "regular", "expert"])
-                + &self.flag("policy", &["none", "cheapest"]);
+            let policies: &[_] = if self.number < Self::SCENES { &["none"] } else { &["none", "cheapest"] };
+            let flags =
+                self.flag("player", &["novice", "regular", "expert"]) + &self.flag("policy", policies);
             let is_endless = nth == 1 && self.pick(&[true, false]);
             let rules = if is_endless {
                 "--player novice --runs 1 --set timing.round_ms=900000".into()
@@ -217,6 +218,26 @@ impl<'a> Case<'a> {
             }
             15 => format!("campaign{player} --campaigns 12 --runs 2 --set timing.round_ms=200000 --set timing.gravity_ms=25 --set timing.lock_delay_ms=20 --set walls.crust.hp=900"),
             16 => format!("sweep{player} --games 12 --shard 1/2"),
+            17 => {
+                let ways = format!(
+                    " --set players.slow.patience_min={} --set players.quick.policy=clock+pick --set players.slow.learns.towards=quick \
+                     --set players.slow.learns.halfway_min=3 --set skills.engine.cost=5000",
+                    self.pick(&["0.2", "1"])
+                );
+                format!("campaign --player pair --seed {seed} --campaigns 12 --runs 8 --robustness{ways}{}", ["", " --policy cheapest", " --vary money.per_line=0,5"][round])
+            }
+            18 => {
+                self.write_a_plan(4, "");
+                format!("run plan.toml --seed {seed} --robustness")
+            }
+            19 => {
+                self.desk.write("buff.toml", "walls.crust = { hp = 1, reward = { buff = [{ type = 'add_round_time_seconds', seconds = 60 }] } }");
+                format!(
+                    "audit --balance balance --balance buff.toml --player {} --campaigns 2 --runs 2 --set timing.round_ms=6000 --set money.per_run=30 \
+                     --set money.per_line=0 --set walls.iron.hp=2 --set career.between_runs_ms=60000 --set skills.engine.cost=3000",
+                    ["quick", "pair", "keen"][round]
+                )
+            }
             _ => "audit --player regular --campaigns 2 --minutes 12 --set timing.round_ms=3000 --set career.between_runs_ms=60000 \
                   --set money.per_run=30 --set skills.engine.cost=60 --set walls=[]"
                 .into(),

@@ -7,6 +7,7 @@ mod cases;
 mod checks;
 mod claim;
 mod moves;
+mod players;
 mod playtests;
 mod skills;
 mod words;
@@ -49,6 +50,10 @@ fn check(claim: &Claim<'_>) {
         MedianCareer => careers::median_career,
         Stall => careers::stall,
         Fallback => careers::fallback,
+        Assumptions => players::assumptions,
+        Quits => players::quits,
+        ModelRange => players::model_range,
+        ModelVerdicts => players::model_verdicts,
         Rhythm => careers::rhythm,
         FallsBehind => careers::falls_behind,
         PriceVerdict => careers::price_verdict,
@@ -62,6 +67,8 @@ fn check(claim: &Claim<'_>) {
         Exploit => audits::exploit,
         NoExploit => audits::no_exploit,
         DeadEnds => audits::dead_ends,
+        Grind => audits::grind,
+        HarmfulReward => audits::harmful_reward,
         Orders => audits::orders,
         Needed => audits::needed,
         SurpriseTally => playtests::tally,

@@ -28,7 +28,8 @@ impl Experiment {
     /// The estimator for a check on its own variants.
     pub(crate) fn estimator(&self, check: &Check) -> Result<Estimator> {
         self.check_possible(check)?;
-        let estimator = Estimator::new(check.metric.metric.clone(), check.variant, check.against);
+        let estimator = Estimator::new(check.metric.metric.clone(), check.variant, check.against)
+            .allowing_for_open_waits();
         Ok(if check.every { estimator.with_every(check.bounds) } else { estimator })
     }
 

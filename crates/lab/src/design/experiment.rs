@@ -27,6 +27,8 @@ pub struct Experiment {
     pub(crate) axes: Vec<Axis>,
     pub(crate) keep_replays: Option<Keep>,
     pub(crate) values_skills: bool,
+    /// Whether it is also played by weaker players, and by stronger ones.
+    pub(crate) tries_other_players: bool,
     /// Its variants.
     pub variants: Vec<Variant>,
 }

@@ -57,6 +57,7 @@ pub struct Spec {
     pub precision: Option<Precision>,
     pub max_games: Option<u64>,
     pub settle: bool,
+    pub robustness: bool,
     pub value_skills: bool,
     /// The players of `--outside`, and a caller's own.
     pub externals: Vec<NamedFactory>,
@@ -87,6 +88,7 @@ impl Spec {
             precision: None,
             max_games: None,
             settle: false,
+            robustness: false,
             value_skills: false,
             externals: Vec::new(),
             edits: Patch::default(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bottomwell_document::Result;
-use bottomwell_results::{StoredExperiment, StoredVariant};
+use bottomwell_results::{StoredExperiment, StoredVariant, Table};
 
 use super::{Experiment, Study};
 use crate::play::{NamedFactory, Variant};
@@ -20,6 +20,7 @@ impl Experiment {
             members: variant.mix.crowd().iter().map(|member| (member.name.clone(), member.weight)).collect(),
         };
         let mut tables = self.study.tables(self);
+        tables.extend(self.tries_other_players.then_some(Table::Robustness));
         tables.sort_unstable();
         StoredExperiment {
             name: self.name.clone(),
@@ -49,6 +50,7 @@ impl Experiment {
             axes: stored.axes.clone(),
             keep_replays: stored.keep_replays.as_deref().map(str::parse).transpose()?,
             values_skills: false,
+            tries_other_players: stored.has(Table::Robustness),
             variants: Vec::new(),
         };
         for StoredVariant { label, values, baseline, start, balance, members, outside } in &stored.variants {

@@ -3,7 +3,7 @@
 use std::{fmt::Debug, sync::Arc};
 
 use bottomwell_document::Result;
-use bottomwell_results::{Check, Figures, Kind, NamedMetric, Question, Table, rows::Context};
+use bottomwell_results::{Check, Figures, Kind, Metric, NamedMetric, Question, Table, rows::Context};
 
 use super::{Experiment, Remarks};
 use crate::{
@@ -31,16 +31,20 @@ pub(crate) trait Study: Debug + Send + Sync {
         None
     }
 
+    /// The figures that sum a variant up, from the chief one, each with its value.
+    fn headlines(&self, _variant: &Variant, _figures: &Figures) -> Vec<(Metric, f64)> {
+        Vec::new()
+    }
+
     /// An analysis that has seen nothing yet, or why the experiment cannot have one.
     fn analysis<'a>(&'a self, request: Request<'a>) -> Result<Box<dyn Analysis + 'a>>;
 }
 
 /// What a study asks of the experiment that it is made in.
 pub(crate) struct Terms {
-    /// What is repeated, how often, and by whom, unless the user says otherwise.
+    /// What is repeated, and how often, unless the user says otherwise.
     pub(crate) unit: SampleUnit,
     pub(crate) count: u64,
-    pub(crate) player: &'static str,
     /// What it answers when it stands alone.
     pub(crate) question: Question,
     /// Whether each run gets a row in `games.csv`, and may be kept as a replay.
@@ -77,7 +81,6 @@ impl Terms {
                 SampleUnit::Career(_) => 200,
                 SampleUnit::Row { .. } => 10_000,
             },
-            player: "crowd",
             question: Question::Measure,
             lists_games: false,
             has_baseline: true,

@@ -122,6 +122,7 @@ impl Spec {
             axes: grid.axes.clone(),
             keep_replays: self.keep_replays,
             values_skills: false,
+            tries_other_players: self.robustness && self.unit.is_played() && !self.study.terms().is_aside,
             variants: Vec::new(),
         };
         let mut labels = HashSet::new();
@@ -221,7 +222,7 @@ impl Spec {
 
     /// Its players. If it names none, that is the usual player of its study.
     pub fn who_plays(&self) -> Vec<String> {
-        if self.players.is_empty() { vec![self.study.terms().player.into()] } else { self.players.clone() }
+        if self.players.is_empty() { vec!["crowd".into()] } else { self.players.clone() }
     }
 
     /// The values of its axis `player`. A study may take a crowd member by member: each that is a player in all of its
@@ -266,7 +267,15 @@ impl Spec {
                 .flat_map(|list| split_names(list, ',', &ids))
                 .map(String::from)
                 .collect();
-            grid.add(Axis::Policy, or(&policies, "cheapest"))?;
+            let has_own_policy = |balance: &Balance| {
+                let mixes = self
+                    .who_plays()
+                    .into_iter()
+                    .flat_map(|it| PlayerMix::named(&it, balance, &self.externals));
+                mixes.flat_map(|mix| mix.members).any(|member| !member.profile().policy.is_empty())
+            };
+            let usual = if balances.iter().any(has_own_policy) { "own" } else { "cheapest" };
+            grid.add(Axis::Policy, or(&policies, usual))?;
         }
         for (axis, designs) in self.data_axes() {
             grid.add(axis, designs.into_iter().map(|design| design.name).collect())?;

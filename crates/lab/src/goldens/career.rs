@@ -50,7 +50,7 @@ impl Refresher<'_> {
         variant.check_bounded(true)?;
         let boards = self.boards || old.run(1).is_ok_and(|first| first.has_boards());
         let policy = model.policy.as_deref().unwrap_or_default();
-        let played = variant.record_career(old.seed(), old.runs().len() as u64, policy, boards)?;
+        let played = variant.record_career(old.seed(), old.runs().len() as u64, Some(policy), boards)?;
         let note = played.model().cloned();
         let mut new = played.with_notes_of(old);
         new.set_model(note);

@@ -47,7 +47,8 @@ impl Refresher<'_> {
         let variant =
             model.variant(&self.rebalance.balance_for(old.setup().rules())?, Progress::default())?;
         variant.check_bounded(true)?;
-        let played = variant.record(&GameSpec { setup, member: 0 }, Variant::WHOLE_GAME, boards)?;
+        let played =
+            variant.record(&GameSpec { setup, member: 0, practice_ms: 0 }, Variant::WHOLE_GAME, boards)?;
         let note = played.model().cloned();
         let mut new = played.with_notes_of(old);
         new.set_model(note);

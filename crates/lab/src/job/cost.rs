@@ -28,8 +28,11 @@ impl Job {
 
     /// About how many games an experiment's analysis plays to finish. A shard leaves them to `merge`.
     pub(super) fn games_to_finish(&self, part: &JobPart) -> u64 {
-        let each = if self.head.shard.is_some() { 0 } else { part.experiment.study.terms().games_to_finish };
-        each * part.experiment.variants.len() as u64
+        if self.head.shard.is_some() {
+            return 0;
+        }
+        let own = part.experiment.study.terms().games_to_finish * part.experiment.variants.len() as u64;
+        own + if part.experiment.tries_other_players { 2 * (self.runs_of(part) + own) } else { 0 }
     }
 
     fn runs_of(&self, part: &JobPart) -> u64 {
@@ -64,7 +67,7 @@ fn seconds_a_game(variant: &Variant) -> Result<f64> {
     let mut seconds = 0.0;
     for seed in 0..SEEDS {
         let start = Instant::now();
-        let GameSpec { setup, member } = variant.game_spec(seed);
+        let GameSpec { setup, member, .. } = variant.game_spec(seed);
         let game = variant.new_player(member, &RunCache::default())?.play_up_to(setup, LOCKS, &mut ())?;
         let scale = if game.end().is_none() { variant.max_pieces(false) as f64 / LOCKS as f64 } else { 1.0 };
         seconds += start.elapsed().as_secs_f64() * scale;

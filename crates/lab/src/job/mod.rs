@@ -2,6 +2,7 @@
 
 mod cost;
 mod pilot;
+mod robustness;
 mod row_replay;
 mod run;
 mod settling;
@@ -25,7 +26,7 @@ use crate::{
     design::{Detail, Experiment, Remarks, Request, Spec, Study},
     limits::MAX_VARIANTS_IN_ALL,
     plan::Plan,
-    play::{Harness, Lineup, NamedFactory, Policy, Variant},
+    play::{Harness, Lineup, NamedFactory, Variant},
     store::Shards,
     studies::{Recordings, study_of},
 };
@@ -221,7 +222,7 @@ impl Job {
             && job
                 .experiments()
                 .flat_map(|experiment| &experiment.variants)
-                .any(|variant| variant.choice.policy == Policy::BestPayback)
+                .any(|variant| variant.list_makers().next().is_some())
         {
             job.head.notes.push(format!(
                 "the tables are whole, but no game is played again for the report or for replays/: {change}"

@@ -11,7 +11,7 @@ use bottomwell_results::{
 
 use crate::{
     design::Experiment,
-    play::{Policy, Run, RunCache, Variant, run_of_replay},
+    play::{Run, RunCache, Variant, run_of_replay},
     store::{game_row, replay_name, scan_games},
     studies::study_of,
 };
@@ -115,7 +115,7 @@ fn check_same(folder: &Folder, variant: &Variant, then: &Game, now: &Run) -> Res
         return Ok(());
     }
     let help = match (folder.manifest.players_version, folder.manifest.change_to_best_payback()) {
-        (PLAYERS_VERSION, Some(change)) if variant.choice.policy == Policy::BestPayback => {
+        (PLAYERS_VERSION, Some(change)) if variant.list_makers().next().is_some() => {
             format!("{change}; make the result again")
         }
         (PLAYERS_VERSION, _) => "was the result edited?".into(),

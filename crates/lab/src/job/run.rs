@@ -140,8 +140,7 @@ impl Job {
             let miss =
                 pilot.as_ref().and_then(|pilot| pilot.miss(experiment, look.count, &underway.for_precision));
             let mut own_remarks = Remarks::default();
-            let (figures, own_readings) = underway.finish(look, harness, &mut own_remarks)?;
-            progress.done += self.games_to_finish(part);
+            let (mut figures, own_readings) = underway.finish(look, harness, &mut own_remarks)?;
             miss.into_iter().for_each(|miss| own_remarks.note(miss));
             if let (Some(_), Seeds::Sample { count, .. }) =
                 (part.settling, &mut outcome.manifest.experiments[index].seeds)
@@ -151,6 +150,11 @@ impl Job {
                 *count = look.count;
                 outcome.manifest.has_wider_checks |= look.widens_any(checks);
             }
+            if experiment.tries_other_players && self.detail == Detail::Whole {
+                let seeds = &outcome.manifest.experiments[index].seeds;
+                part.add_robustness(seeds, &mut figures, &own_readings, harness, &mut own_remarks)?;
+            }
+            progress.done += self.games_to_finish(part);
             remarks.append_about(&experiment.name, own_remarks);
             outcome.figures.push(figures);
             readings.push(own_readings);
@@ -206,18 +210,9 @@ impl Job {
         Ok(None)
     }
 
-    /// What each check comes to on other seeds, which are given for each experiment. Only what the checks need is played.
+    /// What each check comes to on other seeds, which are given for each experiment.
     pub(crate) fn read_checks(&self, seeds: &[Seeds], harness: &Harness<'_>) -> Result<Vec<CheckResult>> {
-        let read = |(part, seeds): (&JobPart, &Seeds)| {
-            let (experiment, checks) = &part.narrowed_to_checks(seeds);
-            let mut underway = Underway::new(Request { experiment, checks, detail: Detail::Checks })?;
-            let variants = &underway.analysis.variants().to_vec();
-            let lineup = Lineup { variants, ..experiment.lineup() };
-            harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
-            underway
-                .finish(Look::only(seeds.count()), harness, &mut Remarks::default())
-                .map(|(_, readings)| readings)
-        };
+        let read = |(part, seeds): (&JobPart, &Seeds)| part.read_checks(seeds, harness);
         Ok(self.in_order_of_checks(self.parts.iter().zip(seeds).map(read).try_collect()?))
     }
 
@@ -229,6 +224,18 @@ impl Job {
 }
 
 impl JobPart {
+    /// What each of its checks comes to on some seeds. Only what they need is played.
+    pub(super) fn read_checks(&self, seeds: &Seeds, harness: &Harness<'_>) -> Result<Vec<CheckResult>> {
+        let (experiment, checks) = &self.narrowed_to_checks(seeds);
+        let mut underway = Underway::new(Request { experiment, checks, detail: Detail::Checks })?;
+        let variants = &underway.analysis.variants().to_vec();
+        let lineup = Lineup { variants, ..experiment.lineup() };
+        harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
+        underway
+            .finish(Look::only(seeds.count()), harness, &mut Remarks::default())
+            .map(|(_, readings)| readings)
+    }
+
     /// Its experiment on some seeds, with only the variants that are checked, and its checks of those.
     fn narrowed_to_checks(&self, seeds: &Seeds) -> (Experiment, Vec<Check>) {
         let used: BTreeSet<_> = self.checks.iter().flat_map(Check::variants).collect();

@@ -27,7 +27,7 @@ pub(super) struct Reached {
 impl Reached {
     /// The soonest that a career could have got to what it never did.
     pub(super) fn after(career: VariantRuns<'_>) -> Self {
-        let end = career.end();
+        let end = career.planned_end();
         Self { run: end.run + 1, ms: end.ms }
     }
 }

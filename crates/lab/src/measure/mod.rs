@@ -1,5 +1,6 @@
 //! Runs in, figures out.
 
+mod absence;
 mod estimator;
 mod milestone;
 mod minutes;
@@ -10,6 +11,7 @@ mod picks;
 mod tally;
 mod terms;
 mod verdict;
+mod waits;
 
 pub(crate) use estimator::{Estimator, LoadoutPair, measure};
 pub(crate) use milestone::Milestone;
@@ -18,7 +20,7 @@ pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
 pub(crate) use verdict::{CheckResult, round_up};
 
-use bottomwell_results::Seeds;
+use bottomwell_results::{Length, Seeds};
 
 use crate::{
     play::{Appraisal, Lineup, Moment, Played, RowFacts, Run, Variant},
@@ -35,6 +37,8 @@ struct VariantRuns<'a> {
     /// Who played them, as an index into the variant's mix.
     member: usize,
     stratum: Stratum,
+    /// How long it was to last, if it is a career that its player could give up.
+    length: Option<Length>,
 }
 
 impl<'a> VariantRuns<'a> {
@@ -45,11 +49,12 @@ impl<'a> VariantRuns<'a> {
         let member = runs.first().map(|first| variant.mix.draw(first.seed));
         let stratum =
             member.filter(|_| is_consecutive).map_or(Stratum::ALL, |member| variant.mix.stratum(member));
-        Self { variant, runs, appraisals, row: *row, member: member.unwrap_or(0), stratum }
+        let length = lineup.unit.is_career().then(|| lineup.unit.length());
+        Self { variant, runs, appraisals, row: *row, member: member.unwrap_or(0), stratum, length }
     }
 
     fn of_career(variant: &'a Variant, runs: &'a [Run]) -> Self {
-        Self { variant, runs, appraisals: &[], row: None, member: 0, stratum: Stratum::ALL }
+        Self { variant, runs, appraisals: &[], row: None, member: 0, stratum: Stratum::ALL, length: None }
     }
 
     /// The name of whoever played them.

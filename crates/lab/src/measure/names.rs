@@ -57,7 +57,7 @@ impl Variant {
             bail!("`{inner}` is a figure of all the {} together, so it has no percentiles", unit.plural());
         }
         match metric.inner() {
-            Metric::Wall(id, _) => self.check_id("wall", MetricTable::Walls, id)?,
+            Metric::Wall(id, _) | Metric::Tries(id) => self.check_id("wall", MetricTable::Walls, id)?,
             Metric::Skill(id, _) => self.check_id("skill", MetricTable::Skills, id)?,
             Metric::Milestone(id, _) => self.check_id("milestone", MetricTable::Milestones, id)?,
             _ => {}
@@ -159,6 +159,6 @@ impl Variant {
 }
 
 fn not_measured(name: &str) -> Error {
-    let help = "games have `walls.ID.COLUMN`; campaigns also have `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
+    let help = "games have `walls.ID.COLUMN`; campaigns also have `walls.ID.tries`, `purchases.gap_min`, `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
     error!("`{name}` is not a metric of this experiment", help = help)
 }

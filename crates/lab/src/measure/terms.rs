@@ -5,7 +5,7 @@ use bottomwell_results::{
     SkillMeasure, WallMeasure,
 };
 
-use super::{Milestone, VariantRuns, milestone::Reached, minutes::Minutes};
+use super::{Milestone, VariantRuns, milestone::Reached, minutes::Minutes, waits::can_be_open};
 use crate::{
     play::{Appraisal, RowFact, Run, WallEncounter, in_minutes},
     stats::{Estimate, Fate},
@@ -66,14 +66,15 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
         runs.iter().map(terms).fold([0.0; 2], |[a, b], [x, y]| [a + x as f64, b + y as f64])
     }
     let runs = side.runs;
-    let nth = |run: &u64| &runs[*run as usize - 1];
-    let income_terms = |run: &Run| [run.numbers[Number::RepeatMoney], run.span_ms()];
+    let index = |run: &u64| *run as usize - 1;
     let metric = metric.inner();
     let [a, b] = match metric {
         Metric::Mean(number) => sum(runs, |run| [run.numbers[*number], 1]),
         Metric::TopOutRate => sum(runs, |run| [run.end.is_top_out().into(), 1]),
         Metric::PerMinute(number) => sum(runs, |run| [run.numbers[*number], run.numbers[Number::Duration]]),
-        Metric::Income => sum(runs, income_terms),
+        Metric::Income => {
+            sum(&side.with_missed_runs(), |run| [run.numbers[Number::RepeatMoney], run.span_ms()])
+        }
         Metric::Pace => sum(runs, |run| [run.numbers[Number::Pieces], run.last_lock_ms]),
         Metric::Rows(measure) => match side.row {
             Some(row) => row_facts(*measure).map(|fact| row.get(fact) as f64),
@@ -93,26 +94,27 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
         {
             [0.0; 2]
         }
-        Metric::Economy(run, CareerMeasure::Income) => {
-            let [money, ms] = income_terms(nth(run));
-            [money as f64, in_minutes(ms as f64)]
+        Metric::Economy(run, CareerMeasure::Income) => income_of_a_run(&side.with_missed_runs()[index(run)]),
+        Metric::Economy(run, measure) => {
+            [career_value(*measure, &side.with_missed_runs()[index(run)]) as f64, 1.0]
         }
-        Metric::Economy(run, measure) => [career_value(*measure, nth(run)) as f64, 1.0],
         Metric::Clock(minute, measure) => [Minutes::of(side).value(*minute, *measure), 1.0],
         Metric::ClockGrowth(from, to) => {
             let minutes = Minutes::of(side);
             [to, from].map(|&minute| minutes.value(minute, ClockMeasure::Income))
         }
-        Metric::IncomeGrowth(from, to) => [to, from].map(|run| nth(run).numbers[Number::RepeatMoney] as f64),
-        Metric::LongestPurchaseGap => {
-            let gaps = side.split_at_last_purchase().0.split(|run| !run.career.bought.is_empty());
-            [gaps.map(<[Run]>::len).max().unwrap_or(0) as f64, 1.0]
+        Metric::IncomeGrowth(from, to) => {
+            let runs = side.with_missed_runs();
+            [to, from].map(|run| runs[index(run)].numbers[Number::RepeatMoney] as f64)
         }
-        Metric::LongestPurchaseGapMinutes => {
-            let gaps = side.split_at_last_purchase().0.split_inclusive(|run| !run.career.bought.is_empty());
-            let span = |gap: &[Run]| gap.iter().map(|run| run.span_ms()).sum::<u64>();
-            [in_minutes(gaps.map(span).max().unwrap_or(0) as f64), 1.0]
+        Metric::Tries(_)
+        | Metric::PurchaseGap
+        | Metric::LongestPurchaseGap
+        | Metric::LongestPurchaseGapMinutes => {
+            let waits = side.waits(metric);
+            [waits.iter().sum(), waits.len() as f64]
         }
+        Metric::QuitRate => [side.has_quit().into(), 1.0],
         Metric::RunsWithNothingLeft => [side.split_at_last_purchase().1.len() as f64, 1.0],
         Metric::Skill(id, measure) => {
             let [worth, cost] = side.worth_and_cost(id, counted_in(*measure));
@@ -128,6 +130,19 @@ pub(super) fn terms(metric: &Metric, side: VariantRuns<'_>) -> [f64; 2] {
     [a * milliseconds(metric).unwrap_or(1.0), b]
 }
 
+/// The terms whose ratio is a run's income a minute.
+pub(super) fn income_of_a_run(run: &Run) -> [f64; 2] {
+    [run.numbers[Number::RepeatMoney] as f64, in_minutes(run.span_ms() as f64)]
+}
+
+/// The values that one game or career gives the percentiles of a metric.
+pub(super) fn values_in(metric: &Metric, side: VariantRuns<'_>) -> Vec<f64> {
+    if can_be_open(metric) {
+        return side.waits(metric);
+    }
+    Vec::from_iter(Some(value_in(metric, side).abs()).filter(|value| !value.is_nan()))
+}
+
 /// A metric's value in one game or career, or NaN if it has none there.
 pub(super) fn value_in(metric: &Metric, side: VariantRuns<'_>) -> f64 {
     match terms(metric, side) {
@@ -138,7 +153,7 @@ pub(super) fn value_in(metric: &Metric, side: VariantRuns<'_>) -> f64 {
 
 /// Whether a career ends before the run or the minute that a metric asks about, so that it cannot answer.
 pub(super) fn ends_too_soon(metric: &Metric, side: VariantRuns<'_>) -> bool {
-    let ends_before = |length: Length| !side.end().ends(length);
+    let ends_before = |length: Length| !side.planned_end().ends(length);
     let is_awaited = |id: &str| Milestone::with_id_reached(id, side).is_none();
     match metric.inner() {
         Metric::Economy(run, _) | Metric::IncomeGrowth(_, run) => ends_before(Length::Runs(*run)),

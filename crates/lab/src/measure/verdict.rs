@@ -1,5 +1,6 @@
 //! Verdicts on a plan's checks.
 
+use bottomwell_document::counted;
 use bottomwell_results::{
     Bounds, decimal,
     rows::{GameRef, Verdict},
@@ -67,13 +68,24 @@ impl CheckResult {
             result.verdict = Verdict::Unclear;
             result.note = too_short(unit);
         }
+        let could_turn = result.verdict == Verdict::Unclear
+            || estimator.every.is_some() && result.verdict == Verdict::Pass;
+        let open = estimator.open_across((min, max)).filter(|_| could_turn && !is_too_short);
+        if let Some(open) = open {
+            let (careers, units) = (counted(open as usize, "career"), unit.length().units());
+            result.verdict = Verdict::Unclear;
+            result.needed = None;
+            result.note = format!(
+                "it was still growing at the end of {careers}, and could cross the bound; unless their players quit, play more `{units}`"
+            );
+        }
         if estimator.cut_short > 0 {
             let (cut_short, units) = (estimator.cut_short, unit.length().units());
             result.verdict = Verdict::Unclear;
             result.needed = None;
             result.note = format!("{cut_short} of {count} careers end before that; play more `{units}`");
         }
-        result.needs_longer_careers = is_too_short || estimator.cut_short > 0;
+        result.needs_longer_careers = is_too_short || open.is_some() || estimator.cut_short > 0;
         result
     }
 

@@ -97,14 +97,15 @@ impl Entry {
         node: &Node,
         of_plan: &Stack,
         folder: &Path,
-        plan_settles: bool,
+        plan: &File,
     ) -> Result<Spec> {
         if let Some(entry) = node.entries().iter().find(|entry| !section.has_key(&entry.key)) {
             bail!(at = entry.at, "`{}` is not a key of [[{}]]", entry.key, section.key);
         }
         let is_quick = self.quick == Some(true);
         let is_of_whole_audits = |key: &str| {
-            ["campaigns", "runs", "minutes", "policy", "goal", "max_games", "settle"].contains(&key)
+            ["campaigns", "runs", "minutes", "policy", "goal", "max_games", "settle", "robustness"]
+                .contains(&key)
         };
         if let Some(entry) = node.entries().iter().find(|entry| is_quick && is_of_whole_audits(&entry.key)) {
             bail!(
@@ -135,7 +136,8 @@ impl Entry {
             baseline: node.get("baseline").map(baseline).transpose()?,
             keep_replays: parsed(self.keep_replays.as_deref(), node, "keep_replays")?,
             policies: self.policy.clone(),
-            settle: self.settle.unwrap_or(plan_settles),
+            settle: self.settle.unwrap_or(plan.settle),
+            robustness: self.robustness.unwrap_or(plan.robustness),
             value_skills: self.value_skills == Some(true),
             ..Spec::new((section.kind)(self), stack)
         };

@@ -24,6 +24,8 @@ pub(super) struct File {
     pub(super) preset: Vec<String>,
     /// Whether `run` plays each experiment until its checks have a verdict, and no longer.
     pub(super) settle: bool,
+    /// Whether each experiment is also played by weaker players and by stronger ones.
+    pub(super) robustness: bool,
     /// Experiments of single runs.
     pub(super) sweep: Vec<Entry>,
     /// Experiments of careers.
@@ -52,7 +54,7 @@ pub(super) struct Entry {
     pub(super) seed: Option<u64>,
     /// The games' seeds outright: "7,100..199", or a list.
     pub(super) seeds: Option<Json>,
-    /// Players or crowds; several make an axis. With none, `crowd` plays, or in an audit `regular`.
+    /// Players or crowds; several make an axis. With none, `crowd` plays.
     pub(super) player: Vec<String>,
     /// Loadouts: "none", "all", or ids joined by commas; several make an axis.
     pub(super) skills: Vec<String>,
@@ -80,6 +82,8 @@ pub(super) struct Entry {
     pub(super) max_games: Option<u64>,
     /// Whether it settles, in place of the plan's `settle`.
     pub(super) settle: Option<bool>,
+    /// Whether weaker and stronger players play it too, in place of the plan's `robustness`.
+    pub(super) robustness: Option<bool>,
     /// Campaigns for each variant.
     pub(super) campaigns: Option<u64>,
     /// Runs in each campaign.

@@ -69,6 +69,7 @@ impl<'a> Appraiser<'a> {
     fn purchase(&mut self, skill: usize, career: &[Run], index: usize) -> Result<Appraisal> {
         let balance = &self.variant.balance;
         let cost = self.progress.price(&balance.tree().skills()[skill]);
+        self.practise(career[index].career.elapsed_ms)?;
         let without = self.play()?;
         let skills = self.take_with_free_ones(skill);
         let taken: Vec<_> = skills.iter().map(|&it| &balance.tree().skills()[it]).collect();
@@ -82,6 +83,14 @@ impl<'a> Appraiser<'a> {
             runs_left: (career.len() - index - 1) as u64,
             skills,
         })
+    }
+
+    /// Both sides of a purchase are played as well as the player did when it was made.
+    fn practise(&mut self, practice_ms: u64) -> Result<()> {
+        if self.player.learner.is_some() {
+            self.last_played = None;
+        }
+        self.player.practise(practice_ms)
     }
 
     fn take_with_free_ones(&mut self, skill: usize) -> Vec<usize> {
@@ -121,7 +130,7 @@ impl<'a> Appraiser<'a> {
         };
         let mut progress = self.variant.progress_after(&career[..=index]);
         progress.unlocked.retain(&mut is_kept);
-        let mut without = Career::new(self.variant, progress);
+        let mut without = Career::new(self.variant, progress).resumed_at(career[index].career.elapsed_ms);
 
         let rest = &career[index + 1..];
         let mut falls_without = Vec::new();

@@ -31,9 +31,16 @@ impl Career {
         }
     }
 
+    /// Has it start so far into a career, which is what a player who learns has practised.
+    pub(crate) fn resumed_at(mut self, elapsed_ms: u64) -> Self {
+        self.standing.elapsed_ms = elapsed_ms;
+        self
+    }
+
     /// Plays its next run on a seed, and pays it. Gives the setup of that run.
     pub(crate) fn play(&mut self, player: &mut ActivePlayer, seed: u64) -> Result<Setup> {
         let setup = self.state.next_setup().with_seed(seed);
+        player.practise(self.standing.elapsed_ms)?;
         self.settle(setup.clone(), player.play(setup.clone())?);
         Ok(setup)
     }
@@ -83,7 +90,7 @@ impl Variant {
         let member = self.mix.draw(first_seed);
         let mut player = self.new_player(member, cache)?;
         let seeds = seeds::from_first(first_seed).take(max_runs as usize);
-        let is_over = |runs: &[Run]| Moment::after(runs).ends(length);
+        let is_over = |runs: &[Run]| self.is_over(member, length, runs);
         let mut played =
             Played::from(self.career_of(&mut player, self.policy_of(member, cache)?, seeds, is_over)?);
         if !is_over(&played.runs) {
@@ -117,13 +124,13 @@ impl Variant {
         Ok(career.runs)
     }
 
-    /// Records the career that starts on a seed. It is the one that a campaign plays there. `policy_name` is how its
-    /// policy was asked for.
+    /// Records the career that starts on a seed. It is the one that a campaign plays there, but that its player
+    /// never quits. `policy_name` is how its policy was asked for, if one was.
     pub fn record_career(
         &self,
         first_seed: u64,
         runs: u64,
-        policy_name: &str,
+        policy_name: Option<&str>,
         boards: bool,
     ) -> Result<replay::Career> {
         let (tree, pause_ms) = (self.balance.tree(), self.balance.between_runs_ms());
@@ -139,6 +146,7 @@ impl Variant {
         let mut now = Moment::default();
         for seed in seeds::from_first(first_seed).take(runs as usize) {
             let mut tape = Tape::new().boards(boards);
+            player.practise(now.ms)?;
             let game = player.play_up_to(recorder.next_setup(), Self::WHOLE_GAME, &mut tape)?;
             let replay = tape.finish(game);
             let fit = now.run;
@@ -154,7 +162,8 @@ impl Variant {
             }
         }
         let mut career = recorder.into_career();
-        career.set_model(self.model_note(member, Some(policy_name)));
+        let own = Some(self.mix.members[member].profile.policy.as_str()).filter(|name| !name.is_empty());
+        career.set_model(self.model_note(member, 0, policy_name.or(own).or(Some("cheapest"))));
         Ok(career)
     }
 

@@ -104,6 +104,11 @@ impl<'a> Harness<'a> {
         Self { stop, ..self }
     }
 
+    /// One that stops with it and shares its cache, for games that its source knows nothing of.
+    pub(crate) fn apart(&self) -> Harness<'static> {
+        Harness::new(self.cache.clone(), &|_| ()).stopped_by(self.stop.clone())
+    }
+
     /// An error if it has been stopped.
     pub(crate) fn check_running(&self) -> Result<()> {
         if self.stop.load(Ordering::Relaxed) { Err(error!("the run was stopped")) } else { Ok(()) }

@@ -115,7 +115,7 @@ impl Lineup<'_> {
             let seed = self.first_seed(unit);
             match (self.unit, variant.career_runs) {
                 (SampleUnit::Game, None) => {
-                    let GameSpec { setup, member } = variant.game_spec(seed);
+                    let GameSpec { setup, member, .. } = variant.game_spec(seed);
                     Ok(vec![bench.play((index, member), setup, || variant.new_player(member, cache))?].into())
                 }
                 // Of such a career only the appraisals are wanted.
@@ -162,7 +162,9 @@ impl Lineup<'_> {
         let is_whole = match self.unit {
             SampleUnit::Game => runs.len() == usize::from(variant.career_runs.is_none()),
             SampleUnit::Career(length) => {
-                (1..=runs.len()).find(|&count| Moment::after(&runs[..count]).ends(length)) == Some(runs.len())
+                let member = variant.mix.draw(self.first_seed(self.place_of(cell).0));
+                (1..=runs.len()).find(|&count| variant.is_over(member, length, &runs[..count]))
+                    == Some(runs.len())
             }
             SampleUnit::Row { .. } => runs.is_empty() && row.is_some(),
         };
@@ -209,9 +211,12 @@ impl Lineup<'_> {
                 .take(runs)
                 .map(|seed| career.step(&mut player, policy, seed))
                 .try_collect()?;
-            found.extend(
-                places.iter().map(|place| GameSpec { setup: setups[place.run as usize - 1].clone(), member }),
-            );
+            let game_after = |earlier: usize| GameSpec {
+                setup: setups[earlier].clone(),
+                member,
+                practice_ms: Moment::after(&career.runs[..earlier]).ms,
+            };
+            found.extend(places.iter().map(|place| game_after(place.run as usize - 1)));
         }
         Ok(found)
     }

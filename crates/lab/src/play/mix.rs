@@ -2,11 +2,11 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::Profile;
-use bottomwell_document::{Result, unknown};
-
+use bottomwell_document::{Error, Result, join_key, unknown};
 use bottomwell_results::Dealing;
+use itertools::Itertools;
 
-use super::{NamedFactory, RandomStream, seeds};
+use super::{NamedFactory, Policy, RandomStream, learning::Course, seeds};
 use crate::stats::Stratum;
 
 /// The fraction of the golden ratio, out of 2 to the 64th. Steps of this size cover a circle more evenly than any other.
@@ -19,12 +19,46 @@ pub(crate) struct Member {
     /// It is not open to change, since cached runs are filed under it.
     pub(super) profile: Profile,
     pub(crate) external: Option<NamedFactory>,
+    /// How it improves, if it does. Only our own players can.
+    pub(super) course: Option<Course>,
+    /// How it shops unless another policy is asked for.
+    pub(super) policy: Policy,
 }
 
 impl Member {
     /// Of an external player, only the pace is used.
     pub(crate) fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// Its profile after some time of a career.
+    pub(crate) fn profile_after(&self, practice_ms: u64) -> Profile {
+        let learnt = self.course.as_ref().map(|it| it.profile_at(it.share_after(practice_ms)));
+        learnt.unwrap_or_else(|| self.profile.clone())
+    }
+
+    /// The fastest pace that it can come to.
+    pub(super) fn greatest_pps(&self) -> f64 {
+        self.course.as_ref().map_or(0.0, |course| course.to.pps).max(self.profile.pps)
+    }
+
+    /// None if no player has the name.
+    fn named(name: &str, weight: u64, balance: &Balance, externals: &[NamedFactory]) -> Result<Option<Self>> {
+        let external = externals.iter().find(|external| external.name == name).cloned();
+        let profile = balance.player(name).or_else(|| external.as_ref().and(balance.player("average")));
+        let Some(profile) = profile else { return Ok(None) };
+        let in_its_policy =
+            |error: Error| error.within(&format!("in `{}.policy`", join_key("players", name)));
+        let policy = (!profile.policy.is_empty()).then(|| Policy::parse(&profile.policy, balance.tree()));
+        let policy = policy.transpose().map_err(in_its_policy)?;
+        Ok(Some(Self {
+            name: name.into(),
+            weight,
+            course: Course::of(profile, balance)?.filter(|_| external.is_none()),
+            policy: policy.filter(|policy| *policy != Policy::Own).unwrap_or(Policy::Cheapest),
+            profile: profile.clone(),
+            external,
+        }))
     }
 }
 
@@ -39,18 +73,13 @@ pub(crate) struct PlayerMix {
 impl PlayerMix {
     /// The player or the crowd with this name.
     pub(crate) fn named(name: &str, balance: &Balance, externals: &[NamedFactory]) -> Result<Self> {
-        let member = |(name, weight): (&str, u64)| {
-            let external = externals.iter().find(|external| external.name == name).cloned();
-            let profile =
-                balance.player(name).or_else(|| external.as_ref().and(balance.player("average")))?;
-            Some(Member { name: name.into(), weight, profile: profile.clone(), external })
-        };
+        let member = |(name, weight): (&str, u64)| Member::named(name, weight, balance, externals);
         if let Some(crowd) = balance.crowd(name)
             && externals.iter().all(|external| external.name != name)
         {
             let playing = crowd.members().filter(|(_, weight)| *weight > 0);
             return Ok(Self {
-                members: playing.filter_map(member).collect(),
+                members: playing.map(member).flatten_ok().try_collect()?,
                 is_crowd: true,
                 dealing: Dealing::Even,
             });
@@ -60,7 +89,7 @@ impl PlayerMix {
             unknown("player", name, known.chain(externals.iter().map(|external| external.name.as_str())))
         };
         Ok(Self {
-            members: vec![member((name, 1)).ok_or_else(nobody)?],
+            members: vec![member((name, 1))?.ok_or_else(nobody)?],
             is_crowd: false,
             dealing: Dealing::Even,
         })
@@ -86,6 +115,11 @@ impl PlayerMix {
     /// Each member's name and weight, which decide who plays a seed.
     pub(crate) fn shares(&self) -> impl Iterator<Item = (&str, u64)> {
         self.members.iter().map(|member| (member.name.as_str(), member.weight))
+    }
+
+    /// The index of the member with the greatest weight.
+    pub(crate) fn commonest(&self) -> usize {
+        self.members.iter().position_max_by_key(|member| member.weight).unwrap_or(0)
     }
 
     pub(crate) fn total_weight(&self) -> u64 {

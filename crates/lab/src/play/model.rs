@@ -37,12 +37,12 @@ impl Model {
 }
 
 impl Variant {
-    /// The note of one of its members. None if that is not one of our players.
-    pub(super) fn model_note(&self, member: usize, policy: Option<&str>) -> Option<Json> {
+    /// The note of one of its members, after some time of a career. None if that is not one of our players.
+    pub(super) fn model_note(&self, member: usize, practice_ms: u64, policy: Option<&str>) -> Option<Json> {
         let member = &self.mix.members[member];
         let model = Model {
             name: member.name.clone(),
-            profile: member.profile.clone(),
+            profile: member.profile_after(practice_ms),
             policy: policy.map(String::from),
         };
         member.external.is_none().then(|| json!(model))

@@ -1,16 +1,31 @@
 //! Whoever is at the keys.
 
-use bottomwell_bots::{Bot, Driver, Unbounded};
-use bottomwell_core::{Game, Listener, Setup};
+use bottomwell_bots::{Bot, Driver, Profile, Unbounded};
+use bottomwell_core::{Game, Listener, Ruleset, Setup};
 use bottomwell_document::{Error, Result};
 use bottomwell_replay::{Replay, Tape};
 
-use super::{ExternalPlayer, NamedFactory, Run, cache::CachedRuns, listener::RunListener};
+use super::{
+    ExternalPlayer, NamedFactory, Run, RunCache,
+    cache::{CachedRuns, Scope},
+    learning::Course,
+    listener::RunListener,
+};
 
 pub(crate) struct ActivePlayer {
     pub(super) hands: Hands,
     /// The time that it takes between two runs.
     pub(super) pause_ms: u64,
+    pub(super) learner: Option<Box<Learner>>,
+}
+
+/// What a player who learns needs to get new hands.
+pub(super) struct Learner {
+    pub(super) course: Course,
+    /// The share of the course that its hands have gone.
+    pub(super) share: f64,
+    pub(super) rules: Ruleset,
+    pub(super) cache: RunCache,
 }
 
 pub(super) enum Hands {
@@ -19,7 +34,26 @@ pub(super) enum Hands {
     External(Box<dyn ExternalPlayer>, NamedFactory),
 }
 
+impl Hands {
+    pub(super) fn of_bot(profile: &Profile, cache: &RunCache, scope: impl FnOnce() -> Scope) -> Result<Self> {
+        Ok(Self::Ours(Bot::new(profile).map_err(Error::new)?.into(), cache.part_for(scope)))
+    }
+}
+
 impl ActivePlayer {
+    /// Has it play as it does after some time of a career.
+    pub(crate) fn practise(&mut self, practice_ms: u64) -> Result<()> {
+        let Some(Learner { course, share, rules, cache }) = self.learner.as_deref_mut() else {
+            return Ok(());
+        };
+        if *share != course.share_after(practice_ms) {
+            *share = course.share_after(practice_ms);
+            let profile = course.profile_at(*share);
+            self.hands = Hands::of_bot(&profile, cache, || Scope::of(&profile, rules))?;
+        }
+        Ok(())
+    }
+
     /// Plays a whole game, unless it has that in its cache.
     pub(crate) fn play(&mut self, setup: Setup) -> Result<Run> {
         Unbounded::check(&setup).map_err(Error::new)?;

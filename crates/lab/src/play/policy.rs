@@ -9,7 +9,9 @@ use super::{Moment, RandomStream, split_names};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Policy {
+    /// Stands for the `policy` of each player, or else [`Policy::Cheapest`].
     #[default]
+    Own,
     Cheapest,
     Random,
     /// These ids in this order, once for each rank, saving up for each, and then nothing.
@@ -73,6 +75,7 @@ impl Policy {
             "random" => Ok(Self::Random),
             "none" => Ok(Self::InOrder(Vec::new())),
             // A stored tree may have a branch or a skill of this name.
+            "own" if in_branch.is_empty() && tree.get(text).is_none() => Ok(Self::Own),
             "bestpayback" if in_branch.is_empty() && tree.get(text).is_none() => Ok(Self::BestPayback),
             _ if in_branch.is_empty() => Self::parse_order(text, tree),
             _ => Ok(Self::First(ids(tree.with_prerequisites(in_branch)))),
@@ -141,7 +144,7 @@ impl Policy {
         let for_sale = || (0..tree.skills().len()).filter(is_for_sale);
         let cheapest = || for_sale().min_by_key(|&skill| shelf.price(skill));
         match self {
-            Self::Cheapest | Self::BestPayback => cheapest(),
+            Self::Own | Self::Cheapest | Self::BestPayback => cheapest(),
             Self::First(ids) => {
                 let listed = for_sale().filter(|&skill| ids.contains(&tree.skills()[skill].id));
                 listed.min_by_key(|&skill| shelf.price(skill)).or_else(cheapest)

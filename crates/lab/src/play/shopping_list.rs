@@ -29,11 +29,21 @@ const LEAST_INCOME: f64 = 0.01;
 const RACES: u64 = 24;
 
 impl Variant {
+    /// The policy that is asked for or, if none is, a member's own.
+    pub(crate) fn policy_asked_of(&self, member: usize) -> &Policy {
+        if self.choice.policy == Policy::Own { &self.mix.members[member].policy } else { &self.choice.policy }
+    }
+
+    /// The members who are to buy by `best_payback`.
+    pub(crate) fn list_makers(&self) -> impl Iterator<Item = usize> {
+        (0..self.mix.members.len()).filter(|&member| *self.policy_asked_of(member) == Policy::BestPayback)
+    }
+
     /// How a member of its mix of players shops. Threads that ask at once would each work that out, so
     /// [`Lineup::prepare`](super::Lineup::prepare) asks first.
     pub(crate) fn policy_of(&self, member: usize, cache: &RunCache) -> Result<&Policy> {
-        if self.choice.policy != Policy::BestPayback {
-            return Ok(&self.choice.policy);
+        if *self.policy_asked_of(member) != Policy::BestPayback {
+            return Ok(self.policy_asked_of(member));
         }
         let work_out = || {
             let mut shopper = Shopper::new(self, member, cache)?;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bottomwell_balance::Balance;
-use bottomwell_bots::{Bot, Unbounded, Weights};
+use bottomwell_bots::{Profile, Unbounded, Weights};
 use bottomwell_core::{Modifiers, Progress, Rules, Setup, Skill, SkillTree};
 use bottomwell_document::{Error, Result, bail, error};
 use bottomwell_replay::{Replay, Tape};
@@ -11,7 +11,9 @@ use bottomwell_results::Dealing;
 use serde_json::json;
 
 use super::{
-    ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache, cache::Scope, player::Hands,
+    ActivePlayer, Member, NamedFactory, PlayerMix, Policy, Run, RunCache,
+    cache::Scope,
+    player::{Hands, Learner},
 };
 use crate::limits::MAX_PIECES;
 
@@ -28,7 +30,7 @@ pub(crate) struct PlayerChoice {
 }
 
 impl PlayerChoice {
-    /// A player or a crowd, or one of the `externals`, who buys the cheapest skill.
+    /// A player or a crowd, or one of the `externals`, who shops in its own way.
     pub(crate) fn of(player: &str, externals: Vec<NamedFactory>) -> Self {
         Self {
             player: player.into(),
@@ -46,6 +48,8 @@ pub struct GameSpec {
     pub(crate) setup: Setup,
     /// Who plays it, as an index into the variant's mix of players.
     pub(crate) member: usize,
+    /// How long that player's career has lasted before it.
+    pub(crate) practice_ms: u64,
 }
 
 /// A balance, a player, and the progress that the player starts with.
@@ -118,6 +122,13 @@ impl Variant {
         Ok(Self::new(&self.label, balance, start, self.choice.clone())?.valuing_skills(self.values_skills))
     }
 
+    /// A copy in the same place, with each player of its balance changed.
+    pub(crate) fn with_players(&self, change: impl Fn(&Profile) -> Profile) -> Result<Self> {
+        let balance = self.balance.with_players(change).ok_or_else(|| error!("a player is not allowed"))?;
+        let changed = self.altered(balance, self.start.clone())?;
+        Ok(Self { career_runs: self.career_runs, ..changed.placed(self.values.clone(), self.baseline) })
+    }
+
     /// A copy that shops in another way.
     pub(crate) fn shopping_by(&self, policy: Policy) -> Self {
         Self { choice: PlayerChoice { policy, ..self.choice.clone() }, ..self.clone() }
@@ -156,7 +167,7 @@ impl Variant {
 
     /// Its single game on a seed.
     pub fn game_spec(&self, seed: u64) -> GameSpec {
-        GameSpec { setup: self.setup(seed), member: self.mix.draw(seed) }
+        GameSpec { setup: self.setup(seed), member: self.mix.draw(seed), practice_ms: 0 }
     }
 
     fn member(&self, game_spec: &GameSpec) -> &Member {
@@ -168,7 +179,9 @@ impl Variant {
         self.mix == other.mix
             && self.balance.between_runs_ms() == other.balance.between_runs_ms()
             && self.what_matters(careers) == other.what_matters(careers)
-            && (!careers || self.balance.tree() == other.balance.tree())
+            && (!careers
+                || self.balance.tree() == other.balance.tree()
+                    && self.balance.least_between_runs_ms() == other.balance.least_between_runs_ms())
     }
 
     fn what_matters(&self, careers: bool) -> (Rules, Modifiers) {
@@ -189,7 +202,12 @@ impl Variant {
             loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
         }
         let deadline = Setup::new(rules, loadout, 0).deadline();
-        let pps = self.mix.members.iter().map(|member| member.profile.pps).fold(0.0, f64::max);
+        let pps = self
+            .mix
+            .members
+            .iter()
+            .map(|it| if careers { it.greatest_pps() } else { it.profile.pps })
+            .fold(0.0, f64::max);
         let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * pps / 1000.0) as u64);
         match rules.timing.piece_limit {
             0 => by_time,
@@ -224,25 +242,35 @@ impl Variant {
 
     /// A player for one of its members. It must be given only setups of this variant's rules.
     pub(crate) fn new_player(&self, member: usize, cache: &RunCache) -> Result<ActivePlayer> {
-        let Member { profile, external, .. } = &self.mix.members[member];
+        let Member { profile, external, course, .. } = &self.mix.members[member];
         let hands = match external {
             Some(external) => Hands::External(external.factory.new_player(profile)?, external.clone()),
-            None => Hands::Ours(
-                Bot::new(profile).map_err(Error::new)?.into(),
-                cache.part_for(|| self.scope(member).clone()),
-            ),
+            None => Hands::of_bot(profile, cache, || self.scope(member).clone())?,
         };
-        Ok(ActivePlayer { hands, pause_ms: self.balance.between_runs_ms() })
+        let learner = |course| Learner {
+            course,
+            share: 0.0,
+            rules: self.balance.rules().clone(),
+            cache: cache.clone(),
+        };
+        let learner = course.clone().map(learner).map(Box::new);
+        Ok(ActivePlayer { hands, pause_ms: self.balance.between_runs_ms(), learner })
+    }
+
+    /// Whoever plays a game, as far as it has learnt by then.
+    fn player_of(&self, game_spec: &GameSpec, cache: &RunCache) -> Result<ActivePlayer> {
+        let mut player = self.new_player(game_spec.member, cache)?;
+        player.practise(game_spec.practice_ms).map(|()| player)
     }
 
     pub(crate) fn play(&self, game_spec: GameSpec, cache: &RunCache) -> Result<Run> {
-        self.new_player(game_spec.member, cache)?.play(game_spec.setup)
+        self.player_of(&game_spec, cache)?.play(game_spec.setup)
     }
 
     /// Records a game, stopping it after `max_locks` if it lasts longer.
     pub fn record(&self, game_spec: &GameSpec, max_locks: u64, boards: bool) -> Result<Replay> {
         let mut tape = Tape::new().boards(boards);
-        let mut player = self.new_player(game_spec.member, &RunCache::default())?;
+        let mut player = self.player_of(game_spec, &RunCache::default())?;
         let game = player.play_up_to(game_spec.setup.clone(), max_locks, &mut tape)?;
         let is_cut = game.end().is_none();
         let mut replay = tape.finish(game);
@@ -253,7 +281,7 @@ impl Variant {
         if is_cut {
             replay.set_note("cut", &format!("only the first {max_locks} locks of a longer game"));
         } else {
-            replay.set_model(self.model_note(game_spec.member, None));
+            replay.set_model(self.model_note(game_spec.member, game_spec.practice_ms, None));
         }
         Ok(replay)
     }

@@ -1,6 +1,6 @@
 //! A player for each person of a playtest, and the balance file that holds them.
 
-use bottomwell_balance::{Balance, HABITS, MAX_PLAYERS};
+use bottomwell_balance::{Balance, MAX_PLAYERS, habits_turned_off};
 use bottomwell_document::{PathText, Result, bail, free_name, printable, toml_file};
 use bottomwell_people::{Fitted, LEAST_PLACEMENTS, Playtest, Recorded, Yardstick, fit};
 use bottomwell_replay::Replay;
@@ -73,10 +73,8 @@ impl People {
         let player = |person: &Person| {
             let mut keys = json!({ "like": person.fitted.nearest });
             // A habit that is off is written too, so that nothing is taken from `like` or its later edits.
-            for habit in HABITS {
-                keys[habit] = 0.into();
-            }
-            for (key, value) in json!(person.fitted.profile).as_object().into_iter().flatten() {
+            let tables = [habits_turned_off(), json!(person.fitted.profile)];
+            for (key, value) in tables.iter().filter_map(Json::as_object).flatten() {
                 keys[key] = value.clone();
             }
             (person.player.clone(), keys)

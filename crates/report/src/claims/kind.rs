@@ -62,6 +62,15 @@ kinds! {
     Stall,
     /// The policy `best_payback` buys the cheapest skill instead.
     Fallback,
+    /// What the designer assumes of how players learn, quit and shop.
+    Assumptions,
+    /// Who quits, when, and what they wait for.
+    Quits,
+
+    /// The range of the headlines under weaker and stronger players.
+    ModelRange,
+    /// Which checks keep their verdicts under those players.
+    ModelVerdicts,
 
     /// The best and the worst buy.
     Buys,
@@ -78,10 +87,14 @@ kinds! {
     Flaws,
     /// A tactic that beats honest play, or may.
     Exploit,
-    /// No tactic was found to.
+    /// No tactic was found to, and how near the best came.
     NoExploit,
     /// Walls and skills that cannot be had.
     DeadEnds,
+    /// A purchase, or a wall's first break, that comes after a long lull.
+    Grind,
+    /// A wall's buff that lowers the income of the next run.
+    HarmfulReward,
     /// The best and the worst order of purchases.
     Orders,
     /// The purchases that every good order needs.

@@ -30,7 +30,7 @@ pub(crate) trait Statement: Serialize {
 /// How much a claim asks of a designer, from the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Weight {
-    /// An exploit or a dead end.
+    /// An exploit, a dead end, a grind or a harmful reward.
     Flaw,
     Fail,
     Unclear,

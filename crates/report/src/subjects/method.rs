@@ -42,7 +42,7 @@ const METHODS: [(&str, &str); 10] = [
     (
         "Exploits",
         "A tactic is played with the player’s own hands, on the same seeds as honest play, and on other seeds than \
-         those that it was chosen on. It is an exploit if its whole interval lies above 1.1 times honest income.",
+         those that it was chosen on, at the usual pause between runs and at the quickest. It is an exploit if its whole interval lies above 1.1 times honest income.",
     ),
     (
         "Verdicts",

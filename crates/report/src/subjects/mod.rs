@@ -15,6 +15,7 @@ mod moved;
 mod parts;
 mod people;
 mod prices;
+mod robustness;
 mod runs;
 mod sensitivity;
 mod skills;
@@ -43,12 +44,15 @@ fn sections<'a>(experiment: &'a ExperimentView<'a>) -> Result<Vec<Section>> {
     Ok(vec![
         audit::exploits(experiment),
         audit::dead_ends(experiment),
+        audit::grinds(experiment),
+        audit::rewards(experiment),
         audit::orders(experiment),
         sensitivity::section(experiment),
         keys::section(experiment),
         summary::section(experiment),
         moved::section(experiment),
         careers::section(experiment),
+        robustness::section(experiment),
         skills::section(experiment),
         walls::section(experiment),
         runs::section(experiment),

@@ -120,6 +120,7 @@ impl<'a> Naming<'a> {
                 brief_label(&format!("skills={list}"), list, &self.loadouts).replacen('=', " ", 1)
             }
             (Axis::Policy, "none") => "buying nothing".into(),
+            (Axis::Policy, "own") => "shopping by the players’ own policies".into(),
             (Axis::Policy, "random") => "buying at random".into(),
             (Axis::Policy, policy) => {
                 format!("buying {} first", shortened(&policy.replace('_', " "), LONGEST_POLICY))

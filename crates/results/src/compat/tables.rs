@@ -14,7 +14,7 @@ struct AddedColumns {
     cell: &'static str,
 }
 
-const ADDED_COLUMNS: [AddedColumns; 6] = [
+const ADDED_COLUMNS: [AddedColumns; 7] = [
     // Nothing that these count could happen under the rules of the time.
     AddedColumns {
         version: 2,
@@ -77,6 +77,12 @@ const ADDED_COLUMNS: [AddedColumns; 6] = [
         version: 5,
         files: &["milestones.csv"],
         prefixes: &["reached_rate_p_value", "reached_rate_changed", "paired_"],
+        cell: "",
+    },
+    AddedColumns {
+        version: 5,
+        files: &["clock.csv", "wall_summary.csv", "member_walls.csv", "exploits.csv"],
+        prefixes: &["playing_rate", "tries", "pause_ms", "spared_wall"],
         cell: "",
     },
 ];

@@ -33,6 +33,12 @@ pub enum Metric {
     LongestPurchaseGapMinutes,
     /// The runs of a career after its last purchase, if it buys the whole tree.
     RunsWithNothingLeft,
+    /// The minutes up to each visit to the shop that buys something, from the last such visit or the start.
+    PurchaseGap,
+    /// The share of careers whose player gives up.
+    QuitRate,
+    /// The runs of a career that reach the wall with this id, up to the one that first breaks it.
+    Tries(String),
     /// A figure of the wall with this id.
     Wall(String, WallMeasure),
     /// A figure of the skill, wall or goal with this id, as a moment of a career.
@@ -49,7 +55,8 @@ pub enum Metric {
     Skill(String, SkillMeasure),
     /// What an audit found.
     Audit(AuditMeasure),
-    /// This percentile of another metric's values in single games, or in whole careers.
+    /// This percentile of another metric's values in single games, or in whole careers. That of
+    /// [`Metric::PurchaseGap`] is over all the gaps of all careers.
     Percentile(Box<Metric>, u64),
 }
 
@@ -116,6 +123,7 @@ words! {
         Earned = "earned_mean",
         SkillsOwned = "skills_owned_mean",
         WallsBroken = "walls_broken_mean",
+        Playing = "playing_rate",
     }
 }
 
@@ -128,7 +136,7 @@ words! {
         OrderAdvantage = "order_advantage",
         /// The number of walls and skills that cannot be had.
         DeadEnds = "dead_ends",
-        /// The number of skills that surely lower income.
+        /// The number of skills, and of walls' rewards, that surely lower income.
         Traps = "traps",
     }
 }
@@ -200,6 +208,8 @@ impl Metric {
             Self::LongestPurchaseGap,
             Self::LongestPurchaseGapMinutes,
             Self::RunsWithNothingLeft,
+            Self::PurchaseGap,
+            Self::QuitRate,
         ])
     }
 
@@ -234,6 +244,8 @@ impl Metric {
             Self::Rows(RowMeasure::Ore | RowMeasure::Coins | RowMeasure::Holes) => Unit::Amount,
             Self::TopOutRate
             | Self::Rows(_)
+            | Self::QuitRate
+            | Self::Clock(_, ClockMeasure::Playing)
             | Self::Wall(
                 _,
                 WallMeasure::BreakRate | WallMeasure::BreakRateIfReached | WallMeasure::ReachedRate,

@@ -17,7 +17,7 @@ words! {
         Walls = "walls",
         Milestones = "milestones",
         Economy = "economy",
-Clock = "clock",
+        Clock = "clock",
         Skills = "skills",
     }
 }
@@ -145,7 +145,10 @@ impl FromStr for Metric {
             })
         };
         let in_table: Vec<_> = match parts.table {
-            MetricTable::Walls => WallMeasure::ALL.iter().map(|&it| Self::Wall(id.clone(), it)).collect(),
+            MetricTable::Walls => {
+                let of_runs = WallMeasure::ALL.iter().map(|&it| Self::Wall(id.clone(), it));
+                of_runs.chain([Self::Tries(id.clone())]).collect()
+            }
             MetricTable::Skills => SkillMeasure::ALL.iter().map(|&it| Self::Skill(id.clone(), it)).collect(),
             MetricTable::Milestones => {
                 use MilestoneMeasure::{ByMinute, ByRun, Minutes, ReachedRate, Run};
@@ -200,6 +203,9 @@ impl Metric {
             Self::LongestPurchaseGap => "longest_purchase_gap".into(),
             Self::LongestPurchaseGapMinutes => "longest_purchase_gap_min".into(),
             Self::RunsWithNothingLeft => "runs_with_nothing_left".into(),
+            Self::PurchaseGap => "gap_min".into(),
+            Self::QuitRate => "quit_rate".into(),
+            Self::Tries(_) => "tries".into(),
             Self::Wall(_, measure) => measure.name().into(),
             Self::Milestone(_, MilestoneMeasure::ReachedRate) => "reached_rate".into(),
             Self::Milestone(_, MilestoneMeasure::ByRun(run)) => format!("by_run_{run}"),
@@ -224,16 +230,18 @@ impl Metric {
 impl fmt::Display for Metric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = match self {
-            Self::Wall(id, _) => join_key("walls", id),
+            Self::Wall(id, _) | Self::Tries(id) => join_key("walls", id),
             Self::Milestone(id, _) => join_key("milestones", id),
             Self::Skill(id, _) => join_key("skills", id),
             Self::Economy(run, _) => format!("economy.{run}"),
             Self::IncomeGrowth(from, to) => format!("economy.{from}..{to}"),
             Self::Clock(minute, _) => format!("clock.{minute}"),
             Self::ClockGrowth(from, to) => format!("clock.{from}..{to}"),
-            Self::LongestPurchaseGap | Self::LongestPurchaseGapMinutes | Self::RunsWithNothingLeft => {
-                "career".into()
-            }
+            Self::LongestPurchaseGap
+            | Self::LongestPurchaseGapMinutes
+            | Self::RunsWithNothingLeft
+            | Self::QuitRate => "career".into(),
+            Self::PurchaseGap => "purchases".into(),
             Self::Audit(_) => "audit".into(),
             Self::Percentile(inner, _) => inner.to_string(),
             _ => return f.write_str(&self.column()),

@@ -28,6 +28,7 @@ words! {
         Coins = "coins",
         Walls = "walls",
         Charges = "charges",
+        SpareWall = "spare_wall",
     }
 }
 
@@ -78,6 +79,10 @@ row! {
         games: u64,
         skills_owned: u64,
         walls_broken: u64,
+        /// The pause between runs at which it does best against honest play. Both incomes are at this pause.
+        pause_ms: Option<u64>,
+        /// The wall that it leaves standing, if it spares one.
+        spared_wall: String,
     }
 }
 
@@ -146,7 +151,7 @@ impl Needed {
 }
 
 words! {
-    /// What cannot be had.
+    /// What cannot be had, or only after a grind.
     DeadEndKind {
         Wall = "wall",
         Skill = "skill",
@@ -161,4 +166,40 @@ row! {
         id: String,
         cause: String,
     }
+}
+
+row! {
+    /// A row of `rewards.csv`: what a wall's buff does to the next run, at the stage at which it does worst.
+    #[derive(Serialize, Deserialize)]
+    RewardValue {
+        wall: String,
+        run: u64,
+        income_per_min: f64,
+        without_per_min: f64,
+        /// The first of those over the second.
+        ratio: Estimate,
+        trap: Option<bool>,
+        games: u64,
+    }
+}
+
+row! {
+    /// A row of `grinds.csv`: a purchase, or the first break of a wall, that comes only after a long lull.
+    #[derive(Serialize, Deserialize)]
+    Grind {
+        kind: DeadEndKind,
+        id: String,
+        /// The rank of a skill, from 1.
+        rank: Option<u64>,
+        price: Option<u64>,
+        /// How long the median career goes with no purchase and no first break before it.
+        minutes: f64,
+        /// Whether that career was still waiting when it was stopped.
+        at_least: Option<bool>,
+    }
+}
+
+impl Grind {
+    /// A lull is a grind if it lasts more than this many minutes.
+    pub const LIMIT_MINUTES: f64 = 30.0;
 }

@@ -72,7 +72,8 @@ impl Row for Economy {
 }
 
 row! {
-    /// A row of `clock.csv`. Each estimate is a mean over the careers that lasted so long.
+    /// A row of `clock.csv`. Each estimate is a mean over the careers that lasted so long, or would have if their
+    /// players had not quit.
     Minute {
         minute: u64,
         n: u64,
@@ -81,6 +82,24 @@ row! {
         earned_mean: Estimate,
         skills_owned_mean: Estimate,
         walls_broken_mean: Estimate,
+        playing_rate: Estimate,
+    }
+}
+
+row! {
+    /// A row of `quits.csv`: the careers that one player gave up while it waited for the same things.
+    Quit {
+        member: String,
+        /// The skill that it was saving for, if any.
+        skill: String,
+        price: Option<u64>,
+        /// The shallowest wall that it had never broken, if any.
+        wall: String,
+        careers: u64,
+        /// Of all that player's careers.
+        share: Estimate,
+        minutes_p50: f64,
+        wallet_p50: u64,
     }
 }
 

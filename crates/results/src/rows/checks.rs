@@ -40,6 +40,33 @@ row! {
     }
 }
 
+row! {
+    /// A row of `robustness.csv`: one figure, as the players give it and as weaker and stronger ones do.
+    Robustness {
+        metric: String,
+        /// The name of its check. It is empty for a headline.
+        check: String,
+        against: String,
+        value: f64,
+        weaker: f64,
+        stronger: f64,
+        /// The least and the greatest of the three. A figure that too few careers get to has no greatest.
+        low: f64,
+        high: f64,
+        /// Those of a check.
+        verdict: String,
+        weaker_verdict: String,
+        stronger_verdict: String,
+    }
+}
+
+impl Robustness {
+    /// By how many percent the weaker and the stronger players differ in pace.
+    pub const PACE_PERCENT: u64 = 10;
+    /// By how many percent they differ in wavering.
+    pub const WAVERING_PERCENT: u64 = 25;
+}
+
 impl Checked {
     /// Its value and its verdict.
     pub fn reading(&self) -> Reading {

@@ -15,10 +15,12 @@ mod runs;
 mod summary;
 mod walls;
 
-pub use audit::{DeadEnd, DeadEndKind, Exploit, LeaveKind, Needed, Order, TacticKind, TacticVerdict};
-pub use careers::{Economy, Fallback, Milestone, MilestoneKind, Minute};
+pub use audit::{
+    DeadEnd, DeadEndKind, Exploit, Grind, LeaveKind, Needed, Order, RewardValue, TacticKind, TacticVerdict,
+};
+pub use careers::{Economy, Fallback, Milestone, MilestoneKind, Minute, Quit};
 pub use changes::{KeyChange, Price};
-pub use checks::{Checked, Verdict};
+pub use checks::{Checked, Robustness, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;
 pub use people::{

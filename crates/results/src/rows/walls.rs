@@ -24,6 +24,8 @@ row! {
         median_clear_pieces: Estimate,
         /// Of the break rate.
         against_baseline: Comparison => Comparison::named("break_rate_diff"),
+        /// It has no value in single games.
+        tries: Estimate,
     }
 }
 

@@ -1,6 +1,7 @@
 //! The least edits that make one file give a wanted value.
 
 use bottomwell_balance::REMOVED;
+use bottomwell_balance::habits_turned_off;
 use bottomwell_document::{Node, Part, Value, fold, value_at};
 use serde_json::Value as Json;
 use similar::{Algorithm, capture_diff_slices};
@@ -46,10 +47,10 @@ impl Changes {
         spelling: Spelling,
     ) -> Vec<Edit> {
         let mut changes = Self { spelling, edits: Vec::new() };
-        let is_of_a_player = path.len() > 2 && path[0].name() == "players";
+        let habit = (path.len() > 2 && path[0].name() == "players").then(|| &path[2..]);
         let is_there = place.depth == path.len();
         // A player would inherit a habit that is merely left out.
-        match value_at(wanted, path).cloned().or_else(|| is_of_a_player.then(|| 0.into())) {
+        match value_at(wanted, path).cloned().or_else(|| value_at(&habits_turned_off(), habit?).cloned()) {
             Some(new) if is_there => {
                 changes.rewrite(
                     place.node,

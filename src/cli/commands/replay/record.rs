@@ -87,12 +87,7 @@ impl Record {
         let variant = only_variant(&spec, console)?;
         self.check_output(Gate::reading(spec.inputs()))?;
         variant.check_bounded(true)?;
-        let career = variant.record_career(
-            self.seed,
-            runs,
-            self.policy.as_deref().unwrap_or("cheapest"),
-            self.boards,
-        )?;
+        let career = variant.record_career(self.seed, runs, self.policy.as_deref(), self.boards)?;
         let Some(path) = &self.out else { return console.print(career.to_json()?) };
         career.save(path)?;
         let purchases: usize = career.runs().iter().map(|run| run.bought.len()).sum();

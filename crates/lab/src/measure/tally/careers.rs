@@ -8,10 +8,10 @@ use crate::{
     measure::{
         Milestone, VariantRuns,
         milestone::Reached,
-        terms::{career_value, terms},
+        terms::{career_value, income_of_a_run},
     },
-    play::{Number, SampleUnit, Variant, in_minutes},
-    stats::{Arrivals, Counts, Mean, Sums},
+    play::{Number, Run, SampleUnit, Variant, in_minutes},
+    stats::{Arrivals, Counts, Mean, Stratum, Sums},
 };
 
 /// What is kept of one numbered run, over all careers.
@@ -68,26 +68,31 @@ impl CareerTally {
             return;
         }
         self.careers += 1;
+        let of_baseline = baseline.map(VariantRuns::with_missed_runs).unwrap_or_default();
+        self.add_runs(&career.with_missed_runs(), &of_baseline, career.stratum);
+        self.add_milestones(career, baseline);
+    }
+
+    fn add_runs(&mut self, runs: &[Run], of_baseline: &[Run], stratum: Stratum) {
         let blank = || RunTally { means: vec![Mean::default(); self.measures.len()], ..RunTally::default() };
-        self.economy.resize_with(self.economy.len().max(career.runs.len()), blank);
-        for ((number, tally), run) in (1..).zip(&mut self.economy).zip(career.runs) {
+        self.economy.resize_with(self.economy.len().max(runs.len()), blank);
+        for (tally, run) in self.economy.iter_mut().zip(runs) {
             tally.careers += 1;
-            let income = terms(&Metric::Economy(number, CareerMeasure::Income), career);
-            tally.income.add_dealt(career.stratum, income, [0.0; 2]);
+            tally.income.add_dealt(stratum, income_of_a_run(run), [0.0; 2]);
             tally.money.add(run.numbers[Number::Money]);
             for (mean, measure) in tally.means.iter_mut().zip(self.measures.iter().copied()) {
-                mean.add(career.stratum, career_value(measure, run) as f64);
+                mean.add(stratum, career_value(measure, run) as f64);
             }
         }
-        let pairs = career.runs.iter().zip(baseline.map_or(&[][..], |side| side.runs));
+        let pairs = runs.iter().zip(of_baseline);
         for (tally, (run, other)) in self.economy.iter_mut().zip(pairs) {
             for (mean, measure) in tally.differences.iter_mut().zip(CareerMeasure::COMPARED) {
-                mean.add(
-                    career.stratum,
-                    career_value(measure, run) as f64 - career_value(measure, other) as f64,
-                );
+                mean.add(stratum, career_value(measure, run) as f64 - career_value(measure, other) as f64);
             }
         }
+    }
+
+    fn add_milestones(&mut self, career: VariantRuns<'_>, baseline: Option<VariantRuns<'_>>) {
         let soonest = Reached::after(career);
         let of_baseline = baseline.map_or(soonest, Reached::after);
         let (last_run, last_ms) = (soonest.run.min(of_baseline.run), soonest.ms.min(of_baseline.ms));

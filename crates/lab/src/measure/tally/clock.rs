@@ -1,6 +1,6 @@
 //! Careers, minute by minute.
 
-use bottomwell_results::{ClockMeasure, Length, rows::Minute};
+use bottomwell_results::{ClockMeasure, Length, Metric, rows::Minute};
 
 use crate::{
     limits::{MAX_MINUTES, MAX_VARIANT_RUNS_BY_THE_CLOCK},
@@ -51,7 +51,9 @@ impl ClockTally {
 
     pub(super) fn rows(&self) -> Vec<Minute> {
         let row = |(minute, (n, means)): (u64, &(u64, [Mean; ClockMeasure::ALL.len()]))| {
-            let mean = |measure: ClockMeasure| means[measure as usize].estimate(self.careers, false);
+            let mean = |measure: ClockMeasure| {
+                means[measure as usize].estimate(self.careers, Metric::Clock(minute, measure).is_share())
+            };
             Minute {
                 minute,
                 n: *n,
@@ -60,6 +62,7 @@ impl ClockTally {
                 earned_mean: mean(ClockMeasure::Earned),
                 skills_owned_mean: mean(ClockMeasure::SkillsOwned),
                 walls_broken_mean: mean(ClockMeasure::WallsBroken),
+                playing_rate: mean(ClockMeasure::Playing),
             }
         };
         (1..).zip(&self.minutes).map(row).collect()

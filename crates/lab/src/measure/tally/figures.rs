@@ -66,6 +66,7 @@ impl Tally {
             endings: spread.endings(),
             distributions: bins.iter().flat_map(|bins| bins.rows(spread)).collect(),
             clock: self.clock.rows(),
+            quits: self.quits.rows(variant),
             ranks: skills.ranks(variant),
             ..of_all
         };

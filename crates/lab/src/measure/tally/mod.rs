@@ -6,6 +6,7 @@ mod clock;
 mod depth;
 mod figures;
 mod members;
+mod quits;
 mod skills;
 mod spread;
 mod summary;
@@ -23,6 +24,7 @@ use self::{
     clock::ClockTally,
     depth::DepthTally,
     members::{MemberTally, SummaryTallies},
+    quits::QuitTally,
     spread::Spread,
     summary::MetricTally,
     walls::WallTally,
@@ -46,6 +48,7 @@ pub(crate) struct Tally {
     /// One for each member, if a crowd plays.
     members: Vec<MemberTally>,
     clock: ClockTally,
+    quits: QuitTally,
     depth: DepthTally,
     biomes: BiomeTally,
 
@@ -62,6 +65,7 @@ impl Tally {
             whole: SummaryTallies::new(lineup, index),
             members: members.iter().map(|_| MemberTally::new(lineup, index)).collect(),
             clock: ClockTally::new(lineup),
+            quits: QuitTally::default(),
             depth: DepthTally::default(),
             biomes: BiomeTally::new(&lineup.variants[index]),
 
@@ -72,7 +76,7 @@ impl Tally {
 
     /// Each part takes the units in order, on a thread of its own.
     pub(crate) fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
-        let Self { index, whole, members, clock, depth, biomes, picker, fingerprint } = self;
+        let Self { index, whole, members, clock, quits, depth, biomes, picker, fingerprint } = self;
         let unit = |(number, cells)| Unit {
             own: VariantRuns::of(lineup, cells, *index),
             baseline: lineup.variants[*index].baseline.map(|index| VariantRuns::of(lineup, cells, index)),
@@ -87,6 +91,9 @@ impl Tally {
                 return;
             }
             threads.spawn(|_| each().for_each(|own| clock.add(own)));
+            if lineup.unit.is_career() {
+                threads.spawn(|_| each().for_each(|own| quits.add(own)));
+            }
             threads.spawn(|_| each().for_each(|own| biomes.add(own)));
             threads.spawn(|_| {
                 (batch.first_unit..).zip(each()).for_each(|(unit, own)| picker.add(lineup, unit, own))

@@ -7,7 +7,10 @@ use bottomwell_results::{
 
 use super::summary::comparison;
 use crate::{
-    measure::{VariantRuns, terms::WallTotals},
+    measure::{
+        VariantRuns,
+        terms::{WallTotals, terms},
+    },
     play::{Lineup, Variant, WallEncounter},
     stats::{Fate, Incidence, Step, Sums},
 };
@@ -22,6 +25,8 @@ pub(super) struct WallTally {
     twin: Option<usize>,
     /// One for each measure but the medians.
     ratios: [Sums; WallMeasure::MedianMs as usize],
+    /// Empty unless careers are played.
+    tries: Sums,
     runs: u64,
     broken: u64,
     topped_out: u64,
@@ -64,6 +69,10 @@ impl WallTally {
                 of_other.as_ref().map_or([0.0; 2], |it| it.terms(ratio)),
             );
         }
+        if campaign.is_some() {
+            let tries = Metric::Tries(own.variant.balance.rules().walls[self.wall].id.clone());
+            self.tries.add_dealt(own.stratum, terms(&tries, own), [0.0; 2]);
+        }
         for met in encounters(own, self.wall) {
             match met.fate {
                 Fate::Broken => self.broken += 1,
@@ -98,6 +107,7 @@ impl WallTally {
             median_clear_ms: self.by_ms.median().if_finite(),
             median_clear_pieces: self.by_pieces.median().if_finite(),
             against_baseline: comparison(sums(WallMeasure::BreakRate), true),
+            tries: self.tries.estimate(false),
         }
     }
 

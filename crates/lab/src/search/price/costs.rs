@@ -20,7 +20,7 @@ pub(super) struct Cost {
 /// The costs of the skills that are bought, in the tree's order.
 pub(super) fn fitted(purchases: &[Purchase], mut budgets: Vec<f64>, variant: &Variant) -> Vec<Cost> {
     // Whoever shops by price would take a later purchase first, if it were the cheaper.
-    if !matches!(variant.choice.policy, Policy::InOrder(_)) {
+    if !matches!(variant.policy_asked_of(variant.mix.commonest()), Policy::InOrder(_)) {
         budgets = never_falling(&budgets);
     }
     let cost = |skill: usize| {

@@ -106,7 +106,7 @@ impl BalanceSearch for Pricing {
         let mut round = 0;
         harness.report(round, ROUNDS, "rounds");
         loop {
-            let given = variant.shopping_by(schedule.granting.clone());
+            let given = variant.with_endless_patience()?.shopping_by(schedule.granting.clone());
             let earnings = self.earnings(&given, &sample, harness)?;
             let budgets = earnings.budgets(&schedule.purchases, variant.start.money);
             let edits = self.edits(&costs::fitted(&schedule.purchases, budgets, &variant))?;

@@ -28,9 +28,7 @@ impl Schedule {
     /// `falls` in the run or the minute that is given for it.
     pub(super) fn of(variant: &Variant, rhythm: Rhythm, falls: &[u64], cache: &RunCache) -> Result<Self> {
         let tree = variant.balance.tree();
-        let members = &variant.mix.members;
-        let commonest = (0..members.len()).max_by_key(|&member| members[member].weight).unwrap_or(0);
-        let policy = variant.policy_of(commonest, cache)?;
+        let policy = variant.policy_of(variant.mix.commonest(), cache)?;
         let walls = variant.balance.rules().walls.iter().zip(falls);
         let mut standing = walls.filter(|(wall, _)| !wall.returns).peekable();
         let mut progress = variant.start.clone();

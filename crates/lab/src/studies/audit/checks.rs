@@ -1,5 +1,8 @@
 //! Verdicts on what an audit found.
 
+use std::fmt::Display;
+
+use bottomwell_document::join_key;
 use bottomwell_results::{
     AuditMeasure, Bounds, Figures,
     rows::{Exploit, Order, TacticVerdict},
@@ -14,14 +17,17 @@ pub(super) fn read_check(measure: AuditMeasure, bounds: Bounds, figures: Option<
         AuditMeasure::Advantage => best_advantage(figures),
         AuditMeasure::OrderAdvantage => Some((figures.order(Order::BEST)?.advantage, String::new())),
         AuditMeasure::DeadEnds => Some(count_and_names(figures.dead_ends.iter().map(|row| &row.id))),
-        AuditMeasure::Traps => Some(count_and_names(figures.traps().map(|row| &row.skill))),
+        AuditMeasure::Traps => {
+            let rewards = figures.harmful_rewards().map(|row| join_key("walls", &row.wall) + ".reward");
+            Some(count_and_names(figures.traps().map(|row| row.skill.clone()).chain(rewards)))
+        }
     });
     let (estimate, note) = found.unwrap_or((Estimate::UNKNOWN, "it has not been searched for".into()));
     CheckResult::of_estimate(estimate, bounds, note)
 }
 
 /// The greatest of the tactics' values, and of each end of their intervals: it passes only if every tactic does.
-fn best_advantage(figures: &Figures) -> Option<(Estimate, String)> {
+pub(super) fn best_advantage(figures: &Figures) -> Option<(Estimate, String)> {
     let greater = |a: Estimate, b: Estimate| Estimate {
         value: a.value.max(b.value),
         low: a.low.max(b.low),
@@ -37,7 +43,7 @@ fn best_advantage(figures: &Figures) -> Option<(Estimate, String)> {
     Some((estimate, note))
 }
 
-fn count_and_names<'a>(ids: impl Iterator<Item = &'a String>) -> (Estimate, String) {
+fn count_and_names(ids: impl Iterator<Item = impl Display>) -> (Estimate, String) {
     let ids = ids.collect_vec();
     (Estimate::exactly(ids.len() as f64), ids.iter().map(|id| format!("`{id}`")).join(", "))
 }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 const LONG_CAREERS: u64 = 8;
-const LONG_CAREER_RUNS: usize = 1000;
+pub(super) const LONG_CAREER_RUNS: usize = 1000;
 
 /// The most that any of some careers has got.
 #[derive(Clone, Debug)]

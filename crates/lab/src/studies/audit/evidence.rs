@@ -23,17 +23,19 @@ pub(super) struct Stage {
     pub(super) progress: Progress,
     pub(super) skills_owned: u64,
     pub(super) walls_broken: u64,
+    pub(super) elapsed_ms: u64,
 }
 
 impl Stage {
     /// That which follows some runs.
     pub(super) fn after(variant: &Variant, runs: &[Run]) -> Self {
-        let Standing { skills_owned, walls_broken, .. } = variant.standing_after(runs);
+        let Standing { skills_owned, walls_broken, elapsed_ms, .. } = variant.standing_after(runs);
         Self {
             run: runs.len() as u64 + 1,
             progress: variant.progress_after(runs),
             skills_owned,
             walls_broken,
+            elapsed_ms,
         }
     }
 
@@ -53,8 +55,9 @@ impl Variant {
         }
         self.check_bounded(true)?;
         let sample = Seeds::Sample { seed: 0, count: MAX_CANDIDATES as u64 };
+        let patient = self.with_endless_patience()?;
         let stage = |nth| {
-            let career = self.play_career(
+            let career = patient.play_career(
                 seeds::of_career(&sample, nth),
                 Length::Runs(run - 1),
                 MAX_RUNS,

@@ -1,4 +1,4 @@
-//! How players would break a design: exploits, the best and worst order of purchases, and dead ends.
+//! How players would break a design: exploits, the best and worst order of purchases, dead ends and grinds.
 //!
 //! An audit's own careers come from a source, as a campaign's do, and leave [`Evidence`]. The searches then play
 //! games of their own, on samples that follow from the audit's.
@@ -7,6 +7,7 @@ mod checks;
 mod dead_ends;
 mod evidence;
 mod exploits;
+mod grinds;
 mod orders;
 mod search;
 
@@ -21,7 +22,7 @@ use rayon::prelude::*;
 use self::{
     evidence::Evidence,
     orders::Goal,
-    search::{Audit, NOT_OURS, Sample},
+    search::{Audit, NOT_OURS, Sample, has_buffs},
 };
 use crate::{
     design::{Analysis, Detail, Experiment, Remarks, Request, Spec, Study, Terms},
@@ -73,7 +74,6 @@ impl Study for AuditOptions {
     fn terms(&self) -> Terms {
         Terms {
             count: if self.quick { 3 } else { 60 },
-            player: "regular",
             question: Question::Audit,
             takes_precision: false,
             splits_crowds: true,
@@ -87,7 +87,11 @@ impl Study for AuditOptions {
 
     fn tables(&self, _: &Experiment) -> Vec<Table> {
         use Table::*;
-        let all: &[_] = if self.quick { &[Exploits] } else { &[Skills, Exploits, Orders, Needed, DeadEnds] };
+        let all: &[_] = if self.quick {
+            &[Exploits]
+        } else {
+            &[Skills, Exploits, Orders, Needed, DeadEnds, Rewards, Grinds]
+        };
         all.iter().copied().filter(|table| !self.skipped.contains(table)).collect()
     }
 
@@ -97,6 +101,11 @@ impl Study for AuditOptions {
         let skipped =
             AuditMeasure::ALL.iter().copied().filter(is_unread).flat_map(tables_of_search).copied().collect();
         Some(Arc::new(Self { skipped, ..self.clone() }))
+    }
+
+    fn headlines(&self, _: &Variant, figures: &Figures) -> Vec<(Metric, f64)> {
+        let best = checks::best_advantage(figures).filter(|_| !self.quick);
+        Vec::from_iter(best.map(|(estimate, _)| (Metric::Audit(AuditMeasure::Advantage), estimate.value)))
     }
 
     fn check_metric(&self, named: &NamedMetric, variant: &Variant, unit: SampleUnit) -> Result<()> {
@@ -131,6 +140,7 @@ impl Study for AuditOptions {
         Ok(Box::new(Audits {
             options: self,
             experiment: request.experiment,
+            patient: variants.iter().map(Variant::with_endless_patience).collect::<Result<_>>()?,
             wanted,
             evidence: evidence.collect(),
         }))
@@ -142,8 +152,8 @@ fn tables_of_search(measure: AuditMeasure) -> &'static [Table] {
     match measure {
         AuditMeasure::Advantage => &[Table::Exploits],
         AuditMeasure::OrderAdvantage => &[Table::Orders, Table::Needed],
-        AuditMeasure::DeadEnds => &[Table::DeadEnds],
-        AuditMeasure::Traps => &[],
+        AuditMeasure::DeadEnds => &[Table::DeadEnds, Table::Grinds],
+        AuditMeasure::Traps => &[Table::Rewards],
     }
 }
 
@@ -159,6 +169,8 @@ fn measure_of(check: &Check) -> Option<AuditMeasure> {
 struct Audits<'a> {
     options: &'a AuditOptions,
     experiment: &'a Experiment,
+    /// The experiment's variants. An audit follows whole careers, so nobody in them quits.
+    patient: Vec<Variant>,
     /// What is to be searched for.
     wanted: Vec<AuditMeasure>,
     evidence: Vec<Evidence>,
@@ -166,7 +178,7 @@ struct Audits<'a> {
 
 impl Analysis for Audits<'_> {
     fn variants(&self) -> &[Variant] {
-        &self.experiment.variants
+        &self.patient
     }
 
     fn add(&mut self, lineup: &Lineup<'_>, batch: &Batch) {
@@ -180,7 +192,7 @@ impl Analysis for Audits<'_> {
     fn finish(&self, harness: &Harness<'_>, remarks: &mut Remarks) -> Result<Vec<Figures>> {
         let Self { options, experiment, .. } = *self;
         let search = |(index, evidence)| {
-            Audit { options, experiment, index, variant: &experiment.variants[index], evidence, harness }
+            Audit { options, experiment, index, variant: &self.patient[index], evidence, harness }
                 .search(&self.wanted)
         };
         let found: Vec<_> = self.evidence.par_iter().enumerate().map(search).collect::<Result<_>>()?;
@@ -188,10 +200,13 @@ impl Analysis for Audits<'_> {
         own_remarks.into_iter().for_each(|own| remarks.append(own));
         for (measure, sought) in [
             (AuditMeasure::Advantage, "exploit"),
-            (AuditMeasure::DeadEnds, "dead end"),
+            (AuditMeasure::DeadEnds, "dead end or grind"),
+            (AuditMeasure::Traps, "harmful reward"),
             (AuditMeasure::OrderAdvantage, "order of purchases"),
         ] {
-            if skips(options, measure) {
+            if skips(options, measure)
+                && (measure != AuditMeasure::Traps || self.patient.iter().any(has_buffs))
+            {
                 remarks.note(format!(
                     "no {sought} was looked for, since no check reads `{}`",
                     Metric::Audit(measure)

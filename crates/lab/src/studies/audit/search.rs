@@ -24,6 +24,11 @@ pub(super) enum Sample {
     Long = 3 << 20,
 }
 
+/// Whether any wall that stands at the start gives a buff.
+pub(super) fn has_buffs(variant: &Variant) -> bool {
+    variant.standing_walls().iter().any(|&wall| !variant.balance.rules().walls[wall].reward.buff.is_empty())
+}
+
 /// The audit of one variant.
 pub(super) struct Audit<'a> {
     pub(super) options: &'a AuditOptions,
@@ -46,15 +51,21 @@ impl Audit<'_> {
             return Ok((figures, remarks));
         }
         figures.skills = self.evidence.skills.rows(self.variant, SkillLimits::USUAL);
-        if wanted.contains(&AuditMeasure::Advantage) {
-            self.find_exploits(
-                if self.options.quick { Effort::QUICK } else { Effort::WHOLE },
-                &mut figures,
-                &mut remarks,
-            )?;
+        let effort = if self.options.quick { Effort::QUICK } else { Effort::WHOLE };
+        let values_rewards = wanted.contains(&AuditMeasure::Traps) && has_buffs(self.variant);
+        if wanted.contains(&AuditMeasure::Advantage) || values_rewards {
+            let stages = self.stages(effort)?;
+            if wanted.contains(&AuditMeasure::Advantage) {
+                self.find_exploits(&stages, effort, &mut figures, &mut remarks)?;
+            }
+            if values_rewards {
+                figures.rewards = self.value_rewards(&stages)?;
+            }
         }
         if wanted.contains(&AuditMeasure::DeadEnds) {
             figures.dead_ends = self.harness.step(("dead ends", self.inputs()), || self.dead_ends())?;
+            figures.grinds =
+                self.harness.step(("grinds", self.inputs()), || self.grinds(&figures.dead_ends))?;
         }
         if wanted.contains(&AuditMeasure::OrderAdvantage) {
             let goal = Goal::named(self.options.goal.as_deref(), self.variant)?;

@@ -3,7 +3,7 @@
 mod warnings;
 
 use bottomwell_document::Result;
-use bottomwell_results::{Figures, Kind, Table, rows::Fallback};
+use bottomwell_results::{Figures, Kind, Metric, Number, Table, rows::Fallback};
 use rayon::prelude::*;
 
 use crate::{
@@ -30,17 +30,31 @@ impl Study for Games {
         let (careers, skills) = (experiment.unit.is_career(), experiment.values_skills);
         let crowd = experiment.variants.iter().any(|variant| variant.mix.is_crowd);
         let biomes = experiment.variants.iter().any(|variant| !variant.balance.rules().biomes.is_empty());
-        let groups: [(bool, &[Table]); 8] = [
+        let groups: [(bool, &[Table]); 9] = [
             (true, &[Summary, Earth, WallSummary, WallCurves, Depth, Endings, Distributions, Picks]),
             (biomes, &[Biomes]),
             (careers, &[Milestones, Economy, Clock]),
-            (experiment.variants.iter().any(|it| it.choice.policy == Policy::BestPayback), &[Fallbacks]),
+            (experiment.variants.iter().any(|it| careers && it.list_makers().next().is_some()), &[Fallbacks]),
+            (careers && experiment.variants.iter().any(Variant::has_quitters), &[Quits]),
             (skills, &[Skills]),
             (crowd, &[Members, MemberWalls]),
             (crowd && careers, &[MemberMilestones, MemberEconomy]),
             (crowd && skills, &[MemberSkills]),
         ];
         groups.into_iter().filter(|(has_it, _)| *has_it).flat_map(|(_, tables)| tables).copied().collect()
+    }
+
+    fn headlines(&self, variant: &Variant, figures: &Figures) -> Vec<(Metric, f64)> {
+        let mut metrics = Vec::new();
+        if self.0.is_career() {
+            metrics.extend(["all_skills", "all_walls", "first_skill"].map(Metric::median_minutes));
+            metrics.push(Metric::Income);
+            metrics.extend(variant.has_quitters().then_some(Metric::QuitRate));
+        }
+        metrics.extend([Metric::Mean(Number::Money), Metric::Mean(Number::Depth), Metric::TopOutRate]);
+        let with_its_value =
+            |metric: Metric| Some((metric.clone(), figures.estimate(&metric.to_string())?.value));
+        metrics.into_iter().filter_map(with_its_value).collect()
     }
 
     fn analysis<'a>(&'a self, request: Request<'a>) -> Result<Box<dyn Analysis + 'a>> {
@@ -81,7 +95,9 @@ impl Analysis for Tallies<'_> {
         let Request { experiment, detail, .. } = self.request;
         let mut figures = self.figures();
         for ((figures, tally), variant) in figures.iter_mut().zip(&self.tallies).zip(&experiment.variants) {
-            figures.fallbacks = fallbacks(variant, harness)?;
+            if experiment.unit.is_career() {
+                figures.fallbacks = fallbacks(variant, harness)?;
+            }
             figures.picks = tally.picks(&experiment.lineup());
             if detail == Detail::Whole {
                 figures.samples = tally.samples(&experiment.lineup())?;
@@ -96,13 +112,10 @@ impl Analysis for Tallies<'_> {
 
 /// The players of a variant who were to buy by `best_payback`, and whose order lost its race.
 fn fallbacks(variant: &Variant, harness: &Harness<'_>) -> Result<Vec<Fallback>> {
-    if variant.choice.policy != Policy::BestPayback {
-        return Ok(Vec::new());
-    }
     let mut rows = Vec::new();
-    for (index, member) in variant.mix.members.iter().enumerate() {
-        if *variant.policy_of(index, &harness.cache)? == Policy::Cheapest {
-            rows.push(Fallback { member: member.name.clone() });
+    for member in variant.list_makers() {
+        if *variant.policy_of(member, &harness.cache)? == Policy::Cheapest {
+            rows.push(Fallback { member: variant.mix.members[member].name.clone() });
         }
     }
     Ok(rows)

@@ -75,6 +75,7 @@ impl Recordings {
             axes: AXES.into(),
             keep_replays: None,
             values_skills: false,
+            tries_other_players: false,
             variants,
         });
         let (left_out, notes) = (sent.left_out.clone(), sent.notes.clone());

@@ -163,7 +163,7 @@ impl<'a> Valuations<'a> {
                 all.push(valuation);
             }
             if let Some(runs) = options.runs {
-                let in_careers = base.clone().valuing_in_careers(runs);
+                let in_careers = base.with_endless_patience()?.valuing_in_careers(runs);
                 careers.push((played.len(), SkillTally::new(&in_careers)));
                 played.push(in_careers);
             }

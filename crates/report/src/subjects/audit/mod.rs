@@ -1,6 +1,8 @@
-//! How players would break a design: exploits, dead ends, and orders of purchases.
+//! How players would break a design: exploits, dead ends, grinds, harmful rewards, and orders of purchases.
 
+mod grinds;
 mod orders;
+mod rewards;
 mod tactics;
 
 use bottomwell_results::{
@@ -10,7 +12,7 @@ use bottomwell_results::{
 use itertools::Itertools;
 use serde::Serialize;
 
-pub(super) use self::{orders::orders, tactics::exploits};
+pub(super) use self::{grinds::grinds, orders::orders, rewards::rewards, tactics::exploits};
 use crate::{
     blocks::{Block, Cell, Section, Table},
     claims::{ClaimKind, Condition, Instance, Named, Scope, Statement, Weight, worst_case},
@@ -142,6 +144,9 @@ fn out_of_reach<'a>(
 pub(super) struct Flaws {
     exploits: usize,
     dead_ends: usize,
+    /// These two spoil a design without breaking it. They are not counted in a comparison.
+    grinds: usize,
+    harmful_rewards: usize,
     /// In a comparison, what the design that lacks them is called.
     old_side: Option<&'static str>,
     /// How many tactics were tried, and how many of those may be exploits.
@@ -166,6 +171,10 @@ impl Flaws {
                 flaws.exploits +=
                     with(TacticVerdict::Exploit).filter(|row| tactics::is_new(row, &old)).count();
                 flaws.dead_ends += new_dead_ends(experiment, variant).len();
+                if flaws.old_side.is_none() {
+                    flaws.grinds += variant.figures.grinds.len();
+                    flaws.harmful_rewards += variant.figures.harmful_rewards().count();
+                }
                 flaws.trials += variant.figures.exploits.len();
                 flaws.unclear += with(TacticVerdict::Unclear).count();
             }
@@ -180,7 +189,7 @@ impl Flaws {
     fn weight(&self) -> Weight {
         if self.exploits + self.dead_ends > 0 {
             Weight::Fail
-        } else if self.unclear > 0 || self.is_quick {
+        } else if self.unclear + self.grinds + self.harmful_rewards > 0 || self.is_quick {
             Weight::Unclear
         } else {
             Weight::Pass
@@ -196,7 +205,8 @@ impl Statement for Flaws {
             .into_iter()
             .filter(|(count, _)| *count > 0);
         let trials = format!("{} of a tactic", counted(self.trials, "trial"));
-        match (listed(found.map(|(count, noun)| counted(count, noun)), 2).as_str(), self.old_side) {
+        let words = match (listed(found.map(|(count, noun)| counted(count, noun)), 2).as_str(), self.old_side)
+        {
             ("", _) if self.unclear > 0 => {
                 format!(
                     "The audit finds no sure exploit, but cannot rule one out in {} of {trials}.",
@@ -210,6 +220,14 @@ impl Statement for Flaws {
                 format!("The audit finds {found} that it does not find in the {old} design.")
             }
             (found, None) => format!("This design can be broken: the audit finds {found}."),
+        };
+        let lesser = [(self.grinds, "grind"), (self.harmful_rewards, "harmful reward")];
+        let lesser =
+            lesser.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun));
+        match listed(lesser, 2).as_str() {
+            "" => words,
+            lesser if self.exploits + self.dead_ends > 0 => format!("{words} It also finds {lesser}."),
+            lesser => format!("{words} But it finds {lesser}."),
         }
     }
 }

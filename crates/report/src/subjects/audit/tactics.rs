@@ -13,7 +13,7 @@ use crate::{
     chart::{Dot, Ruler, dots},
     claims::{Claim, ClaimKind, Conclusion, Condition, Scope, Statement, Weight},
     view::{ExperimentView, Game, VariantView},
-    words::{Measured, known, listed, plain, times},
+    words::{Measured, duration, known, listed, plain, times},
 };
 
 /// A tactic, and the variant that played it.
@@ -115,7 +115,17 @@ fn findings<'a>(experiment: &'a ExperimentView<'a>, tried: &[Tried<'a>], is_quic
 
     if found.is_empty() && !tried.is_empty() {
         let is_cured = !with_verdict(&old, TacticVerdict::Exploit).is_empty();
-        let none = NoExploit { is_quick, cured_in: is_cured.then(|| experiment.sides()[1]) };
+        // A quick search measures too roughly to name one.
+        let nearest = tried.first().filter(|(_, row)| !is_quick && row.advantage.value.is_finite());
+        let none = NoExploit {
+            is_quick,
+            cured_in: is_cured.then(|| experiment.sides()[1]),
+            nearest: nearest.map(|&it| Deed::of(it)),
+            nearest_in: nearest
+                .filter(|_| experiment.judged().count() > 1)
+                .map(|(variant, _)| variant.name.as_str()),
+            limit: Exploit::LIMIT,
+        };
         found.push(Claim::new(Weight::Note, Scope::of_searches(experiment), &none));
     }
     found
@@ -127,6 +137,8 @@ struct Deed<'a> {
     tactic: TacticKind,
     how: String,
     run: u64,
+    /// The pause between runs, if that is shorter than the usual one.
+    hurried_ms: Option<u64>,
     income_per_min: f64,
     honest_per_min: f64,
     /// It has none if honest play earns nothing.
@@ -145,6 +157,7 @@ impl<'a> Deed<'a> {
             tactic: row.tactic,
             how: in_words(variant, row),
             run: row.run,
+            hurried_ms: row.pause_ms.filter(|ms| *ms < variant.design.between_runs_ms()),
             income_per_min: row.income_per_min.value,
             honest_per_min: row.honest_per_min,
             advantage: known(row.advantage.value),
@@ -154,20 +167,26 @@ impl<'a> Deed<'a> {
             is_quick: false,
         }
     }
+
+    /// `leaving after 5 s in run 43, with 2 s between runs,`.
+    fn subject(&self) -> String {
+        let hurry = self.hurried_ms.map(|ms| format!(", with {} s between runs,", plain(ms as f64 / 1000.0)));
+        format!("{} in run {}{}", self.how, self.run, hurry.unwrap_or_default())
+    }
 }
 
 impl Statement for Deed<'_> {
     const KIND: ClaimKind = ClaimKind::Exploit;
 
     fn words(&self) -> String {
-        let Self { how, run, alike, .. } = self;
+        let (subject, alike) = (self.subject(), &self.alike);
         let [own, honest] = [self.income_per_min, self.honest_per_min].map(plain);
         let deed = match self.advantage {
             Some(factor) => format!(
-                "{how} in run {run} earns {} what honest play does: {own} a minute against {honest}",
+                "{subject} earns {} what honest play does: {own} a minute against {honest}",
                 times(factor)
             ),
-            None => format!("{how} in run {run} earns {own} a minute where honest play earns nothing"),
+            None => format!("{subject} earns {own} a minute where honest play earns nothing"),
         };
         if self.is_sure() {
             let others = match alike {
@@ -207,13 +226,17 @@ impl Condition for Deed<'_> {
 }
 
 #[derive(Serialize)]
-struct NoExploit {
+struct NoExploit<'a> {
     is_quick: bool,
     /// If the old design of a comparison has one: what the other design is called.
     cured_in: Option<&'static str>,
+    /// The tactic that does best, and the name of its variant if there are several.
+    nearest: Option<Deed<'a>>,
+    nearest_in: Option<&'a str>,
+    limit: f64,
 }
 
-impl Statement for NoExploit {
+impl Statement for NoExploit<'_> {
     const KIND: ClaimKind = ClaimKind::NoExploit;
 
     fn words(&self) -> String {
@@ -224,7 +247,12 @@ impl Statement for NoExploit {
         if self.is_quick {
             format!("a quick search found no exploit{place}. The command `bottomwell audit` looks harder.")
         } else {
-            format!("no tactic that was tried is an exploit{place}.")
+            let whose = self.nearest_in.map(|name| format!(", for “{name}”")).unwrap_or_default();
+            let nearest = self.nearest.as_ref().map(|deed| {
+                let (subject, earns, limit) = (deed.subject(), deed.gist(), self.limit);
+                format!(" The nearest{whose}: {subject} earns {earns}. The limit is {limit}.")
+            });
+            format!("no tactic that was tried is an exploit{place}.{}", nearest.unwrap_or_default())
         }
     }
 }
@@ -242,6 +270,8 @@ fn in_words(variant: &VariantView<'_>, row: &Exploit) -> String {
         LeaveKind::WallReached => Some(format!("leaving on reaching {}", wall())),
         LeaveKind::WallBroken => Some(format!("leaving once {} falls", wall())),
     };
+    let sparing =
+        format!("never breaking {} but clearing lines at it", wall_name(variant.design, &row.spared_wall));
     let playing = match row.tactic {
         TacticKind::Quit | TacticKind::LeaveAtTime | TacticKind::LeaveAtDepth | TacticKind::LeaveAtWall => {
             None
@@ -252,6 +282,7 @@ fn in_words(variant: &VariantView<'_>, row: &Exploit) -> String {
         TacticKind::SoftDrops => Some("soft-dropping left and right without looking"),
         TacticKind::SoftDropsInPlay => Some("soft-dropping every piece"),
         TacticKind::StallAtWall => Some("clearing lines at a wall without trying to break it"),
+        TacticKind::SpareWall => Some(sparing.as_str()),
         TacticKind::Score => Some("going for score alone"),
         TacticKind::Lines => Some("taking every line at once"),
         TacticKind::BigClears => Some("waiting for big clears"),
@@ -278,6 +309,7 @@ fn table(variant: &VariantView<'_>) -> Table {
             Cell::Text(in_words(variant, best)),
             Cell::text(best.run),
             Cell::text(best.skills_owned),
+            best.pause_ms.map_or(Cell::Missing, |ms| Cell::Text(duration(ms))),
             Cell::Text(plain(best.income_per_min.value)),
             Cell::Text(plain(best.honest_per_min)),
             Cell::amount(best.advantage),
@@ -285,7 +317,7 @@ fn table(variant: &VariantView<'_>) -> Table {
         ]
     };
     let bests = variant.figures.exploits.chunk_by(|a, b| a.run == b.run).filter_map(Exploit::best_of);
-    let header = ["tactic", "run", "skills", "income/min", "honest", "advantage", "verdict"];
+    let header = ["tactic", "run", "skills", "pause", "income/min", "honest", "advantage", "verdict"];
     Table::new(&format!("{}: the best tactic at each stage", variant.name), &header, bests.map(row).collect())
 }
 
@@ -306,7 +338,7 @@ fn chart(experiment: &ExperimentView<'_>, (variant, best): Tried<'_>) -> Chart {
     Chart::new(
         &format!("Tactics in run {}: {}", best.run, variant.name),
         &format!(
-            "A ring is honest play on the same seeds. An exploit surely earns over {} times that.",
+            "A ring is honest play on the same seeds, with the same pause between runs. An exploit surely earns over {} times that.",
             Exploit::LIMIT
         ),
         experiment.source("exploits", "income_per_min", &format!("run={}", best.run)),

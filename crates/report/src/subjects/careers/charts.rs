@@ -1,7 +1,7 @@
 //! The economy, minute by minute and run by run, and when things happen in a career.
 
 use bottomwell_results::{
-    Estimate, Unit, milestone_name,
+    Estimate, Table, Unit, milestone_name,
     rows::{Economy, Milestone, MilestoneKind, Minute},
 };
 
@@ -50,6 +50,13 @@ pub(super) fn all(experiment: &ExperimentView<'_>) -> (Vec<Chart>, Vec<Block>) {
         curves.push(by_run(experiment, "Skills owned", "skills_owned_mean", owned, |row| row.skills_owned));
     }
     let mut lead = vec![curves[usize::from(has_clock && !pay_falls)].clone()];
+    if has_clock && experiment.stored.has(Table::Quits) {
+        let playing = Ruler::share("careers that are still played");
+        let playing =
+            by_minute(experiment, "Who is still playing", "playing_rate", playing, |row| row.playing_rate);
+        lead.insert(0, playing.clone());
+        curves.insert(0, playing);
+    }
     lead.extend(experiment.chart_each(|variant| Some(timeline(experiment, variant))));
     let mut blocks = vec![Block::Charts(curves)];
     blocks.extend(

@@ -1,6 +1,7 @@
 //! How careers go, and where they stall.
 
 mod charts;
+mod quits;
 
 use bottomwell_results::{
     Figures, Metric, milestone_deed,
@@ -28,9 +29,22 @@ pub(super) fn section<'a>(experiment: &'a ExperimentView<'a>) -> Section {
     let fallbacks = experiment.judged().filter_map(|variant| fallback(experiment, variant)).collect();
     let mut findings = at_most(fallbacks, MAX_FALLBACKS, "variants", "fallbacks.csv");
     findings.extend(at_most(stalls(experiment), MAX_STALLS, "stalls", "the tables of milestones"));
+    findings.extend(quits::finding(experiment));
     findings.extend(median_career(experiment));
+    findings.extend(at_most(
+        quits::assumptions(experiment),
+        MAX_FALLBACKS,
+        "sets of assumptions",
+        "manifest.json",
+    ));
     let (lead, details) = charts::all(experiment);
-    Section { findings, lead, details, ..section }
+    Section {
+        findings,
+        lead,
+        tables: experiment.listed().iter().map(quits::table).collect(),
+        details,
+        ..section
+    }
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,7 @@
 //! One metric of one variant, alone or set against another, followed as the batches come.
 
+mod open_waits;
+
 use std::f64::consts::SQRT_2;
 
 use bottomwell_document::Result;
@@ -10,11 +12,12 @@ use super::{
     Method, Milestone, VariantRuns,
     milestone::Reached,
     per_run_bounds::PerRunBounds,
-    terms::{counted_in, ends_too_soon, milliseconds, terms, value_in, wall_value},
+    terms::{counted_in, ends_too_soon, milliseconds, terms, values_in, wall_value},
+    waits::{AtMost, pool},
 };
 use crate::{
     play::{self, Appraisal, Batch, Harness, Lineup},
-    stats::{self, Arrivals, Counts, Estimate, Fate, Incidence, PairedPercentile, Sums},
+    stats::{self, Arrivals, Estimate, Fate, Incidence, PairedPercentile, Pooled, Sums},
 };
 
 /// A skill that is valued in single games, rather than where careers buy it.
@@ -37,8 +40,10 @@ pub(crate) struct Estimator {
     times: [Incidence; 2],
     /// For each side, if the metric is a milestone's percentile.
     arrivals: [Arrivals; 2],
-    /// For each side, if the metric is a percentile of another: the bits of each value, which sort as it does.
-    values: [Counts; 2],
+    /// For each side, if the metric is a percentile of another.
+    values: [Pooled; 2],
+    /// For each side, if it allows for what open waits could come to.
+    at_most: Option<[AtMost; 2]>,
     /// Both sides together, if the metric is any of those three and is set against another variant.
     pairs: PairedPercentile,
     /// For each side, if the metric is of a skill's income in single games: that with it, paired with that without.
@@ -75,6 +80,7 @@ impl Estimator {
             times: Default::default(),
             arrivals: Default::default(),
             values: Default::default(),
+            at_most: None,
             pairs: PairedPercentile::default(),
             incomes: Default::default(),
             ceiling: f64::INFINITY,
@@ -138,16 +144,16 @@ impl Estimator {
             let sides = [own].into_iter().chain(other.map(|(side, _)| side));
             self.cut_short += u64::from(sides.clone().any(|side| ends_too_soon(&self.metric, side)));
             self.ceiling = self.ceiling.min(ceiling(self.metric.inner(), own));
+            for (side, at_most) in sides.clone().zip(self.at_most.iter_mut().flatten()) {
+                at_most.add(&self.metric, side);
+            }
             if let (Method::Percentile, Some((other, _))) = (method, other) {
                 self.pairs.add([&observed(&self.metric, own), &observed(&self.metric, other)]);
             }
             match (method, &self.metric) {
                 (_, Metric::Percentile(inner, _)) => {
                     for (side, values) in sides.zip(&mut self.values) {
-                        let value = value_in(inner, side);
-                        if !value.is_nan() {
-                            values.add(value.abs().to_bits());
-                        }
+                        pool(values, inner, &values_in(inner, side));
                     }
                 }
                 (_, Metric::Skill(_, measure))
@@ -207,6 +213,11 @@ impl Estimator {
 
     /// With an interval `wider` times the usual.
     pub(super) fn estimate_within(&self, wider: f64) -> Estimate {
+        self.reaching_open_waits(self.estimate_as_seen(wider), Some(wider))
+    }
+
+    /// With each open wait as far as it got.
+    fn estimate_as_seen(&self, wider: f64) -> Estimate {
         let method = Method::of(&self.metric);
         let is_share = self.metric.is_share();
         let is_of_incomes = self.incomes[0].n() > 0;
@@ -217,9 +228,7 @@ impl Estimator {
                     self.incomes[side].difference(false).0.widened(wider).map(|worth| worth / cost as f64),
                 )
             }
-            (_, Metric::Percentile(_, percent)) => {
-                self.values[side].percentile_within(*percent, wider, f64::from_bits)
-            }
+            (_, Metric::Percentile(_, percent)) => self.values[side].percentile_within(*percent, wider),
             (Method::Ratio, _) if is_share => {
                 self.sums.estimate(true).widened(wider).map(|end| end.clamp(0.0, 1.0))
             }
@@ -338,15 +347,17 @@ fn observed(metric: &Metric, side: VariantRuns<'_>) -> Vec<(f64, Fate)> {
             (Some(at), MilestoneMeasure::Minutes(_)) => play::in_minutes(at.ms as f64),
             (Some(at), _) => at.run as f64,
         },
-        _ => value_in(metric.inner(), side).abs(),
+        _ => return values_in(metric.inner(), side).into_iter().map(|value| (value, Fate::Broken)).collect(),
     };
-    if value.is_nan() { Vec::new() } else { vec![(value, Fate::Broken)] }
+    vec![(value, Fate::Broken)]
 }
 
 /// The most that a metric could have been in a career whose end may have held it down; otherwise endless.
 fn ceiling(metric: &Metric, career: VariantRuns<'_>) -> f64 {
     let is_still_buying = || Milestone::AllSkills.reached(career).is_none();
     match metric {
+        // Longer careers would not be played by someone who quits.
+        _ if career.has_quit() => f64::INFINITY,
         Metric::RunsWithNothingLeft => career.runs.len() as f64,
         Metric::LongestPurchaseGap if is_still_buying() => career.runs.len() as f64,
         Metric::LongestPurchaseGapMinutes if is_still_buying() => play::in_minutes(career.end().ms as f64),
