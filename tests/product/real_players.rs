@@ -77,6 +77,11 @@ fn those_who_quit_make_the_rest_look_neither_rich_nor_quick() {
         assert_close(of("milestones", "id=b").number("minutes_diff"), 2.5 * quit);
     }
 
+    desk.write("patient.toml", "players.hasty.patience_min = 0");
+    let said = desk.ok("compare patient.toml balance --player pair --games 2 --campaigns 40").out;
+    let moved = said.lines().find(|line| line.contains("Careers that are given up")).unwrap();
+    assert!(moved.ends_with("worse"), "{moved}");
+
     let checks = [
         "milestones.b.by_minute_7', min = 0.8",
         "clock.7.playing_rate', max = 0.8",
@@ -98,8 +103,9 @@ const LEARNER: &str = "[players.model]\npps = 3\nreact_ms = 100\n[players.half]\
 fn a_learner_starts_as_itself_and_plays_half_way_to_its_model_in_time() {
     let desk = steady_desk(&[]);
     desk.write("balance/pupil.toml", LEARNER);
-    let said = desk.ok("campaign --player pupil --campaigns 1 --runs 5 --keep-replays all").out;
-    assert_says(&said, &["pupil gets half way to model in 1 min"]);
+    let said = desk.ok("campaign --player pupil --campaigns 1 --runs 5 --keep-replays all");
+    assert_says(&said.out, &["pupil gets half way to model in 1 min"]);
+    assert!(!said.err.contains("pieces a second"), "a learner is not off its pace: {}", said.err);
     // The fifth run starts after one minute.
     for (run, player) in [(1, "pupil"), (5, "half")] {
         let learnt = desk.row("out/games.csv", &[&format!("run={run}")]);

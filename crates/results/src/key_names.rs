@@ -95,6 +95,10 @@ const KEYS: &[(&str, &str, &str)] = &[
     ("overlook_bp", "chance to overlook a tuck", BASIS_POINTS),
     ("weigh_tools_bp", "chance to consider a tool", BASIS_POINTS),
     ("bomb_doubt", "doubt about bombs", "%"),
+    ("learns.towards", "model to learn from", ""),
+    ("learns.halfway_min", "time to learn half", "min"),
+    ("patience_min", "patience", "min"),
+    ("policy", "way of shopping", ""),
 ];
 
 /// What effects add up to: the type of the effect, the key of its cap, its name and its unit.

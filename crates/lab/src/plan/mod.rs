@@ -185,7 +185,7 @@ fn read_specs(file: &File, node: &Node, folder: &Path, base: &Stack) -> Result<V
     for list in node.entries() {
         let Some(section) = SECTIONS.iter().find(|section| section.key == list.key) else { continue };
         for (entry, node) in (section.entries)(file).iter().zip(list.node.items()).take(MAX_EXPERIMENTS + 1) {
-            let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder, &file)) else {
+            let Some(spec) = errors.absorb(entry.to_spec(section, node, &stack, folder, file)) else {
                 continue;
             };
             if errors.absorb(check_name(&spec.name, &specs, &node.at)).is_some() {

@@ -37,9 +37,11 @@ impl Member {
         learnt.unwrap_or_else(|| self.profile.clone())
     }
 
-    /// The fastest pace that it can come to.
-    pub(super) fn greatest_pps(&self) -> f64 {
-        self.course.as_ref().map_or(0.0, |course| course.to.pps).max(self.profile.pps)
+    /// The slowest pace and the fastest that it is asked for, in careers or in single games.
+    pub(crate) fn paces(&self, careers: bool) -> (f64, f64) {
+        let own = self.profile.pps;
+        let learnt = self.course.as_ref().filter(|_| careers).map_or(own, |course| course.to.pps);
+        (own.min(learnt), own.max(learnt))
     }
 
     /// None if no player has the name.

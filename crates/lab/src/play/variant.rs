@@ -202,12 +202,7 @@ impl Variant {
             loadout.buffs.extend(rules.walls.iter().flat_map(|wall| &wall.reward.buff));
         }
         let deadline = Setup::new(rules, loadout, 0).deadline();
-        let pps = self
-            .mix
-            .members
-            .iter()
-            .map(|it| if careers { it.greatest_pps() } else { it.profile.pps })
-            .fold(0.0, f64::max);
+        let pps = self.mix.members.iter().map(|member| member.paces(careers).1).fold(0.0, f64::max);
         let by_time = deadline.map_or(u64::MAX, |ms| (ms as f64 * pps / 1000.0) as u64);
         match rules.timing.piece_limit {
             0 => by_time,

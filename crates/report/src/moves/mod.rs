@@ -5,10 +5,10 @@ mod shift;
 use bottomwell_document::split_key;
 use bottomwell_results::{
     Figures,
-    Metric::{self, Income, Mean, Milestone, Rows, TopOutRate, Wall},
+    Metric::{self, Income, Mean, Milestone, QuitRate, Rows, TopOutRate, Wall},
     MilestoneMeasure,
     Number::{Coins, Depth, Lines, Money, Ore, Score},
-    RowMeasure,
+    RowMeasure, Table,
 };
 use itertools::Itertools;
 
@@ -25,7 +25,7 @@ const FEW_ENTRIES: usize = 6;
 fn importance(metric: &Metric) -> f64 {
     match metric {
         Milestone(id, _) if id == "first_skill" => 0.5,
-        Income | Mean(Money) | TopOutRate | Wall(..) | Milestone(..) => 2.0,
+        Income | Mean(Money) | TopOutRate | QuitRate | Wall(..) | Milestone(..) => 2.0,
         Mean(Depth) | Rows(_) => 1.0,
         Mean(Score) => 0.3,
         _ => 0.5,
@@ -76,7 +76,7 @@ impl<'a> Move<'a> {
         let wants_more = match &self.shift.metric {
             _ if !self.is_sure() => return None,
             Milestone(_, MilestoneMeasure::ReachedRate) => true,
-            TopOutRate | Milestone(..) => false,
+            TopOutRate | QuitRate | Milestone(..) => false,
             Income | Wall(..) | Rows(RowMeasure::Ore | RowMeasure::Coins) => true,
             Mean(Money | Depth | Ore | Coins | Score) => true,
             _ => return None,
@@ -155,7 +155,8 @@ impl ExperimentView<'_> {
         } else if self.has_careers() {
             let ids = walls.chain(["all_skills", "first_skill"]);
             let arrivals = ids.flat_map(|id| [first.arrival(id), Metric::reached_rate(id)]);
-            [first.income()].into_iter().chain(of_runs).chain(arrivals).collect()
+            let quits = self.stored.has(Table::Quits).then_some(QuitRate);
+            [first.income()].into_iter().chain(quits).chain(of_runs).chain(arrivals).collect()
         } else {
             [Mean(Money)].into_iter().chain(of_runs).chain(walls.map(Metric::break_rate)).collect()
         }

@@ -54,7 +54,7 @@ impl Others {
 fn in_words(metric: &Metric, value: Option<f64>) -> String {
     match value {
         Some(value) => spelt(metric, value),
-        None if metric.is_arrival() => "past the careers’ end".into(),
+        None if metric.is_arrival() => "not reached".into(),
         None => "unknown".into(),
     }
 }

@@ -96,7 +96,7 @@ impl<'a> Naming<'a> {
         had.extend(keys.map(|axis| self.part(axis, variant, " at ")));
 
         let mut words = if had.is_empty() { String::new() } else { format!(" with {}", listed(had, 8)) };
-        let is_usual = ["", "cheapest"].contains(&self.value(&Axis::Policy, variant));
+        let is_usual = ["", "cheapest", "own"].contains(&self.value(&Axis::Policy, variant));
         if is_told(&Axis::Policy) || !is_usual && is_wanted(&Axis::Policy) {
             words += &format!(" when {}", self.part(&Axis::Policy, variant, ""));
         }

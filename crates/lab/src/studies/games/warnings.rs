@@ -99,8 +99,9 @@ fn off_pace(experiment: &Experiment, figures: &[Figures]) -> Vec<Diagnostic> {
             // Uneven timing makes a few games a poor measure of pace.
             let is_even = profile.gap_spread == 0.0 && profile.day_spread == 0.0;
             let (low, high) = if is_even { (pace.value, pace.value) } else { (pace.low, pace.high) };
-            let asked = profile.pps;
-            if low / asked - 1.0 > PACE_TOLERANCE || 1.0 - high / asked > PACE_TOLERANCE {
+            let (slowest, fastest) = member.paces(experiment.unit.is_career());
+            if low / fastest - 1.0 > PACE_TOLERANCE || 1.0 - high / slowest > PACE_TOLERANCE {
+                let asked = if pace.value > fastest { fastest } else { slowest };
                 let (played, label) = (pace.value, experiment.brief_label(variant));
                 let why = if played > asked {
                     "pieces locked before it meant them to"
