@@ -181,6 +181,40 @@ fn such_players_are_the_same_in_shards_in_any_format_and_read_back() {
 }
 
 #[test]
+fn every_command_that_plays_careers_copes_with_players_who_all_quit() {
+    let desk = Desk::new();
+    desk.ok("replay record --runs 8 --player regular --out inbox/career.json");
+    desk.ok("replay stats inbox --out patient");
+    let keys = "patience_min = 0.5\npolicy = 'none'\n";
+    desk.write(
+        "balance/a.toml",
+        ["casual", "regular", "keen"].map(|it| format!("[players.{it}]\n{keys}")).concat(),
+    );
+    desk.ok("replay stats inbox --out out");
+    assert_eq!(desk.read("out/careers.csv"), desk.read("patient/careers.csv"));
+
+    desk.write("edit.toml", "money.per_line = 2");
+    desk.write(
+        "plan.toml",
+        "campaign = [{ campaigns = 4, runs = 8 }]\ntune = { 'money.per_line' = '1..3' }\n\
+         check = [{ metric = 'economy.1..8.income_growth', max = 2 }, { metric = 'economy.8.money_mean', max = 1 }]",
+    );
+    for command in [
+        "run --games 4 --campaigns 4",
+        "run plan.toml",
+        "tune plan.toml",
+        "compare balance edit.toml --games 4 --campaigns 4",
+        "price --every 2 --campaigns 4 --policy cheapest",
+        "skills --games 5 --runs 4 --policy cheapest",
+        "sensitivity --metric economy.8.wallet_mean --keys money.per_line --campaigns 4 --runs 8",
+        "campaign --campaigns 4 --minutes 9 --value-skills --keep-replays worst:2",
+    ] {
+        desk.judges(command);
+    }
+    assert_eq!(desk.rows("out/games.csv", &[]).len(), desk.rows("out/games.csv", &["bought="]).len());
+}
+
+#[test]
 fn mistakes_in_them_are_refused() {
     let desk = Desk::new();
     let refuses = |keys: &str, phrases: &[&str]| {

@@ -40,11 +40,13 @@ impl Variant {
     /// The note of one of its members, after some time of a career. None if that is not one of our players.
     pub(super) fn model_note(&self, member: usize, practice_ms: u64, policy: Option<&str>) -> Option<Json> {
         let member = &self.mix.members[member];
-        let model = Model {
-            name: member.name.clone(),
-            profile: member.profile_after(practice_ms),
-            policy: policy.map(String::from),
-        };
+        let mut profile = member.profile_after(practice_ms);
+        // Its policy is noted apart. Only a career needs the player that it learns from, which a later balance may lack.
+        (profile.patience_min, profile.policy) = Default::default();
+        if policy.is_none() {
+            profile.learns = Default::default();
+        }
+        let model = Model { name: member.name.clone(), profile, policy: policy.map(String::from) };
         member.external.is_none().then(|| json!(model))
     }
 }

@@ -98,11 +98,17 @@ fn by_design<'a>(careers: &[PlayersCareer<'a>]) -> Vec<Vec<PlayersCareer<'a>>> {
     groups
 }
 
-/// A balance's crowd, under a career's own rules and tree, and from its start.
+/// A balance's crowd, under a career's own rules and tree, and from its start. It plays as many runs as the person
+/// did, so nobody in it quits. All buy the cheapest skill, since their own policies are for another tree.
 fn crowd_under(career: &replay::Career, balance: &Balance) -> Result<Variant> {
+    let steady = balance.with_players(|profile| {
+        let mut steady = profile.clone();
+        (steady.patience_min, steady.policy) = Default::default();
+        steady
+    });
     Variant::new(
         "crowd",
-        balance_with_design(balance, career.rules(), career.tree())?,
+        balance_with_design(steady.as_ref().unwrap_or(balance), career.rules(), career.tree())?,
         career.head_start().cloned().unwrap_or_default(),
         PlayerChoice::of("crowd", Vec::new()),
     )
