@@ -97,7 +97,8 @@ test("the module plays a native career, with its tools and hazards, to the same 
     await page.reload();
     await page.getByRole("button", { name: "Go on as keen, at run 91" }).click();
     await save(page, "again.json");
-    assert.equal(read("again.json"), read("native.json"));
+    // Only a model's career has a note of that model.
+    assert.equal(read("again.json"), read("native.json").replace(/^ {2}"meta": .*\n/m, ""));
   }));
 
 test("a held key repeats at the core's pace, and the game pauses when it loses the focus", () =>

@@ -194,6 +194,7 @@ test("Play opens the design as it is edited, at a stage, and its address keeps t
     await page.locator("#find").fill("round_ms");
     await edit(page, "timing.round_ms", "45000");
     await page.locator("#play").click();
+    await page.locator("#stage-run:focus").waitFor();
     await page.keyboard.type("12");
     const [game] = await Promise.all([page.context().waitForEvent("page"), page.keyboard.press("Enter")]);
     await game.locator("#title").waitFor();

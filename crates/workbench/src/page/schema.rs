@@ -1,6 +1,6 @@
 //! What a balance's JSON Schema says of one of its values.
 
-use bottomwell_document::toml_text;
+use bottomwell_document::{EXTRA, toml_text};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
@@ -55,7 +55,7 @@ impl<'a> Schema<'a> {
             let mut table = json!({ "type": kind });
             for (key, schema) in form["properties"].as_object()? {
                 match schema.get("default") {
-                    _ if key == "type" => {}
+                    _ if key == "type" || key == EXTRA => {}
                     Some(usual) => table[key] = present.get(key).unwrap_or(usual).clone(),
                     None => table[key] = first_value(key).into(),
                 }
