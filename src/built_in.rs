@@ -11,8 +11,9 @@ pub(crate) const FILES: [(&str, &str); 3] = [
     ("players.toml", include_str!("../balance/players.toml")),
 ];
 
-const PRESETS: [(&str, &str); 4] = [
+const PRESETS: [(&str, &str); 5] = [
     ("arcade", include_str!("../balance/presets/arcade.toml")),
+    ("balanced", include_str!("../balance/presets/balanced.toml")),
     ("classic", include_str!("../balance/presets/classic.toml")),
     ("endless", include_str!("../balance/presets/endless.toml")),
     ("frontier", include_str!("../balance/presets/frontier.toml")),

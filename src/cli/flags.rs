@@ -32,7 +32,7 @@ pub(super) struct DataFlags {
     /// A folder of balance files, or one file of changes to lay over it. A later one wins [default: the nearest balance/]
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A mode of the game: arcade, classic, endless, frontier or one of your own. It replaces a plan's preset. A later one wins, and `none` drops those before it
+    /// A mode of the game: arcade, balanced, classic, endless, frontier or one of your own. It replaces a plan's preset. A later one wins, and `none` drops those before it
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
     /// Change one value, such as walls.roots.hp=20. This wins over every file

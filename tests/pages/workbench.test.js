@@ -189,6 +189,16 @@ test("what price and tune find can be taken as edits", () =>
     assert.ok((await page.locator(".costs .changed").count()) > 10);
   }));
 
+test("a check that fails offers what would mend it, and a click takes that as an edit", () =>
+  serve(async (page) => {
+    await page.getByRole("button", { name: "What would mend it?" }).click();
+    assert.match(await page.locator(".levers").innerText(), /Living Roots HP from 14 to \d+\t[\d.]+% \(pass\)\tnothing/);
+    await page.getByRole("button", { name: "Take" }).click();
+    await settled(page);
+    assert.equal(await page.locator(".checks .tag").textContent(), "pass");
+    assert.equal(await page.locator(".mend").count(), 0);
+  }));
+
 test("Play opens the design as it is edited, at a stage, and its address keeps that meaning", () =>
   serve(async (page) => {
     await page.locator("#find").fill("round_ms");

@@ -49,12 +49,13 @@ fn a_wait_that_is_open_at_the_end_makes_unclear_any_max_that_it_could_break() {
         ("purchases.gap_min", "max = 3"),
         ("purchases.gap_min.p90", "max = 7"),
         ("career.longest_purchase_gap_min", "min = 7"),
+        ("career.longest_purchase_gap_min", "min = 7, every = true"),
         ("purchases.gap_min.p50", "max = 1.5"),
         ("career.longest_purchase_gap_min", "min = 6"),
         ("career.longest_purchase_gap_min", "max = 6"),
     ];
     let rows = checked(&desk, "campaigns = 60, minutes = 8", &checks);
-    assert_eq!(cells(&rows, "verdict"), [&["unclear"; 7][..], &["pass", "pass", "fail"]].concat());
+    assert_eq!(cells(&rows, "verdict"), [&["unclear"; 8][..], &["pass", "pass", "fail"]].concat());
     assert_eq!(rows[0].text("value"), "6.5");
     assert_says(rows[0].text("note"), &["still growing at the end of 60 careers", "play more `minutes`"]);
 

@@ -40,6 +40,8 @@ pub use layers::{Extent, Layers};
 #[doc(hidden)]
 pub use roster::habits_turned_off;
 pub use save::{load_progress, progress_warnings, save_progress};
+#[doc(hidden)]
+pub use schema::allowed_at;
 pub use schema::{balance_schema, save_schema};
 #[doc(hidden)]
 pub use warnings::effect_sums;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use bottomwell_bots::Profile;
 use bottomwell_core::{Progress, Rules, Skill};
-use bottomwell_document::{EXTRA, Shape, file_schema, spellings};
+use bottomwell_document::{Allowed, EXTRA, Part, Shape, file_schema, spellings};
 use schemars::JsonSchema;
 use serde_json::{Value as Json, json};
 
@@ -45,6 +45,12 @@ pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<Data>().
 
 /// The top-level keys of a balance file, without their differences of spelling.
 pub(crate) static TABLES: LazyLock<Vec<&str>> = LazyLock::new(|| SHAPE.keys().chain(["nodes"]).collect());
+
+/// What the value at a path in a balance's data may be.
+#[doc(hidden)]
+pub fn allowed_at(data: &Json, path: &[Part]) -> Allowed {
+    SHAPE.allowed_at(data, path)
+}
 
 /// The JSON Schema of a balance file or skill tree, as text.
 pub fn balance_schema() -> String {

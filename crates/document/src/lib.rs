@@ -34,7 +34,7 @@ pub use leaves::{
 };
 pub use node::{Entry, Node, Origin, Value, fold, spellings, whole};
 pub use path::{PathText, is_name_of_device};
-pub use shape::{Shape, file_schema, schema_of};
+pub use shape::{Allowed, Shape, file_schema, schema_of};
 pub use sheet::Keys;
 pub use shell::{flag_values, shell_line};
 pub use words::{capitalised, counted, free_name, grouped, listed, printable};

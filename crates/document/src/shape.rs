@@ -4,7 +4,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use crate::{Error, Node, Result, Value, join_key};
+use crate::{Error, Node, Part, Result, Value, join_key};
 
 /// The JSON Schema of a type, with no references in it.
 pub fn schema_of<T: JsonSchema>() -> Json {
@@ -57,6 +57,17 @@ pub(crate) struct Field {
     pub(crate) required: bool,
 }
 
+/// What one plain value may be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Allowed {
+    /// A number from the first to the second.
+    Between(f64, f64),
+    /// One of these: the words of a choice, or `false` and `true`.
+    OneOf(Vec<Json>),
+    /// Anything else, such as a name.
+    Other,
+}
+
 impl Shape {
     /// The shape of a type.
     pub fn of<T: JsonSchema>() -> Self {
@@ -67,6 +78,24 @@ impl Shape {
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         let fields = if let Kind::Record(fields) = &self.0 { &fields[..] } else { &[] };
         fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// What the value at a path in some `data` may be, while the rest stays as it is.
+    pub fn allowed_at(&self, data: &Json, path: &[Part]) -> Allowed {
+        let mut kind = Some(&self.0);
+        for (depth, part) in path.iter().enumerate() {
+            let outer = crate::value_at(data, &path[..depth]).unwrap_or(&Json::Null);
+            kind = kind.and_then(|kind| kind.of_part(outer, part));
+        }
+        match kind {
+            Some(&Kind::Whole { min, max }) => Allowed::Between(min as f64, max as f64),
+            Some(&Kind::Real { min, max }) => Allowed::Between(min, max),
+            Some(Kind::Bool) => Allowed::OneOf(vec![false.into(), true.into()]),
+            Some(Kind::Choice(names)) => {
+                Allowed::OneOf(names.iter().map(|name| name.as_str().into()).collect())
+            }
+            _ => Allowed::Other,
+        }
     }
 
     /// Reports each key that a [laid](Shape::lay) tree still lacks.
@@ -141,6 +170,18 @@ impl Kind {
             Some("object") => Self::Map(Self::from_schema(&schema["additionalProperties"]).into()),
             _ => Self::Any,
         }
+    }
+
+    /// The kind of one part of a `value` of this kind.
+    fn of_part(&self, value: &Json, part: &Part) -> Option<&Self> {
+        let fields = match (self, part) {
+            (Self::List { item, .. } | Self::Map(item), _) => return Some(item),
+            (Self::Tuple(items), Part::Item { index, .. }) => return items.get(*index),
+            (Self::Record(fields), _) => fields,
+            (Self::Tagged(variants), _) => &variants.iter().find(|(name, _)| value["type"] == *name)?.1,
+            _ => return None,
+        };
+        fields.iter().find(|field| field.name == part.name()).map(|field| &field.kind)
     }
 
     fn require(&self, node: &Node, path: &mut Vec<String>, root: &Node, errors: &mut Error) {

@@ -30,7 +30,8 @@ pub use play::{
     parse_seeds,
 };
 pub use search::{
-    BalanceSearch, People, Person, Pricing, Proposal, Rhythm, Trained, Training, TrainingOptions, Tuning,
+    BalanceSearch, Offer, People, Person, Pricing, Proposal, Rhythm, Trained, Training, TrainingOptions,
+    Tuning,
 };
 pub use store::{Journal, JournalStart, Shards, parse_shard};
 pub use studies::{Recordings, RowSpeed, RowStats, audit, valuing_skills, write_rows};

@@ -31,7 +31,7 @@ fn plan(text: &str) -> Plan {
 }
 
 fn tuning(plan: &Plan) -> Result<Tuning<'_>> {
-    Tuning::new(plan, &Job::new(plan, None)?.0, None)
+    Tuning::new(plan, &Job::new(plan, None)?.0, Tuning::USUAL_TRIALS)
 }
 
 /// Runs a search, which is cancelled once it has taken `most` steps. Also gives the steps that it took.

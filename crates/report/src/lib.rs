@@ -24,7 +24,7 @@ pub use render::{
     Case, CaseOutcome, Listing, ListingTable, Panel, checks_as_cases, junit, panel, prose, report_html,
     summary_json, summary_markdown, summary_text, text_table,
 };
-pub use subjects::{NamedChange, named_changes, search_account, sentences_of_checks};
+pub use subjects::{NamedChange, lever_cells, named_changes, search_account, sentences_of_checks};
 pub use words::{percent, plain, signed};
 
 /// The report's name in a result.

@@ -231,11 +231,11 @@ impl Figures {
         self.order(Order::WORST).is_some_and(|worst| worst.policy != "none")
     }
 
-    /// The skills that surely lower income where careers buy them.
-    pub fn traps(&self) -> impl Iterator<Item = &SkillValue> {
+    /// The skills that have some verdict where careers buy them.
+    pub fn skills_judged(&self, verdict: SkillVerdict) -> impl Iterator<Item = &SkillValue> {
         let is_judged =
             |row: &&SkillValue| row.context == Context::Career && row.metric == SkillValue::METRIC;
-        self.skills.iter().filter(is_judged).filter(|row| row.verdict == SkillVerdict::Trap)
+        self.skills.iter().filter(is_judged).filter(move |row| row.verdict == verdict)
     }
 
     /// The walls' rewards that surely lower the income of the next run.

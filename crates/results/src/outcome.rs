@@ -8,7 +8,7 @@ use crate::{
     Axis, Check, Columns, Csv, Figures, Manifest, Question, Reading, StoredExperiment,
     columns::round,
     figures::Rows,
-    rows::{Checked, PlayerHabits, Price, Verdict},
+    rows::{Checked, Lever, PlayerHabits, Price, Verdict},
 };
 
 /// What some experiments came to. It is the same whether it was just played or read from a folder.
@@ -22,6 +22,8 @@ pub struct Outcome {
     pub checks: Vec<Checked>,
     /// For `price`: each purchase.
     pub prices: Vec<Price>,
+    /// For `tune`: the changes that help each check which did not pass at first.
+    pub levers: Vec<Lever>,
     /// For a playtest: how each person plays.
     pub habits: Vec<PlayerHabits>,
     /// For a playtest: how the built-in players that are nearest to them play.
@@ -33,6 +35,8 @@ pub struct Outcome {
 impl Outcome {
     /// The name of the table of [`Outcome::prices`].
     pub const PRICES: &str = "prices.csv";
+    /// The name of the table of [`Outcome::levers`].
+    pub const LEVERS: &str = "levers.csv";
     /// The name of the table of [`Outcome::habits`].
     pub const HABITS: &str = "habits.csv";
     /// The name of the table of [`Outcome::model_habits`].
@@ -41,8 +45,8 @@ impl Outcome {
     /// Keeps only the digits that tables keep, so that it is equal in memory and on disk. Its figures must already be
     /// [rounded](Figures::rounded).
     pub fn round(&mut self) {
-        let tables: [&mut dyn Rows; 4] =
-            [&mut self.checks, &mut self.prices, &mut self.habits, &mut self.model_habits];
+        let tables: [&mut dyn Rows; 5] =
+            [&mut self.checks, &mut self.prices, &mut self.levers, &mut self.habits, &mut self.model_habits];
         for rows in tables {
             rows.edit_each(&mut Columns(&mut round));
         }

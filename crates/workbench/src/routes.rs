@@ -332,7 +332,7 @@ fn numbers(Asked { stamp, saved, question, dropped }: Asked) -> Result<Json> {
         "sources": stack.describe().join(" + "),
         "players": players,
         "presets": presets,
-        "canBeTuned": saved.plan.can_be_tuned(),
+        "canBeTuned": saved.plan.has_checks(),
         "html": numbers_html(Shown { saved: &as_saved, reshaped: &reshaped, reshaped_keys: &keys }, &schema),
     }))
 }

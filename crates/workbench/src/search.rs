@@ -1,14 +1,19 @@
-//! `price` and `tune`, started from a tab's edits.
+//! `price`, `tune` and the levers of a check, started from a tab's edits.
 
 use bottomwell_document::Result;
-use bottomwell_lab::{BalanceSearch, Job, Plan, Pricing, RunCache, Spec, Steps, Tuning};
-use bottomwell_report::{named_changes, search_account};
+use bottomwell_lab::{BalanceSearch, Job, Offer, Plan, Pricing, RunCache, Spec, Steps, Tuning};
+use bottomwell_report::{lever_cells, named_changes, search_account};
 use bottomwell_results::{Kind, rows::KeyChange};
 use bottomwell_stack::{Home, Layer, Patch, Tier};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{design::SavedDesign, page::changes_html, question::Question, task::Task};
+use crate::{
+    design::SavedDesign,
+    page::{changes_html, levers_html},
+    question::Question,
+    task::Task,
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,13 +23,30 @@ pub(crate) enum SearchKind {
         every: Json,
     },
     Tune,
+    /// Those of the checks with this name.
+    Levers {
+        check: String,
+    },
 }
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub(crate) enum Progress {
-    Working { done: u64, most: u64 },
-    Found { account: String, table: String, changes: Vec<KeyChange> },
+    Working {
+        done: u64,
+        most: u64,
+    },
+    Found {
+        account: String,
+        table: String,
+        changes: Vec<KeyChange>,
+    },
+    /// `offers` has the changes of each row of the table.
+    Offered {
+        account: String,
+        table: String,
+        offers: Vec<Vec<KeyChange>>,
+    },
 }
 
 pub(crate) fn search(
@@ -49,8 +71,37 @@ pub(crate) fn search(
             let rhythm = every.as_str().map_or_else(|| every.to_string(), String::from).parse()?;
             drive(Pricing::new(campaign_of(&plan), rhythm, None, None)?, &names, cache, task)
         }
-        SearchKind::Tune => drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, None)?, &names, cache, task),
+        SearchKind::Tune => {
+            drive(Tuning::new(&plan, &Job::new(&plan, None)?.0, Tuning::USUAL_TRIALS)?, &names, cache, task)
+        }
+        SearchKind::Levers { check } => offer_levers(&plan, &check, &names, cache, task),
     }
+}
+
+/// `check` is a name, and `names` is the data of a balance.
+fn offer_levers(
+    plan: &Plan,
+    check: &str,
+    names: &Json,
+    cache: &RunCache,
+    task: &Task<Progress>,
+) -> Result<()> {
+    let (job, _) = Job::new(plan, None)?;
+    let tuning = Tuning::new(plan, &job, Tuning::USUAL_TRIALS)?;
+    // It takes far fewer trials than it may, so a bar of those would not fill.
+    let offers = task.in_harness(cache, |_| (), |harness| tuning.levers(check, harness))?;
+    let row = |offer: &Offer| {
+        (offer.row.check.clone(), lever_cells(&offer.row, &job.checks()[offer.check].metric.metric, names))
+    };
+    let account = if offers.is_empty() {
+        "No single change that was tried brings this check much nearer to passing. Tune also tries several at once."
+    } else {
+        "Each change was played alone, on top of your edits."
+    };
+    let table = levers_html(&offers.iter().map(row).collect::<Vec<_>>());
+    let offers = offers.into_iter().map(|offer| offer.changes).collect();
+    task.publish(Progress::Offered { account: account.into(), table, offers });
+    Ok(())
 }
 
 /// `names` is the data of a balance.

@@ -7,7 +7,8 @@ import { control, messageOf, part, post } from "./server.js";
 /**
  * @typedef {{ account?: string, table?: string }} Told Some words, and a table that the server drew.
  * @typedef {Told & { error?: string, stamp: string }} Preview
- * @typedef {Told & { error?: string, state: string, version: number, done?: number, most?: number, changes?: { key: string, new: string }[] }} Search
+ * @typedef {{ key: string, new: string }} Change
+ * @typedef {Told & { error?: string, state: string, version: number, done?: number, most?: number, changes?: Change[], offers?: Change[][] }} Search
  * @typedef {[label: string, act: () => unknown]} Action
  */
 
@@ -171,20 +172,21 @@ export async function runSearch(name, search) {
   dialog.addEventListener("close", cancel, { once: true });
   /** @type {Search} */
   let found = await post("search", { search, question: question() });
-  while (!isCancelled && !found.error && found.state !== "found") {
+  while (!isCancelled && !found.error && ["starting", "working"].includes(found.state)) {
     if (found.most) Object.assign(part("progress"), { max: found.most, value: found.done });
     found = await post("search", { seen: found.version });
   }
   dialog.removeEventListener("close", cancel);
   if (isCancelled) return;
-  const { error, changes = [] } = found;
-  /** @type {() => void} */
-  const take = () => {
+  const { error, changes = [], offers = [] } = found;
+  /** @type {(taken: Change[]) => void} */
+  const take = (taken) => {
     dialog.close();
-    changes.forEach((it) => setEdit(it.key, it.new));
+    taken.forEach((it) => setEdit(it.key, it.new));
     afterEditing();
   };
-  tell(name, error ? { account: error } : found, changes.length > 0 ? ["Take as edits", take] : undefined);
+  tell(name, error ? { account: error } : found, changes.length > 0 ? ["Take as edits", () => take(changes)] : undefined);
+  dialog.querySelectorAll("[data-offer]").forEach((button, nth) => button.addEventListener("click", () => take(offers[nth])));
 }
 
 /**

@@ -32,6 +32,10 @@ part("player").addEventListener("change", () => {
 });
 part("save").addEventListener("click", () => attempt(save));
 part("tune").addEventListener("click", () => attempt(() => runSearch("Tune", { kind: "tune" })));
+part("answer").addEventListener("click", ({ target }) => {
+  const check = target instanceof HTMLButtonElement ? target.dataset.mend : undefined;
+  if (check !== undefined) attempt(() => runSearch("What would mend it?", { kind: "levers", check }));
+});
 part("price").addEventListener("click", price);
 part("play").addEventListener("click", () => attempt(play));
 part("discard").addEventListener("click", discard);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bottomwell_document::{PathText, Result};
 use bottomwell_lab::{BalanceSearch, Plan, Tuning};
 use bottomwell_report::search_account;
-use bottomwell_results::Question;
+use bottomwell_results::{Outcome, Question};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -24,17 +24,18 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-It writes the values that it found to tuned.toml, and each trial to trials.csv. It ends by printing the \
-command that plays the plan with those values. It exits 1 if no values passed every check.
+It looks for the smallest change to the rules and the skills that passes every check. It writes that to \
+tuned.toml, the best single changes for each failing check to levers.csv, and each trial to trials.csv. It \
+ends by printing the command that plays the plan with those values. It exits 1 if no values passed every check.
 
 Examples:
-  bottomwell tune plans/pacing.toml")]
+  bottomwell tune plans/shippable.toml")]
 pub(crate) struct Tune {
-    /// A plan with checks and a `tune` table of keys and ranges
+    /// A plan with checks. Its `tune` table, if it has one, says which keys may change
     plan: PathBuf,
-    /// The most candidates to try [default: 150, or 600 for more than 6 keys]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
-    trials: Option<u32>,
+    /// The most designs to try
+    #[arg(long, value_name = "N", default_value_t = Tuning::USUAL_TRIALS, value_parser = value_parser!(u32).range(1..=100_000))]
+    trials: u32,
     #[command(flatten)]
     variants: VariantFlags,
     #[command(flatten)]
@@ -51,9 +52,13 @@ impl Tune {
         self.variants.apply_to_plan(&mut plan)?;
         self.sample.apply(&self.career, &mut plan, console)?;
         let job = resolve(&plan, None, console)?;
-        let tuning = Tuning::new(&plan, &job, self.trials.map(|trials| trials as usize))?;
-        let output =
-            self.output.open(&job, Gate::reading(plan.inputs()), &[Tuning::FILE, Tuning::TABLE], console)?;
+        let tuning = Tuning::new(&plan, &job, self.trials)?;
+        let output = self.output.open(
+            &job,
+            Gate::reading(plan.inputs()),
+            &[Tuning::FILE, Tuning::TABLE, Outcome::LEVERS],
+            console,
+        )?;
         let (tuned, written) = output.search(tuning, self.sample.resume)?;
 
         let command = self

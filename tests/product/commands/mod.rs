@@ -24,3 +24,4 @@ mod skills;
 mod sweep;
 mod train;
 mod tune;
+mod tune_spoilt;

@@ -37,3 +37,27 @@ fn rounding_is_no_effect_and_pairs_that_are_all_alike_leave_no_doubt() {
     assert_eq!(["up_diff", "up_diff_ci_low", "up_diff_ci_high"].map(|it| row.text(it)), ["0"; 3]);
     assert_says(&said, &["no nudge moves"]);
 }
+
+#[test]
+fn a_switch_and_a_limit_that_is_off_are_tried_at_their_other_settings() {
+    let desk = Desk::new();
+    let flags = "--player keen --games 40 --set walls=[]";
+    let said = desk
+        .ok(&format!(
+            "sensitivity {flags} --metric top_out_rate --keys earth.reveal,timing.piece_limit,earth.stone"
+        ))
+        .out;
+    assert_says(&said, &["every_clear", "earth_clears"]);
+    let [switch, limit] = ["earth.reveal", "timing.piece_limit"]
+        .map(|key| desk.row("out/sensitivity.csv", &[&format!("key={key}")]));
+    assert_eq!(
+        ["setting", "switched_to", "changed"].map(|it| switch.text(it)),
+        ["every_clear", "earth_clears", "true"]
+    );
+    // At 1.62 pieces a second a round has 97, and half of that is 50 in round numbers.
+    assert_eq!(["setting", "switched_to"].map(|it| limit.text(it)), ["0", "50"]);
+
+    desk.ok(&format!("sweep {flags} --vary earth.reveal=every_clear,earth_clears --out both"));
+    let rates = desk.rows("both/summary.csv", &["metric=top_out_rate"]);
+    assert_close(switch.number("up_diff"), rates[1].number("mean") - rates[0].number("mean"));
+}

@@ -189,10 +189,23 @@ impl<'a> Case<'a> {
                 self.write_a_plan(checks, "");
                 format!("run plan.toml --seed {seed}")
             }
+            // No pay is both rich and poor, and none changes how many pieces are played.
+            8 if round == 0 => {
+                let plan = "sweep = [{ games = 12, player = 'keen' }]\ntune = { 'money.per_run' = '0..9000:500' }\n\
+                    check = [{ name = 'rich', metric = 'money', min = 6000 }, { name = 'poor', metric = 'money', max = 2000 }, \
+                    { name = 'long', metric = 'pieces', min = 9000 }]";
+                self.desk.write("plan.toml", plan);
+                "tune plan.toml".into()
+            }
+            8 if round == 1 => {
+                self.desk.write("plan.toml", "sweep = [{ games = 12, player = 'keen' }]\ntune = { 'money.per_run' = '0..9000:500' }\n\
+                    check = [{ name = 'rich', metric = 'money', min = 6000 }]");
+                "tune plan.toml".into()
+            }
             8 => {
                 let checks = self.pick(&[1, 3]);
                 self.write_a_plan(checks, "");
-                "tune plan.toml --trials 6".into()
+                format!("tune plan.toml{}", self.flag("trials", &[6, 40]))
             }
             9 => format!("skills{player}{}{}", self.flag("games", &[2, 12, 40]), self.flag("runs", &[2, 8])),
             10 if round == 0 => format!("sensitivity{player} --games 40 --keys money"),

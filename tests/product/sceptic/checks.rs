@@ -1,7 +1,5 @@
 //! Claims about a plan's checks, and about a result as a whole.
 
-use bottomwell_report::ClaimKind;
-
 use super::claim::{Claim, items, number, text};
 use crate::harness::Row;
 
@@ -12,7 +10,7 @@ fn rank(verdict: &str) -> usize {
 }
 
 /// The rows of `checks.csv` that are of the design that is judged.
-fn judged(claim: &Claim<'_>) -> Vec<Row> {
+pub(super) fn judged(claim: &Claim<'_>) -> Vec<Row> {
     claim.file("checks.csv").into_iter().filter(|row| !row.is("design", "old")).collect()
 }
 
@@ -134,43 +132,4 @@ pub(super) fn flipped(claim: &Claim<'_>) {
     let all: Vec<_> = judged(claim).iter().map(ranks).collect();
     claim.counts("worse", all.iter().filter(|[old, new]| new < old).count());
     claim.counts("better", all.iter().filter(|[old, new]| new > old).count());
-}
-
-pub(super) fn tuning(claim: &Claim<'_>) {
-    let trials = claim.file("trials.csv");
-    claim.counts("trials", trials.len());
-    let is_met = judged(claim).iter().all(|row| row.is("verdict", "pass"))
-        && trials.iter().any(|row| row.is("stage", "confirmed"));
-    claim.says_if(!is_met, "Tuning failed");
-    let values = claim.desk.read("out/tuned.toml");
-    claim.holds(items(&claim.figures["changes"]).iter().all(|it| values.contains(text(&it["new"]))));
-}
-
-pub(super) fn tune_search(claim: &Claim<'_>) {
-    let (figures, trials) = (claim.figures, claim.file("trials.csv"));
-    let verdicts = |check: &str| {
-        trials.iter().map(|row| row.text(&format!("{check}: verdict")).to_owned()).collect::<Vec<_>>()
-    };
-    let names = trials[0].0.keys().filter_map(|column| column.strip_suffix(": verdict"));
-    for name in names {
-        let always_fails = verdicts(name).iter().all(|it| it == "fail" || it.is_empty());
-        claim.holds(always_fails == items(&figures["always_failed"]).contains(&name.into()));
-    }
-    if let [one, other] = items(&figures["conflict"]) {
-        let [one, other] = [one, other].map(|name| verdicts(text(name)));
-        claim.holds([&one, &other].iter().all(|it| it.contains(&"pass".into())));
-        claim.holds(
-            one.iter().zip(&other).all(|(one, other)| one == "fail" || other == "fail" || one.is_empty()),
-        );
-    }
-    let keys = trials[0].0.keys().filter(|column| column.contains('.') && !column.contains('['));
-    claim.counts("keys", keys.clone().count());
-    claim.counts(
-        "moved",
-        keys.filter(|key| trials.iter().any(|row| row.text(key) != trials[0].text(key))).count(),
-    );
-    let has_failed = items(&claim.summary["answer"])
-        .iter()
-        .any(|it| it["kind"] == serde_json::json!(ClaimKind::Tuning) && it["figures"]["is_met"] == false);
-    claim.says_if(!has_failed, "confirmed");
 }

@@ -10,6 +10,7 @@ mod moves;
 mod players;
 mod playtests;
 mod skills;
+mod tuning;
 mod words;
 
 use std::collections::BTreeMap;
@@ -36,8 +37,11 @@ fn check(claim: &Claim<'_>) {
         Check => checks::check,
         CheckTally => checks::tally,
         ChecksFlipped => checks::flipped,
-        Tuning => checks::tuning,
-        TuneSearch => checks::tune_search,
+        Tuning => tuning::outcome,
+        TuneSearch => tuning::search,
+        TunePurpose => tuning::purpose,
+        TuneConflict => tuning::conflict,
+        BeyondNumbers => tuning::beyond_numbers,
         Move => moves::row,
         Effect => moves::effect,
         NoEffect => moves::no_effect,

@@ -103,7 +103,18 @@ pub(crate) enum Detail {
     /// Whatever takes no more games to finish.
     Sketch,
     /// Only what the checks read.
-    Checks,
+    Checks(Scrutiny),
+}
+
+/// How closely some checks are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Scrutiny {
+    /// Enough to see a large effect.
+    Glance,
+    /// Enough to steer a search by.
+    Look,
+    /// As a run of the plan reads them.
+    Whole,
 }
 
 /// What an analysis is asked for.

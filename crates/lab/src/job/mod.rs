@@ -67,6 +67,13 @@ impl JobPart {
     fn settle(&mut self, max_games: Option<u64>) {
         if !self.checks.is_empty() {
             self.settling = Some(Settling { max_games });
+        }
+        self.leave_out_unchecked_work();
+    }
+
+    /// If it has checks, has it leave out the work that none of them reads.
+    fn leave_out_unchecked_work(&mut self) {
+        if !self.checks.is_empty() {
             self.experiment.study = self.study_for_its_checks();
         }
     }
@@ -120,6 +127,9 @@ impl Job {
             } else {
                 remarks.warn(Diagnostic::new("settling has no effect: there is no check"));
             }
+        }
+        if matches!(plan.question, Question::Tune { .. }) {
+            job.parts.iter_mut().for_each(JobPart::leave_out_unchecked_work);
         }
         remarks.append(plan.remarks.clone());
         remarks.append(Remarks::about_tweaks(plan.specs.iter().flat_map(Spec::stacks)));

@@ -8,7 +8,12 @@ use bottomwell_results::{
 use itertools::Itertools;
 
 use super::JobPart;
-use crate::{design::Remarks, limits::MAX_RUNS, measure::CheckResult, play::Harness};
+use crate::{
+    design::{Remarks, Scrutiny},
+    limits::MAX_RUNS,
+    measure::CheckResult,
+    play::Harness,
+};
 
 impl JobPart {
     /// Gives each variant its rows of `robustness.csv`. `readings` are those of its checks, on the same `seeds`.
@@ -74,7 +79,7 @@ impl JobPart {
         seeds: &Seeds,
         harness: &Harness<'_>,
     ) -> Result<Vec<CheckResult>> {
-        let mut readings = self.read_checks(seeds, harness)?;
+        let mut readings = self.read_checks(seeds, Scrutiny::Whole, harness)?;
         let is_late = |&nth: &usize| {
             let is_awaited = rows[nth].verdict.is_empty() && self.checks[nth].metric.metric.is_arrival();
             is_awaited && rows[nth].value.is_finite() && readings[nth].estimate.value.is_infinite()
@@ -88,7 +93,8 @@ impl JobPart {
             });
             // Careers that are past a limit at this length leave the figure unknown.
             let again =
-                self.read_checks(seeds, harness).or_else(|_| harness.check_running().map(|()| Vec::new()))?;
+                self.unless_past_a_limit(self.read_checks(seeds, Scrutiny::Whole, harness), harness)?;
+            let again = again.unwrap_or_default();
             late.into_iter().zip(again).for_each(|(nth, reading)| readings[nth] = reading);
         }
         Ok(readings)

@@ -2,16 +2,16 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow};
 
-use bottomwell_document::Result;
-use bottomwell_results::{Check, Figures, Outcome, Seeds};
+use bottomwell_document::{ErrorKind, Result};
+use bottomwell_results::{Check, Figures, Length, Outcome, Seeds};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Job, JobPart, Look, settling};
 use crate::{
-    design::{Analysis, Detail, Experiment, Remarks, Request},
+    design::{Analysis, Detail, Experiment, Remarks, Request, Scrutiny},
     measure::{CheckResult, Estimator},
-    play::{Batch, Harness, Lineup, Steps},
+    play::{Batch, Harness, Lineup, SampleUnit, Steps},
     store::units_of,
 };
 
@@ -210,10 +210,21 @@ impl Job {
         Ok(None)
     }
 
-    /// What each check comes to on other seeds, which are given for each experiment.
-    pub(crate) fn read_checks(&self, seeds: &[Seeds], harness: &Harness<'_>) -> Result<Vec<CheckResult>> {
-        let read = |(part, seeds): (&JobPart, &Seeds)| part.read_checks(seeds, harness);
-        Ok(self.in_order_of_checks(self.parts.iter().zip(seeds).map(read).try_collect()?))
+    /// What some checks of one experiment come to on some seeds, in careers of its own length unless another is given.
+    /// They may be those of another job of the same plan. None if these games are past a limit.
+    pub(crate) fn read_checks(
+        &self,
+        checks: &[Check],
+        seeds: &Seeds,
+        length: Option<Length>,
+        scrutiny: Scrutiny,
+        harness: &Harness<'_>,
+    ) -> Result<Option<Vec<CheckResult>>> {
+        let mut part = JobPart { checks: checks.into(), ..self.parts[checks[0].experiment].clone() };
+        if let Some(length) = length {
+            part.experiment.unit = SampleUnit::Career(length);
+        }
+        part.unless_past_a_limit(part.read_checks(seeds, scrutiny, harness), harness)
     }
 
     /// Puts the readings of each experiment together.
@@ -225,15 +236,36 @@ impl Job {
 
 impl JobPart {
     /// What each of its checks comes to on some seeds. Only what they need is played.
-    pub(super) fn read_checks(&self, seeds: &Seeds, harness: &Harness<'_>) -> Result<Vec<CheckResult>> {
+    pub(super) fn read_checks(
+        &self,
+        seeds: &Seeds,
+        scrutiny: Scrutiny,
+        harness: &Harness<'_>,
+    ) -> Result<Vec<CheckResult>> {
         let (experiment, checks) = &self.narrowed_to_checks(seeds);
-        let mut underway = Underway::new(Request { experiment, checks, detail: Detail::Checks })?;
+        let mut underway = Underway::new(Request { experiment, checks, detail: Detail::Checks(scrutiny) })?;
         let variants = &underway.analysis.variants().to_vec();
         let lineup = Lineup { variants, ..experiment.lineup() };
         harness.stream_all(&lineup, |batch| underway.add(&lineup, batch))?;
         underway
             .finish(Look::only(seeds.count()), harness, &mut Remarks::default())
             .map(|(_, readings)| readings)
+    }
+
+    /// What some play came to, or None if it was refused. Our own players fail only where games are past a limit, so any
+    /// other error is that of a stop, of a file or of an external player, and is passed on.
+    pub(super) fn unless_past_a_limit<T>(
+        &self,
+        played: Result<T>,
+        harness: &Harness<'_>,
+    ) -> Result<Option<T>> {
+        harness.check_running()?;
+        let are_ours =
+            self.experiment.variants.iter().all(|variant| variant.mix.externals().next().is_none());
+        match played {
+            Err(error) if are_ours && error.kind() != ErrorKind::Io => Ok(None),
+            played => played.map(Some),
+        }
     }
 
     /// Its experiment on some seeds, with only the variants that are checked, and its checks of those.

@@ -18,7 +18,8 @@ pub(crate) use milestone::Milestone;
 
 pub(crate) use tally::{SkillTally, Tally, figures_of, figures_of_careers};
 pub(crate) use terms::{Method, row_facts};
-pub(crate) use verdict::{CheckResult, round_up};
+pub(crate) use verdict::{CheckResult, ends, round_up};
+pub(crate) use waits::can_be_open;
 
 use bottomwell_results::{Length, Seeds};
 

@@ -10,6 +10,8 @@ pub(super) struct PerRunBounds {
     bounds: Bounds,
     pub(super) seen: u64,
     pub(super) failed: u64,
+    /// How many values are outside the bounds so far, but have a wait still open that could bring them in.
+    pub(super) undecided: u64,
     /// The value that is furthest outside the bounds, or nearest to them.
     pub(super) worst: f64,
     pub(super) first_failure: Option<Failure>,
@@ -27,7 +29,7 @@ pub(super) struct Failure {
 
 impl PerRunBounds {
     pub(super) fn new(bounds: Bounds) -> Self {
-        Self { bounds, seen: 0, failed: 0, worst: f64::NAN, first_failure: None }
+        Self { bounds, seen: 0, failed: 0, undecided: 0, worst: f64::NAN, first_failure: None }
     }
 
     /// Takes in each run of one unit, or the whole career if the metric is of a whole one.
@@ -52,6 +54,18 @@ impl PerRunBounds {
                 Some((other, Relation::Ratio)) => value_of(own) / value_of(other),
                 Some((other, Relation::Difference)) => value_of(own) - value_of(other),
             };
+            let could_grow = self.bounds.min.is_some_and(|min| {
+                let growth = own.possible_growth(metric);
+                value < min
+                    && growth > 1.0
+                    && (other.is_some() || growth.is_infinite() || value * growth >= min)
+            });
+            let could_fall = self.bounds.max.is_some_and(|max| value > max)
+                && other.is_some_and(|(other, _)| other.possible_growth(metric) > 1.0);
+            if could_grow || could_fall {
+                self.undecided += 1;
+                continue;
+            }
             let failure = || {
                 let game = (!is_of_whole_units).then(|| lineup.game_ref(number, start, &own.runs[start]));
                 let place = match (game, lineup.unit) {

@@ -24,11 +24,13 @@ pub(crate) struct CheckResult {
     pub(crate) game: Option<GameRef>,
     /// Whether it is unclear since the careers are too short, however many there are.
     pub(crate) needs_longer_careers: bool,
+    /// What a search should follow in place of the estimate, if that moves in jumps or has no usual interval.
+    pub(crate) guide: Option<Estimate>,
 }
 
 const NOTHING_TO_MEASURE: &str = "there is nothing to measure it on";
 
-fn ends(bounds: Bounds) -> (f64, f64) {
+pub(crate) fn ends(bounds: Bounds) -> (f64, f64) {
     (bounds.min.unwrap_or(f64::NEG_INFINITY), bounds.max.unwrap_or(f64::INFINITY))
 }
 
@@ -43,7 +45,7 @@ impl CheckResult {
     }
 
     fn new(estimate: Estimate, verdict: Verdict, needed: Option<u64>, note: String) -> Self {
-        Self { estimate, verdict, needed, note, game: None, needs_longer_careers: false }
+        Self { estimate, verdict, needed, note, game: None, needs_longer_careers: false, guide: None }
     }
 
     /// Reads an estimator that has seen `count` units, by an interval `wider` times the usual.
@@ -70,7 +72,8 @@ impl CheckResult {
         }
         let could_turn = result.verdict == Verdict::Unclear
             || estimator.every.is_some() && result.verdict == Verdict::Pass;
-        let open = estimator.open_across((min, max)).filter(|_| could_turn && !is_too_short);
+        let undecided = estimator.every.as_ref().map(|every| every.undecided).filter(|count| *count > 0);
+        let open = estimator.open_across((min, max)).max(undecided).filter(|_| could_turn && !is_too_short);
         if let Some(open) = open {
             let (careers, units) = (counted(open as usize, "career"), unit.length().units());
             result.verdict = Verdict::Unclear;
@@ -176,33 +179,6 @@ impl CheckResult {
         };
         let game = every.first_failure.as_ref().and_then(|failure| failure.game);
         Self { game, ..Self::new(Estimate::without_interval(every.worst), verdict, None, note) }
-    }
-
-    /// Whether its value is inside the bounds by `times` the wider side of its interval. One that
-    /// holds in every game has no interval, and counts as clear.
-    pub(crate) fn clears(&self, bounds: Bounds, times: f64) -> bool {
-        let Estimate { value, low, high } = self.estimate;
-        let (min, max) = ends(bounds);
-        let reach = times * (value - low).max(high - value);
-        low.is_nan() || (value - min).min(max - value) > reach
-    }
-
-    /// How far the check is from passing, as a share of its bound, if its interval were `narrower`
-    /// times narrower. 0 if it would pass.
-    pub(crate) fn shortfall(&self, bounds: Bounds, narrower: f64) -> f64 {
-        let Estimate { value, low, high } = self.estimate;
-        if self.verdict == Verdict::Pass {
-            return 0.0;
-        }
-        if !value.is_finite() {
-            return 1.0;
-        }
-        let (min, max) = ends(bounds);
-        let narrowed = |end: f64| if end.is_finite() { value + (end - value) / narrower } else { value };
-        let miss = |by: f64, bound: f64| if by > 0.0 { by / (by + bound.abs().max(1e-3)) } else { 0.0 };
-        // At its real width it did not pass, so it must not look as good as one that did.
-        let least = if narrower == 1.0 { 1e-6 } else { 0.0 };
-        (miss(min - narrowed(low), min) + miss(narrowed(high) - max, max)).max(least)
     }
 }
 

@@ -18,7 +18,7 @@ fn minutes(runs: &[Run]) -> f64 {
 }
 
 /// Whether a career may end before a metric's value in it is known.
-pub(super) fn can_be_open(metric: &Metric) -> bool {
+pub(crate) fn can_be_open(metric: &Metric) -> bool {
     matches!(
         metric.inner(),
         Metric::Tries(_)
@@ -66,6 +66,16 @@ impl<'a> VariantRuns<'a> {
         };
         *last = last.max(at_most);
         values
+    }
+
+    /// How many times as great its value of a metric could become, once a wait that is open has ended.
+    pub(super) fn possible_growth(self, metric: &'a Metric) -> f64 {
+        if !can_be_open(metric) {
+            return 1.0;
+        }
+        let [now, at_most] =
+            [self.waits(metric), self.waits_at_most(metric)].map(|it| it.iter().sum::<f64>());
+        if at_most > now { at_most / now } else { 1.0 }
     }
 
     /// The most runs, and minutes, that it could take to buy again. Both are endless unless only money is lacking.

@@ -129,11 +129,6 @@ impl Plan {
         }
     }
 
-    /// Whether it has checks, and keys that `tune` may change.
-    pub fn can_be_tuned(&self) -> bool {
-        !self.checks.is_empty() && !self.tunable.is_empty()
-    }
-
     /// For a comparison: a warning if an experiment's own data lies over keys that were changed.
     pub(crate) fn hidden_changes(&self, spec: &Spec, experiment: &Experiment) -> Remarks {
         let mut remarks = Remarks::default();

@@ -38,7 +38,7 @@ pub(super) struct File {
     pub(super) rows: Vec<Entry>,
     /// What must hold.
     pub(super) check: Vec<CheckEntry>,
-    /// What `tune` may change: keys, each with a range such as "1..4" or "x0.5..x2", or a list. `*` stands for every id.
+    /// What `tune` may change, if not all of the rules and the skills: keys, each with "auto", "keep", a range such as "1..4" or "x0.5..x2", or a list. `*` stands for every id.
     pub(super) tune: Keyed,
 }
 

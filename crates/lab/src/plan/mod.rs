@@ -20,7 +20,7 @@ use bottomwell_results::{Check, Question, file_name, rows::KeyChange};
 use bottomwell_stack::Stack;
 
 pub use comparison::{key_changes, preset_changes, sides_in_words};
-pub(crate) use tune_entry::{TuneEntry, round_number};
+pub(crate) use tune_entry::{Opening, TuneEntry, round_number};
 
 use self::{
     checks::PlannedCheck,
@@ -135,7 +135,8 @@ impl Plan {
             if self.title.is_empty() { other.title } else { format!("{}; {}", self.title, other.title) };
     }
 
-    pub(crate) fn has_checks(&self) -> bool {
+    /// Whether it has any check.
+    pub fn has_checks(&self) -> bool {
         !self.checks.is_empty()
     }
 

@@ -1,9 +1,12 @@
 //! The entries of a plan's `[tune]`, which may name many keys, and ranges around today's values.
 
-use bottomwell_balance::{BY_ID, Balance};
+use std::{cmp::Reverse, collections::HashSet};
+
+use bottomwell_balance::BY_ID;
 use bottomwell_core::SkillTree;
-use bottomwell_document::{Assignment, Leaf, Result, Value, bail, leaves};
+use bottomwell_document::{Assignment, Leaf, Result, Value, bail, identity_of, split_key};
 use bottomwell_results::decimal;
+use itertools::Itertools;
 
 use crate::design::Vary;
 
@@ -21,79 +24,105 @@ pub(crate) fn round_number(value: f64) -> f64 {
     (value / unit).round() * unit
 }
 
+/// One entry of a plan's `[tune]`.
 #[derive(Clone, Debug)]
 pub(crate) struct TuneEntry {
     entry: Assignment,
+    values: Values,
+}
+
+/// What an entry says of the values of its keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Values {
+    /// They stay as they are.
+    Keep,
+    /// The search chooses a range.
+    Auto,
     /// The ends of `xA..xB`.
-    factors: Option<(f64, f64)>,
+    Factors(f64, f64),
+    /// A list or a range.
+    Given,
+}
+
+/// A key that a search may change.
+pub(crate) enum Opening<'a> {
+    /// To one of some values.
+    Given(Vary),
+    /// To values of its own choosing. An entry that names it outright comes with it.
+    Auto(&'a Leaf<'a>, Option<&'a Assignment>),
 }
 
 impl TuneEntry {
     pub(super) fn new(entry: &Assignment) -> Result<Self> {
-        let relative =
-            entry.value.text().map(str::trim).filter(|text| text.starts_with('x') && text.contains(".."));
-        let Some(text) = relative else {
-            return Vary::new(entry).map(|_| Self { entry: entry.clone(), factors: None });
+        let values = match entry.value.text().map(str::trim) {
+            Some("keep") => Values::Keep,
+            Some("auto") => Values::Auto,
+            Some(text) if text.starts_with('x') && text.contains("..") => factors(text).ok_or_else(|| {
+                let found = entry.value.at.says(format!("`{text}` is not a range around today's value"));
+                found.help("write two rising factors, such as x0.5..x4")
+            })?,
+            _ => Vary::new(entry).map(|_| Values::Given)?,
         };
-        let factor = |text: &str| {
-            text.trim().strip_prefix('x')?.parse::<f64>().ok().filter(|it| (0.0..=1e6).contains(it))
-        };
-        let factors = text.split_once("..").and_then(|(least, most)| factor(least).zip(factor(most)));
-        let wrong = || {
-            let found = entry.value.at.says(format!("`{text}` is not a range around today's value"));
-            found.help("write two rising factors, such as x0.5..x4")
-        };
-        Ok(Self {
-            entry: entry.clone(),
-            factors: Some(factors.filter(|(least, most)| least <= most).ok_or_else(wrong)?),
-        })
+        Ok(Self { entry: entry.clone(), values })
     }
 
     fn is_pattern(&self) -> bool {
         self.entry.path.iter().any(|part| part == "*")
     }
 
-    /// Each key with its values. One that is named outright is not also opened by a `*`.
-    pub(crate) fn ranges(all: &[Self], today: &Balance) -> Result<Vec<Vary>> {
-        let data = today.data();
-        let leaves = leaves(&data);
-        let mut taken: Vec<_> =
-            all.iter().filter(|it| !it.is_pattern()).map(|it| it.entry.identity(&BY_ID)).collect();
-        let mut ranges = Vec::new();
-        for tunable in all {
-            if !tunable.is_pattern() && tunable.factors.is_none() {
-                ranges.push(Vary::new(&tunable.entry)?);
+    /// The keys that some entries open, among the `leaves` of today's data. A key belongs to the entry that names it most
+    /// exactly, and among equals to one that keeps it. If no entry opens any, those are open that `is_open_unasked`.
+    pub(crate) fn openings<'a>(
+        all: &'a [Self],
+        leaves: &'a [Leaf<'a>],
+        is_open_unasked: impl Fn(&Leaf<'_>) -> bool,
+    ) -> Result<Vec<Opening<'a>>> {
+        let exactness =
+            |it: &Self| (it.entry.path.iter().filter(|part| *part != "*").count(), it.values == Values::Keep);
+        let mut taken = HashSet::new();
+        let mut openings = Vec::new();
+        for (position, tunable) in all.iter().enumerate().sorted_by_key(|(_, it)| Reverse(exactness(it))) {
+            if !tunable.is_pattern() && tunable.values == Values::Given {
+                taken.insert(tunable.entry.identity(&BY_ID));
+                openings.push((position, Opening::Given(Vary::new(&tunable.entry)?)));
                 continue;
             }
-            for (entry, leaf) in tunable.matches(&leaves)? {
-                let identity = entry.identity(&BY_ID);
-                if !(tunable.is_pattern() && taken.contains(&identity)) {
-                    ranges.push(tunable.range_of(entry, leaf)?);
-                    taken.push(identity);
-                }
+            for (entry, leaf) in tunable.matches(leaves)? {
+                let is_named_outright = entry.identity(&BY_ID) == tunable.entry.identity(&BY_ID);
+                let opening = match tunable.values {
+                    _ if !taken.insert(entry.identity(&BY_ID)) => continue,
+                    Values::Keep => continue,
+                    Values::Auto => Opening::Auto(leaf, is_named_outright.then_some(&tunable.entry)),
+                    Values::Factors(..) | Values::Given => Opening::Given(tunable.range_of(entry, leaf)?),
+                };
+                openings.push((position, opening));
             }
-            if ranges.len() > MAX_KEYS {
-                bail!(at = tunable.entry.value.at, "past the limit of {MAX_KEYS} keys to tune");
+            if openings.iter().filter(|(_, it)| matches!(it, Opening::Given(_))).count() > MAX_KEYS {
+                bail!(at = tunable.entry.value.at, "past the limit of {MAX_KEYS} keys with ranges to tune");
             }
         }
-        Ok(ranges)
+        openings.sort_by_key(|(position, _)| *position);
+        let mut openings = openings.into_iter().map(|(_, opening)| opening).collect_vec();
+        if all.iter().all(|it| it.values == Values::Keep) {
+            let is_open = |leaf: &&Leaf<'_>| {
+                is_open_unasked(leaf) && !stays_under_a_pattern(leaf) && !taken.contains(&identity(leaf))
+            };
+            openings.extend(leaves.iter().filter(is_open).map(|leaf| Opening::Auto(leaf, None)));
+        }
+        Ok(openings)
     }
 
-    /// The entry once for each value that it names. A `*` leaves `start` alone, and free skills free.
+    /// The entry once for each value that it names. `keep` and `auto` may name a whole table.
     fn matches<'a>(&self, leaves: &'a [Leaf<'a>]) -> Result<Vec<(Assignment, &'a Leaf<'a>)>> {
         let pattern = self.entry.identity(&BY_ID);
+        let takes_tables = matches!(self.values, Values::Keep | Values::Auto);
         let mut found = Vec::new();
         for leaf in leaves {
-            let entry = Assignment::new(&leaf.key, self.entry.value.clone())?;
-            let key = entry.identity(&BY_ID);
-            let fits = key.len() == pattern.len()
+            let key = identity(leaf);
+            let fits = (key.len() == pattern.len() || takes_tables && key.len() > pattern.len())
                 && key.iter().zip(&pattern).all(|(part, wanted)| wanted == "*" || part == wanted);
-            let stays = fits
-                && key[0] == "skills"
-                && key.len() > 2
-                && (key[1] == SkillTree::START || key[2] == "cost" && *leaf.value == 0);
-            if fits && !(stays && self.is_pattern()) {
-                found.push((entry, leaf));
+            if fits && (key == pattern || !stays_under_a_pattern(leaf)) {
+                found.push((Assignment::new(&leaf.key, self.entry.value.clone())?, leaf));
             }
         }
         if found.is_empty() {
@@ -108,7 +137,7 @@ impl TuneEntry {
     }
 
     fn range_of(&self, mut entry: Assignment, leaf: &Leaf<'_>) -> Result<Vary> {
-        let Some((least, most)) = self.factors else { return Vary::new(&entry) };
+        let Values::Factors(least, most) = self.values else { return Vary::new(&entry) };
         let no_number =
             || entry.value.at.says(format!("`{}` is not a number, so it has no multiples", leaf.key));
         let today = leaf.value.as_f64().ok_or_else(no_number)?;
@@ -128,6 +157,26 @@ impl TuneEntry {
         entry.value = entry.value.with(Value::List(nodes));
         Vary::new(&entry)
     }
+}
+
+fn factors(text: &str) -> Option<Values> {
+    let factor =
+        |text: &str| text.trim().strip_prefix('x')?.parse::<f64>().ok().filter(|it| (0.0..=1e6).contains(it));
+    let (least, most) = text.split_once("..")?;
+    let (least, most) = (factor(least)?, factor(most)?);
+    (least <= most).then_some(Values::Factors(least, most))
+}
+
+fn identity(leaf: &Leaf<'_>) -> Vec<String> {
+    identity_of(&split_key(&leaf.key), &BY_ID)
+}
+
+/// Unless it is named outright, `start` is left alone, and a free skill stays free.
+fn stays_under_a_pattern(leaf: &Leaf<'_>) -> bool {
+    let key = identity(leaf);
+    key[0] == "skills"
+        && key.len() > 2
+        && (key[1] == SkillTree::START || key[2] == "cost" && *leaf.value == 0)
 }
 
 #[cfg(test)]

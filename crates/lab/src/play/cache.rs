@@ -42,7 +42,7 @@ impl RunCache {
 
     /// A large one, for asking nearly the same question over and over.
     pub fn for_many_jobs() -> Self {
-        Self { outlasts_a_job: true, ..Self::of_size(48 * MEGABYTE) }
+        Self { outlasts_a_job: true, ..Self::of_size(128 * MEGABYTE) }
     }
 
     fn of_size(bytes: u64) -> Self {

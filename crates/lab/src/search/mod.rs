@@ -10,4 +10,4 @@ pub use fit::{People, Person};
 pub use price::{Pricing, Rhythm};
 pub use proposal::{BalanceSearch, Proposal};
 pub use train::{Trained, Training, TrainingOptions};
-pub use tune::Tuning;
+pub use tune::{Offer, Tuning};

@@ -104,6 +104,12 @@ kinds! {
     Tuning,
     /// How its search went.
     TuneSearch,
+    /// The check that it changed some values for.
+    TunePurpose,
+    /// Checks that no design of its was seen to pass together.
+    TuneConflict,
+    /// A check that no number or switch helps.
+    BeyondNumbers,
     /// Whether careers buy when `price` meant them to.
     Rhythm,
     /// Most careers of one member of a crowd do not make the last of those purchases.

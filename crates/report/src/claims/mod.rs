@@ -76,6 +76,9 @@ pub(crate) struct Claim {
     /// The section that bears it out.
     #[serde(skip)]
     pub(crate) anchor: String,
+    /// If it is of the checks of one name, and some do not pass: that name.
+    #[serde(skip)]
+    pub(crate) unmet_check: Option<String>,
 }
 
 impl Claim {
@@ -94,6 +97,7 @@ impl Claim {
             weight: weight.into(),
             game: None,
             anchor: String::new(),
+            unmet_check: None,
         }
     }
 

@@ -82,6 +82,9 @@ impl Html<'_> {
                 }
                 @if let Some(game) = &claim.game { (self.offer(game)) }
                 (self.details(&claim.details))
+                @if let Some(name) = claim.unmet_check.as_ref().filter(|_| self.is_served) {
+                    button.mend type="button" data-mend=(name) { "What would mend it?" }
+                }
             }
         } } } } }
     }

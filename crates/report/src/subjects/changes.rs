@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::tuning::purpose_of;
 use crate::{
     blocks::{Cell, Chapter, Section, Table},
     claims::{Claim, ClaimKind, Named, Scope, Statement, Weight},
@@ -131,10 +132,14 @@ impl Statement for Changes {
 pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
     let mut section = Section::default();
     if !matches!(result.manifest.question, Question::Price { .. }) {
-        let row =
-            |change: NamedChange| change.cells().into_iter().chain([change.key]).map(Cell::Text).collect();
+        let row = |change: NamedChange| {
+            let purpose = purpose_of(&result.manifest.question, &change.key).unwrap_or_default().into();
+            change.cells().into_iter().chain([change.key, purpose]).map(Cell::Text).collect()
+        };
         let rows = NamedChange::all(result).into_iter().map(row).collect();
-        section.tables.push(Table::new("", &["name", "old", "new", "key"], rows).first(60, "manifest.json"));
+        section
+            .tables
+            .push(Table::new("", &["name", "old", "new", "key", "for"], rows).first(60, "manifest.json"));
     }
     if result.manifest.question == Question::Measure && !result.manifest.changes.is_empty() {
         section.findings.push(Claim::of_the_result(Weight::Effect, &Changes::of(result)));

@@ -31,7 +31,7 @@ pub(crate) use self::{audit::tests_of_an_audit, checks::CheckView, skills::payba
 pub use self::{
     changes::{NamedChange, named_changes},
     checks::sentences_of_checks,
-    tuning::search_account,
+    tuning::{lever_cells, search_account},
 };
 use crate::{
     blocks::{Chapter, Chart, Report, Section, Table},
@@ -83,11 +83,11 @@ pub(crate) fn report<'a>(result: &'a ResultView<'a>) -> Result<Report> {
 
 fn of_simulations<'a>(result: &'a ResultView<'a>) -> Result<Report> {
     let checks = CheckView::all(result);
-    let mut chapters = vec![changes::chapter(result), prices::chapter(result)];
+    let mut chapters = vec![changes::chapter(result), prices::chapter(result), tuning::chapter(result)];
     for experiment in &result.experiments {
         chapters.push(chapter(result, experiment)?);
     }
-    let of_experiments = &chapters[2..];
+    let of_experiments = &chapters[3..];
     let mut findings = method::findings(result.manifest);
     findings.extend(findings_of(&chapters));
     findings.sort_by_key(|claim| claim.weight);

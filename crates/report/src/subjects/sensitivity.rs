@@ -1,6 +1,9 @@
 //! The numbers with the largest effects.
 
-use bottomwell_results::{Kind, Metric, Unit, decimal, rows::Sensitivity};
+use bottomwell_results::{
+    Kind, Metric, Unit, decimal,
+    rows::{Nudge, Sensitivity},
+};
 use serde::Serialize;
 
 use crate::{
@@ -31,6 +34,21 @@ pub(super) fn section(experiment: &ExperimentView<'_>) -> Section {
         details: experiment.each_alone(|variant| vec![Block::Charts(vec![nudges.chart(variant)])]),
         ..section
     }
+}
+
+/// The value that a row's key has.
+fn now(row: &Sensitivity) -> String {
+    if row.setting.is_empty() { decimal(row.value) } else { row.setting.clone() }
+}
+
+/// The two values that a row tried, each with what came of it. One that was not played is empty.
+fn tried(row: &Sensitivity) -> [(String, Nudge); 2] {
+    let [down, mut up] =
+        [row.down, row.up].map(|nudge| (known(nudge.value).map(decimal).unwrap_or_default(), nudge));
+    if !row.up.difference.value.is_nan() && !row.switched_to.is_empty() {
+        up.0.clone_from(&row.switched_to);
+    }
+    [down, up]
 }
 
 #[derive(Serialize)]
@@ -76,9 +94,9 @@ impl<'a> Nudges<'a> {
     fn standing(&self, row: &Sensitivity) -> Standing {
         let scale = if self.metric.is_share() { 1.0 } else { row.base };
         let count = self.experiment.stored.seeds.count();
-        let allowed = [row.down, row.up].into_iter().filter(|nudge| !nudge.value.is_nan());
+        let allowed = tried(row).into_iter().filter(|(to, _)| !to.is_empty());
         let mut each =
-            allowed.map(|nudge| Standing::of(row.changed == Some(true), nudge.difference, scale, count));
+            allowed.map(|(_, nudge)| Standing::of(row.changed == Some(true), nudge.difference, scale, count));
         each.find(|standing| *standing != Standing::Steady).unwrap_or(Standing::Steady)
     }
 
@@ -102,12 +120,9 @@ impl<'a> Nudges<'a> {
     fn table(&self, variant: &VariantView<'_>) -> Table {
         let row = |row: &Sensitivity| {
             let name = capitalised(&self.experiment.naming.key(&row.key));
-            let mut cells = vec![Cell::Named { id: row.key.clone(), name }, Cell::Text(decimal(row.value))];
-            for nudge in [row.down, row.up] {
-                cells.extend([
-                    Cell::Text(known(nudge.value).map(decimal).unwrap_or_default()),
-                    Cell::amount(nudge.difference),
-                ]);
+            let mut cells = vec![Cell::Named { id: row.key.clone(), name }, Cell::Text(now(row))];
+            for (to, nudge) in tried(row) {
+                cells.extend([Cell::Text(to), Cell::amount(nudge.difference)]);
             }
             cells.push(Cell::text(self.standing(row).doubt()));
             cells
@@ -124,7 +139,7 @@ impl<'a> Nudges<'a> {
         };
         let title =
             format!("{}: {} is {base}, and these are the effects on it{unit}", variant.name, self.name);
-        let header = ["key", "now", "down to", "effect", "up to", "effect", ""];
+        let header = ["key", "now", "down to", "effect", "up or over to", "effect", ""];
         Table::new(&title, &header, rows.iter().map(row).collect()).first(MAX_KEYS_LISTED, "sensitivity.csv")
     }
 
@@ -132,24 +147,20 @@ impl<'a> Nudges<'a> {
         let (rows, naming) = (&variant.figures.sensitivity, &self.experiment.naming);
         let mut all = Vec::new();
         for row in rows.iter().take(MAX_KEYS_DRAWN) {
-            for nudge in [row.down, row.up] {
+            for (to, nudge) in tried(row) {
                 let Some(difference) = Measured::of(nudge.difference) else { continue };
-                let to = naming.key_parts(&row.key).value(&decimal(nudge.value));
-                let label =
-                    format!("{}\nfrom {} to {to}", capitalised(&naming.key(&row.key)), decimal(row.value));
+                let to = naming.key_parts(&row.key).value(&to);
+                let label = format!("{}\nfrom {} to {to}", capitalised(&naming.key(&row.key)), now(row));
                 all.push(Dot { faint: row.changed != Some(true), ..variant.dot(&label, difference) });
             }
         }
         let ruler =
             format!("difference in {}{}", self.name, if self.metric.is_share() { ", in points" } else { "" });
-        let which = format!(
-            "The {} of {} numbers with the largest effects",
-            rows.len().min(MAX_KEYS_DRAWN),
-            rows.len()
-        );
+        let which =
+            format!("The {} of {} keys with the largest effects", rows.len().min(MAX_KEYS_DRAWN), rows.len());
         Chart::new(
             &format!("What moves {}: {}", self.name, variant.name),
-            &format!("{which}, each nudged down and up. Hollow dots may be noise."),
+            &format!("{which}, each nudged down and up or else switched. Hollow dots may be noise."),
             self.experiment.source("sensitivity", "", ""),
             dots(Ruler::of(&ruler, self.metric.unit()).signed(), &all),
         )

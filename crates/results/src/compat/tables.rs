@@ -14,7 +14,9 @@ struct AddedColumns {
     cell: &'static str,
 }
 
-const ADDED_COLUMNS: [AddedColumns; 7] = [
+const ADDED_COLUMNS: [AddedColumns; 8] = [
+    // No switch was tried.
+    AddedColumns { version: 5, files: &["sensitivity.csv"], prefixes: &["setting", "switched_to"], cell: "" },
     // Nothing that these count could happen under the rules of the time.
     AddedColumns {
         version: 2,

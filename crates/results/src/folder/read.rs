@@ -84,7 +84,8 @@ impl Folder {
     fn reader(&self, file: &str, names: &[String]) -> Result<Reader> {
         let unlisted = || error!("the manifest of {} does not list {file}", self.root.as_text());
 
-        let is_of_variants = ![Outcome::PRICES, Outcome::HABITS, Outcome::MODEL_HABITS].contains(&file);
+        let is_of_variants =
+            ![Outcome::PRICES, Outcome::LEVERS, Outcome::HABITS, Outcome::MODEL_HABITS].contains(&file);
         Reader::open(&self.path(file).ok_or_else(unlisted)?, is_of_variants, names, |column| {
             self.manifest.cell_of_absent_column(file, column)
         })
@@ -109,6 +110,7 @@ impl Folder {
             figures,
             checks: self.read_checks()?,
             prices,
+            levers: self.read_rows(Outcome::LEVERS)?,
             habits: self.read_rows(Outcome::HABITS)?,
             model_habits: self.read_rows(Outcome::MODEL_HABITS)?,
             other_tables: Vec::new(),

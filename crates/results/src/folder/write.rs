@@ -50,6 +50,7 @@ impl Draft {
             }
         }
         self.write_rows(Outcome::PRICES, &outcome.prices)?;
+        self.write_rows(Outcome::LEVERS, &outcome.levers)?;
         self.write_rows(Outcome::HABITS, &outcome.habits)?;
         self.write_rows(Outcome::MODEL_HABITS, &outcome.model_habits)?;
         for (file, table) in &outcome.other_tables {

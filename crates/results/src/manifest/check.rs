@@ -1,8 +1,9 @@
 //! What must hold.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{AuditMeasure, Metric, NamedMetric, rows::Context};
+use crate::{AuditMeasure, Manifest, Metric, NamedMetric, rows::Context};
 
 /// How a check sets one variant against another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,12 +62,35 @@ pub struct Check {
 impl Check {
     /// Whether it passes by finding nothing wrong, which is the easier the less is played.
     pub fn passes_by_finding_nothing(&self) -> bool {
-        self.every
-            || matches!(self.metric.metric, Metric::Audit(AuditMeasure::Traps | AuditMeasure::DeadEnds))
+        use AuditMeasure::{DeadEnds, DeadSkills, Traps};
+        self.every || matches!(self.metric.metric, Metric::Audit(Traps | DeadEnds | DeadSkills))
     }
 
     /// Its variant, and then any that it is set against.
     pub fn variants(&self) -> impl Iterator<Item = usize> {
         [self.variant].into_iter().chain(self.against.map(|(other, _)| other))
+    }
+}
+
+impl Manifest {
+    /// Each check's name, with whatever tells it from others of that name.
+    pub fn check_names(&self) -> Vec<String> {
+        let by_name = self.checks.iter().into_group_map_by(|check| &check.name);
+        let name = |check: &Check| {
+            let namesakes = &by_name[&check.name];
+            let mut apart = Vec::new();
+            if namesakes.iter().any(|other| other.metric != check.metric) {
+                apart.push(check.metric.name.as_str());
+            }
+            if namesakes.iter().filter(|other| other.metric == check.metric).count() > 1 {
+                apart.push(&self.experiments[check.experiment].variants[check.variant].label);
+            }
+            if apart.is_empty() {
+                check.name.clone()
+            } else {
+                format!("{} [{}]", check.name, apart.join(" in "))
+            }
+        };
+        self.checks.iter().map(name).collect()
     }
 }

@@ -17,7 +17,10 @@ pub use self::{
     axis::Axis,
     check::{Bounds, Check, Relation},
     experiment::{StoredExperiment, StoredVariant, file_in},
-    question::{AuditOptions, Kind, Question, Reading, SensitivityOptions, SkillsOptions, TuneSearch},
+    question::{
+        AuditOptions, Kind, Objection, Question, Reading, Reason, Refusal, SensitivityOptions, SkillsOptions,
+        TuneSearch, UnmetCheck,
+    },
     seeds::{Dealing, Seeds, Shard},
     unit::{Length, MINUTE_MS, SampleUnit, in_minutes},
 };

@@ -37,7 +37,7 @@ pub enum Question {
         before: Vec<Reading>,
         /// How the search went. Results of before version 5 have that only among their notes.
         #[serde(default)]
-        search: Option<TuneSearch>,
+        search: Option<Box<TuneSearch>>,
     },
     /// How did people play, beside the crowd?
     Playtest,
@@ -56,10 +56,62 @@ pub struct TuneSearch {
     pub samples: u64,
     /// Whether they passed with room to spare.
     pub has_room: bool,
-    /// The checks that failed in every trial, as `trials.csv` names them.
-    pub always_failed: Vec<String>,
-    /// The first two checks that each passed in some trial, if every trial failed one of them.
-    pub conflict: Option<[String; 2]>,
+    /// If they passed without: a check that they did not pass on some sample. For the nearest miss: a check that finds
+    /// fault with some skills.
+    pub let_down: Option<UnmetCheck>,
+    /// What each change is for. Checks are named as `trials.csv` names them.
+    pub reasons: Vec<Reason>,
+    /// The checks of the nearest miss that no change of one key brought nearer to passing.
+    pub beyond_numbers: Vec<UnmetCheck>,
+    /// The fewest checks that each passed in some trial, and never all in one. It is empty if there are no such.
+    pub conflict: Vec<String>,
+    /// Whether it was audited for exploits that the first design lacks, besides the plan's own checks.
+    pub was_audited: bool,
+    /// The changes that would have helped the nearest miss, and were not made.
+    pub refusals: Vec<Refusal>,
+}
+
+/// Some keys that a search changed for one check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reason {
+    /// The keys.
+    pub keys: Vec<String>,
+    /// The check that they were changed for.
+    pub check: String,
+}
+
+/// A check that does not pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnmetCheck {
+    /// Its name.
+    pub check: String,
+    /// The skills, walls and rewards that it finds at fault, if it counts such.
+    pub at_fault: Vec<String>,
+}
+
+/// A change that a search would not make.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// A key, or a pattern of keys.
+    pub key: String,
+    /// Why not.
+    pub objection: Objection,
+}
+
+/// What is wrong with a design that the plan's checks do not show.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Objection {
+    /// A tactic is an exploit, and surely more of one than it was.
+    OpensExploit {
+        /// The tactic.
+        tactic: crate::rows::TacticKind,
+    },
+    /// A check passes only since careers now end before they get as far as they did.
+    HidesFailure {
+        /// Its name.
+        check: String,
+    },
 }
 
 /// What a check came to.

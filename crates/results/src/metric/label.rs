@@ -77,6 +77,7 @@ impl Metric {
             Self::Audit(AuditMeasure::OrderAdvantage) => "the best order’s advantage".into(),
             Self::Audit(AuditMeasure::DeadEnds) => "the number of dead ends".into(),
             Self::Audit(AuditMeasure::Traps) => "the number of traps".into(),
+            Self::Audit(AuditMeasure::DeadSkills) => "the number of dead skills".into(),
             Self::Percentile(inner, percent) => {
                 format!("the {percent}th percentile of {}", inner.label(design))
             }

@@ -138,6 +138,8 @@ words! {
         DeadEnds = "dead_ends",
         /// The number of skills, and of walls' rewards, that surely lower income.
         Traps = "traps",
+        /// The number of skills that surely add under 1% to income.
+        DeadSkills = "dead_skills",
     }
 }
 

@@ -72,3 +72,21 @@ row! {
         bought: Option<bool>,
     }
 }
+
+row! {
+    /// A row of `levers.csv`: one change that helps a check which does not pass.
+    Lever {
+        /// The check's name, with whatever tells it from others of that name.
+        check: String,
+        /// A key, a few keys, or a pattern such as `skills.*.cost`.
+        key: String,
+        /// For a pattern, these two are factors, such as `x1` and `x1.5`.
+        from: String,
+        to: String,
+        /// What the check comes to with the change.
+        value: crate::Estimate,
+        verdict: super::Verdict,
+        /// The names of the checks that would stop passing, joined by `; `.
+        breaks: String,
+    }
+}

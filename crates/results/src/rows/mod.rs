@@ -19,7 +19,7 @@ pub use audit::{
     DeadEnd, DeadEndKind, Exploit, Grind, LeaveKind, Needed, Order, RewardValue, TacticKind, TacticVerdict,
 };
 pub use careers::{Economy, Fallback, Milestone, MilestoneKind, Minute, Quit};
-pub use changes::{KeyChange, Price};
+pub use changes::{KeyChange, Lever, Price};
 pub use checks::{Checked, Robustness, Verdict};
 pub use earth::{BiomeSummary, Depth, EarthRow, RowFigure, ShaftRow};
 pub use members::OfMember;

@@ -160,5 +160,8 @@ row! {
         changed: Option<bool>,
         down: Nudge,
         up: Nudge,
+        /// For a switch: its setting, and the other one that was tried. The difference is that of `up`.
+        setting: String,
+        switched_to: String,
     }
 }

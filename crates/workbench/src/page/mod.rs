@@ -100,3 +100,20 @@ pub(crate) fn changes_html(changes: &[NamedChange], files: &[String], diff: &str
     };
     page.into_string()
 }
+
+/// Some levers as a table. Each comes with the name of its check, and has a button that takes it.
+pub(crate) fn levers_html(levers: &[(String, [String; 3])]) -> String {
+    let page = html! {
+        @if !levers.is_empty() { table.edits.levers {
+            thead { tr { td { "Change" } td { "Gives" } td { "Breaks" } td {} } }
+            tbody { @for (nth, (check, [change, gives, breaks])) in levers.iter().enumerate() {
+                @if nth == 0 || levers[nth - 1].0 != *check { tr { th colspan="4" { (check) } } }
+                tr {
+                    td { (change) } td { (gives) } td { @if breaks.is_empty() { "nothing" } @else { (breaks) } }
+                    td { button type="button" data-offer=(nth) aria-label={ "Take: " (change) } { "Take" } }
+                }
+            } }
+        } }
+    };
+    page.into_string()
+}

@@ -1,11 +1,12 @@
-//! What a search came to: its table, its balance file and its account.
+//! What a search came to: its tables, its balance file and its account.
 
-use bottomwell_results::{Columns, Csv, Question, Reading, Row, TuneSearch, rows::Verdict};
+use bottomwell_document::Result;
+use bottomwell_results::{Columns, Csv, Question, Reading, Reason, Row, TuneSearch};
 use itertools::Itertools;
 
-use super::{Point, Stage, Trial, TunableKey, Tuning};
+use super::{Offer, Search, Tuning, confirm::Confirmation, space::Point, trials::Trial};
 use crate::{
-    measure::CheckResult,
+    design::Scrutiny,
     search::{BalanceSearch, Proposal},
 };
 
@@ -38,96 +39,119 @@ impl Row for TrialRow {
     }
 }
 
-impl Tuning<'_> {
-    /// `best` is the point of one of its trials.
-    pub(super) fn finish(self, best: &Point) -> Proposal {
-        let ranked = self.ranked();
-        let trial_at = |point: &Point| ranked.iter().copied().find(|trial| trial.point == *point);
-        let best = trial_at(best).unwrap_or(ranked[0]);
-        let met = best.stage == Stage::Confirmed;
-        let heading = if met {
-            "Meets every check of the plan."
-        } else {
-            "The nearest miss: this does NOT meet every check of the plan."
+impl Search<'_> {
+    /// Proposes the design that it stands on.
+    pub(super) fn conclude(mut self, confirmations: &[Confirmation], offers: &[Offer]) -> Result<Proposal> {
+        let ran_out = self.trials.has_run_out();
+        self.trials.reserve = 0;
+        self.samples.fill(0);
+        // Only what was turned down from the design that is proposed is told.
+        self.refusals.clear();
+        let best = Confirmation::best_of(confirmations);
+        let confirmed =
+            best.or(confirmations.iter().find(|it| it.point == self.base && self.passes_all(&self.base)));
+        let (beyond_numbers, let_down) = match confirmed {
+            Some(Confirmation { let_down: None, .. }) => (Vec::new(), None),
+            Some(&Confirmation { let_down: Some(check), .. }) => {
+                (Vec::new(), self.faults_found()?.or(Some(self.unmet_check(check))))
+            }
+            None => self.look_into_the_miss()?,
         };
-        let mut proposal = Proposal::new(self.plan, &self.edits_at(&best.point), heading);
-        for (spec, seeds) in proposal.plan.specs.iter_mut().zip(best.confirming_seeds.iter().flatten()) {
-            spec.seeds = seeds.clone();
+        self.find_purposes()?;
+        let point = self.base.clone();
+        let heading = match best {
+            Some(_) => "Meets every check of the plan.",
+            None => "The nearest miss: this does NOT meet every check of the plan.",
+        };
+        let mut proposal = Proposal::new(self.trials.plan, &self.space().edits(&point), heading);
+        // Its result is of a sample that it was not chosen on. For a miss that passes on the plan's own, that is the one
+        // that let it down.
+        for (index, spec) in proposal.plan.specs.iter_mut().enumerate() {
+            spec.seeds = self.trials.seeds(index, Scrutiny::Whole, confirmed.map_or(0, |it| it.sample));
             spec.precision = None;
         }
-        let reading = |it: &CheckResult| Reading {
-            value: Some(it.estimate.value).filter(|value| value.is_finite()),
+        let today = self.space().today();
+        let before = self.checks().filter_map(|check| self.trials.reading(&today, check, Scrutiny::Whole, 0));
+        let before = before.map(|it| Reading {
+            value: Some(it.estimate.value).filter(|it| it.is_finite()),
             verdict: it.verdict,
+        });
+        let is_moved = |key: &usize| self.trials.all.iter().any(|trial| trial.point[*key] != today[*key]);
+        let account = TuneSearch {
+            keys: today.len(),
+            moved: (0..today.len()).filter(is_moved).count(),
+            ran_out,
+            samples: best.map_or(0, |best| best.passed),
+            has_room: best.is_some_and(|best| best.has_room),
+            let_down,
+            reasons: self.reasons(&point),
+            beyond_numbers,
+            conflict: if best.is_some() { Vec::new() } else { self.conflict(&point) },
+            was_audited: point != today && self.audits()?,
+            refusals: self.refusals.iter().unique_by(|it| &it.key).cloned().collect(),
         };
-        let before = trial_at(&self.today()).iter().flat_map(|today| &today.readings).map(reading).collect();
-        let search = Some(self.account(best));
-        proposal.plan.question = Question::Tune { met, trials: self.trials.len(), before, search };
-        let table = self.table();
-        proposal.complete = Box::new(move |outcome| outcome.other_tables.push((Self::TABLE, table.clone())));
-        proposal
+        proposal.plan.question = Question::Tune {
+            met: best.is_some(),
+            trials: self.trials.all.len(),
+            before: before.collect(),
+            search: Some(Box::new(account)),
+        };
+        let (table, levers) =
+            (self.table(confirmations), offers.iter().map(|it| it.row.clone()).collect_vec());
+        proposal.complete = Box::new(move |outcome| {
+            outcome.other_tables.push((Tuning::TABLE, table.clone()));
+            outcome.levers.clone_from(&levers);
+        });
+        Ok(proposal)
     }
 
-    /// A check's name, with whatever tells it from others of that name.
-    fn check_name(&self, index: usize) -> String {
-        let check = &self.job.checks()[index];
-        let namesakes = || self.job.checks().iter().filter(|other| other.name == check.name);
-        let mut apart = Vec::new();
-        if namesakes().any(|other| other.metric != check.metric) {
-            apart.push(check.metric.name.as_str());
-        }
-        if namesakes().filter(|other| other.metric == check.metric).count() > 1 {
-            apart.push(&self.job.experiment(check.experiment).variants[check.variant].label);
-        }
-        if apart.is_empty() { check.name.clone() } else { format!("{} [{}]", check.name, apart.join(" in ")) }
+    fn reasons(&self, point: &Point) -> Vec<Reason> {
+        let changed =
+            self.space().changed_families(point).flatten().sorted_by_key(|&key| (self.purposes[key], key));
+        let by_check = changed.chunk_by(|&key| self.purposes[key]);
+        let name = |key: usize| self.space().keys[key].name.clone();
+        by_check
+            .into_iter()
+            .map(|(check, keys)| Reason {
+                keys: keys.map(name).collect(),
+                check: self.trials.names[check].clone(),
+            })
+            .collect()
     }
 
-    fn table(&self) -> Csv {
-        let names: Vec<_> = (0..self.job.checks().len()).map(|index| self.check_name(index)).collect();
+    fn table(&self, confirmations: &[Confirmation]) -> Csv {
         let row = |(number, trial): (u64, &Trial)| {
-            let check = |(index, name): (usize, &String)| match trial.readings.get(index) {
+            let check = |(index, name): (usize, &String)| match self.trials.best_reading(trial, index) {
                 Some(reading) => (name.clone(), reading.estimate.value, reading.verdict.name().into()),
                 None => (name.clone(), f64::NAN, String::new()),
             };
-            let values = self.tunables.iter().zip(self.choices(&trial.point));
+            let is_whole = |group: usize| {
+                trial.readings.keys().any(|it| it.group == group && it.scrutiny == Scrutiny::Whole)
+            };
+            let stage =
+                match confirmations.iter().filter(|it| it.point == trial.point).map(|it| it.passed).max() {
+                    _ if !trial.is_valid => "invalid",
+                    Some(0) => "unconfirmed",
+                    Some(_) => "confirmed",
+                    None if self.groups().all(is_whole) => "played",
+                    None => "screened",
+                };
+            let value = |(index, key): (usize, &super::Key)| {
+                (key.name.clone(), self.space().label(&trial.point, index).into())
+            };
             TrialRow {
                 trial: number,
-                values: values.map(|(tunable, choice)| (tunable.key.clone(), choice.label.clone())).collect(),
-                stage: trial.stage.name().into(),
-                change: trial.distance,
-                shortfall: trial.shortfall,
-                checks: names.iter().enumerate().map(check).collect(),
+                values: self.space().keys.iter().enumerate().map(value).collect(),
+                stage: stage.into(),
+                change: self.space().size(&trial.point),
+                shortfall: self.shortfall(&trial.point),
+                checks: self.trials.names.iter().enumerate().map(check).collect(),
             }
         };
-        let mut csv = Csv::header(row((0, &self.trials[0])));
-        for mut row in (1..).zip(&self.trials).map(row) {
+        let mut csv = Csv::header(row((0, &self.trials.all[0])));
+        for mut row in (1..).zip(&self.trials.all).map(row) {
             csv.row(&mut row);
         }
         csv
-    }
-
-    fn account(&self, best: &Trial) -> TuneSearch {
-        let was_moved = |&(key, tunable): &(usize, &TunableKey)| {
-            self.trials.iter().any(|trial| trial.point[key] != tunable.today)
-        };
-        let played =
-            || self.trials.iter().map(|trial| &trial.readings).filter(|readings| !readings.is_empty());
-        let has = |readings: &[CheckResult], check: usize, verdict| {
-            readings.get(check).is_some_and(|it| it.verdict == verdict)
-        };
-        let one_always_fails =
-            |checks: &[usize]| played().all(|it| checks.iter().any(|&check| has(it, check, Verdict::Fail)));
-        let all = 0..self.job.checks().len();
-        let always_fails = |check: &usize| one_always_fails(&[*check]);
-        let passed = all.clone().filter(|&check| played().any(|it| has(it, check, Verdict::Pass)));
-        let conflict = passed.array_combinations().find(|pair: &[usize; 2]| one_always_fails(pair));
-        TuneSearch {
-            keys: self.tunables.len(),
-            moved: self.tunables.iter().enumerate().filter(was_moved).count(),
-            ran_out: self.trials.len() >= self.budget,
-            samples: best.samples_passed,
-            has_room: best.has_room,
-            always_failed: all.filter(always_fails).map(|check| self.check_name(check)).collect(),
-            conflict: conflict.map(|pair| pair.map(|check| self.check_name(check))),
-        }
     }
 }

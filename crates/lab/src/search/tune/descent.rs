@@ -1,229 +1,141 @@
-//! The search among many keys: Gauss-Newton steps, from coarse to fine.
-//!
-//! Each round moves the keys both ways along some directions, all on the same seeds, and so learns how
-//! every check answers. It then tries the steps that should bring all checks inside their bounds, with
-//! a margin for other seeds. Keys of one family move together first, and apart only if that stalls.
+//! The course of a search: when it steps, probes, confirms and gives up, and which goals it minds most.
 
 use bottomwell_document::Result;
+use itertools::Itertools;
 
 use super::{
-    Point, Stage, Tuning,
-    directions::{Space, Vector},
-    margins::{Aim, Scale},
+    confirm::Confirmation,
+    search::Search,
+    space::{FEW_KEYS, Point},
 };
-use crate::play::Harness;
 
-const EACH_KEY: usize = usize::MAX;
-/// The bends of each family, and how far to probe. The long probes look across plateaus.
-const PHASES: [(usize, f64); 9] = [
-    (1, 1.0),
-    (2, 0.6),
-    (4, 0.4),
-    (2, 2.5),
-    (8, 0.3),
-    (EACH_KEY, 0.4),
-    (3, 0.12),
-    (EACH_KEY, 0.15),
-    (EACH_KEY, 2.0),
-];
-/// A phase goes on while each round leaves at most this share of the loss.
-const GOOD_ROUND: f64 = 0.8;
-/// How many times its interval's reach a value should keep from a bound. With two, another sample
-/// fails it one time in forty.
-const FIRST_MARGIN: f64 = 2.2;
-/// A candidate that passes, and is this near to all its margins, is worth confirming at once.
-const NEAR_ENOUGH: f64 = 0.005;
-/// How much a step's length is held against it, from bold to timid.
-const DAMPINGS: [f64; 4] = [0.002, 0.03, 0.3, 3.0];
+/// The search gives up once it has been stuck this often with no design that is nearer than the nearest before.
+const MAX_TIMES_STUCK: usize = 5;
+/// No goal counts for more than this many of another.
+const MAX_WEIGHT: f64 = 64.0;
+const MAX_FIRST_WEIGHT: f64 = 4.0;
+/// After this many passing designs without room, there is taken to be none.
+const MAX_CRAMPED: usize = 5;
+/// A design that passes is confirmed at once if its loss is below this. Otherwise more room is looked for first.
+const LOSS_WORTH_CONFIRMING: f64 = 0.8;
+/// A few keys are taken not to be enough if a step of theirs leaves more than this loss, and over a third of the first.
+const BEYOND_A_FEW_KEYS: f64 = 15.0;
 
-/// A move that was probed, and how far it shifted each check.
-struct Slope {
-    by: Vector,
-    shifts: Vec<f64>,
-}
-
-struct Descent<'t, 'a> {
-    tuning: &'t mut Tuning<'a>,
-    harness: &'t Harness<'t>,
-    space: Space,
-    scales: Vec<Scale>,
-    margin: f64,
-}
-
-impl Tuning<'_> {
-    pub(super) fn descend(&mut self, harness: &Harness<'_>) -> Result<()> {
-        let today = self.play_trial(self.today(), harness)?;
-        let scales = self
-            .job
-            .checks()
-            .iter()
-            .zip(&today.readings)
-            .map(|(check, first)| Scale::new(check.bounds, first));
-        let scales = scales.collect();
-        self.trials.push(today);
-        let space = Space::new(&self.tunables);
-        Descent { tuning: self, harness, space, scales, margin: FIRST_MARGIN }.run()
-    }
-}
-
-impl Descent<'_, '_> {
-    fn run(mut self) -> Result<()> {
-        loop {
-            let trials_before = self.tuning.trials.len();
-            for (bends, reach) in PHASES {
-                loop {
-                    let loss = self.loss(self.best());
-                    if loss < NEAR_ENOUGH && self.confirm(self.best())? {
-                        return Ok(());
-                    }
-                    self.round(bends, reach)?;
-                    if self.loss(self.best()) >= GOOD_ROUND * loss {
-                        break;
-                    }
+impl Search<'_> {
+    /// Steps on until a design has room to spare, or until it gives up. It then stands on the design that passed on most
+    /// samples, or else on the nearest miss. Gives what came of each design that it confirmed.
+    pub(super) fn descend(&mut self) -> Result<Vec<Confirmation>> {
+        let (mut visited, mut confirmations) = (vec![self.base.clone()], Vec::<Confirmation>::new());
+        self.put_hard_goals_first();
+        let (mut times_stuck, mut nearest) = (0, self.shortfall(&self.base));
+        let at_first = nearest;
+        while confirmations.len() < MAX_CRAMPED {
+            let is_done = self.passes_all(&self.base) && self.shortfall(&self.base) < LOSS_WORTH_CONFIRMING;
+            let is_new = |point: &Point| confirmations.iter().all(|it| it.point != *point);
+            let has_stepped =
+                !(is_done && is_new(&self.base)) && !self.trials.has_run_out() && self.step()?;
+            // As its aims shift, it may come back to where it has been.
+            if has_stepped && !visited.contains(&self.base) {
+                visited.push(self.base.clone());
+                self.may_reprice |= self.shortfall(&self.base) > BEYOND_A_FEW_KEYS.max(at_first / 3.0);
+            } else if self.passes_all(&self.base) && is_new(&self.base) {
+                self.trim()?;
+                visited.push(self.base.clone());
+                confirmations.push(self.confirm(confirmations.len())?);
+                if confirmations.last().is_some_and(|it| it.has_room) {
+                    break;
+                }
+            } else {
+                let shortfall = self.shortfall(&self.base);
+                times_stuck = if shortfall < 0.8 * nearest { 1 } else { times_stuck + 1 };
+                nearest = nearest.min(shortfall);
+                if self.trials.has_run_out() || times_stuck > MAX_TIMES_STUCK {
+                    break;
+                }
+                // A few keys have had their chance once they are stuck even after probing, or have all been used.
+                self.may_reprice |= times_stuck > 1 || self.space().edits(&self.base).len() >= FEW_KEYS;
+                self.insist_on_unmet_goals();
+                self.look_around(times_stuck)?;
+            }
+        }
+        match Confirmation::best_of(&confirmations) {
+            Some(best) => self.go_back_to(best.point.clone())?,
+            None => {
+                let nearest =
+                    visited.into_iter().min_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)));
+                self.go_back_to(nearest.unwrap_or(self.base.clone()))?;
+                self.trim()?;
+                if self.passes_all(&self.base) && confirmations.iter().all(|it| it.point != self.base) {
+                    confirmations.push(self.confirm(confirmations.len())?);
                 }
             }
-            // The margins may be out of reach, where the bounds themselves are not.
-            let passing = (0..self.tuning.trials.len()).filter(|&it| self.is_worth_confirming(it));
-            if let Some(trial) = passing.min_by(|&a, &b| self.loss(a).total_cmp(&self.loss(b))) {
-                if self.confirm(trial)? {
-                    return Ok(());
-                }
-                if self.tuning.trials.len() < self.tuning.budget {
-                    continue;
-                }
-            }
-            if self.tuning.trials.len() == trials_before {
-                return Ok(());
-            }
         }
+        Ok(confirmations)
     }
 
-    fn loss(&self, trial: usize) -> f64 {
-        let trial = &self.tuning.trials[trial];
-        if trial.stage != Stage::Played {
-            return f64::INFINITY;
-        }
-        self.scales.iter().zip(&trial.readings).map(|(scale, reading)| scale.loss(reading, self.margin)).sum()
+    /// Moves to a design that it has stood on, and minds every check alike again, on the plan's own sample.
+    fn go_back_to(&mut self, point: Point) -> Result<()> {
+        self.goals.iter_mut().for_each(|goal| goal.weight = 1.0);
+        self.samples.fill(0);
+        self.read_whole(&point)?;
+        self.move_to(point, &[]);
+        Ok(())
     }
 
-    /// Of equals, the earliest.
-    fn best(&self) -> usize {
-        (0..self.tuning.trials.len()).min_by(|&a, &b| self.loss(a).total_cmp(&self.loss(b))).unwrap_or(0)
-    }
-
-    fn is_worth_confirming(&self, trial: usize) -> bool {
-        let trial = &self.tuning.trials[trial];
-        trial.stage == Stage::Played && trial.passes_all()
-    }
-
-    /// Whether the search is over. One that fails on another sample shows that more margin is needed.
-    fn confirm(&mut self, trial: usize) -> Result<bool> {
-        if !self.is_worth_confirming(trial) {
-            return Ok(false);
+    /// Finds other ways on from where it has been stuck some number of `times`.
+    fn look_around(&mut self, times: usize) -> Result<()> {
+        if times > 1 && self.space().keys.len() <= FEW_KEYS && self.leap()? {
+            return Ok(());
         }
-        let mut confirmed = self.tuning.run_trial(self.tuning.trials[trial].point.clone(), self.harness)?;
-        if confirmed.stage != Stage::Confirmed {
-            confirmed.stage = Stage::Unconfirmed;
-        }
-        let has_room = confirmed.has_room;
-        if !has_room {
-            self.margin *= 1.2;
-        }
-        self.tuning.trials[trial] = confirmed;
-        Ok(has_room || self.tuning.is_cramped())
-    }
-
-    /// The index of a point's trial, which is played if it is new. None if that cannot be.
-    fn trial_at(&mut self, point: Point) -> Result<Option<usize>> {
-        let trials = &self.tuning.trials;
-        let index = trials.iter().position(|trial| trial.point == point).unwrap_or(trials.len());
-        if index == trials.len() && index < self.tuning.budget {
-            let trial = self.tuning.play_trial(point, self.harness)?;
-            self.tuning.trials.push(trial);
-            self.tuning.report(self.harness);
-        }
-        Ok(self.tuning.trials.get(index).filter(|trial| trial.stage != Stage::Invalid).map(|_| index))
-    }
-
-    fn round(&mut self, bends: usize, reach: f64) -> Result<()> {
-        let centre = self.best();
-        let from = self.tuning.trials[centre].point.clone();
-        let mut slopes = Vec::new();
-        for direction in self.space.directions(bends) {
-            let [up, down] = [reach, -reach].map(|times| self.space.probed(&from, &direction, times));
-            let up = self.trial_at(up)?.unwrap_or(centre);
-            let down = self.trial_at(down)?.unwrap_or(centre);
-            slopes.push(self.slope(down, up));
-        }
-        let readings = self.scales.iter().zip(&self.tuning.trials[centre].readings);
-        // Aiming a little past the margin makes it likely that the step gets there.
-        let aims: Vec<_> = readings.map(|(scale, reading)| scale.aim(reading, 1.15 * self.margin)).collect();
-        for damping in DAMPINGS {
-            let step = best_step(&aims, &slopes, damping, from.len());
-            for times in [1.0, 0.5] {
-                self.trial_at(self.space.moved(&from, &step, times))?;
-            }
+        // Where it has just probed, it first sees what the new weights do.
+        if self.probed_at.as_ref() != Some(&self.base) || times % 2 == 1 {
+            self.probe(&self.unmet())?;
         }
         Ok(())
     }
 
-    fn slope(&self, from: usize, to: usize) -> Slope {
-        let [from, to] = [from, to].map(|trial| &self.tuning.trials[trial]);
-        let [start, end] = [from, to].map(|trial| self.space.vector(&trial.point));
-        let mut shifts = Vec::new();
-        for (scale, (before, after)) in self.scales.iter().zip(from.readings.iter().zip(&to.readings)) {
-            let shift = scale.place(after.estimate.value) - scale.place(before.estimate.value);
-            shifts.push(if shift.is_nan() { 0.0 } else { shift });
-        }
-        Slope { by: end.iter().zip(start).map(|(end, start)| end - start).collect(), shifts }
+    /// The checks of each name.
+    fn namesakes(&self) -> Vec<Vec<usize>> {
+        let checks = self.trials.job.checks();
+        self.checks().into_group_map_by(|&check| &checks[check].name).into_values().sorted().collect()
     }
-}
 
-/// The mix of the slopes that leaves the least sum of squared misses, if checks answer in proportion.
-/// It is found one slope at a time, over and over.
-fn best_step(aims: &[Aim], slopes: &[Slope], damping: f64, keys: usize) -> Vector {
-    const SWEEPS: usize = 300;
-    let mut amounts = vec![0.0; slopes.len()];
-    let mut shifts = vec![0.0; aims.len()];
-    for _ in 0..SWEEPS {
-        for (slope, amount) in slopes.iter().zip(&mut amounts) {
-            let misses = aims.iter().zip(&shifts).map(|(aim, &shift)| aim.miss(shift));
-            let pulls = misses.zip(&slope.shifts).map(|(miss, shift)| miss * shift);
-            let pull = pulls.filter(|pull| pull.is_finite()).sum::<f64>() + damping * *amount;
-            let stiffness = slope.shifts.iter().map(|shift| shift * shift).sum::<f64>() + damping;
-            *amount -= pull / stiffness;
-            for (total, shift) in shifts.iter_mut().zip(&slope.shifts) {
-                *total -= pull / stiffness * shift;
+    /// Gives more weight to the goals that are far off and that few levers help. Those are then met first, each by a change
+    /// of its own, and the easy goals are met around them.
+    fn put_hard_goals_first(&mut self) {
+        let hardness = |checks: &[usize]| {
+            let failing = checks.iter().filter(|&&check| !self.passes(&self.base, check));
+            let levers = failing.map(|&check| self.likeliest_pulls_for(check, usize::MAX).len()).max()?;
+            Some(
+                checks.iter().filter_map(|&check| self.loss_in(&self.base, check)).sum::<f64>()
+                    / levers.max(1) as f64,
+            )
+        };
+        let unmet = self.namesakes().into_iter().filter_map(|checks| Some((hardness(&checks)?, checks)));
+        let unmet = unmet.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
+        let usual = unmet.get(unmet.len() / 2).map_or(1.0, |(hardness, _)| *hardness);
+        for (hardness, checks) in unmet {
+            checks.into_iter().for_each(|check| {
+                self.goals[check].weight = (hardness / usual).sqrt().clamp(1.0, MAX_FIRST_WEIGHT)
+            });
+        }
+    }
+
+    /// Doubles the weight of each goal that is unmet, and takes most of it from each that is met.
+    fn insist_on_unmet_goals(&mut self) {
+        for checks in self.namesakes() {
+            let times = if checks.iter().all(|&check| self.passes(&self.base, check)) { 0.25 } else { 2.0 };
+            for check in checks {
+                self.goals[check].weight = (times * self.goals[check].weight).clamp(1.0, MAX_WEIGHT);
             }
         }
     }
-    (0..keys)
-        .map(|key| slopes.iter().zip(&amounts).map(|(slope, amount)| slope.by[key] * amount).sum())
-        .collect()
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn slope(by: [f64; 2], shifts: [f64; 2]) -> Slope {
-        Slope { by: by.into(), shifts: shifts.into() }
-    }
-
-    #[test]
-    fn the_best_step_solves_checks_that_answer_in_proportion() {
-        // The checks move by x + y and by x - y, and must move by 3 and by 1: so x is 2 and y is 1.
-        let aims = [Aim { place: 0.0, least: 3.0, most: 3.0 }, Aim { place: 0.0, least: 1.0, most: 1.0 }];
-        let slopes = [slope([1.0, 0.0], [1.0, 1.0]), slope([0.0, 0.5], [0.5, -0.5])];
-        let step = best_step(&aims, &slopes, 1e-9, 2);
-        assert!((step[0] - 2.0).abs() < 1e-6 && (step[1] - 1.0).abs() < 1e-6, "{step:?}");
-    }
-
-    #[test]
-    fn a_step_goes_no_further_than_a_bound_and_damping_shortens_it() {
-        let aims = [Aim { place: 0.0, least: 2.0, most: 9.0 }, Aim { place: 0.0, least: -1.0, most: 1.0 }];
-        let slopes = [slope([1.0, 0.0], [1.0, 0.0]), slope([0.0, 1.0], [0.0, 1.0])];
-        // The least of (x - 2)² + x² is at 1.
-        assert_eq!([0.0, 1.0].map(|damping| best_step(&aims, &slopes, damping, 2)), [[2.0, 0.0], [1.0, 0.0]]);
+    /// What the checks cost a design if each has the same weight, by the best reading that each has had.
+    pub(super) fn shortfall(&self, point: &Point) -> f64 {
+        let loss = |check: usize| {
+            Some(self.goals[check].shortfall(self.trials.best_reading(self.trials.get(point)?, check)?))
+        };
+        self.checks().map(|check| loss(check).unwrap_or(f64::NAN)).sum()
     }
 }

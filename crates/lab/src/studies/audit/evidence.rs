@@ -83,10 +83,10 @@ pub(super) struct Evidence {
 
 impl Evidence {
     /// That of the variant with this index, before any career.
-    pub(super) fn new(index: usize, variant: &Variant, is_quick: bool) -> Self {
+    pub(super) fn new(index: usize, variant: &Variant, stretches: usize) -> Self {
         Self {
             index,
-            stretches: if is_quick { 2 } else { 8 },
+            stretches,
             skills: SkillTally::new(variant),
             attained: Attained::at_start(variant),
             stages: Vec::new(),

@@ -21,11 +21,12 @@ use rayon::prelude::*;
 
 use self::{
     evidence::Evidence,
+    exploits::Effort,
     orders::Goal,
     search::{Audit, NOT_OURS, Sample, has_buffs},
 };
 use crate::{
-    design::{Analysis, Detail, Experiment, Remarks, Request, Spec, Study, Terms},
+    design::{Analysis, Detail, Experiment, Remarks, Request, Scrutiny, Spec, Study, Terms},
     measure::CheckResult,
     play::{Batch, Harness, Lineup, SampleUnit, Variant, seeds},
 };
@@ -135,13 +136,22 @@ impl Study for AuditOptions {
             _ => AuditMeasure::ALL.into(),
         };
         wanted.retain(|&measure| !skips(self, measure));
-        let evidence =
-            variants.iter().enumerate().map(|(index, variant)| Evidence::new(index, variant, self.quick));
+        let effort = match request.detail {
+            _ if self.quick => Effort::QUICK,
+            Detail::Checks(Scrutiny::Glance) => Effort::GLANCE,
+            Detail::Checks(Scrutiny::Look) => Effort::LOOK,
+            _ => Effort::WHOLE,
+        };
+        let evidence = variants
+            .iter()
+            .enumerate()
+            .map(|(index, variant)| Evidence::new(index, variant, effort.stretches));
         Ok(Box::new(Audits {
             options: self,
             experiment: request.experiment,
             patient: variants.iter().map(Variant::with_endless_patience).collect::<Result<_>>()?,
             wanted,
+            effort,
             evidence: evidence.collect(),
         }))
     }
@@ -154,6 +164,7 @@ fn tables_of_search(measure: AuditMeasure) -> &'static [Table] {
         AuditMeasure::OrderAdvantage => &[Table::Orders, Table::Needed],
         AuditMeasure::DeadEnds => &[Table::DeadEnds, Table::Grinds],
         AuditMeasure::Traps => &[Table::Rewards],
+        AuditMeasure::DeadSkills => &[],
     }
 }
 
@@ -173,6 +184,7 @@ struct Audits<'a> {
     patient: Vec<Variant>,
     /// What is to be searched for.
     wanted: Vec<AuditMeasure>,
+    effort: Effort,
     evidence: Vec<Evidence>,
 }
 
@@ -193,7 +205,7 @@ impl Analysis for Audits<'_> {
         let Self { options, experiment, .. } = *self;
         let search = |(index, evidence)| {
             Audit { options, experiment, index, variant: &self.patient[index], evidence, harness }
-                .search(&self.wanted)
+                .search(&self.wanted, self.effort)
         };
         let found: Vec<_> = self.evidence.par_iter().enumerate().map(search).collect::<Result<_>>()?;
         let (figures, own_remarks): (_, Vec<_>) = found.into_iter().unzip();

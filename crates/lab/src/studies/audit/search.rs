@@ -41,7 +41,7 @@ pub(super) struct Audit<'a> {
 
 impl Audit<'_> {
     /// Runs the searches that some measures need.
-    pub(super) fn search(&self, wanted: &[AuditMeasure]) -> Result<(Figures, Remarks)> {
+    pub(super) fn search(&self, wanted: &[AuditMeasure], effort: Effort) -> Result<(Figures, Remarks)> {
         let (mut figures, mut remarks) = (Figures::default(), Remarks::default());
         if wanted.is_empty() {
             return Ok((figures, remarks));
@@ -51,7 +51,6 @@ impl Audit<'_> {
             return Ok((figures, remarks));
         }
         figures.skills = self.evidence.skills.rows(self.variant, SkillLimits::USUAL);
-        let effort = if self.options.quick { Effort::QUICK } else { Effort::WHOLE };
         let values_rewards = wanted.contains(&AuditMeasure::Traps) && has_buffs(self.variant);
         if wanted.contains(&AuditMeasure::Advantage) || values_rewards {
             let stages = self.stages(effort)?;

@@ -71,7 +71,7 @@ pub(super) struct Tallies<'a> {
 impl<'a> Tallies<'a> {
     pub(super) fn boxed(request: Request<'a>) -> Box<Self> {
         let lineup = request.experiment.lineup();
-        let count = if request.detail == Detail::Checks { 0 } else { lineup.variants.len() };
+        let count = if matches!(request.detail, Detail::Checks(_)) { 0 } else { lineup.variants.len() };
         Box::new(Self { request, tallies: (0..count).map(|variant| Tally::new(&lineup, variant)).collect() })
     }
 }

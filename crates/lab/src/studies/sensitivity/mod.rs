@@ -1,20 +1,17 @@
-//! Which numbers move a metric most.
+//! Which numbers and switches move a metric most.
 
-use bottomwell_document::{Leaf, Part, Result, bail, fold, join_key, leaves, pointer_of, suggest, value_at};
+use bottomwell_document::{Leaf, Result, bail, fold, join_key, leaves, pointer_of, suggest};
 use bottomwell_results::{Figures, Kind, SensitivityOptions, Table, decimal, rows};
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use crate::{
-    design::{Analysis, Experiment, Request, Study, Terms},
+    design::{Analysis, Experiment, Request, Study, Terms, is_design_key, other_settings, value_label},
     limits::check_size,
     measure::Estimator,
     play::{Batch, Lineup, SampleUnit, Variant},
     stats::{Estimate, holm},
 };
-
-/// A value of 0 turns these off, so a nudge would be a different game.
-const SWITCHES: [&str; 2] = ["timing.round_ms", "timing.piece_limit"];
 
 /// What becomes of a nudge. `T` is first the variant to play, and then the index of its estimator.
 #[derive(Clone, Copy, Debug)]
@@ -26,16 +23,17 @@ enum Effect<T> {
     Played(T),
 }
 
-/// One number of one variant.
+/// One number of one variant, or one other setting of a switch.
 #[derive(Clone, Debug)]
 struct Nudged {
     variant: usize,
     /// The estimator of the metric with no nudge.
     base: usize,
     key: String,
-    value: f64,
-    /// Down, then up.
+    value: Json,
+    /// Down, then up. A switch has only the second.
     tried: Vec<(f64, Effect<usize>)>,
+    switched_to: Option<Json>,
 }
 
 impl Study for SensitivityOptions {
@@ -81,7 +79,7 @@ impl<'a> Nudges<'a> {
         for (index, variant) in experiment.variants.iter().enumerate() {
             variant.check_metric(&options.metric, unit)?;
             let data = variant.balance.data();
-            let numbers = chosen_numbers(&data, &options.keys, variant)?;
+            let numbers = chosen_keys(&data, &options.keys, variant)?;
             check_size(all.len() + numbers.len() + 1)?;
             let origin = played.len();
             let base = estimators.len();
@@ -90,12 +88,19 @@ impl<'a> Nudges<'a> {
 
             // Block by block, so that too many are refused before they have all been made.
             for block in numbers.chunks(128) {
-                let nudge = |data: &mut Json, number| {
-                    nudge_both_ways(variant, data, number, options.step, unit.is_career())
+                let nudge = |data: &mut Json, (leaf, setting): &(Leaf<'_>, Option<Json>)| {
+                    let mut effect_of = |value| effect_of_value(variant, data, leaf, value, unit.is_career());
+                    match setting {
+                        Some(setting) => {
+                            [(f64::NAN, Effect::Refused), (f64::NAN, effect_of(Some(setting.clone())))]
+                        }
+                        None => nudged_both_ways(leaf, options.step)
+                            .map(|value| (value, effect_of(serde_json::from_str(&decimal(value)).ok()))),
+                    }
                 };
                 let nudges: Vec<_> =
                     block.par_iter().with_min_len(16).map_init(|| data.clone(), nudge).collect();
-                for (number, both) in block.iter().zip(nudges) {
+                for ((leaf, setting), both) in block.iter().zip(nudges) {
                     check_size(played.len() + 2)?;
                     let estimator = |(value, effect): (f64, Effect<Variant>)| match effect {
                         Effect::Refused => (value, Effect::Refused),
@@ -107,8 +112,15 @@ impl<'a> Nudges<'a> {
                         }
                     };
                     let tried = both.into_iter().map(estimator).collect();
-                    let value = number.value.as_f64().unwrap_or_default();
-                    all.push(Nudged { variant: index, base, key: number.key.clone(), value, tried });
+                    let (key, value) = (leaf.key.clone(), leaf.value.clone());
+                    all.push(Nudged {
+                        variant: index,
+                        base,
+                        key,
+                        value,
+                        tried,
+                        switched_to: setting.clone(),
+                    });
                 }
             }
         }
@@ -144,13 +156,15 @@ impl Analysis for Nudges<'_> {
             figures[nudged.variant].sensitivity.push(rows::Sensitivity {
                 rank: 0,
                 key: nudged.key.clone(),
-                value: nudged.value,
+                value: nudged.value.as_f64().unwrap_or(f64::NAN),
                 metric: self.options.metric.name.clone(),
                 base: estimators[nudged.base].estimate().value,
                 effect: [down, up].iter().map(|nudge| nudge.difference.value.abs()).fold(0.0, f64::max),
                 changed: Some(changed.contains(&true)),
                 down,
                 up,
+                setting: nudged.switched_to.as_ref().map(|_| value_label(&nudged.value)).unwrap_or_default(),
+                switched_to: nudged.switched_to.as_ref().map(value_label).unwrap_or_default(),
             });
         }
         for figures in &mut figures {
@@ -169,59 +183,63 @@ fn covers(chosen: &str, key: &str) -> bool {
     fold(key).strip_prefix(&chosen).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// The numbers that `--keys` names; with none, all those of the rules and the skills.
-fn chosen_numbers<'a>(data: &'a Json, chosen: &[String], variant: &Variant) -> Result<Vec<Leaf<'a>>> {
-    let mut numbers = leaves(data);
-    numbers.retain(|leaf| leaf.value.is_number());
-    if let Some(unknown) = chosen.iter().find(|chosen| numbers.iter().all(|leaf| !covers(chosen, &leaf.key)))
+/// The numbers and switches that `--keys` names; with none, all those of the rules, the skills and the career. A switch
+/// comes once with each of its other settings.
+fn chosen_keys<'a>(
+    data: &'a Json,
+    chosen: &[String],
+    variant: &Variant,
+) -> Result<Vec<(Leaf<'a>, Option<Json>)>> {
+    let with_settings = |leaf: Leaf<'a>| match other_settings(data, &leaf, variant) {
+        settings if settings.is_empty() && leaf.value.is_number() => vec![(leaf, None)],
+        settings => settings.into_iter().map(|setting| (leaf.clone(), Some(setting))).collect(),
+    };
+    let mut all: Vec<_> = leaves(data).into_iter().flat_map(with_settings).collect();
+    if let Some(unknown) = chosen.iter().find(|chosen| all.iter().all(|(leaf, _)| !covers(chosen, &leaf.key)))
     {
-        let help = suggest(unknown, numbers.iter().map(|leaf| leaf.key.as_str()));
-        bail!("`{unknown}` is not a number or a table of numbers", help = help);
+        let help = suggest(unknown, all.iter().map(|(leaf, _)| leaf.key.as_str()));
+        bail!("`{unknown}` is not a number, a switch or a table of those", help = help);
     }
     let mut own: Vec<_> =
         variant.mix.members.iter().map(|member| join_key("players", &member.name)).collect();
     own.push(join_key("crowds", variant.player()));
-    // While biomes, hazards and tools are all off, their keys are switches too.
-    let rules = variant.balance.rules();
-    let first_keys = rules.is_first_version().then(|| serde_json::json!(rules.first_version()));
-    let is_unused = |path: &[Part]| {
-        !["skills", "career"].contains(&path[0].name().as_ref())
-            && first_keys.as_ref().is_some_and(|keys| value_at(keys, path).is_none())
-    };
-    numbers.retain(|Leaf { key, value, path }| {
-        let is_of_a_player = covers("players", key) || covers("crowds", key);
+    let is_of_the_design = is_design_key(variant);
+    all.retain(|(leaf @ Leaf { key, .. }, _)| {
         if chosen.is_empty() {
-            let is_switched_off = **value == 0 && SWITCHES.contains(&key.as_str());
-            return !is_of_a_player && !is_switched_off && !is_unused(path);
+            return is_of_the_design(leaf) || covers("career", key);
         }
+        let is_of_a_player = covers("players", key) || covers("crowds", key);
         chosen.iter().any(|chosen| covers(chosen, key))
             && (!is_of_a_player || own.iter().any(|own| covers(own, key)))
     });
-    Ok(numbers)
+    Ok(all)
+}
+
+/// A number, down and up by some share of itself. A whole one moves by at least 1.
+fn nudged_both_ways(number: &Leaf<'_>, step: f64) -> [f64; 2] {
+    let value = number.value.as_f64().unwrap_or_default();
+    let change = if number.value.is_f64() { value * step } else { (value.abs() * step).round().max(1.0) };
+    [value - change, value + change]
 }
 
 /// `data` is a scratch copy of the variant's, and is left as it was.
-fn nudge_both_ways(
+fn effect_of_value(
     variant: &Variant,
     data: &mut Json,
-    number: &Leaf<'_>,
-    step: f64,
+    leaf: &Leaf<'_>,
+    value: Option<Json>,
     careers: bool,
-) -> [(f64, Effect<Variant>); 2] {
-    let value = number.value.as_f64().unwrap_or_default();
-    let change = if number.value.is_f64() { value * step } else { (value.abs() * step).round().max(1.0) };
-    let table = number.path[0].name();
-    let pointer = pointer_of(&number.path);
-    let mut variant_with = |nudged: f64| {
-        *data.pointer_mut(&pointer)? = serde_json::from_str(&decimal(nudged)).ok()?;
-        let balance = variant.balance.with_part_of(data, &table);
-        *data.pointer_mut(&pointer)? = number.value.clone();
-        let other = variant.altered(balance?, variant.start.clone()).ok()?;
-        other.check_bounded(careers).is_ok().then_some(other)
-    };
-    [value - change, value + change].map(|nudged| match variant_with(nudged) {
-        None => (nudged, Effect::Refused),
-        Some(other) if other.plays_like(variant, careers) => (nudged, Effect::Nothing),
-        Some(other) => (nudged, Effect::Played(other)),
-    })
+) -> Effect<Variant> {
+    let pointer = pointer_of(&leaf.path);
+    let altered = value.and_then(|value| {
+        *data.pointer_mut(&pointer)? = value;
+        let balance = variant.balance.with_part_of(data, &leaf.path[0].name());
+        *data.pointer_mut(&pointer)? = leaf.value.clone();
+        variant.altered(balance?, variant.start.clone()).ok()
+    });
+    match altered.filter(|other| other.check_bounded(careers).is_ok()) {
+        None => Effect::Refused,
+        Some(other) if other.plays_like(variant, careers) => Effect::Nothing,
+        Some(other) => Effect::Played(other),
+    }
 }

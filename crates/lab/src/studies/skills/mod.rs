@@ -150,7 +150,7 @@ impl<'a> Valuations<'a> {
     /// It has the loadouts and the careers that the valuations need, and their estimators.
     fn new(options: &SkillsOptions, request: Request<'a>) -> Result<Self> {
         let experiment = request.experiment;
-        let is_wanted = request.detail != Detail::Checks
+        let is_wanted = !matches!(request.detail, Detail::Checks(_))
             || request.checks.iter().any(|check| check.metric.metric.is_of_skills());
         let mut played = request.own_variants();
         let (mut all, mut estimators, mut careers) = (Vec::new(), Vec::new(), Vec::new());

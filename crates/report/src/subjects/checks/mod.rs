@@ -208,7 +208,9 @@ pub(super) fn claims(checks: &[CheckView<'_>]) -> Vec<Claim> {
         let tally = Tally::of(Some(&group[0].row.check), group.iter().map(|check| check.row.verdict));
         let cases =
             at_most(group.iter().map(|check| check.claim()).collect(), MAX_CASES, "cases", "checks.csv");
-        Claim::of_the_result(tally.worst().0, &tally).with_details(cases)
+        let mut claim = Claim::of_the_result(tally.worst().0, &tally).with_details(cases);
+        claim.unmet_check = (tally.worst().0 != Verdict::Pass).then(|| group[0].row.check.clone());
+        claim
     };
     at_most(by_name(checks).into_iter().map(claim).collect(), MAX_NAMES, "names", "checks.csv")
 }

@@ -1,0 +1,79 @@
+//! Playing a design that passes on samples that no other design has seen.
+
+use bottomwell_document::Result;
+use bottomwell_results::rows::Verdict;
+use itertools::Itertools;
+
+use super::{search::Search, space::Point, trials::Sitting};
+use crate::design::Scrutiny;
+
+/// Confirmations are played on the samples from this one on, counted from the plan's own.
+const FIRST_SAMPLE: u64 = 1000;
+/// A design has room if it passes on this many fresh samples in a row.
+const SAMPLES_FOR_ROOM: u64 = 12;
+/// It also has room if each value on the first is this many times its interval's reach from its bounds.
+const PLAIN_ROOM: f64 = 3.5;
+
+/// What came of confirming a design.
+pub(super) struct Confirmation {
+    pub(super) point: Point,
+    /// The first of its fresh samples.
+    pub(super) sample: u64,
+    /// On how many of those it passed. It is none if it did not pass on the plan's own.
+    pub(super) passed: u64,
+    /// Whether it will seldom be unclear on other seeds.
+    pub(super) has_room: bool,
+    /// If it has none: a check that did not pass on the next.
+    pub(super) let_down: Option<usize>,
+}
+
+impl Confirmation {
+    /// The first of those that passed on most samples, if any passed on one.
+    pub(super) fn best_of(all: &[Self]) -> Option<&Self> {
+        all.iter().rev().filter(|it| it.passed > 0).max_by_key(|it| (it.has_room, it.passed))
+    }
+}
+
+impl Search<'_> {
+    /// Confirms the design that it stands on, after some `earlier` ones.
+    pub(super) fn confirm(&mut self, earlier: usize) -> Result<Confirmation> {
+        let sample = FIRST_SAMPLE + earlier as u64 * SAMPLES_FOR_ROOM;
+        let mut found =
+            Confirmation { point: self.base.clone(), sample, passed: 0, has_room: false, let_down: None };
+        found.let_down = self.let_down_on(0)?;
+        while !found.has_room && found.let_down.is_none() {
+            found.let_down = self.let_down_on(sample + found.passed)?;
+            if found.let_down.is_none() {
+                found.passed += 1;
+                found.has_room = found.passed == SAMPLES_FOR_ROOM || self.is_plain_on(sample);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The first check that does not pass on a sample. Each such is searched on that sample from then on, for more room.
+    fn let_down_on(&mut self, sample: u64) -> Result<Option<usize>> {
+        let sittings =
+            self.groups().map(|group| Sitting { group, scrutiny: Scrutiny::Whole, sample }).collect();
+        self.trials.play([(self.base.clone(), sittings)])?;
+        let reading = |check: usize| self.trials.reading(&self.base, check, Scrutiny::Whole, sample);
+        let let_down = self
+            .checks()
+            .filter(|&check| reading(check).is_none_or(|it| it.verdict != Verdict::Pass))
+            .collect_vec();
+        for &check in &let_down {
+            self.goals[check].tighten();
+            self.samples[self.trials.group_of(check)] = sample;
+        }
+        Ok(let_down.first().copied())
+    }
+
+    fn is_plain_on(&self, sample: u64) -> bool {
+        self.trials.job.checks().iter().zip(&self.goals).enumerate().all(|(index, (check, goal))| {
+            let reading = self.trials.reading(&self.base, index, Scrutiny::Whole, sample);
+            // What finds nothing on one sample may well find something on the next.
+            !check.passes_by_finding_nothing()
+                && reading.is_some_and(|it| goal.is_clear(goal.level(it), PLAIN_ROOM))
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Taking back whatever a design can do without, and finding what the rest is for.
+
+use bottomwell_document::Result;
+use itertools::Itertools;
+
+use super::{
+    search::Search,
+    space::{FEW_KEYS, Point},
+};
+use crate::design::Scrutiny;
+
+/// A key is put back if that adds no more to the loss than this, and this share of it.
+const LOSS_WORTH_A_KEY: f64 = 0.05;
+const SHARE_WORTH_A_KEY: f64 = 0.03;
+
+impl Search<'_> {
+    /// The changes where it stands. The keys of a family are one change if more than a few have changed.
+    fn changes(&self) -> Vec<Vec<usize>> {
+        let apart = |keys: Vec<usize>| {
+            if keys.len() > FEW_KEYS { vec![keys] } else { keys.into_iter().map(|key| vec![key]).collect() }
+        };
+        self.space().changed_families(&self.base).flat_map(apart).collect()
+    }
+
+    /// Puts back each change that no check needs, from the smallest. If only a few are left, each is made as small as it
+    /// can be.
+    pub(super) fn trim(&mut self) -> Result<()> {
+        let reserve = std::mem::take(&mut self.trials.reserve);
+        let size_without = |keys: &[usize]| self.space().size(&self.space().put_back(&self.base, keys));
+        let mut changes = self
+            .changes()
+            .into_iter()
+            .sorted_by(|a, b| size_without(b).total_cmp(&size_without(a)))
+            .collect_vec();
+        // A cap can come down only after the effects under it have.
+        changes.sort_by_key(|keys| self.space().is_cap(keys[0]));
+        for keys in changes {
+            let slack = LOSS_WORTH_A_KEY + SHARE_WORTH_A_KEY * self.loss(&self.base);
+            self.move_if_as_good(self.space().put_back(&self.base, &keys), slack, self.purposes[keys[0]])?;
+        }
+        let mut keys = self.changes().concat();
+        keys.sort_by_key(|&key| self.space().is_cap(key));
+        if keys.len() <= FEW_KEYS && self.passes_all(&self.base) {
+            keys.into_iter().try_for_each(|key| self.shrink(key))?;
+        }
+        self.trials.reserve = reserve;
+        Ok(())
+    }
+
+    /// Finds what each change where it stands is for: the check that loses most if that change alone is put back.
+    pub(super) fn find_purposes(&mut self) -> Result<()> {
+        let levels = self.levels();
+        for keys in self.changes() {
+            let mut point = self.base.clone();
+            keys.iter().for_each(|&key| point[key] = self.space().keys[key].today);
+            let sittings = self.groups().map(|group| self.sitting(group, Scrutiny::Look)).collect();
+            self.try_out(vec![(point.clone(), None, sittings)])?;
+            let lost = |check: usize| {
+                let shift = self.shift(&point, check, Scrutiny::Whole).or(self.shift(
+                    &point,
+                    check,
+                    Scrutiny::Look,
+                ))?;
+                let [before, after] =
+                    [0.0, shift].map(|shift| self.goals[check].loss_at(levels[check] + shift));
+                Some((check, after - before)).filter(|(_, lost)| *lost > 0.0)
+            };
+            if let Some((check, _)) = self.checks().filter_map(lost).min_by(|a, b| b.1.total_cmp(&a.1)) {
+                keys.iter().for_each(|&key| self.purposes[key] = check);
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings a number as near to today's as it can be, by halving.
+    fn shrink(&mut self, key: usize) -> Result<()> {
+        let mut too_near = self.space().keys[key].today;
+        while self.space().keys[key].is_number && too_near.abs_diff(self.base[key]) > 1 {
+            let mut point = self.base.clone();
+            point[key] = too_near.midpoint(point[key]);
+            let tried = point[key];
+            self.move_if_as_good(self.space().with_room_under_caps(point), 0.0, self.purposes[key])?;
+            if self.base[key] != tried {
+                too_near = tried;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves to a design if it passes what passes now, and adds at most `slack` to the loss. The check that is
+    /// `likeliest` to lose by it is read first.
+    fn move_if_as_good(&mut self, point: Point, slack: f64, likeliest: usize) -> Result<()> {
+        if point == self.base {
+            return Ok(());
+        }
+        let first = self.trials.group_of(likeliest);
+        let mut lost = 0.0;
+        for group in self.groups().sorted_by_key(|&group| group != first) {
+            self.trials.play([(point.clone(), vec![self.sitting(group, Scrutiny::Whole)])])?;
+            let mut is_broken = false;
+            for &check in &self.trials.groups[group] {
+                let Some((before, after)) = self.loss_in(&self.base, check).zip(self.loss_in(&point, check))
+                else {
+                    return Ok(());
+                };
+                lost += after - before;
+                is_broken |= self.passes(&self.base, check) && !self.passes(&point, check);
+            }
+            if is_broken || lost > slack {
+                return Ok(());
+            }
+        }
+        if self.allows(&point, &[])? {
+            self.move_to(point, &[]);
+        }
+        Ok(())
+    }
+}
