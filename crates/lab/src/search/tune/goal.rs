@@ -148,6 +148,11 @@ impl Goal {
         Self { weight: 1.0, ..*self }.loss(reading)
     }
 
+    /// How far inside the bounds a level lies. It grows ever more slowly, so that room counts most where there is little.
+    pub(super) fn room(&self, level: f64) -> f64 {
+        ((level - self.min).min(self.max - level) / self.unit).asinh()
+    }
+
     /// Whether a level is inside the bounds by `times` the reach of an interval.
     pub(super) fn is_clear(&self, level: f64, times: f64) -> bool {
         (level - self.min).min(self.max - level) >= times * self.reach

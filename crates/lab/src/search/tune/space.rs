@@ -206,6 +206,18 @@ impl Space {
         point
     }
 
+    /// Whether each list of plain numbers that never falls today, such as the scores for lines, still does not. Only values
+    /// of the search's own choosing are held to that.
+    pub(super) fn keeps_lists_rising(&self, point: &Point) -> bool {
+        let is_list = |lever: &&Lever| lever.pattern.as_ref().is_some_and(|pattern| pattern.ends_with('*'));
+        self.levers.iter().filter(is_list).all(|list| {
+            let keys = || list.keys.iter().map(|&(key, _)| (&self.keys[key], point[key]));
+            keys().any(|(key, _)| !key.is_auto)
+                || !keys().map(|(key, _)| key.number(key.today)).is_sorted()
+                || keys().map(|(key, choice)| key.number(choice)).is_sorted()
+        })
+    }
+
     /// Whether a key is a cap that rises with some effects.
     pub(super) fn is_cap(&self, key: usize) -> bool {
         self.caps.iter().any(|cap| cap.key == key)

@@ -55,17 +55,24 @@ impl Search<'_> {
             keys.iter().for_each(|&key| point[key] = self.space().keys[key].today);
             let sittings = self.groups().map(|group| self.sitting(group, Scrutiny::Look)).collect();
             self.try_out(vec![(point.clone(), None, sittings)])?;
+            // Where no check would lose anything, it is the one that would lose most room.
             let lost = |check: usize| {
                 let shift = self.shift(&point, check, Scrutiny::Whole).or(self.shift(
                     &point,
                     check,
                     Scrutiny::Look,
                 ))?;
-                let [before, after] =
-                    [0.0, shift].map(|shift| self.goals[check].loss_at(levels[check] + shift));
-                Some((check, after - before)).filter(|(_, lost)| *lost > 0.0)
+                let (goal, before, after) = (&self.goals[check], levels[check], levels[check] + shift);
+                let lost = [
+                    (goal.loss_at(after) - goal.loss_at(before)).max(0.0),
+                    goal.room(before) - goal.room(after),
+                ];
+                (lost[1] > 0.0).then_some((check, lost))
             };
-            if let Some((check, _)) = self.checks().filter_map(lost).min_by(|a, b| b.1.total_cmp(&a.1)) {
+            let most_first = |(_, a): &(usize, [f64; 2]), (_, b): &(usize, [f64; 2])| {
+                b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1]))
+            };
+            if let Some((check, _)) = self.checks().filter_map(lost).min_by(most_first) {
                 keys.iter().for_each(|&key| self.purposes[key] = check);
             }
         }
