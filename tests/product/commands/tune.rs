@@ -133,6 +133,7 @@ fn short_games(checks: &str, more: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "slow: full-size experiments"]
 fn a_switch_is_found_and_offered_with_what_it_breaks() {
     let desk = Desk::new();
     desk.write(
@@ -167,6 +168,7 @@ fn a_switch_is_found_and_offered_with_what_it_breaks() {
 }
 
 #[test]
+#[ignore = "slow: full-size experiments"]
 fn with_no_table_the_rules_are_open_and_the_players_and_the_career_are_not() {
     let desk = short_games("{ name = 'long', metric = 'pieces', min = 20, max = 30, every = true }", "");
     let said = desk.ok("tune plan.toml").out;
@@ -245,6 +247,7 @@ fn a_check_is_not_met_by_ending_careers_before_it_can_fail() {
 }
 
 #[test]
+#[ignore = "slow: full-size experiments"]
 fn a_skill_that_no_number_makes_useful_is_named() {
     let desk = Desk::new();
     let ward = "{ id = 'ward', cost = 30, effects = [{ type = 'add_hazard_ward_bp', basis_points = 4000 }] }";

@@ -46,11 +46,11 @@ fn spoil(desk: &Desk, seed: u64, count: usize) -> Vec<String> {
     lines
 }
 
-/// `SPOILT_CASES=FROM..TO` plays other cases, or more. With `--nocapture` it prints what came of each.
+/// `SPOILT_CASES=FROM..TO` plays other cases. With `--nocapture` it prints what came of each.
 #[test]
 #[ignore = "slow: full-size experiments"]
 fn nine_spoilt_designs_of_ten_are_mended() {
-    let range = std::env::var("SPOILT_CASES").unwrap_or("0..1".into());
+    let range = std::env::var("SPOILT_CASES").unwrap_or("0..10".into());
     let (from, to) = range.split_once("..").unwrap();
     let mend = |case: u64| {
         let desk = Desk::with(&["plans"]);

@@ -1,10 +1,10 @@
-//! The keys of a design that a study or a search may try other values of.
+//! The keys of a design that a study or a search may try other values of, and the values that suit them.
 
 use bottomwell_balance::allowed_at;
 use bottomwell_document::{Allowed, Leaf, Part, fold, value_at};
 use serde_json::Value as Json;
 
-use crate::{plan::round_number, play::Variant};
+use crate::play::Variant;
 
 /// Whether a value is one of the rules or the skills that bears on a variant's games. While biomes, hazards and tools are
 /// all off, their keys are not. Nor is the switch that takes away the earth, and with it all that there is to measure.
@@ -51,4 +51,23 @@ pub(crate) fn other_settings(data: &Json, leaf: &Leaf<'_>, variant: &Variant) ->
 /// A plain value as `--set` takes it.
 pub(crate) fn value_label(value: &Json) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+/// The nearest number that a designer would write: two digits, and from 20 to 100 in fives.
+pub(crate) fn round_number(value: f64) -> f64 {
+    let unit = match value.abs() {
+        0.0 => 1.0,
+        20.0..100.0 => 5.0,
+        size => 10f64.powf(size.log10().floor() - 1.0),
+    };
+    (value / unit).round() * unit
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_round_number_has_two_digits() {
+        let rounded = [0.0, 7.04, 13.4, 23.0, 97.6, 134.0, 1251.0, -48.0].map(super::round_number);
+        assert_eq!(rounded, [0.0, 7.0, 13.0, 25.0, 100.0, 130.0, 1300.0, -50.0]);
+    }
 }

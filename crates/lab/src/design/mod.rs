@@ -18,7 +18,7 @@ mod vary;
 pub(crate) use bottomwell_results::Axis;
 pub use experiment::Experiment;
 pub use keep::Keep;
-pub(crate) use keys::{idle_limit, is_design_key, is_limit, other_settings, value_label};
+pub(crate) use keys::{idle_limit, is_design_key, is_limit, other_settings, round_number, value_label};
 pub use precision::Precision;
 pub use rebalance::Rebalance;
 pub use remarks::Remarks;

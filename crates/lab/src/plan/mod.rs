@@ -20,7 +20,7 @@ use bottomwell_results::{Check, Question, file_name, rows::KeyChange};
 use bottomwell_stack::Stack;
 
 pub use comparison::{key_changes, preset_changes, sides_in_words};
-pub(crate) use tune_entry::{Opening, TuneEntry, round_number};
+pub(crate) use tune_entry::{Opening, TuneEntry};
 
 use self::{
     checks::PlannedCheck,

@@ -8,21 +8,11 @@ use bottomwell_document::{Assignment, Leaf, Result, Value, bail, identity_of, sp
 use bottomwell_results::decimal;
 use itertools::Itertools;
 
-use crate::design::Vary;
+use crate::design::{Vary, round_number};
 
 const MAX_KEYS: usize = 200;
 /// A range around today's value is tried at about this many places, before they are rounded.
 const PLACES: u32 = 200;
-
-/// The nearest number that a designer would write: two digits, and from 20 to 100 in fives.
-pub(crate) fn round_number(value: f64) -> f64 {
-    let unit = match value.abs() {
-        0.0 => 1.0,
-        20.0..100.0 => 5.0,
-        size => 10f64.powf(size.log10().floor() - 1.0),
-    };
-    (value / unit).round() * unit
-}
 
 /// One entry of a plan's `[tune]`.
 #[derive(Clone, Debug)]
@@ -177,13 +167,4 @@ fn stays_under_a_pattern(leaf: &Leaf<'_>) -> bool {
     key[0] == "skills"
         && key.len() > 2
         && (key[1] == SkillTree::START || key[2] == "cost" && *leaf.value == 0)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_round_number_has_two_digits() {
-        let rounded = [0.0, 7.04, 13.4, 23.0, 97.6, 134.0, 1251.0, -48.0].map(super::round_number);
-        assert_eq!(rounded, [0.0, 7.0, 13.0, 25.0, 100.0, 130.0, 1300.0, -50.0]);
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::schedule::Purchase;
 use crate::{
-    plan::round_number,
+    design::round_number,
     play::{Policy, Variant},
 };
 

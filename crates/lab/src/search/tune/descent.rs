@@ -32,8 +32,8 @@ impl Search<'_> {
         while confirmations.len() < MAX_CRAMPED {
             let is_done = self.passes_all(&self.base) && self.shortfall(&self.base) < LOSS_WORTH_CONFIRMING;
             let is_new = |point: &Point| confirmations.iter().all(|it| it.point != *point);
-            let has_stepped =
-                !(is_done && is_new(&self.base)) && !self.trials.has_run_out() && self.step()?;
+            let is_to_confirm = is_done && is_new(&self.base);
+            let has_stepped = !is_to_confirm && !self.trials.has_run_out() && self.step()?;
             // As its aims shift, it may come back to where it has been.
             if has_stepped && !visited.contains(&self.base) {
                 visited.push(self.base.clone());

@@ -11,7 +11,7 @@ use super::{
     search::Search,
     space::{Point, Pull},
 };
-use crate::{design::Scrutiny, plan::round_number};
+use crate::design::{Scrutiny, round_number};
 
 /// How many levers are set and set again for a check, at each scrutiny, as what they do becomes known.
 const HEATS: [(usize, Scrutiny); 6] = [
