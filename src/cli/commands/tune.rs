@@ -71,6 +71,13 @@ impl Tune {
         let about = json!({ "met": met, "account": account, "command": command.0 });
         written.sum_up_with(&text, [("tune", about)])?;
         console.note(format_args!("the change is in {}", self.output.out.join(Tuning::FILE).as_text()));
+        if !written.outcome.levers.is_empty() {
+            let levers = self.output.out.join(Outcome::LEVERS);
+            console.note(format_args!(
+                "single changes that help each check are in the report, and in {}",
+                levers.as_text()
+            ));
+        }
         Ok(Exit::passed(met && written.outcome.passed()))
     }
 }

@@ -275,8 +275,7 @@ fn a_plan_checks_an_audit_and_only_its_checks_set_the_status() {
         format!("{}\ntune = {{ 'career.between_runs_ms' = '10000..90000:20000' }}", desk.read("plan.toml")),
     );
     desk.ok("tune plan.toml --out tuned");
-    // (5 + 50) / (0.13 + 50) is the first that is under 1.1.
-    // A pause of 50 s is the least that cures it, and the next has room to spare.
+    // (5 + 50) / (0.13 + 50) is the first that is under 1.1, but only just, so the next will do too.
     assert!(["= 50000", "= 70000"].iter().any(|pause| desk.read("tuned/tuned.toml").contains(pause)));
 
     desk.write(

@@ -14,7 +14,7 @@ use super::{
     prices::Unpriced,
 };
 use crate::{
-    blocks::{Cell, Chapter, Section, Table},
+    blocks::{Block, Cell, Chapter, Section, Table},
     claims::{Claim, ClaimKind, Conclusion, Named, Statement, Weight},
     view::ResultView,
     words::{capitalised, counted, known, listed, spelt},
@@ -222,10 +222,11 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
             Some([lever.check.clone()].into_iter().chain(cells).map(Cell::Text).collect())
         };
         let rows = result.outcome.levers.iter().filter_map(row).collect();
-        let title = "Each change alone, from the numbers before tuning. A check that is not here has none that helps it much";
-        section.tables.push(
-            Table::new(title, &["check", "change", "gives", "breaks"], rows).first(60, Outcome::LEVERS),
-        );
+        let title = "Each change alone, from the numbers before tuning. For a check that is not here, none was seen to help much";
+        let table =
+            Table::new(title, &["check", "change", "gives", "breaks"], rows).first(60, Outcome::LEVERS);
+        // Its rows are too long for a terminal.
+        section.details.push(Block::Table(table));
     }
     Chapter::of("levers", "What would mend each check", section)
 }
