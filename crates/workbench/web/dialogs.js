@@ -186,7 +186,7 @@ export async function runSearch(name, search) {
     afterEditing();
   };
   tell(name, error ? { account: error } : found, changes.length > 0 ? ["Take as edits", () => take(changes)] : undefined);
-  dialog.querySelectorAll("[data-offer]").forEach((button, nth) => button.addEventListener("click", () => take(offers[nth])));
+  dialog.querySelectorAll("[data-offer]").forEach((button, nth) => button.addEventListener("click", () => take(offers[nth] ?? [])));
 }
 
 /**
