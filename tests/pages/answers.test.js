@@ -82,7 +82,7 @@ test("a tuned report says what was tuned and what its check was before, and one 
   const plan = (bounds) => `sweep = [{ games = 200 }]\ncheck = [{ name = 'pay', metric = 'money_per_run', ${bounds} }]\ntune = { 'money.per_run' = '0..10:5' }`;
   write("tune.toml", plan("min = 4, max = 9"));
   await report("tune tune.toml", async (page) => {
-    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+.*“pay” now passes: .* is 5 .*, and must be 4 to 9\. Before, fail: 0\./);
+    assert.match(await page.locator(".conclusion.pass").innerText(), /changing pay for a run from 0 to 5\.\s+For “pay”, it changes.*\s+That was confirmed.*\s+.*“pay” now passes: .* is 5 .*, and must be 4 to 9\. Before, fail: 0\./);
   });
   write("tune.toml", plan("min = 12"));
   await report("tune tune.toml --out out", async (page) => {
