@@ -53,3 +53,11 @@ pub(crate) fn check_size(unit: SampleUnit, count: u64, variants: usize) -> Resul
     }
     Ok(())
 }
+
+/// A career that is some `times` as long as another, or else has the most runs that one may.
+pub(crate) fn times_as_long(length: Length, times: u64) -> Length {
+    match length {
+        Length::Runs(runs) => Length::Runs(MAX_RUNS.min(times * runs)),
+        Length::Minutes(minutes) => Length::Minutes(times * minutes),
+    }
+}

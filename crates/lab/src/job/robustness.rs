@@ -2,7 +2,7 @@
 
 use bottomwell_document::Result;
 use bottomwell_results::{
-    Bounds, Check, Figures, Length, NamedMetric, SampleUnit, Seeds,
+    Bounds, Check, Figures, NamedMetric, SampleUnit, Seeds,
     rows::{Checked, Robustness},
 };
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::JobPart;
 use crate::{
     design::{Remarks, Scrutiny},
-    limits::MAX_RUNS,
+    limits::times_as_long,
     measure::CheckResult,
     play::Harness,
 };
@@ -87,10 +87,7 @@ impl JobPart {
         let late = (0..rows.len()).filter(is_late).collect_vec();
         if !late.is_empty() {
             self.checks = late.iter().map(|&nth| self.checks[nth].clone()).collect();
-            self.experiment.unit = SampleUnit::Career(match self.experiment.unit.length() {
-                Length::Runs(runs) => Length::Runs(MAX_RUNS.min(2 * runs)),
-                Length::Minutes(minutes) => Length::Minutes(2 * minutes),
-            });
+            self.experiment.unit = SampleUnit::Career(times_as_long(self.experiment.unit.length(), 2));
             // Careers that are past a limit at this length leave the figure unknown.
             let again =
                 self.unless_past_a_limit(self.read_checks(seeds, Scrutiny::Whole, harness), harness)?;

@@ -82,7 +82,7 @@ impl Search<'_> {
             moved: (0..today.len()).filter(is_moved).count(),
             ran_out,
             samples: best.map_or(0, |best| best.passed),
-            has_room: best.is_some_and(|best| best.has_room),
+            has_room: best.is_some_and(Confirmation::has_room),
             let_down,
             reasons: self.reasons(&point),
             beyond_numbers,

@@ -21,16 +21,19 @@ pub(super) struct Confirmation {
     pub(super) sample: u64,
     /// On how many of those it passed. It is none if it did not pass on the plan's own.
     pub(super) passed: u64,
-    /// Whether it will seldom be unclear on other seeds.
-    pub(super) has_room: bool,
-    /// If it has none: a check that did not pass on the next.
+    /// Unless it has room: a check that did not pass on the next.
     pub(super) let_down: Option<usize>,
 }
 
 impl Confirmation {
+    /// Whether it will seldom be unclear on other seeds.
+    pub(super) fn has_room(&self) -> bool {
+        self.let_down.is_none()
+    }
+
     /// The first of those that passed on most samples, if any passed on one.
     pub(super) fn best_of(all: &[Self]) -> Option<&Self> {
-        all.iter().rev().filter(|it| it.passed > 0).max_by_key(|it| (it.has_room, it.passed))
+        all.iter().rev().filter(|it| it.passed > 0).max_by_key(|it| (it.has_room(), it.passed))
     }
 }
 
@@ -38,17 +41,12 @@ impl Search<'_> {
     /// Confirms the design that it stands on, after some `earlier` ones.
     pub(super) fn confirm(&mut self, earlier: usize) -> Result<Confirmation> {
         let sample = FIRST_SAMPLE + earlier as u64 * SAMPLES_FOR_ROOM;
-        let mut found =
-            Confirmation { point: self.base.clone(), sample, passed: 0, has_room: false, let_down: None };
-        found.let_down = self.let_down_on(0)?;
-        while !found.has_room && found.let_down.is_none() {
-            found.let_down = self.let_down_on(sample + found.passed)?;
-            if found.let_down.is_none() {
-                found.passed += 1;
-                found.has_room = found.passed == SAMPLES_FOR_ROOM || self.is_plain_on(sample);
-            }
+        let (mut passed, mut let_down) = (0, self.let_down_on(0)?);
+        while let_down.is_none() && passed < SAMPLES_FOR_ROOM && !self.is_plain_on(sample) {
+            let_down = self.let_down_on(sample + passed)?;
+            passed += u64::from(let_down.is_none());
         }
-        Ok(found)
+        Ok(Confirmation { point: self.base.clone(), sample, passed, let_down })
     }
 
     /// The first check that does not pass on a sample. Each such is searched on that sample from then on, for more room.

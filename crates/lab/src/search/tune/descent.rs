@@ -42,7 +42,7 @@ impl Search<'_> {
                 self.trim()?;
                 visited.push(self.base.clone());
                 confirmations.push(self.confirm(confirmations.len())?);
-                if confirmations.last().is_some_and(|it| it.has_room) {
+                if confirmations.last().is_some_and(Confirmation::has_room) {
                     break;
                 }
             } else {

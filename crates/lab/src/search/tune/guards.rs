@@ -20,7 +20,7 @@ use super::{
 use crate::{
     design::{Scrutiny, Spec},
     job::Job,
-    limits::MAX_RUNS,
+    limits::{MAX_RUNS, times_as_long},
     measure::can_be_open,
     plan::Plan,
     play::{Harness, seeds},
@@ -65,7 +65,7 @@ impl Search<'_> {
         if !self.space().keeps_lists_rising(point) {
             let to_blame =
                 pulls.iter().filter(|&&pull| !self.space().keeps_lists_rising(&self.pulled(&[pull])));
-            self.closed.extend(to_blame.map(|pull| (pull.lever, pull.amount > 0.0)).collect_vec());
+            self.closed.extend(to_blame.map(|pull| pull.way()).collect_vec());
             return Ok(false);
         }
         if self.objection_to(point)?.is_none() {
@@ -73,7 +73,7 @@ impl Search<'_> {
         }
         for &pull in pulls {
             let Some(objection) = self.objection_to(&self.pulled(&[pull]))? else { continue };
-            self.closed.insert((pull.lever, pull.amount > 0.0));
+            self.closed.insert(pull.way());
             self.refusals.push(Refusal { key: self.space().name(pull.lever), objection });
         }
         Ok(false)
@@ -166,10 +166,7 @@ impl Search<'_> {
             if gets(AS_FAR, own) {
                 return Ok(FurtherOn::Nothing);
             }
-            let longer = TIMES_AS_LONG.map(|times| match own {
-                Length::Runs(runs) => Length::Runs(MAX_RUNS.min(times * runs)),
-                Length::Minutes(minutes) => Length::Minutes(times * minutes),
-            });
+            let longer = TIMES_AS_LONG.map(|times| times_as_long(own, times));
             let length = longer.into_iter().find_or_last(|&length| gets(AS_FAR, length));
             if !length.is_some_and(|length| gets(NEARLY_AS_FAR, length)) {
                 return Ok(FurtherOn::Unreached);

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{
     search::Search,
-    space::{Point, Pull},
+    space::{Point, Pull, WORTH_OF_A_KEY},
 };
 use crate::design::{Scrutiny, round_number};
 
@@ -26,8 +26,6 @@ const HEATS: [(usize, Scrutiny); 6] = [
 const MAX_OFFERS: usize = 3;
 /// A lever helps a check if it leaves at most this share of its loss.
 const HELPS: f64 = 0.7;
-/// Among levers that help alike, a unit of size costs this share of the check's loss.
-const WORTH_OF_A_KEY: f64 = 0.03;
 
 /// One change that helps a check.
 #[derive(Clone, Debug)]
@@ -107,7 +105,7 @@ impl Search<'_> {
             let point = self.pulled(&[pull]);
             (loss + price * self.space().size(&point), pull, point)
         });
-        let valid = scored.filter(|(.., point)| self.trials.get(point).is_none_or(|trial| trial.is_valid));
+        let valid = scored.filter(|(.., point)| self.trials.may_be_valid(point));
         let ranked = valid.sorted_by(|a, b| a.0.total_cmp(&b.0)).unique_by(|(_, pull, _)| pull.lever);
         ranked.unique_by(|(.., point)| point.clone()).take(count).map(|(_, pull, _)| pull).collect()
     }

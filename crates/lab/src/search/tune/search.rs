@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_open(&self, pull: Pull) -> bool {
-        !self.closed.contains(&(pull.lever, pull.amount > 0.0))
+        !self.closed.contains(&pull.way())
     }
 
     /// Pulls every lever each way, and sees on a few games what that does to some checks. Of those that measure the same

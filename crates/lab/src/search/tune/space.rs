@@ -15,6 +15,8 @@ pub(super) type Point = Vec<usize>;
 
 /// A change of up to this many keys is one of a few.
 pub(super) const FEW_KEYS: usize = 5;
+/// A unit of a change's size must be worth this share of the loss.
+pub(super) const WORTH_OF_A_KEY: f64 = 0.03;
 /// What a key adds to the size of a change if it only moves along with the rest of its family.
 const SIZE_OF_A_FOLLOWER: f64 = 0.1;
 /// A lever of several keys moves in steps of this size, and at most this many of them.
@@ -48,6 +50,13 @@ impl Lever {
 pub(super) struct Pull {
     pub(super) lever: usize,
     pub(super) amount: f64,
+}
+
+impl Pull {
+    /// Its lever, and whether it pulls that upwards.
+    pub(super) fn way(self) -> (usize, bool) {
+        (self.lever, self.amount > 0.0)
+    }
 }
 
 pub(super) struct Space {

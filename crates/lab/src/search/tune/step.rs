@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     search::Search,
-    space::{FEW_KEYS, Point, Pull},
+    space::{FEW_KEYS, Point, Pull, WORTH_OF_A_KEY},
 };
 use crate::{design::Scrutiny, play::RandomStream};
 
@@ -24,8 +24,7 @@ const CORRECTIONS: usize = 4;
 const LEVERS_A_CORRECTION: usize = 3;
 /// How many of the best designs may have a whole reading.
 const FINALISTS: usize = 3;
-/// One more key must be worth this share of the loss, and any step this share.
-const WORTH_OF_A_KEY: f64 = 0.03;
+/// Any step must be worth this share of the loss.
 const WORTH_OF_A_STEP: f64 = 0.02;
 /// However small the loss is, a key must be worth this much of it.
 const LEAST_WORTH_OF_A_KEY: f64 = 0.03;
@@ -179,8 +178,7 @@ impl Search<'_> {
 
     fn may_try(&self, point: &Point) -> bool {
         let changed = || self.space().changed_families(point).flatten().count();
-        self.trials.get(point).is_none_or(|trial| trial.is_valid)
-            && (self.may_reprice || changed() <= FEW_KEYS)
+        self.trials.may_be_valid(point) && (self.may_reprice || changed() <= FEW_KEYS)
     }
 
     fn best_lone_pulls(&self, step: &Step) -> Vec<Candidate> {

@@ -132,6 +132,11 @@ impl<'a> Trials<'a> {
         self.by_point.get(point).map(|&index| &self.all[index])
     }
 
+    /// Whether a design has not been found to be ruled out.
+    pub(super) fn may_be_valid(&self, point: &Point) -> bool {
+        self.get(point).is_none_or(|trial| trial.is_valid)
+    }
+
     pub(super) fn has_run_out(&self) -> bool {
         self.all.len() + self.reserve >= self.budget
     }

@@ -5,13 +5,12 @@ use itertools::Itertools;
 
 use super::{
     search::Search,
-    space::{FEW_KEYS, Point},
+    space::{FEW_KEYS, Point, WORTH_OF_A_KEY},
 };
 use crate::design::Scrutiny;
 
-/// A key is put back if that adds no more to the loss than this, and this share of it.
+/// A key is put back if that adds no more to the loss than this, beyond the share of it that any key must be worth.
 const LOSS_WORTH_A_KEY: f64 = 0.05;
-const SHARE_WORTH_A_KEY: f64 = 0.03;
 
 impl Search<'_> {
     /// The changes where it stands. The keys of a family are one change if more than a few have changed.
@@ -35,7 +34,7 @@ impl Search<'_> {
         // A cap can come down only after the effects under it have.
         changes.sort_by_key(|keys| self.space().is_cap(keys[0]));
         for keys in changes {
-            let slack = LOSS_WORTH_A_KEY + SHARE_WORTH_A_KEY * self.loss(&self.base);
+            let slack = LOSS_WORTH_A_KEY + WORTH_OF_A_KEY * self.loss(&self.base);
             self.move_if_as_good(self.space().put_back(&self.base, &keys), slack, self.purposes[keys[0]])?;
         }
         let mut keys = self.changes().concat();
