@@ -60,10 +60,12 @@ impl Statement for Search<'_> {
     const KIND: ClaimKind = ClaimKind::TuneSearch;
 
     fn words(&self) -> String {
-        let TuneSearch { keys, moved, ran_out, samples, was_audited, ref refusals, .. } = *self.search;
+        let TuneSearch { keys, moved, ran_out, samples, passed, was_audited, ref refusals, .. } =
+            *self.search;
         let mut sentences = Vec::new();
         if self.is_met {
-            sentences.push(format!("That was confirmed on {}.", counted(samples, "other sample")));
+            let some_of = if passed < samples { format!("{passed} of ") } else { String::new() };
+            sentences.push(format!("That was confirmed on {some_of}{}.", counted(samples, "other sample")));
             if let Some(UnmetCheck { check, at_fault }) = &self.search.let_down {
                 sentences
                     .push(format!("It has no room to spare, since “{check}” did not pass on every sample."));
@@ -86,7 +88,9 @@ impl Statement for Search<'_> {
             }
         }
         if was_audited {
-            sentences.push("An audit of the crowd finds no new exploit with these values.".into());
+            sentences.push(
+                "An audit of the crowd finds no exploit that these values surely opened or widened.".into(),
+            );
         }
         sentences.extend(refusals.iter().take(MAX_NAMES).map(refusal_in_words));
         if refusals.len() > MAX_NAMES {

@@ -52,8 +52,10 @@ pub struct TuneSearch {
     pub moved: usize,
     /// Whether it used all the trials that it was allowed.
     pub ran_out: bool,
-    /// On how many other samples the values that it chose passed.
+    /// On how many other samples the values that it chose were played.
     pub samples: u64,
+    /// On how many of those they passed.
+    pub passed: u64,
     /// Whether they passed with room to spare.
     pub has_room: bool,
     /// If they passed without: a check that they did not pass on some sample. For the nearest miss: a check that finds

@@ -9,8 +9,8 @@ use crate::design::Scrutiny;
 
 /// Confirmations are played on the samples from this one on, counted from the plan's own.
 const FIRST_SAMPLE: u64 = 1000;
-/// A design has room if it passes on this many fresh samples in a row.
-const SAMPLES_FOR_ROOM: u64 = 12;
+/// A design has room if it passes on the first of this many fresh samples, and on all but one of the rest.
+const SAMPLES_FOR_ROOM: u64 = 10;
 /// It also has room if each value on the first is this many times its interval's reach from its bounds.
 const PLAIN_ROOM: f64 = 3.5;
 
@@ -19,9 +19,11 @@ pub(super) struct Confirmation {
     pub(super) point: Point,
     /// The first of its fresh samples.
     pub(super) sample: u64,
-    /// On how many of those it passed. It is none if it did not pass on the plan's own.
+    /// How many of those it played, and on how many it passed.
+    pub(super) played: u64,
     pub(super) passed: u64,
-    /// Unless it has room: a check that did not pass on the next.
+    size: f64,
+    /// Unless it has room: a check that did not pass on the last sample that it played.
     pub(super) let_down: Option<usize>,
 }
 
@@ -31,9 +33,11 @@ impl Confirmation {
         self.let_down.is_none()
     }
 
-    /// The first of those that passed on most samples, if any passed on one.
+    /// One that has room, or else the best of those that passed on a sample. One more key must be worth about one more.
     pub(super) fn best_of(all: &[Self]) -> Option<&Self> {
-        all.iter().rev().filter(|it| it.passed > 0).max_by_key(|it| (it.has_room(), it.passed))
+        let merit = |it: &Self| it.passed as f64 - it.size;
+        let passing = all.iter().rev().filter(|it| it.passed > 0);
+        passing.max_by(|a, b| a.has_room().cmp(&b.has_room()).then(merit(a).total_cmp(&merit(b))))
     }
 }
 
@@ -41,12 +45,16 @@ impl Search<'_> {
     /// Confirms the design that it stands on, after some `earlier` ones.
     pub(super) fn confirm(&mut self, earlier: usize) -> Result<Confirmation> {
         let sample = FIRST_SAMPLE + earlier as u64 * SAMPLES_FOR_ROOM;
-        let (mut passed, mut let_down) = (0, self.let_down_on(0)?);
-        while let_down.is_none() && passed < SAMPLES_FOR_ROOM && !self.is_plain_on(sample) {
-            let_down = self.let_down_on(sample + passed)?;
-            passed += u64::from(let_down.is_none());
+        let (mut played, mut passed, mut let_down) = (0, 0, self.let_down_on(0)?);
+        while let_down.is_none() && played < SAMPLES_FOR_ROOM && !self.is_plain_on(sample) {
+            let is_excused = passed > 0 && passed == played;
+            let miss = self.let_down_on(sample + played)?;
+            played += 1;
+            passed += u64::from(miss.is_none());
+            let_down = miss.filter(|_| !is_excused);
         }
-        Ok(Confirmation { point: self.base.clone(), sample, passed, let_down })
+        let size = self.space().size(&self.base);
+        Ok(Confirmation { point: self.base.clone(), sample, played, passed, size, let_down })
     }
 
     /// The first check that does not pass on a sample. Each such is searched on that sample from then on, for more room.

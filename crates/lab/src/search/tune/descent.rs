@@ -7,6 +7,7 @@ use super::{
     confirm::Confirmation,
     search::Search,
     space::{FEW_KEYS, Point},
+    step::Scope,
 };
 
 /// The search gives up once it has been stuck this often with no design that is nearer than the nearest before.
@@ -29,19 +30,22 @@ impl Search<'_> {
         self.put_hard_goals_first();
         let (mut times_stuck, mut nearest) = (0, self.shortfall(&self.base));
         let at_first = nearest;
+        let mut last_trial = usize::MAX;
         while confirmations.len() < MAX_CRAMPED {
-            let is_done = self.passes_all(&self.base) && self.shortfall(&self.base) < LOSS_WORTH_CONFIRMING;
+            if self.trials.all.len() > last_trial && Confirmation::best_of(&confirmations).is_some() {
+                break;
+            }
             let is_new = |point: &Point| confirmations.iter().all(|it| it.point != *point);
-            let is_to_confirm = is_done && is_new(&self.base);
-            let has_stepped = !is_to_confirm && !self.trials.has_run_out() && self.step()?;
             // As its aims shift, it may come back to where it has been.
-            if has_stepped && !visited.contains(&self.base) {
+            if self.step_on(is_new(&self.base))? && !visited.contains(&self.base) {
                 visited.push(self.base.clone());
                 self.may_reprice |= self.shortfall(&self.base) > BEYOND_A_FEW_KEYS.max(at_first / 3.0);
             } else if self.passes_all(&self.base) && is_new(&self.base) {
                 self.trim()?;
                 visited.push(self.base.clone());
                 confirmations.push(self.confirm(confirmations.len())?);
+                // Room is worth as many trials again as the first design that passed.
+                last_trial = last_trial.min(2 * self.trials.all.len());
                 if confirmations.last().is_some_and(Confirmation::has_room) {
                     break;
                 }
@@ -71,6 +75,22 @@ impl Search<'_> {
             }
         }
         Ok(confirmations)
+    }
+
+    /// Takes a step, unless the design that it stands on `is_unconfirmed` and is worth confirming. A few keys that pass
+    /// look for room by themselves, and others join them only once a confirmation has shown that they have too little.
+    fn step_on(&mut self, is_unconfirmed: bool) -> Result<bool> {
+        let is_to_confirm = is_unconfirmed && self.passes_all(&self.base);
+        if self.trials.has_run_out() || is_to_confirm && self.shortfall(&self.base) < LOSS_WORTH_CONFIRMING {
+            return Ok(false);
+        }
+        if self.space().edits(&self.base).len() <= FEW_KEYS && (is_to_confirm || !is_unconfirmed) {
+            let has_stepped = self.step(Scope::ChangedKeys)?;
+            if has_stepped || is_to_confirm {
+                return Ok(has_stepped);
+            }
+        }
+        self.step(Scope::AnyKeys)
     }
 
     /// Moves to a design that it has stood on, and minds every check alike again, on the plan's own sample.

@@ -34,6 +34,7 @@ impl Scale {
 }
 
 /// One check, as a search aims at it.
+#[derive(Clone)]
 pub(super) struct Goal {
     scale: Scale,
     /// The levels of the bounds.
@@ -141,6 +142,13 @@ impl Goal {
     pub(super) fn loss(&self, reading: &Reading) -> f64 {
         let least = if reading.verdict == Verdict::Pass { 0.0 } else { LEAST_LOSS };
         self.loss_at(self.level(reading)) + least
+    }
+
+    /// What a whole reading would cost once the search had moved to its design, whose interval may be wider.
+    pub(super) fn loss_once_followed(&self, reading: &Reading) -> f64 {
+        let mut goal = self.clone();
+        goal.follow(reading);
+        goal.loss(reading)
     }
 
     /// What a whole reading costs, whatever its weight.

@@ -62,12 +62,6 @@ impl Search<'_> {
 
     /// Whether nothing speaks against the design that some pulls lead to. A pull that is to blame is not tried again.
     pub(super) fn allows(&mut self, point: &Point, pulls: &[Pull]) -> Result<bool> {
-        if !self.space().keeps_lists_rising(point) {
-            let to_blame =
-                pulls.iter().filter(|&&pull| !self.space().keeps_lists_rising(&self.pulled(&[pull])));
-            self.closed.extend(to_blame.map(|pull| pull.way()).collect_vec());
-            return Ok(false);
-        }
         if self.objection_to(point)?.is_none() {
             return Ok(true);
         }

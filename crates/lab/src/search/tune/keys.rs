@@ -202,8 +202,8 @@ fn numbers_around(leaf: &Leaf<'_>, most: f64, variant: &Variant) -> Vec<f64> {
         None if most == CERTAIN_BP => (CERTAIN_BP / 20.0, CERTAIN_BP),
         None => (1.0, MOST_FROM_NOTHING),
     };
-    // A free skill is another kind of thing than a cheap one.
-    let may_be_nothing = leaf.path.last().is_none_or(|part| part.name() != "cost");
+    // A skill that costs nothing, or does nothing, is another kind of thing than a cheap or a weak one.
+    let may_be_nothing = leaf.path.first().is_none_or(|part| part.name() != "skills");
     let sizes = round_numbers(from, to).filter(|size| leaf.value.is_f64() || size.fract() == 0.0);
     may_be_nothing.then_some(0.0).into_iter().chain(sizes.map(|size| size.copysign(today))).collect()
 }

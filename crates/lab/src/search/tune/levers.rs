@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{
     search::Search,
-    space::{Point, Pull, WORTH_OF_A_KEY},
+    space::{Point, Pull, worth_of_a_key},
 };
 use crate::design::{Scrutiny, round_number};
 
@@ -50,6 +50,8 @@ impl Search<'_> {
         self.probe(&failing)?;
         let mut found: Vec<(usize, Pull)> = Vec::new();
         for check in failing {
+            // A lever that went too far for one check may suit the next.
+            self.closed.clear();
             // What was found for a check of the same name often mends this one too.
             let checks = self.trials.job.checks();
             let of_namesakes = found.iter().filter(|(other, _)| checks[*other].name == checks[check].name);
@@ -100,7 +102,7 @@ impl Search<'_> {
 
     /// The best of some pulls for a check, given the loss that each leaves it: at most `count`, each of another lever.
     fn best_of(&self, check: usize, pulls: impl Iterator<Item = (Pull, f64)>, count: usize) -> Vec<Pull> {
-        let price = WORTH_OF_A_KEY * self.loss_of(check);
+        let price = worth_of_a_key(self.loss_of(check));
         let scored = pulls.map(|(pull, loss)| {
             let point = self.pulled(&[pull]);
             (loss + price * self.space().size(&point), pull, point)

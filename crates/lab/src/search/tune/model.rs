@@ -33,7 +33,8 @@ impl Curve {
         if amount < 0.0 { along(below.iter().rev(), amount) } else { along(above.iter(), amount) }
     }
 
-    /// It takes the place of rougher knots near it, and of those up to it that were found from earlier designs.
+    /// It takes the place of the knots up to it that were found from earlier designs, and of rougher ones near it. But one
+    /// that lies further out and has shifted further stays, since there may be a cliff between them.
     fn add(&mut self, new: Knot) {
         const NEAR: std::ops::Range<f64> = 0.7..1.4;
         if self.0.iter().any(|knot| knot.amount == new.amount && knot.trust > new.trust) {
@@ -41,8 +42,9 @@ impl Curve {
         }
         self.0.retain(|knot| {
             let is_stale = knot.trust.step < new.trust.step && knot.amount / new.amount < NEAR.end;
-            let is_outdated =
-                is_stale || knot.trust < new.trust && NEAR.contains(&(knot.amount / new.amount));
+            let is_beyond = knot.amount / new.amount > 1.0 && knot.shift / new.shift > 2.0;
+            let is_outdated = is_stale
+                || knot.trust < new.trust && NEAR.contains(&(knot.amount / new.amount)) && !is_beyond;
             knot.amount * new.amount < 0.0 || !is_outdated && knot.amount != new.amount
         });
         self.0.insert(self.0.partition_point(|knot| knot.amount < new.amount), new);
@@ -138,6 +140,17 @@ mod tests {
     fn a_finding_from_a_later_design_outdates_those_up_to_it() {
         let curve = curve(&[(-1.0, -3.0, 0), (0.5, 4.0, 0), (2.0, 6.0, 0), (1.0, 1.0, 1)]);
         assert_eq!([-1.0, 0.5, 2.0].map(|amount| curve.at(amount)), [-3.0, 0.5, 6.0]);
+    }
+
+    #[test]
+    fn a_closer_look_at_the_foot_of_a_cliff_does_not_hide_what_a_glance_saw_beyond_it() {
+        let after_a_look = |shift_at_a_glance: f64| {
+            let trust = Trust { step: 0, scrutiny: Scrutiny::Glance };
+            let mut curve = Curve(vec![Knot { amount: 1.25, shift: shift_at_a_glance, trust }]);
+            curve.add(Knot { amount: 1.0, shift: 1.0, trust: Trust { scrutiny: Scrutiny::Look, ..trust } });
+            curve.at(1.25)
+        };
+        assert_eq!([6.0, 0.5].map(after_a_look), [6.0, 1.25]);
     }
 
     #[test]

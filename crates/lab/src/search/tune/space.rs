@@ -15,13 +15,16 @@ pub(super) type Point = Vec<usize>;
 
 /// A change of up to this many keys is one of a few.
 pub(super) const FEW_KEYS: usize = 5;
-/// A unit of a change's size must be worth this share of the loss.
-pub(super) const WORTH_OF_A_KEY: f64 = 0.03;
 /// What a key adds to the size of a change if it only moves along with the rest of its family.
 const SIZE_OF_A_FOLLOWER: f64 = 0.1;
 /// A lever of several keys moves in steps of this size, and at most this many of them.
 const FAMILY_STEP: f64 = 0.05;
 const FAMILY_STEPS: i32 = 80;
+
+/// How much of a loss a unit of a change's size must take away. A small loss is mostly noise, and is not worth a key.
+pub(super) fn worth_of_a_key(loss: f64) -> f64 {
+    0.08 + 0.03 * loss
+}
 
 /// Some keys that move together, each by its own share of an amount.
 pub(super) struct Lever {

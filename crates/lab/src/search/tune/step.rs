@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     search::Search,
-    space::{FEW_KEYS, Point, Pull, WORTH_OF_A_KEY},
+    space::{FEW_KEYS, Lever, Point, Pull, worth_of_a_key},
 };
 use crate::{design::Scrutiny, play::RandomStream};
 
@@ -26,8 +26,6 @@ const LEVERS_A_CORRECTION: usize = 3;
 const FINALISTS: usize = 3;
 /// Any step must be worth this share of the loss.
 const WORTH_OF_A_STEP: f64 = 0.02;
-/// However small the loss is, a key must be worth this much of it.
-const LEAST_WORTH_OF_A_KEY: f64 = 0.03;
 /// A loss below this lies within the noise of a look, so designs race on all the games.
 const SMALL_LOSS: f64 = 1.0;
 
@@ -40,8 +38,18 @@ struct Candidate {
     levels: Vec<f64>,
 }
 
+/// Which keys a step may change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// Only those that differ from today's already.
+    ChangedKeys,
+    AnyKeys,
+}
+
 /// What stays the same through one step.
 struct Step {
+    /// The levers that it may pull.
+    levers: Vec<usize>,
     /// The levels where the search stands.
     levels: Vec<f64>,
     /// What a unit of a design's size costs.
@@ -56,8 +64,8 @@ struct Step {
 
 impl Search<'_> {
     /// Moves to a better design, if it finds one.
-    pub(super) fn step(&mut self) -> Result<bool> {
-        let mut step = self.begin_step();
+    pub(super) fn step(&mut self, scope: Scope) -> Result<bool> {
+        let mut step = self.begin_step(scope);
         for _ in 0..RACES_OF_PULLS {
             let pulls = self.best_lone_pulls(&step);
             self.race(&mut step, pulls)?;
@@ -83,7 +91,7 @@ impl Search<'_> {
     /// Tries some mixes of values by lot, for where no key helps without another.
     pub(super) fn leap(&mut self) -> Result<bool> {
         const MIXES: u64 = 24;
-        let mut step = self.begin_step();
+        let mut step = self.begin_step(Scope::AnyKeys);
         let mut noise = RandomStream::Tuning.of(self.trials.all.len() as u64);
         let mut mixes = Vec::new();
         for mix in 0..MIXES {
@@ -101,10 +109,16 @@ impl Search<'_> {
         self.take_the_best(&step)
     }
 
-    fn begin_step(&self) -> Step {
+    fn begin_step(&self, scope: Scope) -> Step {
+        let is_changed = |&(key, _): &(usize, f64)| self.base[key] != self.space().keys[key].today;
+        let may_pull = |lever: &Lever| match scope {
+            Scope::ChangedKeys => lever.keys.iter().all(is_changed),
+            Scope::AnyKeys => self.may_reprice || !lever.is_wide(),
+        };
         let (levels, loss) = (self.levels(), self.loss(&self.base));
-        let price = (WORTH_OF_A_KEY * loss).max(LEAST_WORTH_OF_A_KEY);
+        let price = worth_of_a_key(loss);
         Step {
+            levers: self.space().levers.iter().positions(may_pull).collect(),
             to_beat: (1.0 - WORTH_OF_A_STEP) * self.loss_at(&levels) + price * self.space().size(&self.base),
             levels,
             price,
@@ -170,8 +184,7 @@ impl Search<'_> {
             self.model.shifts(pull).for_each(|(check, shift)| without[check] += shift);
             Some((score, Candidate { pulls, point, levels: without }))
         };
-        let levers = self.space().levers.iter().positions(|lever| self.may_reprice || !lever.is_wide());
-        let mut settings: Vec<_> = levers.collect_vec().into_par_iter().filter_map(best_setting).collect();
+        let mut settings: Vec<_> = step.levers.par_iter().copied().filter_map(best_setting).collect();
         settings.sort_by(|a, b| a.0.total_cmp(&b.0));
         settings
     }
@@ -203,6 +216,7 @@ impl Search<'_> {
         let checks = self.trials.job.checks();
         let unmet = self.unmet().into_iter().unique_by(|&check| &checks[check].metric.name).take(MENDERS);
         let pulls = unmet.flat_map(|check| self.likeliest_pulls_for(check, 2));
+        let pulls = pulls.filter(|pull| step.levers.contains(&pull.lever));
         let candidates = pulls.map(|pull| self.candidate(step, vec![pull]));
         candidates.filter(|it| self.may_try(&it.point)).unique_by(|it| it.point.clone()).collect()
     }
@@ -213,7 +227,7 @@ impl Search<'_> {
 
     /// Plays the new ones among some candidates, as far as each could still be worth a step.
     fn race(&mut self, step: &mut Step, mut candidates: Vec<Candidate>) -> Result<()> {
-        candidates.retain(|it| step.seen.insert(it.point.clone()));
+        candidates.retain(|it| self.trials.may_be_valid(&it.point) && step.seen.insert(it.point.clone()));
         let raced = self.play_while_hopeful(step, candidates, step.scrutiny)?;
         step.raced.extend(raced);
         Ok(())

@@ -132,9 +132,9 @@ impl<'a> Trials<'a> {
         self.by_point.get(point).map(|&index| &self.all[index])
     }
 
-    /// Whether a design has not been found to be ruled out.
+    /// Whether a design may be proposed, as far as is known.
     pub(super) fn may_be_valid(&self, point: &Point) -> bool {
-        self.get(point).is_none_or(|trial| trial.is_valid)
+        self.space.keeps_lists_rising(point) && self.get(point).is_none_or(|trial| trial.is_valid)
     }
 
     pub(super) fn has_run_out(&self) -> bool {

@@ -5,12 +5,9 @@ use itertools::Itertools;
 
 use super::{
     search::Search,
-    space::{FEW_KEYS, Point, WORTH_OF_A_KEY},
+    space::{FEW_KEYS, Point, worth_of_a_key},
 };
 use crate::design::Scrutiny;
-
-/// A key is put back if that adds no more to the loss than this, beyond the share of it that any key must be worth.
-const LOSS_WORTH_A_KEY: f64 = 0.05;
 
 impl Search<'_> {
     /// The changes where it stands. The keys of a family are one change if more than a few have changed.
@@ -34,7 +31,7 @@ impl Search<'_> {
         // A cap can come down only after the effects under it have.
         changes.sort_by_key(|keys| self.space().is_cap(keys[0]));
         for keys in changes {
-            let slack = LOSS_WORTH_A_KEY + WORTH_OF_A_KEY * self.loss(&self.base);
+            let slack = worth_of_a_key(self.loss(&self.base));
             self.move_if_as_good(self.space().put_back(&self.base, &keys), slack, self.purposes[keys[0]])?;
         }
         let mut keys = self.changes().concat();
@@ -96,7 +93,7 @@ impl Search<'_> {
     /// Moves to a design if it passes what passes now, and adds at most `slack` to the loss. The check that is
     /// `likeliest` to lose by it is read first.
     fn move_if_as_good(&mut self, point: Point, slack: f64, likeliest: usize) -> Result<()> {
-        if point == self.base {
+        if point == self.base || !self.trials.may_be_valid(&point) {
             return Ok(());
         }
         let first = self.trials.group_of(likeliest);
@@ -105,10 +102,10 @@ impl Search<'_> {
             self.trials.play([(point.clone(), vec![self.sitting(group, Scrutiny::Whole)])])?;
             let mut is_broken = false;
             for &check in &self.trials.groups[group] {
-                let Some((before, after)) = self.loss_in(&self.base, check).zip(self.loss_in(&point, check))
-                else {
-                    return Ok(());
+                let loss = |point: &Point| {
+                    Some(self.goals[check].loss_once_followed(self.reading(point, check, Scrutiny::Whole)?))
                 };
+                let Some((before, after)) = loss(&self.base).zip(loss(&point)) else { return Ok(()) };
                 lost += after - before;
                 is_broken |= self.passes(&self.base, check) && !self.passes(&point, check);
             }
