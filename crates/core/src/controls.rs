@@ -2,7 +2,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
-use crate::{Game, Input, Listener};
+use crate::{Event, Game, Input, Listener};
 
 /// How held keys repeat, in milliseconds. An interval of 0 counts as 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,25 @@ enum Due {
     SoftDrop,
 }
 
+/// A piece that came by itself cannot be hard-dropped for this long, since nobody could yet have seen it.
+const UNSEEN_MS: u64 = 100;
+
+/// Hears when a piece last came by itself: after a clear, or after the one before had locked where it lay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Arrival(Option<u64>);
+
+impl Listener for Arrival {
+    fn hears_keys(&self) -> bool {
+        false
+    }
+
+    fn event(&mut self, at: u64, event: Event) {
+        if let Event::Spawned { .. } = event {
+            self.0 = Some(at);
+        }
+    }
+}
+
 /// Held keys, and a clock that pauses, for one run.
 ///
 /// Tell it of each key as that goes down and up, and call [`Controls::update`] once a frame. Its times are
@@ -45,6 +64,8 @@ enum Due {
 ///
 /// - Left, right and the soft drop repeat while they are held. Of left and right, the later one counts.
 /// - A key that is pressed during the pause of a clear waits for the next piece.
+/// - A hard drop does not wait, and so does nothing then. Nor does it in the first 100 ms of a piece that came after a
+///   pause, or after one that locked by itself. It was meant for the piece before.
 /// - A press that would do nothing is never made, so a recording has none.
 ///
 /// It is a part of the state of play, so a rollback must save and restore it beside the game.
@@ -79,6 +100,7 @@ pub struct Controls {
     buffered: VecDeque<Input>,
     next_shift: Option<u64>,
     next_soft_drop: Option<u64>,
+    arrival: Arrival,
 }
 
 impl Controls {
@@ -94,6 +116,7 @@ impl Controls {
             buffered: VecDeque::new(),
             next_shift: None,
             next_soft_drop: None,
+            arrival: Arrival(None),
         }
     }
 
@@ -130,14 +153,14 @@ impl Controls {
         self.tick(real_ms);
         while let Some((at, due)) = self.next_due(game).filter(|&(at, _)| at <= self.game_ms) {
             // A game that is further on than this refuses to go back, and takes the key at its own time.
-            let _ = game.advance_with(at, listener);
-            if let Some(input) = self.take(at, due)
+            let _ = game.advance_with(at, &mut (&mut *listener, &mut self.arrival));
+            if let Some(input) = self.take(at, due, game)
                 && game.clone().apply(game.now(), input) == Ok(true)
             {
                 let _ = game.apply_with(game.now(), input, listener);
             }
         }
-        let _ = game.advance_with(self.game_ms, listener);
+        let _ = game.advance_with(self.game_ms, &mut (listener, &mut self.arrival));
         if game.end().is_some() {
             self.changes.clear();
         }
@@ -170,12 +193,12 @@ impl Controls {
     }
 
     /// Takes what is due off its list, and gives the input that it makes, if any.
-    fn take(&mut self, at: u64, due: Due) -> Option<Input> {
+    fn take(&mut self, at: u64, due: Due, game: &Game) -> Option<Input> {
         match due {
             Due::Buffered => self.buffered.pop_front(),
             Due::Change => {
                 let (_, change) = self.changes.pop_front()?;
-                self.change(at, change);
+                self.change(at, change, game);
                 None
             }
             Due::Shift => {
@@ -189,13 +212,16 @@ impl Controls {
         }
     }
 
-    fn change(&mut self, at: u64, change: Change) {
+    fn change(&mut self, at: u64, change: Change, game: &Game) {
         let shift = self.shift();
         match change {
             Change::Press(input) if self.held.contains(&input) => {}
             Change::Press(input) => {
                 self.held.push(input);
-                self.buffered.push_back(input);
+                let has_just_come = self.arrival.0.is_some_and(|since| at.saturating_sub(since) < UNSEEN_MS);
+                if input != Input::HardDrop || game.piece().is_some() && !has_just_come {
+                    self.buffered.push_back(input);
+                }
             }
             Change::Release(input) => self.held.retain(|&held| held != input),
             Change::ReleaseAll => self.held.clear(),

@@ -75,6 +75,29 @@ fn keys_wait_through_a_clear_but_repeats_do_not_pile_up() {
 }
 
 #[test]
+fn no_piece_is_dropped_before_it_could_be_seen() {
+    let drop_at = |at: u64| [(at, Down(HardDrop)), (at + 1, Up(HardDrop))];
+    let drops = |deeds: &[(u64, Deed)], until: u64| {
+        let log = played(at_wall(99, Archetype::Standard, &[]), deeds, 16, until);
+        presses(&log)
+            .into_iter()
+            .filter(|(_, input)| *input == HardDrop)
+            .map(|(at, _)| at)
+            .collect::<Vec<_>>()
+    };
+    // The second piece comes at 180 ms.
+    assert_eq!(drops(&[0, 90, 180, 279, 281].map(drop_at).concat(), 400), [0, 281]);
+
+    // Beside the gap a piece clears nothing, so the next comes at once, as the player meant it to.
+    let aside = [(0, Down(Left)), (1, Up(Left))];
+    assert_eq!(drops(&[aside, drop_at(10), drop_at(20)].concat(), 400), [10, 20]);
+
+    let left_alone = played(at_wall(99, Archetype::Standard, &[]), &aside, 16, 30_000);
+    let came = left_alone.0.iter().find(|(_, event)| matches!(event, Event::Spawned { .. })).unwrap().0;
+    assert_eq!(drops(&[aside, drop_at(came + 50), drop_at(came + 100)].concat(), 30_000), [came + 100]);
+}
+
+#[test]
 fn a_pause_stops_the_clock_lets_go_of_the_keys_and_hears_none() {
     let deeds = [
         (0, Down(Left)),
