@@ -41,14 +41,28 @@ function choose({ stack, piece }) {
   return moves.reduce((best, move) => (move.cost < best.cost ? move : best));
 }
 
-/** Places pieces until the run ends, or until `isEnough` says so after one of them. */
-export async function play(page, press = byKeys(page), isEnough = () => false) {
-  for (let seen = await look(page), placed = 0; seen.state === "playing"; seen = await look(page)) {
-    if (seen.piece.length < 4) continue;
+/** Waits until the clock runs, and the piece in play has been there for long enough to be dropped. */
+export async function ready(page) {
+  let seen = await look(page);
+  if (seen.state === "playing" && seen.piece.length === 4) return seen;
+  while (seen.state === "counting" || (seen.state === "playing" && seen.piece.length < 4)) seen = await look(page);
+  await page.waitForTimeout(110);
+  return look(page);
+}
+
+/** Places pieces until the run ends, or until `isEnough` says so after one of them. It reads any lesson, or else stops at it. */
+export async function play(page, press = byKeys(page), isEnough = () => false, readsLessons = true) {
+  for (let placed = 0; ; ) {
+    const seen = await ready(page);
+    if (seen.state === "paused" && readsLessons) {
+      await page.locator("#paused:not([inert]) #resume").press("Space");
+      continue;
+    }
+    if (seen.state !== "playing") return;
     const { turns, column } = choose(seen);
     for (let turn = 0; turn < turns; turn++) await press("cw");
     const turned = await look(page);
-    if (turned.state !== "playing") return;
+    if (turned.state !== "playing") continue;
     const shift = column - least(turned.piece, 0);
     for (let step = 0; step < Math.min(Math.abs(shift), 9); step++) await press(shift < 0 ? "left" : "right");
     await press("hard_drop");

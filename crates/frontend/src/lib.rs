@@ -10,6 +10,6 @@ mod scene;
 mod session;
 mod words;
 
-pub use scene::{Backdrop, Narrator, Scene, Slab, Story, Told, Topic};
+pub use scene::{Backdrop, Lesson, Narrator, Scene, Slab, Story, Told, Topic};
 pub use session::{Camp, Frame, LiveRun, Payslip, Session};
 pub use words::ending;

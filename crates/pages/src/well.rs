@@ -23,7 +23,8 @@ pub(crate) fn styles() -> String {
     css + include_str!("../web/well.css")
 }
 
-pub(crate) fn well() -> Markup {
+/// The well, with whatever a page has to say `beside` it.
+pub(crate) fn well(beside: &Markup) -> Markup {
     let total = |name: &str, is_of_earth: bool| {
         html! { div data-earth[is_of_earth] { dt { (capitalised(name)) } dd class=(name) {} } }
     };
@@ -39,6 +40,7 @@ pub(crate) fn well() -> Markup {
                     (total("money", false)) (total("score", false)) (total("lines", false))
                     (total("ore", true)) (total("coins", true))
                 }
+                (beside)
             }
             div.shaft {
                 div.cells role="img" aria-label="The board" {}

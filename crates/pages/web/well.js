@@ -6,6 +6,7 @@ import { at, element, find, setText } from "./dom.js";
  * @typedef {{ name: string, depth: number }} Landmark
  * @typedef {object} Backdrop
  * @property {number} height
+ * @property {number} extraRows
  * @property {number | null} deadline
  * @property {number | null} pieceLimit
  * @property {boolean} hasHold
@@ -44,7 +45,7 @@ import { at, element, find, setText } from "./dom.js";
  *
  * @typedef {{ board: string, cells: number[], blast: number[], rows: [row: number, fate: string][] }} Instant
  * @typedef {{ topic: string, tone: string, text: string, callout?: string }} Told
- * @typedef {{ lock: number, instant: Instant | null, told: Told[] }} Story
+ * @typedef {{ lock: number, instant: Instant | null, told: Told[], marks?: number[] }} Story
  */
 
 const COLUMNS = 10;
@@ -53,8 +54,8 @@ const ROCKS = 6;
 /** The rock reaches this many rows above the well, as well.css has it. */
 const MAX_ROWS_SLID = 6;
 const TOTALS = /** @type {const} */ (["score", "money", "lines", "ore", "coins"]);
-/** Sizes in pixels. In a box that is lower than `low`, the wall stands beside the well. */
-const SIZES = { leastSide: 58, mostSide: 112, sideHeight: 380, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
+/** Sizes in pixels. In a box that is lower than `low`, or slimmer than `slim`, the wall stands beside the well. */
+const SIZES = { slim: 480, slimSide: 90, slimHeight: 580, leastSide: 58, mostSide: 112, sideHeight: 380, slab: 92, slabBeside: 170, clock: 22, low: 460, largestCell: 34 };
 
 /** Some rows of cells. It touches only those that change. */
 export class Grid {
@@ -82,12 +83,15 @@ export class Grid {
 
   /**
    * @param {Scene} scene
+   * @param {number[]} marks
    * @returns {void}
    */
-  drawScene({ board, piece, cells, landing, armed, ending }) {
+  drawScene({ board, piece, cells, landing, armed, ending }, marks) {
     const inPlay = ending ? "stuck" : `falling ${armed ?? ""}`;
     const below = armed === "bomb" ? "blast" : "ghost";
-    this.paint((cell) => (piece && cells.includes(cell) ? [piece, inPlay] : [board[cell], landing.includes(cell) ? below : ""]));
+    /** @type {(cell: number) => string} */
+    const overlay = (cell) => (landing.includes(cell) ? below : marks.includes(cell) ? "credited" : "");
+    this.paint((cell) => (piece && cells.includes(cell) ? [piece, inPlay] : [board[cell], overlay(cell)]));
   }
 
   /**
@@ -113,20 +117,27 @@ export function sentence({ topic, tone, text }) {
 }
 
 /**
+ * A list item that shows a cell, and says what it does.
+ * @param {string} symbol
+ * @param {string} className
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+export function meaning(symbol, className, text) {
+  const sample = element("div", className);
+  sample.dataset.cell = symbol;
+  return element("li", "", sample, text);
+}
+
+/**
  * A list item for each special cell and each tool of a run, which says what it does.
  * @param {Backdrop} backdrop
  * @returns {HTMLElement[]}
  */
 export function legend(backdrop) {
-  /** @type {(symbol: string, className: string, meaning: string) => HTMLElement} */
-  const entry = (symbol, className, meaning) => {
-    const sample = element("div", className);
-    sample.dataset.cell = symbol;
-    return element("li", "", sample, meaning);
-  };
   return [
-    ...backdrop.legend.map(([symbol, meaning]) => entry(symbol, "", meaning)),
-    ...backdrop.tools.map(([tool, meaning]) => entry("T", tool, meaning)),
+    ...backdrop.legend.map(([symbol, text]) => meaning(symbol, "", text)),
+    ...backdrop.tools.map(([tool, text]) => meaning("T", tool, text)),
   ];
 }
 
@@ -146,6 +157,9 @@ export class Well {
     this.drawn = new Map();
     /** @type {number | undefined} */
     this.camera = undefined;
+    /** The cells that skills changed at the latest lock. @type {number[]} */
+    this.marks = [];
+    box.style.setProperty("--extra-rows", String(backdrop.extraRows));
     this.part(".hold").hidden = !backdrop.hasHold;
     box.querySelectorAll("[data-earth]").forEach((it) => it.toggleAttribute("hidden", !backdrop.hasEarth));
     this.callOut([]);
@@ -167,15 +181,17 @@ export class Well {
   fit() {
     const { clientWidth: width, clientHeight: height } = this.box;
     const isLow = height < SIZES.low && width > height;
+    const isSlim = !isLow && width < SIZES.slim;
     const room = width - (isLow ? SIZES.slabBeside : 0);
-    const across = (room - 2 * SIZES.leastSide) / COLUMNS;
-    const down = (height - SIZES.clock - (isLow ? 6 : SIZES.slab)) / this.rows;
+    const across = (room - 2 * (isSlim ? SIZES.slimSide : SIZES.leastSide)) / COLUMNS;
+    const down = (height - SIZES.clock - (isLow || isSlim ? 6 : SIZES.slab)) / this.rows;
     const cell = Math.max(6, Math.floor(Math.min(across, down, SIZES.largestCell)));
     const side = Math.floor(Math.min((room - COLUMNS * cell) / 2, isLow ? SIZES.leastSide : SIZES.mostSide));
     this.part(".pit").classList.toggle("low", isLow);
+    this.part(".pit").classList.toggle("slim", isSlim);
     this.box.style.setProperty("--cell", `${cell}px`);
     this.box.style.setProperty("--side", `${side}px`);
-    this.box.style.setProperty("--tall", `${Math.floor(Math.max(cell * this.rows, Math.min(down * this.rows, SIZES.sideHeight)))}px`);
+    this.box.style.setProperty("--tall", `${Math.floor(Math.max(cell * this.rows, Math.min(down * this.rows, isSlim ? SIZES.slimHeight : SIZES.sideHeight)))}px`);
   }
 
   /**
@@ -198,10 +214,10 @@ export class Well {
    */
   draw(scene, instant = null) {
     const { board, piece, cells, landing, armed, ending, held, queue, depth, camera, biome, slab, tools, purse } = scene;
-    this.update("cells", instant ?? [board, piece, cells, landing, armed, ending], () => {
+    this.update("cells", instant ?? [board, piece, cells, landing, armed, ending, this.marks], () => {
       this.part(".cells").dataset.piece = piece ?? "";
       if (instant) this.grid.drawInstant(instant);
-      else this.grid.drawScene(scene);
+      else this.grid.drawScene(scene, this.marks);
     });
     this.update("trays", [held, queue], () => {
       this.part(".hold div").replaceChildren(...[...(held ?? "")].map((it) => this.mini(it)));
@@ -329,6 +345,15 @@ export class Well {
   callOut(told) {
     const loud = told.filter((it) => it.callout);
     this.part(".callouts").replaceChildren(...loud.map(({ topic, tone, callout = "" }) => element("li", `${topic} ${tone}`, callout)));
+  }
+
+  /**
+   * Rings the cells that skills have changed, until it is given others.
+   * @param {number[]} cells
+   * @returns {void}
+   */
+  mark(cells) {
+    this.marks = cells;
   }
 
   /**

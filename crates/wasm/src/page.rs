@@ -1,12 +1,13 @@
 //! The session of a page, with what the browser keeps of it.
 
-use bottomwell_core::SkillTree;
+use bottomwell_core::{KeyRepeat, SkillTree};
 use bottomwell_frontend::{Backdrop, Camp, Frame, LiveRun, Session};
 use bottomwell_replay::{Career, CareerRecorder};
 
 use crate::stored::{Design, StoredCareer, StoredRun};
 
 pub(crate) struct Page {
+    design: Design,
     session: Session,
     /// The same career, as the browser keeps it.
     pub(crate) stored: StoredCareer,
@@ -20,16 +21,16 @@ impl Page {
         mut stored: StoredCareer,
         run: Option<StoredRun>,
     ) -> Result<Self, String> {
-        let rules = design.rules.check().map_err(|why| why.to_string())?;
-        let tree = SkillTree::new(design.skills).map_err(|why| why.to_string())?;
+        let rules = design.rules.clone().check().map_err(|why| why.to_string())?;
+        let tree = SkillTree::new(design.skills.clone()).map_err(|why| why.to_string())?;
         let seed = stored.seed.parse().map_err(|_| "the seed is not a number")?;
-        let mut career = Career::new(&rules, &tree, design.from, seed);
+        let mut career = Career::new(&rules, &tree, design.from.clone(), seed);
         career.id.clone_from(&stored.id);
         career.player.clone_from(&stored.player);
         let recorder = CareerRecorder::new(career).map_err(|why| why.in_short())?;
 
         let finished = std::mem::take(&mut stored.runs);
-        let mut page = Self { session: Session::recorded(recorder), stored, run: None };
+        let mut page = Self { design, session: Session::recorded(recorder), stored, run: None };
         for run in &finished {
             page.settle(page.restored(run)?)?;
             run.bought.iter().try_for_each(|id| page.buy_by_id(id))?;
@@ -41,21 +42,39 @@ impl Page {
         Ok(page)
     }
 
+    fn next_run(&self) -> LiveRun {
+        LiveRun::new(self.session.state().next_setup(), self.session.state().tree())
+    }
+
     fn restored(&self, run: &StoredRun) -> Result<LiveRun, String> {
-        LiveRun::restored(self.session.state().next_setup(), &run.inputs, run.end_ms)
-            .map_err(|why| why.to_string())
+        self.next_run().restored(&run.inputs, run.end_ms).map_err(|why| why.to_string())
+    }
+
+    fn is_in_a_run(&self) -> bool {
+        self.run.as_ref().is_some_and(LiveRun::has_begun)
     }
 
     pub(crate) fn camp(&self) -> Camp<'_> {
-        Camp::of(&self.session, self.run.is_some())
+        Camp::of(&self.session, self.is_in_a_run())
     }
 
     pub(crate) fn buy(&mut self, skill: usize) -> Result<(), String> {
-        if self.run.is_some() {
+        if self.is_in_a_run() {
             return Err("nothing can be bought during a run".into());
         }
+        // A run that has only been laid out lacks the new skill.
+        self.run = None;
         let skill = self.session.state().tree().skills().get(skill).ok_or("there is no such skill")?;
         self.buy_by_id(&skill.id.clone())
+    }
+
+    /// Takes back the latest purchase, by playing the career again without it.
+    pub(crate) fn undo(&mut self) -> Result<(), String> {
+        let mut stored = self.stored.clone();
+        let latest = stored.runs.last_mut().filter(|_| !self.is_in_a_run());
+        latest.and_then(|run| run.bought.pop()).ok_or("there is no purchase to undo")?;
+        *self = Self::open(self.design.clone(), stored, None)?;
+        Ok(())
     }
 
     fn buy_by_id(&mut self, id: &str) -> Result<(), String> {
@@ -73,8 +92,11 @@ impl Page {
         }
     }
 
-    pub(crate) fn prepare(&mut self) -> Backdrop {
-        Backdrop::of(self.run.get_or_insert_with(|| LiveRun::new(self.session.state().next_setup())).game())
+    /// The backdrop of the next run, or of the one that is under way, and its skills in words.
+    pub(crate) fn prepare(&mut self) -> (Backdrop, Vec<String>) {
+        let run = self.run.take().unwrap_or_else(|| self.next_run());
+        let run = self.run.insert(run);
+        (Backdrop::of(run.game()), run.skills())
     }
 
     pub(crate) fn run(&mut self) -> Result<&mut LiveRun, String> {
@@ -82,8 +104,8 @@ impl Page {
     }
 
     /// Starts the run's clock. The first time, that ends the pause after the run before.
-    pub(crate) fn resume(&mut self, now: u64, date: u64) -> Result<(), String> {
-        self.run()?.controls.resume(now);
+    pub(crate) fn resume(&mut self, now: u64, date: u64, repeat: KeyRepeat) -> Result<(), String> {
+        self.run()?.resume(now, repeat);
         if let Some(since) = self.stored.resting_since.take() {
             self.add_pause(date.saturating_sub(since));
         }

@@ -1,10 +1,11 @@
 //! What the page can ask for. `engine.js` has the same list.
 
-use bottomwell_core::Input;
+use bottomwell_core::{Input, KeyRepeat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::{
+    carried::career_in,
     page::Page,
     stored::{Design, StoredCareer, StoredRun},
 };
@@ -20,15 +21,25 @@ enum Request {
         career: StoredCareer,
         run: Option<StoredRun>,
     },
+    /// Gives the career in the text of a file, and takes up nothing. `seed` is that of the page, if it has one.
+    Read {
+        design: Box<Design>,
+        seed: Option<String>,
+        text: String,
+    },
     Camp {},
     Buy {
         skill: usize,
     },
+    /// Takes back the latest purchase, unless a run has begun since.
+    Undo {},
     /// Lays out the next run, unless one is under way. It is paused.
     Prepare {},
     Resume {
         now: u64,
         date: u64,
+        /// The fields of a [`KeyRepeat`], in their order.
+        repeat: [u64; 3],
     },
     Pause {
         now: u64,
@@ -73,13 +84,19 @@ impl Engine {
     }
 
     fn carry_out(&mut self, request: Request) -> Result<String, String> {
-        if let Request::Open { design, career, run } = request {
-            self.0 = Some(Page::open(*design, career, run)?);
-            return written(&());
+        match request {
+            Request::Open { design, career, run } => {
+                self.0 = Some(Page::open(*design, career, run)?);
+                return written(&());
+            }
+            Request::Read { design, seed, text } => {
+                return written(&career_in(&text, *design, seed.as_deref())?);
+            }
+            _ => {}
         }
         let page = self.0.as_mut().ok_or("no career is open")?;
         match request {
-            Request::Open { .. } => {}
+            Request::Open { .. } | Request::Read { .. } => {}
             Request::Camp {} => return written(&page.camp()),
             Request::Prepare {} => return written(&page.prepare()),
             Request::Frame { now, date } => return written(&page.frame(now, date)?),
@@ -87,7 +104,10 @@ impl Engine {
             Request::StoredRun {} => return written(&page.stored_run()),
             Request::File {} => return written(&page.file()?),
             Request::Buy { skill } => page.buy(skill)?,
-            Request::Resume { now, date } => page.resume(now, date)?,
+            Request::Undo {} => page.undo()?,
+            Request::Resume { now, date, repeat: [delay_ms, shift_ms, soft_drop_ms] } => {
+                page.resume(now, date, KeyRepeat { delay_ms, shift_ms, soft_drop_ms })?;
+            }
             Request::Pause { now } => page.run()?.controls.pause(now),
             Request::Press { now, input } => page.run()?.controls.press(now, input),
             Request::Release { now, input } => page.run()?.controls.release(now, input),

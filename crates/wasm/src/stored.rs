@@ -5,14 +5,14 @@
 use bottomwell_core::{Input, Progress, Rules, Skill};
 use serde::{Deserialize, Serialize};
 
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 pub(crate) struct Design {
     pub(crate) rules: Rules,
     pub(crate) skills: Vec<Skill>,
     pub(crate) from: Progress,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct StoredCareer {
     pub(crate) id: String,
     pub(crate) player: String,
@@ -26,13 +26,17 @@ pub(crate) struct StoredCareer {
     pub(crate) resting_since: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// A run of a career's file reads as one of these, but for its number.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct StoredRun {
     /// From 1.
+    #[serde(default)]
     pub(crate) number: usize,
     pub(crate) inputs: Vec<(u64, Input)>,
     /// The game's clock when it ended, or when it was last stored.
     pub(crate) end_ms: u64,
+    #[serde(default)]
     pub(crate) bought: Vec<String>,
+    #[serde(default)]
     pub(crate) pause_ms: u64,
 }

@@ -13,6 +13,8 @@ use super::cells;
 #[serde(rename_all = "camelCase")]
 pub struct Backdrop {
     height: u8,
+    /// How many of those rows its skills add.
+    extra_rows: u64,
     deadline: Option<u64>,
     piece_limit: Option<u64>,
     has_hold: bool,
@@ -74,6 +76,7 @@ impl Backdrop {
         let special = [Cell::Ore, Cell::Coin].into_iter().chain(cells::HAZARDS);
         Self {
             height: setup.height(),
+            extra_rows: setup.modifiers().deep_shaft_rows,
             deadline: setup.deadline(),
             piece_limit: Some(rules.timing.piece_limit).filter(|&limit| limit > 0),
             has_hold: rules.board.hold,
@@ -106,7 +109,7 @@ fn can_come_up(cell: Cell, game: &Game) -> bool {
     rules.earth.enabled && is_in_the_earth || game.board().rows_with(cell) != 0
 }
 
-fn tool_meaning(tool: Tool, game: &Game) -> String {
+pub(super) fn tool_meaning(tool: Tool, game: &Game) -> String {
     let setup = game.setup();
     let deed = match tool {
         Tool::Drill => format!(

@@ -2,6 +2,8 @@
 
 mod backdrop;
 mod cells;
+mod credits;
+mod lessons;
 mod narrator;
 mod slab;
 mod story;
@@ -9,10 +11,13 @@ mod telling;
 
 pub use self::{
     backdrop::Backdrop,
+    lessons::Lesson,
     narrator::Narrator,
     slab::Slab,
     story::{Story, Told, Topic},
 };
+
+pub(crate) use self::credits::Credit;
 
 use bottomwell_core::{End, Game, Piece, Tool, ToolHud};
 use bottomwell_document::grouped;

@@ -1,8 +1,10 @@
 //! Hearing a run, lock by lock.
 
+use std::cmp::Ordering;
+
 use bottomwell_core::{Biome, Board, Cell, Event, Game, Listener, Tone};
 
-use super::cells;
+use super::{Credit, cells};
 use crate::{
     Story, Told, Topic,
     scene::backdrop::{biome_index, biomes},
@@ -21,9 +23,15 @@ pub struct Narrator {
     deepest_biome: usize,
     hazards_seen: Vec<Cell>,
     stories: Vec<Story>,
+    pub(crate) credits: Vec<Credit>,
 }
 
 impl Narrator {
+    /// One that also tells what some modifiers do.
+    pub(crate) fn giving(credits: Vec<Credit>) -> Self {
+        Self { credits, ..Self::default() }
+    }
+
     /// The stories of the locks since this was last called.
     pub fn take_stories(&mut self) -> Vec<Story> {
         std::mem::take(&mut self.stories)
@@ -35,13 +43,15 @@ impl Narrator {
         if index <= self.deepest_biome {
             return None;
         }
-        self.deepest_biome = index;
+        let before = std::mem::replace(&mut self.deepest_biome, index);
         let all = biomes(rules);
         let name = all.get(index).map(|it| &it.name).filter(|name| !name.is_empty())?;
         // The list of all has the surface too, if no biome begins there.
-        let own = (index + rules.biomes.len()).checked_sub(all.len()).and_then(|it| rules.biomes.get(it));
-        let worths = own.and_then(worths).map(|worths| format!(", where {worths}")).unwrap_or_default();
-        Some(Told::new(Topic::Biome, Tone::Plain, format!("Entered {name}{worths}.")).calling(name))
+        let biome = |index: usize| rules.biomes.get((index + rules.biomes.len()).checked_sub(all.len())?);
+        let worths =
+            biome(index).and_then(worths).map(|worths| format!(", where {worths}")).unwrap_or_default();
+        let change = biome(before).zip(biome(index)).and_then(change_of_worth).unwrap_or_default();
+        Some(Told::new(Topic::Biome, Tone::Plain, format!("Entered {name}{worths}.{change}")).calling(name))
     }
 
     /// Explains each hazard the first time that it is on the board.
@@ -58,7 +68,17 @@ impl Narrator {
     }
 }
 
-fn worths(biome: &Biome) -> Option<String> {
+fn change_of_worth((above, below): (&Biome, &Biome)) -> Option<String> {
+    let way = match [below.ore_worth.cmp(&above.ore_worth), below.coin_worth.cmp(&above.coin_worth)] {
+        [Ordering::Greater, Ordering::Greater] => "more",
+        [Ordering::Less, Ordering::Less] => "less",
+        _ => return None,
+    };
+    Some(format!(" Its loot is worth {way} than that of {}.", above.label()))
+}
+
+/// `ore is worth 50%`, and the like of coins, unless both are worth what they usually are.
+pub(super) fn worths(biome: &Biome) -> Option<String> {
     let unusual = [("ore is", biome.ore_worth), ("coins are", biome.coin_worth)];
     joined(
         unusual
@@ -89,7 +109,9 @@ impl Listener for Narrator {
         let mut told = tell(&events, game);
         told.extend(self.new_biome(game));
         told.extend(self.new_hazards(game));
+        let mut marks = Vec::new();
+        told.extend(self.credits.iter_mut().filter_map(|credit| credit.hear(&events, game, &mut marks)));
         let instant = before.and_then(|before| Instant::of(&before, &events, game.setup()));
-        self.stories.push(Story { lock: game.stats().pieces, instant, told });
+        self.stories.push(Story { lock: game.stats().pieces, instant, told, marks });
     }
 }

@@ -119,7 +119,7 @@ fn advice(wall: &Wall, state: WallState, setup: &Setup) -> String {
 }
 
 /// What a timed wall does when its timer runs out.
-fn threat(wall: &Wall) -> String {
+pub(super) fn threat(wall: &Wall) -> String {
     let Archetype::Timed { fail_mode, .. } = wall.archetype else { return String::new() };
     match fail_mode {
         FailMode::PartialReset { percent } => format!("it heals {percent}% of its HP"),

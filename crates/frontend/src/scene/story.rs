@@ -14,6 +14,9 @@ pub struct Story {
     pub instant: Option<Instant>,
     /// What happened, in order.
     pub told: Vec<Told>,
+    /// The cells that came up, and that a skill had changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<usize>,
 }
 
 /// The board as a piece locks.
@@ -61,6 +64,8 @@ pub enum Topic {
     Hazard,
     /// A new biome.
     Biome,
+    /// What a skill did.
+    Skill,
 }
 
 impl Told {

@@ -71,7 +71,7 @@ impl Lock<'_> {
                 let text = format!("Cleared {}{with}{}.", counted(lines, "line"), for_score(score));
                 match loot(ore, coins) {
                     Some(loot) => Told::new(Topic::Clear, Tone::Good, text).calling(format!("+{loot}")),
-                    None => Told::new(Topic::Clear, Tone::Plain, text),
+                    None => Told::new(Topic::Clear, Tone::Plain, text).calling(counted(lines, "line")),
                 }
             }
             Event::Cracked { .. } => hazard(

@@ -1,7 +1,7 @@
 //! What a player is shown between runs: their pay, the shop, and what lies ahead.
 
 use bottomwell_core::{BuyError, CareerState, Modifiers, Skill, WallState};
-use bottomwell_document::grouped;
+use bottomwell_document::{grouped, listed};
 use bottomwell_replay::{Career, CareerRun};
 use serde::Serialize;
 
@@ -11,13 +11,26 @@ use crate::{Payslip, Session, Slab};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Camp<'a> {
-    runs: usize,
+    /// From the first.
+    runs: Vec<PastRun>,
     is_in_a_run: bool,
     money: String,
     payslip: Option<&'a Payslip>,
     /// One for each skill of the tree.
     offers: Vec<Offer>,
     ahead: Vec<String>,
+    /// The greatest depth so far, if there is earth to dig.
+    best_depth: Option<u64>,
+    /// The skill that was bought last, if no run has begun since.
+    to_undo: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PastRun {
+    depth: u64,
+    lines: u64,
+    money: String,
+    bought: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -36,15 +49,41 @@ impl<'a> Camp<'a> {
     pub fn of(session: &'a Session, is_in_a_run: bool) -> Self {
         let state = session.state();
         let runs = session.career().map_or(&[][..], Career::runs);
+        let past = |CareerRun { result, bought, .. }: &CareerRun| PastRun {
+            depth: result.depth,
+            lines: result.lines,
+            money: grouped(result.money),
+            bought: bought.iter().map(|id| name_of(id, state)).collect(),
+        };
+        let latest_purchase = runs.last().and_then(|run| run.bought.last());
         Self {
-            runs: runs.len(),
+            runs: runs.iter().map(past).collect(),
             is_in_a_run,
             money: grouped(state.progress().money),
             payslip: session.payslip(),
             offers: state.tree().skills().iter().map(|skill| offer(skill, state)).collect(),
             ahead: ahead(state, runs),
+            best_depth: runs.iter().map(|run| run.result.depth).max().filter(|_| state.rules().earth.enabled),
+            to_undo: latest_purchase.filter(|_| !is_in_a_run).map(|id| name_of(id, state)),
         }
     }
+}
+
+fn name_of(skill: &str, career: &CareerState) -> String {
+    career.tree().get(skill).map_or(skill, |it| &it.name).into()
+}
+
+/// All that a skill needs first.
+fn needs(skill: &Skill, career: &CareerState) -> String {
+    let progress = career.progress();
+    let skills = skill.requires.iter().filter(|id| !progress.owns(id)).map(|id| name_of(id, career));
+    let is_in_the_way =
+        |id: &String| skill.requires_walls.contains(id) && !progress.broken_walls.contains(id);
+    let walls = career.rules().walls.iter().filter(|wall| is_in_the_way(&wall.id));
+    format!(
+        "Needs {}.",
+        listed(skills.chain(walls.map(|wall| format!("{} broken", wall.name))), usize::MAX - 1)
+    )
 }
 
 fn offer(skill: &Skill, career: &CareerState) -> Offer {
@@ -53,13 +92,7 @@ fn offer(skill: &Skill, career: &CareerState) -> Offer {
     let (state, remark) = match progress.can_buy(tree, &skill.id) {
         Ok(_) => ("affordable", capped()),
         Err(BuyError::Short(_)) => ("dear", capped()),
-        Err(BuyError::Requires(id)) => {
-            ("locked", Some(format!("Needs {}.", tree.get(&id).map_or(&id, |it| &it.name))))
-        }
-        Err(BuyError::RequiresWall(id)) => {
-            let wall = career.rules().walls.iter().find(|wall| wall.id == id);
-            ("locked", Some(format!("Break {} first.", wall.map_or(&id, |wall| &wall.name))))
-        }
+        Err(BuyError::Requires(_) | BuyError::RequiresWall(_)) => ("locked", Some(needs(skill, career))),
         Err(_) => ("owned", None),
     };
     Offer { state, rank: progress.rank(skill), price: grouped(progress.price(skill)), remark }

@@ -65,7 +65,7 @@ impl Session {
     pub fn settle(&mut self, mut run: LiveRun) -> Replay {
         run.stop();
         let replay = run.replay();
-        self.payslip = Some(Payslip::of(run.game()));
+        self.payslip = Some(Payslip { skills_at_work: run.skills_at_work(), ..Payslip::of(run.game()) });
         self.record(|recorder| recorder.add_run(&replay).map(drop));
         if let Books::Unrecorded { state, .. } = &mut self.books {
             state.settle(run.game().clone());

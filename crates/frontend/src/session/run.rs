@@ -1,10 +1,10 @@
 //! The run that is being played.
 
-use bottomwell_core::{Controls, Game, Input, KeyRepeat, Setup, TimeError};
+use bottomwell_core::{Controls, Game, Input, KeyRepeat, Setup, SkillTree, TimeError};
 use bottomwell_replay::{Replay, Tape};
 use serde::Serialize;
 
-use crate::{Narrator, Scene, Story};
+use crate::{Lesson, Narrator, Scene, Story, scene::Credit};
 
 /// A game at a person's keys, which is taped and narrated.
 pub struct LiveRun {
@@ -19,19 +19,20 @@ pub struct LiveRun {
 pub struct Frame {
     scene: Scene,
     stories: Vec<Story>,
+    lessons: Vec<Lesson>,
 }
 
 impl LiveRun {
-    /// A run at its beginning, paused.
-    pub fn new(setup: Setup) -> Self {
-        let mut listeners = Default::default();
+    /// A run at its beginning, paused. The `tree` has the names of its skills.
+    pub fn new(setup: Setup, tree: &SkillTree) -> Self {
+        let mut listeners = (Tape::default(), Narrator::giving(Credit::all_of(&setup, tree)));
         let game = Game::new_with(setup, &mut listeners);
         Self { controls: paused_controls(&game), game, listeners }
     }
 
-    /// A run that has had these inputs and has come to `now_ms`, paused.
-    pub fn restored(setup: Setup, inputs: &[(u64, Input)], now_ms: u64) -> Result<Self, TimeError> {
-        let Self { mut game, mut listeners, .. } = Self::new(setup);
+    /// A new run once it has had these inputs and has come to `now_ms`, paused.
+    pub fn restored(self, inputs: &[(u64, Input)], now_ms: u64) -> Result<Self, TimeError> {
+        let Self { mut game, mut listeners, .. } = self;
         for &(at, input) in inputs {
             game.apply_with(at, input, &mut listeners)?;
         }
@@ -50,10 +51,31 @@ impl LiveRun {
         self.listeners.0.inputs()
     }
 
+    /// Whether anything has happened in it.
+    pub fn has_begun(&self) -> bool {
+        self.game.now() > 0 || !self.inputs().is_empty()
+    }
+
+    /// Each of its modifiers, with the skills that give it.
+    pub fn skills(&self) -> Vec<String> {
+        self.listeners.1.credits.iter().map(Credit::promise).collect()
+    }
+
+    /// What they have done.
+    pub(super) fn skills_at_work(&self) -> Vec<String> {
+        self.listeners.1.credits.iter().filter_map(Credit::record).collect()
+    }
+
+    /// Starts its clock, with no key down, at a time on the front end's own.
+    pub fn resume(&mut self, now: u64, repeat: KeyRepeat) {
+        self.controls = Controls::new(&self.game, now, repeat);
+    }
+
     /// Plays on to a time on the front end's clock.
     pub fn play_to(&mut self, now: u64) -> Frame {
         self.controls.update(now, &mut self.game, &mut self.listeners);
-        Frame { scene: Scene::of(&self.game), stories: self.listeners.1.take_stories() }
+        let stories = self.listeners.1.take_stories();
+        Frame { scene: Scene::of(&self.game), stories, lessons: Lesson::all_of(&self.game) }
     }
 
     /// Ends it early, unless it has ended.

@@ -4,13 +4,14 @@ mod help;
 mod shop;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use bottomwell_core::{Progress, Rules, SkillTree};
+use bottomwell_core::{KeyRepeat, Progress, Rules, SkillTree};
 use bottomwell_document::{counted, grouped, listed};
+use bottomwell_replay::Career;
 use maud::{Markup, html};
 use serde_json::json;
 
 use self::{
-    help::{keys, pads, touch_help},
+    help::{keyboard_dialog, pads, settings, touch_help},
     shop::shop,
 };
 use crate::{
@@ -20,12 +21,17 @@ use crate::{
 
 /// What the crate `wasm` builds to.
 const MODULE: &[u8] = include_bytes!("../../web/game/core.wasm");
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 12] = [
     include_str!("../../web/game/engine.js"),
     include_str!("../../web/game/store.js"),
+    include_str!("../../web/game/keys.js"),
+    include_str!("../../web/game/keyboard.js"),
+    include_str!("../../web/game/intent.js"),
     include_str!("../../web/game/inputs.js"),
     include_str!("../../web/game/sound.js"),
+    include_str!("../../web/game/card.js"),
     include_str!("../../web/game/run.js"),
+    include_str!("../../web/game/careers.js"),
     include_str!("../../web/game/camp.js"),
     include_str!("../../web/game/main.js"),
 ];
@@ -52,8 +58,15 @@ pub fn game_html(playable: PlayableDesign<'_>) -> String {
     let seed = seed.map(|seed| seed.to_string());
     // Browsers keep careers under this key, so the same design must always get the same one.
     let key = format!("{:08x}", crc32fast::hash(json!([design, seed]).to_string().as_bytes()));
-    let data =
-        json!({ "key": key, "seed": seed, "design": design, "module": BASE64_STANDARD.encode(MODULE) });
+    let KeyRepeat { delay_ms, shift_ms, soft_drop_ms } = KeyRepeat::default();
+    let data = json!({
+        "key": key,
+        "seed": seed,
+        "design": design,
+        "repeat": [delay_ms, shift_ms, soft_drop_ms],
+        "maxBytes": Career::MAX_BYTES,
+        "module": BASE64_STANDARD.encode(MODULE),
+    });
     let body = html! {
         (data_element(&data))
         noscript { p.alert { "This game needs a web browser that runs JavaScript. A preview of the file cannot play it." } }
@@ -69,6 +82,8 @@ pub fn game_html(playable: PlayableDesign<'_>) -> String {
             p { "Only one tab plays it at a time, so that none of it is lost." }
             button.primary #take-back type="button" { "Play it here" }
         }
+        (keyboard_dialog())
+        (questions())
     };
     let assets = Assets {
         policy: format!("{NO_REQUESTS} 'wasm-unsafe-eval'"),
@@ -95,15 +110,39 @@ fn title_screen(PlayableDesign { rules, tree, from, .. }: PlayableDesign<'_>) ->
             (head_start(rules, tree, from))
             div #careers {}
             form #newcomer {
-                label for="name" { "Your name" }
-                input #name required pattern=r".*\S.*" maxlength="40" autocomplete="off";
+                (name_field("name"))
                 button #begin {}
+            }
+            div.buttons {
+                button.lesser #carry type="button" { "Go on from a saved file" }
+                input #carried type="file" hidden;
+                (settings())
             }
             p.note {
                 "Stop whenever you like: this browser keeps your career, unless the window is a private one. "
-                "This page sends nothing anywhere. After any run you can save your career as a file, to send back."
+                "This page sends nothing anywhere. After any run you can save your career as a file, to send back or to go on from elsewhere."
             }
         }
+    }
+}
+
+fn name_field(id: &str) -> Markup {
+    html! {
+        label for=(id) { "Your name" }
+        input id=(id) required pattern=r".*\S.*" maxlength="40" autocomplete="off";
+    }
+}
+
+fn questions() -> Markup {
+    html! {
+        dialog.card #question {
+            p {}
+            div.buttons { button #yes type="button" {} button.primary #no type="button" autofocus { "Cancel" } }
+        }
+        dialog.card #renaming { form {
+            (name_field("new-name"))
+            div.buttons { button type="button" { "Cancel" } button.primary { "Rename" } }
+        } }
     }
 }
 
@@ -120,31 +159,40 @@ fn head_start(rules: &Rules, tree: &SkillTree, from: &Progress) -> Markup {
 }
 
 fn run_screen() -> Markup {
+    let latest_news = html! { p.forecast {} ul.sentences.latest aria-live="polite" {} };
+    let skills = html! { section.skills { h3 { "Your skills" } ul {} } };
     html! {
         main.screen #run tabindex="-1" hidden {
             aside.help {
                 h3.run-number {}
-                (keys())
-                ul.meanings {}
                 button #pause type="button" { "Pause" }
+                dl.keys {}
+                ul.meanings {}
             }
-            (well())
-            aside.news { p #forecast {} ul.sentences #news aria-live="polite" {} }
+            (well(&html! { div.telling { (latest_news) } }))
+            p #count aria-hidden="true" {}
+            aside.news { (latest_news) ul.sentences #news aria-live="polite" {} (skills) }
             (pads())
             div #paused role="dialog" aria-label="Paused" { div.card {
-                h2 { span.run-number {} span #is-paused { " is paused" } }
+                h2 { span.run-number {} span #why-paused {} }
+                ul.meanings {}
                 div.buttons {
                     button.primary #resume type="button" {}
-                    button #stop type="button" { "End this run, and take its pay" }
-                    button #sound type="button" { "Turn the sound off" }
+                    button #to-shop type="button" { "Back to the shop" }
+                    button.lesser #stop type="button" { "End this run…" }
                 }
-                div.for-keys { (keys()) }
+                dl.keys.for-keys {}
                 (touch_help())
-                ul.meanings {}
+                (skills)
+                (ways_out())
                 div #paused-file {}
             } }
         }
     }
+}
+
+fn ways_out() -> Markup {
+    html! { div.buttons { (settings()) button.lesser.to-title type="button" { "All careers" } } }
 }
 
 fn camp_screen(playable: PlayableDesign<'_>) -> Markup {
@@ -153,17 +201,26 @@ fn camp_screen(playable: PlayableDesign<'_>) -> Markup {
             div.bar {
                 p { "You have " strong #wallet {} " money" }
                 button #to-file type="button" { "Send back…" }
-                button.primary #next type="button" { "Start run " span #next-number {} kbd { "N" } }
+                button.primary #next type="button" { "Start run " span #next-number {} span.cap {} }
             }
             section.card.pay {
                 h3 {}
                 h2 #ending tabindex="-1" {}
                 table #payslip { tbody {} tfoot { tr { td { "It paid" } td #paid {} } } }
                 div #notes {}
+                div #at-work {}
                 div #ahead {}
+                details #runs {
+                    summary {}
+                    div { table {
+                        thead { tr { @for name in ["Run", "Depth", "Lines", "Pay", "Then bought"] { th { (name) } } } }
+                        tbody {}
+                    } }
+                }
             }
             (shop(playable.tree))
-            div.card #camp-file { (file_form()) }
+            div.card.file { div #camp-file { (file_form()) } (ways_out()) }
+            p.card #bought role="status" hidden { span {} button #undo type="button" { "Undo" } }
         }
     }
 }

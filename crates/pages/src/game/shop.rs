@@ -20,12 +20,12 @@ pub(super) fn shop(tree: &SkillTree) -> Markup {
         section #shop {
             h2 { "Skills" }
             p.note { span #shop-advice {} span.for-keys { " The arrow keys choose, and Enter buys." } }
-            div.scroller { div.tree style={ "--columns:" (columns) } {
+            div.tree style={ "--columns:" (columns) } {
                 @for (needed, &to) in requires.iter().zip(&places) {
                     @for &from in needed { (edge(places[from], to)) }
                 }
                 @for (&(index, skill), &place) in sold.iter().zip(&places) { (card(index, skill, place)) }
-            } }
+            }
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn player(id: &str, films: &[Json]) -> Markup {
             }
             div.stage {
                 (controls())
-                (well())
+                (well(&html! {}))
                 div.now {
                     div { h5 {} ul.sentences aria-live="polite" {} }
                     div.instant hidden { h5 { "As it locked" } div.cells {} }

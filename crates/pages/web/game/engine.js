@@ -1,20 +1,33 @@
 // The WebAssembly module, which holds the career and plays every rule. The crate `wasm` has its source.
 
 /**
- * @typedef {{ number: number }} StoredRun Only the module reads the rest of it.
+ * @typedef {{ number: number, inputs: unknown, end_ms: number, bought: string[] }} StoredRun Only the module reads the rest.
  * @typedef {{ id: string, player: string, seed: string, remark?: string, runs?: StoredRun[] }} StoredCareer
- * @typedef {{ ending: string, items: [source: string, money: string][], total: string, notes: string[] }} Payslip
+ * @typedef {{ ending: string, items: [source: string, money: string][], total: string, notes: string[], skillsAtWork: string[] }} Payslip
  * @typedef {{ state: string, rank: number, price: string, remark: string | null }} Offer
- * @typedef {{ runs: number, isInARun: boolean, money: string, payslip: Payslip | null, offers: Offer[], ahead: string[] }} Camp
- * @typedef {{ scene: import("../well.js").Scene, stories: import("../well.js").Story[] }} LiveFrame
+ * @typedef {{ depth: number, lines: number, money: string, bought: string[] }} PastRun
+ * @typedef {{ topic: string, symbol: string | null, text: string }} Lesson
+ * @typedef {{ scene: import("../well.js").Scene, stories: import("../well.js").Story[], lessons: Lesson[] }} LiveFrame
  * @typedef {{}} Nothing
+ *
+ * @typedef {object} Camp
+ * @property {PastRun[]} runs
+ * @property {boolean} isInARun
+ * @property {string} money
+ * @property {Payslip | null} payslip
+ * @property {Offer[]} offers
+ * @property {string[]} ahead
+ * @property {number | null} bestDepth
+ * @property {string | null} toUndo
  *
  * @typedef {object} Requests What each request takes, and what it gives.
  * @property {[{ design: unknown, career: StoredCareer, run: StoredRun | null }, null]} open
+ * @property {[{ design: unknown, seed: string | null, text: string }, StoredCareer]} read
  * @property {[Nothing, Camp]} camp
  * @property {[{ skill: number }, null]} buy
- * @property {[Nothing, import("../well.js").Backdrop]} prepare
- * @property {[{ now: number, date: number }, null]} resume
+ * @property {[Nothing, null]} undo
+ * @property {[Nothing, [backdrop: import("../well.js").Backdrop, skills: string[]]]} prepare
+ * @property {[{ now: number, date: number, repeat: import("./keys.js").Repeat }, null]} resume
  * @property {[{ now: number }, null]} pause
  * @property {[{ now: number, input: string }, null]} press
  * @property {[{ now: number, input: string }, null]} release

@@ -1,63 +1,76 @@
 // The playtest: which screen is shown, and keeping and saving the career.
-import { element, find } from "../dom.js";
-import { drawCamp, focusSkill, setOwnedAside } from "./camp.js";
+import { find } from "../dom.js";
+import { drawCamp, fitShop, focusSkill, setOwnedAside } from "./camp.js";
+import { CareerList, wellFormed } from "./careers.js";
 import { Engine } from "./engine.js";
-import { isShortcut, keyName } from "./inputs.js";
+import { askFirst, guardButtons, isSpokenFor } from "./intent.js";
+import { KeyboardDialog } from "./keyboard.js";
+import { Settings, isShortcut } from "./keys.js";
 import { RunScreen } from "./run.js";
 import { Sound } from "./sound.js";
 import { Store, randomHex } from "./store.js";
 
-/** @type {{ key: string, seed: string | null, design: unknown, module: string }} */
+/** @type {{ key: string, seed: string | null, design: unknown, repeat: import("./keys.js").Repeat, maxBytes: number, module: string }} */
 const page = JSON.parse(find(document, "script").textContent ?? "{}");
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => find(document, `#${id}`);
 const nameField = /** @type {HTMLInputElement} */ (byId("name"));
 const remarkField = /** @type {HTMLTextAreaElement} */ (byId("remark"));
-
-/**
- * Typing can leave half of a character, which no file can hold.
- * @param {string} text
- * @returns {string}
- */
-const wellFormed = (text) => new TextDecoder().decode(new TextEncoder().encode(text));
+const fileField = /** @type {HTMLInputElement} */ (byId("carried"));
+/** @type {(selector: string, deed: () => void) => void} */
+const onClick = (selector, deed) => document.querySelectorAll(selector).forEach((it) => it.addEventListener("click", deed));
+/** @type {(error: unknown) => unknown} */
+const reason = (error) => (error instanceof Error ? error.message : error);
 
 class Playtest {
   /** @param {Engine} engine */
   constructor(engine) {
     this.engine = engine;
     this.store = new Store(page.key);
-    this.sound = new Sound();
-    this.run = new RunScreen(byId("run"), engine, this.sound, { store: (all) => this.keep(all), leave: () => this.showCamp() });
-    /** The id and the name of the career that is open here. */
-    this.career = { id: "", player: "" };
+    this.settings = new Settings(page.repeat);
+    guardButtons(this.settings);
+    this.sound = new Sound(this.settings);
+    this.run = new RunScreen(byId("run"), engine, this.settings, this.sound, { store: (all) => this.keep(all), leave: () => this.showCamp() });
+    this.list = new CareerList(byId("title"), this.store, (slot) => this.takeUp(slot));
+    /** Where the career that is open here is stored, and whose it is. */
+    this.career = { slot: "", player: "" };
     /** Whether the browser has the career as it now stands, apart from any run that is under way. */
     this.isCareerStored = true;
 
     byId("newcomer").addEventListener("submit", (event) => {
       event.preventDefault();
       const seed = page.seed ?? String(parseInt(randomHex(1), 16));
-      this.open({ id: randomHex(2), player: wellFormed(nameField.value.trim()), seed }, null);
+      const id = randomHex(2);
+      this.open(id, { id, player: wellFormed(nameField.value.trim()), seed }, null);
     });
-    byId("next").addEventListener("click", () => this.showRun(true));
-    byId("save").addEventListener("click", () => this.saveFile());
-    byId("to-file").addEventListener("click", () => {
+    const keyboard = new KeyboardDialog(/** @type {HTMLDialogElement} */ (byId("keyboard")), this.settings);
+    onClick(".set-keys", () => keyboard.open());
+    onClick(".sound-switch", () => this.toggleSound());
+    onClick(".to-title", () => this.showTitle());
+    onClick("#next", () => this.showRun(true));
+    onClick("#undo", () => this.shop(() => engine.ask("undo", {})));
+    onClick("#save", () => this.saveFile());
+    onClick("#to-file", () => {
       byId("file").scrollIntoView({ block: "center" });
       byId("save").focus();
     });
-    byId("take-back").addEventListener("click", () => this.takeUp(this.career.id));
+    onClick("#take-back", () => this.takeUp(this.career.slot));
+    onClick("#carry", () => fileField.click());
+    fileField.addEventListener("change", () => this.readFile());
     byId("shop").addEventListener("click", ({ target }) => {
       const skill = target instanceof Element ? target.closest(".affordable") : null;
-      if (skill) this.buy(Number(skill.getAttribute("data-skill")));
+      if (skill) this.shop(() => engine.ask("buy", { skill: Number(skill.getAttribute("data-skill")) }));
     });
-    byId("sound").addEventListener("click", () => this.toggleSound());
     remarkField.addEventListener("input", () => {
       engine.ask("remark", { text: wellFormed(remarkField.value) });
       this.keep(true);
     });
     addEventListener("keydown", (event) => this.key(event));
     addEventListener("storage", () => this.yieldIfTaken());
-    addEventListener("beforeunload", (event) => this.career.id && !byId("unstored").hidden && event.preventDefault());
+    addEventListener("resize", () => fitShop(byId("camp")));
+    addEventListener("beforeunload", (event) => this.career.slot && !byId("unstored").hidden && event.preventDefault());
     byId("unstored").hidden = this.store.works();
+    this.settings.show();
     this.showTitle();
   }
 
@@ -67,6 +80,8 @@ class Playtest {
    */
   show(screen) {
     if (screen !== "run") this.run.abandon();
+    byId("problem").hidden = true;
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
     document.querySelectorAll(".screen").forEach((it) => it.toggleAttribute("hidden", it.id !== screen));
     document.body.dataset.screen = screen;
     scrollTo(0, 0);
@@ -74,59 +89,67 @@ class Playtest {
 
   /** @returns {void} */
   showTitle() {
-    const buttons = this.store.ids().map((id) => {
-      const button = element("button", "primary", this.describe(id));
-      button.addEventListener("click", () => this.takeUp(id));
-      return button;
-    });
-    byId("careers").replaceChildren(...buttons);
-    byId("begin").textContent = buttons.length > 0 ? "Begin another career" : "Begin";
-    byId("begin").classList.toggle("primary", buttons.length === 0);
-    this.show("title");
-    (buttons[0] ?? nameField).focus({ preventScroll: true });
-  }
-
-  /**
-   * @param {string} id
-   * @returns {string}
-   */
-  describe(id) {
-    try {
-      /** @type {import("./engine.js").StoredCareer} */
-      const { player, runs = [] } = JSON.parse(this.store.read(id, "career") ?? "");
-      return `Go on as ${player}, at run ${runs.length + 1}`;
-    } catch {
-      return "A career that this browser has damaged";
-    }
+    const leave = () => {
+      this.career = { slot: "", player: "" };
+      this.show("title");
+      this.list.draw();
+    };
+    if (this.career.slot && !byId("unstored").hidden) askFirst("This browser has not stored your career. Leave it all the same?", "Leave it", leave);
+    else leave();
   }
 
   /**
    * Opens a stored career, as it stands now.
-   * @param {string} id
+   * @param {string} slot
    * @returns {void}
    */
-  takeUp(id) {
+  takeUp(slot) {
+    const career = this.store.read(slot, "career");
+    if (career === null) {
+      this.showTitle();
+      return complain("That career has been deleted.");
+    }
     try {
-      this.open(JSON.parse(this.store.read(id, "career") ?? ""), JSON.parse(this.store.read(id, "run") ?? "null"));
+      this.open(slot, JSON.parse(career), JSON.parse(this.store.read(slot, "run") ?? "null"));
     } catch (error) {
-      complain(`This career cannot be opened, and is left as it is: ${error instanceof Error ? error.message : error}.`);
+      complain(`This career cannot be opened, and is left as it is: ${reason(error)}.`);
     }
   }
 
   /**
+   * Goes on with the career in the file that the player has chosen.
+   * @returns {Promise<void>}
+   */
+  async readFile() {
+    const [file] = fileField.files ?? [];
+    if (!file) return;
+    try {
+      if (file.size > page.maxBytes) throw new Error("it is larger than any career");
+      const career = this.engine.ask("read", { design: page.design, seed: page.seed, text: await file.text() });
+      const { slot, isThere } = this.list.placeFor(career);
+      if (isThere) complain(`This browser already has every run in ${file.name}, so nothing was changed. Choose the career from the list.`);
+      else this.open(slot, career, null);
+    } catch (error) {
+      complain(`${file.name} cannot be opened, since ${reason(error)}. Nothing was changed.`);
+    }
+    fileField.value = "";
+  }
+
+  /**
+   * @param {string} slot
    * @param {import("./engine.js").StoredCareer} career
    * @param {import("./engine.js").StoredRun | null} run
    * @returns {void}
    */
-  open(career, run) {
+  open(slot, career, run) {
     this.engine.ask("open", { design: page.design, career, run });
-    this.career = career;
-    this.store.claim(career.id);
+    this.career = { slot, player: career.player };
+    this.store.claim(slot);
+    this.run.card.taught = new Set(this.store.read(slot, "taught")?.match(/\S+/g));
     remarkField.value = career.remark ?? "";
-    byId("problem").hidden = true;
     this.keep(true);
     const { runs, isInARun } = this.engine.ask("camp", {});
-    if (isInARun || runs === 0) this.showRun(false);
+    if (isInARun || runs.length === 0) this.showRun(false);
     else this.showCamp();
   }
 
@@ -136,9 +159,9 @@ class Playtest {
    */
   showRun(mayStartAtOnce) {
     const { runs } = this.engine.ask("camp", {});
-    this.offerFile(byId("paused-file"), runs);
+    this.offerFile(byId("paused-file"), runs.length);
     this.show("run");
-    this.run.enter(runs + 1, mayStartAtOnce);
+    this.run.enter(runs.length + 1, mayStartAtOnce);
   }
 
   /** @returns {void} */
@@ -146,8 +169,9 @@ class Playtest {
     const camp = this.engine.ask("camp", {});
     drawCamp(byId("camp"), camp);
     setOwnedAside(byId("camp"));
-    this.offerFile(byId("camp-file"), camp.runs);
+    this.offerFile(byId("camp-file"), camp.runs.length);
     this.show("camp");
+    fitShop(byId("camp"));
     // No button has the focus, so a key that was meant for the last piece buys nothing and starts nothing.
     byId("ending").focus({ preventScroll: true });
   }
@@ -165,12 +189,12 @@ class Playtest {
   }
 
   /**
-   * @param {number} skill
+   * @param {() => void} deal A purchase, or the undoing of one.
    * @returns {void}
    */
-  buy(skill) {
+  shop(deal) {
     if (this.yieldIfTaken()) return;
-    this.engine.ask("buy", { skill });
+    deal();
     this.keep(true);
     this.sound.play("buy");
     drawCamp(byId("camp"), this.engine.ask("camp", {}));
@@ -181,7 +205,7 @@ class Playtest {
    * @returns {boolean}
    */
   yieldIfTaken() {
-    const isTaken = this.career.id !== "" && this.store.isTakenByAnotherTab(this.career.id);
+    const isTaken = this.career.slot !== "" && this.store.isTakenByAnotherTab(this.career.slot);
     if (isTaken) this.show("elsewhere");
     return isTaken;
   }
@@ -193,12 +217,13 @@ class Playtest {
    */
   keep(hasCareerChanged) {
     if (this.yieldIfTaken()) return;
-    const { id } = this.career;
+    const { slot } = this.career;
     if (hasCareerChanged || !this.isCareerStored) {
-      this.isCareerStored = this.store.write(id, "career", JSON.stringify(this.engine.ask("storedCareer", {})));
+      this.isCareerStored = this.store.write(slot, "career", JSON.stringify(this.engine.ask("storedCareer", {})));
+      this.store.write(slot, "taught", [...this.run.card.taught].join(" "));
     }
     // A run is of use only after the career that it follows.
-    const isAllStored = this.isCareerStored && this.store.write(id, "run", JSON.stringify(this.engine.ask("storedRun", {})));
+    const isAllStored = this.isCareerStored && this.store.write(slot, "run", JSON.stringify(this.engine.ask("storedRun", {})));
     if (byId("unstored").hidden !== isAllStored) byId("unstored").hidden = isAllStored;
   }
 
@@ -207,15 +232,15 @@ class Playtest {
     const name = this.career.player.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "career";
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([this.engine.ask("file", {})], { type: "application/json" }));
-    link.download = `bottomwell-${name}-run-${this.engine.ask("camp", {}).runs}.json`;
+    link.download = `bottomwell-${name}-run-${this.engine.ask("camp", {}).runs.length}.json`;
     link.click();
-    byId("saved").textContent = `Look for ${link.download} in your downloads, and send it to whoever gave you this game. You can play on, and send a longer one later.`;
+    byId("saved").textContent = `Look for ${link.download} in your downloads, and send it to whoever gave you this game. You can play on, here or from that file on another device, and send a longer one later.`;
   }
 
   /** @returns {void} */
   toggleSound() {
-    this.sound.isOn = !this.sound.isOn;
-    byId("sound").textContent = this.sound.isOn ? "Turn the sound off" : "Turn the sound on";
+    this.settings.hasSound = !this.settings.hasSound;
+    this.settings.save();
   }
 
   /**
@@ -223,13 +248,14 @@ class Playtest {
    * @returns {void}
    */
   key(event) {
-    if (isShortcut(event) || event.target === nameField || event.target === remarkField) return;
-    const name = keyName(event);
-    if (name === "m" && !event.repeat) this.toggleSound();
-    if (document.body.dataset.screen !== "camp" || event.repeat) return;
-    const direction = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 }[name];
+    if (isShortcut(event) || isSpokenFor(event) || event.repeat) return;
+    const action = this.settings.actionOf(event);
+    if (action === "sound") this.toggleSound();
+    if (document.body.dataset.screen !== "camp") return;
+    const direction = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    const isOnAControl = event.target instanceof Element && event.target.matches("button, summary");
     if (direction) focusSkill(byId("camp"), direction);
-    else if (name === "n" || (name === "enter" && !(event.target instanceof HTMLButtonElement))) this.showRun(true);
+    else if (action === "next" || (event.key === "Enter" && !isOnAControl)) this.showRun(true);
     else return;
     event.preventDefault();
   }
@@ -241,6 +267,7 @@ class Playtest {
  */
 function complain(text) {
   Object.assign(byId("problem"), { hidden: false, textContent: text });
+  scrollTo(0, 0);
 }
 
 addEventListener("error", ({ message }) => complain(`Something went wrong: ${message}`));

@@ -1,47 +1,57 @@
 // The screen of a run: its clock, its pauses, and what is told beside the well.
-import { find } from "../dom.js";
-import { Well, legend, sentence } from "../well.js";
-import { isShortcut, keyName, listenForInputs } from "./inputs.js";
+import { find, setText } from "../dom.js";
+import { Well, sentence } from "../well.js";
+import { Card } from "./card.js";
+import { Hands } from "./inputs.js";
+import { askFirst, isSpokenFor, whenQuiet } from "./intent.js";
 
 /** The run is stored at each lock, and at least this often in between. */
 const STORE_EVERY_MS = 500;
 /** A longer gap between frames means that the computer stood still, and the game then pauses where it was. */
 const LONGEST_FRAME_MS = 1000;
+/** The shop opens no sooner than this after a run has ended. */
 const ENDING_MS = 1400;
+/** Before the clock starts, the board is shown for three of these. */
+const BEAT_MS = 400;
 const SENTENCES_KEPT = 7;
 
 export class RunScreen {
   /**
    * @param {HTMLElement} root
    * @param {import("./engine.js").Engine} engine
+   * @param {import("./keys.js").Settings} settings
    * @param {import("./sound.js").Sound} sound
    * @param {{ store: (hasCareerChanged: boolean) => void, leave: () => void }} owner
    */
-  constructor(root, engine, sound, owner) {
+  constructor(root, engine, settings, sound, owner) {
     this.root = root;
     this.engine = engine;
+    this.settings = settings;
     this.sound = sound;
     this.owner = owner;
-    /** @type {"away" | "paused" | "playing" | "ended"} */
+    /** @type {"away" | "paused" | "counting" | "playing" | "ended"} */
     this.state = "away";
     /** @type {Well | undefined} */
     this.well = undefined;
     /** The latest lock's, which is shown during the pause of a clear. @type {import("../well.js").Instant | null} */
     this.instant = null;
-    /** What the player has been shown how to use. */
-    this.taught = "";
+    this.card = new Card(root);
+    this.hasShop = false;
+    /** Whether the game's clock had moved when it was last drawn. */
+    this.hasBegun = false;
     this.lastFrameAt = 0;
     this.lastStoredAt = 0;
     this.pendingFrame = 0;
 
-    listenForInputs(root, () => this.isRunning(), (change, input, time) => engine.ask(change, { now: Math.floor(time), input }));
+    this.hands = new Hands(root, settings, () => this.isRunning(), (change, input, time) => engine.ask(change, { now: Math.floor(time), input }));
     addEventListener("keydown", (event) => this.key(event));
     addEventListener("blur", () => this.pause());
     addEventListener("pagehide", () => this.pause());
     document.addEventListener("visibilitychange", () => this.pause());
     find(root, "#pause").addEventListener("click", () => this.pause());
-    find(root, "#resume").addEventListener("click", () => this.resume());
-    find(root, "#stop").addEventListener("click", () => this.stop());
+    find(root, "#resume").addEventListener("click", () => this.countDown());
+    find(root, "#stop").addEventListener("click", () => askFirst("End this run now, and take what it has earned?", "End the run", () => this.stop()));
+    find(root, "#to-shop").addEventListener("click", () => owner.leave());
     new ResizeObserver(() => this.well?.fit()).observe(find(root, ".well-box"));
   }
 
@@ -52,21 +62,17 @@ export class RunScreen {
    * @returns {void}
    */
   enter(number, mayStartAtOnce) {
-    const backdrop = this.engine.ask("prepare", {});
-    const tools = backdrop.tools.map(([tool]) => tool);
-    const usable = new Set([...tools, backdrop.hasHold && "hold"]);
+    const [backdrop, skills] = this.engine.ask("prepare", {});
     this.well = new Well(find(this.root, ".well-box"), backdrop);
     this.instant = null;
-    this.root.querySelectorAll("[data-needs]").forEach((it) => it.toggleAttribute("hidden", !usable.has(it.getAttribute("data-needs") ?? "")));
-    this.root.querySelectorAll(".meanings").forEach((list) => list.replaceChildren(...legend(backdrop)));
+    this.hasShop = number > 1;
+    this.card.beginRun(backdrop, skills);
     this.root.querySelectorAll(".run-number").forEach((it) => (it.textContent = `Run ${number}`));
-    find(this.root, "#news").replaceChildren();
+    this.root.querySelectorAll("#news, .latest").forEach((it) => it.replaceChildren());
     this.setState("paused");
-    const hasBegun = this.draw(0).time > 0;
-    this.offerToResume(hasBegun);
-    const lesson = JSON.stringify(tools);
-    if (mayStartAtOnce && lesson === this.taught) this.resume();
-    this.taught = lesson;
+    this.draw(0);
+    if (mayStartAtOnce && this.card.untaught().length === 0) this.countDown();
+    else this.card.show({ hasBegun: this.hasBegun, hasShop: this.hasShop, isUnasked: false });
   }
 
   /**
@@ -87,50 +93,62 @@ export class RunScreen {
   }
 
   /**
-   * @param {boolean} hasBegun
-   * @returns {void}
-   */
-  offerToResume(hasBegun) {
-    find(this.root, "#resume").textContent = hasBegun ? "Go on" : "Start";
-    find(this.root, "#stop").hidden = find(this.root, "#is-paused").hidden = !hasBegun;
-    find(this.root, "#resume").focus();
-  }
-
-  /**
    * Whether the clock runs. If the computer has stood still, the game is paused first.
    * @returns {boolean}
    */
   isRunning() {
-    if (performance.now() - this.lastFrameAt > LONGEST_FRAME_MS) this.pause();
+    if (this.state === "playing" && performance.now() - this.lastFrameAt > LONGEST_FRAME_MS) this.pause(true);
     return this.state === "playing";
+  }
+
+  /**
+   * Shows the board for a moment, and then starts the clock.
+   * @returns {void}
+   */
+  countDown() {
+    if (this.state !== "paused") return;
+    this.sound.start();
+    this.card.dismiss();
+    this.setState("counting");
+    this.root.focus();
+    const began = performance.now();
+    const beat = () => {
+      const left = 3 - Math.floor((performance.now() - began) / BEAT_MS);
+      if (left <= 0) return this.resume();
+      setText(find(this.root, "#count"), String(left));
+      this.pendingFrame = requestAnimationFrame(beat);
+    };
+    beat();
   }
 
   /** @returns {void} */
   resume() {
-    if (this.state !== "paused") return;
-    this.sound.start();
     this.lastFrameAt = performance.now();
-    this.engine.ask("resume", { now: Math.floor(this.lastFrameAt), date: Date.now() });
+    const now = Math.floor(this.lastFrameAt);
+    this.engine.ask("resume", { now, date: Date.now(), repeat: this.settings.repeat });
     this.setState("playing");
-    this.root.focus();
+    this.hands.catchUp(now);
     this.owner.store(true);
     this.tick();
   }
 
   /**
    * Stops the clock at the last frame that the player saw, or at their last key.
+   * @param {boolean} isUnasked Whether their hands may well be going on with the game.
    * @returns {void}
    */
-  pause() {
-    if (this.state !== "playing") return;
+  pause(isUnasked = false) {
+    if (this.state !== "playing" && this.state !== "counting") return;
     this.engine.ask("pause", { now: Math.floor(this.lastFrameAt) });
     this.setState("paused");
-    this.offerToResume(true);
-    if (!this.draw(this.lastFrameAt).ending) this.owner.store(false);
+    if (this.draw(this.lastFrameAt).ending) return;
+    this.card.show({ hasBegun: this.hasBegun, hasShop: this.hasShop, isUnasked });
+    this.owner.store(false);
   }
 
   /** @returns {void} */
   stop() {
+    if (this.state !== "paused") return;
     this.engine.ask("stop", {});
     this.draw(this.lastFrameAt);
   }
@@ -141,6 +159,7 @@ export class RunScreen {
     this.lastFrameAt = performance.now();
     this.pendingFrame = requestAnimationFrame(() => this.tick());
     this.draw(this.lastFrameAt);
+    if (this.card.untaught().length > 0) this.pause(true);
   }
 
   /**
@@ -149,14 +168,16 @@ export class RunScreen {
    * @returns {import("../well.js").Scene}
    */
   draw(now) {
-    const { scene, stories } = this.engine.ask("frame", { now: Math.floor(now), date: Date.now() });
+    const { scene, stories, lessons } = this.engine.ask("frame", { now: Math.floor(now), date: Date.now() });
+    this.hasBegun = scene.time > 0;
+    this.card.meet(lessons);
     stories.forEach((story) => this.tell(story, scene));
     this.well?.draw(scene, scene.piece || scene.ending ? null : this.instant);
-    this.well?.update("forecast", scene.forecast, () => (find(this.root, "#forecast").textContent = scene.forecast));
+    this.well?.update("forecast", scene.forecast, () => this.root.querySelectorAll(".forecast").forEach((it) => (it.textContent = scene.forecast)));
     if (scene.ending) {
       this.setState("ended");
       this.sound.play("end");
-      setTimeout(() => this.state === "ended" && this.owner.leave(), ENDING_MS);
+      whenQuiet(ENDING_MS, () => this.state === "ended" && this.owner.leave());
       this.owner.store(true);
     } else if (stories.length > 0 || now - this.lastStoredAt > STORE_EVERY_MS) {
       this.lastStoredAt = now;
@@ -174,12 +195,14 @@ export class RunScreen {
     this.instant = story.instant;
     // If no pause follows the lock, its instant can only fade over the next piece's board.
     if (story.instant && scene.piece) this.well?.fadeOut(story.instant);
+    this.well?.mark(story.marks ?? []);
     this.well?.shakeIfHit(story.told);
     if (story.told.some(({ callout }) => callout)) this.well?.callOut(story.told);
     this.sound.play("lock", ...story.told.map(({ topic, tone }) => `${topic} ${tone}`));
     const news = find(this.root, "#news");
     const worthTelling = story.told.filter(({ topic, tone }) => topic !== "routine" && !(topic === "clear" && tone === "plain"));
     news.prepend(...worthTelling.map(sentence).reverse());
+    if (worthTelling.length > 0) this.root.querySelectorAll(".latest").forEach((it) => it.replaceChildren(...worthTelling.map(sentence)));
     [...news.children].slice(SENTENCES_KEPT).forEach((old) => old.remove());
   }
 
@@ -188,9 +211,9 @@ export class RunScreen {
    * @returns {void}
    */
   key(event) {
-    if (event.repeat || isShortcut(event) || event.target instanceof HTMLTextAreaElement) return;
-    if (!["p", "escape"].includes(keyName(event))) return;
-    if (this.state === "paused") this.resume();
+    if (event.repeat || isSpokenFor(event)) return;
+    if (event.key !== "Escape" && this.settings.actionOf(event) !== "pause") return;
+    if (this.state === "paused") this.countDown();
     else this.pause();
   }
 }

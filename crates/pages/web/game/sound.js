@@ -17,8 +17,9 @@ const TUNES = {
 const NOTE_SECONDS = 0.07;
 
 export class Sound {
-  constructor() {
-    this.isOn = true;
+  /** @param {import("./keys.js").Settings} settings */
+  constructor(settings) {
+    this.settings = settings;
     /** A browser lets it be made only once the player has pressed something. @type {AudioContext | undefined} */
     this.context = undefined;
   }
@@ -38,7 +39,7 @@ export class Sound {
    */
   play(...names) {
     const tune = names.map((name) => TUNES[name]).findLast(Boolean);
-    if (!this.isOn || !tune) return;
+    if (!this.settings.hasSound || !tune) return;
     const context = this.start();
     for (const [nth, frequency] of tune.entries()) {
       const start = context.currentTime + nth * NOTE_SECONDS;

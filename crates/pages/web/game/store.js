@@ -1,5 +1,7 @@
-// Careers in the browser's storage. Each design and each career has keys of its own, and only the tab that took a
+// Careers in the browser's storage. Each is in a slot of its own among those of its design, and only the tab that took a
 // career up last may write it.
+
+/** @typedef {"career" | "run" | "taught" | "played" | "tab"} Part */
 
 /**
  * @param {number} words
@@ -18,13 +20,13 @@ export class Store {
 
   /**
    * Null if there is none, or if the browser has no storage.
-   * @param {string} id
-   * @param {"career" | "run" | "tab" | "played"} part
+   * @param {string} slot
+   * @param {Part} part
    * @returns {string | null}
    */
-  read(id, part) {
+  read(slot, part) {
     try {
-      return localStorage.getItem(`${this.prefix}${id}/${part}`);
+      return localStorage.getItem(`${this.prefix}${slot}/${part}`);
     } catch {
       return null;
     }
@@ -32,14 +34,14 @@ export class Store {
 
   /**
    * Says whether it was stored.
-   * @param {string} id
-   * @param {"career" | "run" | "tab" | "played"} part
+   * @param {string} slot
+   * @param {Part} part
    * @param {string} text
    * @returns {boolean}
    */
-  write(id, part, text) {
+  write(slot, part, text) {
     try {
-      localStorage.setItem(`${this.prefix}${id}/${part}`, text);
+      localStorage.setItem(`${this.prefix}${slot}/${part}`, text);
       return true;
     } catch {
       return false;
@@ -54,14 +56,14 @@ export class Store {
   }
 
   /**
-   * The ids of this design's careers, with the one that was played last first.
+   * The slots of this design's careers, with the one that was played last first.
    * @returns {string[]}
    */
-  ids() {
+  slots() {
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix) && key.endsWith("/career"));
-      const ids = keys.map((key) => key.slice(this.prefix.length, -"/career".length));
-      return ids.sort((a, b) => Number(this.read(b, "played")) - Number(this.read(a, "played")));
+      const slots = keys.map((key) => key.slice(this.prefix.length, -"/career".length));
+      return slots.sort((a, b) => Number(this.read(b, "played")) - Number(this.read(a, "played")));
     } catch {
       return [];
     }
@@ -69,19 +71,29 @@ export class Store {
 
   /**
    * Takes a career from any other tab.
-   * @param {string} id
+   * @param {string} slot
    * @returns {void}
    */
-  claim(id) {
-    this.write(id, "tab", this.tab);
-    this.write(id, "played", String(Date.now()));
+  claim(slot) {
+    this.write(slot, "tab", this.tab);
+    this.write(slot, "played", String(Date.now()));
   }
 
   /**
-   * @param {string} id
+   * Deletes a career. Its slot stays claimed, so that no other tab writes it again.
+   * @param {string} slot
+   * @returns {void}
+   */
+  remove(slot) {
+    for (const part of ["career", "run", "taught", "played"]) localStorage.removeItem(`${this.prefix}${slot}/${part}`);
+    this.write(slot, "tab", this.tab);
+  }
+
+  /**
+   * @param {string} slot
    * @returns {boolean}
    */
-  isTakenByAnotherTab(id) {
-    return ![null, this.tab].includes(this.read(id, "tab"));
+  isTakenByAnotherTab(slot) {
+    return ![null, this.tab].includes(this.read(slot, "tab"));
   }
 }

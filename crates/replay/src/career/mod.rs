@@ -149,16 +149,14 @@ impl Career {
         &self.runs
     }
 
-    /// Whether it is another copy of a career, with all that has and perhaps more: later runs, purchases, changes or grants.
-    /// Remarks and the last pause do not count.
+    /// Whether it is another copy of a career, with all that has and perhaps more: later runs, changes or grants.
+    /// What a player can still change does not count: their name, their remark, and the last run's purchases and pause.
     pub fn begins_with(&self, earlier: &Self) -> bool {
-        let beginning = |it: &Self| (it.id.clone(), it.player.clone(), it.seed, it.from.clone());
+        let beginning = |it: &Self| (it.id.clone(), it.seed, it.from.clone());
         let has_run = |(index, run): (usize, &CareerRun)| {
             self.runs.get(index).is_some_and(|own| {
                 let is_last = index + 1 == earlier.runs.len();
-                let has_purchases =
-                    if is_last { own.bought.starts_with(&run.bought) } else { own.bought == run.bought };
-                has_purchases && own.inputs == run.inputs && own.end_ms == run.end_ms
+                (is_last || own.bought == run.bought) && own.inputs == run.inputs && own.end_ms == run.end_ms
             })
         };
         beginning(self) == beginning(earlier)

@@ -153,7 +153,7 @@ impl Sitting<'_> {
         loop {
             let setup = self.next_setup()?;
             let seed = setup.seed();
-            let mut run = LiveRun::new(setup);
+            let mut run = LiveRun::new(setup, self.session.state().tree());
             let left_with = round::play(&mut screen, &mut run);
             let ended = Instant::now();
             let summary = self.settle(run)?;
