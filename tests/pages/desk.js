@@ -22,8 +22,12 @@ const executablePath = process.env.BROWSER_PATH ?? onPath;
 // This channel drives a stock Firefox, through WebDriver BiDi. Playwright is held at 1.64, since later ones send a command
 // that Firefox 153 does not know.
 const channel = "moz-firefox";
-// That panel would take the keyboard from the page.
-const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false };
+const firefoxUserPrefs = {
+  // That panel would take the keyboard from the page.
+  "browser.download.alwaysOpenPanel": false,
+  // Each file has storage of its own, as it has for users. Playwright would turn that off.
+  "security.fileuri.strict_origin_policy": true,
+};
 export const browser = await (isFirefox
   ? firefox.launch({ channel, executablePath, downloadsPath, firefoxUserPrefs })
   : chromium.launch({ executablePath }));

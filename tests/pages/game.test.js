@@ -1,49 +1,14 @@
 // The playtest, played through real keys and touches, and then checked by the native command.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { HOSTILE, browser, chromiumOnly, desk, download, read, run, scrollsSideways, table, visit } from "./desk.js";
-import { byKeys, byTouch, look, play } from "./hands.js";
+import { HOSTILE, chromiumOnly, read, run, scrollsSideways, table, visit } from "./desk.js";
+import { byKeys, byTouch, look, play, ready } from "./hands.js";
+import { atCamp, begin, clickAnew, inBrowser, save } from "./playtest.js";
 
 const SHORT = "--seed 5 --set timing.round_ms=0 --set timing.piece_limit=24 --set money.per_run=40";
 run(`playtest ${SHORT} --set`, `skills.deepShaft1.name=${HOSTILE}`);
 run(`playtest ${SHORT} --set money.per_line=2 --out other.html`);
 
-/** Runs a test in a browser of its own, whose pages must log nothing and request nothing. */
-async function inBrowser(use, options = {}) {
-  const context = await browser.newContext(options);
-  const faults = [];
-  context.on("console", (message) => faults.push(message.text()));
-  context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  const open = async (name = "game.html") => {
-    const page = await context.newPage();
-    await page.goto(pathToFileURL(join(desk, name)).href);
-    await page.locator("#title").waitFor();
-    return page;
-  };
-  try {
-    await use(open, context);
-    assert.deepEqual(faults, []);
-  } finally {
-    await context.close();
-  }
-}
-
-async function begin(page, name) {
-  await page.keyboard.type(`${name}\n`);
-  await page.keyboard.press("Space");
-  return page;
-}
-
-async function save(page, name) {
-  await download(page.locator("#save"), name);
-  assert.equal(run(`replay verify ${name} --sync-test`, "--strict"), "");
-  return JSON.parse(read(name));
-}
-
-const atCamp = (page) => page.locator("#camp").waitFor();
 const well = (page) =>
   page.locator(".hourglass, .side, .slab, .shaft > .cells > div").evaluateAll((parts) => parts.map((it) => it.dataset.cell ?? it.innerText).join(""));
 
@@ -113,6 +78,7 @@ test("a held key repeats at the core's pace, and the game pauses when it loses t
     await page.waitForTimeout(1200);
     assert.equal(await well(page), paused);
     await page.locator("#stop").click();
+    await clickAnew(page.locator("#yes"));
     await atCamp(page);
     const [{ inputs, end_ms }] = (await save(page, "held.json")).runs;
     assert.deepEqual(inputs.slice(0, 3).map(([at, input]) => [at - inputs[0][0], input]), [[0, "left"], [170, "left"], [220, "left"]]);
@@ -142,11 +108,11 @@ test("a run outlasts a reload and a closed tab, and neither another tab nor anot
 
     page = await open();
     const second = await open();
-    await page.locator("#careers button").click();
+    await page.locator(".go-on").click();
     assert.match(await page.locator(".hourglass").innerText(), /pieces left: 15$/);
-    await second.locator("#careers button").click();
+    await second.locator(".go-on").click();
     await page.getByText("This career is open in another tab").waitFor();
-    await second.locator("#resume").click();
+    await clickAnew(second.locator("#resume"));
     await play(second);
     await atCamp(second);
     await page.getByRole("button", { name: "Play it here" }).click();
@@ -155,7 +121,7 @@ test("a run outlasts a reload and a closed tab, and neither another tab nor anot
 
     const friend = await begin(await open().then((it) => it.locator("#name").focus().then(() => it)), "Bo");
     await friend.reload();
-    assert.deepEqual(await friend.locator("#careers button").allInnerTexts(), ["Go on as Bo, at run 1", "Go on as Ann, at run 2"]);
+    assert.deepEqual(await friend.locator(".go-on").allInnerTexts(), ["Go on as Bo, at run 1", "Go on as Ann, at run 2"]);
     assert.ok(await page.locator("#camp").isVisible());
   }));
 
@@ -197,7 +163,9 @@ test("a phone plays by touch, with everything on one screen either way up", chro
     const page = await open("phone.html");
     await page.locator("#name").fill("Bo");
     await page.locator("#begin").tap();
+    await page.waitForTimeout(450);
     await page.locator("#resume").tap();
+    await ready(page);
     for (const [width, height] of [[740, 340], [360, 640]]) {
       await page.setViewportSize({ width, height });
       await look(page);
@@ -211,7 +179,7 @@ test("a phone plays by touch, with everything on one screen either way up", chro
     await page.getByText("Armed: a drill here").waitFor();
     await play(page, byTouch(page), () => true);
     await page.locator(".hourglass", { hasText: "pieces left: 7" }).waitFor();
-    await page.locator(".shaft .falling").first().waitFor();
+    await ready(page);
     await page.locator(".tool[data-input=bomb]").tap();
     await play(page, byTouch(page));
     await atCamp(page);

@@ -56,12 +56,12 @@ test("the viewer's controls work, leave the keys alive, and the address keeps th
     await retype(page.getByLabel("Go to lock"), "1");
     await page.keyboard.press("Enter");
     await page.keyboard.press("]");
-    assert.match(await page.locator(".sentences .wall").textContent(), /^Reached .* does not hit it\.$/);
+    assert.match(await page.locator(".sentences .of-wall").textContent(), /^Reached .* does not hit it\.$/);
   }));
 
 test("an attack is explained on its own lock, after its full rows are shown", async () => {
   await visit("combo.html#lock=13", async (page) => {
-    const hit = await page.locator(".sentences .wall").textContent();
+    const hit = await page.locator(".sentences .of-wall").textContent();
     assert.match(hit, /^\d lines hit wall for \d+ HP\.$/);
     await page.keyboard.press("Shift+ArrowLeft");
     assert.equal(await page.locator('.shaft .full:not([data-cell="."])').count(), 10 * Number(hit[0]));
@@ -89,7 +89,7 @@ test("tools and hazards are seen where they act, and are named", async () => {
     await page.keyboard.press("Shift+ArrowLeft");
     assert.equal(await page.locator(".shaft .bomb").count(), 4);
     assert.ok(blast > 4 && (await page.locator(".shaft .blast").count()) === blast);
-    assert.match(await page.locator(".sentences .tool").last().textContent(), /^Armed: a bomb here would/);
+    assert.match(await page.locator(".sentences .of-tool").last().textContent(), /^Armed: a bomb here would/);
   });
 });
 
@@ -119,7 +119,7 @@ test("the buttons stay put on a phone, and the wall and the explanation are on e
   }, { viewport: { width: 390, height: 700 }, colorScheme: "dark" });
   for (const [width, height] of [[390, 700], [844, 390], [1366, 650]]) {
     await visit("combo.html#lock=13", async (page) => {
-      for (const part of [".slab", ".sentences .wall"]) {
+      for (const part of [".slab", ".sentences .of-wall"]) {
         const box = await page.locator(part).boundingBox();
         assert.ok(box.y + box.height <= height, `${part} ends at ${box.y + box.height} of ${height}`);
       }

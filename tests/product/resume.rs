@@ -117,6 +117,21 @@ fn an_audit_that_is_killed_in_its_searches_finishes_to_the_bytes_of_an_unbroken_
 }
 
 #[test]
+fn a_tune_that_is_killed_finishes_to_the_bytes_of_an_unbroken_one() {
+    let desk = Desk::new();
+    desk.write(
+        "plan.toml",
+        "sweep = [{ games = 60, player = 'skilled' }]\ncheck = [{ metric = 'money', min = 300, max = 500 }]\n\
+         tune = { 'money.per_line' = '0..9', 'walls.roots.hp' = '5..40:5' }",
+    );
+    desk.ok("tune plan.toml --out whole");
+    let mut child = under_way(&desk, desk.command("tune plan.toml --threads 1"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_says(&desk.ok("tune plan.toml").err, &["resuming"]);
+    desk.assert_same_results("whole", "out");
+}
+
+#[test]
 fn a_run_that_fails_at_its_end_is_resumed_and_is_said_to_be_running_until_then() {
     let desk = Desk::new();
     desk.write("same.toml", "money.per_depth = 1");

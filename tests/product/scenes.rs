@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use bottomwell_core::{AttackOutcome, Event};
-use bottomwell_frontend::{Narrator, Scene, Topic};
+use bottomwell_core::{AttackOutcome, Event, Game, KeyRepeat, Skill, SkillTree};
+use bottomwell_frontend::{LiveRun, Narrator, Scene, Topic};
 use bottomwell_replay::{Replay, describe};
 
 use crate::harness::*;
@@ -73,4 +73,46 @@ fn each_event_of_a_timeline_is_told_and_each_forecast_comes_true() {
         });
     }
     assert!(events_told > 1000 && attacks > 100 && drills > 20, "{events_told} {attacks} {drills}");
+}
+
+#[test]
+fn a_skill_is_credited_with_what_it_changed_and_with_nothing_else() {
+    let desk = Desk::new();
+    let played = |two_hole_bp: u64| {
+        desk.write(
+            "patch.toml",
+            format!(
+                "earth.two_hole_bp = {two_hole_bp}\ncaps.hole_patch_bp = 10000\n\
+                 skills.backfill1.effects = [{{ type = 'add_hole_patch_chance_bp', basis_points = 10000 }}]"
+            ),
+        );
+        let text = desk.ok("replay record --balance patch.toml --skills backfill1 --player skilled").out;
+        let replay = Replay::from_json(&text).unwrap();
+        let skill = Skill::new("backfill1", 1, &[], &replay.setup().loadout().effects);
+        let mut run = LiveRun::new(replay.setup().clone(), &SkillTree::new(vec![skill]).unwrap());
+        let (mut game, mut rows, mut said, mut marks) = (Game::new(replay.setup().clone()), 0, 0, 0);
+        for &(at, input) in replay.inputs() {
+            let mut events = Vec::new();
+            game.apply_with(at, input, &mut events).unwrap();
+            rows +=
+                events.iter().filter(|it| matches!(it, Event::RowInserted { index: Some(_), .. })).count();
+            run = run.restored(&[], at).unwrap();
+            run.resume(at, KeyRepeat::default());
+            run.controls.press(at, input);
+            let frame = serde_json::to_value(run.play_to(at)).unwrap();
+            for story in frame["stories"].as_array().unwrap() {
+                marks += story["marks"].as_array().map_or(0, Vec::len);
+                let texts =
+                    story["told"].as_array().unwrap().iter().map(|told| told["text"].as_str().unwrap());
+                let counts =
+                    texts.filter_map(|text| text.strip_prefix("Backfill1 patched ")?.split(' ').next());
+                said += counts.map(|count| count.parse::<usize>().unwrap()).sum::<usize>();
+            }
+        }
+        [rows, said, marks]
+    };
+    // Every row would have had two holes, or none would.
+    let [rows, said, marks] = played(10_000);
+    assert!(rows > 5 && said == rows && marks == rows, "{rows} {said} {marks}");
+    assert_eq!(played(0)[1..], [0, 0]);
 }

@@ -64,7 +64,7 @@ fn a_hit_that_a_timeout_undoes_is_not_cheered() {
     assert!(story.told.iter().all(|told| told.tone != Tone::Good));
     assert_eq!(
         story.told.iter().filter_map(|told| told.callout.as_deref()).collect::<Vec<_>>(),
-        ["Too late: it heals 5"]
+        ["2 lines", "Too late: it heals 5"]
     );
 
     let mut game = at_wall(5, 20, Archetype::timed(1, FailMode::DepthRollback { rows: 9 }));

@@ -113,7 +113,7 @@ export class Grid {
  * @returns {HTMLElement}
  */
 export function sentence({ topic, tone, text }) {
-  return element("li", `told ${topic} ${tone}`, text);
+  return element("li", `told of-${topic} ${tone}`, text);
 }
 
 /**

@@ -5,20 +5,24 @@ use bottomwell_replay::Career;
 use bottomwell_wasm::Engine;
 use serde_json::{Value as Json, json};
 
+/// A run lasts 2 s and pays 30. Two ranks of `bonus` are past its cap.
+fn design() -> Json {
+    let mut rules = Rules::default();
+    (rules.timing.round_ms, rules.money.per_run, rules.caps.money_bonus) = (2000, 30, 60);
+    let mut bonus = Skill::new("bonus", 20, &[], &[Effect::AddMoneyBonus { percent: 50 }]);
+    bonus.ranks = 2;
+    let skills =
+        [bonus, Skill::new("later", 5, &["bonus"], &[]), Skill::new("last", 5, &["bonus", "later"], &[])];
+    json!({ "rules": rules, "skills": skills, "from": Progress::default() })
+}
+
 #[derive(Default)]
 struct Page(Engine);
 
 impl Page {
-    /// A run lasts 2 s and pays 30. Two ranks of `bonus` are past its cap.
     fn open(career: &Json, run: &Json) -> Self {
-        let mut rules = Rules::default();
-        (rules.timing.round_ms, rules.money.per_run, rules.caps.money_bonus) = (2000, 30, 60);
-        let mut bonus = Skill::new("bonus", 20, &[], &[Effect::AddMoneyBonus { percent: 50 }]);
-        bonus.ranks = 2;
-        let skills = [bonus, Skill::new("later", 5, &["bonus"], &[])];
         let mut page = Self::default();
-        let design = json!({ "rules": rules, "skills": skills, "from": Progress::default() });
-        page.ask("open", json!({ "design": design, "career": career, "run": run }));
+        page.ask("open", json!({ "design": design(), "career": career, "run": run }));
         page
     }
 
@@ -43,11 +47,22 @@ impl Page {
     /// Starts or resumes a run at a time that is both the page's and the date.
     fn resume(&mut self, now: u64) {
         self.get("prepare");
-        self.ask("resume", json!({ "now": now, "date": now }));
+        self.ask("resume", json!({ "now": now, "date": now, "repeat": [170, 50, 50] }));
     }
 
     fn frame(&mut self, now: u64) -> Json {
         self.ask("frame", json!({ "now": now, "date": now }))["scene"].clone()
+    }
+
+    /// Plays a run with one drop in it, from a time.
+    fn play(&mut self, from: u64) {
+        self.resume(from);
+        self.ask("press", json!({ "now": from + 500, "input": "hard_drop" }));
+        self.frame(from + 2000);
+    }
+
+    fn file(&mut self) -> String {
+        self.get("file").as_str().unwrap().into()
     }
 
     fn reloaded(&mut self) -> Self {
@@ -81,7 +96,7 @@ fn a_career_is_the_same_after_a_reload_at_any_point_and_its_file_verifies() {
     page.get("stop");
     page.frame(70_000);
     page.ask("remark", json!({ "text": " </script> " }));
-    let career = Career::from_json(page.reloaded().get("file").as_str().unwrap()).unwrap();
+    let career = Career::from_json(&page.reloaded().file()).unwrap();
     assert_eq!(career.verify(), Ok(1));
     assert_eq!((career.seed(), career.remark.as_deref()), (u64::MAX, Some("</script>")));
     let runs: Vec<_> =
@@ -99,6 +114,7 @@ fn the_shop_says_why_and_the_payslip_adds_up() {
         page.get("camp")["offers"][1],
         json!({ "state": "locked", "rank": 0, "price": "5", "remark": "Needs bonus." })
     );
+    assert_eq!(page.get("camp")["offers"][2]["remark"], "Needs bonus and later.");
     page.ask("buy", json!({ "skill": 0 }));
     let offer =
         json!({ "state": "dear", "rank": 1, "price": "20", "remark": "A limit would cut its effect." });
@@ -106,6 +122,7 @@ fn the_shop_says_why_and_the_payslip_adds_up() {
     assert_eq!(page.reply("buy", json!({ "skill": 0 }))["error"], "that skill needs 10 more money");
 
     page.resume(3000);
+    page.frame(3001);
     assert_eq!(page.reply("buy", json!({ "skill": 1 }))["error"], "nothing can be bought during a run");
     page.frame(5000);
     let payslip = &page.get("camp")["payslip"];
@@ -115,4 +132,77 @@ fn the_shop_says_why_and_the_payslip_adds_up() {
         ["A bonus of 50% on that", "15"]
     ]);
     assert_eq!((&payslip["items"], &payslip["total"]), (&items, &json!("45")));
+}
+
+#[test]
+fn purchases_are_undone_from_the_last_until_the_next_run_and_leave_no_trace() {
+    let mut page = Page::fresh();
+    page.play(0);
+    let (camp, file) = (page.get("camp"), page.file());
+    page.ask("buy", json!({ "skill": 0 }));
+    page.ask("buy", json!({ "skill": 1 }));
+    // To lay a run out is not to begin it.
+    page.get("prepare");
+    page = page.reloaded();
+    for (skill, money) in [("later", "5"), ("bonus", "10")] {
+        let camp = page.get("camp");
+        assert_eq!((&camp["toUndo"], &camp["money"]), (&json!(skill), &json!(money)));
+        page.get("undo");
+    }
+    assert_eq!((page.get("camp"), page.file()), (camp, file));
+    assert_eq!(page.reply("undo", json!({}))["error"], "there is no purchase to undo");
+
+    page.ask("buy", json!({ "skill": 0 }));
+    page.resume(9000);
+    page.frame(9001);
+    assert!(page.get("camp")["toUndo"].is_null() && page.reply("undo", json!({}))["error"].is_string());
+    page.frame(11_000);
+    assert!(page.reply("undo", json!({}))["error"].is_string());
+    let runs = json!([
+        { "depth": 0, "lines": 0, "money": "30", "bought": ["bonus"] },
+        { "depth": 0, "lines": 0, "money": "45", "bought": [] },
+    ]);
+    assert_eq!(page.get("camp")["runs"], runs);
+    assert_eq!(Career::from_json(&page.file()).unwrap().runs()[0].pause_ms, 7000);
+}
+
+#[test]
+fn a_file_goes_on_elsewhere_unless_it_is_damaged_or_of_another_design() {
+    let mut page = Page::fresh();
+    page.play(0);
+    page.ask("buy", json!({ "skill": 0 }));
+    page.play(5000);
+    let file = page.file();
+    let mut read = |text: &str, seed: Json| {
+        page.reply("read", json!({ "design": design(), "seed": seed, "text": text }))
+    };
+
+    let on_one_line = serde_json::from_str::<Json>(&file).unwrap().to_string();
+    for text in [&file, &file.replace('\n', "\r\n"), &on_one_line] {
+        assert_eq!(Page::open(&read(text, Json::Null)["ok"], &Json::Null).file(), file);
+    }
+
+    let edited = |pointer: &str, value: Json| {
+        let mut json: Json = serde_json::from_str(&file).unwrap();
+        *json.pointer_mut(pointer).unwrap() = value;
+        json.to_string()
+    };
+    let refusals = [
+        (String::new(), "not a career's file"),
+        (file[..file.len() / 2].into(), "only a part of one"),
+        ("[1]".into(), "not a career's file"),
+        (edited("/version", json!(99)), "a later version"),
+        (edited("/rules/money/per_run", json!(31)), "other rules"),
+        (edited("/tree/nodes/0/cost", json!(1)), "other skills"),
+        (edited("/runs/1/result/money", json!(900)), "run 2 does not play as it says"),
+        (edited("/runs/0/inputs", json!([])), "run 1 does not play as it says"),
+        (edited("/runs/0/bought", json!(["last"])), "damaged"),
+        (edited("/runs", json!(7)), "damaged"),
+    ];
+    for (text, why) in refusals {
+        let reply = read(&text, Json::Null);
+        assert!(reply["error"].as_str().is_some_and(|said| said.contains(why)), "{why}: {reply}");
+    }
+    assert!(read(&file, json!("5"))["error"].as_str().unwrap().contains("another start"));
+    assert_eq!(page.file(), file);
 }

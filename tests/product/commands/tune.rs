@@ -173,7 +173,7 @@ fn with_no_table_the_rules_are_open_and_the_players_and_the_career_are_not() {
     let desk = short_games("{ name = 'long', metric = 'pieces', min = 20, max = 30, every = true }", "");
     let said = desk.ok("tune plan.toml").out;
     assert_eq!(tuned(&desk), ["timing.piece_limit = 20"]);
-    assert_says(&said, &["An audit of the crowd finds no new exploit"]);
+    assert_says(&said, &["An audit of the crowd finds no exploit that these values"]);
     let header = desk.read("out/trials.csv").lines().next().unwrap().to_owned();
     assert_says(&header, &["board.hold", "money.per_line", "attack.per_line"]);
     assert!(

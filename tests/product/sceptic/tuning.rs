@@ -4,7 +4,7 @@ use bottomwell_report::ClaimKind;
 
 use super::{
     checks::judged,
-    claim::{Claim, items, text},
+    claim::{Claim, items, number, text},
 };
 use crate::harness::Row;
 
@@ -46,6 +46,10 @@ pub(super) fn search(claim: &Claim<'_>) {
         .iter()
         .any(|it| it["kind"] == serde_json::json!(ClaimKind::Tuning) && it["figures"]["is_met"] == false);
     claim.says_if(!has_failed, "confirmed");
+    let [played, passed] = ["samples", "passed"].map(|figure| number(&claim.figures[figure]));
+    claim.holds(passed <= played && (has_failed || passed >= 1.0));
+    claim.says_if(!has_failed && passed < played, &format!("{passed} of {played} other samples"));
+    claim.holds(claim.figures["has_room"] == false || played - passed <= 1.0);
     claim.says_if(!has_failed && claim.figures["has_room"] == false, "no room");
 }
 

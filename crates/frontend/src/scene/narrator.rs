@@ -74,18 +74,21 @@ fn change_of_worth((above, below): (&Biome, &Biome)) -> Option<String> {
         [Ordering::Less, Ordering::Less] => "less",
         _ => return None,
     };
-    Some(format!(" Its loot is worth {way} than that of {}.", above.label()))
+    Some(format!(" Loot is worth {way} here than in {}.", above.label()))
 }
 
-/// `ore is worth 50%`, and the like of coins, unless both are worth what they usually are.
+/// `ore is worth 50% of the usual`, and the like of coins, unless both are worth what they usually are.
 pub(super) fn worths(biome: &Biome) -> Option<String> {
-    let unusual = [("ore is", biome.ore_worth), ("coins are", biome.coin_worth)];
-    joined(
-        unusual
-            .iter()
-            .filter(|(_, worth)| *worth != 100)
-            .map(|(what, worth)| format!("{what} worth {worth}%")),
-    )
+    let worths = if biome.ore_worth == biome.coin_worth {
+        vec![("ore and coins are", biome.ore_worth)]
+    } else {
+        vec![("ore is", biome.ore_worth), ("coins are", biome.coin_worth)]
+    };
+    joined(worths.into_iter().filter_map(|(what, worth)| match worth {
+        100 => None,
+        0 => Some(format!("{what} worth nothing")),
+        _ => Some(format!("{what} worth {worth}% of the usual")),
+    }))
 }
 
 impl Listener for Narrator {

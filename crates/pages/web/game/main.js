@@ -42,6 +42,7 @@ class Playtest {
       const seed = page.seed ?? String(parseInt(randomHex(1), 16));
       const id = randomHex(2);
       this.open(id, { id, player: wellFormed(nameField.value.trim()), seed }, null);
+      nameField.value = "";
     });
     const keyboard = new KeyboardDialog(/** @type {HTMLDialogElement} */ (byId("keyboard")), this.settings);
     onClick(".set-keys", () => keyboard.open());

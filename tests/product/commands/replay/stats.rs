@@ -21,7 +21,7 @@ fn career(desk: &Desk, name: &str, flags: &str, pauses: &[u64]) -> Json {
     let mut career: Json =
         serde_json::from_str(&desk.ok(&format!("replay record --runs {} {flags}", pauses.len() + 1)).out)
             .unwrap();
-    career["player"] = name.into();
+    (career["id"], career["player"]) = (name.into(), name.into());
     for (run, seconds) in career["runs"].as_array_mut().unwrap().iter_mut().zip(pauses.iter().chain([&0])) {
         run["pause_ms"] = (1000 * seconds).into();
     }
