@@ -26,7 +26,7 @@ test("a career goes on from its file in another browser, where a bad file change
     assert.deepEqual(await careers(await open("game (1).html")), isFirefox ? [] : ["Go on as Ann, at run 2"]);
   });
   write("cut.json", read("one.json").slice(0, -40));
-  write("edited.json", read("one.json").replace(/"money": ?40/, '"money": 4000'));
+  write("edited.json", read("one.json").replace(/("result": ?\{[^}]*"money": ?)/, "$19"));
   write("resaved.json", `\uFEFF${read("one.json").replaceAll("\n", "\r\n")}`);
   run("replay record --runs 1 --seed 5 --out foreign.json");
 
@@ -84,7 +84,7 @@ test("a career is renamed, and is deleted only after a question", () =>
 test("what the page of 0.3.0 stored and saved still opens", () =>
   inBrowser(async (open) => {
     const kept = (name) => join(project, "tests/compat/0.3.0/playtest", name);
-    run("playtest --preset frontier --seed 5 --set timing.piece_limit=24 --set money.per_run=40 --out old.html");
+    run("playtest --seed 5 --set timing.piece_limit=24 --set money.per_run=40 --out old.html");
     const page = await open("old.html");
     const [items, file] = ["storage.json", "career.json"].map((name) => JSON.parse(readFileSync(kept(name), "utf8")));
     await choose(page, kept("career.json"));

@@ -170,13 +170,13 @@ test("a phone plays by touch, with everything on one screen either way up", chro
       await page.setViewportSize({ width, height });
       await look(page);
       await look(page);
-      for (const part of await page.locator(".pit, .pad div, #pause").all()) {
+      for (const part of await page.locator(".pit, .pad div:not([data-input=hold]), .side .hold, #pause").all()) {
         const box = await part.boundingBox();
         assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, JSON.stringify(box));
       }
     }
     await page.locator(".tool[data-input=drill]").tap();
-    await page.getByText("Armed: a drill here").waitFor();
+    await page.locator(".telling").getByText("Armed: a drill here").waitFor();
     await play(page, byTouch(page), () => true);
     await page.locator(".hourglass", { hasText: "pieces left: 7" }).waitFor();
     await ready(page);
