@@ -170,7 +170,7 @@ test("a phone plays by touch, with everything on one screen either way up", chro
       await page.setViewportSize({ width, height });
       await look(page);
       await look(page);
-      for (const part of await page.locator(".pit, .pad div:not([data-input=hold]), .side .hold, #pause").all()) {
+      for (const part of await page.locator(".pit, .pad div:not([data-input=hold]), .side .hold, .side .tool, #pause").all()) {
         const box = await part.boundingBox();
         assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, JSON.stringify(box));
       }
