@@ -173,7 +173,7 @@ fn table(table: &Table) -> Markup {
 
 /// The class of a cell that may go on in another line.
 fn class_if_long(cell: &Cell) -> Option<&'static str> {
-    matches!(cell, Cell::Text(text) if text.chars().count() > 50).then_some("long")
+    matches!(cell, Cell::Text(text) if text.chars().count() > 36).then_some("long")
 }
 
 /// What a cell is sorted by, if that is not its text.

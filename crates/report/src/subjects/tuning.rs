@@ -5,6 +5,7 @@ use bottomwell_results::{
     Metric, Objection, Outcome, Question, Reason, Refusal, TuneSearch, UnmetCheck, entry_name,
     rows::{KeyChange, Lever},
 };
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -212,7 +213,19 @@ pub fn lever_cells(lever: &Lever, metric: &Metric, data: &Json) -> [String; 3] {
         None => format!("{} from {} to {}", lever.key, lever.from, lever.to),
     };
     let value = known(lever.value.value).map_or("no value".into(), |value| spelt(metric, value));
-    [change, format!("{value} ({})", lever.verdict.name()), lever.breaks.clone()]
+    [change, format!("{value} ({})", lever.verdict.name()), broken_checks(&lever.breaks)]
+}
+
+/// Names each check once, however many of its cases a lever breaks. `levers.csv` has each case.
+fn broken_checks(cases: &str) -> String {
+    let by_check = cases
+        .split_terminator("; ")
+        .chunk_by(|case| case.rsplit_once(" [").map_or(*case, |(check, _)| check));
+    let mut named = by_check.into_iter().map(|(check, cases)| match cases.collect_vec()[..] {
+        [case] => case.into(),
+        ref several => format!("{check} ({} cases)", several.len()),
+    });
+    if cases.is_empty() { "nothing".into() } else { named.join("; ") }
 }
 
 /// The single changes that help each check which did not pass before tuning.
@@ -251,4 +264,15 @@ pub(super) fn conclusion(result: &ResultView<'_>, checks: &[CheckView<'_>]) -> O
         claims(&result.manifest.question, result.outcome.passed(), &NamedChange::all(result)).into_iter();
     let sentences = vec![claims.next()?];
     Some(Conclusion { sentences, details: claims.chain(checks::news(checks)).collect() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::broken_checks;
+
+    #[test]
+    fn the_cases_of_one_broken_check_are_counted() {
+        assert_eq!(broken_checks("a [x]; a [y]; b [x]; c"), "a (2 cases); b [x]; c");
+        assert_eq!(broken_checks(""), "nothing");
+    }
 }

@@ -109,7 +109,7 @@ pub(crate) fn levers_html(levers: &[(String, [String; 3])]) -> String {
             tbody { @for (nth, (check, [change, gives, breaks])) in levers.iter().enumerate() {
                 @if nth == 0 || levers[nth - 1].0 != *check { tr { th colspan="4" { (check) } } }
                 tr {
-                    td { (change) } td { (gives) } td { @if breaks.is_empty() { "nothing" } @else { (breaks) } }
+                    td { (change) } td { (gives) } td { (breaks) }
                     td { button type="button" data-offer=(nth) aria-label={ "Take: " (change) } { "Take" } }
                 }
             } }
