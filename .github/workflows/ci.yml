@@ -1,3 +1,4 @@
+# The stages of .ci/run that each change must pass, side by side. nightly.yml has the others.
 name: CI
 
 on:
@@ -8,29 +9,20 @@ on:
 permissions:
   contents: read
 
-jobs:
-  everything:
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
-    steps:
-      - uses: actions/checkout@v6
-        with:
-          fetch-depth: 0
-      - uses: actions/setup-node@v6
-        with:
-          node-version: 20
-      - uses: mamba-org/setup-micromamba@v3
-      - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
-      - run: bash .ci/run
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
-  goldens:
+jobs:
+  stage:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+        stage: [test, lint, release, plans, wasm, pages]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v6
-      - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 run --locked --release -- replay verify replays tests/vectors/replays --sync-test
+      - uses: ./.github/actions/stage
+        with:
+          name: ${{ matrix.stage }}
