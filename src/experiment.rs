@@ -67,7 +67,7 @@ impl Experiment {
         self
     }
 
-    /// Lays a preset over the base, and over any earlier preset. `none` drops those before it.
+    /// Lays a preset over the balance folder, and over any earlier preset. `none` drops those before it.
     pub fn preset(mut self, name: &str) -> Self {
         self.errors.absorb(self.spec.stack.add_presets(&[name.into()]));
         self
@@ -134,11 +134,11 @@ impl Experiment {
         self
     }
 
-    /// Adds a way to shop in a campaign: `cheapest`, `best_payback`, `random`, `none`, a branch of the tree, or
+    /// Adds a way to shop in a career: `cheapest`, `best_payback`, `random`, `none`, a branch of the tree, or
     /// `id+id+id`. Several make an axis, and with none the player buys the cheapest skill.
     pub fn policy(mut self, name: &str) -> Self {
         if !self.spec.unit.is_career() {
-            self.errors.push(format!("the policy `{name}` needs a campaign: a sweep buys nothing").into());
+            self.errors.push(format!("the policy `{name}` needs careers: a sweep buys nothing").into());
         }
         self.sampling.policy.push(name.into());
         self

@@ -17,7 +17,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | play sweeps and campaigns, and write their CSV | [`Experiment`] |
+//! | play single runs or whole careers, and write their CSV | [`Experiment`] |
 //! | hold a design to a plan's checks in `cargo test` | [`Plan`] |
 //! | check a folder of replays and careers | [`verify`], [`verify_current`] |
 //! | read a game's balance files | [`load`] |

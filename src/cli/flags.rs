@@ -27,15 +27,21 @@ pub(super) enum Format {
 }
 
 #[derive(Args, Default)]
-#[command(next_help_heading = "Data")]
+#[command(next_help_heading = "Design")]
 pub(super) struct DataFlags {
-    /// A folder of balance files, or one file of changes to lay over it. A later one wins [default: the nearest balance/]
+    /// A folder of balance files, or a file of changes
+    ///
+    /// A file lies over the folder and the presets, and a later one wins. With no folder named, the nearest balance/ is used
     #[arg(long, value_name = "PATH")]
     pub(super) balance: Vec<PathBuf>,
-    /// A mode of the game: arcade, balanced, classic, endless, frontier or one of your own. It replaces a plan's preset. A later one wins, and `none` drops those before it
+    /// A named set of changes, such as frontier
+    ///
+    /// Ours are arcade, balanced, classic, endless and frontier. It replaces a plan's preset. A later one wins, and `none` drops those before it
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
-    /// Change one value, such as walls.roots.hp=20. This wins over every file
+    /// Change one value, such as walls.roots.hp=20
+    ///
+    /// This wins over every file
     #[arg(long, value_name = "KEY=VALUE")]
     pub(super) set: Vec<String>,
 }
@@ -77,37 +83,45 @@ pub(super) fn load(stack: &Stack, console: &Console) -> Result<Balance> {
 #[derive(Args)]
 #[command(next_help_heading = "Variants")]
 pub(super) struct VariantFlags {
-    /// Try several values of a key, such as walls.roots.hp=10,14 or =10..22:4. With several keys, every combination is played
+    /// Try several values, such as walls.roots.hp=10,14
+    ///
+    /// =10..22:4 goes from 10 to 22 in steps of 4. With several keys, every combination is played
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
-    /// Name a design to compare: `today` for the data as it is, or `mine=tweak.toml` for the data with a file of changes. Repeat it for each design
+    /// A design to compare: today, or mine=mine.toml
+    ///
+    /// A name alone is the design as it is, and a path lays a file of changes over it. Repeat it for each design
     #[arg(long, value_name = "NAME[=PATH]")]
     variant: Vec<String>,
-    /// Who plays: crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer, survivor or one of your own. Name several to compare them [default: crowd]
+    /// Who plays, such as casual,keen [default: crowd]
+    ///
+    /// Ours are crowd, casual, regular, keen, novice, average, skilled, expert, digger, scorer and survivor. Name several to compare them
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     player: Vec<String>,
     /// Make a player of another program that speaks the Tetris Bot Protocol. Then name it in --player
-    #[arg(long, value_name = "NAME=COMMAND")]
+    #[arg(long, value_name = "NAME=COMMAND", hide_short_help = true)]
     outside: Vec<String>,
     /// How long to let an outside program think before each move
-    #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000))]
+    #[arg(long, value_name = "MS", default_value = "0", requires = "outside", value_parser = clap::value_parser!(u64).range(..=10_000), hide_short_help = true)]
     think_ms: u64,
     /// How long an outside program may take over one answer. It has twice as long to start
-    #[arg(long, value_name = "MS", default_value = "5000", requires = "outside", value_parser = clap::value_parser!(u64).range(1..=3_600_000))]
+    #[arg(long, value_name = "MS", default_value = "5000", requires = "outside", value_parser = clap::value_parser!(u64).range(1..=3_600_000), hide_short_help = true)]
     outside_timeout_ms: u64,
     #[arg(skip)]
     externals: OnceCell<Vec<NamedFactory>>,
-    /// The skills that the player owns: none, all, or ids joined by commas. Their prerequisites are included. Repeat it to compare loadouts [default: none]
+    /// The skills owned: none, all, or ids
+    ///
+    /// Join ids by commas. Their prerequisites are included. Repeat it to compare loadouts [default: none]
     #[arg(long, value_name = "LOADOUT")]
     skills: Vec<String>,
     /// The walls that are broken before the run begins: all, or ids joined by commas
-    #[arg(long, value_name = "IDS")]
+    #[arg(long, value_name = "IDS", hide_short_help = true)]
     broken: Option<String>,
     /// Start with the skills, the broken walls and the money of a save
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     save: Option<PathBuf>,
     /// What each variant is compared with, such as player=casual [default: the first value of the last thing that varies]
-    #[arg(long, value_name = "AXIS=VALUE")]
+    #[arg(long, value_name = "AXIS=VALUE", hide_short_help = true)]
     baseline: Option<String>,
     #[command(flatten)]
     data: DataFlags,
@@ -115,6 +129,11 @@ pub(super) struct VariantFlags {
 
 /// The help of `--skills`, for a command that plays one variant.
 pub(super) const ONE_LOADOUT: &str = "The skills that the player owns: none, all, or ids joined by commas. Their prerequisites are included [default: none]";
+
+/// Gives a shared flag other words in one command, for both `-h` and `--help`.
+pub(super) fn with_help(words: &'static str) -> impl Fn(Arg) -> Arg {
+    move |flag| flag.help(words).long_help(None)
+}
 
 /// Keeps shared flags out of the help of a command for which they do nothing.
 pub(super) fn hide_unused(ids: &'static [&'static str]) -> impl Fn(Arg) -> Arg {
@@ -224,25 +243,27 @@ pub(super) struct SampleFlags {
     /// How many games each variant plays [default: 1000]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
-    /// Which sample of games to play. Game g has the seed S * 10^9 + g, so another S gives other games [default: 0]
+    /// Which sample to play [default: 0]
+    ///
+    /// Game g has the seed S * 10^9 + g, so another S gives other games
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Play exactly these seeds, such as 7,100..199
-    #[arg(long, value_name = "LIST")]
+    #[arg(long, value_name = "LIST", hide_short_help = true)]
     seeds: Option<String>,
     /// Play as many games as it takes to know a metric this closely, such as money=1%
-    #[arg(long, value_name = "METRIC=WIDTH")]
+    #[arg(long, value_name = "METRIC=WIDTH", hide_short_help = true)]
     precision: Option<String>,
     /// The most games or careers that --precision may choose [default: 100000], or that `run --settle` may play
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     max_games: Option<u64>,
     /// Stop if --out holds the interrupted work of a different command. The same command resumes even without this flag
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub(super) resume: bool,
 }
 
 #[derive(Args, Default)]
-#[command(next_help_heading = "Campaigns")]
+#[command(next_help_heading = "Careers")]
 pub(super) struct CareerFlags {
     /// How many careers each variant plays [default: 200]
     #[arg(long, value_name = "N")]
@@ -250,10 +271,12 @@ pub(super) struct CareerFlags {
     /// How many runs each career has [default: 30]
     #[arg(long, value_name = "N")]
     runs: Option<u64>,
-    /// End each career after this many minutes, pauses included, instead of after --runs
+    /// Or how many minutes it lasts, pauses included
     #[arg(long, value_name = "M")]
     minutes: Option<u64>,
-    /// How the player shops: cheapest, best_payback, random, none, a branch of the tree, or id+id+id. Name several to compare them [default: each player's own, or else cheapest]
+    /// How the player shops, such as best_payback
+    ///
+    /// It is cheapest, best_payback, random, none, a branch of the tree, or id+id+id. Name several to compare them [default: each player's own, or else cheapest]
     #[arg(long, value_name = "A,B")]
     policy: Vec<String>,
 }

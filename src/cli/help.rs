@@ -1,4 +1,4 @@
-//! The first page of `--help`, with the commands in groups.
+//! How help is laid out. `-h` fits a screen of 45 lines, and `--help` has the rest.
 
 use clap::Command;
 
@@ -11,6 +11,8 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Housekeeping", &["report", "merge", "completions"]),
 ];
 
+const SHORT_ENDING: &str = "`bottomwell --help` has examples, and `bottomwell COMMAND -h` a command's flags.";
+
 const ENDING: &str = "\
 Examples:
   bottomwell run --open                             See the game as it is.
@@ -19,15 +21,15 @@ Examples:
   bottomwell balance init                           Make a copy of the numbers to edit.
   bottomwell replay verify replays                  Check that stored games still play the same.
 
-A run is one game. A career is one player's runs, with shopping between them. A variant is one version \
-of the design, and its baseline is the variant that it is compared with. The players are models, not \
+A run is one game. A career is one player's runs, with shopping between them. A variant is one design \
+with one player, and its baseline is the variant that it is compared with. The players are models, not \
 measured people. `bottomwell COMMAND --help` explains a command.
 
 The exit status is 0 for success, 1 if a check did not pass or something differs, 2 for bad input or a \
 failed write, and 130 after Ctrl-C.";
 
 /// Gives the whole command a page of help that lists its subcommands by what they are for.
-pub(super) fn in_groups(command: Command) -> Command {
+pub(super) fn arranged(command: Command) -> Command {
     let (heading, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
     let mut list = String::new();
     for (title, names) in GROUPS {
@@ -42,5 +44,17 @@ pub(super) fn in_groups(command: Command) -> Command {
     let options = format!("{heading}Options:{heading:#}\n{{options}}");
     command
         .help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{options}{{after-help}}"))
-        .after_help(ENDING)
+        .after_help(SHORT_ENDING)
+        .after_long_help(ENDING)
+        .mut_subcommands(keep_prose_for_long_help)
+}
+
+/// A command's help ends with some prose and then its examples. `-h` gets only the examples.
+fn keep_prose_for_long_help(command: Command) -> Command {
+    let command = command.mut_subcommands(keep_prose_for_long_help);
+    let ending = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    match ending.find("Examples:") {
+        Some(start) => command.after_help(ending[start..].to_owned()).after_long_help(ending),
+        None => command,
+    }
 }

@@ -29,13 +29,13 @@ struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     /// Show no progress, notes or warnings
-    #[arg(long, short, global = true, help_heading = "General")]
+    #[arg(long, short, global = true, help_heading = "General", hide_short_help = true)]
     quiet: bool,
     /// Treat warnings as errors
-    #[arg(long, global = true, help_heading = "General")]
+    #[arg(long, global = true, help_heading = "General", hide_short_help = true)]
     strict: bool,
     /// How many threads to play on. This never changes a result [default: all cores]
-    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(long, global = true, value_name = "N", help_heading = "General", hide_short_help = true)]
     #[arg(value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -43,7 +43,7 @@ struct Cli {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     signals::listen();
-    let matches = help::in_groups(Cli::command()).try_get_matches();
+    let matches = help::arranged(Cli::command()).try_get_matches();
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {
         if error.use_stderr() {
             junit::record_failure(&error);

@@ -35,14 +35,16 @@ pub(super) enum Format {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
-    /// The folder for the result. It replaces an earlier result there, and touches nothing else
+    /// The folder for the result
+    ///
+    /// It replaces an earlier result there, and touches nothing else
     #[arg(long, value_name = "DIR", default_value = "out")]
     pub(super) out: PathBuf,
     /// How to print the summary
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
     pub(super) format: Format,
     /// Also write the checks as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     junit: Option<PathBuf>,
     /// Open the report in a browser
     #[arg(long)]

@@ -22,16 +22,16 @@ pub(super) struct Simulation {
     #[command(flatten)]
     pub(super) sample: SampleFlags,
     /// Play only part I of N, such as 1/4. `merge` joins the parts
-    #[arg(long, value_name = "I/N", value_parser = parse_shard, help_heading = "Sample")]
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, help_heading = "Sample", hide_short_help = true)]
     shard: Option<Shard>,
     /// Also play weaker and stronger players, and give the range of each headline and check
-    #[arg(long, help_heading = "Sample")]
+    #[arg(long, help_heading = "Sample", hide_short_help = true)]
     robustness: bool,
     /// List the variants and estimate the time, but write nothing
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
     dry_run: bool,
     /// Save replays beside the tables: all, the best:N or worst:N by money, or those with one ending, such as block_out
-    #[arg(long, value_name = "WHICH", help_heading = "Output")]
+    #[arg(long, value_name = "WHICH", help_heading = "Output", hide_short_help = true)]
     keep_replays: Option<String>,
     #[command(flatten)]
     output: OutputFlags,

@@ -22,7 +22,7 @@ pub(crate) enum Status {
     DoesNotFollow(CareerDivergence),
     /// The run of a career whose sync test failed, and where.
     OutOfSync(u64, Box<Divergence>),
-    /// A career that follows, but not under today's balance.
+    /// A career that follows, but not under today's design.
     OfAnotherBalance,
     Unreadable(Error),
 }
@@ -34,7 +34,7 @@ pub(crate) struct Checked {
     pub(crate) locks: u64,
     /// How many runs it has, if it is a career.
     pub(crate) runs: Option<usize>,
-    /// How today's balance differs from its own.
+    /// How today's design differs from its own.
     pub(crate) changes: Vec<Change>,
     /// A line for each thing in it that is taken on trust.
     pub(crate) unproved: Vec<String>,
@@ -151,10 +151,10 @@ impl Checked {
             Status::Diverged(divergence) => divergence.to_string(),
             Status::DoesNotFollow(divergence) => divergence.to_string(),
             Status::OutOfSync(run, divergence) => format!("run {run} {divergence}"),
-            Status::OfAnotherBalance => "its runs follow, but it is not a career of today's balance".into(),
+            Status::OfAnotherBalance => "its runs follow, but it is not a career of today's design".into(),
             Status::Unreadable(error) => return error.to_string(),
         };
-        let changes = self.changes.iter().map(|change| format!("today's balance differs at {change}"));
+        let changes = self.changes.iter().map(|change| format!("today's design differs at {change}"));
         [verdict].into_iter().chain(changes).chain(self.unproved.clone()).collect::<Vec<_>>().join("\n  ")
     }
 }

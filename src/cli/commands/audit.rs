@@ -9,7 +9,7 @@ use crate::{
     cli::{
         console::Console,
         exit::Exit,
-        flags::{CareerFlags, without},
+        flags::{CareerFlags, with_help, without},
         simulate::Simulation,
     },
 };
@@ -23,8 +23,14 @@ or if it cannot tell whether a tactic is an exploit.
 Examples:
   bottomwell audit --open
   bottomwell audit --preset frontier --player keen --goal all_walls")]
-#[command(mut_arg("player", |it| it.help("Who tries to break the design. A crowd is audited member by member [default: crowd]")))]
-#[command(mut_arg("campaigns", |it| it.help("How many careers each variant plays, and each order of purchases [default: 60]")))]
+#[command(mut_arg(
+    "player",
+    with_help("Who tries to break the design. A crowd is audited member by member [default: crowd]")
+))]
+#[command(mut_arg(
+    "campaigns",
+    with_help("How many careers each variant plays, and each order of purchases [default: 60]")
+))]
 #[command(mut_args(without(&["games", "seeds", "precision", "max_games", "keep_replays"])))]
 pub(crate) struct Audit {
     /// What the best order of purchases aims at: `earned` for the most money, or a milestone to reach soonest, such as all_walls or a skill's id

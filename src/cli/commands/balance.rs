@@ -33,7 +33,7 @@ pub(crate) enum Command {
         dir: PathBuf,
     },
     /// Report every mistake in the data, and warn of what is allowed but looks unmeant
-    #[command(after_help = "Examples:\n  bottomwell balance validate balance tweak.csv --strict")]
+    #[command(after_help = "Examples:\n  bottomwell balance validate balance changes.csv --strict")]
     Validate {
         /// Files or folders, as for --balance
         #[arg(value_name = "PATH")]
@@ -63,9 +63,9 @@ pub(crate) enum Command {
         after_help = "Each is a folder, a file, git:REV for that revision's balance/, or git:REV:PATH.\n\nExamples:\n  bottomwell balance diff git:HEAD balance"
     )]
     Diff {
-        /// The balance before the change
+        /// The design before the change
         old: PathBuf,
-        /// The balance after it
+        /// The design after it
         new: PathBuf,
     },
     /// Write a file's changes into your own files, keeping their comments, order and spelling
@@ -78,7 +78,7 @@ pub(crate) enum Command {
         /// The folder, or the TOML or JSON file, to edit [default: the nearest balance/]
         #[arg(long, value_name = "PATH")]
         to: Option<PathBuf>,
-        /// Edit that folder's preset of this name, or with `none` its base [default: the preset under which `tune` or `price` made FILE]
+        /// Edit that folder's preset of this name, or with `none` the folder itself [default: the preset under which `tune` or `price` made FILE]
         #[arg(long, value_name = "NAME")]
         preset: Option<String>,
         /// Let a list in FILE remove the walls, skills or biomes that it leaves out
@@ -162,7 +162,7 @@ fn validate(stack: &Stack, console: &Console) -> Result<Balance> {
     console.remark(&remarks).map(|()| balance)
 }
 
-/// A warning for each of a base's own presets that cannot be played over it, and a note for each of ours.
+/// A warning for each of a folder's own presets that cannot be played over it, and a note for each of ours.
 fn about_presets(stack: &Stack) -> Remarks {
     let mut remarks = Remarks::default();
     for BrokenPreset { name, is_own, mistake } in stack.presets_broken_over(stack.base().laid()) {
@@ -170,7 +170,7 @@ fn about_presets(stack: &Stack) -> Remarks {
         if is_own {
             remarks.warn(Diagnostic::new(format!("the preset `{name}` has a mistake: {mistake}")).help(help));
         } else {
-            remarks.note(format!("the built-in preset `{name}` does not fit this base: {mistake}"));
+            remarks.note(format!("the built-in preset `{name}` does not fit this design: {mistake}"));
         }
     }
     remarks
@@ -221,7 +221,7 @@ fn stack_to_edit(file: &Path, to: Option<PathBuf>, preset: Option<String>) -> Re
             "{} was found under several presets: {}",
             file.as_text(),
             presets.join(", "),
-            help = "name the one to edit with --preset, where `none` is the base"
+            help = "name the one to edit with --preset, or the folder itself with `none`"
         );
     }
     let mut stack = built_in::stack().with([Layer::of_balance_path(&to)]);

@@ -20,7 +20,7 @@ Examples:
   bottomwell campaign --player novice --minutes 90 --vary money.per_line=1..3")]
 pub(crate) struct Campaign {
     /// Also find what each skill is worth where it is bought, for skills.csv. This takes about three times as long
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     value_skills: bool,
     #[command(flatten)]
     career: CareerFlags,
@@ -33,6 +33,6 @@ impl Campaign {
         self.simulation.sample.refuse_games()?;
         let mut spec = Spec::new(Kind::Campaign, built_in::stack());
         spec.value_skills = self.value_skills;
-        self.simulation.run(Plan::of("Campaigns", spec), &self.career, console)
+        self.simulation.run(Plan::of("Careers", spec), &self.career, console)
     }
 }

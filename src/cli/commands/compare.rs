@@ -27,17 +27,17 @@ OLD and NEW are each a folder, a file, git:REV for that revision's balance/, or 
 check gets a worse verdict: from pass to unclear or fail, or from unclear to fail.
 
 Examples:
-  bottomwell compare balance tweak.toml
+  bottomwell compare balance mine.toml
   bottomwell compare git:main balance --plan plans/pacing.toml --format md")]
 #[command(mut_arg("balance", |it| it.hide(true).conflicts_with("old")))]
 #[command(mut_arg("variant", |it| it.hide(true).conflicts_with("old")))]
 #[command(mut_arg("baseline", |it| it.hide(true).conflicts_with("old")))]
 pub(crate) struct Compare {
-    /// The balance before the change
+    /// The design before the change
     old: PathBuf,
-    /// The balance after it
+    /// The design after it
     new: PathBuf,
-    /// Play this plan and its checks; it may be repeated [default: a sweep and a campaign]
+    /// Play this plan and its checks; it may be repeated [default: some single runs and some careers]
     #[arg(long, value_name = "PLAN")]
     plan: Vec<PathBuf>,
     #[command(flatten)]

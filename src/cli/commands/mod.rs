@@ -29,21 +29,21 @@ use clap::Subcommand;
 pub(crate) enum Command {
     /// Play a plan and judge its checks, or get an overview of the game
     Run(run::Run),
-    /// Open the workbench, where you change a number and see what it does
+    /// Open the workbench, to change a number and see what it does
     Serve(serve::Serve),
-    /// Compare variants of the design over many single runs
+    /// Compare variants over many single runs
     Sweep(sweep::Sweep),
-    /// Compare variants of the design over whole careers
+    /// Compare variants over whole careers
     Campaign(campaign::Campaign),
-    /// Find how players would break the design: exploits, traps and dead ends
+    /// Find a design's exploits, traps and dead ends
     Audit(audit::Audit),
     /// Find what each skill is worth, and how soon it pays for itself
     Skills(skills::Skills),
     /// Find which numbers move a metric most
     Sensitivity(sensitivity::Sensitivity),
-    /// Set every skill's cost, for a purchase at even steps of runs or minutes
+    /// Set every skill's cost, for purchases at even steps
     Price(price::Price),
-    /// Review what changed between two versions of the balance
+    /// Review what changed between two designs
     Compare(compare::Compare),
     /// Search for numbers that meet a plan's checks
     Tune(tune::Tune),
@@ -59,7 +59,7 @@ pub(crate) enum Command {
     Rows(rows::Rows),
     /// Play in the terminal
     Play(play::Play),
-    /// Write the game as one page, for people to play and send their careers back
+    /// Write the game as one page, for people to play
     Playtest(playtest::Playtest),
     /// Record, verify, watch, cut and compare replays
     #[command(subcommand)]

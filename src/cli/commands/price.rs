@@ -12,7 +12,7 @@ use crate::{
         command_line::CommandLine,
         console::Console,
         exit::Exit,
-        flags::{ONE_LOADOUT, VariantFlags, hide_unused},
+        flags::{ONE_LOADOUT, VariantFlags, hide_unused, with_help},
         gate::Gate,
         output::OutputFlags,
         simulate::resolve,
@@ -27,30 +27,33 @@ keep the order in which they are bought today, and free ones stay free.
 Examples:
   bottomwell price --every 4min
   bottomwell balance apply out/priced.toml --to balance")]
-#[command(mut_arg("player", |it| it.help("The player or crowd whose median career is priced for [default: crowd]")))]
+#[command(mut_arg(
+    "player",
+    with_help("The player or crowd whose median career is priced for [default: crowd]")
+))]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
-#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
+#[command(mut_arg("skills", with_help(ONE_LOADOUT)))]
 pub(crate) struct Price {
     /// The time from one purchase to the next: 4min for minutes, or 2 for runs. It need not be whole
     #[arg(long, value_name = "TIME")]
     every: String,
     /// What careers buy, as for `campaign` [default: cheapest]
-    #[arg(long, value_name = "POLICY")]
+    #[arg(long, value_name = "POLICY", hide_short_help = true)]
     policy: Option<String>,
     /// How many careers are played to check the prices [default: 40 to 200, by their length]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     campaigns: Option<u64>,
     /// How many runs each checking career has [default: a little past the last purchase]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     runs: Option<u64>,
     /// How many minutes each checking career lasts, instead of --runs
-    #[arg(long, value_name = "M", conflicts_with = "runs")]
+    #[arg(long, value_name = "M", conflicts_with = "runs", hide_short_help = true)]
     minutes: Option<u64>,
     /// Which sample of careers checks the prices. The search itself plays another [default: 0]
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", hide_short_help = true)]
     seed: Option<u64>,
     /// Stop if --out holds the interrupted work of a different command. The same command resumes even without this flag
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     resume: bool,
     #[command(flatten)]
     variants: VariantFlags,

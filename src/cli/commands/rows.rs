@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 use crate::cli::{
     console::Console,
     exit::Exit,
-    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant},
+    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant, with_help},
 };
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ Examples:
   bottomwell rows --stats --count 100000 --skills backfill2
   bottomwell rows --bench --skills all --max-ratio 2")]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline", "player", "outside", "think_ms", "outside_timeout_ms", "broken"])))]
-#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
+#[command(mut_arg("skills", with_help(ONE_LOADOUT)))]
 pub(crate) struct Rows {
     /// The game's seed, as in games.csv
     #[arg(long, default_value = "0")]

@@ -13,7 +13,7 @@ use crate::{
 #[derive(Args)]
 #[command(
     after_help = "It lowers and raises each number a little, and ranks the numbers by how far the metric moves. It plays \
-careers if the metric needs them or you give a flag for campaigns, and otherwise single runs.
+careers if the metric needs them or you give a flag for careers, and otherwise single runs.
 
 Examples:
   bottomwell sensitivity --metric walls.roots.break_rate --keys walls.roots,attack

@@ -12,13 +12,13 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-A variant is one version of the design. Every variant plays the same seeds, so it meets the same pieces \
+A variant is one design, with one player and one loadout. Every variant plays the same seeds, so it meets the same pieces \
 and the same earth, and a difference is due to your change.
 
 Examples:
   bottomwell sweep --skills none --skills all --player novice,expert
   bottomwell sweep --vary walls.roots.hp=10..22:4 --precision money=1%
-  bottomwell sweep --variant today --variant mine=tweak.toml")]
+  bottomwell sweep --variant today --variant mine=mine.toml")]
 pub(crate) struct Sweep {
     #[command(flatten)]
     simulation: Simulation,

@@ -11,7 +11,7 @@ use crate::cli::{
     command_line::CommandLine,
     console::Console,
     exit::Exit,
-    flags::{VariantFlags, hide_unused, resolve_spec},
+    flags::{VariantFlags, hide_unused, resolve_spec, with_help},
     gate::{FileKind, Gate, sealed},
 };
 
@@ -24,7 +24,7 @@ printing the command that compares the new player with the old.
 Examples:
   bottomwell train --metric ore --skills all --name miner --out miner.toml"
 )]
-#[command(mut_arg("player", |it| it.help("The one player to start from [default: regular]")))]
+#[command(mut_arg("player", with_help("The one player to start from [default: regular]")))]
 #[command(mut_args(hide_unused(&["baseline", "outside", "think_ms", "outside_timeout_ms"])))]
 pub(crate) struct Train {
     /// What the player is trained to raise
@@ -40,19 +40,19 @@ pub(crate) struct Train {
     #[arg(long, value_name = "FILE", default_value = "out/trained.toml")]
     out: PathBuf,
     /// Rounds of selection
-    #[arg(long, value_name = "N", default_value = "30", value_parser = value_parser!(u64).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value = "30", value_parser = value_parser!(u64).range(1..=10_000), hide_short_help = true)]
     generations: u64,
     /// Candidates in each round
-    #[arg(long, value_name = "N", default_value = "60", value_parser = value_parser!(u64).range(4..=1000))]
+    #[arg(long, value_name = "N", default_value = "60", value_parser = value_parser!(u64).range(4..=1000), hide_short_help = true)]
     population: u64,
     /// Games that each candidate plays in each variant
-    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(long, value_name = "N", default_value = "100", hide_short_help = true)]
     games: u64,
     /// Games for the final judgement, on seeds that training never saw
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = value_parser!(u64).range(2..=1_000_000))]
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = value_parser!(u64).range(2..=1_000_000), hide_short_help = true)]
     test_games: u64,
     /// The seed of the training
-    #[arg(long, value_name = "S", default_value = "0")]
+    #[arg(long, value_name = "S", default_value = "0", hide_short_help = true)]
     seed: u64,
     #[command(flatten)]
     variants: VariantFlags,

@@ -2,14 +2,32 @@
 
 use crate::harness::*;
 
+const COMMANDS: &str = "run,serve,sweep,campaign,audit,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,playtest,completions,\
+    replay record,replay verify,replay show,replay diff,replay cut,replay rerun,replay view,replay stats,\
+    balance init,balance validate,balance show,balance diff,balance apply,balance schema";
+
+#[test]
+fn short_help_fits_a_screen_and_long_help_has_the_rest() {
+    let desk = Desk::new();
+    for command in COMMANDS.split(',').chain(["", "replay", "balance"]) {
+        let said = desk.command(&format!("{command} -h")).env("COLUMNS", "80").output().unwrap();
+        let help = String::from_utf8(said.stdout).unwrap();
+        let rows: usize = help.lines().map(|line| line.chars().count().div_ceil(80).max(1)).sum();
+        assert!((5..=45).contains(&rows), "{rows} rows:\n{help}");
+    }
+    let [short, long] = ["-h", "--help"].map(|flag| desk.ok(&format!("campaign {flag}")).out);
+    assert_says(&short, &["--minutes", "Examples:", "see more with '--help'"]);
+    assert_says(&desk.ok("train --help").out, &["The one player to start from"]);
+    for rare in ["--shard", "--outside", "In a career the player"] {
+        assert!(long.contains(rare) && !short.contains(rare), "{rare}");
+    }
+}
+
 #[test]
 fn every_command_has_examples_and_completions() {
     let desk = Desk::new();
     let script = desk.ok("completions bash").out;
-    let commands = "run,serve,sweep,campaign,audit,skills,sensitivity,price,compare,tune,train,fit,merge,report,rows,play,playtest,completions,\
-        replay record,replay verify,replay show,replay diff,replay cut,replay rerun,replay view,replay stats,\
-        balance init,balance validate,balance show,balance diff,balance apply,balance schema";
-    for command in commands.split(',') {
+    for command in COMMANDS.split(',') {
         assert_says(
             &desk.ok(&format!("{command} --help")).out,
             &["Examples:", &format!("  bottomwell {command}")],

@@ -56,7 +56,7 @@ fn resumed(path: &Path, new: &CareerRecorder, seed_was_chosen: bool) -> Result<C
     let old = Career::load(path).map_err(|_| "the old one cannot be read")?;
     let wanted = new.career();
     if let Some(change) = old.changes_to(wanted.rules(), wanted.tree()).first() {
-        return Err(format!("the balance has changed at {change}"));
+        return Err(format!("the design has changed at {change}"));
     }
     let bytes = fs::metadata(path).map_or(0, |file| file.len());
     let old = CareerRecorder::new(old).map_err(|_| "the old one does not verify")?;

@@ -12,7 +12,7 @@ use super::game::check_result_id;
 use crate::cli::{
     console::Console,
     exit::Exit,
-    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant},
+    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant, with_help},
     gate::{FileKind, Gate},
 };
 
@@ -27,8 +27,8 @@ const OWN_SETUP: [&str; 11] = [
   bottomwell replay record --runs 30 --policy extraction --out career.json
   bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
-#[command(mut_arg("player", |it| it.help("The player or crowd who plays [default: crowd]")))]
-#[command(mut_arg("skills", |it| it.help(ONE_LOADOUT)))]
+#[command(mut_arg("player", with_help("The player or crowd who plays [default: crowd]")))]
+#[command(mut_arg("skills", with_help(ONE_LOADOUT)))]
 pub(crate) struct Record {
     /// The game's seed, as in games.csv
     #[arg(long, default_value = "0")]
@@ -37,7 +37,7 @@ pub(crate) struct Record {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Also store each board as text, so that a divergence can show both
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     boards: bool,
     /// Record a whole career of N runs, from that seed on
     #[arg(long, value_name = "N", conflicts_with = "from_result", value_parser = clap::value_parser!(u64).range(1..=Career::MAX_RUNS as u64))]
@@ -49,13 +49,13 @@ pub(crate) struct Record {
     #[arg(long, value_name = "DIR", conflicts_with_all = OWN_SETUP)]
     from_result: Option<PathBuf>,
     /// Refuse any result but the one with this id, which its report gives
-    #[arg(long, value_name = "ID", requires = "from_result")]
+    #[arg(long, value_name = "ID", requires = "from_result", hide_short_help = true)]
     result_id: Option<String>,
     /// The variant of the row that --from-result looks for
     #[arg(long, value_name = "VARIANT", requires = "from_result")]
     label: Option<String>,
     /// The experiment of that row, if several have such a row
-    #[arg(long, value_name = "NAME", requires = "from_result")]
+    #[arg(long, value_name = "NAME", requires = "from_result", hide_short_help = true)]
     experiment: Option<String>,
     #[command(flatten)]
     variant: VariantFlags,

@@ -50,7 +50,7 @@ pub(crate) struct Rerun {
     /// How to print the review
     #[arg(long, value_enum, default_value = "text", conflicts_with = "out")]
     format: Format,
-    /// Use today's balance rather than the replay's own rules
+    /// Use today's design rather than the replay's own rules
     #[arg(long)]
     current: bool,
     /// Own these skills instead: none, all, or ids joined by commas

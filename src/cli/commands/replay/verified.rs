@@ -36,7 +36,7 @@ impl Checked {
             Status::Diverged(it) => (None, Some(it), None),
             Status::OutOfSync(run, it) => (Some(*run), Some(it), None),
             Status::DoesNotFollow(it) => (Some(it.run), it.divergence.as_ref(), Some(it.in_short())),
-            Status::OfAnotherBalance => (None, None, Some("it is not a career of today's balance".into())),
+            Status::OfAnotherBalance => (None, None, Some("it is not a career of today's design".into())),
             Status::Agrees | Status::Unreadable(_) => (None, None, None),
         };
         let error = if let Status::Unreadable(error) = &self.status { Some(error.to_string()) } else { None };

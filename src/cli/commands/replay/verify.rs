@@ -23,7 +23,7 @@ pub(crate) struct Verify {
     /// Replays, careers and zip files of them, or folders to search for those
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Play replays under today's balance, and name the keys that differ; a career must be of that balance. Any data flag implies it
+    /// Play replays under today's design, and name the keys that differ; a career must be of that design. Any data flag implies it
     #[arg(long)]
     current: bool,
     /// Also save, restore and re-simulate the game at every lock
