@@ -65,6 +65,25 @@ fn all_commands_work() {
 }
 
 #[test]
+fn the_readmes_first_screen_shows_what_its_example_gives() {
+    let text = |name| std::fs::read_to_string(project(name)).unwrap();
+    let (readme, example) = (text("README.md"), text("examples/what_if.rs"));
+    let block = |kind| readme.split_once(&format!("```{kind}\n")).unwrap().1.split_once("```").unwrap().0;
+    assert!(block("rust").lines().all(|line| example.contains(line)));
+
+    let desk = Desk::new();
+    desk.ok("sweep --vary walls.roots.hp=14,28");
+    let (header, shown) = block("csv").split_once('\n').unwrap();
+    let in_brief = |row: &Row| header.split(',').map(|column| row.text(column)).collect::<Vec<_>>().join(",");
+    let first_rows: Vec<_> = desk.rows("out/games.csv", &[]).iter().take(4).map(in_brief).collect();
+    assert_eq!(first_rows, shown.lines().collect::<Vec<_>>());
+    let money = &desk.rows("out/summary.csv", &["metric=money", "walls.roots.hp=28"])[0];
+    let [change, low, high] =
+        ["diff", "diff_ci_low", "diff_ci_high"].map(|it| money.text(it).parse::<f64>().unwrap());
+    assert_says(block("rust"), &[&format!("// {change:+.1} ({low:+.1} to {high:+.1})")]);
+}
+
+#[test]
 fn links_lead_somewhere() {
     for (page, name) in pages() {
         let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
@@ -75,6 +94,20 @@ fn links_lead_somewhere() {
             let has_heading =
                 || std::fs::read_to_string(&target).unwrap().lines().any(|it| anchor(it) == heading);
             assert!(heading.is_empty() || has_heading(), "{name} links to {link}");
+        }
+    }
+}
+
+#[test]
+fn the_manual_has_one_word_for_each_thing() {
+    for (page, name) in pages() {
+        let prose: String =
+            page.split("```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
+        for word in prose.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
+            assert!(
+                !["campaign", "campaigns", "base", "tweak", "tweaks"].contains(&word),
+                "{name} says {word}"
+            );
         }
     }
 }

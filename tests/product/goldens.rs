@@ -56,7 +56,7 @@ fn the_default_goldens_are_of_todays_balance() {
     let desk = Desk::with(&["replays"]);
     let verify = "replay verify replays/default --current";
     let same = desk.ok(verify).out;
-    // One edit shows what a difference looks like, and that today's balance makes none.
+    // One edit shows what a difference looks like, and that today's design makes none.
     let edited = desk.exits(1, &format!("{verify} --set score.ore=51")).out;
     let names_a_key =
         |said: &str| said.lines().any(|line| line.contains(" -> ") || line.contains("score.ore"));

@@ -100,7 +100,7 @@ fn a_program_writes_the_commands_tables_byte_for_byte() {
 
     assert_eq!(results.variants().len(), 2);
     let refusal = Experiment::sweep().policy("extraction").run().unwrap_err();
-    assert_says(&format!("{refusal:?}"), &["needs a campaign"]);
+    assert_says(&format!("{refusal:?}"), &["needs careers"]);
     desk.write("mine/games.csv", "my own");
     assert!(campaign.run_into(desk.path("mine")).is_err() && desk.read("mine/games.csv") == "my own");
 }

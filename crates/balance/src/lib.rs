@@ -4,7 +4,7 @@
 //! use bottomwell_balance::Layers;
 //!
 //! let mut layers = Layers::default();
-//! layers.text("tweak.toml", "[walls.roots]\nhp = 20");
+//! layers.text("mine.toml", "[walls.roots]\nhp = 20");
 //! layers.set("earth.reveal=earth_clears");
 //! assert_eq!(layers.resolve()?.rules().walls[1].hp, 20);
 //!

@@ -46,12 +46,12 @@ impl SentCareer {
         }
     }
 
-    /// A note for each change of balance and each grant, since they bear on how it compares with others.
+    /// A note for each change of design and each grant, since they bear on how it compares with others.
     fn notes(&self, parts: &[Arc<Self>]) -> Vec<String> {
         let file = printable(&self.file.as_text()).into_owned();
         let of_part = |part: &Arc<Self>| {
             let run = part.first_run;
-            format!("{file} changes its balance before run {run}, so that is run 1 of a career of its own")
+            format!("{file} changes its design before run {run}, so that is run 1 of a career of its own")
         };
         let of_grant = |grant| format!("in {file}, {grant}; the crowd gets no grants");
         let later_grants = self.career.grants().iter().filter(|grant| grant.after_run > 0);

@@ -99,7 +99,7 @@ impl Stack {
         }
         let flags: Vec<_> = self.presets().map(|name| format!("--preset {name}")).collect();
         let ambiguous = format!(
-            "{} is a whole file, and would undo the preset {}: it has the base's value for {} of the {} keys that both set, such as `{}`",
+            "{} is a whole file, and would undo the preset {}: it puts back {} of the {} keys that both set, such as `{}`",
             self.layers[position].name,
             listed(self.presets().map(|name| format!("`{name}`")), 8),
             undone.len(),

@@ -29,7 +29,7 @@ pub(crate) fn career_in(text: &str, design: Design, seed: Option<&str>) -> Resul
         version if version > Career::VERSION.into() => {
             return Err("a later version of the game wrote it".into());
         }
-        // Later versions than the first hold changes of balance and grants, which no page makes.
+        // Later versions than the first hold changes of design and grants, which no page makes.
         _ => return Err(OF_ANOTHER_DESIGN.into()),
     }
     let (own_design, stored) = design_of(&file).zip(choices_in(&file)).ok_or(DAMAGED)?;

@@ -56,7 +56,7 @@ impl Experiment {
         if let Some(keep) = self.keep_replays {
             keep.check_count(&self.lineup())?;
             if !self.study.terms().lists_games {
-                bail!("only sweeps and campaigns keep replays");
+                bail!("only `sweep` and `campaign` keep replays");
             }
         }
         let recorded = self.variants.iter().filter(|variant| !variant.mix.recorded().is_empty()).count();

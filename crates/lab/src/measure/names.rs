@@ -159,6 +159,6 @@ impl Variant {
 }
 
 fn not_measured(name: &str) -> Error {
-    let help = "games have `walls.ID.COLUMN`; campaigns also have `walls.ID.tries`, `purchases.gap_min`, `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
+    let help = "games have `walls.ID.COLUMN`; careers also have `walls.ID.tries`, `purchases.gap_min`, `milestones.ID.COLUMN`, `economy.RUN.COLUMN`, `clock.MINUTE.COLUMN`, `skills.ID.COLUMN` and `career.COLUMN`; audits also have `audit.COLUMN`";
     error!("`{name}` is not a metric of this experiment", help = help)
 }

@@ -71,12 +71,12 @@ impl PerRunBounds {
                 let place = match (game, lineup.unit) {
                     (Some(GameRef { seed, place: None }), _) => format!("seed {seed}"),
                     (Some(GameRef { seed, .. }), _) => {
-                        format!("seed {seed} (campaign {number}, run {})", start + 1)
+                        format!("seed {seed} (career {number}, run {})", start + 1)
                     }
                     (None, SampleUnit::Row { from }) => {
                         format!("seed {}, row {}", lineup.first_seed(number), from.saturating_add(number))
                     }
-                    (None, _) => format!("campaign {number}"),
+                    (None, _) => format!("career {number}"),
                 };
                 Failure { value, place, game }
             };

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Career, CareerDivergence, CareerRun};
 use crate::{Change, changes::changes};
 
-/// A change of balance in the middle of a career.
+/// A change of design in the middle of a career.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rebalancing {
@@ -56,7 +56,7 @@ fn design_changes(old: (&Rules, &SkillTree), new: (&Rules, &SkillTree)) -> Vec<C
 }
 
 impl Career {
-    /// Each change of balance, in order. Verifying takes them on trust.
+    /// Each change of design, in order. Verifying takes them on trust.
     pub fn rebalancings(&self) -> &[Rebalancing] {
         &self.rebalancings
     }
@@ -66,7 +66,7 @@ impl Career {
         &self.grants
     }
 
-    /// The rules and the skill tree after its last change of balance.
+    /// The rules and the skill tree after its last change of design.
     pub fn latest_design(&self) -> (&Ruleset, &SkillTree) {
         self.design_before(self.rebalancings.len())
     }
@@ -82,7 +82,7 @@ impl Career {
         design_changes((own_rules, own_tree), (rules, tree))
     }
 
-    /// A line for each key that each change of balance altered, and for each grant, in order of their runs.
+    /// A line for each key that each change of design altered, and for each grant, in order of their runs.
     pub fn amendments_in_words(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (index, Rebalancing { after_run, rules, tree, .. }) in self.rebalancings.iter().enumerate() {
@@ -92,7 +92,7 @@ impl Career {
                 0 => "no key's value".into(),
                 count => counted(count, "key"),
             };
-            lines.push((*after_run, format!("the balance changed after run {after_run}, in {what}")));
+            lines.push((*after_run, format!("the design changed after run {after_run}, in {what}")));
             lines.extend(changes.iter().map(|change| (*after_run, format!("  {change}"))));
         }
         lines.extend(self.grants.iter().map(|grant| (grant.after_run, grant.to_string())));
@@ -110,7 +110,7 @@ impl Career {
         &later[..later.partition_point(|it| it.after_run == run)]
     }
 
-    /// The indices of the changes of balance between a run, from 1, and the next.
+    /// The indices of the changes of design between a run, from 1, and the next.
     pub(super) fn rebalancings_after(&self, run: u64) -> std::ops::Range<usize> {
         let before = |run: u64| self.rebalancings.partition_point(|it| it.after_run < run);
         before(run)..before(run + 1)

@@ -68,7 +68,7 @@ impl Career {
     pub const MAX_INPUTS: usize = 2_000_000;
     /// The most purchases, together with the skills, walls and buffs that it begins with.
     pub const MAX_PURCHASES: usize = 5_000;
-    /// The most changes of balance in a career that is read or saved.
+    /// The most changes of design in a career that is read or saved.
     pub const MAX_REBALANCINGS: usize = 1_000;
     /// The most grants in a career that is read or saved.
     pub const MAX_GRANTS: usize = 100_000;
@@ -93,7 +93,7 @@ impl Career {
         }
     }
 
-    /// The version that it is written as: 2 if it has a change of balance or a grant, and otherwise 1.
+    /// The version that it is written as: 2 if it has a change of design or a grant, and otherwise 1.
     pub fn version(&self) -> u32 {
         if self.rebalancings.is_empty() && self.grants.is_empty() { 1 } else { 2 }
     }
@@ -195,7 +195,7 @@ impl Career {
             ("runs", runs + self.runs.len(), Self::MAX_RUNS),
             ("inputs", inputs + total(|run| run.inputs.len()), Self::MAX_INPUTS),
             ("purchases", purchases + at_start + total(|run| run.bought.len()), Self::MAX_PURCHASES),
-            ("changes of balance", self.rebalancings.len(), Self::MAX_REBALANCINGS),
+            ("changes of design", self.rebalancings.len(), Self::MAX_REBALANCINGS),
             ("grants", self.grants.len(), Self::MAX_GRANTS),
         ];
         match limits.into_iter().find(|(_, count, most)| count > most) {

@@ -51,7 +51,7 @@ struct StoredGrant {
     reason: String,
 }
 
-/// A change of balance. A part that it lacks stays as it was.
+/// A change of design. A part that it lacks stays as it was.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct StoredRebalancing {
@@ -81,7 +81,7 @@ struct StoredRun<Inputs, Checks> {
     pause_ms: u64,
 }
 
-/// A run that has been read, with the changes of balance that are yet to be checked.
+/// A run that has been read, with the changes of design that are yet to be checked.
 struct ReadRun {
     before: Option<StoredRebalancing>,
     run: CareerRun,
@@ -162,7 +162,7 @@ fn quick_runs(text: &str) -> serde_json::Result<(Vec<Option<ReadRun>>, String)> 
     Ok((runs, rest + &text[copied..]))
 }
 
-/// A change of balance is left to the plain reader, which can say where a mistake in it is.
+/// A change of design is left to the plain reader, which can say where a mistake in it is.
 fn quick_run(raw: &RawValue) -> Option<ReadRun> {
     let stored: StoredRun<&RawValue, &RawValue> = serde_json::from_str(raw.get()).ok()?;
     let inputs = parts::quick_inputs(stored.inputs)?;
@@ -208,15 +208,15 @@ impl Career {
         Ok(())
     }
 
-    /// Adds a change of balance that comes after the runs so far.
+    /// Adds a change of design that comes after the runs so far.
     fn add_read_rebalancing(&mut self, change: StoredRebalancing, node: &Node) -> document::Result<()> {
         let after_run = self.runs.len() as u64;
         let Some(purchases) = self.runs.last().map(|latest| latest.bought.len()) else {
             let help = "the career's own `rules` and `tree` are those of its first run";
-            bail!(at = node.at, "the first run cannot change the balance", help = help);
+            bail!(at = node.at, "the first run cannot change the design", help = help);
         };
         if change.rules.is_none() && change.tree.is_none() {
-            bail!(at = node.at, "a change of balance needs `rules`, `tree` or both");
+            bail!(at = node.at, "a change of design needs `rules`, `tree` or both");
         }
         let earlier = self.rebalancings[self.rebalancings_after(after_run)].last();
         let least = earlier.map_or(0, |it| it.after_purchases);
@@ -282,7 +282,7 @@ fn from_tree(node: &Node, read_already: Vec<Option<ReadRun>>) -> document::Resul
     if career.version() > file.version {
         bail!(
             at = at(&node, "version").at,
-            "a change of balance or a grant belongs to version 2, and this career says that it is version 1",
+            "a change of design or a grant belongs to version 2, and this career says that it is version 1",
             help = "write 2"
         );
     }

@@ -29,7 +29,7 @@ pub enum RerunError {
 
 impl Career {
     /// Presses its keys and makes its purchases again, with some rules and a tree in place of its
-    /// [latest](Career::latest_design). Runs from before its last change of balance stay as they are.
+    /// [latest](Career::latest_design). Runs from before its last change of design stay as they are.
     pub fn rerun(&self, rules: &Ruleset, tree: &SkillTree, boards: bool) -> Result<CareerRerun, RerunError> {
         let mut career = self.clone();
         match career.rebalancings.last_mut() {

@@ -47,7 +47,7 @@ pub enum Cause {
 impl Career {
     /// Plays each run with what the runs before it give, and makes each purchase. Gives the number of locks compared.
     ///
-    /// It cannot prove the [head start](Career::head_start), the [changes of balance](Career::rebalancings), the
+    /// It cannot prove the [head start](Career::head_start), the [changes of design](Career::rebalancings), the
     /// [grants](Career::grants), the pauses or the choice of seed, nor that no run was tried twice or dropped from the end.
     pub fn verify(&self) -> Result<u64, CareerDivergence> {
         self.state_after(self.runs.len()).map(|_| self.checks_in(self.runs.len()))
@@ -89,7 +89,7 @@ impl Career {
         self.runs[..runs].iter().flat_map(|run| &run.checks).map(|checks| checks.len() as u64).sum()
     }
 
-    /// Verifies one run, pays it, and goes through the grants, the purchases and the changes of balance after it.
+    /// Verifies one run, pays it, and goes through the grants, the purchases and the changes of design after it.
     pub(super) fn follow(&self, state: &mut CareerState, index: usize) -> Result<Replay, CareerDivergence> {
         let run = index as u64 + 1;
         let replay = self.replay(state, index);

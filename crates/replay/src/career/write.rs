@@ -85,7 +85,7 @@ impl Career {
         table(keys, 2)
     }
 
-    /// Only the parts that a change of balance alters are written.
+    /// Only the parts that a change of design alters are written.
     fn rebalancing_keys(&self, index: usize) -> Vec<(&'static str, Json)> {
         let (change, (old_rules, old_tree)) = (&self.rebalancings[index], self.design_before(index));
         let mut keys = Vec::new();

@@ -13,7 +13,7 @@ use crate::{
 const MAX_REMARKS: usize = 200;
 const MAX_CAPS: usize = 5;
 const METHODS: [(&str, &str); 10] = [
-    ("Means", "Student’s t interval over games. In a campaign, each whole career is one observation."),
+    ("Means", "Student’s t interval over games, or over whole careers."),
     (
         "Shares",
         "Wilson’s score interval. Where runs share a career, the number of trials is reduced to match \

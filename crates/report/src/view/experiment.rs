@@ -135,7 +135,7 @@ impl<'a> ExperimentView<'a> {
     pub(crate) fn size(&self) -> String {
         let count = plain(self.stored.seeds.count() as f64);
         let units = match self.stored.unit {
-            SampleUnit::Career(length) => format!("campaigns of {length}"),
+            SampleUnit::Career(length) => format!("careers of {length}"),
             unit => unit.plural().into(),
         };
         match self.variants.len() {

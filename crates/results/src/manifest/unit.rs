@@ -51,11 +51,11 @@ impl SampleUnit {
         !matches!(self, Self::Row { .. })
     }
 
-    /// What several are called, which is also the flag that counts them.
+    /// What several are called.
     pub fn plural(self) -> &'static str {
         match self {
             Self::Game => "games",
-            Self::Career(_) => "campaigns",
+            Self::Career(_) => "careers",
             Self::Row { .. } => "rows",
         }
     }

@@ -163,7 +163,9 @@ impl Pending {
         let broken = base.presets_broken_over(&files.over(&under)).into_iter();
         broken
             .filter(|preset| !already.contains(&preset.name))
-            .map(|it| format!("the preset `{}` no longer fits the base after this: {}", it.name, it.mistake))
+            .map(|it| {
+                format!("the preset `{}` no longer fits your folder after this: {}", it.name, it.mistake)
+            })
             .collect()
     }
 

@@ -123,7 +123,7 @@ fn an_invented_effect_is_caught_wherever_it_is_put() {
     };
     caught(&desk, swap, "run 8 does not follow: it was played with other effects");
 
-    // In the tree, on a skill that no run has. Only today's balance can show that.
+    // In the tree, on a skill that no run has. Only today's design can show that.
     desk.ok("replay verify career.json --current --balance pinned");
     let nodes = career["tree"]["nodes"].as_array_mut().unwrap();
     nodes.iter_mut().find(|node| node["id"] == "refinery2").unwrap()["effects"]
@@ -133,7 +133,7 @@ fn an_invented_effect_is_caught_wherever_it_is_put() {
     desk.write("forged.json", career.to_string());
     desk.ok("replay verify forged.json");
     let said = desk.exits(1, "replay verify forged.json --current --balance pinned").out;
-    assert_says(&said, &["not a career of today's balance", "differs at skills.refinery2.effects."]);
+    assert_says(&said, &["not a career of today's design", "differs at skills.refinery2.effects."]);
     assert_says(
         &desk.exits(1, "replay verify career.json --balance pinned --set walls.bedrock.returns=true").out,
         &["walls.bedrock.returns"],

@@ -1,4 +1,4 @@
-//! Careers that outlast changes of balance and gifts of money.
+//! Careers that outlast changes of design and gifts of money.
 
 use bottomwell::{
     balance::Balance,
@@ -55,7 +55,7 @@ fn verify_prints_each_change_and_grant_and_judges_the_last_rules() {
     assert_says(
         &desk.ok("replay verify career.json --sync-test").out,
         &[
-            "the balance changed after run 2, in 3 keys",
+            "the design changed after run 2, in 3 keys",
             "money.per_run: 0 -> 3",
             "500 money was granted after run 2: an apology",
         ],
@@ -110,7 +110,7 @@ fn stats_keeps_the_parts_apart() {
     let career = patched();
     career.career().save(desk.path("sent/career.json")).unwrap();
     let said = desk.ok("replay stats sent --out out").err;
-    assert_says(&said, &["changes its balance before run 3", "500 money was granted after run 2"]);
+    assert_says(&said, &["changes its design before run 3", "500 money was granted after run 2"]);
     assert_eq!(
         desk.column("out/games.csv", &[], "variant"),
         ["tester_balance1", "tester_balance1", "tester_balance2", "tester_balance2"]

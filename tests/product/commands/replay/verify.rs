@@ -99,7 +99,7 @@ fn current_lists_an_effect_or_a_buff_that_todays_balance_does_not_give() {
             desk.ok("replay verify forged.json");
             let said = desk.exits(status, "replay verify forged.json --current").out;
             assert_eq!(
-                said.contains("today's balance differs at effects.line_score: 90 -> 0"),
+                said.contains("today's design differs at effects.line_score: 90 -> 0"),
                 status == 1,
                 "{said}"
             );
