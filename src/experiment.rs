@@ -210,7 +210,7 @@ impl Experiment {
             stopped_at = next.is_break().then_some(so_far);
             Ok(next)
         };
-        let finished = job.run(&harness, &mut after_batch).map_err(Error)?;
+        let finished = job.run_while(&harness, &mut after_batch).map_err(Error)?;
         let whole = finished.map(|it| Results::of(&it.outcome, 0));
         whole.or(stopped_at).ok_or_else(|| Error(error!("the run was stopped")))
     }

@@ -1,8 +1,8 @@
 //! A plan, played for a program.
 
-use std::{ops::ControlFlow, path::Path};
+use std::path::Path;
 
-use bottomwell_document::{Result, error};
+use bottomwell_document::Result;
 use bottomwell_lab::{Harness, Job, Plan, RunCache};
 use bottomwell_results::Outcome;
 
@@ -18,10 +18,7 @@ pub(crate) fn prepare(plan: &Plan) -> Result<(Job, Harness<'static>)> {
 
 pub(crate) fn in_memory(plan: &Plan) -> Result<Outcome> {
     let (job, harness) = prepare(plan)?;
-    let finished = job.run(&harness, &mut |_| Ok(ControlFlow::Continue(())))?;
-    let mut outcome = finished.ok_or_else(|| error!("the run was stopped"))?.outcome;
-    outcome.round();
-    Ok(outcome)
+    Ok(job.run(&harness)?.outcome)
 }
 
 pub(crate) fn into_folder(plan: &Plan, folder: &Path) -> Result<Outcome> {

@@ -9,13 +9,13 @@ pub(crate) const MAX_VARIANTS: usize = 2_000;
 pub(crate) const MAX_VARIANTS_IN_ALL: usize = 10_000;
 /// The most games, or rows, for one variant.
 pub const MAX_GAMES: u64 = 100_000_000;
-/// The most campaigns for one variant, which keeps their games' seeds within one sample.
-pub(crate) const MAX_CAMPAIGNS: u64 = 100_000;
-/// The most runs in one campaign, which keeps two campaigns from sharing a seed.
+/// The most careers for one variant, which keeps their games' seeds within one sample.
+pub(crate) const MAX_CAREERS: u64 = 100_000;
+/// The most runs in one career, which keeps two careers from sharing a seed.
 pub(crate) const MAX_RUNS: u64 = 10_000;
-/// One campaign of every variant is in memory at once, and each has a row for each run.
+/// One career of every variant is in memory at once, and each has a row for each run.
 pub(crate) const MAX_VARIANT_RUNS: u64 = 100_000;
-/// The most minutes in one campaign, and the most rows that a variant has in `clock.csv`.
+/// The most minutes in one career, and the most rows that a variant has in `clock.csv`.
 pub(crate) const MAX_MINUTES: u64 = 10_000;
 /// Careers that last a number of minutes have as many runs as it takes, up to this many over all the variants.
 pub(crate) const MAX_VARIANT_RUNS_BY_THE_CLOCK: u64 = 4 * MAX_VARIANT_RUNS;
@@ -26,7 +26,7 @@ pub(crate) const MAX_REPLAYS: u64 = 100_000;
 
 /// How many units a variant may have.
 pub(crate) fn max_count(unit: SampleUnit) -> u64 {
-    if unit.is_career() { MAX_CAMPAIGNS } else { MAX_GAMES }
+    if unit.is_career() { MAX_CAREERS } else { MAX_GAMES }
 }
 
 /// Refuses `count` units for each of `variants`, if that is past a limit.

@@ -1,7 +1,5 @@
 //! Answering a question: first from a few games of every experiment, then from ever more.
 
-use std::ops::ControlFlow;
-
 use bottomwell_document::{Error, Result};
 use bottomwell_lab::{Harness, Job, RunCache};
 use bottomwell_report::{Panel, panel};
@@ -31,8 +29,7 @@ pub(crate) fn work_out(
     let mut job = saved.job_for(question)?;
     let capped = capped_edits(&saved.balance, &saved.edited(&saved.patch(question)?).resolve()?);
     let play = |played: &Job, whole: u64, is_settled: bool, harness: &Harness<'_>| {
-        let outcome =
-            played.run(harness, &mut |_| Ok(ControlFlow::Continue(())))?.ok_or_else(Error::default)?.outcome;
+        let outcome = played.run(harness)?.outcome;
         let runs = [played.runs(), whole];
         task.publish(Answer {
             panel: panel(&outcome, is_settled)?,

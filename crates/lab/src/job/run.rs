@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow};
 
-use bottomwell_document::{ErrorKind, Result};
+use bottomwell_document::{ErrorKind, Result, error};
 use bottomwell_results::{Check, Figures, Length, Outcome, Seeds};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -121,8 +121,23 @@ impl<'a> Underway<'a> {
 }
 
 impl Job {
+    /// Takes every run from a harness.
+    pub fn run(&self, harness: &Harness<'_>) -> Result<Finished> {
+        self.run_showing(harness, |_| Ok(()))
+    }
+
+    /// Takes every run from a harness, and shows each batch to `show`.
+    pub(super) fn run_showing(
+        &self,
+        harness: &Harness<'_>,
+        mut show: impl FnMut(&Partial<'_>) -> Result<()> + Send,
+    ) -> Result<Finished> {
+        let finished = self.run_while(harness, &mut |partial| show(partial).map(ControlFlow::Continue))?;
+        finished.ok_or_else(|| error!("the run was stopped"))
+    }
+
     /// Takes every run from a harness, and shows each batch to `observe`. None if that stops it.
-    pub fn run(&self, harness: &Harness<'_>, observe: &mut Observer<'_>) -> Result<Option<Finished>> {
+    pub fn run_while(&self, harness: &Harness<'_>, observe: &mut Observer<'_>) -> Result<Option<Finished>> {
         let mut progress = Steps { done: 0, total: self.work(), unit: Steps::RUNS };
         let mut outcome = Outcome { manifest: self.manifest(), ..Outcome::default() };
         let mut remarks = Remarks::default();
@@ -260,8 +275,7 @@ impl JobPart {
         harness: &Harness<'_>,
     ) -> Result<Option<T>> {
         harness.check_running()?;
-        let are_ours =
-            self.experiment.variants.iter().all(|variant| variant.mix.externals().next().is_none());
+        let are_ours = self.experiment.variants.iter().all(|variant| variant.mix.are_all_ours());
         match played {
             Err(error) if are_ours && error.kind() != ErrorKind::Io => Ok(None),
             played => played.map(Some),

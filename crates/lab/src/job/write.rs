@@ -1,8 +1,8 @@
 //! Running a job into a draft.
 
-use std::{fs, ops::ControlFlow};
+use std::fs;
 
-use bottomwell_document::{PathText, Result, error};
+use bottomwell_document::{PathText, Result};
 use bottomwell_results::Draft;
 
 use super::{Finished, Job, Partial};
@@ -69,14 +69,13 @@ impl Job {
                 shard: is_shard.then(|| ShardFile::create(experiment, draft)).transpose()?,
             });
         }
-        let mut observe = |&Partial { index, batch, .. }: &Partial<'_>| {
+        let write_batch = |&Partial { index, batch, .. }: &Partial<'_>| {
             let Streamed { tables, replays, shard } = &mut files[index];
             tables.iter_mut().try_for_each(|tables| tables.add(batch, draft))?;
             replays.iter_mut().try_for_each(|replays| replays.add(batch, draft))?;
-            shard.iter_mut().try_for_each(|shard| shard.add(batch, draft))?;
-            Ok(ControlFlow::Continue(()))
+            shard.iter_mut().try_for_each(|shard| shard.add(batch, draft))
         };
-        let mut finished = self.run(harness, &mut observe)?.ok_or_else(|| error!("the run was stopped"))?;
+        let mut finished = self.run_showing(harness, write_batch)?;
 
         let manifest = &mut finished.outcome.manifest;
         manifest.folder = draft.out().as_text();

@@ -86,9 +86,9 @@ pub(super) struct Entry {
     pub(super) robustness: Option<bool>,
     /// Campaigns for each variant.
     pub(super) campaigns: Option<u64>,
-    /// Runs in each campaign.
+    /// Runs in each career.
     pub(super) runs: Option<u64>,
-    /// Minutes in each campaign, pauses included, in place of `runs`.
+    /// Minutes in each career, pauses included, in place of `runs`.
     pub(super) minutes: Option<u64>,
     /// What an audit's best order is best at: "earned", or the id of a milestone to get to soonest.
     pub(super) goal: Option<String>,

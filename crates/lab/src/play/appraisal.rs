@@ -3,7 +3,7 @@
 //! At each purchase a few more games are played, with and without it, on seeds of their own. They
 //! change nothing in the career.
 
-use bottomwell_core::{Loadout, Modifiers, Progress, Setup, Skill};
+use bottomwell_core::{Loadout, Modifiers, Progress, Skill};
 use bottomwell_document::Result;
 use bottomwell_results::runs::Totals;
 use itertools::Itertools;
@@ -16,18 +16,6 @@ pub(crate) fn caps_met(skills: &[&Skill], loadout: &Loadout, caps: &Modifiers) -
     let touched = skills.iter().flat_map(|skill| &skill.effects).filter_map(|effect| effect.adds());
     let met = touched.filter(|&(modifier, _)| sums.get(modifier) > caps.get(modifier));
     met.map(|(modifier, _)| format!("caps.{}", modifier.key())).join(" ")
-}
-
-impl Variant {
-    /// Plays a loadout on some seeds.
-    fn totals(&self, loadout: Loadout, seeds: &[u64], player: &mut ActivePlayer) -> Result<Totals> {
-        let setup = Setup::new(self.balance.rules(), loadout, 0);
-        let mut totals = Totals::default();
-        for &seed in seeds {
-            totals.add(&player.play(setup.with_seed(seed))?);
-        }
-        Ok(totals)
-    }
 }
 
 /// Goes through the purchases of a career that has been played.
@@ -112,7 +100,10 @@ impl<'a> Appraiser<'a> {
         if let Some((_, totals)) = self.last_played.as_ref().filter(|(last, _)| *last == loadout) {
             return Ok(*totals);
         }
-        let totals = self.variant.totals(loadout.clone(), &self.seeds, &mut self.player)?;
+        let (setup, mut totals) = (self.variant.setup_with(&self.progress), Totals::default());
+        for &seed in &self.seeds {
+            totals.add(&self.player.play(setup.with_seed(seed))?);
+        }
         self.last_played = Some((loadout, totals));
         Ok(totals)
     }

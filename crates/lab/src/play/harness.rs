@@ -270,7 +270,7 @@ fn stride(lineup: &Lineup<'_>, shares_runs: bool, cells: u64) -> u64 {
         // Reading on in a shaft costs far less than finding a row.
         return 512;
     }
-    if lineup.variants.iter().any(|variant| variant.mix.externals().next().is_some()) {
+    if lineup.variants.iter().any(|variant| !variant.mix.are_all_ours()) {
         return 1;
     }
     let pieces_a_cell = lineup.variants[0].max_pieces(false).max(1).saturating_mul(lineup.unit.size());

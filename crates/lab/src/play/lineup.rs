@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{
     Appraisal, Bench, Career, EarthRows, GameSpec, Moment, Played, Run, RunCache, SampleUnit, Variant, seeds,
 };
-use crate::limits::{MAX_CAMPAIGNS, MAX_RUNS, MAX_VARIANT_RUNS_BY_THE_CLOCK};
+use crate::limits::{MAX_CAREERS, MAX_RUNS, MAX_VARIANT_RUNS_BY_THE_CLOCK};
 
 /// Where careers are played beside single games, there is one for this many games.
 const GAMES_A_CAREER: u64 = 5;
@@ -59,7 +59,7 @@ impl Lineup<'_> {
 
     /// Whether a run of one variant could stand for that of another.
     pub(crate) fn shares_runs(&self) -> bool {
-        let ours = self.variants.iter().filter(|variant| variant.mix.externals().next().is_none());
+        let ours = self.variants.iter().filter(|variant| variant.mix.are_all_ours());
         let mut scopes = ours.flat_map(|variant| (0..variant.mix.members.len()).map(|it| variant.scope(it)));
         self.unit.is_played() && !scopes.all_unique()
     }
@@ -195,8 +195,7 @@ impl Lineup<'_> {
         };
         let max_runs = if let Length::Runs(runs) = length { runs } else { MAX_RUNS };
         let places: Vec<_> = games.iter().map(|game| game.place.unwrap_or_default()).collect();
-        if places.iter().any(|place| place.campaign >= MAX_CAMPAIGNS || !(1..=max_runs).contains(&place.run))
-        {
+        if places.iter().any(|place| place.campaign >= MAX_CAREERS || !(1..=max_runs).contains(&place.run)) {
             bail!("there is no such game: its `campaign` and `run` are not of this result");
         }
         let mut found = Vec::new();

@@ -106,6 +106,11 @@ impl PlayerMix {
         self.members.iter().filter_map(|member| member.external.as_ref())
     }
 
+    /// Whether none of them is an external player.
+    pub(crate) fn are_all_ours(&self) -> bool {
+        self.externals().next().is_none()
+    }
+
     /// The names of those whose games are recorded as they are played.
     pub(crate) fn recorded(&self) -> Vec<String> {
         self.externals()

@@ -4,7 +4,7 @@
 //! that it still lacks, will soonest have been afforded and have paid for itself. The list then races `cheapest`,
 //! and is followed only from the purchase on at which it no longer falls behind.
 
-use bottomwell_core::{Setup, Skill};
+use bottomwell_core::Skill;
 use bottomwell_document::Result;
 use bottomwell_results::runs::Totals;
 use rayon::prelude::*;
@@ -157,9 +157,8 @@ impl<'a> Shopper<'a> {
         let mut progress = self.career.state.progress().clone();
         progress.buffs.clear();
         progress.unlocked.extend(skills.iter().map(|skill| skill.id.clone()));
-        let loadout = progress.loadout(self.variant.balance.tree());
         let Self { variant, member, cache, .. } = *self;
-        let setup = Setup::new(variant.balance.rules(), loadout, 0);
+        let setup = variant.setup_with(&progress);
         let play = |seeds: &[u64]| {
             let mut player = variant.new_player(member, cache)?;
             seeds.iter().map(|&seed| player.play(setup.with_seed(seed))).collect::<Result<Vec<_>>>()

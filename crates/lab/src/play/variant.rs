@@ -160,6 +160,11 @@ impl Variant {
         self.setup.with_seed(seed)
     }
 
+    /// The setup of a run with some progress, on seed 0.
+    pub(crate) fn setup_with(&self, progress: &Progress) -> Setup {
+        Setup::new(self.balance.rules(), progress.loadout(self.balance.tree()), 0)
+    }
+
     /// The index in the rules of each wall that stands at the start, in the order in which they fall.
     pub(crate) fn standing_walls(&self) -> &[usize] {
         self.setup.standing()

@@ -4,7 +4,7 @@ use bottomwell_results::runs::Fate;
 
 use super::{Counts, Estimate, t_95, wilson};
 
-/// Campaigns are dealt into this many groups for the jackknife.
+/// Careers are dealt into this many groups for the jackknife.
 const GROUPS: u64 = 32;
 /// Times are packed with their fate and group into one key.
 const LATEST: u64 = u64::MAX / (4 * GROUPS);
@@ -56,7 +56,7 @@ impl Curve {
 }
 
 impl Incidence {
-    /// Adds one encounter. Encounters of one campaign are not independent, so give its number.
+    /// Adds one encounter. Encounters of one career are not independent, so give its number.
     pub fn add(&mut self, time: u64, fate: Fate, campaign: Option<u64>) {
         self.clustered |= campaign.is_some();
         self.keys.add((time.min(LATEST) * 4 + fate as u64) * GROUPS + campaign.unwrap_or(0) % GROUPS);
@@ -71,7 +71,7 @@ impl Incidence {
     }
 
     /// The curve, at each time at which it rises or its interval widens. Its variance is the delta method's
-    /// (Marubini and Valsecchi, 1995), or for campaigns a jackknife that leaves out one group of them at a time.
+    /// (Marubini and Valsecchi, 1995), or for careers a jackknife that leaves out one group of them at a time.
     fn with_doubts(&self) -> Vec<Step> {
         let keys = self.keys.sorted();
         let tally = |keys: &[(u64, u64)], without: Option<u64>| {

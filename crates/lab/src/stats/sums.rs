@@ -12,7 +12,7 @@ use super::{
 
 /// The moments of `[a, b]` for a variant, and of the same for the variant that it is paired with.
 ///
-/// The quantity is `Σa / Σb` over independent units: games, or whole campaigns. With `b = 1` that is
+/// The quantity is `Σa / Σb` over independent units: games, or whole careers. With `b = 1` that is
 /// a mean. Its variance comes from the delta method.
 #[derive(Clone, Debug, Default)]
 pub struct Sums {

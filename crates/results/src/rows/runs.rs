@@ -5,7 +5,7 @@ use crate::{
     columns::{Column, row},
 };
 
-/// Where a run stands in a campaign.
+/// Where a run stands in a career.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// From 0.
@@ -49,7 +49,7 @@ pub struct Game {
     pub end: String,
     /// Each number of the run, with its column.
     pub numbers: Vec<(&'static str, u64)>,
-    /// In a campaign: its place, and the ids that were bought after it.
+    /// In a career: its place, and the ids that were bought after it.
     pub career: Option<(Place, String)>,
     /// Who played it, if the table has a crowd.
     pub member: Option<String>,

@@ -42,7 +42,7 @@ impl RowTally {
         let per_row = |fact: RowFact, squares: u64| {
             let mean = total(fact) / n;
             if unit.is_career() {
-                // The runs of one campaign are not independent.
+                // The runs of one career are not independent.
                 return Estimate::without_interval(mean);
             }
             student(mean, (squares as f64 / n - mean * mean).max(0.0) / (n - 1.0), n)

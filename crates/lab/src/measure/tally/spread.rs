@@ -44,7 +44,7 @@ impl Spread {
         &self.numbers[number as usize]
     }
 
-    /// A share of the runs. Its interval counts a whole campaign as one trial, which errs on the wide side.
+    /// A share of the runs. Its interval counts a whole career as one trial, which errs on the wide side.
     pub(super) fn share(&self, runs: u64) -> Estimate {
         let share = runs as f64 / self.runs as f64;
         if self.units < 2 { Estimate::without_interval(share) } else { wilson(share, self.units as f64) }

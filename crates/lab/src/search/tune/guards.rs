@@ -1,8 +1,6 @@
 //! What a search that chooses its own values must not do to meet a check: open an exploit, or end careers before the check
 //! can fail.
 
-use std::ops::ControlFlow;
-
 use bottomwell_document::Result;
 use bottomwell_results::{
     AuditMeasure, AuditOptions, Check, Kind, Length, Metric, Objection, Refusal, Table,
@@ -109,8 +107,7 @@ impl Search<'_> {
             let mut spec = Spec::new(audit, self.trials.plan_at(point).specs.swap_remove(0).stack);
             spec.seeds = seeds::another(&spec.seeds, 0, CAREERS);
             let Ok((job, _)) = Job::resolve(&Plan::of("", spec)) else { return Ok(None) };
-            let finished = job.run(harness, &mut |_| Ok(ControlFlow::Continue(())))?;
-            let figures = finished.into_iter().flat_map(|it| it.outcome.figures).flatten();
+            let figures = job.run(harness)?.outcome.figures.into_iter().flatten();
             Ok(Some(figures.map(|figures| figures.exploits).collect()))
         })
     }

@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
         };
         let Some(goals) = trials.job.checks().iter().enumerate().map(goal).collect() else {
             // A run of the plan says why.
-            trials.job.run(&trials.harness.apart(), &mut |_| Ok(std::ops::ControlFlow::Continue(())))?;
+            trials.job.run(&trials.harness.apart())?;
             bail!("the plan cannot be played as it stands");
         };
         Ok(Self {

@@ -3,7 +3,7 @@
 //! Whatever one career has got can be had. For the rest, some very long careers are played, and what none of those
 //! gets either is a dead end.
 
-use bottomwell_core::{Progress, Setup, Skill, Wall};
+use bottomwell_core::{Progress, Skill, Wall};
 use bottomwell_document::Result;
 use bottomwell_results::{
     Number,
@@ -99,7 +99,7 @@ impl Attained {
         let walls =
             variant.balance.rules().walls.iter().zip(&self.walls).filter(|(_, record)| record.is_broken);
         progress.buffs.extend(walls.flat_map(|(wall, _)| &wall.reward.buff).chain(&variant.start.buffs));
-        let setup = Setup::new(variant.balance.rules(), progress.loadout(tree), 0);
+        let setup = variant.setup_with(&progress);
         [1, 2, 3, 4].map(|lines| setup.attack(lines))
     }
 }

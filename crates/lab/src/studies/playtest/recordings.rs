@@ -117,7 +117,7 @@ fn crowd_under(career: &replay::Career, balance: &Balance) -> Result<Variant> {
 /// Unit N holds each person's Nth career, and nothing for those who sent fewer.
 impl Source for Recordings {
     fn read(&mut self, lineup: &Lineup<'_>, cells: Range<u64>) -> Result<Vec<Played>> {
-        let is_the_crowd = lineup.variants[0].mix.externals().next().is_none();
+        let is_the_crowd = lineup.variants[0].mix.are_all_ours();
         if is_the_crowd {
             return Ok(Vec::new());
         }

@@ -175,7 +175,7 @@ impl<'a> Shop<'a> {
         progress.unlocked.extend(self.skills(bought).map(|skill| skill.id.clone()));
         let fallen = self.walls[..walls].iter().map(|&index| &balance.rules().walls[index]);
         progress.broken_walls.extend(fallen.filter(|wall| !wall.returns).map(|wall| wall.id.clone()));
-        Setup::new(balance.rules(), progress.loadout(balance.tree()), 0)
+        self.variant.setup_with(&progress)
     }
 
     /// An order as `--policy` takes it, and as a policy. That names the ranks which are owned at the start too.
