@@ -7,7 +7,12 @@ use clap::Args;
 
 use crate::{
     built_in,
-    cli::{console::Console, exit::Exit, flags::CareerFlags, simulate::Simulation},
+    cli::{
+        console::Console,
+        exit::Exit,
+        flags::{CareerFlags, hide_unused},
+        simulate::Simulation,
+    },
 };
 
 #[derive(Args)]
@@ -18,6 +23,7 @@ skill is bought, when each wall falls, and how income grows.
 Examples:
   bottomwell campaign --policy cheapest,extraction,excavation
   bottomwell campaign --player novice --minutes 90 --vary money.per_line=1..3")]
+#[command(mut_args(hide_unused(&["games", "seeds"])))]
 pub(crate) struct Campaign {
     /// Also find what each skill is worth where it is bought, for skills.csv. This takes about three times as long
     #[arg(long, hide_short_help = true)]

@@ -23,7 +23,7 @@ pub(crate) struct Sensitivity {
     /// The figure that you want to move, such as walls.roots.break_rate
     #[arg(long, default_value = "money")]
     metric: String,
-    /// The keys to try, or whole tables of them, such as walls.roots [default: every number of the rules and the skills]
+    /// The keys to try, or whole tables of them, such as walls.roots [default: every number and switch of the rules and the skills]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     keys: Vec<String>,
     /// How far to move each number, in percent. A whole number moves by at least 1

@@ -17,6 +17,7 @@ fn short_help_fits_a_screen_and_long_help_has_the_rest() {
     }
     let [short, long] = ["-h", "--help"].map(|flag| desk.ok(&format!("campaign {flag}")).out);
     assert_says(&short, &["--minutes", "Examples:", "see more with '--help'"]);
+    assert!(!long.contains("--games <"), "it lists a flag that it refuses");
     assert_says(&desk.ok("train --help").out, &["The one player to start from"]);
     for rare in ["--shard", "--outside", "In a career the player"] {
         assert!(long.contains(rare) && !short.contains(rare), "{rare}");
