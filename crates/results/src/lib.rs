@@ -32,9 +32,10 @@ pub use folder::{Draft, Folder, Scan, abandon_drafts, file_name};
 pub use key_names::{KeyName, choice_name, entry_name, key_name};
 
 pub use manifest::{
-    AuditOptions, Axis, Bounds, Check, Dealing, Kind, Length, MINUTE_MS, Manifest, Objection, Question,
-    Reading, Reason, Refusal, Relation, SampleUnit, Seeds, SensitivityOptions, Shard, SkillsOptions,
-    StoredExperiment, StoredVariant, Topic, TuneSearch, UnmetCheck, Warning, file_in, in_minutes,
+    AuditOptions, Axis, Bounds, Check, Dealing, Kind, Length, MINUTE_MS, Manifest, Objection, Purpose,
+    Question, Reading, Reason, Refusal, Relation, SampleUnit, Seeds, SensitivityOptions, Shard,
+    SkillsOptions, StoredExperiment, StoredVariant, Topic, TuneSearch, UnmetCheck, Warning, file_in,
+    in_minutes,
 };
 pub use metric::{
     AuditMeasure, CareerMeasure, ClockMeasure, Metric, MetricParts, MetricTable, MilestoneMeasure,

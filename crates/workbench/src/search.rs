@@ -94,7 +94,8 @@ fn offer_levers(
         (offer.row.check.clone(), lever_cells(&offer.row, &job.checks()[offer.check].metric.metric, names))
     };
     let account = if offers.is_empty() {
-        "No single change that was tried brings this check much nearer to passing. Tune also tries several at once."
+        "No single change that was tried brings this check much nearer to passing without opening an exploit \
+         or only ending careers sooner. Tune also tries several at once."
     } else {
         "Each change was played alone, on top of your edits."
     };

@@ -226,6 +226,25 @@ fn a_check_is_not_met_by_opening_an_exploit() {
 }
 
 #[test]
+fn a_change_that_only_shuts_an_exploit_is_not_put_down_to_a_check() {
+    // The check reads only the pay for a run as such. That rewards quitting at once, unless lines pay well too.
+    let desk = short_games(
+        "{ name = 'wage', metric = 'money_per_run', min = 18 }",
+        "tune = { 'money.per_run' = 'auto', 'money.per_line' = 'auto' }",
+    );
+    let said = desk.ok("tune plan.toml").out;
+    let line_with = |words: &str| said.lines().find(|line| line.contains(words)).unwrap();
+    let [for_check, for_exploit] =
+        ["For “wage”, it changes pay for a run", "To keep the rest from opening"].map(line_with);
+    assert!(for_exploit.contains("pay for a line") && !for_check.contains("pay for a line"), "{said}");
+    desk.ok("run plan.toml --balance out/tuned.toml --set money.per_line=1 --out without");
+    desk.exits(
+        1,
+        "audit --balance out/tuned.toml --set money.per_line=1 --player keen --runs 1 --out without",
+    );
+}
+
+#[test]
 fn a_check_is_not_met_by_ending_careers_before_it_can_fail() {
     // At 30 a run, the first three skills are had by run 6. The fourth then takes 20 runs, whatever they cost.
     let skills = [("a", 60, ""), ("b", 60, "'a'"), ("c", 60, "'b'"), ("d", 600, "'c'")];

@@ -53,14 +53,17 @@ pub(super) fn search(claim: &Claim<'_>) {
     claim.says_if(!has_failed && claim.figures["has_room"] == false, "no room");
 }
 
-/// The values are among those chosen, and the check was short of passing, or of room, in some trial without them.
+/// The values are among those chosen. If they are for a check, it read otherwise in some trial without them.
 pub(super) fn purpose(claim: &Claim<'_>) {
-    let (check, chosen) = (text(&claim.figures["check"]), chosen(claim));
+    let (check, chosen) = (claim.figures["check"].as_str(), chosen(claim));
+    claim.says_if(check.is_none(), "the exploit");
     for change in items(&claim.figures["changes"]) {
         let key = text(&change["key"]);
         claim.holds(claim.desk.read("out/tuned.toml").contains(key));
-        let differs =
-            |trial: &Row| trial.text(key) != chosen.text(key) && trial.text(check) != chosen.text(check);
+        let differs = |trial: &Row| {
+            trial.text(key) != chosen.text(key)
+                && check.is_none_or(|check| trial.text(check) != chosen.text(check))
+        };
         claim.holds(claim.file("trials.csv").iter().any(differs));
     }
 }

@@ -133,7 +133,7 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
     let mut section = Section::default();
     if !matches!(result.manifest.question, Question::Price { .. }) {
         let row = |change: NamedChange| {
-            let purpose = purpose_of(&result.manifest.question, &change.key).unwrap_or_default().into();
+            let purpose = purpose_of(&result.manifest.question, &change.key).unwrap_or_default();
             change.cells().into_iter().chain([change.key, purpose]).map(Cell::Text).collect()
         };
         let rows = NamedChange::all(result).into_iter().map(row).collect();

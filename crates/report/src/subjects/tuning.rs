@@ -2,7 +2,7 @@
 
 use bottomwell_document::value_of;
 use bottomwell_results::{
-    Metric, Objection, Outcome, Question, Reason, Refusal, TuneSearch, UnmetCheck, entry_name,
+    Metric, Objection, Outcome, Purpose, Question, Reason, Refusal, TuneSearch, UnmetCheck, entry_name,
     rows::{KeyChange, Lever},
 };
 use itertools::Itertools;
@@ -117,16 +117,26 @@ fn refusal_in_words(Refusal { key, objection }: &Refusal) -> String {
 }
 
 #[derive(Serialize)]
-struct Purpose<'a> {
-    check: &'a str,
+struct ChangedFor<'a> {
+    #[serde(flatten)]
+    purpose: &'a Purpose,
     changes: Vec<NamedChange>,
 }
 
-impl Statement for Purpose<'_> {
+impl Statement for ChangedFor<'_> {
     const KIND: ClaimKind = ClaimKind::TunePurpose;
 
     fn words(&self) -> String {
-        format!("For “{}”, it changes {}.", self.check, changes_in_words(&self.changes))
+        let changes = changes_in_words(&self.changes);
+        match self.purpose {
+            Purpose::Check(check) => format!("For “{check}”, it changes {changes}."),
+            Purpose::Exploit(tactic) => {
+                format!(
+                    "To keep the rest from opening or widening the exploit `{}`, it changes {changes}.",
+                    tactic.name()
+                )
+            }
+        }
     }
 }
 
@@ -182,24 +192,25 @@ fn claims(question: &Question, passes: bool, changes: &[NamedChange]) -> Vec<Cla
     if !search.conflict.is_empty() {
         claims.push(Claim::of_the_result(Weight::Fail, &Conflict { checks: &search.conflict }));
     }
-    for Reason { keys, check } in &search.reasons {
+    for Reason { keys, purpose } in &search.reasons {
         let changes: Vec<_> = changes.iter().filter(|change| keys.contains(&change.key)).cloned().collect();
         claims.extend(
-            (!changes.is_empty()).then(|| Claim::of_the_result(Weight::Effect, &Purpose { check, changes })),
+            (!changes.is_empty())
+                .then(|| Claim::of_the_result(Weight::Effect, &ChangedFor { purpose, changes })),
         );
     }
     claims.push(Claim::of_the_result(Weight::Note, &Search { is_met, search }));
     claims
 }
 
-/// The check that a search changed a key for.
-pub(super) fn purpose_of<'a>(question: &'a Question, key: &str) -> Option<&'a str> {
+/// What a search changed a key for.
+pub(super) fn purpose_of(question: &Question, key: &str) -> Option<String> {
     let Question::Tune { search: Some(search), .. } = question else { return None };
-    search
-        .reasons
-        .iter()
-        .find(|reason| reason.keys.iter().any(|own| own == key))
-        .map(|reason| reason.check.as_str())
+    let reason = search.reasons.iter().find(|reason| reason.keys.iter().any(|own| own == key))?;
+    Some(match &reason.purpose {
+        Purpose::Check(check) => check.clone(),
+        Purpose::Exploit(tactic) => format!("shutting the exploit {}", tactic.name()),
+    })
 }
 
 /// A lever as people read it: what it changes, what its check then comes to, and what it breaks. `data` is a balance.
@@ -239,7 +250,7 @@ pub(super) fn chapter(result: &ResultView<'_>) -> Chapter {
             Some([lever.check.clone()].into_iter().chain(cells).map(Cell::Text).collect())
         };
         let rows = result.outcome.levers.iter().filter_map(row).collect();
-        let title = "Each change alone, from the numbers before tuning. For a check that is not here, none was seen to help much";
+        let title = "Each change alone, from the numbers before tuning. For a check that is not here, none was seen to help much without opening an exploit or only ending careers sooner";
         let table =
             Table::new(title, &["check", "change", "gives", "breaks"], rows).first(60, Outcome::LEVERS);
         // Its rows are too long for a terminal.

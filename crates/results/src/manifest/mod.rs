@@ -18,8 +18,8 @@ pub use self::{
     check::{Bounds, Check, Relation},
     experiment::{StoredExperiment, StoredVariant, file_in},
     question::{
-        AuditOptions, Kind, Objection, Question, Reading, Reason, Refusal, SensitivityOptions, SkillsOptions,
-        TuneSearch, UnmetCheck,
+        AuditOptions, Kind, Objection, Purpose, Question, Reading, Reason, Refusal, SensitivityOptions,
+        SkillsOptions, TuneSearch, UnmetCheck,
     },
     seeds::{Dealing, Seeds, Shard},
     unit::{Length, MINUTE_MS, SampleUnit, in_minutes},

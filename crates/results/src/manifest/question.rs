@@ -73,13 +73,24 @@ pub struct TuneSearch {
     pub refusals: Vec<Refusal>,
 }
 
-/// Some keys that a search changed for one check.
+/// Some keys that a search changed for one purpose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reason {
     /// The keys.
     pub keys: Vec<String>,
-    /// The check that they were changed for.
-    pub check: String,
+    /// What they were changed for.
+    #[serde(flatten)]
+    pub purpose: Purpose,
+}
+
+/// What a search changed a key for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// The check of this name.
+    Check(String),
+    /// To shut this tactic, which the other changes would make an exploit.
+    Exploit(crate::rows::TacticKind),
 }
 
 /// A check that does not pass.

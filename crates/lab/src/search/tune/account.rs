@@ -1,10 +1,10 @@
 //! What a search came to: its tables, its balance file and its account.
 
 use bottomwell_document::Result;
-use bottomwell_results::{Columns, Csv, Question, Reading, Reason, Row, TuneSearch};
+use bottomwell_results::{Columns, Csv, Question, Reading, Row, TuneSearch};
 use itertools::Itertools;
 
-use super::{Offer, Search, Tuning, confirm::Confirmation, space::Point, trials::Trial};
+use super::{Offer, Search, Tuning, confirm::Confirmation, trials::Trial};
 use crate::{
     design::Scrutiny,
     search::{BalanceSearch, Proposal},
@@ -57,7 +57,7 @@ impl Search<'_> {
             }
             None => self.look_into_the_miss()?,
         };
-        self.find_purposes()?;
+        let reasons = self.find_reasons()?;
         let point = self.base.clone();
         let heading = match best {
             Some(_) => "Meets every check of the plan.",
@@ -85,7 +85,7 @@ impl Search<'_> {
             passed: best.map_or(0, |best| best.passed),
             has_room: best.is_some_and(Confirmation::has_room),
             let_down,
-            reasons: self.reasons(&point),
+            reasons,
             beyond_numbers,
             conflict: if best.is_some() { Vec::new() } else { self.conflict(&point) },
             was_audited: point != today && self.audits()?,
@@ -104,20 +104,6 @@ impl Search<'_> {
             outcome.levers.clone_from(&levers);
         });
         Ok(proposal)
-    }
-
-    fn reasons(&self, point: &Point) -> Vec<Reason> {
-        let changed =
-            self.space().changed_families(point).flatten().sorted_by_key(|&key| (self.purposes[key], key));
-        let by_check = changed.chunk_by(|&key| self.purposes[key]);
-        let name = |key: usize| self.space().keys[key].name.clone();
-        by_check
-            .into_iter()
-            .map(|(check, keys)| Reason {
-                keys: keys.map(name).collect(),
-                check: self.trials.names[check].clone(),
-            })
-            .collect()
     }
 
     fn table(&self, confirmations: &[Confirmation]) -> Csv {

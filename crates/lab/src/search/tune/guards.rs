@@ -4,7 +4,7 @@
 use bottomwell_document::Result;
 use bottomwell_results::{
     AuditMeasure, AuditOptions, Check, Kind, Length, Metric, Objection, Refusal, Table,
-    rows::{Exploit, TacticVerdict, Verdict},
+    rows::{Exploit, TacticKind, TacticVerdict, Verdict},
 };
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -78,6 +78,11 @@ impl Search<'_> {
         if let Some(check) = self.hidden_failure(point)? {
             return Ok(Some(Objection::HidesFailure { check: self.trials.names[check].clone() }));
         }
+        Ok(self.exploit_opened_by(point)?.map(|tactic| Objection::OpensExploit { tactic }))
+    }
+
+    /// The worst exploit that a design has and today's lacks, or has surely less of. None unless it audits designs itself.
+    pub(super) fn exploit_opened_by(&self, point: &Point) -> Result<Option<TacticKind>> {
         if !self.audits()? {
             return Ok(None);
         }
@@ -93,9 +98,7 @@ impl Search<'_> {
             };
             after.iter().filter(is_new)
         });
-        Ok(opened
-            .min_by(|a, b| a.cmp_best_first(b))
-            .map(|row| Objection::OpensExploit { tactic: row.tactic }))
+        Ok(opened.min_by(|a, b| a.cmp_best_first(b)).map(|row| row.tactic))
     }
 
     /// What each tactic comes to for each member of the crowd, under the data of the plan's first experiment. None if that

@@ -1,6 +1,7 @@
 //! Taking back whatever a design can do without, and finding what the rest is for.
 
 use bottomwell_document::Result;
+use bottomwell_results::{Purpose, Reason};
 use itertools::Itertools;
 
 use super::{
@@ -43,9 +44,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Finds what each change where it stands is for: the check that loses most if that change alone is put back.
-    pub(super) fn find_purposes(&mut self) -> Result<()> {
+    /// Finds what each change where it stands is for: the check that loses most if that change alone is put back, or else
+    /// the exploit that then opens.
+    pub(super) fn find_reasons(&mut self) -> Result<Vec<Reason>> {
         let levels = self.levels();
+        let mut purposes = Vec::new();
         for keys in self.changes() {
             let mut point = self.base.clone();
             keys.iter().for_each(|&key| point[key] = self.space().keys[key].today);
@@ -68,11 +71,23 @@ impl Search<'_> {
             let most_first = |(_, a): &(usize, [f64; 2]), (_, b): &(usize, [f64; 2])| {
                 b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1]))
             };
-            if let Some((check, _)) = self.checks().filter_map(lost).min_by(most_first) {
-                keys.iter().for_each(|&key| self.purposes[key] = check);
-            }
+            let (check, [loss, _]) = self
+                .checks()
+                .filter_map(lost)
+                .min_by(most_first)
+                .unwrap_or((self.purposes[keys[0]], [0.0; 2]));
+            let exploit = if loss > 0.0 { None } else { self.exploit_opened_by(&point)? };
+            purposes.extend(keys.into_iter().map(|key| (exploit, check, key)));
         }
-        Ok(())
+        purposes.sort_unstable();
+        let by_purpose = purposes.into_iter().chunk_by(|&(exploit, check, _)| {
+            exploit.map_or_else(|| Purpose::Check(self.trials.names[check].clone()), Purpose::Exploit)
+        });
+        let name = |(.., key): (_, _, usize)| self.space().keys[key].name.clone();
+        Ok(by_purpose
+            .into_iter()
+            .map(|(purpose, keys)| Reason { keys: keys.map(name).collect(), purpose })
+            .collect())
     }
 
     /// Brings a number as near to today's as it can be, by halving.
