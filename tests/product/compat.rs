@@ -334,6 +334,59 @@ fn hurried_and_with_tools_the_crowd_of_the_third_release_plays_as_it_did() {
     }
 }
 
+#[test]
+fn a_patched_career_and_a_models_game_of_the_fourth_release_open_whole() {
+    let desk = desk_of("0.4.0");
+    let said = desk.ok("replay verify career.json replay.json --sync-test").out;
+    assert_says(&said, &["money.per_run: 0 -> 1", "money.per_run: 1 -> 3", "500 money was granted", "2 ok"]);
+    let career = Career::load(desk.path("career.json")).unwrap();
+    assert_eq!(career.to_json().unwrap(), desk.read("career.json"));
+
+    // Only its note of a model lets the game be played anew on another board.
+    let before = desk.json("replay.json");
+    desk.ok("replay rerun replay.json --set earth.floor_rows=1 --in-place");
+    let after = desk.json("replay.json");
+    assert!(after["inputs"] != before["inputs"] && after["meta"]["model"]["name"] == "regular");
+}
+
+#[test]
+fn the_plans_the_shards_and_the_balance_of_the_fourth_release_give_what_they_did() {
+    let desk = desk_of("0.4.0");
+    let now =
+        desk.ok("balance show --format csv --balance balance --preset balanced --balance changes.toml").out;
+    assert_lines_are_kept(&desk.read("balance.csv"), &now);
+    assert_says(&now, &["walls.roots.extra"]);
+    desk.ok("run plan.toml --out again");
+    desk.ok("merge shards/1 shards/2");
+    let tables = files(&desk.path("result")).into_keys().filter(|name| name.ends_with(".csv"));
+    let tables: Vec<_> = tables.collect();
+    assert!(tables.len() > 30);
+    for table in tables {
+        for now in ["again", "out"] {
+            let [then, now] = ["result", now].map(|folder| desk.rows(&format!("{folder}/{table}"), &[]));
+            assert!(are_kept(&then, &now), "{table}");
+        }
+    }
+    desk.ok("run tune.toml --balance tune/tuned.toml --out settled-again");
+    assert_rows_are_kept(&desk, "settled/checks.csv", "settled-again/checks.csv");
+}
+
+#[test]
+fn every_kind_of_result_of_the_fourth_release_is_drawn_again() {
+    assert_reports_say(
+        &desk_of("0.4.0"),
+        &[
+            ("result", "38% quit"),
+            ("settled", "settling stopped at 30 games"),
+            ("tune", "What would mend each check"),
+            ("audit", "the audit finds 2 exploits"),
+            ("sensitivity", "earth_clears"),
+            ("robustness", "for the weaker"),
+            ("stats", "tester"),
+        ],
+    );
+}
+
 /// If this fails, a result's layout has changed. Raise `Manifest::VERSION`, and say in the results crate's
 /// `compat` module what older results have in place of what is new. Never edit the snapshot of a version.
 #[test]
