@@ -1,10 +1,11 @@
-# Builds the command for each platform when a version is tagged, and attaches it to a draft release.
-# This workflow has been linted, but never run.
+# Builds the command for each platform, and attaches it to a draft release if a version was tagged.
+# Start it by hand to try the builds without a release.
 name: Release
 
 on:
   push:
     tags: ["v*"]
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -12,33 +13,50 @@ permissions:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, name: linux-x86_64 }
-          - { os: ubuntu-24.04-arm, name: linux-aarch64 }
-          - { os: macos-latest, name: macos-aarch64 }
-          - { os: windows-latest, name: windows-x86_64, extension: .exe }
+          # A binary for glibc would start only on systems as new as the runner. One for musl is static.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, extension: .exe }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
+    env:
+      TARGET_NAME: ${{ matrix.target }}
+      COMMAND: bottomwell${{ matrix.extension }}
     steps:
       - uses: actions/checkout@v6
-      - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 build --locked --release
-      - run: target/release/bottomwell replay verify replays tests/vectors/replays --sync-test
-      - run: |
-          cp "target/release/bottomwell${{ matrix.extension }}" .
-          tar -czf "bottomwell-$GITHUB_REF_NAME-${{ matrix.name }}.tar.gz" "bottomwell${{ matrix.extension }}" README.md LICENSE-*
+      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET_NAME"
+      - name: Install the C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq musl-tools
+          echo TARGET_CC=musl-gcc >> "$GITHUB_ENV"
+      - run: cargo +1.95 build --locked --release --target "$TARGET_NAME"
+      - run: cp "target/$TARGET_NAME/release/$COMMAND" .
+      - name: Check that the tag is the command's version
+        if: github.ref_type == 'tag'
+        run: test "$("./$COMMAND" --version)" = "bottomwell ${GITHUB_REF_NAME#v}"
+      - name: Check that it needs no library
+        if: runner.os == 'Linux'
+        run: file "$COMMAND" | grep -E 'static(-pie|ally) linked'
+      - run: '"./$COMMAND" replay verify replays tests/vectors/replays --sync-test'
+      - run: tar -czf "bottomwell-$TARGET_NAME.tar.gz" "$COMMAND" README.md LICENSE-*
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.name }}
+          name: ${{ matrix.target }}
           path: bottomwell-*.tar.gz
 
   publish:
+    if: github.ref_type == 'tag'
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
