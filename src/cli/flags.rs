@@ -68,7 +68,7 @@ impl DataFlags {
 pub(super) fn check(stack: &Stack, console: &Console) -> Result<(Balance, Remarks)> {
     let balance = stack.resolve()?;
     console.note_data(&stack.describe());
-    let mut remarks = Remarks::about(stack.laid(), &balance, &[]);
+    let mut remarks = Remarks::about(stack.laid(), &balance, &[])?;
     remarks.append(Remarks::about_tweaks([stack.clone()]));
     Ok((balance, remarks))
 }
@@ -133,6 +133,11 @@ pub(super) const ONE_LOADOUT: &str = "The skills that the player owns: none, all
 /// Gives a shared flag other words in one command, for both `-h` and `--help`.
 pub(super) fn with_help(words: &'static str) -> impl Fn(Arg) -> Arg {
     move |flag| flag.help(words).long_help(None)
+}
+
+/// The same for `--player`, in a command that takes only one.
+pub(super) fn one_player(words: &'static str) -> impl Fn(Arg) -> Arg {
+    move |flag| with_help(words)(flag).value_name("NAME")
 }
 
 /// Keeps shared flags out of the help of a command for which they do nothing.

@@ -229,5 +229,6 @@ fn mistakes_in_them_are_refused() {
     refuses("learns = { towards = 'keen' }", &["a.toml:2", "halfway_min", "must be from 0.01"]);
     refuses("learns = { halfway_min = 5 }", &["a.toml:2", "towards"]);
     refuses("patience_min = -1", &["a.toml:2", "must be from 0 to"]);
-    refuses("policy = 'extracton'", &["players.casual.policy", "`extraction`"]);
+    refuses("policy = 'extracton'", &["a.toml:2", "players.casual.policy", "`extraction`"]);
+    desk.refuses("balance validate a.toml", &["a.toml:2", "players.casual.policy", "`extraction`"]);
 }

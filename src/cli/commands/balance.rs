@@ -241,7 +241,7 @@ fn apply(file: &Path, stack: &Stack, may_remove: bool, dry_run: bool, console: &
     if !may_remove {
         Pending::check_nothing_is_left_out(&before, &laid).map_err(|error| error.within(&file.as_text()))?;
     }
-    console.remark(&Remarks::about(&laid, &after, &[]))?;
+    console.remark(&Remarks::about(&laid, &after, &[])?)?;
     let unapplied = after.extras().iter().filter(|it| before.extra(&key_of(&it.owner)) != Some(&it.table));
     let unapplied = listed(unapplied.map(|it| format!("`{}`", join_key(&key_of(&it.owner), EXTRA))), 8);
     if !unapplied.is_empty() {

@@ -11,7 +11,7 @@ use crate::cli::{
     command_line::CommandLine,
     console::Console,
     exit::Exit,
-    flags::{VariantFlags, hide_unused, resolve_spec, with_help},
+    flags::{VariantFlags, hide_unused, one_player, resolve_spec},
     gate::{FileKind, Gate, sealed},
 };
 
@@ -24,7 +24,7 @@ printing the command that compares the new player with the old.
 Examples:
   bottomwell train --metric ore --skills all --name miner --out miner.toml"
 )]
-#[command(mut_arg("player", with_help("The one player to start from [default: regular]")))]
+#[command(mut_arg("player", one_player("The one player to start from [default: regular]")))]
 #[command(mut_args(hide_unused(&["baseline", "outside", "think_ms", "outside_timeout_ms"])))]
 pub(crate) struct Train {
     /// What the player is trained to raise

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use bottomwell_balance::{Balance, Cause, Layers};
-use bottomwell_document::Diagnostic;
+use bottomwell_document::{Diagnostic, Error, Result};
 use bottomwell_results::{Manifest, Topic, Warning};
 use bottomwell_stack::{Stack, hidden_tweaks};
+
+use crate::play::Policy;
 
 /// At most this many warnings are listed, and this many notes.
 const MAX_LISTED: usize = 50;
@@ -19,8 +21,9 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    /// Those about some data, of which these `players` are played.
-    pub fn about(layers: &Layers, balance: &Balance, players: &[String]) -> Self {
+    /// Those about some data, of which these `players` are played. A player's policy that means nothing is an error.
+    pub fn about(layers: &Layers, balance: &Balance, players: &[String]) -> Result<Self> {
+        check_policies(layers, balance)?;
         let mut remarks = Self::default();
         for warning in balance.warnings().iter().cloned() {
             let is_played = matches!(warning.cause(), Cause::MisspeltPlayer(name) if players.contains(name));
@@ -33,7 +36,7 @@ impl Remarks {
         for note in layers.notes() {
             remarks.note(note.clone());
         }
-        remarks
+        Ok(remarks)
     }
 
     /// A warning for the keys of each tweak that a later layer hides in all of these stacks.
@@ -108,4 +111,15 @@ impl Remarks {
 
 fn unlisted(count: usize, what: &str) -> Option<String> {
     (count > MAX_LISTED).then(|| format!("of {count} {what}, only the first {MAX_LISTED} are listed"))
+}
+
+/// The loader cannot check these, since only the lab knows what a policy is.
+fn check_policies(layers: &Layers, balance: &Balance) -> Result<()> {
+    let mut errors = Error::default();
+    for (name, profile) in balance.players() {
+        let place = layers.origin_at(&["players", name, "policy"].map(String::from));
+        let policy = Policy::of_player(name, profile, balance.tree());
+        errors.absorb(policy.map_err(|error| if let Some(place) = place { error.at(place) } else { error }));
+    }
+    errors.or(())
 }

@@ -292,7 +292,7 @@ impl Spec {
                 let limit = MAX_DATA_BYTES >> 20;
                 bail!("{count} variants of data this large are past the limit of {limit} MiB");
             }
-            Ok((Remarks::about(stack.laid(), &balance, &self.players), balance))
+            Ok((Remarks::about(stack.laid(), &balance, &self.players)?, balance))
         };
         let mut balances: Vec<Balance> = Vec::new();
         // Going block by block reports the first mistake in order, without resolving all the rest.

@@ -2,7 +2,7 @@
 
 use bottomwell_balance::Balance;
 use bottomwell_bots::Profile;
-use bottomwell_document::{Error, Result, join_key, unknown};
+use bottomwell_document::{Result, unknown};
 use bottomwell_results::Dealing;
 use itertools::Itertools;
 
@@ -49,15 +49,11 @@ impl Member {
         let external = externals.iter().find(|external| external.name == name).cloned();
         let profile = balance.player(name).or_else(|| external.as_ref().and(balance.player("average")));
         let Some(profile) = profile else { return Ok(None) };
-        let in_its_policy =
-            |error: Error| error.within(&format!("in `{}.policy`", join_key("players", name)));
-        let policy = (!profile.policy.is_empty()).then(|| Policy::parse(&profile.policy, balance.tree()));
-        let policy = policy.transpose().map_err(in_its_policy)?;
         Ok(Some(Self {
             name: name.into(),
             weight,
             course: Course::of(profile, balance)?.filter(|_| external.is_none()),
-            policy: policy.filter(|policy| *policy != Policy::Own).unwrap_or(Policy::Cheapest),
+            policy: Policy::of_player(name, profile, balance.tree())?,
             profile: profile.clone(),
             external,
         }))

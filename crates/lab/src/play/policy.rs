@@ -1,7 +1,8 @@
 //! What a player buys between runs.
 
+use bottomwell_bots::Profile;
 use bottomwell_core::{CareerState, Progress, Shelf, Skill, SkillTree};
-use bottomwell_document::{Result, fold, unknown};
+use bottomwell_document::{Result, fold, join_key, unknown};
 
 use itertools::Itertools;
 
@@ -80,6 +81,16 @@ impl Policy {
             _ if in_branch.is_empty() => Self::parse_order(text, tree),
             _ => Ok(Self::First(ids(tree.with_prerequisites(in_branch)))),
         }
+    }
+
+    /// How the player with this name and profile shops, unless another policy is asked for.
+    pub(crate) fn of_player(name: &str, profile: &Profile, tree: &SkillTree) -> Result<Self> {
+        if profile.policy.is_empty() {
+            return Ok(Self::Cheapest);
+        }
+        let policy = Self::parse(&profile.policy, tree)
+            .map_err(|error| error.within(&format!("in `{}.policy`", join_key("players", name))))?;
+        Ok(if policy == Self::Own { Self::Cheapest } else { policy })
     }
 
     fn parse_order(text: &str, tree: &SkillTree) -> Result<Self> {

@@ -12,7 +12,7 @@ use super::game::check_result_id;
 use crate::cli::{
     console::Console,
     exit::Exit,
-    flags::{ONE_LOADOUT, VariantFlags, hide_unused, only_variant, with_help},
+    flags::{ONE_LOADOUT, VariantFlags, hide_unused, one_player, only_variant, with_help},
     gate::{FileKind, Gate},
 };
 
@@ -27,7 +27,7 @@ const OWN_SETUP: [&str; 11] = [
   bottomwell replay record --runs 30 --policy extraction --out career.json
   bottomwell replay record --from-result out --label skills=all --seed 17 --out game.json")]
 #[command(mut_args(hide_unused(&["vary", "variant", "baseline"])))]
-#[command(mut_arg("player", with_help("The player or crowd who plays [default: crowd]")))]
+#[command(mut_arg("player", one_player("The player or crowd who plays [default: crowd]")))]
 #[command(mut_arg("skills", with_help(ONE_LOADOUT)))]
 pub(crate) struct Record {
     /// The game's seed, as in games.csv
@@ -42,7 +42,7 @@ pub(crate) struct Record {
     /// Record a whole career of N runs, from that seed on
     #[arg(long, value_name = "N", conflicts_with = "from_result", value_parser = clap::value_parser!(u64).range(1..=Career::MAX_RUNS as u64))]
     runs: Option<u64>,
-    /// What that career buys: cheapest, best_payback, random, none, a branch, or id+id+id [default: cheapest]
+    /// What that career buys: cheapest, best_payback, random, none, a branch, or id+id+id [default: the player's own]
     #[arg(long, value_name = "POLICY", requires = "runs")]
     policy: Option<String>,
     /// Make the game behind a row of this result's games.csv

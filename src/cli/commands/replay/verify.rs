@@ -87,7 +87,7 @@ impl Verify {
                 "ok": agree,
                 "diverged": diverged,
                 "errors": unreadable,
-            "passed_over": passed_over,
+                "passed_over": passed_over,
                 "replays": all.iter().map(Checked::to_json).collect::<Vec<_>>(),
             });
             return console.print(format_args!("{summary:#}\n"));
