@@ -4,14 +4,14 @@ mod career;
 mod replay;
 
 use bottomwell_balance::Balance;
-use bottomwell_document::{Result, error, unknown};
+use bottomwell_document::{Result, error};
 use bottomwell_replay::{Change, Outcome, Recording};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::{
     design::{Rebalance, Start},
-    play::Model,
+    play::{Model, PlayerMix},
 };
 
 /// How recordings are to be refreshed.
@@ -95,15 +95,8 @@ impl Vouched {
     pub fn named(names: &[String], balance: &Balance) -> Result<Self> {
         let mut models = Vec::new();
         for name in names {
-            let members = match balance.crowd(name) {
-                Some(crowd) => crowd.members().map(|(member, _)| member).collect(),
-                None => vec![name.as_str()],
-            };
-            for member in members {
-                let known =
-                    balance.players().map(|(name, _)| name).chain(balance.crowds().map(|(name, _)| name));
-                let profile = balance.player(member).ok_or_else(|| unknown("player", member, known))?;
-                models.push(Model { name: member.into(), profile: profile.clone(), policy: None });
+            for member in PlayerMix::named(name, balance, &[])?.members {
+                models.push(Model { profile: member.profile().clone(), name: member.name, policy: None });
             }
         }
         Ok(Self(models))
